@@ -1,0 +1,48 @@
+interface Metadata {
+  /** Permission bits. They are shown and tested, and only the execute bit is enforced. */
+  mode: number;
+  /** Milliseconds since the epoch. */
+  mtime: number;
+}
+
+export interface FileNode extends Metadata {
+  readonly type: "file";
+  /** Change it through `FileSystem`, which counts the space. */
+  content: string;
+  /** False once removed; a descriptor may still hold the file. */
+  linked: boolean;
+}
+
+export interface DirectoryNode extends Metadata {
+  readonly type: "directory";
+  readonly entries: Map<string, FsNode>;
+}
+
+export interface SymlinkNode extends Metadata {
+  readonly type: "symlink";
+  readonly target: string;
+}
+
+export const deviceNames = ["null", "zero", "random", "urandom", "stdin", "stdout", "stderr"] as const;
+
+export interface DeviceNode extends Metadata {
+  readonly type: "device";
+  readonly name: (typeof deviceNames)[number];
+}
+
+export type FsNode = FileNode | DirectoryNode | SymlinkNode | DeviceNode;
+
+export function newDirectory(): DirectoryNode {
+  return { type: "directory", entries: new Map(), mode: 0o755, mtime: Date.now() };
+}
+
+/** Every node under a directory with its absolute path, parents first. */
+export function* descendants(directory: DirectoryNode, path: string): Generator<[path: string, node: FsNode]> {
+  const pending: [string, DirectoryNode][] = [[path === "/" ? "" : path, directory]];
+  for (const [parentPath, parent] of pending) {
+    for (const [name, node] of parent.entries) {
+      yield [`${parentPath}/${name}`, node];
+      if (node.type === "directory") pending.push([`${parentPath}/${name}`, node]);
+    }
+  }
+}

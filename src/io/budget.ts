@@ -1,0 +1,162 @@
+import { Stop } from "./errors.js";
+import { defaultLimits, enforce, type Limits } from "./limits.js";
+import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
+
+/** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
+const unitsPerTick = 4096;
+const longestTimerMs = 2 ** 31 - 1;
+
+/**
+ * The time and memory that a run may use, and the way to stop it. A job or a `timeout` command
+ * gets a child, which can be stopped alone.
+ */
+export class Budget {
+  readonly limits: Limits;
+  /** The budget of the whole run. */
+  readonly root: Budget;
+  stopped: Stop | undefined;
+
+  private deadline: number;
+  private timer: NodeJS.Timeout | undefined;
+  private listeners: Set<(reason: Stop) => void> | undefined;
+  private controller: AbortController | undefined;
+  private readonly detach: (() => void) | undefined;
+  private credit = unitsPerTick;
+  private held = 0;
+  private pauses = 0;
+  private pausedAt = 0;
+
+  constructor(timeoutMs = Number.POSITIVE_INFINITY, limits: Limits = defaultLimits, parent?: Budget) {
+    this.limits = limits;
+    this.root = parent?.root ?? this;
+    this.deadline = now() + timeoutMs;
+    this.stopped = parent?.stopped;
+    this.detach = parent?.onStop((reason) => this.stop(reason));
+    if (parent) this.arm();
+  }
+
+  /** Call `close` on the child when its work is over. */
+  child(timeoutMs?: number): Budget {
+    return new Budget(timeoutMs, this.limits, this);
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    this.detach?.();
+  }
+
+  get remainingMs(): number {
+    const left = this.deadline - (this.pauses > 0 ? this.pausedAt : now());
+    return Math.max(0, this.root === this ? left : Math.min(left, this.root.remainingMs));
+  }
+
+  /** Aborts with the `Stop` as its reason. */
+  get signal(): AbortSignal {
+    if (!this.controller) {
+      const controller = new AbortController();
+      this.controller = controller;
+      if (this.stopped) controller.abort(this.stopped);
+      else this.onStop((reason) => controller.abort(reason));
+    }
+    return this.controller.signal;
+  }
+
+  /** Throws if the work must stop. Gives a promise, to be awaited, when it is time to let others run. */
+  tick(): Promise<void> | undefined {
+    const time = now();
+    const { root } = this;
+    if (time > root.deadline && root.pauses === 0) root.stop(new Stop("timeout"));
+    this.throwIfStopped();
+    return sliceIsSpent(time) ? waitForTurn(root).then(() => this.throwIfStopped()) : undefined;
+  }
+
+  /** `tick` for hot loops: it looks at the clock only once enough work has added up. */
+  spend(units: number): Promise<void> | undefined {
+    this.credit -= units;
+    if (this.credit > 0) return undefined;
+    this.credit = unitsPerTick;
+    return this.tick();
+  }
+
+  throwIfStopped(): void {
+    if (this.stopped) throw this.stopped;
+  }
+
+  /** Counts memory against the run's `memorySize`; a negative size gives it back. */
+  hold(size: number): void {
+    this.root.held += size;
+    if (size > 0) enforce(this.limits, "memorySize", this.root.held);
+  }
+
+  /** Refuses a value of this size past `valueSize`. Call it before building the value. */
+  checkSize(size: number): void {
+    enforce(this.limits, "valueSize", size);
+  }
+
+  stop(reason: Stop): void {
+    if (this.stopped) return;
+    this.stopped = reason;
+    for (const listener of this.listeners ?? []) listener(reason);
+    this.listeners = undefined;
+    wakeAll(this);
+  }
+
+  /** Returns the function that removes the listener. */
+  onStop(listener: (reason: Stop) => void): () => void {
+    // Only a run that waits needs a timer; a busy one meets its deadline in `tick`.
+    if (!this.timer) this.arm();
+    this.listeners ??= new Set();
+    this.listeners.add(listener);
+    return () => this.listeners?.delete(listener);
+  }
+
+  /** Waits for the work, or throws as soon as the budget stops. `abandon` then undoes the wait. */
+  race<T>(work: Promise<T>, abandon?: () => void): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (reason: Stop): void => {
+        abandon?.();
+        reject(reason);
+      };
+      if (this.stopped) giveUp(this.stopped);
+      const forget = this.onStop(giveUp);
+      work.then(
+        (value) => {
+          forget();
+          resolve(value);
+        },
+        (error: unknown) => {
+          forget();
+          reject(error);
+        },
+      );
+    });
+  }
+
+  sleep(ms: number): Promise<void> {
+    let timer: NodeJS.Timeout;
+    const elapsed = new Promise<void>((resolve) => {
+      timer = setTimeout(resolve, Math.min(ms, longestTimerMs));
+    });
+    return this.race(elapsed, () => clearTimeout(timer));
+  }
+
+  /** Waits for a person. The run's clock stands still meanwhile, so the wait needs a limit of its own. */
+  async offTheClock<T>(wait: Promise<T>): Promise<T> {
+    const { root } = this;
+    if (root.pauses++ === 0) root.pausedAt = now();
+    root.arm();
+    try {
+      return await this.race(wait);
+    } finally {
+      if (--root.pauses === 0) root.deadline += now() - root.pausedAt;
+      root.arm();
+    }
+  }
+
+  private arm(): void {
+    clearTimeout(this.timer);
+    const left = this.deadline - now();
+    if (this.pauses > 0 || this.stopped || left > longestTimerMs) return;
+    this.timer = setTimeout(() => this.stop(new Stop("timeout")), left);
+  }
+}

@@ -1,0 +1,54 @@
+export interface ErrorDetails {
+  exitCode?: number;
+  /** A second line: whether anything happened, and what to type next. */
+  hint?: string;
+}
+
+/** Fails one command. The shell prints `name: message`, then the hint, and goes on. */
+export class ShellError extends Error {
+  readonly exitCode: number;
+  readonly hint: string | undefined;
+
+  constructor(message: string, { exitCode = 1, hint }: ErrorDetails = {}) {
+    super(message);
+    this.exitCode = exitCode;
+    this.hint = hint;
+  }
+
+  /** The lines to print on stderr for the command `name`. */
+  report(name: string): string {
+    return `${name}: ${this.message}\n${this.hint ? `${this.hint}\n` : ""}`;
+  }
+}
+
+export class UsageError extends ShellError {
+  constructor(message: string, details: ErrorDetails = {}) {
+    super(message, { exitCode: 2, ...details });
+  }
+}
+
+export type StopKind = "timeout" | "cancelled" | "limit" | "killed" | "broken-pipe";
+
+const stopExitCodes: Record<StopKind, number> = {
+  timeout: 124,
+  limit: 125,
+  cancelled: 130,
+  "broken-pipe": 141,
+  killed: 143,
+};
+
+/** Unwinds a whole process or run, as a signal would. Commands must let it pass. */
+export class Stop extends Error {
+  readonly kind: StopKind;
+  readonly exitCode: number;
+
+  constructor(kind: StopKind, message: string = kind, exitCode: number = stopExitCodes[kind]) {
+    super(message);
+    this.kind = kind;
+    this.exitCode = exitCode;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

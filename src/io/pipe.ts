@@ -1,0 +1,56 @@
+import type { Budget } from "./budget.js";
+import { Stop } from "./errors.js";
+import type { Maybe } from "./maybe.js";
+import type { Input, Output } from "./streams.js";
+
+const capacity = 64 * 1024;
+const brokenPipe = new Stop("broken-pipe");
+
+/** A bounded pipe: a writer waits while it is full, and is stopped once the reader has gone. */
+export class Pipe implements Input, Output {
+  private buffer = "";
+  private writerClosed = false;
+  private readerClosed = false;
+  private waiting: (() => void)[] = [];
+
+  write(text: string, budget: Budget): Maybe<void> {
+    if (text === "") return;
+    if (this.readerClosed) throw brokenPipe;
+    if (this.buffer.length >= capacity) return this.changed(budget).then(() => this.write(text, budget));
+    this.buffer += text;
+    this.wake();
+  }
+
+  read(budget: Budget): Maybe<string | undefined> {
+    const text = this.buffer;
+    if (text === "") return this.writerClosed ? undefined : this.changed(budget).then(() => this.read(budget));
+    this.buffer = "";
+    this.wake();
+    return text;
+  }
+
+  unread(text: string): void {
+    this.buffer = text + this.buffer;
+  }
+
+  closeWriter(): void {
+    this.writerClosed = true;
+    this.wake();
+  }
+
+  closeReader(): void {
+    this.readerClosed = true;
+    this.buffer = "";
+    this.closeWriter();
+  }
+
+  private changed(budget: Budget): Promise<void> {
+    return budget.race(new Promise((resume) => this.waiting.push(resume)));
+  }
+
+  private wake(): void {
+    if (this.waiting.length === 0) return;
+    for (const resume of this.waiting) resume();
+    this.waiting = [];
+  }
+}

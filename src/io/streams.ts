@@ -1,0 +1,54 @@
+import type { Budget } from "./budget.js";
+import type { Maybe } from "./maybe.js";
+import { joinRawBytes } from "./text.js";
+
+export interface Input {
+  /** The next piece, of any size but never empty, or `undefined` at the end. */
+  read(budget: Budget): Maybe<string | undefined>;
+  /** Gives back what was read but not used, for the next reader. */
+  unread(text: string): void;
+}
+
+export interface Output {
+  /** Gives a promise, to be awaited, when the writer must wait for the reader. */
+  write(text: string, budget: Budget): Maybe<void>;
+}
+
+/** An input that asks `produce` for more when it runs out. */
+export class PulledInput implements Input {
+  private pending: string;
+  private readonly produce: ((budget: Budget) => Maybe<string | undefined>) | undefined;
+
+  constructor(pending: string, produce?: (budget: Budget) => Maybe<string | undefined>) {
+    this.pending = pending;
+    this.produce = produce;
+  }
+
+  read(budget: Budget): Maybe<string | undefined> {
+    const text = this.pending;
+    this.pending = "";
+    return text || this.produce?.(budget);
+  }
+
+  unread(text: string): void {
+    this.pending = text + this.pending;
+  }
+}
+
+export const textInput = (text: string): Input => new PulledInput(text);
+
+export const discard: Output = { write() {} };
+
+/** Gathers what is written, up to `valueSize`. */
+export class Collector implements Output {
+  private gathered = "";
+
+  write(text: string, budget: Budget): void {
+    budget.checkSize(this.gathered.length + text.length);
+    this.gathered += text;
+  }
+
+  get text(): string {
+    return joinRawBytes(this.gathered);
+  }
+}

@@ -1,0 +1,120 @@
+import { isUtf8 } from "node:buffer";
+
+/**
+ * Everything in pipes, files and variables is a string. A byte that is not part of valid UTF-8 is
+ * held as the lone surrogate U+DC00 + byte, so binary data makes the round trip unchanged and
+ * ordinary text is never converted at all.
+ */
+const rawByteBase = 0xdc00;
+
+export function rawByte(byte: number): string {
+  return String.fromCharCode(byte < 0x80 ? byte : rawByteBase + byte);
+}
+
+export function fromBytes(data: Uint8Array): string {
+  const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+  if (isUtf8(bytes)) return bytes.toString();
+  const units = new Uint16Array(bytes.length);
+  let count = 0;
+  for (let at = 0; at < bytes.length; ) {
+    const lead = bytes[at] as number;
+    const point = lead < 0x80 ? lead : codePointAt(bytes, at);
+    if (point > 0xffff) {
+      units[count++] = 0xd7c0 + (point >> 10);
+      units[count++] = 0xdc00 + (point & 0x3ff);
+    } else units[count++] = point < 0 ? rawByteBase + lead : point;
+    at += point < 0 ? 1 : utf8Width(point);
+  }
+  return Buffer.from(units.buffer, 0, count * 2).toString("utf16le");
+}
+
+/** The character whose UTF-8 form starts here, or -1. */
+function codePointAt(bytes: Buffer, at: number): number {
+  const lead = bytes[at] as number;
+  if (lead < 0xc2 || lead > 0xf4) return -1;
+  const width = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  let point = lead & (0x7f >> width);
+  for (let offset = 1; offset < width; offset++) {
+    const next = bytes[at + offset] ?? 0;
+    if ((next & 0xc0) !== 0x80) return -1;
+    point = (point << 6) | (next & 0x3f);
+  }
+  const isSurrogate = point >= 0xd800 && point <= 0xdfff;
+  return utf8Width(point) === width && point <= 0x10ffff && !isSurrogate ? point : -1;
+}
+
+function utf8Width(point: number): number {
+  return point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+}
+
+export function toBytes(text: string): Buffer {
+  if (text.isWellFormed()) return Buffer.from(text);
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(text));
+  let count = 0;
+  for (let at = 0; at < text.length; at++) {
+    const point = text.codePointAt(at) as number;
+    if (point < 0x80 || (point >= rawByteBase + 0x80 && point <= rawByteBase + 0xff)) {
+      bytes[count++] = point & 0xff;
+      continue;
+    }
+    const width = utf8Width(point);
+    bytes[count++] = (0xf00 >> width) | (point >> (6 * (width - 1)));
+    for (let shift = 6 * (width - 2); shift >= 0; shift -= 6) bytes[count++] = 0x80 | ((point >> shift) & 0x3f);
+    if (width === 4) at++;
+  }
+  return bytes.subarray(0, count);
+}
+
+export function byteLength(text: string): number {
+  return text.isWellFormed() ? Buffer.byteLength(text) : toBytes(text).length;
+}
+
+/** Turns raw bytes that together form a character, as after `printf '\xc3'; printf '\xa9'`, into that character. */
+export function joinRawBytes(text: string): string {
+  return text.isWellFormed() ? text : fromBytes(toBytes(text));
+}
+
+const surrogate = /[\ud800-\udfff]/;
+
+/** Whether each string index is one character. */
+export function isSingleUnit(text: string): boolean {
+  return !surrogate.test(text);
+}
+
+/** The string index that lies `count` characters after `from`. */
+function advance(text: string, from: number, count: number): number {
+  let at = from;
+  for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
+  return at;
+}
+
+export function charLength(text: string): number {
+  if (isSingleUnit(text)) return text.length;
+  let count = 0;
+  for (let at = 0; at < text.length; at = advance(text, at, 1)) count++;
+  return count;
+}
+
+/** `slice` by characters, for positions that are not negative. */
+export function sliceChars(text: string, start: number, end = Number.POSITIVE_INFINITY): string {
+  if (isSingleUnit(text.slice(0, end))) return text.slice(start, end);
+  const from = advance(text, 0, start);
+  return text.slice(from, advance(text, from, end - start));
+}
+
+/** The index itself, or the one before it where a cut would split a character. */
+export function charBoundary(text: string, index: number): number {
+  return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+}
+
+/** Byte order, as in the C.UTF-8 locale. */
+export function compareText(left: string, right: string): number {
+  if (left === right) return 0;
+  if (isSingleUnit(left) && isSingleUnit(right)) return left < right ? -1 : 1;
+  return Buffer.compare(toBytes(left), toBytes(right));
+}
+
+/** A value as it is shown in an error: quoted, escaped and short. */
+export function preview(value: string, maxLength = 60): string {
+  return JSON.stringify(value.length > maxLength ? `${value.slice(0, charBoundary(value, maxLength))}…` : value);
+}
