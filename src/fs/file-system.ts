@@ -1,7 +1,15 @@
 import { defaultLimits, enforce, entryOverhead, type Limits } from "../io/limits.js";
-import { compareText, joinRawBytes } from "../io/text.js";
+import { joinRawBytes } from "../io/text.js";
 import { FileError } from "./errors.js";
-import { type DirectoryNode, descendants, deviceNames, type FileNode, type FsNode, newDirectory } from "./nodes.js";
+import {
+  type DirectoryNode,
+  descendants,
+  deviceNames,
+  type FileNode,
+  type FsNode,
+  newDirectory,
+  sortedNames,
+} from "./nodes.js";
 import { home } from "./paths.js";
 
 const maxPathLength = 4096;
@@ -63,7 +71,7 @@ export class FileSystem {
   list(path: string, cwd = "/"): string[] {
     const node = this.get(path, cwd);
     if (node.type !== "directory") throw new FileError("ENOTDIR", path);
-    return [...node.entries.keys()].sort(compareText);
+    return sortedNames(node);
   }
 
   readFile(path: string, cwd = "/"): string {

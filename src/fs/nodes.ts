@@ -1,3 +1,5 @@
+import { compareText, isSingleUnit } from "../io/text.js";
+
 interface Metadata {
   /** Permission bits. They are shown and tested, and only the execute bit is enforced. */
   mode: number;
@@ -45,4 +47,10 @@ export function* descendants(directory: DirectoryNode, path: string): Generator<
       if (node.type === "directory") pending.push([`${parentPath}/${name}`, node]);
     }
   }
+}
+
+/** The names in a directory, in byte order. */
+export function sortedNames(directory: DirectoryNode): string[] {
+  const names = [...directory.entries.keys()];
+  return names.sort(names.every(isSingleUnit) ? undefined : compareText);
 }
