@@ -1,0 +1,37 @@
+import type { Context } from "../command/context.js";
+import { FileError } from "../fs/errors.js";
+import type { FileNode } from "../fs/nodes.js";
+import { entryOverhead } from "../io/limits.js";
+import { splitLines } from "../io/reading.js";
+import type { Input } from "../io/streams.js";
+import { byteInput } from "./byte-strings.js";
+
+export function orStdin(operands: readonly string[]): readonly string[] {
+  return operands.length > 0 ? operands : ["-"];
+}
+
+/** The regular file that an operand reads, if it is one. */
+export function regularFile(io: Context, path: string): FileNode | undefined {
+  if (path === "-" || path === "/dev/stdin") return io.descriptors[0]?.file;
+  const node = io.fs.find(path, io.cwd);
+  return node?.type === "file" ? node : undefined;
+}
+
+/** For commands that word a failure to open in their own way. */
+export function tryOpen(io: Context, path: string): Input | FileError {
+  try {
+    return io.openInput(path);
+  } catch (error) {
+    if (error instanceof FileError) return error;
+    throw error;
+  }
+}
+
+/** Adds all the lines of an input to `lines`, as byte strings, and counts them against the memory limit. */
+export async function holdLines(io: Context, input: Input, terminator: string, lines: string[]): Promise<void> {
+  for await (const block of io.blocks(byteInput(input), terminator)) {
+    const batch = splitLines(block, terminator);
+    io.hold(block.length + batch.length * entryOverhead);
+    for (const line of batch) lines.push(line);
+  }
+}
