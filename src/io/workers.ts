@@ -10,7 +10,7 @@ const idlePerModule = 2;
 const idleMs = 10_000;
 const heapMb = 384;
 
-type Reply = { piece: unknown } | { result: unknown } | { failure: string };
+type Reply = { piece: unknown } | { result: unknown; spent: boolean } | { failure: string };
 
 interface Thread {
   worker: Worker;
@@ -40,7 +40,8 @@ export async function offload<Result, Piece = never>(
       const reply = await budget.race(nextReply(thread.worker, budget));
       if ("failure" in reply) throw new ShellError(reply.failure);
       if ("result" in reply) {
-        park(module, thread);
+        if (reply.spent) void thread.worker.terminate();
+        else park(module, thread);
         return reply.result as Result;
       }
       // The reader of this piece may need a worker of its own.
@@ -58,6 +59,13 @@ export async function offload<Result, Piece = never>(
   }
 }
 
+let spent = false;
+
+/** Called on a worker that holds memory which only its end would free. */
+export function retireAfterTask(): void {
+  spent = true;
+}
+
 /** The worker's side. `send` hands over a piece of output and blocks until it has been used. */
 export function serveTasks<Task, Result, Piece = never>(
   handle: (task: Task, send: (piece: Piece) => void) => Maybe<Result>,
@@ -70,7 +78,7 @@ export function serveTasks<Task, Result, Piece = never>(
       Atomics.wait(gate, 0, 0);
     };
     try {
-      reply({ result: await handle(task, send) });
+      reply({ result: await handle(task, send), spent });
     } catch (error) {
       reply({ failure: messageOf(error) });
     }
