@@ -5,6 +5,7 @@ export const loaders: Readonly<Record<string, () => Promise<Command>>> = {
   cut: async () => (await import("./cut.js")).cut,
   echo: async () => (await import("./echo.js")).echo,
   head: async () => (await import("./head.js")).head,
+  jq: async () => (await import("./jq/jq.js")).loadJq(),
   printf: async () => (await import("./printf.js")).printf,
   sleep: async () => (await import("./sleep.js")).sleep,
   sort: async () => (await import("./sort/sort.js")).sort,

@@ -1,0 +1,39 @@
+import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
+import { forecast } from "./arguments.js";
+import { compileJq } from "./binary.js";
+import { Runner } from "./runner.js";
+
+const summary = "Filter and reshape JSON (the real jq 1.8.2)";
+
+const helpPage = `Usage: jq [OPTION]... FILTER [FILE]...
+${summary}
+  -r  print strings raw; -j without newlines, --raw-output0 with NULs
+  -c  one line per result; or --tab, --indent N
+  -S  sort keys
+  -a  escape non-ASCII characters
+  -n  start from null; read with input or inputs
+  -s  read all inputs into one array
+  -R  read lines as strings; with -s, one string
+  -e  exit 1 if the last result is false or null, 4 if there is none
+  -f FILE  read the filter from a file
+  --arg NAME TEXT, --argjson NAME JSON  set $NAME
+  --rawfile NAME FILE, --slurpfile NAME FILE  set $NAME from a file
+  --args, --jsonargs  later operands go to $ARGS.positional
+  --stream  read [path, value] events, for very large input
+`;
+
+export async function loadJq(): Promise<Command> {
+  const runner = new Runner(await compileJq());
+  return {
+    name: "jq",
+    summary,
+    help: () => helpPage,
+    async run(args: readonly string[], io: Context): Promise<number> {
+      const purpose = forecast(args);
+      if (purpose !== "help") return runner.run(args, io, purpose === "stdin");
+      await io.print(helpPage);
+      return 0;
+    },
+  };
+}

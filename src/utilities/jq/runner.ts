@@ -1,0 +1,86 @@
+import type { Context } from "../../command/context.js";
+import { runBriefly, tooSlow } from "../../io/guard.js";
+import { now } from "../../io/scheduler.js";
+import type { Host, Job } from "./host.js";
+import { Machine } from "./machine.js";
+import { runOnWorker } from "./remote.js";
+import { chunkLength, type Source } from "./source.js";
+import { World } from "./world.js";
+
+/** A command moves to a worker past any of these. */
+const maxInputLength = chunkLength;
+const maxMemory = 64 * 1024 * 1024;
+const maxTotalMs = 40;
+
+const needsWorker: unique symbol = Symbol("needs a worker");
+
+/** The exit code, or why the run was cut off: a source means that it wanted more from there. */
+type Outcome = number | Source | typeof needsWorker;
+
+/** V8 compiles each function at its first call, which must not count against a first command's time. */
+const warmUp: Job = { args: ["-n", '"[{\\"a\\":1}]" | fromjson | map(select(.a > 0))'], env: [], cwd: "/" };
+
+/**
+ * Runs jq on this thread while that is quick. Here it cannot wait for input, so a run that wants more
+ * is cut off, and is repeated from the start when more has come; only new output is printed.
+ * A command that proves slow or large is repeated one last time on a worker, which can wait.
+ */
+export class Runner {
+  private readonly module: WebAssembly.Module;
+  private machine: Machine;
+
+  constructor(module: WebAssembly.Module) {
+    this.module = module;
+    this.machine = new Machine(module);
+    this.machine.run(warmUp, { wrote() {} } as unknown as Host);
+    this.machine.stdout.take();
+  }
+
+  async run(args: readonly string[], io: Context, expectsStdin: boolean): Promise<number> {
+    const env = Array.from(io.process.environment(), ([name, value]) => `${name}=${value}`);
+    const job = { args, env, cwd: io.cwd };
+    const world = new World(io);
+    const stdin = expectsStdin && io.descriptors[0]?.input ? world.source(0) : undefined;
+    let inputLength = [...args, ...env].reduce((sum, text) => sum + text.length, 0);
+    if (stdin) inputLength += await stdin.fill(io.budget);
+    let outcome: Outcome = needsWorker;
+    for (let spentMs = 0; inputLength < maxInputLength && spentMs < maxTotalMs; ) {
+      const start = now();
+      outcome = this.attempt(job, world);
+      spentMs += now() - start;
+      await world.print(this.machine.stdout.take(), this.machine.stderr.take());
+      if (typeof outcome !== "object") break;
+      inputLength += await outcome.fill(io.budget);
+    }
+    const code = typeof outcome === "number" ? outcome : await runOnWorker(this.module, job, world, io);
+    stdin?.giveBackIfUnread();
+    return code;
+  }
+
+  private attempt(job: Job, world: World): Outcome {
+    let outcome: Outcome = needsWorker;
+    const cutOff = (reason: Outcome): never => {
+      outcome = reason;
+      throw needsWorker;
+    };
+    const host: Host = {
+      stat: (path) => world.stat(path),
+      open: (descriptor, path) => world.open(descriptor, path),
+      read: (descriptor, index) => world.source(descriptor).chunk(index) ?? cutOff(world.source(descriptor)),
+      now: (index) => (world.times[index] ??= Date.now()),
+      reserve: (size) => size > maxMemory && cutOff(needsWorker),
+      wrote: (full) => full && cutOff(needsWorker),
+    };
+    world.startRun();
+    try {
+      const code = runBriefly(() => this.machine.run(job, host));
+      if (code !== tooSlow) return code;
+    } catch (error) {
+      if (error === needsWorker) return outcome;
+    }
+    // It may have stopped halfway through anything. If it failed, the worker will meet and report that too.
+    const { stdout, stderr } = this.machine;
+    this.machine = new Machine(this.module, stdout, stderr);
+    return needsWorker;
+  }
+}
