@@ -1,0 +1,80 @@
+import { escapePoint, hasAscii, wordChars } from "./sets.js";
+import { type Assertion, type CharSet, type Node, type Repeat, unbounded } from "./tree.js";
+
+const word = `[${wordChars}]`;
+
+/** The `m` flag is of no use here: it takes a carriage return for the end of a line. */
+const assertions: Readonly<Record<Assertion, [source: string, forAscii?: string]>> = {
+  start: ["^"],
+  end: ["$"],
+  lineStart: ["(?<=^|\\n)"],
+  lineEnd: ["(?=\\n|$)"],
+  endOfLastLine: ["(?=\\n?$)"],
+  asciiBoundary: ["\\b"],
+  notAsciiBoundary: ["\\B"],
+  boundary: [`(?:(?<!${word})(?=${word})|(?<=${word})(?!${word}))`, "\\b"],
+  notBoundary: [`(?!(?<!${word})(?=${word})|(?<=${word})(?!${word}))`, "\\B"],
+  wordStart: [`(?<!${word})(?=${word})`, "\\b(?=\\w)"],
+  wordEnd: [`(?<=${word})(?!${word})`, "\\b(?!\\w)"],
+  noWordBefore: [`(?<!${word})`, "(?<!\\w)"],
+  noWordAfter: [`(?!${word})`, "(?!\\w)"],
+};
+
+/** A tree as the source of a native pattern. */
+export class NativeSource {
+  readonly source: string;
+  /** The native number of each group. Helper groups take numbers in between. */
+  readonly groups: number[] = [0];
+  /** The native groups that mark a `\K`. */
+  readonly keeps: number[] = [];
+  flags = "u";
+  private count = 0;
+  private readonly asciiText: boolean;
+
+  /** For `asciiText`, Unicode classes are left out: they are slow to compile and to run. */
+  constructor(tree: Node, asciiText = false) {
+    this.asciiText = asciiText;
+    this.source = this.emit(tree);
+  }
+
+  private emit(node: Node): string {
+    switch (node.type) {
+      case "set":
+        return this.asciiText && /\\p/i.test(node.source) ? asciiMembers(node) : node.source;
+      case "sequence":
+        return node.items.map((item) => this.emit(item)).join("");
+      case "choice":
+        return `(?:${node.options.map((option) => this.emit(option)).join("|") || (node.options.length ? "" : "[]")})`;
+      case "repeat":
+        return (node.body.type === "set" ? this.emit(node.body) : `(?:${this.emit(node.body)})`) + quantifier(node);
+      case "group":
+        this.groups[node.index] = ++this.count;
+        return `(${this.emit(node.body)})`;
+      case "assertion":
+        return assertions[node.kind].at(this.asciiText ? -1 : 0) as string;
+      case "backreference":
+        if (node.ignoreCase) this.flags = "iu";
+        return `(?:\\${this.groups[node.index]})`;
+      case "look":
+        return `(?${node.behind ? "<" : ""}${node.negated ? "!" : "="}${this.emit(node.body)})`;
+      case "atomic": {
+        // A lookahead is never entered again, so what it captured is final.
+        const helper = ++this.count;
+        return `(?:(?=(${this.emit(node.body)}))\\${helper})`;
+      }
+      case "keep":
+        this.keeps.push(++this.count);
+        return "()";
+    }
+  }
+}
+
+function quantifier({ min, max, lazy }: Repeat): string {
+  return `{${min},${max === unbounded ? "" : max}}${lazy ? "?" : ""}`;
+}
+
+function asciiMembers({ mask }: CharSet): string {
+  let members = "";
+  for (let point = 0; point < 0x80; point++) if (hasAscii(mask, point)) members += escapePoint(point);
+  return `[${members}]`;
+}

@@ -1,0 +1,116 @@
+import type { Budget } from "../io/budget.js";
+import { runBriefly, tooSlow } from "../io/guard.js";
+import { enforce, entryOverhead } from "../io/limits.js";
+import type { Maybe } from "../io/maybe.js";
+import { offload } from "../io/workers.js";
+import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
+import type { Query, Task } from "./regex.worker.js";
+import { type Match, matchAt, type Searcher, type Spans } from "./searcher.js";
+
+/** A search bounded by this many steps runs unguarded. The bound is loose, and a step takes about a nanosecond. */
+export const directSteps = 30_000_000;
+/** Each match is an object, so a search for all of them is not cheap just because it is linear. */
+const directLength = 128 * 1024;
+const stepsPerUnit = 32;
+/** The native compiler cannot be interrupted, so a longer source is compiled on a worker. */
+const largestOnHost = 20_000;
+
+/** Charges the budget for work that is done, and gives its result. */
+export function charged<T>(result: T, steps: number, budget: Budget): Maybe<T> {
+  const turn = budget.spend(steps / stepsPerUnit + 1);
+  return turn ? turn.then(() => result) : result;
+}
+
+/** Runs searches under one guard. Gives `tooSlow` also where the native engine gives up. */
+export function searchBriefly<T>(work: () => T, ms?: number): T | typeof tooSlow {
+  try {
+    return runBriefly(work, ms);
+  } catch (error) {
+    if (isEngineLimit(error)) return tooSlow;
+    throw error;
+  }
+}
+
+/** A compiled pattern whose searches never stall the host and always end with the budget. */
+export class Regex {
+  readonly groupCount: number;
+  /** For many searches under one `searchBriefly`. A pattern too large for the host's thread has none. */
+  readonly unguarded: Searcher | undefined;
+  private readonly program: Program;
+  private readonly native: NativeSearcher;
+  private serialized: string | undefined;
+
+  constructor(program: Program) {
+    this.program = program;
+    this.groupCount = program.groupCount;
+    this.native = new NativeSearcher(program);
+    this.unguarded = this.native.size <= largestOnHost ? this.native : undefined;
+  }
+
+  test(text: string, budget: Budget): Maybe<boolean> {
+    const steps = this.cost(text.length);
+    if (steps <= directSteps) return charged(this.native.test(text), steps, budget);
+    const work = (searcher: Searcher): boolean => searcher.test(text);
+    return this.guard(text, { kind: "test" }, budget, work, (spans) => spans.length > 0);
+  }
+
+  exec(text: string, budget: Budget, from = 0): Maybe<Match | undefined> {
+    if (from > text.length) return undefined;
+    const steps = this.cost(text.length);
+    if (steps <= directSteps) return charged(this.native.exec(text, from), steps, budget);
+    const work = (searcher: Searcher): Match | undefined => searcher.exec(text, from);
+    const decode = async (spans: Spans): Promise<Match | undefined> => (await this.decode(text, spans, budget))[0];
+    return this.guard(text, { kind: "exec", from }, budget, work, decode);
+  }
+
+  /** As in sed and awk, an empty match right after another does not count. */
+  matchAll(text: string, budget: Budget): Maybe<Match[]> {
+    const steps = this.cost(text.length);
+    if (steps <= directSteps) return charged(this.native.matchAll(text), steps, budget);
+    const work = (searcher: Searcher): Match[] => searcher.matchAll(text);
+    return this.guard(text, { kind: "matchAll" }, budget, work, (spans) => this.decode(text, spans, budget));
+  }
+
+  /** Searches each line of a block. Gives the start and end of every matching line, or of every match. */
+  scan(kind: "matchingLines" | "matchingParts", block: string, terminator: string, budget: Budget): Maybe<Spans> {
+    const steps = this.cost(block.length) * (this.native.analysis.anchored ? block.length : 1);
+    if (steps <= directSteps) return charged(this.native[kind](block, terminator), steps, budget);
+    const work = (searcher: Searcher): Spans => searcher[kind](block, terminator);
+    return this.guard(block, { kind, terminator }, budget, work, (spans) => spans);
+  }
+
+  private cost(length: number): number {
+    return this.unguarded && length <= directLength ? this.native.bound(length) : Number.POSITIVE_INFINITY;
+  }
+
+  /** Tries the native engine for a moment, then the linear one, and then both without haste on a worker. */
+  private guard<T>(
+    text: string,
+    query: Query,
+    budget: Budget,
+    work: (searcher: Searcher) => T,
+    decode: (spans: Spans) => Maybe<T>,
+  ): Maybe<T> {
+    if (this.unguarded) {
+      let result = searchBriefly(() => work(this.native), Math.min(40, 8 + (text.length >> 11)));
+      if (result === tooSlow && text.length <= directLength) {
+        result = searchBriefly(() => (this.native.linear ? work(this.native.linear) : tooSlow));
+      }
+      if (result !== tooSlow) return charged(result, directSteps, budget);
+    }
+    this.serialized ??= JSON.stringify(this.program, (_, value) => (typeof value === "bigint" ? `${value}` : value));
+    const task: Task = { program: this.serialized, text, query };
+    return offload<Spans>("pattern/regex", task, budget).then(decode);
+  }
+
+  private async decode(text: string, spans: Spans, budget: Budget): Promise<Match[]> {
+    enforce(budget.limits, "memorySize", (spans.length / 2) * entryOverhead * 2);
+    const matches: Match[] = [];
+    for (let at = 0; at < spans.length; at += 2 * this.groupCount + 2) {
+      matches.push(matchAt(text, spans, at, this.groupCount, this.program.offsets === true));
+      const turn = budget.spend(8);
+      if (turn) await turn;
+    }
+    return matches;
+  }
+}

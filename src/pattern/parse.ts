@@ -1,0 +1,35 @@
+import { PerlParser } from "./perl.js";
+import { PosixParser } from "./posix.js";
+import { pointOf } from "./scanner.js";
+import { literal } from "./sets.js";
+import { assertion, checkLength, choice, type Node, type Pattern, sequence } from "./tree.js";
+
+export type Dialect = "basic" | "extended" | "awk" | "perl" | "fixed";
+
+export interface RegexOptions {
+  dialect: Dialect;
+  ignoreCase?: boolean;
+  /** `^` and `$` match at newlines, and in the POSIX dialects `.` and `[^a]` do not match one. */
+  multiline?: boolean;
+  /** The match must be a whole word, or the whole text. */
+  whole?: "word" | "text";
+}
+
+/** One pattern that matches wherever any of the sources does. */
+export function parseRegex(sources: readonly string[], options: RegexOptions): Pattern {
+  const { dialect, ignoreCase = false, multiline = false, whole } = options;
+  checkLength(sources.reduce((total, source) => total + source.length + 1, -1));
+  let groupCount = 0;
+  const parse = (source: string): Node => {
+    if (dialect === "fixed") return sequence(Array.from(source, (char) => literal(pointOf(char), ignoreCase)));
+    const settings = { ignoreCase, multiline, groupsBefore: groupCount };
+    const parser = dialect === "perl" ? new PerlParser(source, settings) : new PosixParser(source, dialect, settings);
+    const tree = parser.readChoice();
+    groupCount += parser.groupCount;
+    return tree;
+  };
+  let tree = choice(sources.map(parse));
+  if (whole === "word") tree = sequence([assertion("noWordBefore"), tree, assertion("noWordAfter")]);
+  if (whole === "text") tree = sequence([assertion("start"), tree, assertion("end")]);
+  return { tree, groupCount, longest: dialect !== "perl" };
+}
