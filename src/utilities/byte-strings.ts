@@ -104,3 +104,20 @@ export async function* characterChunks(io: Context, input: Input): AsyncGenerato
   }
   if (unfinished !== "") yield fromByteString(unfinished);
 }
+
+/** Up to `limit` bytes, in pieces whose length is a multiple of `size`. Only the last may be any other length. */
+export async function* byteGroups(io: Context, input: Input, size: number, limit = Infinity): AsyncGenerator<Buffer> {
+  let spare = Buffer.alloc(0);
+  for (let left = limit; left > 0; ) {
+    const chunk = await readChunk(input, io.budget);
+    if (chunk === undefined) break;
+    const read = toBytes(chunk);
+    if (read.length > left) input.unread(fromBytes(read.subarray(left)));
+    const bytes = Buffer.concat([spare, read], spare.length + Math.min(read.length, left));
+    left -= read.length;
+    const end = bytes.length - (bytes.length % size);
+    spare = bytes.subarray(end);
+    if (end > 0) yield bytes.subarray(0, end);
+  }
+  if (spare.length > 0) yield spare;
+}

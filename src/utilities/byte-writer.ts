@@ -23,6 +23,12 @@ export class ByteWriter {
     return this.pending.length < pieceSize ? undefined : this.drain(pieceSize - 1);
   }
 
+  /** Writes and flushes. */
+  print(bytes: string): Maybe<void> {
+    this.pending += bytes;
+    return this.flush();
+  }
+
   /** Writes what `render` makes of each item, and flushes. */
   writeEach<Item>(items: readonly Item[], render: (item: Item, index: number) => string): Maybe<void> {
     return after(

@@ -49,11 +49,9 @@ export const cut: Command = defineCommand({
     return io.eachInput(operands, async (input) => {
       const cutter = delimiter === undefined ? new ByteCutter(selection, io) : new FieldCutter(selection, io);
       for await (const chunk of io.chunks(byteInput(input))) {
-        await writer.write(cutter.feed(chunk));
-        await writer.flush();
+        await writer.print(cutter.feed(chunk));
       }
-      await writer.write(cutter.finish());
-      await writer.flush();
+      await writer.print(cutter.finish());
     });
   },
 });

@@ -74,3 +74,9 @@ export function parseRanges(list: string): Range[] {
   }
   return ranges;
 }
+
+/** A size that may also be written in hexadecimal (0x10) or octal (020). */
+export function parseOffset(text: string, what: string): number {
+  if (/^0x[\da-f]+$/i.test(text)) return Number(text);
+  return /^0[0-7]+$/.test(text) ? Number.parseInt(text, 8) : parseSize(text, what);
+}

@@ -2,7 +2,7 @@ import type { Context } from "../command/context.js";
 import { FileError } from "../fs/errors.js";
 import type { FileNode } from "../fs/nodes.js";
 import { entryOverhead } from "../io/limits.js";
-import { splitLines } from "../io/reading.js";
+import { readAll, splitLines } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { byteInput } from "./byte-strings.js";
 
@@ -34,4 +34,11 @@ export async function holdLines(io: Context, input: Input, terminator: string, l
     io.hold(block.length + batch.length * entryOverhead);
     for (const line of batch) lines.push(line);
   }
+}
+
+/** A whole input as one byte string, counted against the memory limit. */
+export async function holdBytes(io: Context, input: Input): Promise<string> {
+  const bytes = await readAll(byteInput(input), io.budget);
+  io.hold(bytes.length);
+  return bytes;
 }

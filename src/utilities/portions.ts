@@ -25,7 +25,6 @@ interface PortionArguments {
 }
 
 export interface Portion {
-  sign: string;
   count: number;
   /** What ends a line, or nothing when bytes are counted. */
   terminator: string | undefined;
@@ -33,7 +32,7 @@ export interface Portion {
 
 type Sink = (text: string) => Maybe<void>;
 
-export function parsePortion({ options, sequence }: PortionArguments): Portion {
+export function parsePortion({ options, sequence }: PortionArguments): Portion & { sign: string } {
   const unit = sequence.findLast(([key]) => key === "lines" || key === "bytes")?.[0] === "bytes" ? "bytes" : "lines";
   const text = (options[unit] ?? "10").trimStart();
   const sign = /^[+-]/.test(text) ? text.charAt(0) : "";
@@ -82,12 +81,7 @@ function divide(text: string, count: number, terminator?: string): [front: strin
 }
 
 /** Passes on the first lines or bytes, and leaves the rest in the input. */
-export async function takeFirst(
-  io: Context,
-  input: Input,
-  { count, terminator }: Omit<Portion, "sign">,
-  sink: Sink,
-): Promise<void> {
+export async function takeFirst(io: Context, input: Input, { count, terminator }: Portion, sink: Sink): Promise<void> {
   for (let left = count; left > 0; ) {
     const chunk = await readChunk(input, io.budget);
     if (chunk === undefined) return;

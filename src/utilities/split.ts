@@ -1,0 +1,146 @@
+import type { Command } from "../command/command.js";
+import type { Context } from "../command/context.js";
+import { defineCommand } from "../command/define.js";
+import type { OptionValues } from "../command/options.js";
+import { ShellError } from "../io/errors.js";
+import { readChunk } from "../io/reading.js";
+import type { Input } from "../io/streams.js";
+import { preview } from "../io/text.js";
+import { ByteWriter } from "./byte-writer.js";
+import { parseCount, parseSeparator, parseSize, refuseExtraOperands } from "./flag-values.js";
+import { holdBytes, holdLines } from "./input-files.js";
+import { type Portion, takeFirst } from "./portions.js";
+
+const table = {
+  lines: { short: "l", value: "N", digits: true, help: "lines in each piece (1000)" },
+  bytes: { short: "b", value: "SIZE", help: "bytes in each piece" },
+  lineBytes: { short: "C", value: "SIZE", help: "whole lines, up to SIZE bytes" },
+  number: { short: "n", value: "N", help: "N pieces; l/N keeps lines whole; r/N deals them out" },
+  d: { short: "d", help: "numeric suffixes" },
+  numericSuffixes: { value: "FROM", optional: true },
+  suffixLength: { short: "a", value: "N", help: "length of the suffixes (2)" },
+  additionalSuffix: { value: "TEXT", help: "an ending, such as .json" },
+  elideEmptyFiles: { short: "e", help: "no empty pieces" },
+  separator: { short: "t", value: "CHAR" },
+  verbose: { help: "name each file made" },
+} as const;
+
+type Options = OptionValues<typeof table>;
+
+export const split: Command = defineCommand({
+  name: "split",
+  summary: "Divide a file into pieces named xaa, xab, ...",
+  operands: "[FILE [PREFIX]]",
+  options: table,
+  async run({ options, operands, io }) {
+    refuseExtraOperands(operands, 2);
+    const { lines, bytes, lineBytes, number } = options;
+    if ([lines, bytes, lineBytes, number].filter((way) => way !== undefined).length > 1) {
+      throw new ShellError("cannot split in more than one way");
+    }
+    const [path = "-", prefix = "x"] = operands;
+    const terminator = parseSeparator(options.separator === "\\0" ? "" : (options.separator ?? "\n"));
+    const plan = number === undefined ? undefined : parsePlan(number);
+    const names = suffixes(options, plan?.count);
+    const input = io.openInput(path);
+    const create = async (): Promise<string> => {
+      const name = prefix + names.next().value + (options.additionalSuffix ?? "");
+      if (options.verbose) await io.print(`creating file '${name}'\n`);
+      return name;
+    };
+    if (plan || lineBytes !== undefined) {
+      const pieces = plan
+        ? await plannedPieces(io, input, plan, terminator)
+        : linePieces(await holdBytes(io, input), parseSize(lineBytes ?? "", "number of bytes", 1), terminator);
+      let index = 0;
+      for (const piece of pieces) {
+        if (plan?.only !== undefined) {
+          if (++index === plan.only) await new ByteWriter(io).writeEach(piece, String);
+        } else if (piece.some(Boolean) || !options.elideEmptyFiles) {
+          await new ByteWriter(io, io.openOutput(await create())).writeEach(piece, String);
+        }
+        await io.budget.tick();
+      }
+      return 0;
+    }
+    const portion =
+      bytes === undefined
+        ? { count: parseCount(lines ?? "1000", "number of lines", 1), terminator }
+        : { count: parseSize(bytes, "number of bytes", 1), terminator: undefined };
+    await splitStream(io, input, portion, create);
+    return 0;
+  },
+});
+
+async function splitStream(io: Context, input: Input, portion: Portion, create: () => Promise<string>): Promise<void> {
+  for (let chunk = await readChunk(input, io.budget); chunk !== undefined; chunk = await readChunk(input, io.budget)) {
+    input.unread(chunk);
+    const output = io.openOutput(await create());
+    await takeFirst(io, input, portion, (text) => output.write(text, io.budget));
+  }
+}
+
+/** As GNU's: unless their length is fixed, they widen before they run out (`yz`, `zaaa`), and so stay in order. */
+function* suffixes(options: Options, pieces: number | undefined): Generator<string, never> {
+  const { numericSuffixes: from, suffixLength } = options;
+  const alphabet = options.d || from !== undefined ? "0123456789" : "abcdefghijklmnopqrstuvwxyz";
+  const base = alphabet.length;
+  const widens = suffixLength === undefined && !from && pieces === undefined;
+  let next = parseCount(from || "0", "suffix start");
+  const needed = pieces === undefined ? 2 : Math.max((next + pieces - 1).toString(base).length, 2);
+  let length = Math.min(suffixLength === undefined ? needed : parseCount(suffixLength, "suffix length", 1), 256);
+  for (let lead = ""; ; lead += alphabet.at(-1), length++, next = 0) {
+    for (const end = (widens ? base - 1 : base) * base ** (length - 1); next < end; next++) {
+      const digits = [...next.toString(base).padStart(length, "0")];
+      yield lead + digits.map((digit) => alphabet[Number.parseInt(digit, base)]).join("");
+    }
+    if (!widens) throw new ShellError("output file suffixes exhausted", { hint: "Some files were made. Raise -a." });
+  }
+}
+
+interface Plan {
+  kind: string | undefined;
+  /** The one piece to print, in place of making files. */
+  only: number | undefined;
+  count: number;
+}
+
+function parsePlan(text: string): Plan {
+  const [, kind, only, count = 0] = /^(?:([lr])\/)?(?:([1-9]\d*)\/)?(\d+)$/.exec(text) ?? [];
+  if (Number(count) >= Number(only ?? 1)) return { kind, only: only ? Number(only) : undefined, count: Number(count) };
+  throw new ShellError(`invalid number of chunks: ${preview(text)}`, { hint: "Give N, l/N, r/N or l/K/N." });
+}
+
+async function plannedPieces(io: Context, input: Input, plan: Plan, terminator: string): Promise<Iterable<string[]>> {
+  if (plan.kind !== "r") return evenPieces(await holdBytes(io, input), plan, terminator);
+  const lines: string[] = [];
+  await holdLines(io, input, terminator, lines);
+  return dealtPieces(lines, plan.count, terminator);
+}
+
+function* evenPieces(bytes: string, { kind, count }: Plan, terminator: string): Generator<string[]> {
+  const size = Math.max(Math.floor(bytes.length / count), 1);
+  for (let piece = 1, start = 0; piece <= count; piece++) {
+    let end = piece === count ? bytes.length : piece * size;
+    if (kind === "l") end = end <= start ? start : bytes.indexOf(terminator, end - 1) + 1 || bytes.length;
+    yield [bytes.slice(start, end)];
+    start = end;
+  }
+}
+
+function* dealtPieces(lines: string[], count: number, terminator: string): Generator<string[]> {
+  for (let first = 0; first < count; first++) {
+    const piece: string[] = [];
+    for (let at = first; at < lines.length; at += count) piece.push(lines[at] as string, terminator);
+    yield piece;
+  }
+}
+
+function* linePieces(bytes: string, size: number, terminator: string): Generator<string[]> {
+  for (let start = 0; start < bytes.length; ) {
+    const window = bytes.slice(start, start + size);
+    const length = window.length < size ? window.length : window.lastIndexOf(terminator) + 1 || size;
+    yield [window.slice(0, length)];
+    start += length;
+  }
+}
