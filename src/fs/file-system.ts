@@ -10,9 +10,9 @@ import {
   newDirectory,
   sortedNames,
 } from "./nodes.js";
-import { home } from "./paths.js";
+import { directoryName, home } from "./paths.js";
 
-const maxPathLength = 4096;
+export const maxPathLength = 4096;
 const maxNameLength = 255;
 const maxLinkHops = 40;
 /** A node with its map entry weighs several plain values. */
@@ -62,9 +62,15 @@ export class FileSystem {
     return node;
   }
 
-  /** The absolute path without links. Its last name need not exist. */
-  realPath(path: string, cwd = "/"): string {
-    return `/${this.locate(path, cwd, true).names.join("/")}`;
+  /** Whether the path is well formed and only lacks some of its names. */
+  isMissing(path: string, cwd = "/"): boolean {
+    const location = this.walk(path, cwd, true);
+    return typeof location === "string" ? location === "ENOENT" : !location.node;
+  }
+
+  /** The absolute path without links. Its last name need not exist, nor, if `lenient`, any other. */
+  realPath(path: string, cwd = "/", lenient = false): string {
+    return `/${this.locate(path, cwd, true, lenient).names.join("/")}`;
   }
 
   /** The names in a directory, in byte order. */
@@ -112,13 +118,14 @@ export class FileSystem {
     const existing = this.find(path, cwd);
     if (existing?.type === "directory") return existing;
     if (path.length > maxPathLength) throw new FileError("ENAMETOOLONG", path);
-    const parent = path.replace(/\/*[^/]+\/*$/, "");
-    if (parent !== "" && !this.find(parent, cwd)) this.makeDirectories(parent, cwd);
+    const parent = directoryName(path);
+    if (parent !== path && !this.find(parent, cwd)) this.makeDirectories(parent, cwd);
     const made = this.find(path, cwd);
     return made?.type === "directory" ? made : this.makeDirectory(path, cwd);
   }
 
   makeSymlink(path: string, target: string, cwd = "/"): void {
+    if (target === "" || path.endsWith("/")) throw new FileError("ENOENT", path);
     if (target.length > maxPathLength) throw new FileError("ENAMETOOLONG", target);
     this.create(path, cwd, { type: "symlink", target, mode: 0o777, mtime: Date.now() });
   }
@@ -189,14 +196,14 @@ export class FileSystem {
     this.used += size;
   }
 
-  private locate(path: string, cwd: string, followLink: boolean): Location {
-    const location = this.walk(path, cwd, followLink);
+  private locate(path: string, cwd: string, followLink: boolean, lenient = false): Location {
+    const location = this.walk(path, cwd, followLink, lenient);
     if (typeof location === "string") throw new FileError(location, path);
     return location;
   }
 
   /** Gives a code in place of throwing, since `find` meets missing paths in hot loops. */
-  private walk(path: string, cwd: string, followLink: boolean): Location | FileError["code"] {
+  private walk(path: string, cwd: string, followLink: boolean, lenient = false): Location | FileError["code"] {
     if (path === "") return "ENOENT";
     const absolute = path.startsWith("/") ? path : `${cwd}/${path}`;
     if (absolute.length > maxPathLength) return "ENAMETOOLONG";
@@ -206,6 +213,7 @@ export class FileSystem {
     let node: FsNode | undefined = this.root;
     let hops = 0;
     for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+      if (lenient && node?.type !== "directory") node = newDirectory();
       if (node && node.type !== "directory") return "ENOTDIR";
       if (name === "") continue;
       if (!node) return "ENOENT";

@@ -25,7 +25,7 @@ interface Style {
   width: number | undefined;
 }
 
-const conversion = /%([-_0^#+]*)(\d*)[EO]?(:{1,3}(?=z))?([A-Za-z%])/g;
+const conversion = /%([-_0^#+]*)([1-9]\d*)?[EO]?(:{1,3}(?=z))?([A-Za-z%])/g;
 
 const compounds: Record<string, string> = {
   c: "%a %b %e %H:%M:%S %Y",
@@ -92,9 +92,9 @@ export function formatInstant(format: string, { seconds, nanoseconds }: Instant,
 }
 
 function expand(format: string, moment: Moment): string {
-  return format.replace(conversion, (whole, flags: string, digits: string, colons = "", letter = "") => {
+  return format.replace(conversion, (whole, flags: string, digits = "", colons = "", letter = "") => {
     if (Number(digits) > maxWidth) throw new ShellError(`a width in the time format is over ${maxWidth}`);
-    const style = { padding: flags && flags.replace(/[#^]/g, "").at(-1), width: digits ? Number(digits) : undefined };
+    const style = { padding: flags.replace(/[#^]/g, "").at(-1), width: digits ? Number(digits) : undefined };
     const number = numbers[letter];
     if (number) return formatNumber(number[0](moment.wall), style, number[1], number[2]);
     if (letter === "s") return formatNumber(moment.seconds, style, 1);

@@ -1,7 +1,7 @@
 import { ShellError } from "../../io/errors.js";
 import { preview } from "../../io/text.js";
 import { abbreviate } from "./abbreviations.js";
-import { dayNames, secondsPerDay, wallClock } from "./calendar.js";
+import { dayNames, wallClock } from "./calendar.js";
 import { parsePosixZone } from "./posix-zone.js";
 
 export interface LocalTime {
@@ -32,10 +32,11 @@ export function findZone(timeZone: string | undefined): Zone {
   });
 }
 
-/** The moments, earliest first, at which a zone's clocks read `wall`: none in a gap, two when clocks go back. */
-export function momentsAt(zone: Zone, wall: number): number[] {
-  const offsets = new Set([zone(wall - secondsPerDay).offset, zone(wall + secondsPerDay).offset]);
-  return [...offsets].filter((offset) => zone(wall - offset).offset === offset).map((offset) => wall - offset);
+/** When a zone's clocks read `wall`. A time that they skip moves forward; of two, this picks the one that glibc does. */
+export function momentAt(zone: Zone, wall: number): number {
+  const first = wall - zone(wall).offset;
+  const second = wall - zone(first).offset;
+  return second + zone(second).offset === wall ? second : Math.max(first, second);
 }
 
 /** Hours, minutes and seconds as two digits each. */

@@ -1,0 +1,67 @@
+import type { Context } from "../../command/context.js";
+import { FileError } from "../../fs/errors.js";
+import { ShellError, UsageError } from "../../io/errors.js";
+import { after, attempt, each, type Maybe } from "../../io/maybe.js";
+import { singleQuote } from "../../io/quote.js";
+
+const longestShown = 4096;
+const unitsPerOperand = 64;
+
+/** A path or an argument as GNU's messages show it. */
+export function quoted(text: string): string {
+  return singleQuote(text.length > longestShown ? `${text.slice(0, 200)}…` : text);
+}
+
+export function badUsage(message: string, hint?: string): UsageError {
+  return new UsageError(message, { exitCode: 1, hint });
+}
+
+export function requireOperands(operands: readonly string[], io: Context, min = 1, max = Infinity): void {
+  const extra = operands[max];
+  if (extra === undefined && operands.length >= min) return;
+  const message = extra === undefined ? "missing operand" : `extra operand ${quoted(extra)}`;
+  throw badUsage(message, `Nothing was done. See ${io.name} --help.`);
+}
+
+/**
+ * Whether the work went well. It fails by giving `false`, or by an error that is reported as
+ * `cannot ACTION 'PATH'`. Without an action nothing is reported.
+ */
+export function tryTo(
+  io: Context,
+  action: string | undefined,
+  path: string,
+  work: () => Maybe<unknown>,
+): Maybe<boolean> {
+  return attempt(
+    () => after(work(), (result) => result !== false),
+    (error) => {
+      if (!(error instanceof ShellError)) throw error;
+      if (action === undefined) return false;
+      const reported =
+        error instanceof FileError
+          ? io.warn(`cannot ${action} ${quoted(path)}: ${error.reason}`)
+          : io.printError(error.report(io.name));
+      return after(reported, () => false);
+    },
+  );
+}
+
+/** Tries the work on every operand. The result is 1 if any failed. */
+export function eachOperand(
+  io: Context,
+  action: string | undefined,
+  operands: readonly string[],
+  work: (operand: string) => Maybe<unknown>,
+): Maybe<number> {
+  let status = 0;
+  const visit = (operand: string): Maybe<void> =>
+    after(
+      tryTo(io, action, operand, () => work(operand)),
+      (succeeded) => {
+        if (!succeeded) status = 1;
+        return io.budget.spend(unitsPerOperand + operand.length);
+      },
+    );
+  return after(each(operands, visit), () => status);
+}
