@@ -4,24 +4,29 @@ import type { Maybe } from "./maybe.js";
 import type { Input, Output } from "./streams.js";
 
 const capacity = 64 * 1024;
-const brokenPipe = new Stop("broken-pipe");
+export const brokenPipe: Stop = new Stop("broken-pipe");
 
 /** A bounded pipe: a writer waits while it is full, and is stopped once the reader has gone. */
 export class Pipe implements Input, Output {
+  broken = false;
   private buffer = "";
+  /** The next piece is last. Joining it to the buffer would copy a large write once for each read. */
+  private givenBack: string[] = [];
   private writerClosed = false;
   private readerClosed = false;
   private waiting: (() => void)[] = [];
 
   write(text: string, budget: Budget): Maybe<void> {
     if (text === "") return;
-    if (this.readerClosed) throw brokenPipe;
+    this.broken = this.readerClosed;
+    if (this.broken) throw brokenPipe;
     if (this.buffer.length >= capacity) return this.changed(budget).then(() => this.write(text, budget));
     this.buffer += text;
     this.wake();
   }
 
   read(budget: Budget): Maybe<string | undefined> {
+    if (this.givenBack.length > 0) return this.givenBack.pop();
     const text = this.buffer;
     if (text === "") return this.writerClosed ? undefined : this.changed(budget).then(() => this.read(budget));
     this.buffer = "";
@@ -30,7 +35,7 @@ export class Pipe implements Input, Output {
   }
 
   unread(text: string): void {
-    this.buffer = text + this.buffer;
+    if (text !== "") this.givenBack.push(text);
   }
 
   closeWriter(): void {
@@ -41,6 +46,7 @@ export class Pipe implements Input, Output {
   closeReader(): void {
     this.readerClosed = true;
     this.buffer = "";
+    this.givenBack = [];
     this.closeWriter();
   }
 

@@ -10,28 +10,31 @@ export interface Input {
 }
 
 export interface Output {
+  /** A write has failed because the reader is gone. */
+  readonly broken?: boolean;
+  /** Set where the text goes straight to the model, so that a listing can page itself to fit the cap. */
+  readonly capped?: boolean;
   /** Gives a promise, to be awaited, when the writer must wait for the reader. */
   write(text: string, budget: Budget): Maybe<void>;
 }
 
 /** An input that asks `produce` for more when it runs out. */
 export class PulledInput implements Input {
-  private pending: string;
+  /** The next piece is last. Joining what is given back would copy a large file once for each read. */
+  private readonly pending: string[] = [];
   private readonly produce: ((budget: Budget) => Maybe<string | undefined>) | undefined;
 
   constructor(pending: string, produce?: (budget: Budget) => Maybe<string | undefined>) {
-    this.pending = pending;
+    this.unread(pending);
     this.produce = produce;
   }
 
   read(budget: Budget): Maybe<string | undefined> {
-    const text = this.pending;
-    this.pending = "";
-    return text || this.produce?.(budget);
+    return this.pending.pop() ?? this.produce?.(budget);
   }
 
   unread(text: string): void {
-    this.pending = text + this.pending;
+    if (text !== "") this.pending.push(text);
   }
 }
 

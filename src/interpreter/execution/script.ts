@@ -1,0 +1,146 @@
+import type { AndOr, CommandNode, ParsedScript, PipelineNode, Statement } from "unbash";
+import { parse } from "unbash";
+import { enforce } from "../../io/limits.js";
+import { after, attempt, type Maybe } from "../../io/maybe.js";
+import { ExpansionError, FatalError, ScriptSyntaxError } from "../errors.js";
+import { Source } from "../parse.js";
+import type { Shell, Step } from "../shell.js";
+import { compileArithmeticCommand, compileCase, compileIf } from "./branches.js";
+import { compileConditional } from "./conditional.js";
+import { compileFunctionDefinition } from "./functions.js";
+import { compileBackground } from "./jobs.js";
+import { compileArithmeticFor, compileFor, compileWhile } from "./loops.js";
+import { compilePipeline } from "./pipeline.js";
+import { compileRedirected } from "./redirect.js";
+import { compileSimpleCommand } from "./simple-command.js";
+import { asCondition, checked, sequence } from "./status.js";
+import { runChild } from "./subshell.js";
+
+/** Compiles a whole script, and so finds every syntax error in it before anything runs. */
+export function compileScript(text: string): Step {
+  const source = new Source(text);
+  const script = parse(text);
+  source.rejectErrors(script);
+  const lines = groupByLine(script.commands, text).map((statements) => compileList({ commands: statements }, source));
+  source.rejectErrors(script);
+  return sequence(lines.map(recovering));
+}
+
+/** Runs text as `eval`, `source` and traps do. */
+export function runText(sh: Shell, text: string): Maybe<number> {
+  enforce(sh.budget.limits, "scriptSize", text.length);
+  let script: Step;
+  try {
+    script = compileScript(text);
+  } catch (error) {
+    if (!(error instanceof ScriptSyntaxError)) throw error;
+    return after(sh.report(error), () => error.exitCode);
+  }
+  return script(sh);
+}
+
+function groupByLine(statements: readonly Statement[], text: string): Statement[][] {
+  const lines: Statement[][] = [];
+  let previous: Statement | undefined;
+  for (const statement of statements) {
+    if (previous && !text.slice(previous.end, statement.pos).includes("\n")) lines.at(-1)?.push(statement);
+    else lines.push([statement]);
+    previous = statement;
+  }
+  return lines;
+}
+
+/** After a failed expansion, bash gives up the line and goes on with the next. */
+function recovering(line: Step): Step {
+  return (sh) =>
+    attempt(
+      () => line(sh),
+      (error) => {
+        if (!(error instanceof ExpansionError) || error instanceof FatalError || sh.options.errexit) throw error;
+        sh.status = 1;
+        return after(sh.report(error), () => 1);
+      },
+    );
+}
+
+export function compileNestedScript(
+  { script, pos }: { script: ParsedScript | undefined; pos: number },
+  outer: Source,
+): Step {
+  if (!script) throw outer.syntaxError("substitutions are nested too deeply", pos);
+  const source = script.source === undefined ? outer : new Source(script.source);
+  source.rejectErrors(script);
+  const body = compileList(script, source);
+  source.rejectErrors(script);
+  return body;
+}
+
+export function compileList({ commands }: { commands: readonly Statement[] }, source: Source): Step {
+  return sequence(
+    commands.map(({ command, background }) => {
+      const step = command.type === "AndOr" ? compileAndOr(command, source) : compileChecked(command, source);
+      return background ? compileBackground(step, source.text.slice(command.pos, command.end)) : step;
+    }),
+  );
+}
+
+function compileAndOr({ commands, operators }: AndOr, source: Source): Step {
+  const steps = commands.map((node, index): Step => {
+    const step = compileChecked(node, source);
+    const run = index < commands.length - 1 ? asCondition(step) : step;
+    if (index === 0) return run;
+    const onSuccess = operators[index - 1] === "&&";
+    return (sh) => ((sh.status === 0) === onSuccess ? run(sh) : sh.status);
+  });
+  return sequence(steps);
+}
+
+const leaves = new Set(["Command", "Subshell", "TestCommand", "ArithmeticCommand"]);
+
+/** `set -e` judges a compound command by the commands inside it, not by its own status. */
+function compileChecked(node: PipelineNode, source: Source): Step {
+  if (node.type === "Pipeline") return compilePipeline(node, source);
+  const step = compileCommand(node, source);
+  const isLeaf = leaves.has(node.type === "Redirected" ? node.command.type : node.type);
+  return isLeaf ? checked(step, source.place(node)) : step;
+}
+
+export function compileCommand(node: CommandNode, source: Source): Step {
+  switch (node.type) {
+    case "Command":
+      return compileSimpleCommand(node, source);
+    case "Redirected":
+      return compileRedirected(
+        compileCommand(node.command, source),
+        node.redirects,
+        source,
+        !leaves.has(node.command.type),
+      );
+    case "BraceGroup":
+      return compileList(node.body, source);
+    case "Subshell": {
+      const body = compileList(node.body, source);
+      return (sh) => runChild(sh.fork(), body);
+    }
+    case "If":
+      return compileIf(node, source);
+    case "Case":
+      return compileCase(node, source);
+    case "While":
+      return compileWhile(node, source);
+    case "For":
+      return compileFor(node, source);
+    case "ArithmeticFor":
+      return compileArithmeticFor(node, source);
+    case "ArithmeticCommand":
+      return compileArithmeticCommand(node);
+    case "TestCommand":
+      return compileConditional(node.expression, source);
+    case "Function":
+      return compileFunctionDefinition(node, source);
+    case "Select":
+      throw source.syntaxError("select is not supported; use for", node.pos);
+    case "Coproc":
+      throw source.syntaxError("coproc is not supported; use a pipe or &", node.pos);
+  }
+}

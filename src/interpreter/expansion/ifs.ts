@@ -1,0 +1,49 @@
+import type { Shell } from "../shell.js";
+import { getScalar } from "../variables/access.js";
+
+export const defaultIfs = " \t\n";
+
+/** The characters of `$IFS`. */
+export class Separators {
+  readonly ifs: string;
+  /** What joins the elements of `"$*"`. */
+  readonly first: string;
+  private readonly finder: RegExp;
+
+  constructor(ifs: string) {
+    this.ifs = ifs;
+    [this.first = ""] = ifs;
+    this.finder = new RegExp(`[${ifs.replace(/[\\\]^-]/g, "\\$&")}]`, "gu");
+  }
+
+  /** Where the next separator is, or -1. */
+  next(text: string, from: number): number {
+    this.finder.lastIndex = from;
+    return this.finder.exec(text)?.index ?? -1;
+  }
+
+  /** Where the separator at `at` ends. */
+  end(text: string, at: number): number {
+    return at + ((text.codePointAt(at) as number) > 0xffff ? 2 : 1);
+  }
+
+  /** Whether the character is a separator that merges with its neighbours. */
+  isSpace(text: string, at: number): boolean {
+    const code = text.charCodeAt(at);
+    return (code === 32 || (code >= 9 && code <= 13)) && this.ifs.includes(text.charAt(at));
+  }
+}
+
+const standard = new Separators(defaultIfs);
+const recent: Separators[] = [standard];
+
+export function fieldSeparators(sh: Shell): Separators {
+  const ifs = getScalar(sh, "IFS") ?? defaultIfs;
+  if (ifs === defaultIfs) return standard;
+  const known = recent.find((separators) => separators.ifs === ifs);
+  if (known) return known;
+  const separators = new Separators(ifs);
+  recent.unshift(separators);
+  recent.length = Math.min(recent.length, 8);
+  return separators;
+}

@@ -1,0 +1,63 @@
+import { descendants } from "../../fs/nodes.js";
+import { enforce } from "../../io/limits.js";
+import { after, each, type Maybe } from "../../io/maybe.js";
+import { compareText } from "../../io/text.js";
+import { compileGlob, hasGlobSyntax } from "../../pattern/glob.js";
+import { ExpansionError } from "../errors.js";
+import type { Shell } from "../shell.js";
+
+/** No path is this long, so a longer field, such as unquoted JSON, is not worth compiling. */
+const maxPatternLength = 8192;
+
+/** The paths that a pattern matches, sorted. With none, the field stays as it was. */
+export function expandPathnames(sh: Shell, pattern: string, field: string): Maybe<string[]> {
+  if (pattern.length > maxPatternLength || !hasGlobSyntax(pattern)) return [field];
+  const segments = pattern.split(/\\?\//);
+  let paths = [""];
+  const descend = (segment: string, index: number): Maybe<void> => {
+    const found = new Set<string>();
+    const isLast = index === segments.length - 1;
+    const keep = (path: string): void => enforce(sh.budget.limits, "words", found.add(path).size);
+    const visit = (parent: string): Maybe<void> => matchSegment(sh, parent, segment, isLast, keep);
+    return after(each(paths, visit), () => {
+      paths = [...found];
+    });
+  };
+  return after(each(segments, descend), () => {
+    const existing = paths.filter((path) => sh.fs.find(path, sh.cwd, false));
+    if (existing.length > 0) return existing.sort(compareText);
+    if (sh.options.failglob) throw new ExpansionError(`no match: ${field}`);
+    return sh.options.nullglob ? [] : [field];
+  });
+}
+
+/** `parent` is empty or ends in a slash, and so does each path kept, unless this is the last segment. */
+function matchSegment(
+  sh: Shell,
+  parent: string,
+  segment: string,
+  isLast: boolean,
+  keep: (path: string) => void,
+): Maybe<void> {
+  const ending = isLast ? "" : "/";
+  if (!hasGlobSyntax(segment)) return keep(parent + segment.replace(/\\(.)/gs, "$1") + ending);
+  const directory = sh.fs.find(parent || ".", sh.cwd);
+  if (directory?.type !== "directory") return;
+  if (segment === "**" && sh.options.globstar) {
+    keep(parent);
+    return each([...descendants(directory, "")], ([path, node]) => {
+      const isShown = sh.options.dotglob || !path.includes("/.");
+      if (isShown && (isLast || node.type === "directory")) keep(parent + path.slice(1) + ending);
+      return sh.budget.spend(path.length);
+    });
+  }
+  const glob = compileGlob(segment, { ignoreCase: sh.options.nocaseglob });
+  const showsHidden = sh.options.dotglob || /^(\\?\.|[?*+@]\(\.)/.test(segment);
+  const names = [...directory.entries.keys()].filter((name) => showsHidden || !name.startsWith("."));
+  return each(names, (name) =>
+    after(glob.test(name, sh.budget), (matches) => {
+      if (matches) keep(parent + name + ending);
+      return sh.budget.spend(name.length);
+    }),
+  );
+}

@@ -1,0 +1,55 @@
+import { parse } from "unbash";
+import { compileFunction } from "./execution/functions.js";
+import { Source } from "./parse.js";
+import type { ShellFunction } from "./shell.js";
+import { type Key, ShellArray } from "./variables/shell-array.js";
+import { Variable, type Variables } from "./variables/variables.js";
+
+interface SavedVariable {
+  name: string;
+  attributes: string;
+  value?: string | { associative: boolean; elements: [Key, string][] };
+}
+
+/** What carries over between runs, as plain JSON. */
+export interface InterpreterState {
+  cwd: string;
+  variables: SavedVariable[];
+  functions: { definition: string; exported: boolean }[];
+}
+
+export function saveState(
+  cwd: string,
+  variables: Variables,
+  functions: ReadonlyMap<string, ShellFunction>,
+): InterpreterState {
+  return {
+    cwd,
+    variables: Array.from(variables.entries(), ([name, { attributes, value }]) => {
+      if (value === undefined) return { name, attributes };
+      const saved = typeof value === "string" ? value : { associative: value.associative, elements: value.pairs() };
+      return { name, attributes, value: saved };
+    }),
+    functions: Array.from(functions.values(), ({ definition, exported }) => ({ definition, exported })),
+  };
+}
+
+export function restoreVariables({ variables }: InterpreterState): [string, Variable][] {
+  return variables.map(({ name, attributes, value }) => {
+    if (typeof value !== "object") return [name, new Variable(value, attributes)];
+    const array = new ShellArray(value.associative);
+    for (const [key, element] of value.elements) array.set(key, element);
+    return [name, new Variable(array, attributes)];
+  });
+}
+
+export function restoreFunctions({ functions }: InterpreterState): Map<string, ShellFunction> {
+  return new Map(
+    functions.map(({ definition, exported }) => {
+      const source = new Source(definition);
+      const node = parse(definition).commands[0]?.command;
+      if (node?.type !== "Function") throw source.syntaxError("a saved function is damaged", 0);
+      return [node.name.value, { ...compileFunction(node, source), exported }];
+    }),
+  );
+}

@@ -1,0 +1,163 @@
+import { evaluate } from "../arithmetic/evaluate.js";
+import { add } from "../arithmetic/integers.js";
+import { ExpansionError } from "../errors.js";
+import type { Shell } from "../shell.js";
+import { assignDynamic, dynamicVariables } from "./dynamic.js";
+import { isWholeArray, parseReference, type Reference } from "./reference.js";
+import { type Key, ShellArray } from "./shell-array.js";
+import type { Value, Variable } from "./variables.js";
+
+/** One element of `name=(...)`. */
+export interface ArrayItem {
+  readonly value: string;
+  readonly subscript?: string;
+  readonly append?: boolean;
+}
+
+const maxNamerefHops = 8;
+
+/** Where a reference leads once namerefs are followed. */
+export function resolve(sh: Shell, start: Reference): Reference {
+  let reference = start;
+  for (let hops = 0; hops < maxNamerefHops; hops++) {
+    const variable = sh.variables.get(reference.name);
+    const target = variable?.has("n") && typeof variable.value === "string" && parseReference(sh, variable.value);
+    if (!target) return reference;
+    reference = { name: target.name, subscript: reference.subscript ?? target.subscript };
+  }
+  throw new ExpansionError(`${start.name}: circular name reference`, { hint: "Give the nameref another name." });
+}
+
+function storedValue(sh: Shell, name: string): Value {
+  const variable = sh.variables.get(name);
+  return variable ? variable.value : dynamicVariables.get(name)?.(sh);
+}
+
+/** The whole value, array or not. */
+export function getValue(sh: Shell, name: string): Value {
+  const target = resolve(sh, { name });
+  return target.subscript === undefined || isWholeArray(target.subscript)
+    ? storedValue(sh, target.name)
+    : getElement(sh, target);
+}
+
+export function getScalar(sh: Shell, name: string): string | undefined {
+  const variable = sh.variables.get(name);
+  if (typeof variable?.value === "string" && variable.attributes === "") return variable.value;
+  return getElement(sh, { name });
+}
+
+export function getElement(sh: Shell, reference: Reference): string | undefined {
+  const { name, subscript } = resolve(sh, reference);
+  const value = storedValue(sh, name);
+  if (typeof value === "object")
+    return value.get(subscript === undefined ? value.firstKey : keyIn(sh, value, subscript));
+  return subscript === undefined || evaluate(sh, subscript) === 0 ? value : undefined;
+}
+
+/** As `[[ -v name ]]`. */
+export function isSet(sh: Shell, reference: Reference): boolean {
+  if (!isWholeArray(reference.subscript)) return getElement(sh, reference) !== undefined;
+  const value = getValue(sh, reference.name);
+  return typeof value === "object" ? value.length > 0 : value !== undefined;
+}
+
+function keyIn(sh: Shell, array: ShellArray, subscript: string): Key {
+  if (array.associative) return subscript;
+  const index = Number(evaluate(sh, subscript));
+  return index < 0 ? index + array.end : index;
+}
+
+export function rejectReadonly(sh: Shell, name: string): void {
+  if (sh.variables.get(name)?.has("r")) throw new ExpansionError(`${name}: readonly variable`);
+}
+
+function writable(sh: Shell, name: string): Variable {
+  rejectReadonly(sh, name);
+  const variable = sh.variables.own(name);
+  if (sh.options.allexport && !variable.has("x")) variable.attributes += "x";
+  return variable;
+}
+
+/** What is stored, given the variable's attributes and, for `+=`, its old value. */
+function converted(sh: Shell, variable: Variable, value: string, old: string | undefined): string {
+  if (variable.has("i")) return String(add(evaluate(sh, old ?? ""), evaluate(sh, value)));
+  const text = old === undefined ? value : old + value;
+  return variable.has("l") ? text.toLowerCase() : variable.has("u") ? text.toUpperCase() : text;
+}
+
+export function setScalar(sh: Shell, name: string, value: string): void {
+  const variable = sh.variables.get(name);
+  const isPlain = variable?.attributes === "" && variable.sharers === 0 && typeof variable.value !== "object";
+  if (isPlain && !sh.options.allexport) sh.variables.setValue(variable, value);
+  else assign(sh, { name }, value);
+}
+
+export function assign(sh: Shell, reference: Reference, value: string, append = false): void {
+  const { name, subscript } = resolve(sh, reference);
+  if (assignDynamic(sh, name, value)) return;
+  const variable = writable(sh, name);
+  if (subscript !== undefined || typeof variable.value === "object") {
+    const array = asArray(sh, variable);
+    setItem(sh, variable, name, subscript === undefined ? array.firstKey : keyIn(sh, array, subscript), value, append);
+  } else sh.variables.setValue(variable, converted(sh, variable, value, append ? variable.value : undefined));
+}
+
+function setItem(sh: Shell, variable: Variable, name: string, key: Key, value: string, append = false): void {
+  if (typeof key === "number" ? key < 0 || !Number.isSafeInteger(key) : key === "") {
+    throw new ExpansionError(`${name}[${key}]: bad array subscript`);
+  }
+  const array = variable.value as ShellArray;
+  sh.variables.setElement(array, key, converted(sh, variable, value, append ? array.get(key) : undefined));
+}
+
+/** Turns a scalar into an array that holds it as element 0. */
+export function asArray(sh: Shell, variable: Variable, associative = false): ShellArray {
+  if (typeof variable.value === "object") return variable.value;
+  const array = new ShellArray(associative);
+  if (variable.value !== undefined) array.set(array.firstKey, variable.value);
+  sh.variables.setValue(variable, array);
+  return array;
+}
+
+export function assignArray(sh: Shell, arrayName: string, items: readonly ArrayItem[], append = false): void {
+  const { name } = resolve(sh, { name: arrayName });
+  const variable = writable(sh, name);
+  if (!append) sh.variables.setValue(variable, new ShellArray(asArray(sh, variable).associative));
+  const array = asArray(sh, variable);
+  let next = array.end;
+  for (const { subscript, value, append: appendItem } of array.associative ? paired(name, items) : items) {
+    const key = subscript === undefined ? next : keyIn(sh, array, subscript);
+    setItem(sh, variable, name, key, value, appendItem);
+    if (typeof key === "number") next = key + 1;
+  }
+}
+
+export function assignList(sh: Shell, name: string, values: readonly string[], append = false): void {
+  const items = values.map((value) => ({ value }));
+  assignArray(sh, name, items, append);
+}
+
+/** An associative array takes `([key]=value ...)` or `(key value ...)`. */
+function paired(name: string, items: readonly ArrayItem[]): readonly ArrayItem[] {
+  if (items.every(({ subscript }) => subscript !== undefined)) return items;
+  if (items[0]?.subscript !== undefined) throw new ExpansionError(`${name}: every element needs a [key]=`);
+  return items.flatMap(({ value }, at) => (at % 2 ? [] : { subscript: value, value: items[at + 1]?.value ?? "" }));
+}
+
+export function unset(sh: Shell, reference: Reference): void {
+  const { name, subscript } = resolve(sh, reference);
+  rejectReadonly(sh, name);
+  const value = sh.variables.get(name)?.value;
+  if (subscript === undefined || typeof value !== "object") {
+    if (subscript === undefined || isWholeArray(subscript) || evaluate(sh, subscript) === 0) sh.variables.unset(name);
+    return;
+  }
+  if (isWholeArray(subscript) && !value.associative) {
+    assignArray(sh, name, []);
+    return;
+  }
+  const key = keyIn(sh, value, subscript);
+  if (typeof key === "number" && key < 0) throw new ExpansionError(`${name}[${subscript}]: bad array subscript`);
+  sh.variables.deleteElement(sh.variables.own(name).value as ShellArray, key);
+}

@@ -1,0 +1,38 @@
+import type { Call, Shell } from "../shell.js";
+import { ShellArray } from "./shell-array.js";
+import type { Value } from "./variables.js";
+
+const random = (limit: number): string => String(Math.floor(Math.random() * limit));
+
+function subshellLevel(sh: Shell): number {
+  return sh.parent ? subshellLevel(sh.parent) + 1 : 0;
+}
+
+function callNames({ name, caller }: Call): string[] {
+  return [name, ...(caller ? callNames(caller) : [])];
+}
+
+/** Variables that the shell computes or that never change, and so are not stored with a session. */
+export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
+  ["_", (sh) => sh.lastArgument],
+  ["BASH_COMMAND", ({ place }) => place?.source.text.slice(place.pos, place.end)],
+  ["BASH_SOURCE", (sh) => ShellArray.of([sh.scriptName])],
+  ["BASH_SUBSHELL", (sh) => String(subshellLevel(sh))],
+  ["BASH_VERSINFO", () => ShellArray.of(["5", "2", "0", "1", "release", "mcpsh"])],
+  ["BASH_VERSION", () => "5.2.0(1)-release"],
+  ["BASHPID", (sh) => String(sh.pid)],
+  ["EPOCHREALTIME", () => ((performance.timeOrigin + performance.now()) / 1000).toFixed(6)],
+  ["EPOCHSECONDS", () => String(Math.floor(Date.now() / 1000))],
+  ["FUNCNAME", (sh) => sh.call && ShellArray.of(callNames(sh.call))],
+  ["LINENO", (sh) => String(sh.line)],
+  ["PIPESTATUS", (sh) => ShellArray.of([sh.pipeStatus].flat().map(String))],
+  ["RANDOM", () => random(2 ** 15)],
+  ["SECONDS", (sh) => String(Math.floor((Date.now() - sh.startedAt) / 1000))],
+  ["SRANDOM", () => random(2 ** 32)],
+]);
+
+/** Takes an assignment that must not turn the variable into a plain one. Gives whether it did. */
+export function assignDynamic(sh: Shell, name: string, value: string): boolean {
+  if (name === "SECONDS") sh.startedAt = Date.now() - (Number(value) || 0) * 1000;
+  return name === "SECONDS" || name === "RANDOM" || name === "_";
+}
