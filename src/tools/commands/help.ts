@@ -1,0 +1,131 @@
+import type { CatalogTool, ToolAccess } from "../../catalog/access.js";
+import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
+import { defineCommand } from "../../command/define.js";
+import type { OptionValues } from "../../command/options.js";
+import { findShellCommand, shellCommandNames } from "../../interpreter/commands.js";
+import { ShellError, UsageError } from "../../io/errors.js";
+import { quoteIfNeeded } from "../../io/quote.js";
+import { preview } from "../../io/text.js";
+import { offload } from "../../io/workers.js";
+import { compileGlob, hasGlobSyntax } from "../../pattern/glob.js";
+import { discoveryCommandNames, findDiscoveryCommand } from "../discovery.js";
+import { listingLine } from "../help/lines.js";
+import { helpPage, partPage, wholePage } from "../help/page.js";
+import { escapeUnseen } from "../prose.js";
+import { closestNames } from "../suggest.js";
+import { continuedBy, fromOption, type Listing, positiveInteger, printListing, roomFor } from "./listing.js";
+import { overview, sourceListing } from "./overview.js";
+import { findSource, waitForSources } from "./sources.js";
+
+const options = {
+  full: { help: "leave nothing out, however long" },
+  schema: { help: "a command's JSON Schema" },
+  types: { help: "a command's arguments and result as TypeScript" },
+  from: fromOption,
+} as const;
+
+export function helpCommand(access: ToolAccess, maxOutputChars: number): Command {
+  return defineCommand({
+    name: "help",
+    summary: "List the sources, the commands of a source or glob, or the utilities; or explain commands",
+    operands: "[SOURCE | 'GLOB' | shell | COMMAND [FLAG.FIELD]]...",
+    options,
+    usageExitCode: 2,
+    async run({ options: chosen, operands, io }) {
+      const share = chosen.full ? wholePage : Math.floor(maxOutputChars / Math.max(1, Math.min(3, operands.length)));
+      await new Help(access, chosen, io, share).show(operands, chosen.full ? wholePage : maxOutputChars);
+      return 0;
+    },
+  });
+}
+
+class Help {
+  private readonly access: ToolAccess;
+  private readonly options: OptionValues<typeof options>;
+  private readonly io: Context;
+  /** For one topic. */
+  private readonly maxChars: number;
+
+  constructor(access: ToolAccess, chosen: OptionValues<typeof options>, io: Context, maxChars: number) {
+    this.access = access;
+    this.options = chosen;
+    this.io = io;
+    this.maxChars = maxChars;
+  }
+
+  async show(topics: readonly string[], partChars: number): Promise<void> {
+    const { access, io, options } = this;
+    const [first, second] = topics;
+    if (options.schema || options.types) {
+      if (first === undefined) throw new UsageError("no command given", { hint: "Try: help --schema COMMAND" });
+      for (const topic of topics) await this.showDefinition(topic);
+    } else if (first === undefined) {
+      await waitForSources(access, io.budget);
+      await this.list(overview(access));
+    } else {
+      const tool =
+        topics.length === 2 && !findSource(access, first) ? await access.resolve(first, io.budget) : undefined;
+      const part = tool && partPage(tool, second as string, partChars);
+      if (part) return io.print(part);
+      for (const topic of topics) await this.showTopic(topic);
+    }
+  }
+
+  private async showTopic(topic: string): Promise<void> {
+    const { access, io, maxChars } = this;
+    const command = findShellCommand(topic) ?? findDiscoveryCommand(topic, access, maxChars);
+    const source = findSource(access, topic);
+    const namesake = access.commands().some(({ name }) => name === topic);
+    if (source && !namesake && (source.name === topic || !command)) {
+      await access.listed(io.budget, source);
+      return this.list(sourceListing(source, access, roomFor(io, maxChars)));
+    }
+    if (command) return io.print((await command).help());
+    if (topic === "shell") {
+      const names = [...new Set([...shellCommandNames, ...discoveryCommandNames])].sort().join(" ");
+      return io.print(`Bash with virtual files; no host or network. Each of these has --help:\n${names}\n`);
+    }
+    if (hasGlobSyntax(topic)) return this.showMatches(topic);
+    return io.print(helpPage(await this.requireTool(topic), maxChars));
+  }
+
+  private async showDefinition(topic: string): Promise<void> {
+    const { inputSchema, outputSchema } = (await this.requireTool(topic)).definition;
+    const { io, options } = this;
+    if (options.schema) await io.print(`${escapeUnseen(JSON.stringify(inputSchema))}\n`);
+    if (options.types)
+      await io.print(await offload<string>("tools/help/types", { inputSchema, outputSchema }, io.budget));
+  }
+
+  private async showMatches(pattern: string): Promise<void> {
+    const { access, io } = this;
+    await waitForSources(access, io.budget);
+    // As on the command line, the start of a name may be left out.
+    const globs = [pattern, `*_${pattern}`].map((text) => compileGlob(text, { ignoreCase: true }));
+    const entries: CatalogTool[] = [];
+    for (const glob of globs) {
+      if (entries.length > 0) break;
+      for (const tool of access.commands()) if (await glob.test(tool.name, io.budget)) entries.push(tool);
+    }
+    if (entries.length === 0)
+      throw new ShellError(`no command matches ${preview(pattern)}`, { hint: "Try: search WORDS" });
+    await this.list({ entries, lineOf: listingLine, rest: continuedBy(`help ${quoteIfNeeded(pattern)}`) });
+  }
+
+  private async requireTool(name: string): Promise<CatalogTool> {
+    const { access, io } = this;
+    const tool = await access.resolve(name, io.budget);
+    if (tool) return tool;
+    const known = [...access.sources, ...access.commands()].map((entry) => entry.name);
+    const near = closestNames(name, [...known, ...shellCommandNames]).filter((candidate) => candidate !== name);
+    throw new ShellError(`no tool or source ${preview(name)}`, {
+      hint: near.length > 0 ? `Did you mean: ${near.join(" ")}` : "Try: search WORDS",
+    });
+  }
+
+  private list<Entry>(listing: Listing<Entry>): Promise<void> {
+    const from = positiveInteger("--from", this.options.from, 1);
+    return printListing(listing, this.io, roomFor(this.io, this.maxChars), from);
+  }
+}

@@ -1,0 +1,35 @@
+import type { ToolAccess } from "../../catalog/access.js";
+import type { Source } from "../../catalog/source.js";
+import type { Context } from "../../command/context.js";
+import { ShellError } from "../../io/errors.js";
+import { isObject, type JsonObject, listOf } from "../json.js";
+import { sourceWord } from "./sources.js";
+
+/** Every page of a list such as `resources/list`, whose answers hold the entries under `key`. */
+export async function listAll(
+  access: ToolAccess,
+  source: Source,
+  method: string,
+  key: string,
+  io: Context,
+): Promise<JsonObject[]> {
+  const pages: JsonObject[][] = [];
+  const cursors = new Set<string>();
+  for (let params = {}; ; ) {
+    const answer = await access.request(source, method, params, io.budget);
+    const { nextCursor: cursor } = answer;
+    io.hold(JSON.stringify(answer).length);
+    pages.push(listOf(answer[key]).filter(isObject));
+    if (typeof cursor !== "string" || cursor === "") return pages.flat();
+    if (cursors.has(cursor)) throw new ShellError(`${sourceWord(source)} repeats a page of ${method} without end`);
+    cursors.add(cursor);
+    params = { cursor };
+    await io.budget.tick();
+  }
+}
+
+/** Nothing in place of a refusal, for a list that a server need not offer. */
+export function orNone(error: unknown): never[] {
+  if (error instanceof ShellError) return [];
+  throw error;
+}

@@ -1,0 +1,144 @@
+import type { CatalogTool } from "../../catalog/access.js";
+import type { ToolDefinition } from "../../catalog/source.js";
+import { quoteIfNeeded, singleQuote } from "../../io/quote.js";
+import { flagFor, propertiesSpelt } from "../arguments/names.js";
+import { alternativeSets } from "../arguments/violations.js";
+import { isObject } from "../json.js";
+import { abridge, cleanText, clip, oneLine } from "../prose.js";
+import { outline, typeText } from "../schema/notation.js";
+import { type Shape, shapeOf } from "../schema/shape.js";
+import { exampleOf } from "./example.js";
+import { type Detail, FieldWriter, fieldHolder } from "./fields.js";
+import { takesJson, usageOf } from "./lines.js";
+
+const all = Number.POSITIVE_INFINITY;
+const maxExample = 400;
+/** Even an unfolded page has to end, whatever the schema. */
+export const wholePage = 1_000_000;
+
+/** Ever less detail, tried in turn until the page fits. `share` is the part of the page that the tool's description may take. */
+const levels: (Detail & { share: number })[] = [
+  { share: 1, depth: 20, about: all, nestedAbout: all, choices: all },
+  { share: 0.5, depth: 20, about: 500, nestedAbout: 200, choices: 60 },
+  { share: 0.4, depth: 6, about: 300, nestedAbout: 90, choices: 30 },
+  { share: 0.35, depth: 2, about: 250, nestedAbout: 70, choices: 20 },
+  { share: 0.35, depth: 2, about: 200, nestedAbout: 0, choices: 20 },
+  { share: 0.35, depth: 1, about: 200, nestedAbout: 60, choices: 20 },
+  { share: 0.3, depth: 1, about: 140, nestedAbout: 0, choices: 12 },
+  { share: 0.3, depth: 0, about: 200, nestedAbout: 0, choices: 12 },
+  { share: 0.25, depth: 0, about: 80, nestedAbout: 0, choices: 8 },
+  { share: 0.2, depth: 0, about: 0, nestedAbout: 0, choices: 4 },
+];
+
+const lines = (...texts: (string | false | undefined)[]): string =>
+  texts.map((text) => (text ? `${text}\n` : "")).join("");
+
+/** All that is needed to call the tool, in at most `maxChars`. */
+export function helpPage(tool: CatalogTool, maxChars: number): string {
+  const { definition } = tool;
+  const shape = shapeOf(definition.inputSchema);
+  const description = cleanText(definition.description) || oneLine(definition.title);
+  const usage = `Usage: ${clip(usageOf(tool, false), maxChars / 4)}${effectOf(definition)}`;
+  const notes = lines(alternativesLine(shape), freeFormLine(shape), exampleLine(tool, shape), resultLine(definition));
+  for (const level of levels) {
+    const writer = new FieldWriter(level, maxChars);
+    writer.writeFlags(shape);
+    const more = (isCut: boolean): string => moreLine(tool, writer, isCut);
+    const whole = `${lines(usage, description)}${writer.text}${notes}${more(false)}`;
+    if (whole.length <= maxChars) return whole;
+    const rest = `${writer.text}${notes}${more(true)}`;
+    const room = maxChars - usage.length - rest.length - 2;
+    if (room >= level.share * maxChars) return lines(usage, abridge(description, room)) + rest;
+  }
+  return namesOnly(tool, usage, description, maxChars);
+}
+
+/** One field of the arguments, such as `body.start`, or `undefined` if there is none. */
+export function partPage(tool: CatalogTool, path: string, maxChars: number): string | undefined {
+  const field = findPart(shapeOf(tool.definition.inputSchema), path);
+  if (!field) return undefined;
+  const example = takesJson(field) ? exampleWord(field) : undefined;
+  let page = "";
+  for (const level of levels) {
+    const writer = new FieldWriter({ ...level, depth: Math.max(1, level.depth), about: maxChars / 2 }, maxChars);
+    writer.writeField(path, field, false, path, 0);
+    page = writer.text + lines(example && `Example: ${example}`) + moreLine(tool, writer, false);
+    if (page.length <= maxChars) return page;
+  }
+  const more = `\nAll: help --full ${tool.name}\n`;
+  return clip(page, maxChars - more.length) + more;
+}
+
+function findPart(shape: Shape, path: string): Shape | undefined {
+  const holder = fieldHolder(shape);
+  for (let end = path.length; holder && end > 0; end = path.lastIndexOf(".", end - 1)) {
+    const [name] = propertiesSpelt(holder, path.slice(0, end));
+    const field = name === undefined ? undefined : holder.properties.get(name);
+    if (field) return end === path.length ? field : findPart(field, path.slice(end + 1));
+  }
+  return undefined;
+}
+
+function namesOnly(tool: CatalogTool, usage: string, description: string, maxChars: number): string {
+  const shape = shapeOf(tool.definition.inputSchema);
+  const more = `One flag: help ${tool.name} FLAG. All: help --full, or --schema`;
+  const flags = [...shape.properties.keys()].map((name) => flagFor(shape, name)).join(" ");
+  const room = maxChars - usage.length - more.length - 4;
+  const about = abridge(description, Math.max(room / 10, room - flags.length));
+  return `${clip(lines(usage, about, clip(flags, room - about.length), more).trimEnd(), maxChars - 1)}\n`;
+}
+
+function effectOf({ annotations }: ToolDefinition): string {
+  if (annotations?.readOnlyHint === true) return "  # read-only";
+  return annotations?.destructiveHint === true ? "  # destructive" : "";
+}
+
+function moreLine({ name }: CatalogTool, { folded, isAbridged }: FieldWriter, isCut: boolean): string {
+  const [part] = folded;
+  if (part !== undefined) return `Unfold a {…}: help ${name} ${part}. All: help --full, --types or --schema\n`;
+  return isAbridged || isCut ? `Abridged; all: help --full ${name}\n` : "";
+}
+
+function alternativesLine(shape: Shape): string | false {
+  const sets = alternativeSets(shape).map((set) => set.map((name) => flagFor(shape, name)).join(" "));
+  return sets.length > 0 && `Needs one of: ${clip([...new Set(sets)].join(" | "), 400)}`;
+}
+
+/** For a schema that says outright that it takes other keys. */
+function freeFormLine(shape: Shape): string | false {
+  const extras = shape.keyword("additionalProperties") ?? shape.keyword("patternProperties");
+  if (shape.properties.size > 0) return isObject(extras) && !shape.extra.isAny && "Other keys go in --json '{…}'";
+  return Boolean(extras) && `--KEY ${typeText(shape.extra, 20)}: any keys`;
+}
+
+function exampleWord(field: Shape): string | undefined {
+  const value = exampleOf(field);
+  if (value === undefined) return undefined;
+  const word = typeof value === "string" ? quoteIfNeeded(value) : JSON.stringify(value);
+  if (word.length > maxExample || word !== oneLine(word)) return undefined;
+  return typeof value === "object" && value !== null ? singleQuote(word) : word;
+}
+
+/** A whole valid call, for a tool that takes JSON. */
+function exampleLine(tool: CatalogTool, root: Shape): string | undefined {
+  const [shape = root] = root.variants;
+  const wordFor = (name: string): string | undefined => exampleWord(shape.properties.get(name) as Shape);
+  const json = [...shape.properties].filter(([, field]) => takesJson(field)).map(([name]) => name);
+  const shown = json.find((name) => shape.required.includes(name)) ?? json.slice(0, 10).find(wordFor);
+  if (shown === undefined) return undefined;
+  const flags = [...new Set([...shape.required, shown])].map((name) => [flagFor(root, name), wordFor(name)]);
+  const call = [tool.name, ...flags.flat()];
+  if (!call.includes(undefined) && call.join(" ").length <= 1.5 * maxExample) return `Example: ${call.join(" ")}`;
+  const word = wordFor(shown);
+  return word && `Example value: ${flagFor(root, shown)} ${word}`;
+}
+
+function resultLine({ outputSchema }: ToolDefinition): string | undefined {
+  if (!isObject(outputSchema)) return undefined;
+  const shape = shapeOf(outputSchema);
+  const fields = [...shape.properties.values()];
+  // A lone string only wraps the text that is printed anyway.
+  if (fields.length === 0 || (fields.length === 1 && fields[0]?.is("string"))) return undefined;
+  const outlines = [3, 2, 1].map((depth) => outline(shape, depth));
+  return `Result (--raw .structuredContent): ${outlines.find((text) => text.length <= 300) ?? clip(outlines[2] as string, 300)}`;
+}

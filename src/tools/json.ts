@@ -1,0 +1,63 @@
+export type JsonType = "string" | "number" | "boolean" | "null" | "array" | "object";
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function typeOf(value: unknown): JsonType {
+  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as JsonType);
+}
+
+/** The value if it is an array, otherwise an empty one: for fields that a server may get wrong. */
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function getOwn(object: object, key: string): unknown {
+  return Object.hasOwn(object, key) ? (object as JsonObject)[key] : undefined;
+}
+
+/** Assignment that treats `__proto__` as any other key. */
+export function setOwn(object: object, key: string, value: unknown): void {
+  if (key !== "__proto__") (object as JsonObject)[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** The value, or `undefined` if the text is not JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The keys of a JSON Pointer such as `/a/0`. */
+export function pointerKeys(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+/** The matches of `token` that lie outside the strings of a JSON text. */
+export function* tokensOutsideStrings(text: string, token: RegExp): Generator<RegExpExecArray> {
+  const outside = new RegExp(`"|${token.source}`, "g");
+  for (let match = outside.exec(text); match; match = outside.exec(text)) {
+    if (match[0] !== '"') {
+      yield match;
+      continue;
+    }
+    let end = text.indexOf('"', outside.lastIndex);
+    while (end >= 0 && isEscaped(text, end)) end = text.indexOf('"', end + 1);
+    if (end < 0) return;
+    outside.lastIndex = end + 1;
+  }
+}
+
+function isEscaped(text: string, at: number): boolean {
+  let start = at;
+  while (text[start - 1] === "\\") start--;
+  return (at - start) % 2 === 1;
+}
