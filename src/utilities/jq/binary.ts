@@ -11,7 +11,12 @@ export const layout = {
   heapEnd: 395_336,
   /** The text of the builtins that are written in jq. */
   builtins: 30_672,
-  builtinsLength: 9631,
+  /** The table of the builtins that are written in C. */
+  cFunctions: 40_304,
+  cFunctionCount: 136,
+  /** C uses nothing below 1024, so these two are ours. */
+  builtinsLength: 8,
+  underscore: 12,
 } as const;
 
 /** The names of the imports, which the build has shortened. */
@@ -43,7 +48,7 @@ export const importNames = {
   fdstat: "y",
   random: "z",
   lstat: "A",
-  fstatat: "B",
+  qsort: "B",
   stat: "C",
   fstat: "D",
   abort: "E",
@@ -57,21 +62,28 @@ export interface Exports {
   G(): void;
   /** `main` */
   H(argc: number, argv: number): number;
+  /** What function pointers point into. */
+  I: { get(pointer: number): (...args: number[]) => number };
   /** Sets the stack pointer. */
   J(address: number): void;
 }
 
-/** The memory section: its maximum of 256 MB, too little for 50 MB of JSON, becomes 2 GB. */
-const memoryPatch = ["0506010180028020", "050701018002808002"] as const;
+/** Changes to the binary, in hex, from its end to its start. Those in the code keep their length. */
+const patches: [offset: number, from: string, to: string][] = [
+  // `qsort` passes its four arguments to import 27, an `fstatat` that nothing reached, and returns.
+  [0x40468, "230041d0016b2204240020044201370308", "2000200120022003101b1a0f0101010101"],
+  // The builtins' length is loaded from `layout.builtinsLength`. An empty file name makes room for that.
+  [0x2ca90, "41f1890141d0ef01419fcb00", "410041d0ef01410828020001"],
+  // The memory's maximum of 256 MB, too little for 50 MB of JSON, becomes 2 GB.
+  [0x4b9, "0506010180028020", "050701018002808002"],
+];
 
 export async function compileJq(): Promise<WebAssembly.Module> {
-  const original = await readFile(new URL(import.meta.resolve("jq-wasm/jq.wasm")));
-  return WebAssembly.compile(patch(original, ...memoryPatch));
-}
-
-function patch(binary: Buffer, fromHex: string, toHex: string): Buffer {
-  const from = Buffer.from(fromHex, "hex");
-  const at = binary.indexOf(from);
-  if (at < 0) throw new Error("jq-wasm is not the version that package.json pins");
-  return Buffer.concat([binary.subarray(0, at), Buffer.from(toHex, "hex"), binary.subarray(at + from.length)]);
+  let binary = await readFile(new URL(import.meta.resolve("jq-wasm/jq.wasm")));
+  for (const [offset, from, to] of patches) {
+    const end = offset + from.length / 2;
+    if (binary.toString("hex", offset, end) !== from) throw new Error("jq-wasm is not the version that we pin");
+    binary = Buffer.concat([binary.subarray(0, offset), Buffer.from(to, "hex"), binary.subarray(end)]);
+  }
+  return WebAssembly.compile(binary);
 }

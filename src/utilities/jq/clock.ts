@@ -1,7 +1,7 @@
 import { ShellError } from "../../io/errors.js";
 import { byteLength } from "../../io/text.js";
-import { isInRange, midnight, secondsPerDay } from "../date/calendar.js";
-import { findZone, momentsAt, utc, type Zone } from "../date/zone.js";
+import { isInRange, midnight } from "../date/calendar.js";
+import { findZone, momentAt, utc, type Zone } from "../date/zone.js";
 import type { Heap } from "./heap.js";
 import { fieldsAt, parseTime, type TimeFields } from "./strptime.js";
 
@@ -59,7 +59,7 @@ export class Clock {
     const field = (index: number): number => this.heap.int(tm + 4 * index);
     const day = midnight(field(5) + 1900, field(4) + 1, field(3));
     const wall = checked(day + field(2) * 3600 + field(1) * 60 + field(0));
-    const [seconds = wall - zone(wall - secondsPerDay).offset] = momentsAt(zone, wall);
+    const seconds = momentAt(zone, wall);
     this.store(zone, seconds, tm);
     return seconds;
   }

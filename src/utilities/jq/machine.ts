@@ -6,6 +6,7 @@ import { Clock } from "./clock.js";
 import { Files } from "./files.js";
 import { Heap, roomFor } from "./heap.js";
 import { errno, type Host, type Job } from "./host.js";
+import { qsort } from "./qsort.js";
 import { Sink } from "./sink.js";
 
 /** The stack is as large as a native jq's. The arguments and then the heap follow it. */
@@ -50,7 +51,7 @@ export class Machine {
     this.exports = new WebAssembly.Instance(module, { a: Object.fromEntries(imports) }).exports as Exports;
     this.heap = new Heap(this.exports.F);
     this.pristine = this.heap.bytes.slice(0, layout.staticEnd);
-    this.builtins = new Builtins(this.heap.string(layout.builtins));
+    this.builtins = new Builtins(this.heap);
   }
 
   get memorySize(): number {
@@ -68,7 +69,7 @@ export class Machine {
     if (heapStart > this.memorySize) this.grow(heapStart);
     heap.setStrings(stackEnd, strings, args);
     heap.setInt(layout.heapEnd, heapStart);
-    this.setBuiltins(this.builtins.neededBy(job.args.join("\n")));
+    this.builtins.keepNeededBy(job.args.join("\n"));
     exports.J(stackEnd);
     try {
       exports.G();
@@ -77,11 +78,6 @@ export class Machine {
       if (error instanceof Exit) return error.code & 0xff;
       throw error;
     }
-  }
-
-  private setBuiltins(source: string): void {
-    const end = this.heap.setString(layout.builtins, source) - 1;
-    this.heap.bytes.fill(0x20, end, layout.builtins + layout.builtinsLength);
   }
 
   private grow(needed: number): boolean {
@@ -106,6 +102,8 @@ export class Machine {
       abort: () => abort("aborted"),
       assertFail: (condition: number) => abort(`assertion failed: ${this.heap.string(condition)}`),
       resizeHeap: (size: number) => this.grow(size >>> 0),
+      qsort: (base: number, count: number, size: number, compare: number) =>
+        qsort(this.heap, base, count, size, this.exports.I.get(compare)),
       random: (buffer: number, size: number) => this.heap.bytes.set(hashSeed.subarray(0, size), buffer),
       environSizes: (count: number, size: number) => {
         this.heap.setInt(count, this.call.job.env.length);
@@ -115,7 +113,7 @@ export class Machine {
 
       openat: (_: number, path: number) => {
         // It may be a program or a module, which can name any builtin.
-        this.setBuiltins(this.builtins.all);
+        this.builtins.keepAll();
         return this.call.files.open(path);
       },
       read: (descriptor: number, vectors: number, count: number, result: number) =>
@@ -141,7 +139,6 @@ export class Machine {
       strptime: (text: number, format: number, tm: number) => this.call.clock.strptime(text, format, tm),
 
       lstat: unused,
-      fstatat: unused,
       signal: unused,
       clearKeepalive: unused,
     };

@@ -5,6 +5,7 @@ import type { Host, Job } from "./host.js";
 import { Machine } from "./machine.js";
 import { runOnWorker } from "./remote.js";
 import { chunkLength, type Source } from "./source.js";
+import { isTrivial } from "./trivial.js";
 import { World } from "./world.js";
 
 /** A command moves to a worker past any of these. */
@@ -41,12 +42,12 @@ export class Runner {
     const job = { args, env, cwd: io.cwd };
     const world = new World(io);
     const stdin = expectsStdin && io.descriptors[0]?.input ? world.source(0) : undefined;
-    let inputLength = [...args, ...env].reduce((sum, text) => sum + text.length, 0);
-    if (stdin) inputLength += await stdin.fill(io.budget);
+    const room = maxInputLength - [...args, ...env].reduce((sum, text) => sum + text.length, 0);
+    let inputLength = stdin ? await stdin.fill(io.budget) : 0;
     let outcome: Outcome = needsWorker;
-    for (let spentMs = 0; inputLength < maxInputLength && spentMs < maxTotalMs; ) {
+    for (let spentMs = 0; inputLength < room && spentMs < maxTotalMs; ) {
       const start = now();
-      outcome = this.attempt(job, world);
+      outcome = this.attempt(job, world, isTrivial(args, inputLength));
       spentMs += now() - start;
       await world.print(this.machine.stdout.take(), this.machine.stderr.take());
       if (typeof outcome !== "object") break;
@@ -57,7 +58,7 @@ export class Runner {
     return code;
   }
 
-  private attempt(job: Job, world: World): Outcome {
+  private attempt(job: Job, world: World, trivial: boolean): Outcome {
     let outcome: Outcome = needsWorker;
     const cutOff = (reason: Outcome): never => {
       outcome = reason;
@@ -65,7 +66,8 @@ export class Runner {
     };
     const host: Host = {
       stat: (path) => world.stat(path),
-      open: (descriptor, path) => world.open(descriptor, path),
+      // All that a trivial call can open is ~/.jq, which may give its words another meaning.
+      open: (descriptor, path) => (trivial ? cutOff(needsWorker) : world.open(descriptor, path)),
       read: (descriptor, index) => world.source(descriptor).chunk(index) ?? cutOff(world.source(descriptor)),
       now: (index) => (world.times[index] ??= Date.now()),
       reserve: (size) => size > maxMemory && cutOff(needsWorker),
@@ -73,7 +75,7 @@ export class Runner {
     };
     world.startRun();
     try {
-      const code = runBriefly(() => this.machine.run(job, host));
+      const code = trivial ? this.machine.run(job, host) : runBriefly(() => this.machine.run(job, host));
       if (code !== tooSlow) return code;
     } catch (error) {
       if (error === needsWorker) return outcome;

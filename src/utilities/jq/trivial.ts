@@ -1,0 +1,36 @@
+/** With these three bounds, the worst trivial call takes a few milliseconds. */
+const maxInputLength = 2048;
+const maxFilterLength = 160;
+/** Each `,`, `+` or `\(` can double the number or the size of the results. */
+const maxDoublings = 4;
+
+const plainFlag = /^(-[rcjeSRs]+|--raw-output|--compact-output)$/;
+
+/** As in `.items[] | ...`, which only cuts the input into smaller inputs. */
+const leadingPath = /^\s*\.(?!\.)(\w|\.(?!\.)|\[\d*\]|\?)*\s*(\||$)/;
+
+/** Iteration, recursion, repetition, division (which splits), assignment and variables. */
+const costlySyntax = /\[\s*\]|\.\.|[*$]|(?<!\/)\/(?!\/)|(?<![=!<>])=(?!=)|\bdef\b/;
+
+/** What cannot be a call: a field, a key, and an object of keys alone. */
+const inert = /(?<![\d.])\.[A-Za-z_]\w*|(?<=\{\s*)\w+:|\{[\w\s,]*\}/g;
+
+/** These take time in proportion to their input, and give at most one result. */
+const plainWords = new Set(
+  "select length keys type not and or if then else end empty null true false tonumber @tsv @csv".split(" "),
+);
+
+/**
+ * Whether a call is sure to be quick, so that it can do without `runBriefly`, whose watchdog thread
+ * costs as much as such a call. It admits the likes of `jq -r .id` in a loop.
+ */
+export function isTrivial(args: readonly string[], inputLength: number): boolean {
+  const [filter = "-", ...others] = args.filter((arg) => !plainFlag.test(arg));
+  if (others.length > 0 || /^-|#/.test(filter)) return false;
+  if (inputLength > maxInputLength || filter.length > maxFilterLength) return false;
+  // Only without escapes is it plain where a string ends.
+  const code = filter.includes("\\") ? filter : filter.replace(/"[^"]*"/g, '""');
+  const rest = code.replace(leadingPath, "");
+  if (costlySyntax.test(rest) || (rest.match(/[,+]|\\\(/g)?.length ?? 0) > maxDoublings) return false;
+  return (rest.replace(inert, " ").match(/@?[A-Za-z_]\w*/g) ?? []).every((word) => plainWords.has(word));
+}
