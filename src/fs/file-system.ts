@@ -9,6 +9,7 @@ import {
   type FsNode,
   newDirectory,
   sortedNames,
+  timestamp,
 } from "./nodes.js";
 import { directoryName, home } from "./paths.js";
 
@@ -93,14 +94,14 @@ export class FileSystem {
     const location = this.locate(path, cwd, true);
     if (location.node) return asFile(location.node, path);
     if (path.endsWith("/")) throw new FileError("EISDIR", path);
-    return this.attach(location, { type: "file", content: "", linked: true, mode: 0o644, mtime: Date.now() });
+    return this.attach(location, { type: "file", content: "", linked: true, mode: 0o644, mtime: timestamp() });
   }
 
   setContent(file: FileNode, content: string): void {
     enforce(this.limits, "valueSize", content.length);
     if (file.linked) this.use(content.length - file.content.length);
     file.content = content;
-    this.setMetadata(file, { mtime: Date.now() });
+    this.setMetadata(file, { mtime: timestamp() });
   }
 
   setMetadata(node: FsNode, { mode = node.mode, mtime = node.mtime }: { mode?: number; mtime?: number }): void {
@@ -127,7 +128,7 @@ export class FileSystem {
   makeSymlink(path: string, target: string, cwd = "/"): void {
     if (target === "" || path.endsWith("/")) throw new FileError("ENOENT", path);
     if (target.length > maxPathLength) throw new FileError("ENAMETOOLONG", target);
-    this.create(path, cwd, { type: "symlink", target, mode: 0o777, mtime: Date.now() });
+    this.create(path, cwd, { type: "symlink", target, mode: 0o777, mtime: timestamp() });
   }
 
   /** Removes a file, a link, or a directory with everything in it. */
@@ -188,7 +189,7 @@ export class FileSystem {
     const name = names.at(-1) as string;
     if (node) parent.entries.set(name, node);
     else parent.entries.delete(name);
-    this.setMetadata(parent, { mtime: Date.now() });
+    this.setMetadata(parent, { mtime: timestamp() });
   }
 
   private use(size: number): void {

@@ -35,7 +35,7 @@ export interface DeviceNode extends Metadata {
 export type FsNode = FileNode | DirectoryNode | SymlinkNode | DeviceNode;
 
 export function newDirectory(): DirectoryNode {
-  return { type: "directory", entries: new Map(), mode: 0o755, mtime: Date.now() };
+  return { type: "directory", entries: new Map(), mode: 0o755, mtime: timestamp() };
 }
 
 /** Every node under a directory with its absolute path, parents first. */
@@ -53,4 +53,15 @@ export function* descendants(directory: DirectoryNode, path: string): Generator<
 export function sortedNames(directory: DirectoryNode): string[] {
   const names = [...directory.entries.keys()];
   return names.sort(names.every(isSingleUnit) ? undefined : compareText);
+}
+
+let lastMs = 0;
+let changesInLastMs = 0;
+
+/** The time of a change. Scripts make many within a millisecond, and `ls -t` and `-newer` must still tell their order. */
+export function timestamp(): number {
+  const now = Date.now();
+  changesInLastMs = now === lastMs ? Math.min(changesInLastMs + 1, 999) : 0;
+  lastMs = now;
+  return now + changesInLastMs / 1000;
 }

@@ -15,6 +15,7 @@ export const loaders: Readonly<Record<string, () => Promise<Command>>> = {
   echo: async () => (await import("./echo.js")).echo,
   env: async () => (await import("./env.js")).env,
   expand: async () => (await import("./expand.js")).expand,
+  find: async () => (await import("./find/find.js")).find,
   fmt: async () => (await import("./fmt.js")).fmt,
   fold: async () => (await import("./fold.js")).fold,
   head: async () => (await import("./head.js")).head,

@@ -1,5 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
+import { timestamp } from "../fs/nodes.js";
 import { epochMsOf, instantOf } from "./date/calendar.js";
 import { parseDate, parseTouchStamp } from "./date/parse.js";
 import { findZone } from "./date/zone.js";
@@ -23,7 +24,7 @@ export const touch: Command = defineCommand({
     const { fs, cwd } = io;
     requireOperands(operands, io);
     const follow = !options.noDereference;
-    let mtime = options.reference === undefined ? Date.now() : fs.get(options.reference, cwd, follow).mtime;
+    let mtime = options.reference === undefined ? timestamp() : fs.get(options.reference, cwd, follow).mtime;
     const text = options.t ?? options.date;
     if (text !== undefined) {
       const parse = options.t === undefined ? parseDate : parseTouchStamp;

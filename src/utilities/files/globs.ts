@@ -1,6 +1,14 @@
 import type { Budget } from "../../io/budget.js";
 import { after, type Maybe, mapEach } from "../../io/maybe.js";
-import { compileGlob } from "../../pattern/glob.js";
+import { compileGlob, type Glob } from "../../pattern/glob.js";
+
+/** A glob as programs read it: `*(1).txt` holds plain parentheses, not one of the shell's pattern lists. */
+export function nameGlob(pattern: string, ignoreCase = false): Glob {
+  return compileGlob(
+    pattern.replace(/\\.|\(/gs, (token) => (token === "(" ? "\\(" : token)),
+    { ignoreCase },
+  );
+}
 
 /** Tells whether any of the patterns matches any of the texts. */
 export function anyGlob(
@@ -8,7 +16,7 @@ export function anyGlob(
   budget: Budget,
 ): (...texts: string[]) => Maybe<boolean> {
   if (!patterns) return () => false;
-  const globs = patterns.map((pattern) => compileGlob(pattern));
+  const globs = patterns.map((pattern) => nameGlob(pattern));
   return (...texts) =>
     after(
       mapEach(globs, (glob) => mapEach(texts, (text) => glob.test(text, budget))),

@@ -1,5 +1,5 @@
 import type { Context } from "../../command/context.js";
-import type { FsNode } from "../../fs/nodes.js";
+import { type FsNode, timestamp } from "../../fs/nodes.js";
 import { each } from "../../io/maybe.js";
 import { strftime } from "../date/strftime.js";
 import { diskUsageOf, humanSize, inodeOf, linkCountOf, owner, sizeInBlocks } from "../files/metadata.js";
@@ -88,7 +88,7 @@ export class Printer {
       : timeStyles[parseChoice(style, "--time-style", ["full-iso", "long-iso", "iso", "locale"])];
     const [old = "", recent = old] = formats.split("\n");
     return ({ name, path, node }) => {
-      const age = Date.now() - node.mtime;
+      const age = timestamp() - node.mtime;
       const time = strftime(age >= 0 && age < halfYearMs ? recent : old, node.mtime, io.process.getEnv("TZ"));
       const shown =
         node.type === "symlink"

@@ -1,14 +1,13 @@
 import type { Context } from "../../command/context.js";
+import { stopExitCodes } from "../../io/errors.js";
 import { quoteIfNeeded } from "../../io/quote.js";
 import { type Input, textInput } from "../../io/streams.js";
-
-const brokenPipeCode = 141;
 
 /** The exit codes of a child that end xargs, and its own exit code then. */
 const fatalCodes = new Map([
   [126, 126],
   [127, 127],
-  [brokenPipeCode, 125],
+  [stopExitCodes["broken-pipe"], 125],
   [255, 124],
 ]);
 
