@@ -45,12 +45,13 @@ export function byteTable(convert: (byte: number) => number): ByteTable {
 }
 
 export function translateInPlace(bytes: Buffer, table: ByteTable): Buffer {
+  const { length } = bytes;
   let count = 0;
-  for (let at = 0; at < bytes.length; at++) {
+  for (let at = 0; at < length; at++) {
     const byte = table[bytes[at] as number] as number;
     if (byte >= 0) bytes[count++] = byte;
   }
-  return count === bytes.length ? bytes : bytes.subarray(0, count);
+  return count === length ? bytes : bytes.subarray(0, count);
 }
 
 export function translate(bytes: string, table: ByteTable): string {

@@ -6,7 +6,7 @@ import { ShellError } from "../io/errors.js";
 import { entryOverhead } from "../io/limits.js";
 import { each, type Maybe } from "../io/maybe.js";
 import { preview } from "../io/text.js";
-import { toByteString } from "./byte-strings.js";
+import { byteLines, fromByteString, toByteString } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { displayWidth } from "./display-width.js";
 import { parseCount } from "./flag-values.js";
@@ -37,7 +37,7 @@ interface Column {
 }
 
 const tabWidth = 8;
-const longestLine = 4 * 1024 * 1024;
+const longestLine = 1024 * 1024;
 
 export const column: Command = defineCommand({
   name: "column",
@@ -52,11 +52,11 @@ export const column: Command = defineCommand({
     if (options.json && !options.tableColumns) throw new ShellError("-J needs column names", { hint: "Add -N A,B,C" });
     const lines: string[] = [];
     const status = await io.eachInput(operands, async (input) => {
-      for await (const batch of io.lines(input)) {
+      for await (const batch of byteLines(io, input)) {
         for (const line of batch) {
-          if (line.length > longestLine) throw new ShellError(`a line is longer than ${longestLine} characters`);
+          if (line.length > longestLine) throw new ShellError(`a line is longer than ${longestLine} bytes`);
           io.hold(line.length + entryOverhead);
-          if (/[^ \t-\r]/.test(line)) lines.push(showRawBytes(line));
+          if (/[^ \t-\r]/.test(line)) lines.push(showRawBytes(fromByteString(line)));
           else if (options.keepEmptyLines) lines.push("");
         }
       }
@@ -122,8 +122,8 @@ async function printTable(io: Context, lines: string[], options: Options): Promi
       widths[index] = Math.max(widths[index] ?? 0, displayWidth(cell));
     return io.budget.spend(line.length + 1);
   });
-  const right = pickColumns(options.tableRight, names, widths.length);
-  const hidden = pickColumns(options.tableHide, names, widths.length);
+  const right = pickColumns(options.tableRight, names);
+  const hidden = pickColumns(options.tableHide, names);
   const columns = widths
     .map((width, index): Column => ({ index, width, right: right.has(index) }))
     .filter(({ index }) => !hidden.has(index));
@@ -144,11 +144,11 @@ async function printTable(io: Context, lines: string[], options: Options): Promi
   await writer.writeEach(lines, (line) => render(cellsOf(line)));
 }
 
-function pickColumns(list: string | undefined, names: string[], count: number): Set<number> {
+function pickColumns(list: string | undefined, names: string[]): Set<number> {
   const indexes = (list ? splitFields(list, ",") : []).map((item) => {
     const index = /^\d+$/.test(item) ? Number(item) - 1 : names.indexOf(item);
-    if (index >= 0 && index < count) return index;
-    throw new ShellError(`undefined column name ${preview(item)}`, { hint: `Give numbers from 1 to ${count}.` });
+    if (index >= 0) return index;
+    throw new ShellError(`undefined column name ${preview(item)}`, { hint: "Give numbers from 1, or names from -N." });
   });
   return new Set(indexes);
 }

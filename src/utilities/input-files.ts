@@ -1,8 +1,7 @@
 import type { Context } from "../command/context.js";
 import { FileError } from "../fs/errors.js";
 import type { FileNode } from "../fs/nodes.js";
-import { entryOverhead } from "../io/limits.js";
-import { readAll, splitLines } from "../io/reading.js";
+import { readAll } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { byteInput } from "./byte-strings.js";
 
@@ -24,15 +23,6 @@ export function tryOpen(io: Context, path: string): Input | FileError {
   } catch (error) {
     if (error instanceof FileError) return error;
     throw error;
-  }
-}
-
-/** Adds all the lines of an input to `lines`, as byte strings, and counts them against the memory limit. */
-export async function holdLines(io: Context, input: Input, terminator: string, lines: string[]): Promise<void> {
-  for await (const block of io.blocks(byteInput(input), terminator)) {
-    const batch = splitLines(block, terminator);
-    io.hold(block.length + batch.length * entryOverhead);
-    for (const line of batch) lines.push(line);
   }
 }
 

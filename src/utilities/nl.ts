@@ -1,6 +1,9 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { byteLines, toByteString } from "./byte-strings.js";
+import type { Budget } from "../io/budget.js";
+import { after, each, type Maybe } from "../io/maybe.js";
+import { compileRegex } from "../pattern/regex.js";
+import { byteLines, fromByteString, toByteString } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseChoice, parseCount } from "./flag-values.js";
 
@@ -16,7 +19,7 @@ export const nl: Command = defineCommand({
   summary: "Number lines",
   operands: "[FILE]...",
   options: {
-    bodyNumbering: { short: "b", value: "STYLE", help: "a: all lines; t: those not empty (default); n: none" },
+    bodyNumbering: { short: "b", value: "STYLE", help: "a: all lines; t: those not empty (default); pREGEX: matches" },
     numberFormat: { short: "n", value: "FORMAT", help: "ln: left; rn: right (default); rz: with zeros" },
     numberWidth: { short: "w", value: "N", help: "width of the number (6)" },
     numberSeparator: { short: "s", value: "TEXT", help: "after the number (tab)" },
@@ -27,7 +30,8 @@ export const nl: Command = defineCommand({
     noRenumber: { short: "p" },
   },
   run({ options, operands, io }) {
-    const styleOf = (text: string): string => parseChoice(text, "the numbering style", ["a", "t", "n"]);
+    const styleOf = (text: string): string =>
+      text.startsWith("p") ? text : parseChoice(text, "the numbering style", ["a", "t", "n", "pREGEX"]);
     const sections = new Map([
       ["\\:\\:\\:", styleOf(options.headerNumbering ?? "n")],
       ["\\:\\:", styleOf(options.bodyNumbering ?? "t")],
@@ -40,22 +44,29 @@ export const nl: Command = defineCommand({
     const step = parseCount(options.lineIncrement ?? "1", "line number increment", -Infinity);
     io.budget.checkSize(width);
     const indent = " ".repeat(width + separator.length);
-    let style = sections.get("\\:\\:");
+    let style = sections.get("\\:\\:") as string;
     let next = first;
-    const render = (line: string): string => {
-      if (line.startsWith("\\") && sections.has(line)) {
-        style = sections.get(line);
-        if (!options.noRenumber) next = first;
-        return "\n";
-      }
-      if (style === "n" || (style === "t" && line === "")) return `${indent}${line}\n`;
-      const number = next;
-      next += step;
-      return `${format(number, width)}${separator}${line}\n`;
-    };
     const writer = new ByteWriter(io);
+    const printLine = (line: string): Maybe<void> => {
+      const section = line.startsWith("\\") && sections.get(line);
+      if (section) {
+        style = section;
+        if (!options.noRenumber) next = first;
+        return writer.write("\n");
+      }
+      return after(isNumbered(line, style, io.budget), (numbered) => {
+        const prefix = numbered ? format(next, width) + separator : indent;
+        if (numbered) next += step;
+        return writer.write(`${prefix}${line}\n`);
+      });
+    };
     return io.eachInput(operands, async (input) => {
-      for await (const lines of byteLines(io, input)) await writer.writeEach(lines, render);
+      for await (const lines of byteLines(io, input)) await after(each(lines, printLine), () => writer.flush());
     });
   },
 });
+
+function isNumbered(line: string, style: string, budget: Budget): Maybe<boolean> {
+  if (!style.startsWith("p")) return style === "a" || (style === "t" && line !== "");
+  return compileRegex(style.slice(1), { dialect: "basic" }).test(fromByteString(line), budget);
+}

@@ -4,8 +4,9 @@ import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
 import { ShellError, UsageError } from "../io/errors.js";
 import { after, each, type Maybe } from "../io/maybe.js";
+import { splitLines } from "../io/reading.js";
 import { preview } from "../io/text.js";
-import { byteLines, skipBlanks, toByteString } from "./byte-strings.js";
+import { byteInput, skipBlanks, toByteString } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import {
   parseChoice,
@@ -68,20 +69,24 @@ export const numfmt: Command = defineCommand({
         throw error;
       }
     };
-    const printLine = (line: string): Maybe<void> => {
-      if (operands.length === 0 && headers-- > 0) return writer.write(line + terminator);
+    const printLine = (line: string, ending: string): Maybe<void> => {
+      if (operands.length === 0 && headers-- > 0) return writer.write(line + ending);
       const fields = splitFields(line, delimiter ?? /(?<=[^ \t\n])[ \t\n]/);
-      return each(fields, (field, index) =>
-        after(printField(field, index + 1), () =>
-          writer.write(index < fields.length - 1 ? (delimiter ?? " ") : terminator),
-        ),
-      );
+      return each(fields, (field, index) => {
+        const following = index < fields.length - 1 ? (delimiter ?? " ") : ending;
+        return after(printField(field, index + 1), () => writer.write(following) ?? io.budget.spend(64));
+      });
     };
-    const batches = operands.length > 0 ? [operands.map(toByteString)] : byteLines(io, io.stdin, terminator);
-    for await (const lines of batches) {
-      await each(lines, (line) => after(printLine(line), () => io.budget.spend(64)));
-      await writer.flush();
+    await each(operands, (operand) => printLine(toByteString(operand), terminator));
+    if (operands.length === 0) {
+      for await (const block of io.blocks(byteInput(io.stdin), terminator)) {
+        const lines = splitLines(block, terminator);
+        const lastEnding = block.endsWith(terminator) ? terminator : "";
+        await each(lines, (line, index) => printLine(line, index < lines.length - 1 ? terminator : lastEnding));
+        await writer.flush();
+      }
     }
+    await writer.flush();
     return status;
   },
 });
@@ -90,6 +95,9 @@ function fieldConverter(io: Context, options: Options): (field: string, number: 
   const format = parseFormat(toByteString(options.format ?? "%f"));
   const unit = (text = "1"): bigint =>
     BigInt(Math.min(parseSize(text.replace(/[A-Z]i?$/, unitSuffix), "unit size", 1), 2 ** 64));
+  if (options.to && (options.grouping || /%[ 0]*'/.test(options.format ?? ""))) {
+    throw new ShellError("grouping cannot be combined with --to");
+  }
   const conversion: Conversion = {
     from: parseChoice(options.from ?? "none", "--from", [...scales, "auto"]),
     to: parseChoice(options.to ?? "none", "--to", scales),

@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { charBoundary } from "../io/text.js";
+import { byteBoundary, byteInput, fromByteString } from "./byte-strings.js";
 
 const pieceSize = 256 * 1024;
 
@@ -11,11 +11,11 @@ export const rev: Command = defineCommand({
   options: {},
   run: ({ operands, io }) =>
     io.eachInput(operands, async (input) => {
-      for await (const block of io.blocks(input)) {
+      for await (const block of io.blocks(byteInput(input))) {
         // Only a block's first line can be long. It goes out in pieces, from its end.
         const firstEnd = block.includes("\n") ? block.indexOf("\n") : block.length;
         for (let end = firstEnd; end > 0; ) {
-          const start = charBoundary(block, Math.max(end - pieceSize, 0));
+          const start = byteBoundary(block, Math.max(end - pieceSize, 0));
           await io.print(reverseLines(block.slice(start, end)));
           end = start;
         }
@@ -24,7 +24,8 @@ export const rev: Command = defineCommand({
     }),
 });
 
-function reverseLines(text: string): string {
+function reverseLines(bytes: string): string {
+  const text = fromByteString(bytes);
   const units = new Uint16Array(text.length);
   for (let start = 0; start < text.length; ) {
     const newline = text.indexOf("\n", start);

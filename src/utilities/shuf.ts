@@ -7,7 +7,7 @@ import { preview } from "../io/text.js";
 import { toByteString } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./flag-values.js";
-import { holdLines } from "./input-files.js";
+import { LineStore } from "./line-store.js";
 
 interface Pool {
   size: number;
@@ -32,12 +32,8 @@ export const shuf: Command = defineCommand({
     if (!echo) refuseExtraOperands(operands, inputRange === undefined ? 1 : 0);
     const terminator = terminatorOf(options);
     const wanted = headCount === undefined ? Infinity : parseCount(headCount, "line count");
-    const lines = echo ? operands.map(toByteString) : [];
-    if (!echo && inputRange === undefined) await holdLines(io, io.openInput(operands[0] ?? "-"), terminator, lines);
-    const { size, item }: Pool =
-      inputRange === undefined
-        ? { size: lines.length, item: (index) => lines[index] as string }
-        : parseRange(inputRange);
+    const { size, item } =
+      inputRange === undefined ? await readPool(io, operands, echo, terminator) : parseRange(inputRange);
     if (options.repeat && size === 0 && wanted > 0) throw new ShellError("no lines to repeat");
     const count = options.repeat ? wanted : Math.min(wanted, size);
     const draw = options.repeat ? (): number => randomBelow(size) : dealer(io, size, count);
@@ -52,6 +48,13 @@ export const shuf: Command = defineCommand({
 });
 
 const randomBelow = (bound: number): number => Math.floor(Math.random() * bound);
+
+async function readPool(io: Context, operands: string[], echo: true | undefined, terminator: string): Promise<Pool> {
+  if (echo) return { size: operands.length, item: (index) => toByteString(operands[index] as string) };
+  const lines = new LineStore(io, terminator);
+  await lines.add(io.openInput(operands[0] ?? "-"));
+  return { size: lines.size, item: (index) => lines.line(index) };
+}
 
 function parseRange(text: string): Pool {
   const [, low, high] = /^(\d{1,20})-(\d{1,20})$/.exec(text) ?? [];

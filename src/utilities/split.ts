@@ -3,12 +3,14 @@ import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
 import { ShellError } from "../io/errors.js";
+import { entryOverhead } from "../io/limits.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { preview } from "../io/text.js";
+import { byteInput } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseCount, parseSeparator, parseSize, refuseExtraOperands } from "./flag-values.js";
-import { holdBytes, holdLines } from "./input-files.js";
+import { holdBytes } from "./input-files.js";
 import { type Portion, takeFirst } from "./portions.js";
 
 const table = {
@@ -56,7 +58,7 @@ export const split: Command = defineCommand({
       for (const piece of pieces) {
         if (plan?.only !== undefined) {
           if (++index === plan.only) await new ByteWriter(io).writeEach(piece, String);
-        } else if (piece.some(Boolean) || !options.elideEmptyFiles) {
+        } else if (piece[0] || !options.elideEmptyFiles) {
           await new ByteWriter(io, io.openOutput(await create())).writeEach(piece, String);
         }
         await io.budget.tick();
@@ -113,9 +115,22 @@ function parsePlan(text: string): Plan {
 
 async function plannedPieces(io: Context, input: Input, plan: Plan, terminator: string): Promise<Iterable<string[]>> {
   if (plan.kind !== "r") return evenPieces(await holdBytes(io, input), plan, terminator);
-  const lines: string[] = [];
-  await holdLines(io, input, terminator, lines);
-  return dealtPieces(lines, plan.count, terminator);
+  const pieces: string[][] = [];
+  let index = 0;
+  for await (const block of io.blocks(byteInput(input), terminator)) {
+    for (let start = 0; start < block.length; index = (index + 1) % plan.count) {
+      const end = block.indexOf(terminator, start) + 1 || block.length;
+      io.hold(end - start + entryOverhead);
+      pieces[index] ??= [];
+      pieces[index]?.push(block.slice(start, end));
+      start = end;
+    }
+  }
+  return padded(pieces, plan.count);
+}
+
+function* padded(pieces: string[][], count: number): Generator<string[]> {
+  for (let index = 0; index < count; index++) yield pieces[index] ?? [];
 }
 
 function* evenPieces(bytes: string, { kind, count }: Plan, terminator: string): Generator<string[]> {
@@ -125,14 +140,6 @@ function* evenPieces(bytes: string, { kind, count }: Plan, terminator: string): 
     if (kind === "l") end = end <= start ? start : bytes.indexOf(terminator, end - 1) + 1 || bytes.length;
     yield [bytes.slice(start, end)];
     start = end;
-  }
-}
-
-function* dealtPieces(lines: string[], count: number, terminator: string): Generator<string[]> {
-  for (let first = 0; first < count; first++) {
-    const piece: string[] = [];
-    for (let at = first; at < lines.length; at += count) piece.push(lines[at] as string, terminator);
-    yield piece;
   }
 }
 

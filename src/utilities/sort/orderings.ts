@@ -12,10 +12,17 @@ const byte = String.fromCharCode;
 const inverted = byteTable((value) => 255 - value);
 const zero = "\x80";
 const shortExponent = 60;
-const longestVersion = 256 * 1024;
+const longestKey = 256 * 1024;
+
+/** Encoding cannot pause, so it takes only what it can finish at once. */
+function checkLength(key: string, kind: string): void {
+  if (key.length <= longestKey) return;
+  throw new ShellError(`a ${kind} is longer than ${longestKey} bytes`, { exitCode: 2, hint: "Choose a key with -k." });
+}
 
 /** The number 0.DIGITS times ten to the exponent. The first byte is between 3 and 252. */
 function encodeDecimal(negative: boolean, allDigits: string, pointAt: number): string {
+  checkLength(allDigits, "number");
   let start = 0;
   let end = allDigits.length;
   while (start < end && allDigits.charCodeAt(start) === 0x30) start++;
@@ -32,7 +39,8 @@ function encodeExponent(exponent: number): string {
 
 function skipDigits(key: string, from: number): number {
   let at = from;
-  while (at < key.length && key.charCodeAt(at) >= 0x30 && key.charCodeAt(at) <= 0x39) at++;
+  const end = Math.min(key.length, from + longestKey + 1);
+  while (at < end && key.charCodeAt(at) >= 0x30 && key.charCodeAt(at) <= 0x39) at++;
   return at;
 }
 
@@ -85,18 +93,18 @@ const versionBytes = `~0${Array.from({ length: 256 }, (_, value) => byte(value))
 const versionRanks = byteTable((value) => versionBytes.indexOf(byte(value)));
 
 function encodeVersion(text: string): string {
-  const parts: string[] = [];
+  let encoded = "";
   let at = 0;
   do {
     for (; at < text.length && skipDigits(text, at) === at; at++) {
-      parts.push(byte(versionRanks[text.charCodeAt(at)] as number));
+      encoded += byte(versionRanks[text.charCodeAt(at)] as number);
     }
     while (text.startsWith("0", at)) at++;
     const end = skipDigits(text, at);
-    parts.push(endOfText, encodeExponent(end - at), text.slice(at, end));
+    encoded += endOfText + encodeExponent(end - at) + text.slice(at, end);
     at = end;
   } while (at < text.length);
-  return parts.join("") + endOfText;
+  return encoded + endOfText;
 }
 
 /** Without endings such as `.tar.gz`, which only break ties. */
@@ -107,12 +115,7 @@ function withoutSuffix(name: string): string {
 }
 
 export function version(key: string): string {
-  if (key.length > longestVersion) {
-    throw new ShellError(`-V takes keys of at most ${longestVersion} bytes`, {
-      exitCode: 2,
-      hint: "Choose a shorter key with -k.",
-    });
-  }
+  checkLength(key, "version");
   if (key === "" || key === "." || key === "..") return "\0".repeat(key.length);
   const stem = withoutSuffix(key);
   const whole = encodeVersion(key);

@@ -4,14 +4,14 @@ import { defineCommand } from "../../command/define.js";
 import type { OptionSpec, OptionValues } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { ShellError } from "../../io/errors.js";
-import { each } from "../../io/maybe.js";
 import type { Input, Output } from "../../io/streams.js";
 import { byteLines, fromByteString } from "../byte-strings.js";
 import { ByteWriter } from "../byte-writer.js";
 import { parseChoice, parseSeparator, refuseExtraOperands, terminatorOf, zeroTerminated } from "../flag-values.js";
-import { holdLines, orStdin, tryOpen } from "../input-files.js";
+import { orStdin, tryOpen } from "../input-files.js";
+import { LineStore } from "../line-store.js";
 import { compareLines, neighbourComparer, parseKey, type SortKey, wholeLine } from "./keys.js";
-import { sortedOrder } from "./sorter.js";
+import { type Lines, sortedOrder } from "./sorter.js";
 
 /** The options that are also the letters of a key. */
 const orderingOptions = {
@@ -59,19 +59,19 @@ export const sort: Command = defineCommand({
   async run({ options, operands, io }) {
     const keys = keysOf(options);
     if (options.c || options.C || options.check !== undefined) return check(io, operands, keys, options);
-    const terminator = terminatorOf(options);
-    const lines: string[] = [];
-    const mergeKeys: string[] = [];
+    const lines = new LineStore(io, terminatorOf(options));
+    const maxima: number[] = [];
     for (const input of orStdin(operands).map((path) => open(io, path))) {
-      await holdLines(io, input, terminator, lines);
-      if (options.merge) await addRunningMaxima(io, lines, keys, mergeKeys);
+      await lines.add(input);
+      if (options.merge) await addRunningMaxima(io, lines, keys, maxima);
     }
-    const order = await sortedOrder(io, options.merge ? mergeKeys : lines, keys);
+    const merged: Lines = { size: lines.size, line: (index) => lines.line(maxima[index] as number) };
+    const order = await sortedOrder(io, options.merge ? merged : lines, keys);
     const writer = new ByteWriter(io, openOutput(io, options.output));
     const compare = options.unique && neighbourComparer(keys);
     for (let at = 0; at < order.length; at++) {
-      const line = lines[order[at] as number] as string;
-      const pause = compare && compare(line) === 0 ? io.budget.spend(line.length + 1) : writer.write(line + terminator);
+      const line = lines.terminatedLine(order[at] as number);
+      const pause = compare && compare(line.slice(0, -1)) === 0 ? io.budget.spend(line.length) : writer.write(line);
       if (pause) await pause;
     }
     await writer.flush();
@@ -110,14 +110,15 @@ function openOutput(io: Context, path: string | undefined): Output {
 }
 
 /** A merge never reorders one file's lines, so it equals a stable sort by each file's greatest line so far. */
-async function addRunningMaxima(io: Context, lines: string[], keys: SortKey[], maxima: string[]): Promise<void> {
-  let greatest: string | undefined;
-  const visit = (line: string): unknown => {
-    if (greatest === undefined || compareLines(keys, line, greatest) > 0) greatest = line;
+async function addRunningMaxima(io: Context, lines: Lines, keys: SortKey[], maxima: number[]): Promise<void> {
+  for (let index = maxima.length, greatest = index; index < lines.size; index++) {
+    const line = lines.line(index);
+    const record = lines.line(greatest);
+    if (compareLines(keys, line, record) > 0) greatest = index;
     maxima.push(greatest);
-    return io.budget.spend(line.length + greatest.length + 1);
-  };
-  await each(lines, visit, maxima.length);
+    const pause = io.budget.spend(line.length + record.length + 1);
+    if (pause) await pause;
+  }
 }
 
 async function check(io: Context, operands: string[], keys: SortKey[], options: Options): Promise<number> {

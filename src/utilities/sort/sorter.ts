@@ -1,10 +1,15 @@
 import type { Context } from "../../command/context.js";
+import { bytesPerRank, endsKey, KeyStack } from "./key-stack.js";
 import type { SortKey } from "./keys.js";
 
-/** Six bytes, each with one more value for "the key has ended", fit in a double exactly. */
-const bytesPerRank = 6;
-const radix = 257;
 const insertionRun = 16;
+/** Lines ranked between looks at the budget. */
+const batchSize = 1024;
+
+export interface Lines {
+  readonly size: number;
+  line(index: number): string;
+}
 
 /** A stretch of the order whose lines are equal in all earlier keys, and in this one up to `depth`. */
 interface Tie {
@@ -12,6 +17,8 @@ interface Tie {
   end: number;
   keyIndex: number;
   depth: number;
+  /** Keys stacked above this height belong to ties that are already settled. */
+  stackTop: number;
 }
 
 /**
@@ -25,28 +32,32 @@ class Sorter {
   private readonly ranks: Float64Array;
   private readonly spareOrder: Uint32Array;
   private readonly spareRanks: Float64Array;
-  /** The current key of each line, by line number. */
-  private readonly values: string[];
+  private readonly stack: KeyStack;
   private readonly ties: Tie[] = [];
-  private readonly lines: readonly string[];
+  private readonly lines: Lines;
   private readonly keys: readonly SortKey[];
 
-  constructor(lines: readonly string[], keys: readonly SortKey[]) {
+  constructor(io: Context, lines: Lines, keys: readonly SortKey[]) {
     this.lines = lines;
     this.keys = keys;
-    this.values = lines.slice();
-    this.order = new Uint32Array(lines.length);
-    for (let at = 0; at < lines.length; at++) this.order[at] = at;
-    this.ranks = new Float64Array(lines.length);
-    this.spareOrder = new Uint32Array(lines.length);
-    this.spareRanks = new Float64Array(lines.length);
+    this.stack = new KeyStack(io, lines.size);
+    this.order = new Uint32Array(lines.size);
+    for (let at = 0; at < lines.size; at++) this.order[at] = at;
+    this.ranks = new Float64Array(lines.size);
+    this.spareOrder = new Uint32Array(lines.size);
+    this.spareRanks = new Float64Array(lines.size);
   }
 
   async sort({ budget }: Context): Promise<void> {
-    this.addTie(0, this.lines.length, 0, 0);
+    this.addTie(0, this.lines.size, 0, 0);
     for (let tie = this.ties.pop(); tie; tie = this.ties.pop()) {
       const { start, end } = tie;
-      for (let at = start; at < end; at++) {
+      this.stack.top = tie.stackTop;
+      for (let at = start; tie.depth === 0 && at < end; at++) {
+        const pause = budget.spend(this.pushKey(tie, at));
+        if (pause) await pause;
+      }
+      for (let at = start; at < end; at += batchSize) {
         const pause = budget.spend(this.rank(tie, at));
         if (pause) await pause;
       }
@@ -66,19 +77,20 @@ class Sorter {
     }
   }
 
-  /** Gives the work that it took. */
-  private rank({ keyIndex, depth }: Tie, at: number): number {
-    const key = this.keys[keyIndex] as SortKey;
+  /** Gives the work that it took, as `rank` does. */
+  private pushKey({ keyIndex }: Tie, at: number): number {
     const index = this.order[at] as number;
-    const line = this.lines[index] as string;
-    if (depth === 0) this.values[index] = key.of(line);
-    const value = this.values[index] as string;
-    let rank = 0;
-    for (let offset = depth; offset < depth + bytesPerRank; offset++) {
-      rank = rank * radix + (offset < value.length ? value.charCodeAt(offset) + 1 : 0);
-    }
-    this.ranks[at] = key.reverse ? -rank : rank;
-    return depth === 0 ? 1 + (line.length >> 2) : 1;
+    const line = this.lines.line(index);
+    this.stack.push(index, (this.keys[keyIndex] as SortKey).of(line));
+    return 1 + (line.length >> 2);
+  }
+
+  private rank({ end, keyIndex, depth }: Tie, from: number): number {
+    const { order, ranks, stack } = this;
+    const sign = this.keys[keyIndex]?.reverse ? -1 : 1;
+    const to = Math.min(from + batchSize, end);
+    for (let at = from; at < to; at++) ranks[at] = sign * stack.rank(order[at] as number, depth);
+    return to - from;
   }
 
   private insertionSort(start: number, end: number): void {
@@ -99,19 +111,20 @@ class Sorter {
   private merge(start: number, middle: number, end: number): void {
     const { order, ranks, spareOrder, spareRanks } = this;
     if ((ranks[middle - 1] as number) <= (ranks[middle] as number)) return;
-    for (let at = start; at < middle; at++) {
-      spareRanks[at] = ranks[at] as number;
-      spareOrder[at] = order[at] as number;
+    let left = start;
+    let right = middle;
+    let at = start;
+    // Arithmetic in place of a branch, which the processor would guess wrong half of the time.
+    for (; left < middle && right < end; at++) {
+      const fromRight = +((ranks[right] as number) < (ranks[left] as number));
+      const from = left + ((right - left) & -fromRight);
+      spareRanks[at] = ranks[from] as number;
+      spareOrder[at] = order[from] as number;
+      right += fromRight;
+      left += 1 - fromRight;
     }
-    for (let left = start, right = middle, at = start; left < middle; at++) {
-      if (right < end && (ranks[right] as number) < (spareRanks[left] as number)) {
-        ranks[at] = ranks[right] as number;
-        order[at] = order[right++] as number;
-      } else {
-        ranks[at] = spareRanks[left] as number;
-        order[at] = spareOrder[left++] as number;
-      }
-    }
+    ranks.copyWithin(at, left, middle).set(spareRanks.subarray(start, at), start);
+    order.copyWithin(at, left, middle).set(spareOrder.subarray(start, at), start);
   }
 
   private findTies({ start, end, keyIndex, depth }: Tie): void {
@@ -119,8 +132,7 @@ class Sorter {
     for (let first = start, at = start + 1; at <= end; at++) {
       if (at < end && ranks[at] === ranks[first]) continue;
       if (at - first > 1) {
-        const keyEnded = (ranks[first] as number) % radix === 0;
-        if (keyEnded) this.addTie(first, at, keyIndex + 1, 0);
+        if (endsKey(ranks[first] as number)) this.addTie(first, at, keyIndex + 1, 0);
         else this.addTie(first, at, keyIndex, depth + bytesPerRank);
       }
       first = at;
@@ -128,17 +140,13 @@ class Sorter {
   }
 
   private addTie(start: number, end: number, keyIndex: number, depth: number): void {
-    if (keyIndex < this.keys.length) this.ties.push({ start, end, keyIndex, depth });
+    if (keyIndex < this.keys.length) this.ties.push({ start, end, keyIndex, depth, stackTop: this.stack.top });
   }
 }
 
 /** The line numbers in sorted order. */
-export async function sortedOrder(
-  io: Context,
-  lines: readonly string[],
-  keys: readonly SortKey[],
-): Promise<Uint32Array> {
-  const sorter = new Sorter(lines, keys);
+export async function sortedOrder(io: Context, lines: Lines, keys: readonly SortKey[]): Promise<Uint32Array> {
+  const sorter = new Sorter(io, lines, keys);
   await sorter.sort(io);
   return sorter.order;
 }
