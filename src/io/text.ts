@@ -118,3 +118,9 @@ export function compareText(left: string, right: string): number {
 export function preview(value: string, maxLength = 60): string {
   return JSON.stringify(value.length > maxLength ? `${value.slice(0, charBoundary(value, maxLength))}…` : value);
 }
+
+/** A string built from many small pieces weighs dozens of bytes for each, until something reads it whole. */
+export function flatten(text: string): string {
+  Buffer.byteLength(text);
+  return text;
+}

@@ -5,7 +5,8 @@ import type { Maybe } from "../io/maybe.js";
 import { offload } from "../io/workers.js";
 import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
 import type { Query, Task } from "./regex.worker.js";
-import { type Match, matchAt, type Searcher, type Spans } from "./searcher.js";
+import { type Replaced, type Replacement, replaceIn } from "./replacement.js";
+import { type Match, matchAt, type ScanKind, type Searcher, type Spans } from "./searcher.js";
 
 /** A search bounded by this many steps runs unguarded. The bound is loose, and a step takes about a nanosecond. */
 export const directSteps = 30_000_000;
@@ -71,11 +72,19 @@ export class Regex {
     return this.guard(text, { kind: "matchAll" }, budget, work, (spans) => this.decode(text, spans, budget));
   }
 
-  /** Searches each line of a block. Gives the start and end of every matching line, or of every match. */
-  scan(kind: "matchingLines" | "matchingParts", block: string, terminator: string, budget: Budget): Maybe<Spans> {
+  replace(text: string, replacement: Replacement, budget: Budget): Maybe<Replaced> {
+    const limit = budget.limits.valueSize;
+    const steps = this.cost(text.length) + text.length * replacement.parts.length * stepsPerUnit;
+    if (steps <= directSteps) return charged(replaceIn(this.native, text, replacement, limit), steps, budget);
+    const work = (searcher: Searcher): Replaced => replaceIn(searcher, text, replacement, limit);
+    return this.guard(text, { kind: "replace", replacement, limit }, budget, work, (replaced: Replaced) => replaced);
+  }
+
+  /** Searches each line of a block on its own. */
+  scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<Spans> {
     const steps = this.cost(block.length) * (this.native.analysis.anchored ? block.length : 1);
-    if (steps <= directSteps) return charged(this.native[kind](block, terminator), steps, budget);
-    const work = (searcher: Searcher): Spans => searcher[kind](block, terminator);
+    if (steps <= directSteps) return charged(this.native.scan(kind, block, terminator), steps, budget);
+    const work = (searcher: Searcher): Spans => searcher.scan(kind, block, terminator);
     return this.guard(block, { kind, terminator }, budget, work, (spans) => spans);
   }
 
@@ -84,12 +93,12 @@ export class Regex {
   }
 
   /** Tries the native engine for a moment, then the linear one, and then both without haste on a worker. */
-  private guard<T>(
+  private guard<T, Answer = Spans>(
     text: string,
     query: Query,
     budget: Budget,
     work: (searcher: Searcher) => T,
-    decode: (spans: Spans) => Maybe<T>,
+    decode: (answer: Answer) => Maybe<T>,
   ): Maybe<T> {
     if (this.unguarded) {
       let result = searchBriefly(() => work(this.native), Math.min(40, 8 + (text.length >> 11)));
@@ -100,7 +109,7 @@ export class Regex {
     }
     this.serialized ??= JSON.stringify(this.program, (_, value) => (typeof value === "bigint" ? `${value}` : value));
     const task: Task = { program: this.serialized, text, query };
-    return offload<Spans>("pattern/regex", task, budget).then(decode);
+    return offload<Answer>("pattern/regex", task, budget).then(decode);
   }
 
   private async decode(text: string, spans: Spans, budget: Budget): Promise<Match[]> {

@@ -13,16 +13,18 @@ export interface RegexOptions {
   multiline?: boolean;
   /** The match must be a whole word, or the whole text. */
   whole?: "word" | "text";
+  /** In the extended dialect a stray `*`, `{` or `)` is an error, as in sed and bash. grep lets them pass. */
+  strict?: boolean;
 }
 
 /** One pattern that matches wherever any of the sources does. */
 export function parseRegex(sources: readonly string[], options: RegexOptions): Pattern {
-  const { dialect, ignoreCase = false, multiline = false, whole } = options;
+  const { dialect, ignoreCase = false, multiline = false, strict = false, whole } = options;
   checkLength(sources.reduce((total, source) => total + source.length + 1, -1));
   let groupCount = 0;
   const parse = (source: string): Node => {
     if (dialect === "fixed") return sequence(Array.from(source, (char) => literal(pointOf(char), ignoreCase)));
-    const settings = { ignoreCase, multiline, groupsBefore: groupCount };
+    const settings = { ignoreCase, multiline, strict, groupsBefore: groupCount };
     const parser = dialect === "perl" ? new PerlParser(source, settings) : new PosixParser(source, dialect, settings);
     const tree = parser.readChoice();
     groupCount += parser.groupCount;

@@ -7,6 +7,7 @@ const maxCount = 32_767;
 export interface ParserOptions {
   ignoreCase: boolean;
   multiline: boolean;
+  strict: boolean;
   /** The groups of the patterns before this one, where several make up one tree. */
   groupsBefore: number;
 }

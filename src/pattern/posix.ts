@@ -31,6 +31,7 @@ export class PosixParser extends Parser {
     const { multiline, ignoreCase } = this.options;
     const isBasic = this.dialect === "basic";
     if (this.take(`${this.prefix}(`)) return this.readGroup();
+    if (this.options.strict && !isBasic && /[*+?{)]/.test(this.source.charAt(this.at))) this.failOnStray(this.next());
     // An operator with nothing before it repeats the empty string here, and is plain in the other two.
     if (this.dialect === "extended" && !previous && this.readRepeat(anyChar)) return sequence([]);
     const char = this.next();
@@ -43,7 +44,7 @@ export class PosixParser extends Parser {
   }
 
   protected readRepeats(atom: Node): Node {
-    if (this.dialect !== "extended" && atom.type === "assertion") return atom;
+    if ((this.dialect !== "extended" || this.options.strict) && atom.type === "assertion") return atom;
     let node = atom;
     for (let depth = this.depth; ; depth++) {
       const repeat = this.readRepeat(node);
@@ -52,6 +53,13 @@ export class PosixParser extends Parser {
       checkNesting(depth + (depth - this.depth) * 20);
       node = repeat;
     }
+  }
+
+  private failOnStray(char: string): never {
+    if (char === ")") this.fail("Unmatched )", this.parenthesisHint);
+    const isPerl = char === "?" && this.source[this.at - 2] === "(";
+    const hint = isPerl ? "(?: and lookaround need grep -P." : `Write [${char}] for a plain one.`;
+    this.fail(`misplaced ${char}`, hint);
   }
 
   private readBracket(): Node {

@@ -15,8 +15,8 @@ const cached = compiledCache<Regex>();
 
 /** Several sources match wherever any of them does. A faulty one throws a `UsageError`. */
 export function compileRegex(source: string | readonly string[], options: CompileOptions): Regex {
-  const { dialect, ignoreCase, multiline, whole = "", offsets } = options;
-  const settings = `${dialect}${ignoreCase ? "I" : ""}${multiline ? "M" : ""}${offsets ? "O" : ""}${whole}`;
+  const { dialect, ignoreCase, multiline, strict, whole = "", offsets } = options;
+  const settings = `${dialect}${ignoreCase ? "I" : ""}${multiline ? "M" : ""}${offsets ? "O" : ""}${strict ? "S" : ""}${whole}`;
   const isOne = typeof source === "string";
   return cached(
     isOne ? `${settings}:${source}` : settings + JSON.stringify(source),

@@ -1,13 +1,15 @@
 import { runBriefly, tooSlow } from "../io/guard.js";
 import { serveTasks } from "../io/workers.js";
 import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
-import { offsetsOf, type Searcher } from "./searcher.js";
+import { type Replaced, type Replacement, replaceIn } from "./replacement.js";
+import { offsetsOf, type ScanKind, type Searcher } from "./searcher.js";
 
 export type Query =
   | { kind: "test" }
   | { kind: "exec"; from: number }
   | { kind: "matchAll" }
-  | { kind: "matchingLines" | "matchingParts"; terminator: string };
+  | { kind: "replace"; replacement: Replacement; limit: number }
+  | { kind: ScanKind; terminator: string };
 
 export interface Task {
   /** The `Program` as JSON, which is much quicker to send than a large tree. */
@@ -18,16 +20,24 @@ export interface Task {
 
 let last: { program: string; searcher: NativeSearcher } | undefined;
 
-function answer(searcher: Searcher, { text, query }: Task): number[] {
-  if (query.kind === "test") return searcher.test(text) ? [0] : [];
-  if (query.kind === "exec") {
-    const match = searcher.exec(text, query.from);
-    return match ? offsetsOf(match) : [];
+function answer(searcher: Searcher, { text, query }: Task): Replaced | number[] {
+  switch (query.kind) {
+    case "test":
+      return searcher.test(text) ? [0] : [];
+    case "exec":
+    case "matchAll": {
+      const spans: number[] = [];
+      let match = searcher.exec(text, query.kind === "exec" ? query.from : 0);
+      for (; match; match = query.kind === "exec" ? undefined : searcher.after(text, match)) {
+        for (const offset of offsetsOf(match)) spans.push(offset);
+      }
+      return spans;
+    }
+    case "replace":
+      return replaceIn(searcher, text, query.replacement, query.limit);
+    default:
+      return searcher.scan(query.kind, text, query.terminator);
   }
-  if (query.kind !== "matchAll") return searcher[query.kind](text, query.terminator);
-  const spans: number[] = [];
-  searcher.forEach(text, (match) => spans.push(...offsetsOf(match)));
-  return spans;
 }
 
 function load(program: string): NativeSearcher {
@@ -40,14 +50,14 @@ function load(program: string): NativeSearcher {
   return last.searcher;
 }
 
-function search(task: Task): number[] {
+function search(task: Task): Replaced | number[] {
   const native = load(task.program);
   const { linear } = native;
   try {
     if (!linear) return answer(native, task);
     // The native engine gets about as long as the automaton will need.
-    const spans = runBriefly(() => answer(native, task), Math.ceil(10 + native.size / 50 + task.text.length / 20_000));
-    if (spans !== tooSlow) return spans;
+    const result = runBriefly(() => answer(native, task), Math.ceil(10 + native.size / 50 + task.text.length / 20_000));
+    if (result !== tooSlow) return result;
   } catch (error) {
     if (!isEngineLimit(error)) throw error;
     if (!linear) throw new Error("the pattern is too large, or backtracks too deeply on this input");
@@ -55,4 +65,7 @@ function search(task: Task): number[] {
   return answer(linear, task);
 }
 
-serveTasks<Task, Int32Array>((task) => Int32Array.from(search(task)));
+serveTasks((task: Task) => {
+  const result = search(task);
+  return Array.isArray(result) ? Int32Array.from(result) : result;
+});

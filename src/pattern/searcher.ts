@@ -9,7 +9,10 @@ export interface Match {
   starts?: (number | undefined)[];
 }
 
-/** The flat form that crosses threads: an `Offsets` for each match. */
+/** Whether a scan of many lines gives the start and end of each matching line, or of each match. */
+export type ScanKind = "matchingLines" | "matchingParts";
+
+/** Starts and ends in turn: the flat form, which can cross threads. */
 export type Spans = ArrayLike<number>;
 
 export function matchAt(text: string, spans: Spans, at: number, groupCount: number, withStarts: boolean): Match {
@@ -36,22 +39,19 @@ export abstract class Searcher {
 
   abstract exec(text: string, from: number): Match | undefined;
 
-  /** Visits each match. As in sed and awk, an empty match right after another does not count. */
-  forEach(text: string, visit: (match: Match) => void): void {
-    let previousEnd = -1;
-    for (let from = 0; from <= text.length; ) {
-      const match = this.exec(text, from);
-      if (!match) return;
-      const { start, end } = match;
-      if (end !== previousEnd) visit(match);
-      previousEnd = end;
-      from = end > start ? end : end + ((text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1);
+  /** The next match. As in sed and awk, an empty one right after another does not count. */
+  after(text: string, { start, end }: Match): Match | undefined {
+    if (end >= text.length) return undefined;
+    if (end > start) {
+      const match = this.exec(text, end);
+      if (match?.end !== end) return match;
     }
+    return this.exec(text, end + ((text.codePointAt(end) as number) > 0xffff ? 2 : 1));
   }
 
   matchAll(text: string): Match[] {
     const matches: Match[] = [];
-    this.forEach(text, (match) => matches.push(match));
+    for (let match = this.exec(text, 0); match; match = this.after(text, match)) matches.push(match);
     return matches;
   }
 
@@ -60,8 +60,7 @@ export abstract class Searcher {
     return from;
   }
 
-  /** The start and end of each line that holds a match. */
-  matchingLines(block: string, terminator: string): number[] {
+  scan(kind: ScanKind, block: string, terminator: string): number[] {
     const spans: number[] = [];
     for (let from = 0; from < block.length; ) {
       const at = this.skipAhead(block, from);
@@ -69,21 +68,13 @@ export abstract class Searcher {
       const start = at === from ? from : block.lastIndexOf(terminator, at - 1) + 1;
       const found = block.indexOf(terminator, at);
       const end = found < 0 ? block.length : found;
-      if (this.test(block.slice(start, end))) spans.push(start, end);
+      const line = block.slice(start, end);
+      if (kind === "matchingParts") {
+        for (let match = this.exec(line, 0); match; match = this.after(line, match)) {
+          spans.push(start + match.start, start + match.end);
+        }
+      } else if (this.test(line)) spans.push(start, end);
       from = end + 1;
-    }
-    return spans;
-  }
-
-  /** The start and end of each match that is not empty, line by line. */
-  matchingParts(block: string, terminator: string): number[] {
-    const spans: number[] = [];
-    const lines = this.matchingLines(block, terminator);
-    for (let index = 0; index < lines.length; index += 2) {
-      const offset = lines[index] as number;
-      this.forEach(block.slice(offset, lines[index + 1]), ({ start, end }) => {
-        if (end > start) spans.push(offset + start, offset + end);
-      });
     }
     return spans;
   }
