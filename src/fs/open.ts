@@ -55,6 +55,25 @@ export function openForWriting(scope: FileScope, path: string, append: boolean):
   return { output: { write: (text) => fs.setContent(file, file.content + text) }, file };
 }
 
+/** `<>`: reading and writing share one position, and a write replaces what is there. */
+export function openForBoth({ fs, cwd }: FileScope, path: string): Descriptor {
+  const file = fs.openFile(path, cwd);
+  let position = 0;
+  const read = (): string | undefined => {
+    const text = file.content.slice(position);
+    position += text.length;
+    return text || undefined;
+  };
+  const unread = (text: string): void => {
+    position -= text.length;
+  };
+  const write = (text: string): void => {
+    fs.setContent(file, file.content.slice(0, position) + text + file.content.slice(position + text.length));
+    position += text.length;
+  };
+  return { input: { read, unread }, output: { write }, file };
+}
+
 export function inputOf(descriptor: Descriptor | undefined, name: string): Input {
   if (!descriptor?.input) throw new FileError("EBADF", name);
   return descriptor.input;

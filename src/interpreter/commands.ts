@@ -5,8 +5,8 @@ import { after, attempt, type Maybe } from "../io/maybe.js";
 import { findUtility, isUtility, utilityNames } from "../utilities/index.js";
 import { builtins } from "./builtins/index.js";
 import { scriptFileCommand } from "./builtins/shells.js";
+import { executable, isFileWith, searchPath } from "./search-path.js";
 import type { Shell } from "./shell.js";
-import { getScalar } from "./variables/access.js";
 
 /** Programs that a model may expect, and that only a real machine has. */
 const hostPrograms =
@@ -30,7 +30,8 @@ export function findProgram(sh: Shell, name: string): Maybe<Command | undefined>
   if (!node)
     return systemFolder.test(name) ? findInstalled(sh, name.replace(systemFolder, "")) : findProvided(sh, name);
   if (node.type === "directory") throw new ShellError("Is a directory", { exitCode: 126 });
-  if (!(node.mode & 0o111)) throw new ShellError("Permission denied", { exitCode: 126, hint: `Try: bash ${name}` });
+  if (!(node.mode & executable))
+    throw new ShellError("Permission denied", { exitCode: 126, hint: `Try: bash ${name}` });
   return scriptFileCommand(name);
 }
 
@@ -42,18 +43,8 @@ function findProvided(sh: Shell, name: string): Maybe<Command | undefined> {
   return name === "" ? undefined : sh.run.commands.find(name, sh.budget);
 }
 
-function pathOnPath(sh: Shell, name: string): string | undefined {
-  const paths = (getScalar(sh, "PATH") ?? "").split(":").map((folder) => `${folder || "."}/${name}`);
-  return paths.find((path) => isExecutable(sh, path));
-}
-
-function isExecutable(sh: Shell, path: string): boolean {
-  const node = sh.fs.find(path, sh.cwd);
-  return node?.type === "file" && (node.mode & 0o111) !== 0;
-}
-
 function scriptOnPath(sh: Shell, name: string): Command | undefined {
-  const path = pathOnPath(sh, name);
+  const path = searchPath(sh, name, executable);
   return path === undefined ? undefined : scriptFileCommand(path);
 }
 
@@ -62,7 +53,7 @@ export const alsoPrograms: ReadonlySet<string> = new Set(["bash", "sh", "test", 
 
 /** The path that `which` and `type` show. */
 export function locateProgram(sh: Shell, name: string): Maybe<string | undefined> {
-  if (isExecutable(sh, name) && name.includes("/")) return name;
+  if (isFileWith(sh, name, executable) && name.includes("/")) return name;
   if (isUtility(name) || alsoPrograms.has(name)) return `/usr/bin/${name}`;
   const provided = attempt(
     () => findProvided(sh, name),
@@ -71,7 +62,7 @@ export function locateProgram(sh: Shell, name: string): Maybe<string | undefined
       return undefined;
     },
   );
-  return after(provided, (command) => (command ? `/usr/bin/${command.name}` : pathOnPath(sh, name)));
+  return after(provided, (command) => (command ? `/usr/bin/${command.name}` : searchPath(sh, name, executable)));
 }
 
 export function notFound(sh: Shell, name: string): Maybe<never> {
@@ -85,6 +76,7 @@ export function notFound(sh: Shell, name: string): Maybe<never> {
   if (sh.parent?.functions.has(name) || sh.parent?.parent?.functions.has(name)) {
     return fail(`A child process sees a function only this way: export -f ${name}; ... bash -c '${name} "$@"' _ ARGS`);
   }
+  if (name === "alias") return fail(`Define a function: name() { command "$@"; }`);
   if (name.endsWith("\r")) return fail("The line ends in CRLF, and bash needs LF.");
   return after(sh.run.commands.hintForMissing(name, [...sh.functions.keys(), ...shellCommandNames]), fail);
 }

@@ -10,17 +10,16 @@ const scripts = process.argv.slice(2).flatMap((file) =>
     .split(/^####.*\n/m)
     .filter(Boolean),
 );
-const shell = await createShell({ timeoutMs: 10_000 });
+
 const clip = (text: string) => JSON.stringify(text.slice(0, 600));
 let failed = 0;
 for (const script of scripts) {
   const expected = runInBash(script);
-  const actual = await shell.session().run(script);
+  const actual = await (await createShell({ timeoutMs: 10_000 })).run(script);
   if (actual.stdout === expected.stdout && actual.exitCode === expected.status) continue;
   failed++;
   console.log(`--- ${script.trim()}\n bash ${expected.status} ${clip(expected.stdout)}`);
   console.log(` ours ${actual.exitCode} ${clip(actual.stdout)} ${clip(actual.stderr)}`);
 }
-await shell.close();
 console.log(`${scripts.length - failed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

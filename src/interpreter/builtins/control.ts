@@ -9,6 +9,7 @@ import { invokeCommand } from "../execution/invoke.js";
 import { runText } from "../execution/script.js";
 import { nested } from "../execution/subshell.js";
 import { scriptText } from "../parse.js";
+import { readable, searchPath } from "../search-path.js";
 import { defineBuiltin, wholeNumber } from "./define.js";
 
 function constant(name: string, summary: string, status: number): Command {
@@ -20,7 +21,8 @@ function loopControl(kind: "break" | "continue", summary: string): Command {
     name: kind,
     summary,
     operands: "[LEVELS]",
-    run(sh, { operands: [count = "1"], io }) {
+    run(sh, { operands: [count = "1", extra], io }) {
+      if (extra !== undefined) throw new FatalError(`${kind}: too many arguments`);
       if (sh.loopDepth === 0) return after(io.warn("only meaningful in a loop"), () => 0);
       if (!/^[-+]?\d+$/.test(count)) throw new FatalError(`${kind}: ${preview(count)}: numeric argument required`);
       if (Number(count) < 1) {
@@ -65,7 +67,8 @@ function sourcing(name: string): Command {
       if (path === undefined) throw new UsageError("filename argument required");
       const run = (text: string): Maybe<number> =>
         runReturnable(sh, "source", () => runText(sh, scriptText(text)), args.length > 0 ? args : undefined);
-      return after(io.readAll(path), run);
+      const onPath = path.includes("/") ? undefined : searchPath(sh, path, readable);
+      return after(io.readAll(onPath ?? path), run);
     },
   });
 }

@@ -63,8 +63,11 @@ export function compileFor(node: For, source: Source): Step {
       let index = 0;
       const takeNext = (): boolean => {
         const value = values[index++];
-        if (value !== undefined) setScalar(sh, name, value);
-        return value !== undefined;
+        if (value === undefined) return false;
+        // A nameref is pointed at each word in turn, not assigned through.
+        if (sh.variables.get(name)?.has("n")) sh.variables.setValue(sh.variables.own(name), value);
+        else setScalar(sh, name, value);
+        return true;
       };
       return runLoop(sh, takeNext, body);
     }),

@@ -1,6 +1,6 @@
 import type { HereDoc, Redirect, Redirection, Word } from "unbash";
 import { FileError } from "../../fs/errors.js";
-import { type Descriptor, type Descriptors, openForReading, openForWriting } from "../../fs/open.js";
+import { type Descriptor, type Descriptors, openForBoth, openForReading, openForWriting } from "../../fs/open.js";
 import { ShellError } from "../../io/errors.js";
 import { after, always, attempt, each, type Maybe } from "../../io/maybe.js";
 import { textInput } from "../../io/streams.js";
@@ -17,6 +17,8 @@ export type Redirector = (sh: Shell) => Maybe<void>;
 
 const firstNamedDescriptor = 10;
 const maxDescriptor = 1023;
+/** The descriptors that `{name}>` opened, with their numbers. */
+const named = new WeakMap<Descriptor, number>();
 
 export function compileRedirections(nodes: readonly Redirection[], source: Source): Redirector | undefined {
   const redirectors = nodes.map((node) => compileRedirection(node, source));
@@ -71,11 +73,11 @@ export function withRedirections(
 function restored(before: Descriptors, applied: Descriptors, current: Descriptors): Descriptors {
   if (current === applied && applied.length <= firstNamedDescriptor) return before;
   return Array.from(current, (descriptor, number) =>
-    applied[number] === before[number] || named.has(applied[number] as Descriptor) ? descriptor : before[number],
+    applied[number] === before[number] || named.get(applied[number] as Descriptor) === number
+      ? descriptor
+      : before[number],
   );
 }
-
-const named = new WeakSet<Descriptor>();
 
 /** Closes the process substitutions that the step's words opened. */
 export function closingSubstitutions(step: Step): Step {
@@ -125,9 +127,8 @@ function compileFileRedirection(node: Redirect, source: Source): Redirector {
 function openFile(sh: Shell, node: Redirect, path: string): void {
   const { operator } = node;
   if (operator === "<&") throw new ShellError(`${path}: ambiguous redirect`);
-  if (operator === "<>") throw new ShellError("<> is not supported", { hint: "Open the file with < or >." });
-  if (operator === "<") {
-    install(sh, node, 0, openForReading(sh, path));
+  if (operator === "<" || operator === "<>") {
+    install(sh, node, 0, operator === "<" ? openForReading(sh, path) : openForBoth(sh, path));
     return;
   }
   const append = operator.endsWith(">>");
@@ -167,7 +168,7 @@ function install(
       while (sh.descriptors[number]) number++;
       setScalar(sh, place.name, String(number));
       installed = { ...descriptor };
-      named.add(installed);
+      named.set(installed, number);
     }
   }
   if (!(number >= 0 && number <= maxDescriptor)) throw new FileError("EBADF", String(number));

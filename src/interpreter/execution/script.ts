@@ -78,10 +78,16 @@ export function compileNestedScript(
 export function compileList({ commands }: { commands: readonly Statement[] }, source: Source): Step {
   return sequence(
     commands.map(({ command, background }) => {
-      const step = command.type === "AndOr" ? compileAndOr(command, source) : compileChecked(command, source);
-      return background ? compileBackground(step, source.text.slice(command.pos, command.end)) : step;
+      if (!background) return compileForeground(command, source);
+      // `( ... ) &` is one process, so that `kill $!` reaches its traps.
+      const step = command.type === "Subshell" ? compileList(command.body, source) : compileForeground(command, source);
+      return compileBackground(step, source.text.slice(command.pos, command.end));
     }),
   );
+}
+
+function compileForeground(command: PipelineNode | AndOr, source: Source): Step {
+  return command.type === "AndOr" ? compileAndOr(command, source) : compileChecked(command, source);
 }
 
 function compileAndOr({ commands, operators }: AndOr, source: Source): Step {

@@ -24,6 +24,10 @@ import { trace } from "./trace.js";
 const fail: Step = () => 1;
 
 export function compileSimpleCommand(node: CommandNode, source: Source): Step {
+  // unbash takes `name (` for the start of a function, and drops the bracket in silence if it is not.
+  if (node.name && /^[ \t]*\(/.test(source.text.slice(node.name.end, node.name.end + 80))) {
+    throw source.syntaxError("unexpected token '('", node.name.end);
+  }
   const words = node.name ? [node.name, ...node.args] : node.args;
   const expandWords = collectFields(
     words.map((word) =>

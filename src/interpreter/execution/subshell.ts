@@ -20,10 +20,15 @@ export function nested(sh: Shell, step: Step): Maybe<number> {
 
 /** Runs a forked shell to its end. */
 export function runChild(child: Shell, body: Step): Maybe<number> {
-  return always(
+  const ended = always(
     () => runProcess(child, (sh) => nested(sh, body)),
     () => child.variables.release(),
   );
+  return after(ended, (status) => {
+    // A parent that was stopped too must not go on with half of this child's output.
+    child.parent?.budget.throwIfStopped();
+    return status;
+  });
 }
 
 /** Runs a process's body and then its EXIT trap. It throws only when more than this process must stop. */
@@ -54,9 +59,9 @@ function statusAfter(sh: Shell, thrown: unknown): Maybe<number> {
   if (!(error instanceof Stop)) throw error;
   if (error.kind === "broken-pipe" && sh.parent) return error.exitCode;
   if (error.kind === "limit") sh.budget.root.stop(error);
-  if (!sh.parent || sh.parent.budget.stopped || error !== sh.budget.stopped) throw error;
-  // Only this process was stopped, by `kill` or `timeout`. Its EXIT trap runs on the parent's time.
-  sh.budget = sh.parent.budget;
+  if (sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
+  // The run goes on after `kill` or `timeout`, and the EXIT trap runs on the time of whoever survived.
+  for (let above = sh.parent; above && sh.budget.stopped; above = above.parent) sh.budget = above.budget;
   return error.exitCode;
 }
 

@@ -1,4 +1,4 @@
-import { compareText, preview } from "../../io/text.js";
+import { compareText, preview, rawByte, toBytes } from "../../io/text.js";
 import { ExpansionError } from "../errors.js";
 import { firstPid } from "../identity.js";
 import { optionLetters } from "../options.js";
@@ -30,7 +30,7 @@ export function parameterReader(name: string): ((sh: Shell) => Found) | undefine
 
 export function readReference(sh: Shell, reference: Reference): Found {
   if (reference.subscript === undefined) return parameterReader(reference.name)?.(sh);
-  if (!isWholeArray(reference.subscript)) return getElement(sh, reference);
+  if (reference.isComputed || !isWholeArray(reference.subscript)) return getElement(sh, reference);
   const value = getValue(sh, reference.name);
   const items = typeof value === "object" ? value.values() : value === undefined ? [] : [value];
   return { items, star: reference.subscript === "*" };
@@ -45,6 +45,13 @@ export function indirectTarget(sh: Shell, name: string, pointer: Found): Referen
   return target;
 }
 
+/** Under `LC_ALL=C`, lengths and slices count bytes. */
+export function inLocale(sh: Shell, text: string): string {
+  const locale = getScalar(sh, "LC_ALL") || getScalar(sh, "LC_CTYPE");
+  if (locale !== "C" && locale !== "POSIX") return text;
+  return text.replace(/[^\0-\x7f]+/g, (wide) => Array.from(toBytes(wide), rawByte).join(""));
+}
+
 /** `${!name[@]}` */
 export function arrayKeys(sh: Shell, name: string): string[] {
   const value = getValue(sh, name);
@@ -52,9 +59,9 @@ export function arrayKeys(sh: Shell, name: string): string[] {
 }
 
 /** `${#name[@]}`, without listing the elements. */
-export function arrayLength(sh: Shell, name: string): number {
+export function arrayLength(sh: Shell, name: string): number | undefined {
   const value = getValue(sh, name);
-  return typeof value === "object" ? value.length : value === undefined ? 0 : 1;
+  return typeof value === "string" ? 1 : value?.length;
 }
 
 /** `${!prefix@}` */

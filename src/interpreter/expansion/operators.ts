@@ -8,7 +8,7 @@ import type {
 import { decodeEscapes } from "../../io/escapes.js";
 import { after, each, type Maybe, mapEach } from "../../io/maybe.js";
 import { singleQuote } from "../../io/quote.js";
-import { charLength, sliceChars } from "../../io/text.js";
+import { charLength, joinRawBytes, sliceChars } from "../../io/text.js";
 import { compileGlob, type Glob } from "../../pattern/glob.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import { ExpansionError } from "../errors.js";
@@ -17,6 +17,7 @@ import type { Shell } from "../shell.js";
 import { getValue, resolve } from "../variables/access.js";
 import { attributeLetters, declaration, keyValueText } from "../variables/describe.js";
 import type { Reference } from "../variables/reference.js";
+import { inLocale } from "./lookup.js";
 import type { List } from "./sinks.js";
 import { compilePattern, compileWordText } from "./word.js";
 
@@ -121,11 +122,16 @@ function compileSlice(operation: ParameterSliceOperation): Operator {
   return (sh, value, reference) =>
     after(computeOffset(sh), (offset) =>
       after(computeLength?.(sh), (length = Number.POSITIVE_INFINITY) =>
-        typeof value === "string"
-          ? sliceText(value, Number(offset), Number(length))
-          : { ...value, items: sliceList(sh, value, reference, Number(offset), Number(length)) },
+        slice(sh, value, reference, Number(offset), Number(length)),
       ),
     );
+}
+
+function slice(sh: Shell, value: string | List, reference: Reference, offset: number, length: number): string | List {
+  const text = typeof value === "string" ? value : reference.subscript && getValue(sh, reference.name);
+  if (typeof text !== "string")
+    return { ...(value as List), items: sliceList(sh, value as List, reference, offset, length) };
+  return joinRawBytes(sliceText(inLocale(sh, text), offset, length));
 }
 
 function sliceText(text: string, offset: number, length: number): string {

@@ -11,6 +11,7 @@ import {
   arrayLength,
   type Found,
   indirectTarget,
+  inLocale,
   namesStartingWith,
   parameterReader,
   readReference,
@@ -68,8 +69,8 @@ function shown({ name, subscript }: Reference): string {
   return subscript === undefined ? name : `${name}[${subscript}]`;
 }
 
-function lengthOf(_: Shell, value: string | List): string {
-  return String(typeof value === "string" ? charLength(value) : value.items.length);
+function lengthOf(sh: Shell, value: string | List): string {
+  return String(typeof value === "string" ? charLength(inLocale(sh, value)) : value.items.length);
 }
 
 /** The forms that tell of variables rather than read one: `${!p@}`, `${!a[@]}` and `${#a[@]}`. */
@@ -79,7 +80,8 @@ function compileListing(part: ParameterExpansionPart): ((sh: Shell) => string | 
     return (sh) => ({ items: namesStartingWith(sh, parameter), star: operation.operator === "*" });
   }
   if (!prefix || operation || !isWholeArray(index?.text)) return undefined;
-  if (prefix === "#") return (sh) => String(arrayLength(sh, parameter));
+  if (prefix === "#")
+    return (sh) => arrayLength(sh, parameter)?.toString() ?? (unbound(sh, { name: parameter }) || "0");
   return (sh) => ({ items: arrayKeys(sh, parameter), star: index?.text === "*" });
 }
 
@@ -88,9 +90,10 @@ function compileLocation(
   source: Source,
 ): Expander<Reference> {
   const expandSubscript = index && compileText(wordPieces(index, source));
+  const isComputed = !isWholeArray(index?.text);
   const plain = { name };
   const direct: Expander<Reference> = (sh) =>
-    expandSubscript ? after(expandSubscript(sh), (subscript) => ({ name, subscript })) : plain;
+    expandSubscript ? after(expandSubscript(sh), (subscript) => ({ name, subscript, isComputed })) : plain;
   if (prefix !== "!") return direct;
   return (sh) => after(direct(sh), (pointer) => indirectTarget(sh, name, readReference(sh, pointer)));
 }

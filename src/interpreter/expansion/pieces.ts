@@ -63,7 +63,8 @@ function flatten(part: WordPart, source: Source, quoted: boolean): Piece | Piece
     case "Literal":
       return quoted ? textPiece(part.value, true) : withoutBackslashes(part.text);
     case "SingleQuoted":
-      return textPiece(part.value, true);
+      // Inside a here-document's `${x:-'$y'}`, single quotes are ordinary characters.
+      return quoted ? expandablePieces(part.text) : textPiece(part.value, true);
     case "AnsiCQuoted":
       return textPiece(decodeEscapes(part.text.slice(2, -1), "ansi-c").text.replace(/\0.*/s, ""), true);
     case "DoubleQuoted":

@@ -1,3 +1,4 @@
+import { shellName } from "../identity.js";
 import type { Call, Shell } from "../shell.js";
 import { ShellArray } from "./shell-array.js";
 import type { Value } from "./variables.js";
@@ -24,6 +25,12 @@ export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
   ["EPOCHREALTIME", () => ((performance.timeOrigin + performance.now()) / 1000).toFixed(6)],
   ["EPOCHSECONDS", () => String(Math.floor(Date.now() / 1000))],
   ["FUNCNAME", (sh) => sh.call && ShellArray.of(callNames(sh.call))],
+  ["HOSTNAME", () => shellName],
+  ["OSTYPE", () => "linux-gnu"],
+  ["PPID", () => "1"],
+  ["SHELL", () => "/bin/bash"],
+  ["UID", () => "1000"],
+  ["EUID", () => "1000"],
   ["LINENO", (sh) => String(sh.line)],
   ["PIPESTATUS", (sh) => ShellArray.of([sh.pipeStatus].flat().map(String))],
   ["RANDOM", () => random(2 ** 15)],

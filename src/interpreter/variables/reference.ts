@@ -8,6 +8,8 @@ export interface Reference {
   readonly name: string;
   /** Already expanded. */
   readonly subscript?: string | undefined;
+  /** The subscript came from an expansion, so `*` and `@` are keys like any other. */
+  readonly isComputed?: boolean;
 }
 
 export const isName = (text: string): boolean => /^[A-Za-z_]\w*$/.test(text);
