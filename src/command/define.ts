@@ -49,6 +49,10 @@ export function defineCommand<const Table extends OptionTable>(spec: CommandSpec
     summary: spec.summary,
     help,
     run(args, io) {
+      // Portable scripts run `date --version` to choose between GNU's flags and BSD's.
+      if (parser && args.length === 1 && args[0] === "--version") {
+        return after(io.print(`${spec.name} (mcpsh, with GNU's options)\n`), () => 0);
+      }
       const parsed = parse(args);
       if (!parsed) return after(io.print(help()), () => 0);
       return spec.run({ options: parsed.options, operands: parsed.operands, sequence: parsed.sequence, io });

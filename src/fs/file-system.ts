@@ -11,7 +11,7 @@ import {
   sortedNames,
   timestamp,
 } from "./nodes.js";
-import { directoryName, home } from "./paths.js";
+import { baseName, directoryName, home, joinPath } from "./paths.js";
 
 export const maxPathLength = 4096;
 const maxNameLength = 255;
@@ -165,6 +165,9 @@ export class FileSystem {
   private locateRemovable(path: string, cwd: string): Location & { node: FsNode } {
     const { parents, names, node } = this.locate(path, cwd, false);
     if (!node) throw new FileError("ENOENT", path);
+    // `link/` names the directory behind the link, which must not go in the link's place.
+    const own = path.endsWith("/") ? this.find(joinPath(directoryName(path), baseName(path)), cwd, false) : node;
+    if (own !== node) throw new FileError("ENOTDIR", path);
     if (names.length === 0 || names[0] === "dev") throw new FileError("EPERM", path);
     return { parents, names, node };
   }

@@ -1,10 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { timestamp } from "../fs/nodes.js";
-import { epochMsOf, instantOf } from "./date/calendar.js";
-import { parseDate, parseTouchStamp } from "./date/parse.js";
-import { findZone } from "./date/zone.js";
-import { eachOperand, requireOperands } from "./files/operands.js";
+import { readTime } from "./date/parse.js";
+import { badUsage, eachOperand, quoted, requireOperands } from "./files/operands.js";
 
 export const touch: Command = defineCommand({
   name: "touch",
@@ -24,12 +22,9 @@ export const touch: Command = defineCommand({
     const { fs, cwd } = io;
     requireOperands(operands, io);
     const follow = !options.noDereference;
-    let mtime = options.reference === undefined ? timestamp() : fs.get(options.reference, cwd, follow).mtime;
-    const text = options.t ?? options.date;
-    if (text !== undefined) {
-      const parse = options.t === undefined ? parseDate : parseTouchStamp;
-      mtime = epochMsOf(parse(text, instantOf(mtime), findZone(io.process.getEnv("TZ"))));
-    }
+    const base = options.reference === undefined ? timestamp() : fs.get(options.reference, cwd, follow).mtime;
+    const date = options.t === undefined ? options.date : dateOfStamp(options.t);
+    const mtime = date === undefined ? base : readTime(io, date, base);
     return eachOperand(io, "touch", operands, (path) => {
       const existing = fs.find(path, cwd, follow);
       if (path === "-" || (!existing && options.noCreate)) return;
@@ -38,3 +33,10 @@ export const touch: Command = defineCommand({
     });
   },
 });
+
+function dateOfStamp(stamp: string): string {
+  const [, year, month, day, hour, minute, second = "00"] =
+    /^(\d\d|\d{4})?(\d\d)(\d\d)(\d\d)(\d\d)(?:\.(\d\d))?$/.exec(stamp) ?? [];
+  if (!month) throw badUsage(`invalid date format ${quoted(stamp)}`, "Use YYYYMMDDhhmm, or -d DATE.");
+  return `${month}/${day}${year ? `/${year}` : ""} ${hour}:${minute}:${second}`;
+}

@@ -36,7 +36,6 @@ const abbreviations = new Map(
     Pacific: "PST PDT",
     Pakistan: "PKT PKST",
     Philippine: "PST PDT",
-    Samoa: "SST",
     "South Africa": "SAST",
     Taipei: "CST CDT",
     Taiwan: "CST CDT",

@@ -1,6 +1,7 @@
+import type { Context } from "../../command/context.js";
 import { ShellError } from "../../io/errors.js";
 import { quoted } from "../files/operands.js";
-import { type Instant, isInRange, midnight, secondsPerDay, wallClock } from "./calendar.js";
+import { epochMsOf, type Instant, instantOf, isInRange, midnight, secondsPerDay, wallClock } from "./calendar.js";
 import { type Items, NotADate, nanosecondsOf, readItems } from "./items.js";
 import { findZone, momentAt, type Zone } from "./zone.js";
 
@@ -27,12 +28,9 @@ export function parseDate(text: string, now: Instant, shellZone: Zone): Instant 
   }
 }
 
-/** Reads `[[CC]YY]MMDDhhmm[.ss]`. */
-export function parseTouchStamp(text: string, now: Instant, zone: Zone): Instant {
-  const [, year, month, day, hour, minute, second = "00"] =
-    /^(\d\d|\d{4})?(\d\d)(\d\d)(\d\d)(\d\d)(?:\.(\d\d))?$/.exec(text) ?? [];
-  if (!month) throw new ShellError(`invalid date format ${quoted(text)}`, { hint: "Use YYYYMMDDhhmm, or -d DATE." });
-  return parseDate(`${month}/${day}${year ? `/${year}` : ""} ${hour}:${minute}:${second}`, now, zone);
+/** `parseDate` in the shell's zone, and in the milliseconds that files keep. */
+export function readTime(io: Context, text: string, nowMs: number): number {
+  return epochMsOf(parseDate(text, instantOf(nowMs), findZone(io.process.getEnv("TZ"))));
 }
 
 function check(isValid: boolean): void {

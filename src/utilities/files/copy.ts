@@ -96,6 +96,7 @@ export class Copier {
     if (node.type === "symlink") return fs.makeSymlink(target, node.target, cwd);
     if (node.type !== "file") throw new FileError("EPERM", path);
     if (fs.find(target, cwd) || descriptorAt(io, target)) return io.openOutput(target).write(node.content, io.budget);
+    if (fs.find(target, cwd, false)) throw new ShellError(`not writing through dangling symlink ${quoted(target)}`);
     const file = fs.openFile(target, cwd);
     fs.setContent(file, node.content);
     fs.setMetadata(file, { mode: node.mode & 0o777 & ~umask });

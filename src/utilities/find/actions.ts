@@ -1,6 +1,5 @@
 import { FileError } from "../../fs/errors.js";
 import { baseName, directoryName } from "../../fs/paths.js";
-import { stopExitCodes } from "../../io/errors.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
 import { badUsage, tryTo } from "../files/operands.js";
 import { Batcher } from "../xargs/batcher.js";
@@ -49,7 +48,7 @@ const execute: Primary = (search, name) => {
   const batcher = new Batcher(command, { placeholder: "{}" }, io.budget);
   return async ({ path }) => {
     const { cwd, arg } = place(path);
-    return (await run(search, batcher.add(arg).flat(), cwd)) === 0;
+    return (await io.process.spawn(batcher.add(arg).flat(), { cwd })) === 0;
   };
 };
 
@@ -73,7 +72,7 @@ function executeInBatches(search: Search, command: string[], place: Placer): Pre
   const batcher = new Batcher(command, {}, search.io.budget);
   let directory: string | undefined;
   const runBatch = async (argv: string[]): Promise<void> => {
-    if ((await run(search, argv, directory)) !== 0) search.status = 1;
+    if ((await search.io.process.spawn(argv, { cwd: directory })) !== 0) search.status = 1;
   };
   const flush = (): Maybe<void> => (batcher.isEmpty ? undefined : runBatch(batcher.take()));
   search.finishers.push(flush);
@@ -84,13 +83,6 @@ function executeInBatches(search: Search, command: string[], place: Placer): Pre
       return after(each(batcher.add(arg), runBatch), () => true);
     });
   };
-}
-
-async function run(search: Search, argv: string[], cwd: string | undefined): Promise<number> {
-  const status = await search.io.process.spawn(argv, { cwd });
-  // Once the reader has gone, more runs could only make calls whose results nobody sees.
-  if (status === stopExitCodes["broken-pipe"]) search.hasQuit = true;
-  return status;
 }
 
 /** With any of these in the expression, nothing is printed by default. */

@@ -1,5 +1,6 @@
 import type { WalkEntry } from "../../fs/walk.js";
 import { after, type Maybe } from "../../io/maybe.js";
+import { readTime } from "../date/parse.js";
 import { badUsage, quoted } from "../files/operands.js";
 import { parseChoice, parseCount } from "../flag-values.js";
 import { actions } from "./actions.js";
@@ -22,6 +23,7 @@ const controls: Record<string, Primary> = {
     regexType: parseChoice(search.next(name), name, Object.keys(regexDialects)),
   })),
   "-depth -d": setting(() => ({ contentsFirst: true })),
+  "-daystart": setting(({ io, startTime }) => ({ ageOrigin: readTime(io, "tomorrow 00:00", startTime) })),
   "-follow": setting(() => ({ follow: "always" })),
   "-xdev -mount -noleaf -nowarn -ignore_readdir_race": () => always,
   "-prune": (search) => () => (search.isPruned = true),

@@ -19,6 +19,8 @@ export class Search {
   readonly used = new Set<string>();
   /** What runs once the walk is over. */
   readonly finishers: (() => Maybe<unknown>)[] = [];
+  /** What `-mtime` and `-mmin` count back from. */
+  ageOrigin = this.startTime;
   follow: FollowLinks = "never";
   minDepth = 0;
   maxDepth = Infinity;

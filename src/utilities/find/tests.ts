@@ -3,9 +3,7 @@ import { baseName } from "../../fs/paths.js";
 import type { WalkEntry } from "../../fs/walk.js";
 import { after } from "../../io/maybe.js";
 import { compileRegex, type Dialect } from "../../pattern/regex.js";
-import { epochMsOf, instantOf } from "../date/calendar.js";
-import { parseDate } from "../date/parse.js";
-import { findZone } from "../date/zone.js";
+import { readTime } from "../date/parse.js";
 import { nameGlob } from "../files/globs.js";
 import { linkCountOf, measuringCost, owner, sizeOf } from "../files/metadata.js";
 import { parseMode } from "../files/mode.js";
@@ -83,9 +81,10 @@ const sizeTest: Primary = (search, name) => {
 /** As in GNU, days are rounded down and minutes up. */
 const ageTest: Primary = (search, name) => {
   const { sign, amount } = readComparison(search, name);
+  const { ageOrigin } = search;
   const [unitMs, upper] = name.endsWith("min") ? [minuteMs, amount] : [dayMs, amount + 1];
   return ({ node }) => {
-    const age = (search.startTime - node.mtime) / unitMs;
+    const age = (ageOrigin - node.mtime) / unitMs;
     if (sign === 0) return age > upper - 1 && age <= upper;
     return sign > 0 ? age > upper : age < amount;
   };
@@ -101,8 +100,7 @@ const newerTest: Primary = (search, name) => {
 };
 
 const newerThanDateTest: Primary = (search, name) => {
-  const zone = findZone(search.io.process.getEnv("TZ"));
-  const time = epochMsOf(parseDate(search.next(name), instantOf(search.startTime), zone));
+  const time = readTime(search.io, search.next(name), search.startTime);
   return ({ node }) => node.mtime > time;
 };
 

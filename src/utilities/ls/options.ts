@@ -21,6 +21,7 @@ export const lsOptions = {
   ignore: { short: "I", value: "GLOB", repeat: true, help: "leave these out" },
   timeStyle: { value: "STYLE", help: "long-iso, full-iso, iso or +FORMAT" },
   fullTime: {},
+  otherTime: { short: "cu", long: [] },
   m: { short: "m" },
   one: { short: "1", long: [] },
   g: { short: "g" },

@@ -1,15 +1,6 @@
 import type { Context } from "../../command/context.js";
-import { stopExitCodes } from "../../io/errors.js";
 import { quoteIfNeeded } from "../../io/quote.js";
 import { type Input, textInput } from "../../io/streams.js";
-
-/** The exit codes of a child that end xargs, and its own exit code then. */
-const fatalCodes = new Map([
-  [126, 126],
-  [127, 127],
-  [stopExitCodes["broken-pipe"], 125],
-  [255, 124],
-]);
 
 export interface RunnerSettings {
   slots: number;
@@ -72,11 +63,9 @@ export class Runner {
 
   private async fail(name: string, status: number): Promise<void> {
     if (this.isHalted) return;
-    // A script that itself meets a missing command is an ordinary failure.
-    const isScript = (status === 126 || status === 127) && (name === "sh" || name === "bash");
-    const fatal = isScript ? undefined : fatalCodes.get(status);
-    this.status = fatal ?? 123;
-    this.isHalted = fatal !== undefined;
+    const couldNotStart = (status === 126 || status === 127) && !(await this.io.process.locate(name));
+    this.status = couldNotStart ? status : status === 255 ? 124 : 123;
+    this.isHalted ||= this.status !== 123;
     if (status === 255) await this.io.warn(`${name}: exited with status 255; aborting`);
   }
 }
