@@ -1,28 +1,31 @@
-import MiniSearch from "minisearch";
 import type { Budget } from "../../io/budget.js";
+import { after, type Maybe } from "../../io/maybe.js";
 import type { CatalogTool } from "../access.js";
-import { termsOf } from "./words.js";
+import { scoreTools } from "./score.js";
+import { buildIndex, type TermIndex } from "./term-index.js";
 
-const indexes = new WeakMap<readonly CatalogTool[], MiniSearch>();
+const indexes = new WeakMap<readonly CatalogTool[], TermIndex>();
 
-export async function searchTools(
+/** The best tools for a query, best first. A tool's exact name always finds it first. */
+export function searchTools(
   tools: readonly CatalogTool[],
   query: string,
   limit: number,
   budget: Budget,
-): Promise<CatalogTool[]> {
-  let index = indexes.get(tools);
-  if (!index) {
-    const known = new Map<string, string[]>();
-    index = new MiniSearch({ fields: ["name", "description"], tokenize: (text) => termsOf(text, known) });
-    for (const [id, { name, definition }] of tools.entries()) {
-      index.add({ id, name, description: definition.description });
-      await budget.tick();
-    }
+): Maybe<CatalogTool[]> {
+  return after(indexes.get(tools) ?? buildIndex(tools, budget), (index) => {
     indexes.set(tools, index);
-  }
-  return index
-    .search(query, { boost: { name: 3 } })
-    .slice(0, limit)
-    .map(({ id }) => tools[id] as CatalogTool);
+    const isIdentifier = /[_.-]|.[A-Z]/.test(query);
+    const named = tools.filter(({ name, definition }) => name === query || (isIdentifier && definition.name === query));
+    const ranked = best(scoreTools(index, query), limit).map((position) => tools[position] as CatalogTool);
+    return [...new Set([...named, ...ranked])].slice(0, limit);
+  });
+}
+
+/** The positions of the highest scores above zero. */
+function best(scores: Float64Array, limit: number): number[] {
+  const scoreAt = (position: number): number => scores[position] as number;
+  const lowest = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE);
+  const positions = [...scores.keys()].filter((position) => scoreAt(position) >= lowest);
+  return positions.sort((left, right) => scoreAt(right) - scoreAt(left)).slice(0, limit);
 }

@@ -8,6 +8,11 @@ const stopWords = new Set(
   would you your`.split(/\s+/),
 );
 
+/** Common in speech but rare in tool names, so that their rarity there would overrate them. */
+const loose = `all also another away back bottom bring catch come currently done down each even every everything first
+  get go good great keep last make many me my myself near new next no not now off one only other out over own put really
+  right run said same say see side still stop take thing think today together tomorrow top try turn two up use way well`;
+
 const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}]/u;
 const camelJoint = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
@@ -32,3 +37,5 @@ export function termsOf(text: string, known = new Map<string, string[]>()): stri
   }
   return terms;
 }
+
+export const looseTerms: ReadonlySet<string> = new Set(termsOf(loose));

@@ -1,0 +1,72 @@
+import { distance } from "fastest-levenshtein";
+import { paraphrase, synonymsOf } from "./synonyms.js";
+import type { Label, TermIndex } from "./term-index.js";
+import { looseTerms, termsOf } from "./words.js";
+
+const maxQueryLength = 2000;
+const maxQueryTerms = 40;
+
+/** What a term is worth beside a plain word of the query. */
+const worth = { synonym: 0.7, misspelt: 0.7, inside: 0.6, prefix: 0.5, loose: 0.35 };
+/** Factors on a tool's whole score. */
+const factor = { wholeName: 1.6, namedSource: 1.4, readsForQuestion: 1.25, deletesUnasked: 0.8 };
+
+const question = /^(how|what|which|who|when|where|why|is|am|are|did|does)\b/i;
+const readingVerbs = new Set(termsOf("get list find search read retrieve"));
+const deletingVerbs = new Set(termsOf("delete remove"));
+
+/** A score for each tool, by its position. */
+export function scoreTools(index: TermIndex, query: string): Float64Array {
+  const size = index.labels.length;
+  const rarity = (holders = 0): number => Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
+  const scores = new Float64Array(size);
+  const gains = new Float64Array(size);
+  const asked = new Map<string, number>();
+  const terms = termsOf(paraphrase(query.slice(0, maxQueryLength)));
+  for (const term of [...new Set(terms)].slice(0, maxQueryTerms)) {
+    const ceiling = rarity(index.postings.get(term)?.tools.length);
+    // A word counts once for each tool, through whichever of its forms fits that tool best.
+    gains.fill(0);
+    for (const [form, value] of formsOf(term, terms, index)) {
+      const { tools = [], weights = [] } = index.postings.get(form) ?? {};
+      const gain = value * Math.min(ceiling, rarity(tools.length)) * (looseTerms.has(term) ? worth.loose : 1);
+      asked.set(form, Math.max(value, asked.get(form) ?? 0));
+      for (let at = 0; at < tools.length; at++) {
+        const tool = tools[at] as number;
+        gains[tool] = Math.max(gains[tool] as number, gain * (weights[at] as number));
+      }
+    }
+    for (let tool = 0; tool < size; tool++) scores[tool] = (scores[tool] as number) + (gains[tool] as number);
+  }
+  const isQuestion = question.test(query);
+  return scores.map((score, tool) => score && score * fitOf(index.labels[tool] as Label, asked, isQuestion));
+}
+
+/** How well a tool's name suits the query as a whole. */
+function fitOf({ name, source }: Label, asked: Map<string, number>, isQuestion: boolean): number {
+  const covered = name.reduce((sum, term) => sum + (asked.get(term) ?? 0), 0) / Math.max(1, name.length);
+  let fit = 1 + (factor.wholeName - 1) * covered;
+  if (source.some((term) => asked.get(term) === 1)) fit *= factor.namedSource;
+  if (isQuestion && name.some((term) => readingVerbs.has(term))) fit *= factor.readsForQuestion;
+  if (name.some((term) => deletingVerbs.has(term) && !asked.has(term))) fit *= factor.deletesUnasked;
+  return fit;
+}
+
+/** The terms that may stand for one term of the query, with their worth. */
+function formsOf(term: string, query: string[], { postings, compounds }: TermIndex): Map<string, number> {
+  const forms = new Map<string, number>();
+  if (term.length > 3) {
+    const mayBeMisspelt = term.length > 4 && !postings.has(term);
+    for (const other of postings.keys()) {
+      if (other[0] !== term[0]) continue;
+      if (other.startsWith(term) || (other.length > 4 && term.startsWith(other))) forms.set(other, worth.prefix);
+      else if (mayBeMisspelt && other.length > 4 && distance(term, other) < 2) forms.set(other, worth.misspelt);
+    }
+    for (const compound of compounds) if (compound.includes(term)) forms.set(compound, worth.inside);
+  }
+  for (const synonym of synonymsOf(term)) forms.set(synonym, worth.synonym);
+  // "time zone" finds `timezone`.
+  const at = query.indexOf(term);
+  for (const joined of [`${query[at - 1] ?? ""}${term}`, `${term}${query[at + 1] ?? ""}`]) forms.set(joined, 1);
+  return forms.set(term, 1);
+}

@@ -1,0 +1,127 @@
+import { termsOf } from "./words.js";
+
+/** Everyday words that stand for one another in a request. A word may be in several groups. */
+const groups = `
+get list find search fetch retrieve read show view lookup query browse see display look
+create add new make insert post register open start generate
+delete remove erase drop destroy clear discard purge trash forget
+update edit modify change set patch alter replace adjust rename
+write save store put record remember
+run execute exec invoke trigger launch start evaluate
+stop cancel end abort terminate halt kill close withdraw
+send post submit publish notify announce
+compress zip gzip archive
+ship deliver dispatch fulfill
+sale discount promotion offer
+monitor watch track alert
+reschedule postpone update
+copy duplicate clone
+move transfer relocate
+check validate verify test inspect
+convert transform translate
+compare diff difference
+merge combine join
+reply respond answer
+download export fetch
+upload import attach
+enable activate resume
+disable deactivate pause suspend
+approve accept confirm
+reject decline deny refuse
+retry rerun restart repeat
+calculate compute sum count
+summary summarize overview digest
+recommend suggest advice advise
+buy purchase shop order
+book reserve schedule
+navigate go visit open
+click press tap
+bulk batch multiple many several
+latest recent newest current last
+status state health progress
+info information detail metadata
+folder directory dir
+repository repo
+document doc documentation
+image picture photo pic
+audio sound music song
+video movie film
+email mail inbox
+message chat conversation
+meeting appointment event calendar
+task todo
+issue ticket bug
+error failure fail crash
+user person people member profile account
+customer client buyer
+company organization org business
+team group
+setting config configuration preference
+database db
+spreadsheet sheet workbook
+presentation slide deck
+chart graph plot diagram
+website site webpage web url internet online
+link url
+location place address nearby
+size big large space
+route direction
+price cost fee charge
+money finance payment fund
+product item goods
+job career hire employment
+trip travel vacation journey
+house home property apartment
+car vehicle auto
+food meal recipe
+course lesson learn tutorial
+paper article publication research
+news headline
+weather forecast
+tag label
+comment note remark
+permission access role share
+statistics stats metric analytics
+environment env
+application app
+me my myself mine own
+`;
+
+/** Phrases, short forms and notations, with the words that a tool would use for them. */
+const paraphrases: [RegExp, string][] = [
+  [/\b(sign|log)(ged|ed)? ?(in|on)\b/i, "login"],
+  [/\b(sign|log)(ged|ed)? ?(out|off)\b/i, "logout"],
+  [/\b(set|spin) up\b/i, "create"],
+  [/\b(get rid of|throw away|clean up|take down)\b/i, "delete"],
+  [/\b(turn|switch) on\b/i, "enable"],
+  [/\b(turn|switch) off\b/i, "disable"],
+  [/\b(look for|look up)\b/i, "search"],
+  [/\b(roll back|undo)\b/i, "revert restore"],
+  [/^tell (?!me\b)|\blet (?!me\b).{1,60} know\b/i, "send message"],
+  [/\bnear me\b/i, "nearby"],
+  [/\bPRs?\b/i, "pull request"],
+  [/\bMRs?\b/, "merge request"],
+  [/\bDMs?\b/i, "direct message"],
+  [/\bk8s\b/i, "kubernetes"],
+  [/(^|\s)#[a-z]/i, "channel"],
+  [/\bhttps?:\/\//, "url"],
+  [/\w\.(pdf|txt|md|csv|json|ya?ml|docx?|xlsx?|log)\b/i, "file"],
+  [/\b\d\d?(:\d\d)? ?[ap]m\b/i, "calendar"],
+];
+
+/** The query, followed by plainer words for what it says in other ways. */
+export function paraphrase(query: string): string {
+  return [query, ...paraphrases.filter(([phrase]) => phrase.test(query)).map(([, words]) => words)].join(" ");
+}
+
+const related = new Map<string, Set<string>>();
+for (const group of groups.split("\n")) {
+  const terms = termsOf(group);
+  for (const term of terms) {
+    related.set(term, new Set([...(related.get(term) ?? []), ...terms.filter((other) => other !== term)]));
+  }
+}
+
+export function synonymsOf(term: string): Iterable<string> {
+  return related.get(term) ?? [];
+}

@@ -1,0 +1,87 @@
+// How well and how fast `search` ranks. Usage: search.ts SHARED_FOLDER
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import type { CatalogTool } from "../../src/catalog/access.js";
+import { searchTools } from "../../src/catalog/search/index.js";
+import { Budget } from "../../src/io/budget.js";
+import { freshQueries } from "./fresh-queries.js";
+import { inflate, printTable, quantile, readCatalogs, sharedFolder, toolsOf } from "./shared-catalogs.js";
+
+interface Query {
+  query: string;
+  isRight(tool: CatalogTool): boolean;
+}
+
+const folder = sharedFolder();
+const budget = new Budget();
+const read = (path: string): string => readFileSync(join(folder, "search", path), "utf8");
+const rowsOf = <Gold>(path: string): { query: string; gold: Gold[] }[] =>
+  read(path)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+async function measure(label: string, tools: CatalogTool[], queries: Query[]): Promise<(string | number)[]> {
+  const ranks: number[] = [];
+  for (const { query, isRight } of queries)
+    ranks.push((await searchTools(tools, query, 10, budget)).findIndex(isRight));
+  const within = (hits: number): string =>
+    (ranks.filter((rank) => rank >= 0 && rank < hits).length / ranks.length).toFixed(3);
+  return [label, queries.length, within(1), within(5), within(10)];
+}
+
+/** The weights were tuned on the odd lines of each file only. */
+async function byHalves(label: string, tools: CatalogTool[], queries: Query[]): Promise<(string | number)[][]> {
+  const half = (parity: number): Query[] => queries.filter((_, at) => at % 2 === parity);
+  return [
+    await measure(`${label}, tuning half`, tools, half(0)),
+    await measure(`${label}, held-out half`, tools, half(1)),
+    await measure(`${label}, all`, tools, queries),
+  ];
+}
+
+const catalogs = readCatalogs(folder).filter(({ name }) => !name.startsWith("py-"));
+const tools = catalogs.flatMap(toolsOf);
+const queries = rowsOf<{ catalog: string; tool: string }>("queries.jsonl").map(({ query, gold }) => ({
+  query,
+  isRight: ({ source, definition }: CatalogTool) =>
+    gold.some(({ catalog, tool }) => catalog === source.name && tool === definition.name),
+}));
+const toole = toolsOf({ name: "toole", tools: JSON.parse(read("toole/tools.json")) });
+const tooleQueries = rowsOf<string>("toole/queries.jsonl").map(({ query, gold }) => ({
+  query,
+  isRight: ({ definition }: CatalogTool) => gold.includes(definition.name),
+}));
+const fresh = freshQueries.map(([query, right]) => ({ query, isRight: ({ name }: CatalogTool) => right.test(name) }));
+
+printTable(
+  ["Queries", "Count", "Right tool first", "In the first 5", "In the first 10"],
+  [
+    ...(await byHalves("Catalogs", tools, queries)),
+    await measure("Catalogs, fresh queries", tools, fresh),
+    ...(await byHalves("ToolE", toole, tooleQueries)),
+  ],
+);
+
+const many = inflate(catalogs, 10_000).flatMap(toolsOf);
+async function timeSearch(query: string): Promise<number> {
+  const start = performance.now();
+  await searchTools(many, query, 5, budget);
+  return performance.now() - start;
+}
+const stalls = monitorEventLoopDelay({ resolution: 1 });
+stalls.enable();
+const indexing = await timeSearch("first");
+stalls.disable();
+const times: number[] = [];
+for (const { query } of [...queries, ...tooleQueries.slice(0, 100)]) times.push(await timeSearch(query));
+printTable(
+  ["With 10,000 tools", "ms"],
+  [
+    ["Building the index, once", indexing.toFixed(0)],
+    ["Longest stall of the event loop meanwhile", (stalls.max / 1e6).toFixed(0)],
+    ["A search, median", quantile(times, 0.5).toFixed(1)],
+    ["A search, 95th percentile", quantile(times, 0.95).toFixed(1)],
+  ],
+);
