@@ -1,4 +1,3 @@
-import QuickLRU from "quick-lru";
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { UsageError } from "../io/errors.js";
@@ -6,6 +5,7 @@ import { decodeEscapes } from "../io/escapes.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
 import { backslashQuote } from "../io/quote.js";
 import { byteLength, fromBytes, preview, toBytes } from "../io/text.js";
+import { compiledCache } from "../pattern/cache.js";
 import { type Conversion, pad, parseFormat, resolveSizes } from "./format/conversion.js";
 import { formatInteger, formatReal } from "./format/numbers.js";
 import { ShellArguments } from "./format/shell-arguments.js";
@@ -21,8 +21,7 @@ Width and precision: %-10s %05d %.2f %*s
 `;
 const batchSize = 16 * 1024;
 const batchSteps = 256;
-const longestCachedFormat = 1024;
-const formats = new QuickLRU<string, Part[]>({ maxSize: 256 });
+const cached = compiledCache<Part[]>();
 
 /** Not `defineCommand`: nothing after the format is an option. */
 export const printf: Command = {
@@ -44,12 +43,9 @@ export const printf: Command = {
 };
 
 function compile(format: string): Part[] {
-  let parts = formats.get(format);
-  if (!parts) {
-    parts = parseFormat(format).map((part) => (typeof part === "string" ? decodeEscapes(part, "format").text : part));
-    if (format.length <= longestCachedFormat) formats.set(format, parts);
-  }
-  return parts;
+  return cached(format, () =>
+    parseFormat(format).map((part) => (typeof part === "string" ? decodeEscapes(part, "format").text : part)),
+  );
 }
 
 class Printer {

@@ -16,8 +16,13 @@ export function fixedDigits(value: Magnitude, decimals: number): string {
     return value.toFixed(decimals);
   }
   const exact = Math.min(decimals, exactDigits);
-  const digits = String(roundScaled(toFraction(value), exact)).padStart(exact + 1, "0");
-  return exact === 0 ? digits : `${digits.slice(0, -exact)}.${digits.slice(-exact)}${"0".repeat(decimals - exact)}`;
+  return withPoint(roundScaled(toFraction(value), exact), exact) + "0".repeat(decimals - exact);
+}
+
+/** Writes `units` × 10^-`decimals`, for units that are not negative. */
+export function withPoint(units: bigint, decimals: number): string {
+  const digits = String(units).padStart(decimals + 1, "0");
+  return decimals === 0 ? digits : `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}`;
 }
 
 /** The first `count` significant digits, and the power of ten of the first. */
