@@ -25,6 +25,11 @@ export function oneLine(text: unknown): string {
   return cleanText(text).replaceAll("\n", " ");
 }
 
+/** Markdown links as their words alone: nothing in the shell could follow them. */
+export function withoutLinks(text: string): string {
+  return text.replace(/\[([^[\]]{1,200})\]\(https?:[^\s()]{1,500}\)/g, "$1");
+}
+
 /** At most `max` characters, cut at a word where one is near. */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text;
@@ -41,7 +46,7 @@ function sentences(text: string): string[] {
 export function firstSentence(text: unknown, max: number): string {
   const opening = cleanText(typeof text === "string" ? text.slice(0, 4 * max) : "");
   // Docstrings are wrapped in the middle of a sentence.
-  const [first = ""] = sentences(opening.replace(/\n(?=[a-z])/g, " "));
+  const [first = ""] = sentences(withoutLinks(opening).replace(/\n(?=[a-z])/g, " "));
   return clip(first.trim().replace(/^#+ |\.$/g, ""), max);
 }
 

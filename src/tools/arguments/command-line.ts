@@ -100,8 +100,8 @@ function propertyMeaning(name: string, shape: Shape, open: boolean): Meaning | u
   if (whole && !open) return { target: whole, form: "value" };
   const read = name.endsWith("-file") && findTarget(shape, name.slice(0, -"-file".length), open);
   if (read) return { target: read, form: "file" };
-  const negated = name.startsWith("no-") && findTarget(shape, name.slice("no-".length), open);
-  if (negated && negated.shape.types.has("boolean")) return { target: negated, form: "negated" };
+  const negated = name.startsWith("no-") ? findTarget(shape, name.slice("no-".length), open) : undefined;
+  if (negated?.shape.types.has("boolean")) return { target: negated, form: "negated" };
   return whole && { target: whole, form: "value" };
 }
 

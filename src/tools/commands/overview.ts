@@ -13,6 +13,8 @@ const wayOn = `search WORDS finds a command; help SOURCE or help 'GLOB' lists th
 Also: help shell (utilities), resources SOURCE, prompts SOURCE
 `;
 
+const noTools = "No tools are connected. help shell lists the utilities.\n";
+
 /** What bare `help` prints. */
 export function overview(access: ToolAccess): Listing<Source | CatalogTool> {
   const commands = access.commands();
@@ -30,7 +32,7 @@ export function overview(access: ToolAccess): Listing<Source | CatalogTool> {
   return {
     entries,
     lineOf: (entry) => ("definition" in entry ? callableLine(entry) : sourceLine(entry)),
-    foot: entries.length > 0 ? wayOn : "No tools are connected. help shell lists the utilities.\n",
+    foot: asLine(access.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
     rest: continuedBy("help"),
   };
 }

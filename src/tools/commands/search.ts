@@ -28,7 +28,9 @@ export function searchCommand(access: ToolAccess, maxOutputChars: number): Comma
       const warning = absent && `search: not searched (see help): ${absent}\n`;
       if (warning) await io.printError(warning);
       if (hits.length === 0) {
-        throw new ShellError(`no command matches ${preview(query)}`, { hint: "Try other words, or: help" });
+        throw new ShellError(`no command matches ${preview(query)}`, {
+          hint: [...access.notes(), "Try other words, or: help"].join("\n"),
+        });
       }
       const rest = (next: number): string => `pipe it to tail -n +${next}`;
       await printListing(

@@ -15,6 +15,10 @@ const formats = new Map([
   ["json", "{}"],
 ]);
 
+/** Which optional field makes the most natural example. */
+const appeal = (name: string): number =>
+  /^(display_?)?(name|title|subject|text)$/i.test(name) ? 1 : name === "id" ? -1 : 0;
+
 /** A small value that fits the shape, or `undefined` if none is sure to, as where a `pattern` has to be met. */
 export function exampleOf(shape: Shape): unknown {
   let parts = 0;
@@ -62,8 +66,9 @@ export function exampleOf(shape: Shape): unknown {
     const entries = variant.required.map(entryFor);
     if (entries.some(([, value]) => value === undefined)) return undefined;
     const wanted = Math.max(Number(branch.minProperties ?? 0), depth < 3 ? 1 : 0);
-    for (const name of variant.properties.keys()) {
-      const entry = entries.length < wanted && !variant.required.includes(name) ? entryFor(name) : undefined;
+    for (const [name, field] of [...variant.properties].sort(([left], [right]) => appeal(right) - appeal(left))) {
+      const isOffered = !variant.required.includes(name) && field.keyword("readOnly") !== true;
+      const entry = entries.length < wanted && isOffered ? entryFor(name) : undefined;
       if (entry?.[1] !== undefined) entries.push(entry);
     }
     const takesAnyKey =

@@ -1,6 +1,6 @@
 import { flagFor } from "../arguments/names.js";
-import { abridge, clip, oneLine } from "../prose.js";
-import { constraints, literal, typeText } from "../schema/notation.js";
+import { abridge, clip, oneLine, withoutLinks } from "../prose.js";
+import { constraints, literal, outline, typeText } from "../schema/notation.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
 
 /** How much a page says. */
@@ -11,6 +11,8 @@ export interface Detail {
   about: number;
   nestedAbout: number;
   choices: number;
+  /** The longest list of keys that stands in for folded fields. */
+  keys: number;
 }
 
 /** The object, or objects, whose fields belong under a field: its own, its items' or its map values'. */
@@ -26,14 +28,15 @@ export function fieldHolder(shape: Shape): Shape | undefined {
 /** Writes the fields of a shape as indented lines, until they pass `maxChars`. */
 export class FieldWriter {
   text = "";
-  /** The paths of the fields whose own fields were left out. */
-  readonly folded: string[] = [];
-  /** Whether any words or choices were left out. */
-  isAbridged = false;
+  /** The characters spent on describing nested fields. */
+  nestedProse = 0;
+  /** The path of a field that lost some of its fields, words or choices. */
+  shortened: string | undefined;
   private readonly detail: Detail;
   private readonly maxChars: number;
   /** Where each object was first shown. It also ends recursion. */
-  private readonly shown = new Map<unknown, string>();
+  private readonly shown = new Map<string, string>();
+  private readonly described = new Map<string, string>();
 
   constructor(detail: Detail, maxChars: number) {
     this.detail = detail;
@@ -41,31 +44,33 @@ export class FieldWriter {
   }
 
   writeFlags(root: Shape): void {
-    this.shown.set(root.branches[0]?.properties, "the arguments");
+    this.shown.set(identityOf(root), "the arguments");
     for (const [name, field] of requiredFirst(root)) {
       const flag = flagFor(root, name);
-      this.writeField(flag, field, root.required.includes(name), flag.replace(/^(')?--/, "$1"), 0);
+      this.writeField(flag, field, root.required.includes(name), flag.replace(/^'?--|'$/g, ""), 0);
     }
   }
 
   writeField(label: string, field: Shape, isRequired: boolean, path: string, level: number): void {
     if (this.text.length > this.maxChars) return;
     const holder = fieldHolder(field);
-    const identity = holder?.branches.find((branch) => branch.properties)?.properties;
-    const twin = identity && holder.variants.length <= 2 ? this.shown.get(identity) : undefined;
+    const twin = holder && this.shown.get(identityOf(holder));
     const isFolded = holder && !twin && level >= this.detail.depth;
+    const keys = isFolded ? outline(holder, 1) : "";
     const facts = [
-      this.typeOf(field) + (isFolded ? " {…}" : twin ? ` like ${twin}` : ""),
+      this.typeOf(field, path, level > 0 && !isRequired) +
+        (isFolded ? ` ${keys.length <= this.detail.keys ? keys : "{…}"}` : twin ? ` like ${twin}` : ""),
       isRequired && "required",
       ...constraints(field, this.detail.about),
       defaultOf(field),
       field.keyword("deprecated") === true && "deprecated",
     ];
-    const about = this.describe(field, level > 0 ? this.detail.nestedAbout : this.detail.about);
+    const about = this.describe(field, path, level > 0 ? this.detail.nestedAbout : this.detail.about);
+    if (level > 0) this.nestedProse += about.length;
     this.writeLine(level, `${label} ${facts.filter(Boolean).join(", ")}${about && `: ${about}`}`);
-    if (isFolded) this.folded.push(path);
+    if (isFolded) this.shortened ??= path;
     else if (holder && !twin) {
-      this.shown.set(identity, path);
+      this.shown.set(identityOf(holder), path);
       this.writeChildren(holder, path, level + 1);
     }
   }
@@ -84,18 +89,44 @@ export class FieldWriter {
     this.text += `${" ".repeat(level)}${line}\n`;
   }
 
-  private typeOf(field: Shape): string {
+  private typeOf(field: Shape, path: string, isNestedOption: boolean): string {
     const type = typeText(field, this.detail.choices);
-    if (/\|…\d+ more/.test(type)) this.isAbridged = true;
-    return type;
+    if (/\|…\d+ more/.test(type)) this.shortened ??= path;
+    // Generated schemas make nearly every optional field nullable.
+    return isNestedOption ? type.replace(/\|null$/, "") : type;
   }
 
-  private describe(field: Shape, max: number): string {
+  private describe(field: Shape, path: string, max: number): string {
     const ofItems = field.types.has("array") && !field.isAny ? field.items.keyword("description") : undefined;
-    const whole = oneLine(field.keyword("description") ?? ofItems) || choiceNotes(field);
-    if (whole.length > max) this.isAbridged = true;
-    return abridge(whole, max).replace(/(?<!\.)\.$/, "");
+    const whole = withoutLinks(oneLine(field.keyword("description") ?? ofItems)) || choiceNotes(field);
+    if (onlyRepeats(whole, path)) return "";
+    const earlier = this.described.get(whole);
+    if (earlier !== undefined && earlier.length + 10 < Math.min(max, whole.length)) return `see ${earlier}`;
+    this.described.set(whole, path);
+    if (whole.length > max) this.shortened ??= path;
+    return abridge(whole, max).replace(/(?<!\.)\.(?=…?$)/, "");
   }
+}
+
+/** Whether a description says no more than the field's name, as "The ID of the user" does for `userId`. */
+function onlyRepeats(description: string, path: string): boolean {
+  const wordsOf = (text: string): string[] =>
+    text
+      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
+      .toLowerCase()
+      .split(/[\s._'-]+/);
+  const known = new Set([...wordsOf(path), "", "the", "a", "an", "of", "for", "s"]);
+  return description.length < 100 && wordsOf(description).every((word) => known.has(word));
+}
+
+const identities = new WeakMap<Shape, string>();
+
+/** The same for objects with the same fields, whether by `$ref` or written out again. */
+function identityOf(holder: Shape): string {
+  const identity =
+    identities.get(holder) ?? JSON.stringify(holder.branches.map(({ properties, required }) => [properties, required]));
+  identities.set(holder, identity);
+  return identity;
 }
 
 function requiredFirst({ properties, required }: Shape): [string, Shape][] {

@@ -4,7 +4,7 @@ import { quoteIfNeeded, singleQuote } from "../../io/quote.js";
 import { flagFor, propertiesSpelt } from "../arguments/names.js";
 import { alternativeSets } from "../arguments/violations.js";
 import { isObject } from "../json.js";
-import { abridge, cleanText, clip, oneLine } from "../prose.js";
+import { abridge, cleanText, clip, oneLine, withoutLinks } from "../prose.js";
 import { outline, typeText } from "../schema/notation.js";
 import { type Shape, shapeOf } from "../schema/shape.js";
 import { exampleOf } from "./example.js";
@@ -13,21 +13,22 @@ import { takesJson, usageOf } from "./lines.js";
 
 const all = Number.POSITIVE_INFINITY;
 const maxExample = 400;
+/** The part of a page that may go to describing nested fields, which is where generated schemas run on. */
+const nestedShare = 0.25;
 /** Even an unfolded page has to end, whatever the schema. */
 export const wholePage = 1_000_000;
 
 /** Ever less detail, tried in turn until the page fits. `share` is the part of the page that the tool's description may take. */
 const levels: (Detail & { share: number })[] = [
-  { share: 1, depth: 20, about: all, nestedAbout: all, choices: all },
-  { share: 0.5, depth: 20, about: 500, nestedAbout: 200, choices: 60 },
-  { share: 0.4, depth: 6, about: 300, nestedAbout: 90, choices: 30 },
-  { share: 0.35, depth: 2, about: 250, nestedAbout: 70, choices: 20 },
-  { share: 0.35, depth: 2, about: 200, nestedAbout: 0, choices: 20 },
-  { share: 0.35, depth: 1, about: 200, nestedAbout: 60, choices: 20 },
-  { share: 0.3, depth: 1, about: 140, nestedAbout: 0, choices: 12 },
-  { share: 0.3, depth: 0, about: 200, nestedAbout: 0, choices: 12 },
-  { share: 0.25, depth: 0, about: 80, nestedAbout: 0, choices: 8 },
-  { share: 0.2, depth: 0, about: 0, nestedAbout: 0, choices: 4 },
+  { share: 1, depth: 20, about: all, nestedAbout: all, choices: all, keys: 60 },
+  { share: 0.5, depth: 20, about: 500, nestedAbout: 200, choices: 60, keys: 60 },
+  { share: 0.4, depth: 20, about: 300, nestedAbout: 100, choices: 30, keys: 60 },
+  { share: 0.35, depth: 4, about: 300, nestedAbout: 0, choices: 30, keys: 60 },
+  { share: 0.35, depth: 2, about: 200, nestedAbout: 0, choices: 20, keys: 80 },
+  { share: 0.3, depth: 1, about: 200, nestedAbout: 0, choices: 12, keys: 60 },
+  { share: 0.3, depth: 0, about: 200, nestedAbout: 0, choices: 12, keys: 200 },
+  { share: 0.25, depth: 0, about: 80, nestedAbout: 0, choices: 8, keys: 0 },
+  { share: 0.2, depth: 0, about: 0, nestedAbout: 0, choices: 4, keys: 0 },
 ];
 
 const lines = (...texts: (string | false | undefined)[]): string =>
@@ -37,12 +38,13 @@ const lines = (...texts: (string | false | undefined)[]): string =>
 export function helpPage(tool: CatalogTool, maxChars: number): string {
   const { definition } = tool;
   const shape = shapeOf(definition.inputSchema);
-  const description = cleanText(definition.description) || oneLine(definition.title);
+  const description = withoutLinks(cleanText(definition.description)) || oneLine(definition.title);
   const usage = `Usage: ${clip(usageOf(tool, false), maxChars / 4)}${effectOf(definition)}`;
   const notes = lines(alternativesLine(shape), freeFormLine(shape), exampleLine(tool, shape), resultLine(definition));
   for (const level of levels) {
     const writer = new FieldWriter(level, maxChars);
     writer.writeFlags(shape);
+    if (writer.nestedProse > nestedShare * maxChars) continue;
     const more = (isCut: boolean): string => moreLine(tool, writer, isCut);
     const whole = `${lines(usage, description)}${writer.text}${notes}${more(false)}`;
     if (whole.length <= maxChars) return whole;
@@ -93,10 +95,9 @@ function effectOf({ annotations }: ToolDefinition): string {
   return annotations?.destructiveHint === true ? "  # destructive" : "";
 }
 
-function moreLine({ name }: CatalogTool, { folded, isAbridged }: FieldWriter, isCut: boolean): string {
-  const [part] = folded;
-  if (part !== undefined) return `Unfold a {…}: help ${name} ${part}. All: help --full, --types or --schema\n`;
-  return isAbridged || isCut ? `Abridged; all: help --full ${name}\n` : "";
+function moreLine({ name }: CatalogTool, { shortened }: FieldWriter, isCut: boolean): string {
+  if (shortened === undefined) return isCut ? `Abridged; all: help --full ${name}\n` : "";
+  return `Abridged. One field: help ${name} ${quoteIfNeeded(shortened)} (all: help --full, --types or --schema)\n`;
 }
 
 function alternativesLine(shape: Shape): string | false {
@@ -139,6 +140,6 @@ function resultLine({ outputSchema }: ToolDefinition): string | undefined {
   const fields = [...shape.properties.values()];
   // A lone string only wraps the text that is printed anyway.
   if (fields.length === 0 || (fields.length === 1 && fields[0]?.is("string"))) return undefined;
-  const outlines = [3, 2, 1].map((depth) => outline(shape, depth));
-  return `Result (--raw .structuredContent): ${outlines.find((text) => text.length <= 300) ?? clip(outlines[2] as string, 300)}`;
+  const outlines = [2, 1].map((depth) => outline(shape, depth, false));
+  return `Result (--raw .structuredContent): ${outlines.find((text) => text.length <= 300) ?? clip(outlines[1] as string, 300)}`;
 }

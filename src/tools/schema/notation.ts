@@ -4,6 +4,7 @@ import { clip, oneLine } from "../prose.js";
 import { choicesOf, type Shape, typesOf } from "./shape.js";
 
 const maxNesting = 3;
+const maxOutlined = 30;
 
 /** A value from a schema, bare where that cannot mislead. */
 export function literal(value: unknown): string {
@@ -44,8 +45,7 @@ function typeName(type: JsonType, variant: Shape, maxChoices: number, nesting: n
 }
 
 /** Generators write the limits of the number type itself as bounds, which says nothing. */
-const isTelling = (bound: unknown): bound is number =>
-  typeof bound === "number" && Math.abs(bound) < Number.MAX_SAFE_INTEGER;
+const isTelling = (bound: unknown): bound is number => typeof bound === "number" && Math.abs(bound) < 2 ** 31 - 1;
 
 function range(low: unknown, high: unknown, unit = ""): string | undefined {
   if (isTelling(low) && isTelling(high)) return low === high ? `${low}${unit}` : `${low}..${high}${unit}`;
@@ -63,7 +63,7 @@ export function constraints(shape: Shape, maxPattern: number): string[] {
       isTelling(get("exclusiveMinimum")) && `>${get("exclusiveMinimum")}`,
       isTelling(get("exclusiveMaximum")) && `<${get("exclusiveMaximum")}`,
       isTelling(get("multipleOf")) && `multiple of ${get("multipleOf")}`,
-      range(get("minLength") || undefined, get("maxLength"), " chars"),
+      range(Number(get("minLength")) > 1 ? get("minLength") : undefined, get("maxLength"), " chars"),
       range(get("minItems") || undefined, get("maxItems"), " items"),
       get("uniqueItems") === true && "unique",
       // A long pattern beside a format only spells the format out.
@@ -74,17 +74,26 @@ export function constraints(shape: Shape, maxPattern: number): string[] {
   return [...own(shape), ofItems && `each ${ofItems}`].filter((text): text is string => Boolean(text));
 }
 
-/** The fields of a value on one line, such as `{id,tags:[],owner:{name}}`. */
-export function outline(shape: Shape, depth: number): string {
+/** The fields of a value on one line, such as `{id,tags?:[],owner:{name}}`. Plain values give nothing. */
+export function outline(shape: Shape, depth: number, marksOptional = true): string {
   if (shape.isAny) return "";
-  if (shape.properties.size === 0)
-    return shape.types.has("array")
-      ? `[${depth > 0 ? outline(shape.items, shape.items.properties.size > 0 ? depth : depth - 1) : ""}]`
-      : "";
+  const forms = shape.variants.filter((variant) => variant.properties.size > 0);
+  if (forms.length === 0) {
+    if (!shape.types.has("array") || shape.types.has("string")) return "";
+    const { items } = shape;
+    return `[${items.properties.size > 0 ? outline(items, depth, marksOptional) : ""}]`;
+  }
   if (depth === 0) return "{…}";
-  const fields = [...shape.properties].slice(0, 40).map(([name, field]) => {
-    const inner = outline(field, depth - 1);
-    return inner ? `${literal(name)}:${inner}` : literal(name);
-  });
-  return `{${fields.join(",")}${shape.properties.size > fields.length ? ",…" : ""}}`;
+  const fieldsOf = ({ properties, required }: Shape): string => {
+    const fields = [...properties].slice(0, maxOutlined).map(([name, field]) => {
+      const choices = field.branches.flatMap(choicesOf);
+      const inner =
+        choices.length === 1 && choices[0] !== undefined
+          ? literal(choices[0])
+          : outline(field, depth - 1, marksOptional);
+      return `${literal(name)}${marksOptional && !required.includes(name) ? "?" : ""}${inner && `:${inner}`}`;
+    });
+    return `{${fields.join(",")}${properties.size > fields.length ? ",…" : ""}}`;
+  };
+  return `${forms.slice(0, 3).map(fieldsOf).join("|")}${forms.length > 3 ? "|…" : ""}`;
 }
