@@ -37,6 +37,8 @@ interface Column {
 }
 
 const tabWidth = 8;
+/** The index that `-R 0` gives. */
+const everyColumn = -1;
 const longestLine = 1024 * 1024;
 
 export const column: Command = defineCommand({
@@ -125,7 +127,7 @@ async function printTable(io: Context, lines: string[], options: Options): Promi
   const right = pickColumns(options.tableRight, names);
   const hidden = pickColumns(options.tableHide, names);
   const columns = widths
-    .map((width, index): Column => ({ index, width, right: right.has(index) }))
+    .map((width, index): Column => ({ index, width, right: right.has(index) || right.has(everyColumn) }))
     .filter(({ index }) => !hidden.has(index));
   const writer = new ByteWriter(io);
   if (options.json) return printJson(writer, lines, cellsOf, columns, names, options.tableName);
@@ -147,7 +149,7 @@ async function printTable(io: Context, lines: string[], options: Options): Promi
 function pickColumns(list: string | undefined, names: string[]): Set<number> {
   const indexes = (list ? splitFields(list, ",") : []).map((item) => {
     const index = /^\d+$/.test(item) ? Number(item) - 1 : names.indexOf(item);
-    if (index >= 0) return index;
+    if (index >= 0 || item === "0") return index;
     throw new ShellError(`undefined column name ${preview(item)}`, { hint: "Give numbers from 1, or names from -N." });
   });
   return new Set(indexes);

@@ -15,7 +15,9 @@ export function charWidth(point: number): number {
   return (known[point] as number) - 2;
 }
 
-export function displayWidth(text: string): number {
+/** Colour codes take no room. */
+export function displayWidth(coloured: string): number {
+  const text = coloured.includes("\x1b") ? coloured.replace(/\x1b\[[\d;]*m/g, "") : coloured;
   let width = 0;
   for (let at = 0; at < text.length; at++) {
     const point = text.codePointAt(at) as number;

@@ -80,16 +80,24 @@ function divide(text: string, count: number, terminator?: string): [front: strin
   return [text.slice(0, end), text.slice(end), count];
 }
 
-/** Passes on the first lines or bytes, and leaves the rest in the input. */
-export async function takeFirst(io: Context, input: Input, { count, terminator }: Portion, sink: Sink): Promise<void> {
+/** Passes on the first lines or bytes, and leaves the rest in the input. Gives the part of that rest already seen. */
+export async function takeFirst(
+  io: Context,
+  input: Input,
+  { count, terminator }: Portion,
+  sink: Sink,
+): Promise<string> {
+  let seen = "";
   for (let left = count; left > 0; ) {
     const chunk = await readChunk(input, io.budget);
-    if (chunk === undefined) return;
+    if (chunk === undefined) break;
     const [front, back, taken] = divide(chunk, left, terminator);
     input.unread(back);
+    seen = back;
     left -= taken;
     await sink(front);
   }
+  return seen;
 }
 
 /** Reads to the end, holding no more than it must. The last lines or bytes go to `last`, all others to `earlier`. */

@@ -4,8 +4,8 @@ import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
 import { ShellError } from "../io/errors.js";
 import { entryOverhead } from "../io/limits.js";
-import { readChunk } from "../io/reading.js";
-import type { Input } from "../io/streams.js";
+import type { Maybe } from "../io/maybe.js";
+import { Collector, type Input, type Output, textInput } from "../io/streams.js";
 import { preview } from "../io/text.js";
 import { byteInput } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
@@ -23,11 +23,14 @@ const table = {
   suffixLength: { short: "a", value: "N", help: "length of the suffixes (2)" },
   additionalSuffix: { value: "TEXT", help: "an ending, such as .json" },
   elideEmptyFiles: { short: "e", help: "no empty pieces" },
+  filter: { value: "COMMAND", help: "pipe each piece to it, with the name in $FILE" },
   separator: { short: "t", value: "CHAR" },
   verbose: { help: "name each file made" },
 } as const;
 
 type Options = OptionValues<typeof table>;
+type Fill = (output: Output) => Maybe<unknown>;
+type Save = (fill: Fill) => Promise<void>;
 
 export const split: Command = defineCommand({
   name: "split",
@@ -45,40 +48,50 @@ export const split: Command = defineCommand({
     const plan = number === undefined ? undefined : parsePlan(number);
     const names = suffixes(options, plan?.count);
     const input = io.openInput(path);
-    const create = async (): Promise<string> => {
-      const name = prefix + names.next().value + (options.additionalSuffix ?? "");
-      if (options.verbose) await io.print(`creating file '${name}'\n`);
-      return name;
-    };
-    if (plan || lineBytes !== undefined) {
-      const pieces = plan
-        ? await plannedPieces(io, input, plan, terminator)
-        : linePieces(await holdBytes(io, input), parseSize(lineBytes ?? "", "number of bytes", 1), terminator);
-      let index = 0;
-      for (const piece of pieces) {
-        if (plan?.only !== undefined) {
-          if (++index === plan.only) await new ByteWriter(io).writeEach(piece, String);
-        } else if (piece[0] || !options.elideEmptyFiles) {
-          await new ByteWriter(io, io.openOutput(await create())).writeEach(piece, String);
-        }
-        await io.budget.tick();
-      }
-      return 0;
-    }
-    const portion =
-      bytes === undefined
-        ? { count: parseCount(lines ?? "1000", "number of lines", 1), terminator }
-        : { count: parseSize(bytes, "number of bytes", 1), terminator: undefined };
-    await splitStream(io, input, portion, create);
+    const save: Save = (fill) =>
+      savePiece(io, prefix + names.next().value + (options.additionalSuffix ?? ""), fill, options);
+    if (plan) {
+      await savePieces(io, await plannedPieces(io, input, plan, terminator), save, options, plan.only);
+    } else if (lineBytes !== undefined) {
+      const size = parseSize(lineBytes, "number of bytes", 1);
+      await savePieces(io, linePieces(await holdBytes(io, input), size, terminator), save, options);
+    } else if (bytes !== undefined) {
+      await splitStream(io, input, { count: parseSize(bytes, "number of bytes", 1), terminator: undefined }, save);
+    } else await splitStream(io, input, { count: parseCount(lines ?? "1000", "number of lines", 1), terminator }, save);
     return 0;
   },
 });
 
-async function splitStream(io: Context, input: Input, portion: Portion, create: () => Promise<string>): Promise<void> {
-  for (let chunk = await readChunk(input, io.budget); chunk !== undefined; chunk = await readChunk(input, io.budget)) {
+async function savePiece(io: Context, name: string, fill: Fill, { filter, verbose }: Options): Promise<void> {
+  if (verbose) await io.print(filter === undefined ? `creating file '${name}'\n` : `executing with FILE=${name}\n`);
+  const piece = new Collector();
+  await fill(filter === undefined ? io.openOutput(name) : piece);
+  if (filter === undefined) return;
+  const env = io.process.environment().set("FILE", name);
+  const exitCode = await io.process.spawn(["sh", "-c", filter], { stdin: textInput(piece.text), env });
+  if (exitCode !== 0) throw new ShellError(`with FILE=${name}, exit ${exitCode} from command: ${filter}`, { exitCode });
+}
+
+async function savePieces(
+  io: Context,
+  pieces: Iterable<string[]>,
+  save: Save,
+  options: Options,
+  only?: number,
+): Promise<void> {
+  let number = 0;
+  for (const piece of pieces) {
+    const fill: Fill = (output) => new ByteWriter(io, output).writeEach(piece, String);
+    if (++number === only) await fill(io.stdout);
+    else if (only === undefined && (piece[0] || !options.elideEmptyFiles)) await save(fill);
+    await io.budget.tick();
+  }
+}
+
+async function splitStream(io: Context, input: Input, portion: Portion, save: Save): Promise<void> {
+  for await (const chunk of io.chunks(input)) {
     input.unread(chunk);
-    const output = io.openOutput(await create());
-    await takeFirst(io, input, portion, (text) => output.write(text, io.budget));
+    await save((output) => takeFirst(io, input, portion, (text) => output.write(text, io.budget)));
   }
 }
 

@@ -87,10 +87,10 @@ function keysOf(options: Options): SortKey[] {
     letters += sortWords[parseChoice(options.sort, "--sort", Object.keys(sortWords) as (keyof typeof sortWords)[])];
   }
   const lastResort = wholeLine(options.reverse ?? false);
-  if (!options.key && (letters === "" || letters === "r")) return [lastResort];
   const { fieldSeparator } = options;
   const separator = fieldSeparator && parseSeparator(fieldSeparator === "\\0" ? "" : fieldSeparator, 2);
   if (separator === "") throw new ShellError("empty tab", { exitCode: 2, hint: "Give -t one character." });
+  if (!options.key && (letters === "" || letters === "r")) return [lastResort];
   const keys = (options.key ?? ["1"]).map((source) => parseKey(source, letters, separator));
   return options.unique || options.stable ? keys : [...keys, lastResort];
 }
