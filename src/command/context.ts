@@ -102,6 +102,7 @@ export class Context {
   async eachInput(paths: readonly string[], visit: (input: Input, path: string) => Maybe<void>): Promise<number> {
     let status = 0;
     for (const path of paths.length > 0 ? paths : ["-"]) {
+      await this.budget.tick();
       let input: Input;
       try {
         input = this.openInput(path);

@@ -60,7 +60,10 @@ function copyAll(io: Context, operands: string[], read: (input: Input) => Maybe<
     if (target?.content && target === regularFile(io, path)) return fail(`${path}: input file is output file`);
     return repeat(() => after(read(input), print));
   };
-  return after(each(orStdin(operands), copy), () => status);
+  return after(
+    each(orStdin(operands), (path) => after(copy(path), () => io.budget.spend(64))),
+    () => status,
+  );
 }
 
 function decorator(style: Style): (chunk: string) => string {

@@ -6,7 +6,9 @@ import type { OptionValues } from "../command/options.js";
 import { FileError } from "../fs/errors.js";
 import type { Input } from "../io/streams.js";
 import { toBytes } from "../io/text.js";
+import { byteLines, fromByteString } from "./byte-strings.js";
 import { tryOpen } from "./input-files.js";
+import { searchable } from "./split-fields.js";
 
 const table = {
   check: { short: "c", help: "check the sums listed in the files" },
@@ -72,9 +74,9 @@ async function checkList(
     counts[outcome]++;
     if (!options.status && !(options.quiet && outcome === "ok")) await io.print(text);
   };
-  for await (const lines of io.lines(list)) {
+  for await (const lines of byteLines(io, list)) {
     for (const line of lines) {
-      const entry = parse(line);
+      const entry = parse(fromByteString(searchable(line)));
       if (!entry) {
         if (line !== "" && !line.startsWith("#")) counts.malformed++;
         continue;

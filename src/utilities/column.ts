@@ -10,7 +10,7 @@ import { byteLines, fromByteString, toByteString } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { displayWidth } from "./display-width.js";
 import { parseCount } from "./flag-values.js";
-import { splitFields } from "./line-reader.js";
+import { searchable, splitFields } from "./split-fields.js";
 
 const table = {
   table: { short: "t", help: "align fields as a table" },
@@ -39,7 +39,6 @@ interface Column {
 const tabWidth = 8;
 /** The index that `-R 0` gives. */
 const everyColumn = -1;
-const longestLine = 1024 * 1024;
 
 export const column: Command = defineCommand({
   name: "column",
@@ -56,8 +55,7 @@ export const column: Command = defineCommand({
     const status = await io.eachInput(operands, async (input) => {
       for await (const batch of byteLines(io, input)) {
         for (const line of batch) {
-          if (line.length > longestLine) throw new ShellError(`a line is longer than ${longestLine} bytes`);
-          io.hold(line.length + entryOverhead);
+          io.hold(searchable(line, 1).length + entryOverhead);
           if (/[^ \t-\r]/.test(line)) lines.push(showRawBytes(fromByteString(line)));
           else if (options.keepEmptyLines) lines.push("");
         }

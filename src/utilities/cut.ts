@@ -71,7 +71,7 @@ abstract class Cutter {
   protected position = 1;
   protected rangeIndex = 0;
   protected printed = false;
-  private lineIsOpen = false;
+  protected lineIsOpen = false;
 
   constructor(selection: Selection, io: Context) {
     this.selection = selection;
@@ -135,12 +135,24 @@ class FieldCutter extends Cutter {
   private firstField = "";
   /** Kept between lines, or a chunk with no delimiter would be searched once for each. */
   private nextDelimiter = -1;
+  /** Under `-d $'\n'` the input is one line, and a newline is held back until it is known not to be the last. */
+  private heldNewline = "";
 
   override feed(chunk: string): string {
     this.nextDelimiter = -1;
-    const output = super.feed(chunk);
+    const output =
+      this.selection.delimiter === this.selection.terminator ? this.feedAsOneLine(chunk) : super.feed(chunk);
     this.io.budget.checkSize(this.firstField.length);
     return output;
+  }
+
+  private feedAsOneLine(chunk: string): string {
+    const { terminator } = this.selection;
+    const text = this.heldNewline + chunk;
+    const end = text.endsWith(terminator) ? text.length - 1 : text.length;
+    this.heldNewline = text.slice(end);
+    this.lineIsOpen = true;
+    return this.cut(text, 0, end);
   }
 
   protected cut(chunk: string, from: number, end: number): string {
@@ -165,10 +177,13 @@ class FieldCutter extends Cutter {
 
   protected override endLine(): string {
     const { firstField, position } = this;
+    const endedByDelimiter = position === 1 && this.heldNewline !== "";
+    const wantsFirst = this.isSelected();
     const terminator = super.endLine();
     this.firstField = "";
     if (position > 1) return terminator;
-    return this.selection.onlyDelimited ? "" : firstField + terminator;
+    if (endedByDelimiter && wantsFirst) return firstField + terminator;
+    return this.selection.onlyDelimited ? "" : (endedByDelimiter ? "" : firstField) + terminator;
   }
 
   private isSelected(): boolean {

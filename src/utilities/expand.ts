@@ -4,7 +4,9 @@ import { ShellError } from "../io/errors.js";
 import { byteInput } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseCount } from "./flag-values.js";
-import { splitFields } from "./line-reader.js";
+import { splitFields } from "./split-fields.js";
+
+const mostStops = 1000;
 
 export const expand: Command = defineCommand({
   name: "expand",
@@ -40,7 +42,7 @@ export const expand: Command = defineCommand({
 });
 
 function parseStops(list: string): (column: number) => number {
-  const stops = splitFields(list.trim(), /[, ]+/).map((stop) => parseCount(stop, "tab size", 1));
+  const stops = splitFields(list.trim(), /[, ]+/, mostStops).map((stop) => parseCount(stop, "tab size", 1));
   const [every = 8] = stops;
   if (stops.length === 1) return (column) => column + every - (column % every);
   if (stops.some((stop, index) => stop <= (stops[index - 1] ?? 0))) throw new ShellError("tab sizes must be ascending");

@@ -2,6 +2,7 @@ import type { OptionSpec } from "../command/options.js";
 import { ShellError } from "../io/errors.js";
 import { preview } from "../io/text.js";
 import { toByteString } from "./byte-strings.js";
+import { splitFields } from "./split-fields.js";
 
 export const zeroTerminated = { short: "z", help: "lines end with NUL" } as const satisfies OptionSpec;
 
@@ -59,7 +60,7 @@ export interface Range {
 
 /** A list such as `1,3-5,7-`, in order and with overlaps merged. */
 export function parseRanges(list: string): Range[] {
-  const parsed = list.split(/[, \t]/).map((item): Range => {
+  const parsed = splitFields(list, /[, \t]/, 50_000).map((item): Range => {
     const [, from = "", dash, to] = /^(\d*)(?:(-)(\d*))?$/.exec(item) ?? [];
     const first = Number(from || (to ? 1 : 0));
     const last = dash ? Number(to || Number.POSITIVE_INFINITY) : first;

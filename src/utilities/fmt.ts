@@ -74,6 +74,7 @@ class Filler {
   *feed(line: string): Generator<string> {
     const margin = /^[ \t]*/.exec(line)?.[0] ?? "";
     const indent = columnAfter(margin, 0);
+    if (indent > widest) throw new ShellError(`a line is indented by more than ${widest} columns`);
     const isEmpty = margin.length === line.length;
     this.usesTabs ||= margin.includes("\t");
     if (isEmpty || indent !== this.indent || this.splitOnly) yield this.finish() + (isEmpty ? "\n" : "");

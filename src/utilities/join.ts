@@ -8,8 +8,8 @@ import { after, each, type Maybe, repeat } from "../io/maybe.js";
 import { preview } from "../io/text.js";
 import { fromByteString, skipBlanks, toByteString, upperCase } from "./byte-strings.js";
 import { parseChoice, parseCount, parseSeparator } from "./flag-values.js";
-import { splitFields } from "./line-reader.js";
 import { pairOptions, SortedPair } from "./sorted-pair.js";
+import { splitFields } from "./split-fields.js";
 
 const table = {
   t: { short: "t", value: "CHAR", help: "what separates fields (blanks)" },

@@ -1,5 +1,4 @@
 import type { Context } from "../command/context.js";
-import { ShellError } from "../io/errors.js";
 import { after, type Maybe } from "../io/maybe.js";
 import { readBlock, splitLines } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
@@ -36,13 +35,4 @@ export class LineReader {
       return this.next();
     });
   }
-}
-
-const mostFields = 250_000;
-
-/** Refuses a line that would take too long to divide in one step. */
-export function splitFields(line: string, separator: string | RegExp): string[] {
-  const fields = line.split(separator, mostFields + 1);
-  if (fields.length <= mostFields) return fields;
-  throw new ShellError(`a line has more than ${mostFields} fields`, { hint: "Narrow it with cut first." });
 }

@@ -6,6 +6,7 @@ import { compileRegex } from "../pattern/regex.js";
 import { byteLines, fromByteString, toByteString } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseChoice, parseCount } from "./flag-values.js";
+import { searchable } from "./split-fields.js";
 
 const formats = {
   ln: (number: number, width: number): string => String(number).padEnd(width),
@@ -68,5 +69,5 @@ export const nl: Command = defineCommand({
 
 function isNumbered(line: string, style: string, budget: Budget): Maybe<boolean> {
   if (!style.startsWith("p")) return style === "a" || (style === "t" && line !== "");
-  return compileRegex(style.slice(1), { dialect: "basic" }).test(fromByteString(line), budget);
+  return compileRegex(style.slice(1), { dialect: "basic" }).test(fromByteString(searchable(line)), budget);
 }

@@ -17,8 +17,8 @@ import {
   terminatorOf,
   zeroTerminated,
 } from "./flag-values.js";
-import { splitFields } from "./line-reader.js";
 import { type Conversion, convertNumber, roundings, scales } from "./numfmt-numbers.js";
+import { splitFields } from "./split-fields.js";
 
 const table = {
   to: { value: "SCALE", help: "si (1K is 1000), iec (1024) or iec-i (1Ki)" },

@@ -12,6 +12,8 @@ import { LineReader } from "./line-reader.js";
 /** The delimiter that follows the item with this index. */
 type Delimiters = (index: number) => string;
 
+const longestList = 64 * 1024;
+
 export const paste: Command = defineCommand({
   name: "paste",
   summary: "Put the lines of files side by side",
@@ -28,6 +30,7 @@ export const paste: Command = defineCommand({
 });
 
 function parseDelimiters(source: string): Delimiters {
+  if (source.length > longestList) throw new ShellError(`the delimiter list is longer than ${longestList} characters`);
   const list = (toByteString(source).match(/\\?.|^$/gs) ?? []).map((item) => {
     if (item === "\\") throw new ShellError("the delimiter list ends with an unescaped backslash");
     if (item.length < 2) return item;

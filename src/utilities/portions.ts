@@ -51,6 +51,7 @@ export async function eachWithHeader(
   let status = 0;
   let gap = "";
   for (const path of orStdin(operands)) {
+    await io.budget.tick();
     const input = tryOpen(io, path);
     const opened = !(input instanceof FileError) || input.code === "EISDIR";
     if (headers && opened) {

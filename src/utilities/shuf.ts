@@ -39,7 +39,7 @@ export const shuf: Command = defineCommand({
     const draw = options.repeat ? (): number => randomBelow(size) : dealer(io, size, count);
     const writer = new ByteWriter(io, options.output === undefined ? io.stdout : io.openOutput(options.output));
     for (let drawn = 0; drawn < count; drawn++) {
-      const pause = writer.write(item(draw()) + terminator);
+      const pause = writer.write(item(draw()) + terminator) ?? io.budget.spend(8);
       if (pause) await pause;
     }
     await writer.flush();

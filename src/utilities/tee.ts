@@ -16,6 +16,7 @@ export const tee: Command = defineCommand({
     const outputs = new Set([{ output: io.stdout }]);
     let status = 0;
     for (const path of operands) {
+      await io.budget.tick();
       try {
         outputs.add({ output: io.openOutput(path, options.append) });
       } catch (error) {

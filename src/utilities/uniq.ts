@@ -5,6 +5,7 @@ import { ShellError } from "../io/errors.js";
 import { byteLines, skipFields, upperCase } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseChoice, parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./flag-values.js";
+import { searchable } from "./split-fields.js";
 
 const table = {
   count: { short: "c", help: "put the count before each line" },
@@ -70,6 +71,7 @@ function keyReader(options: Options): (line: string) => string {
   const skipped = parseCount(options.skipChars ?? "0", "number of bytes to skip");
   const width = options.checkChars === undefined ? Infinity : parseCount(options.checkChars, "number of bytes");
   return (line) => {
+    if (fields > 0 || options.ignoreCase) searchable(line);
     const start = skipFields(line, fields) + skipped;
     const key = start === 0 && width >= line.length ? line : line.slice(start, start + width);
     return options.ignoreCase ? upperCase(key) : key;

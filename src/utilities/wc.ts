@@ -81,6 +81,7 @@ export const wc: Command = defineCommand({
     let fileBytes = 0;
     let width = 1;
     for (const path of orStdin(operands)) {
+      await io.budget.tick();
       let input = tryOpen(io, path);
       if (input instanceof FileError) {
         status = 1;

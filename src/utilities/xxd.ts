@@ -6,7 +6,7 @@ import { FileError } from "../fs/errors.js";
 import { ShellError } from "../io/errors.js";
 import { Collector, type Input, textInput } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { byteGroups } from "./byte-strings.js";
+import { byteGroups, byteLines } from "./byte-strings.js";
 import { ByteWriter } from "./byte-writer.js";
 import { parseOffset, refuseExtraOperands } from "./flag-values.js";
 import { tryOpen } from "./input-files.js";
@@ -148,5 +148,5 @@ async function revertDump(io: Context, input: Input, writer: ByteWriter, options
     offset += bytes.length;
     return bytes;
   };
-  for await (const lines of io.lines(input)) await writer.writeEach(lines, revert);
+  for await (const lines of byteLines(io, input)) await writer.writeEach(lines, revert);
 }

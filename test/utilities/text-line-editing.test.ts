@@ -8,6 +8,7 @@ testCases("cut", [
   { script: "echo abcdef | cut -c-2,2-3,5- --output-delimiter=:", stdout: "abc:ef\n" },
   { script: "printf 'a\\tb\\n' | cut -f1-9999999999", stdout: "a\tb\n" },
   { script: "seq -s, 100000 | cut -d, -f2,99999-", stdout: "2,99999,100000\n" },
+  { script: "seq 3 | cut -d $'\\n' -f2-; echo a | cut -d $'\\n' -f2", stdout: "2\n3\n\n" },
   { script: "echo a | cut -f0", status: 1 },
   { script: "echo a | cut -d ab -f1", status: 1 },
   { script: "echo a | cut", status: 1 },

@@ -1,6 +1,7 @@
 import { UsageError } from "../../io/errors.js";
 import { preview } from "../../io/text.js";
 import { byteTable, skipBlanks, skipFields, translate, upperCase } from "../byte-strings.js";
+import { searchable } from "../split-fields.js";
 import { generalNumeric, humanNumeric, month, numeric, type Ordering, random, version } from "./orderings.js";
 
 export interface SortKey {
@@ -85,7 +86,7 @@ function extractor(start: Position, end: Position | undefined, separator: string
   const trimsEnd = end?.letters.includes("b");
   const offset = (start.byte ?? 1) - 1;
   return (line) => {
-    const first = fieldStart(line, 0, start.field - 1);
+    const first = fieldStart(searchable(line), 0, start.field - 1);
     const from = (trimsStart ? skipBlanks(line, first) : first) + offset;
     if (!end) return line.slice(from);
     const last =

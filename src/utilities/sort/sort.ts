@@ -48,6 +48,7 @@ const table = {
 
 type Options = OptionValues<typeof table>;
 
+const mostKeys = 100;
 const sortWords = { "general-numeric": "g", "human-numeric": "h", month: "M", numeric: "n", random: "R", version: "V" };
 
 export const sort: Command = defineCommand({
@@ -61,8 +62,8 @@ export const sort: Command = defineCommand({
     if (options.c || options.C || options.check !== undefined) return check(io, operands, keys, options);
     const lines = new LineStore(io, terminatorOf(options));
     const maxima: number[] = [];
-    for (const input of orStdin(operands).map((path) => open(io, path))) {
-      await lines.add(input);
+    for (const path of orStdin(operands)) {
+      await lines.add(open(io, path));
       if (options.merge) await addRunningMaxima(io, lines, keys, maxima);
     }
     const merged: Lines = { size: lines.size, line: (index) => lines.line(maxima[index] as number) };
@@ -86,6 +87,7 @@ function keysOf(options: Options): SortKey[] {
   if (options.sort !== undefined) {
     letters += sortWords[parseChoice(options.sort, "--sort", Object.keys(sortWords) as (keyof typeof sortWords)[])];
   }
+  if (options.key && options.key.length > mostKeys) throw new ShellError(`more than ${mostKeys} keys`, { exitCode: 2 });
   const lastResort = wholeLine(options.reverse ?? false);
   const { fieldSeparator } = options;
   const separator = fieldSeparator && parseSeparator(fieldSeparator === "\\0" ? "" : fieldSeparator, 2);
