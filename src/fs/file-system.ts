@@ -1,5 +1,5 @@
 import { defaultLimits, enforce, entryOverhead, type Limits } from "../io/limits.js";
-import { joinRawBytes } from "../io/text.js";
+import { compareText, joinRawBytes } from "../io/text.js";
 import { FileError } from "./errors.js";
 import {
   type DirectoryNode,
@@ -8,7 +8,6 @@ import {
   type FileNode,
   type FsNode,
   newDirectory,
-  sortedNames,
   timestamp,
 } from "./nodes.js";
 import { baseName, directoryName, home, joinPath } from "./paths.js";
@@ -34,6 +33,8 @@ interface Location {
 export class FileSystem {
   /** Grows with every change, so a store can tell that there is nothing to save. */
   revision = 0;
+  /** Asked to free `size` before a write is refused. It must leave the file that is growing. */
+  makeRoom: ((size: number, growing: FileNode | undefined) => void) | undefined;
   private used = 0;
   private readonly root = newDirectory();
   private readonly limits: Limits;
@@ -78,7 +79,7 @@ export class FileSystem {
   list(path: string, cwd = "/"): string[] {
     const node = this.get(path, cwd);
     if (node.type !== "directory") throw new FileError("ENOTDIR", path);
-    return sortedNames(node);
+    return [...node.entries.keys()].sort(compareText);
   }
 
   readFile(path: string, cwd = "/"): string {
@@ -99,8 +100,9 @@ export class FileSystem {
 
   setContent(file: FileNode, content: string): void {
     enforce(this.limits, "valueSize", content.length);
-    if (file.linked) this.use(content.length - file.content.length);
+    if (file.linked) this.use(content.length - file.content.length, file);
     file.content = content;
+    file.byteSize = undefined;
     this.setMetadata(file, { mtime: timestamp() });
   }
 
@@ -195,7 +197,8 @@ export class FileSystem {
     this.setMetadata(parent, { mtime: timestamp() });
   }
 
-  private use(size: number): void {
+  private use(size: number, growing?: FileNode): void {
+    if (size > this.free) this.makeRoom?.(size, growing);
     if (size > 0) enforce(this.limits, "storageSize", this.used + size);
     this.used += size;
   }

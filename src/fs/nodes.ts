@@ -1,5 +1,3 @@
-import { compareText, isSingleUnit } from "../io/text.js";
-
 interface Metadata {
   /** Permission bits. They are shown and tested, and only the execute bit is enforced. */
   mode: number;
@@ -11,6 +9,8 @@ export interface FileNode extends Metadata {
   readonly type: "file";
   /** Change it through `FileSystem`, which counts the space. */
   content: string;
+  /** The content's size in bytes, if it has been measured since it last changed. */
+  byteSize?: number;
   /** False once removed; a descriptor may still hold the file. */
   linked: boolean;
 }
@@ -47,12 +47,6 @@ export function* descendants(directory: DirectoryNode, path: string): Generator<
       if (node.type === "directory") pending.push([`${parentPath}/${name}`, node]);
     }
   }
-}
-
-/** The names in a directory, in byte order. */
-export function sortedNames(directory: DirectoryNode): string[] {
-  const names = [...directory.entries.keys()];
-  return names.sort(names.every(isSingleUnit) ? undefined : compareText);
 }
 
 let lastMs = 0;

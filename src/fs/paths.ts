@@ -14,13 +14,18 @@ export function joinPath(directory: string, name: string): string {
 
 /** As the `basename` command. */
 export function baseName(path: string): string {
-  return posix.basename(path) || path.slice(0, 1);
+  const trimmed = withoutEndSlashes(path);
+  return trimmed.slice(trimmed.lastIndexOf("/") + 1) || trimmed;
 }
 
 /** As the `dirname` command. */
 export function directoryName(path: string): string {
-  const parent = posix.dirname(path);
-  let end = parent.length;
-  while (end > 1 && parent[end - 1] === "/") end--;
-  return parent.slice(0, end);
+  return withoutEndSlashes(path.slice(0, withoutEndSlashes(path).lastIndexOf("/") + 1)) || ".";
+}
+
+/** The root keeps its slash. */
+function withoutEndSlashes(path: string): string {
+  let end = path.length;
+  while (end > 1 && path[end - 1] === "/") end--;
+  return path.slice(0, end);
 }

@@ -1,7 +1,9 @@
 import type { Budget } from "../io/budget.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
+import { sortInTurns } from "../io/sorting.js";
+import { compareText } from "../io/text.js";
 import type { FileSystem } from "./file-system.js";
-import { type DirectoryNode, type FsNode, sortedNames } from "./nodes.js";
+import type { DirectoryNode, FsNode } from "./nodes.js";
 import { joinPath } from "./paths.js";
 
 export interface WalkEntry {
@@ -44,6 +46,11 @@ interface Frame {
 
 const unitsPerEntry = 64;
 
+/** The names in a directory, in byte order. */
+export function sortedNames(directory: DirectoryNode, budget: Budget): Maybe<string[]> {
+  return sortInTurns([...directory.entries.keys()], compareText, budget);
+}
+
 /**
  * Visits a tree depth first, ticking the budget and without recursion. Entries that are removed
  * meanwhile are passed over. Throws a `FileError` if the starting path leads nowhere.
@@ -60,7 +67,9 @@ export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor:
       if (verdict === false) return undefined;
       if (node.type !== "directory") return visitor.leave?.(entry);
       open.add(node);
-      return stack.push({ entry, directory: node, names: (visitor.names ?? sortedNames)(node), next: 0 });
+      return after(visitor.names?.(node) ?? sortedNames(node, budget), (names) =>
+        stack.push({ entry, directory: node, names, next: 0 }),
+      );
     });
   };
 

@@ -5,7 +5,7 @@ import { baseName } from "../fs/paths.js";
 import { type WalkEntry, walkTree } from "../fs/walk.js";
 import { after, type Maybe } from "../io/maybe.js";
 import { anyGlob } from "./files/globs.js";
-import { diskUsageOf, humanSize, measuringCost, sizeInBlocks, sizeOf } from "./files/metadata.js";
+import { diskUsageOf, humanSize, measure, sizeInBlocks, sizeOf } from "./files/metadata.js";
 import { eachOperand } from "./files/operands.js";
 import { parseCount, parseSize } from "./flag-values.js";
 
@@ -33,7 +33,7 @@ export const du: Command = defineCommand({
   },
   async run({ options, operands, sequence, io }) {
     const show = sequence.map(([key, value]) => sizeStyle(key, value)).findLast(Boolean) ?? sizeInBlocks("1K");
-    const measure = options.bytes || options.apparentSize ? sizeOf : diskUsageOf;
+    const usageOf = options.bytes || options.apparentSize ? sizeOf : diskUsageOf;
     const depthText = options.summarize ? "0" : options.maxDepth;
     const maxDepth = depthText === undefined ? Infinity : parseCount(depthText, "depth");
     const threshold = parseSize(options.threshold ?? "0", "threshold");
@@ -43,12 +43,11 @@ export const du: Command = defineCommand({
     const counted = new Set<FsNode>();
     /** The grand total, then one for each entry that is being walked. */
     const totals = [0];
-    const enter = ({ path, node }: WalkEntry): Maybe<boolean> =>
-      after(isExcluded(baseName(path), path, path.replace(/^\.\//, "")), (excluded) => {
+    const enter = ({ path, node }: WalkEntry): Maybe<unknown> =>
+      after(isExcluded(baseName(path), path, path.replace(/^\.\//, "")), (excluded): unknown => {
         if (excluded || counted.has(node)) return false;
         counted.add(node);
-        totals.push(measure(node));
-        return after(io.budget.spend(measuringCost(node)), () => true);
+        return after(measure(node, io.budget), () => totals.push(usageOf(node)));
       });
     const leave = ({ path, node, depth }: WalkEntry): Maybe<void> => {
       const size = totals.pop() as number;

@@ -3,9 +3,10 @@ import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import type { FsNode } from "../fs/nodes.js";
 import { decodeEscapes } from "../io/escapes.js";
+import { after } from "../io/maybe.js";
 import { strftime } from "./date/strftime.js";
 import { checkFormat, fieldStyle, padField } from "./files/fields.js";
-import { blockSize, diskUsageOf, inodeOf, linkCountOf, owner, sizeOf } from "./files/metadata.js";
+import { blockSize, diskUsageOf, inodeOf, linkCountOf, measure, owner, sizeOf } from "./files/metadata.js";
 import { modeText } from "./files/mode.js";
 import { badUsage, eachOperand, quoted, requireOperands } from "./files/operands.js";
 
@@ -57,9 +58,10 @@ export const stat: Command = defineCommand({
     const typed = options.printf ?? `${options.format ?? defaultFormat}\n`;
     checkFormat(typed);
     const format = options.printf === undefined ? typed : decodeEscapes(typed, "format").text;
-    return eachOperand(io, "stat", operands, (path) =>
-      io.print(describe(io, format, io.fs.get(path, io.cwd, options.dereference === true), path)),
-    );
+    return eachOperand(io, "stat", operands, (path) => {
+      const node = io.fs.get(path, io.cwd, options.dereference === true);
+      return after(measure(node, io.budget), () => io.print(describe(io, format, node, path)));
+    });
   },
 });
 

@@ -1,7 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { fromBytes, toBytes } from "../io/text.js";
-import { sizeOf } from "./files/metadata.js";
+import type { Budget } from "../io/budget.js";
+import { byteLength, fromBytes, toBytes } from "../io/text.js";
+import { measure, piecesOf } from "./files/metadata.js";
 import { badUsage, eachOperand, requireOperands } from "./files/operands.js";
 import { parseSize } from "./flag-values.js";
 
@@ -23,24 +24,39 @@ export const truncate: Command = defineCommand({
     reference: { short: "r", value: "FILE", help: "use this file's size" },
     noCreate: { short: "c", help: "do not create files" },
   },
-  run({ options, operands, io }) {
+  async run({ options, operands, io }) {
     const { fs, cwd } = io;
     if ((options.size ?? options.reference) === undefined) throw badUsage("missing size", "Try: truncate -s 0 FILE");
     requireOperands(operands, io);
     const { size: text = "+0" } = options;
     const adjust = adjustments[text.charAt(0)];
     const amount = parseSize(adjust ? text.slice(1) : text, "size", /^[/%]/.test(text) ? 1 : 0);
-    const reference = options.reference === undefined ? undefined : sizeOf(fs.get(options.reference, cwd));
-    return eachOperand(io, "truncate", operands, (path) => {
-      if (options.noCreate && !fs.find(path, cwd)) return undefined;
+    const reference =
+      options.reference === undefined ? undefined : await measure(fs.get(options.reference, cwd), io.budget);
+    return eachOperand(io, "truncate", operands, async (path) => {
+      if (options.noCreate && !fs.find(path, cwd)) return;
       const file = fs.openFile(path, cwd);
-      const current = sizeOf(file);
+      const current = await measure(file, io.budget);
       const size = adjust ? adjust(reference ?? current, amount) : amount;
       io.budget.checkSize(size);
-      const kept =
-        size < current ? fromBytes(toBytes(file.content.slice(0, size + 1)).subarray(0, size)) : file.content;
-      fs.setContent(file, kept + "\0".repeat(Math.max(0, size - current)));
-      return io.budget.tick();
+      const { content } = file;
+      fs.setContent(
+        file,
+        size < current ? await firstBytes(content, size, io.budget) : content + "\0".repeat(size - current),
+      );
     });
   },
 });
+
+async function firstBytes(text: string, count: number, budget: Budget): Promise<string> {
+  let end = 0;
+  let left = count;
+  for (const piece of piecesOf(text)) {
+    const size = byteLength(piece);
+    if (size > left) return text.slice(0, end) + fromBytes(toBytes(piece).subarray(0, left));
+    end += piece.length;
+    left -= size;
+    await budget.tick();
+  }
+  return text;
+}

@@ -1,5 +1,7 @@
 import type { FsNode } from "../../fs/nodes.js";
-import { byteLength } from "../../io/text.js";
+import type { Budget } from "../../io/budget.js";
+import { after, each, type Maybe } from "../../io/maybe.js";
+import { byteLength, charBoundary } from "../../io/text.js";
 import { parseSize } from "../flag-values.js";
 
 /** Every file belongs to the session's one user. */
@@ -8,19 +10,37 @@ export const owner = { name: "workspace", id: 1000 } as const;
 /** Sizes on disk are given as ext4 would give them. */
 export const blockSize = 4096;
 
+const pieceSize = 64 * 1024;
 const unitLetters = "KMGTPE";
 const inodes = new WeakMap<FsNode, number>();
 let lastInode = 0;
 
 export function sizeOf(node: FsNode): number {
-  if (node.type === "file") return byteLength(node.content);
+  if (node.type === "file") return node.byteSize ?? byteLength(node.content);
   if (node.type === "symlink") return byteLength(node.target);
   return node.type === "directory" ? blockSize : 0;
 }
 
-/** What measuring a node costs, for `Budget.spend`. */
-export function measuringCost(node: FsNode): number {
-  return 64 + (node.type === "file" ? node.content.length : 0);
+/** `sizeOf` that ticks the budget, since counting the bytes of a large file is slow. It makes the next `sizeOf` quick. */
+export function measure(node: FsNode, budget: Budget): Maybe<number> {
+  if (node.type !== "file" || node.byteSize !== undefined) return after(budget.spend(64), () => sizeOf(node));
+  const { content } = node;
+  let size = 0;
+  const counted = each(piecesOf(content), (piece) => {
+    size += byteLength(piece);
+    return budget.spend(piece.length);
+  });
+  return after(counted ?? budget.spend(64), () => {
+    if (node.content === content) node.byteSize = size;
+    return size;
+  });
+}
+
+/** Cuts text into pieces that are quick to work on, never within a character. */
+export function piecesOf(text: string): string[] {
+  return Array.from({ length: Math.ceil(text.length / pieceSize) }, (_, index) =>
+    text.slice(charBoundary(text, index * pieceSize), charBoundary(text, (index + 1) * pieceSize)),
+  );
 }
 
 export function diskUsageOf(node: FsNode): number {

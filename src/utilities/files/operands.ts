@@ -9,7 +9,8 @@ const unitsPerOperand = 64;
 
 /** A path or an argument as GNU's messages show it. */
 export function quoted(text: string): string {
-  return singleQuote(text.length > longestShown ? `${text.slice(0, 200)}…` : text);
+  const shown = text.length > longestShown ? `${text.slice(0, 200)}…` : text;
+  return shown.includes("'") && /^[\p{L}\p{N} %'+,./:@_-]+$/u.test(shown) ? `"${shown}"` : singleQuote(shown);
 }
 
 export function badUsage(message: string, hint?: string): UsageError {

@@ -1,6 +1,7 @@
 import { FileError } from "../../fs/errors.js";
 import { baseName, directoryName } from "../../fs/paths.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
+import { measure } from "../files/metadata.js";
 import { badUsage, tryTo } from "../files/operands.js";
 import { Batcher } from "../xargs/batcher.js";
 import { compileFormat } from "./printf.js";
@@ -15,7 +16,8 @@ const print: Primary = ({ io }, name) => {
 
 const printFormatted: Primary = (search, name) => {
   const format = compileFormat(name === "-ls" ? listingFormat : search.next(name), search);
-  return (entry) => after(search.io.print(format(entry)), () => true);
+  const { io } = search;
+  return (entry) => after(measure(entry.node, io.budget), () => after(io.print(format(entry)), () => true));
 };
 
 const remove: Primary = (search) => {

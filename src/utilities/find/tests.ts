@@ -5,7 +5,7 @@ import { after } from "../../io/maybe.js";
 import { compileRegex, type Dialect } from "../../pattern/regex.js";
 import { readTime } from "../date/parse.js";
 import { nameGlob } from "../files/globs.js";
-import { linkCountOf, measuringCost, owner, sizeOf } from "../files/metadata.js";
+import { linkCountOf, measure, owner } from "../files/metadata.js";
 import { parseMode } from "../files/mode.js";
 import { badUsage, quoted } from "../files/operands.js";
 import { always, type Primary, type Search } from "./search.js";
@@ -73,9 +73,8 @@ function readComparison(search: Search, name: string): { sign: number; amount: n
 
 const sizeTest: Primary = (search, name) => {
   const { sign, amount, unit } = readComparison(search, name);
-  const matches = (node: FsNode): boolean =>
-    Math.sign(Math.ceil(sizeOf(node) / (sizeUnits[unit] as number)) - amount) === sign;
-  return ({ node }) => after(search.io.budget.spend(measuringCost(node)), () => matches(node));
+  const matches = (size: number): boolean => Math.sign(Math.ceil(size / (sizeUnits[unit] as number)) - amount) === sign;
+  return ({ node }) => after(measure(node, search.io.budget), matches);
 };
 
 /** As in GNU, days are rounded down and minutes up. */

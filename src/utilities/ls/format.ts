@@ -57,7 +57,7 @@ export class Printer {
       await each(entries, (entry) => {
         total += diskUsageOf(entry.node);
         for (const [at, column] of columns.entries()) widths[at] = Math.max(widths[at] ?? 0, column(entry).length);
-        return io.budget.spend(256 + entry.size);
+        return io.budget.spend(256);
       });
     }
     if (isDirectory && (isLong(options) || options.size)) await io.print(`total ${this.showBlocks(total)}\n`);

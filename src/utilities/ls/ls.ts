@@ -1,13 +1,14 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
-import { type DirectoryNode, type FsNode, sortedNames } from "../../fs/nodes.js";
+import type { DirectoryNode, FsNode } from "../../fs/nodes.js";
 import { joinPath } from "../../fs/paths.js";
-import { walkTree } from "../../fs/walk.js";
+import { sortedNames, walkTree } from "../../fs/walk.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
+import { sortInTurns } from "../../io/sorting.js";
 import { compareText } from "../../io/text.js";
 import { anyGlob } from "../files/globs.js";
-import { measuringCost, sizeOf } from "../files/metadata.js";
+import { measure } from "../files/metadata.js";
 import { eachOperand } from "../files/operands.js";
 import { Printer } from "./format.js";
 import { isLong, type Listed, type LsOptions, lsOptions } from "./options.js";
@@ -21,25 +22,26 @@ export const ls: Command = defineCommand({
   usageExitCode: 2,
   async run({ options, operands, sequence, io }) {
     const printer = new Printer(io, options);
-    const arrange = arranger(options, sequence);
+    const arrange = arranger(options, sequence, io.budget);
     const files: Listed[] = [];
     const directories: Listed[] = [];
-    let status = await eachOperand(io, "access", operands.length > 0 ? operands.sort(compareText) : ["."], (path) => {
+    const paths = operands.length > 0 ? await sortInTurns(operands, compareText, io.budget) : ["."];
+    let status = await eachOperand(io, "access", paths, (path) => {
       const node = operandNode(io, path, options);
       return addEntry(io, node.type === "directory" && !options.directory ? directories : files, path, path, node);
     });
-    await printer.print(arrange(files), false);
+    await printer.print(await arrange(files), false);
 
     let separator = files.length > 0 ? "\n" : "";
     let subdirectories: string[] = [];
-    for (const directory of arrange(directories)) {
+    for (const directory of await arrange(directories)) {
       await walkTree(io, directory.path, {
         follow: options.dereference ? "always" : "start",
         async enter({ path, node }) {
           if (node.type !== "directory") return;
           if (operands.length > 1 || options.recursive) await io.print(`${separator}${path}:\n`);
           separator = "\n";
-          const entries = arrange(await contents(io, path, node, options));
+          const entries = await arrange(await contents(io, path, node, options));
           await printer.print(entries, true);
           subdirectories = entries.filter((entry) => entry.node.type === "directory").map(({ name }) => name);
         },
@@ -61,13 +63,16 @@ function operandNode({ fs, cwd }: Context, path: string, options: LsOptions): Fs
 }
 
 function addEntry(io: Context, entries: Listed[], name: string, path: string, node: FsNode): Maybe<void> {
-  entries.push({ name, path, node, size: sizeOf(node) });
-  return io.budget.spend(measuringCost(node));
+  return after(measure(node, io.budget), (size) => {
+    entries.push({ name, path, node, size });
+  });
 }
 
 async function contents(io: Context, path: string, directory: DirectoryNode, options: LsOptions): Promise<Listed[]> {
   const isIgnored = anyGlob(options.ignore, io.budget);
-  const names = sortedNames(directory).filter((name) => options.all || options.almostAll || !name.startsWith("."));
+  const names = (await sortedNames(directory, io.budget)).filter(
+    (name) => options.all || options.almostAll || !name.startsWith("."),
+  );
   if (options.all && !options.almostAll) {
     for (const dots of [".", ".."]) names.splice(names.findLastIndex((name) => name < dots) + 1, 0, dots);
   }

@@ -1,29 +1,44 @@
-import { compareText } from "../../io/text.js";
+import type { Budget } from "../../io/budget.js";
+import { after, mapEach } from "../../io/maybe.js";
+import { sortInTurns } from "../../io/sorting.js";
+import { toByteString } from "../byte-strings.js";
 import { parseChoice } from "../flag-values.js";
 import { version } from "../sort/orderings.js";
 import type { Listed, LsOptions } from "./options.js";
 
-type Order = (left: Listed, right: Listed) => number;
+type SortKey = (entry: Listed) => string | number;
 
-const extension = ({ name }: Listed): string => (name.includes(".") ? name.slice(name.lastIndexOf(".")) : "");
-
-const orders = {
-  time: (left, right) => right.node.mtime - left.node.mtime,
-  size: (left, right) => right.size - left.size,
-  extension: (left, right) => compareText(extension(left), extension(right)),
-  version: (left, right) => compareText(version(left.name), version(right.name)),
-} satisfies Record<string, Order>;
+const sortKeys = {
+  time: ({ node }) => -node.mtime,
+  size: ({ size }) => -size,
+  extension: ({ name }) => (name.includes(".") ? toByteString(name.slice(name.lastIndexOf("."))) : ""),
+  version: ({ name }) => version(toByteString(name)),
+} satisfies Record<string, SortKey>;
 
 const sortFlags: Record<string, string> = { t: "time", S: "size", X: "extension", v: "version", U: "none" };
 
 /** Arranges entries that are already in order of name. */
-export function arranger(options: LsOptions, sequence: [string, string | true][]): (entries: Listed[]) => Listed[] {
+export function arranger(
+  options: LsOptions,
+  sequence: [string, string | true][],
+  budget: Budget,
+): (entries: Listed[]) => Promise<Listed[]> {
   const word = sequence.map(([key, value]) => (key === "sort" ? String(value) : sortFlags[key])).findLast(Boolean);
   const key = parseChoice(word ?? "none", "--sort", ["none", "time", "size", "extension", "version"]);
-  const isFile = ({ node }: Listed): number => Number(node.type !== "directory");
-  return (entries) => {
-    if (key !== "none") entries.sort(orders[key]);
-    if (options.reverse) entries.reverse();
-    return options.groupDirectoriesFirst ? entries.sort((left, right) => isFile(left) - isFile(right)) : entries;
+  return async (entries) => {
+    const sorted = key === "none" ? entries : await sortBy(entries, sortKeys[key], budget);
+    if (options.reverse) sorted.reverse();
+    if (!options.groupDirectoriesFirst) return sorted;
+    return sortBy(sorted, ({ node }) => Number(node.type !== "directory"), budget);
   };
+}
+
+async function sortBy(entries: Listed[], keyOf: SortKey, budget: Budget): Promise<Listed[]> {
+  const keyed = await mapEach(entries, (entry) => after(budget.spend(64), () => ({ entry, key: keyOf(entry) })));
+  const sorted = await sortInTurns(
+    keyed,
+    (left, right) => Number(left.key > right.key) - Number(left.key < right.key),
+    budget,
+  );
+  return sorted.map(({ entry }) => entry);
 }
