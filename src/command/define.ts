@@ -12,6 +12,8 @@ import {
 } from "./options.js";
 
 export interface Invocation<Table extends OptionTable> extends ParsedArguments<Table> {
+  /** The arguments as typed. */
+  args: readonly string[];
   io: Context;
 }
 
@@ -55,7 +57,7 @@ export function defineCommand<const Table extends OptionTable>(spec: CommandSpec
       }
       const parsed = parse(args);
       if (!parsed) return after(io.print(help()), () => 0);
-      return spec.run({ options: parsed.options, operands: parsed.operands, sequence: parsed.sequence, io });
+      return spec.run({ options: parsed.options, operands: parsed.operands, sequence: parsed.sequence, args, io });
     },
   };
 }
