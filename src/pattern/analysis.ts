@@ -1,5 +1,7 @@
-import { fullMask } from "./sets.js";
+import { fullMask, hasUnicodeClass } from "./sets.js";
 import { children, contains, type Node, type Repeat, steps, unbounded } from "./tree.js";
+
+const unicodeClassWeight = 40;
 
 /** How a part of a pattern can begin. */
 interface Opening {
@@ -19,6 +21,7 @@ export class Analysis {
   readonly anchored: boolean;
   /** The match that backtracking finds first is also the longest. */
   readonly firstIsLongest: boolean;
+  readonly matchesEmpty: boolean;
   /** The choices and repeats where the next character does not tell which way to go. */
   private readonly ambiguous = new Set<Node>();
   private readonly openings = new Map<Node, Opening>();
@@ -30,6 +33,7 @@ export class Analysis {
   constructor(tree: Node) {
     this.steps = steps(tree);
     this.markAmbiguous(tree, 0n);
+    this.matchesEmpty = this.opening(tree).empty;
     const [head] = this.steps;
     const last = this.steps.at(-1);
     this.anchored =
@@ -158,4 +162,20 @@ export class Analysis {
 /** If a pattern that begins with `.*` fails at one position, it fails at all later ones. */
 function swallowsAll({ body, max, lazy }: Repeat): boolean {
   return body.type === "set" && body.source === "[^]" && max === unbounded && !lazy;
+}
+
+/** The native engine forgets a group at each round of a loop; POSIX keeps it from the last round that set it. */
+export function hasSkippableGroupInLoop(node: Node, inLoop = false, skippable = false): boolean {
+  if (node.type === "group" && skippable) return true;
+  const maySkip = inLoop && (node.type === "choice" || (node.type === "repeat" && node.min === 0));
+  const loops = node.type === "repeat" && node.max > 1;
+  return children(node).some((child) => hasSkippableGroupInLoop(child, inLoop || loops, skippable || maySkip));
+}
+
+/** About how much work a pattern is to compile, in plain characters. Unicode classes are costly, and counts multiply. */
+export function weightOf(node: Node): number {
+  if (node.type === "set") return hasUnicodeClass(node.source) ? unicodeClassWeight : 1 + (node.source.length >> 4);
+  if (node.type === "assertion") return /word|^boundary|^notBoundary/i.test(node.kind) ? 3 * unicodeClassWeight : 1;
+  const inner = children(node).reduce((total, child) => total + weightOf(child), 1);
+  return node.type === "repeat" && node.body.type !== "set" ? inner * Math.max(1, node.min) : inner;
 }

@@ -43,7 +43,7 @@ export class Automaton {
   static canRun({ tree }: Pattern): boolean {
     return (
       !contains(tree, ({ type }) => type === "backreference" || type === "look" || type === "atomic") &&
-      size(tree) <= maxStates
+      stateCount(tree) <= maxStates
     );
   }
 
@@ -164,7 +164,7 @@ export function setTest({ source, mask }: CharSet): Test {
   };
 }
 
-function size(node: Node): number {
-  const inner = children(node).reduce((total, child) => total + size(child), 1);
+export function stateCount(node: Node): number {
+  const inner = children(node).reduce((total, child) => total + stateCount(child), 1);
   return node.type === "repeat" ? inner * (node.max === unbounded ? node.min + 1 : node.max) : inner;
 }

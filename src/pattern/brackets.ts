@@ -1,5 +1,5 @@
 import { pointOf, type Scanner } from "./scanner.js";
-import { SetBuilder } from "./sets.js";
+import { SetBuilder, widestFoldedRange } from "./sets.js";
 import type { CharSet } from "./tree.js";
 
 export interface BracketRules {
@@ -25,6 +25,7 @@ export function readBracket(scanner: Scanner, rules: BracketRules): CharSet | un
     const isRange = !scanner.sees("-]") && scanner.take("-");
     if (scanner.done) return undefined;
     const high = isRange ? readMember(scanner, set, rules) : low;
+    if (rules.ignoreCase && high) scanner.charge(Math.min(Math.abs(high - low), widestFoldedRange));
     if (high !== undefined && high >= low) set.addRange(low, high);
     else if (!rules.glob) scanner.fail("Invalid range end", "Put a plain - first or last in the brackets.");
   } while (!scanner.take("]"));

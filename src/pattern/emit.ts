@@ -1,5 +1,5 @@
-import { escapePoint, hasAscii, wordChars } from "./sets.js";
-import { type Assertion, type CharSet, type Node, type Repeat, unbounded } from "./tree.js";
+import { escapePoint, hasAscii, hasUnicodeClass, wordChars } from "./sets.js";
+import { type Assertion, type CharSet, type Node, type Repeat, sequence, unbounded } from "./tree.js";
 
 const word = `[${wordChars}]`;
 
@@ -23,9 +23,9 @@ const assertions: Readonly<Record<Assertion, [source: string, forAscii?: string]
 /** A tree as the source of a native pattern. */
 export class NativeSource {
   readonly source: string;
-  /** The native number of each group. Helper groups take numbers in between. */
+  /** The native number of each group. Helper groups take numbers in between, and the whole match may be one. */
   readonly groups: number[] = [0];
-  /** The native groups that mark a `\K`. */
+  /** The native groups that mark a nested `\K`, whose place only the slow `d` flag can tell. */
   readonly keeps: number[] = [];
   flags = "u";
   private count = 0;
@@ -34,13 +34,21 @@ export class NativeSource {
   /** For `asciiText`, Unicode classes are left out: they are slow to compile and to run. */
   constructor(tree: Node, asciiText = false) {
     this.asciiText = asciiText;
-    this.source = this.emit(tree);
+    const items = tree.type === "sequence" ? tree.items : [];
+    const keep = items.findIndex(({ type }) => type === "keep");
+    if (keep < 0) {
+      this.source = this.emit(tree);
+      return;
+    }
+    const before = this.emit(sequence(items.slice(0, keep)));
+    this.groups[0] = ++this.count;
+    this.source = `${before}(${this.emit(sequence(items.slice(keep + 1)))})`;
   }
 
   private emit(node: Node): string {
     switch (node.type) {
       case "set":
-        return this.asciiText && /\\p/i.test(node.source) ? asciiMembers(node) : node.source;
+        return this.asciiText && hasUnicodeClass(node.source) ? asciiMembers(node) : node.source;
       case "sequence":
         return node.items.map((item) => this.emit(item)).join("");
       case "choice":

@@ -1,13 +1,18 @@
-import { Analysis } from "./analysis.js";
-import { Automaton } from "./automaton.js";
+import { charBoundary } from "../io/text.js";
+import { Analysis, hasSkippableGroupInLoop, weightOf } from "./analysis.js";
+import { Automaton, stateCount } from "./automaton.js";
 import { NativeSource } from "./emit.js";
+import { nativeTemplate, type Replaced, type Replacement } from "./replacement.js";
 import { type Match, matchAt, Searcher } from "./searcher.js";
+import { hasUnicodeClass } from "./sets.js";
 import { choice, type Node, type Pattern, sequence, steps } from "./tree.js";
 
 /** A clue longer than this finds no fewer lines, and costs more at each position. */
 const longestClue = 16;
-/** A step of the automaton in native steps, allowing for a source that is longer than its states are many. */
-const automatonSlowdown = 2;
+/** A native replacement keeps every piece in memory until it is done. */
+const longestNativeReplace = 1024 * 1024;
+/** A step of the automaton, in native steps. */
+const automatonSlowdown = 10;
 
 export interface Program extends Pattern {
   /** Matches carry the start of each group. */
@@ -48,10 +53,15 @@ function isAscii(text: string): boolean {
 /** The native engine, which backtracks. It throws if the pattern is too large for it or its stack overflows. */
 export class NativeSearcher extends Searcher {
   readonly analysis: Analysis;
+  readonly weight: number;
   private readonly program: Program;
   private readonly native: NativeSource;
   private readonly hasUnicodeClasses: boolean;
   private readonly mayFallShort: boolean;
+  private readonly mayLoseGroups: boolean;
+  private readonly replacesNatively: boolean;
+  /** For each character that the automaton passes while it corrects a match. */
+  private readonly automatonSteps: number;
   private forAnyText: RegExp | undefined;
   private forAsciiText: RegExp | undefined;
   private clue: RegExp | false | undefined;
@@ -61,13 +71,14 @@ export class NativeSearcher extends Searcher {
     super();
     this.program = program;
     this.analysis = new Analysis(program.tree);
+    this.weight = weightOf(program.tree);
     this.native = new NativeSource(program.tree);
-    this.hasUnicodeClasses = /\\p/i.test(this.native.source);
+    this.hasUnicodeClasses = hasUnicodeClass(this.native.source);
     this.mayFallShort = program.longest && !this.analysis.firstIsLongest;
-  }
-
-  get size(): number {
-    return this.native.source.length;
+    this.mayLoseGroups = program.longest && hasSkippableGroupInLoop(program.tree);
+    this.automatonSteps = this.mayFallShort || this.mayLoseGroups ? stateCount(program.tree) * automatonSlowdown : 0;
+    const { anchored, matchesEmpty } = this.analysis;
+    this.replacesNatively = program.longest && !(anchored || matchesEmpty || this.mayFallShort || this.mayLoseGroups);
   }
 
   get linear(): LinearSearcher | undefined {
@@ -77,8 +88,7 @@ export class NativeSearcher extends Searcher {
 
   /** An upper bound on the steps needed to find every match in a text of this length. */
   bound(length: number): number {
-    const lengthening = this.mayFallShort ? length * length * this.size * automatonSlowdown : 0;
-    return this.analysis.bound(length) + lengthening;
+    return this.analysis.bound(length) + length * length * this.automatonSteps;
   }
 
   test(text: string): boolean {
@@ -89,12 +99,23 @@ export class NativeSearcher extends Searcher {
     const found = this.regExpAt(text, from).exec(text);
     if (!found) return undefined;
     const end = found.index + found[0].length;
-    if (this.mayFallShort && end < text.length) {
-      const longest = this.linear?.exec(text, found.index, true);
-      if (longest && longest.end > end) return longest;
+    // V8 finds an empty match even between the halves of a surrogate pair.
+    if (end === found.index && charBoundary(text, end) !== end) return this.exec(text, end + 1);
+    if (this.mayLoseGroups || (this.mayFallShort && end < text.length)) {
+      const exact = this.linear?.exec(text, found.index, true);
+      if (exact && (this.mayLoseGroups || exact.end > end)) return exact;
     }
     const isPlain = !found.indices && found.length === this.native.groups.length;
     return isPlain ? { start: found.index, end, groups: found } : this.translate(found, end);
+  }
+
+  override replace(text: string, replacement: Replacement, limit: number): Replaced {
+    const template = this.replacesNatively && text.length <= longestNativeReplace && nativeTemplate(replacement);
+    if (template === false || text.length * (template.length + 1) > limit)
+      return super.replace(text, replacement, limit);
+    const regExp = this.regExpAt(text, 0);
+    const replaced = text.replace(regExp, template);
+    return replaced !== text || regExp.test(text) ? replaced : undefined;
   }
 
   protected override skipAhead(block: string, from: number): number {
@@ -109,10 +130,16 @@ export class NativeSearcher extends Searcher {
 
   private translate(found: RegExpExecArray, end: number): Match {
     const startOf = (group: number): number | undefined => found.indices?.[group]?.[0];
-    const start = this.native.keeps.reduce((latest, group) => Math.max(latest, startOf(group) ?? 0), found.index);
-    const groups = this.native.groups.map((group) => (group > 0 ? found[group] : found.input.slice(start, end)));
+    const kept = end - (found[this.native.groups[0] as number] as string).length;
+    const start = this.native.keeps.reduce((latest, group) => Math.max(latest, startOf(group) ?? 0), kept);
+    const groups = this.native.groups.map((group, index) => (index > 0 ? found[group] : found.input.slice(start, end)));
     if (!this.program.offsets) return { start, end, groups };
-    return { start, end, groups, starts: this.native.groups.map((group) => (group > 0 ? startOf(group) : start)) };
+    return {
+      start,
+      end,
+      groups,
+      starts: this.native.groups.map((group, index) => (index > 0 ? startOf(group) : start)),
+    };
   }
 
   private regExpAt(text: string, from: number): RegExp {
@@ -142,7 +169,7 @@ function clueOf(tree: Node): { tree: Node; length: number } {
   let best = { tree, length: 0 };
   let run: Node[] = [];
   for (const step of steps(tree)) {
-    if (step.type !== "set" || step.source.includes("[^") || /\\p/i.test(step.source)) run = [];
+    if (step.type !== "set" || step.source.includes("[^") || hasUnicodeClass(step.source)) run = [];
     else if (run.length < longestClue) run = [...run, step];
     if (run.length > best.length) best = { tree: sequence(run), length: run.length };
     if (step.type !== "choice") continue;

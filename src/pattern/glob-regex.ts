@@ -1,35 +1,22 @@
 import type { Budget } from "../io/budget.js";
 import { after, type Maybe } from "../io/maybe.js";
 import type { Glob, Span } from "./glob.js";
-import { star } from "./glob-parser.js";
 import { SteppedGlob } from "./glob-stepped.js";
 import { Regex } from "./guarded.js";
-import { assertion, type Node, sequence } from "./tree.js";
-
-const start = assertion("start");
-const end = assertion("end");
-
-/** The regular expression that answers each question about a glob. */
-const forms = {
-  whole: (items) => [start, ...items, end],
-  anywhere: (items) => items,
-  longestPrefix: (items) => [start, ...items],
-  shortestPrefix: (items) => [start, ...items.map((item) => (item.type === "repeat" ? { ...item, lazy: true } : item))],
-  longestSuffix: (items) => [...items, end],
-  shortestSuffix: (items) => [start, star, { type: "group", index: 1, body: sequence(items) }, end],
-} satisfies Record<string, (items: Node[]) => Node[]>;
+import type { GlobForm } from "./recipe.js";
+import { type Node, steps } from "./tree.js";
 
 /** A glob without `!(...)`, which is a regular expression in another spelling. */
 export class RegexGlob implements Glob {
-  private readonly items: Node[];
-  private readonly compiled: Partial<Record<keyof typeof forms, Regex>> = {};
-  /** With a pattern list, the first match that lazy repeats find need not be the shortest. */
-  private readonly stepped: Glob | undefined;
+  private readonly source: { glob: string; ignoreCase: boolean };
+  private readonly compiled: Partial<Record<GlobForm, Regex>> = {};
+  private readonly stepped: Glob;
+  private readonly hasLists: boolean;
 
-  constructor(items: Node[]) {
-    this.items = items;
-    const hasLists = items.some((item) => item.type === "repeat" && item.body.type !== "set");
-    this.stepped = hasLists ? new SteppedGlob(sequence(items)) : undefined;
+  constructor(tree: Node, source: RegexGlob["source"]) {
+    this.source = source;
+    this.stepped = new SteppedGlob(tree);
+    this.hasLists = steps(tree).some((step) => step.type === "repeat" && step.body.type !== "set");
   }
 
   test(text: string, budget: Budget): Maybe<boolean> {
@@ -37,7 +24,8 @@ export class RegexGlob implements Glob {
   }
 
   matchPrefix(text: string, longest: boolean, budget: Budget): Maybe<number> {
-    if (!longest && this.stepped) return this.stepped.matchPrefix(text, false, budget);
+    // With a pattern list, the first match that lazy repeats find need not be the shortest.
+    if (!longest && this.hasLists) return this.stepped.matchPrefix(text, false, budget);
     const regex = this.regex(longest ? "longestPrefix" : "shortestPrefix");
     return after(regex.exec(text, budget), (match) => match?.end ?? -1);
   }
@@ -50,18 +38,14 @@ export class RegexGlob implements Glob {
   find(text: string, all: boolean, budget: Budget): Maybe<Span[]> {
     const regex = this.regex("anywhere");
     if (!all) return after(regex.exec(text, budget), (match) => (match ? [match] : []));
-    if (this.items.every((item) => item.type === "repeat" && item.min === 0) || this.stepped) {
-      return new SteppedGlob(sequence(this.items)).find(text, true, budget);
-    }
-    return regex.matchAll(text, budget);
+    // Bash counts empty matches in its own way.
+    return after(this.test("", budget), (matchesEmpty) =>
+      matchesEmpty ? this.stepped.find(text, true, budget) : regex.matchAll(text, budget),
+    );
   }
 
-  private regex(form: keyof typeof forms): Regex {
-    this.compiled[form] ??= new Regex({
-      tree: sequence(forms[form](this.items)),
-      groupCount: form === "shortestSuffix" ? 1 : 0,
-      longest: form !== "shortestPrefix",
-    });
+  private regex(form: GlobForm): Regex {
+    this.compiled[form] ??= new Regex({ ...this.source, form });
     return this.compiled[form];
   }
 }

@@ -28,9 +28,9 @@ const cached = compiledCache<Glob>();
 export function compileGlob(pattern: string, { ignoreCase = false }: { ignoreCase?: boolean } = {}): Glob {
   return cached(`${ignoreCase ? "I" : ":"}${pattern}`, () => {
     const general = (): Glob => {
-      const items = parseGlob(pattern, ignoreCase);
-      const tree = sequence(items);
-      return contains(tree, ({ type }) => type === "look") ? new SteppedGlob(tree) : new RegexGlob(items);
+      const tree = sequence(parseGlob(pattern, ignoreCase));
+      const hasNegation = contains(tree, ({ type }) => type === "look");
+      return hasNegation ? new SteppedGlob(tree) : new RegexGlob(tree, { glob: pattern, ignoreCase });
     };
     return (!ignoreCase && LiteralGlob.from(pattern, general)) || general();
   });

@@ -3,9 +3,11 @@ import { runBriefly, tooSlow } from "../io/guard.js";
 import { enforce, entryOverhead } from "../io/limits.js";
 import type { Maybe } from "../io/maybe.js";
 import { offload } from "../io/workers.js";
+import { weightOf } from "./analysis.js";
 import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
+import { programOf, type Recipe } from "./recipe.js";
 import type { Query, Task } from "./regex.worker.js";
-import { type Replaced, type Replacement, replaceIn } from "./replacement.js";
+import type { Replaced, Replacement } from "./replacement.js";
 import { type Match, matchAt, type ScanKind, type Searcher, type Spans } from "./searcher.js";
 
 /** A search bounded by this many steps runs unguarded. The bound is loose, and a step takes about a nanosecond. */
@@ -13,8 +15,10 @@ export const directSteps = 30_000_000;
 /** Each match is an object, so a search for all of them is not cheap just because it is linear. */
 const directLength = 128 * 1024;
 const stepsPerUnit = 32;
-/** The native compiler cannot be interrupted, so a longer source is compiled on a worker. */
-const largestOnHost = 20_000;
+/** The native compiler cannot be interrupted, so a heavier pattern is compiled on a worker. */
+const heaviestOnHost = 8000;
+/** The searches that go straight to the linear engine once the native one has lost to it. */
+const linearStreak = 100;
 
 /** Charges the budget for work that is done, and gives its result. */
 export function charged<T>(result: T, steps: number, budget: Budget): Maybe<T> {
@@ -35,17 +39,24 @@ export function searchBriefly<T>(work: () => T, ms?: number): T | typeof tooSlow
 /** A compiled pattern whose searches never stall the host and always end with the budget. */
 export class Regex {
   readonly groupCount: number;
-  /** For many searches under one `searchBriefly`. A pattern too large for the host's thread has none. */
-  readonly unguarded: Searcher | undefined;
+  /** A pattern that is not light is only ever run on a worker. */
+  readonly isLight: boolean;
+  private readonly recipe: Recipe;
   private readonly program: Program;
-  private readonly native: NativeSearcher;
-  private serialized: string | undefined;
+  private searcher: NativeSearcher | undefined;
+  private linearLeft = 0;
 
-  constructor(program: Program) {
-    this.program = program;
-    this.groupCount = program.groupCount;
-    this.native = new NativeSearcher(program);
-    this.unguarded = this.native.size <= largestOnHost ? this.native : undefined;
+  constructor(recipe: Recipe) {
+    this.recipe = recipe;
+    this.program = programOf(recipe);
+    this.groupCount = this.program.groupCount;
+    this.isLight = weightOf(this.program.tree) <= heaviestOnHost;
+  }
+
+  /** Unguarded: for many searches with a light pattern under one `searchBriefly`. */
+  get native(): NativeSearcher {
+    this.searcher ??= new NativeSearcher(this.program);
+    return this.searcher;
   }
 
   test(text: string, budget: Budget): Maybe<boolean> {
@@ -75,21 +86,21 @@ export class Regex {
   replace(text: string, replacement: Replacement, budget: Budget): Maybe<Replaced> {
     const limit = budget.limits.valueSize;
     const steps = this.cost(text.length) + text.length * replacement.parts.length * stepsPerUnit;
-    if (steps <= directSteps) return charged(replaceIn(this.native, text, replacement, limit), steps, budget);
-    const work = (searcher: Searcher): Replaced => replaceIn(searcher, text, replacement, limit);
+    if (steps <= directSteps) return charged(this.native.replace(text, replacement, limit), steps, budget);
+    const work = (searcher: Searcher): Replaced => searcher.replace(text, replacement, limit);
     return this.guard(text, { kind: "replace", replacement, limit }, budget, work, (replaced: Replaced) => replaced);
   }
 
   /** Searches each line of a block on its own. */
   scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<Spans> {
-    const steps = this.cost(block.length) * (this.native.analysis.anchored ? block.length : 1);
+    const steps = this.cost(block.length) * (this.isLight && this.native.analysis.anchored ? block.length : 1);
     if (steps <= directSteps) return charged(this.native.scan(kind, block, terminator), steps, budget);
     const work = (searcher: Searcher): Spans => searcher.scan(kind, block, terminator);
     return this.guard(block, { kind, terminator }, budget, work, (spans) => spans);
   }
 
   private cost(length: number): number {
-    return this.unguarded && length <= directLength ? this.native.bound(length) : Number.POSITIVE_INFINITY;
+    return this.isLight && length <= directLength ? this.native.bound(length) : Number.POSITIVE_INFINITY;
   }
 
   /** Tries the native engine for a moment, then the linear one, and then both without haste on a worker. */
@@ -100,16 +111,20 @@ export class Regex {
     work: (searcher: Searcher) => T,
     decode: (answer: Answer) => Maybe<T>,
   ): Maybe<T> {
-    if (this.unguarded) {
-      let result = searchBriefly(() => work(this.native), Math.min(40, 8 + (text.length >> 11)));
-      if (result === tooSlow && text.length <= directLength) {
-        result = searchBriefly(() => (this.native.linear ? work(this.native.linear) : tooSlow));
-      }
-      if (result !== tooSlow) return charged(result, directSteps, budget);
-    }
-    this.serialized ??= JSON.stringify(this.program, (_, value) => (typeof value === "bigint" ? `${value}` : value));
-    const task: Task = { program: this.serialized, text, query };
+    const result = this.isLight ? this.tryBriefly(text.length, work) : tooSlow;
+    if (result !== tooSlow) return charged(result, directSteps, budget);
+    const task: Task = { recipe: this.recipe, text, query };
     return offload<Answer>("pattern/regex", task, budget).then(decode);
+  }
+
+  private tryBriefly<T>(length: number, work: (searcher: Searcher) => T): T | typeof tooSlow {
+    const { native } = this;
+    const skipsNative = this.linearLeft > 0;
+    let result = skipsNative ? tooSlow : searchBriefly(() => work(native), Math.min(40, 8 + (length >> 11)));
+    if (result !== tooSlow) return result;
+    if (length <= directLength) result = searchBriefly(() => (native.linear ? work(native.linear) : tooSlow));
+    this.linearLeft = result === tooSlow ? 0 : skipsNative ? this.linearLeft - 1 : linearStreak;
+    return result;
   }
 
   private async decode(text: string, spans: Spans, budget: Budget): Promise<Match[]> {

@@ -15,6 +15,8 @@ export interface RegexOptions {
   whole?: "word" | "text";
   /** In the extended dialect a stray `*`, `{` or `)` is an error, as in sed and bash. grep lets them pass. */
   strict?: boolean;
+  /** Each match carries `starts`, the offset of each group. */
+  offsets?: boolean;
 }
 
 /** One pattern that matches wherever any of the sources does. */
@@ -22,11 +24,14 @@ export function parseRegex(sources: readonly string[], options: RegexOptions): P
   const { dialect, ignoreCase = false, multiline = false, strict = false, whole } = options;
   checkLength(sources.reduce((total, source) => total + source.length + 1, -1));
   let groupCount = 0;
+  let effort = 0;
   const parse = (source: string): Node => {
     if (dialect === "fixed") return sequence(Array.from(source, (char) => literal(pointOf(char), ignoreCase)));
     const settings = { ignoreCase, multiline, strict, groupsBefore: groupCount };
     const parser = dialect === "perl" ? new PerlParser(source, settings) : new PosixParser(source, dialect, settings);
+    parser.effort = effort;
     const tree = parser.readChoice();
+    effort = parser.effort;
     groupCount += parser.groupCount;
     return tree;
   };

@@ -1,8 +1,11 @@
 import { type BracketRules, readBracket } from "./brackets.js";
-import { Scanner } from "./scanner.js";
+import { pointOf, Scanner } from "./scanner.js";
+import { literal } from "./sets.js";
 import { checkNesting, choice, type Node, type Repeat, repeated, sequence, unbounded } from "./tree.js";
 
 const maxCount = 32_767;
+/** Characters that are plain in every dialect, up to one that may be repeated. Long lists are mostly these. */
+const plainRun = /[\w@,:=/-]+(?=[\w@,:=/|.-]|$)/y;
 
 export interface ParserOptions {
   ignoreCase: boolean;
@@ -42,7 +45,9 @@ export abstract class Parser extends Scanner {
   private readSequence(): Node {
     const items: Node[] = [];
     for (this.skipIgnored(); !this.atBranchEnd(); this.skipIgnored()) {
-      items.push(this.readRepeats(this.readAtom(items.at(-1))));
+      const plain = this.match(plainRun)?.[0];
+      if (plain) for (const char of plain) items.push(literal(pointOf(char), this.options.ignoreCase));
+      else items.push(this.readRepeats(this.readAtom(items.at(-1))));
     }
     return sequence(items);
   }

@@ -114,6 +114,7 @@ export class PerlParser extends Parser {
   private readProperty(set: SetBuilder, negated: boolean): void {
     const [, caret, long, short] = this.match(/\{(\^?)(\w+)\}|(\w)/y) ?? [];
     const name = long ?? short ?? "";
+    this.charge(500);
     for (const property of [name, `Script=${name}`]) {
       try {
         set.addNative(`\\${negated === Boolean(caret) ? "p" : "P"}{${property}}`);

@@ -1,7 +1,8 @@
 import { runBriefly, tooSlow } from "../io/guard.js";
 import { serveTasks } from "../io/workers.js";
-import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
-import { type Replaced, type Replacement, replaceIn } from "./replacement.js";
+import { isEngineLimit, NativeSearcher } from "./engines.js";
+import { programOf, type Recipe } from "./recipe.js";
+import type { Replaced, Replacement } from "./replacement.js";
 import { offsetsOf, type ScanKind, type Searcher } from "./searcher.js";
 
 export type Query =
@@ -12,13 +13,15 @@ export type Query =
   | { kind: ScanKind; terminator: string };
 
 export interface Task {
-  /** The `Program` as JSON, which is much quicker to send than a large tree. */
-  program: string;
+  recipe: Recipe;
   text: string;
   query: Query;
 }
 
-let last: { program: string; searcher: NativeSearcher } | undefined;
+/** A search that takes at most this many steps for each character is left to the native engine. */
+const linearSteps = 10_000;
+
+let last: { key: string; searcher: NativeSearcher } | undefined;
 
 function answer(searcher: Searcher, { text, query }: Task): Replaced | number[] {
   switch (query.kind) {
@@ -34,35 +37,37 @@ function answer(searcher: Searcher, { text, query }: Task): Replaced | number[] 
       return spans;
     }
     case "replace":
-      return replaceIn(searcher, text, query.replacement, query.limit);
+      return searcher.replace(text, query.replacement, query.limit);
     default:
       return searcher.scan(query.kind, text, query.terminator);
   }
 }
 
-function load(program: string): NativeSearcher {
-  if (last?.program === program) return last.searcher;
-  const parsed: Program = JSON.parse(program, (key, value) => {
-    if (key === "mask") return BigInt(value);
-    return value ?? Number.POSITIVE_INFINITY;
-  });
-  last = { program, searcher: new NativeSearcher({ ...parsed, offsets: parsed.groupCount > 0 }) };
+function load(recipe: Recipe): NativeSearcher {
+  const key = JSON.stringify(recipe);
+  if (last?.key !== key) {
+    const program = programOf(recipe);
+    last = { key, searcher: new NativeSearcher({ ...program, offsets: program.groupCount > 0 }) };
+  }
   return last.searcher;
 }
 
 function search(task: Task): Replaced | number[] {
-  const native = load(task.program);
-  const { linear } = native;
+  const native = load(task.recipe);
+  const { length } = task.text;
   try {
-    if (!linear) return answer(native, task);
-    // The native engine gets about as long as the automaton will need.
-    const result = runBriefly(() => answer(native, task), Math.ceil(10 + native.size / 50 + task.text.length / 20_000));
+    if (native.bound(length) <= length * linearSteps || !native.linear) return answer(native, task);
+    // The native engine gets about as long as the automaton would need.
+    const result = runBriefly(
+      () => answer(native, task),
+      Math.ceil(10 + (native.weight * length) / 100_000 + length / 5000),
+    );
     if (result !== tooSlow) return result;
   } catch (error) {
     if (!isEngineLimit(error)) throw error;
-    if (!linear) throw new Error("the pattern is too large, or backtracks too deeply on this input");
   }
-  return answer(linear, task);
+  if (!native.linear) throw new Error("the pattern is too large, or backtracks too deeply on this input");
+  return answer(native.linear, task);
 }
 
 serveTasks((task: Task) => {

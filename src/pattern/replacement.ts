@@ -18,7 +18,7 @@ export type Replaced = string | undefined | number;
 
 const matchesPerPiece = 4096;
 
-export function replaceIn(searcher: Searcher, text: string, replacement: Replacement, limit: number): Replaced {
+export function replaceEach(searcher: Searcher, text: string, replacement: Replacement, limit: number): Replaced {
   const { parts, first, all } = replacement;
   let done = "";
   let piece = "";
@@ -36,6 +36,21 @@ export function replaceIn(searcher: Searcher, text: string, replacement: Replace
   if (count < first) return undefined;
   const size = done.length + piece.length + text.length - copied;
   return size > limit ? size : done + piece + text.slice(copied);
+}
+
+const templates = new WeakMap<Replacement, string | false>();
+
+/** The replacement as `String.replace` takes it, if that can express it. */
+export function nativeTemplate(replacement: Replacement): string | false {
+  let template = templates.get(replacement);
+  if (template === undefined) {
+    const { parts, first, all } = replacement;
+    const spell = (part: (typeof parts)[number]): string =>
+      typeof part === "string" ? part.split("$").join("$$") : part === 0 ? "$&" : `$0${part}`;
+    template = all && first === 1 && parts.every((part) => typeof part !== "object") && parts.map(spell).join("");
+    templates.set(replacement, template);
+  }
+  return template;
 }
 
 function render(parts: Replacement["parts"], { groups }: Match, limit: number): string {

@@ -1,10 +1,14 @@
 import { UsageError } from "../io/errors.js";
 import { preview } from "../io/text.js";
 
+const maxEffort = 50_000;
+
 /** A position in the source of a pattern or a program. */
 export class Scanner {
   readonly source: string;
   at = 0;
+  /** It carries over where several sources make up one pattern. */
+  effort = 0;
 
   constructor(source: string) {
     this.source = source;
@@ -37,6 +41,12 @@ export class Scanner {
     const width = (this.source.codePointAt(this.at) ?? 0) > 0xffff ? 2 : 1;
     this.at += width;
     return this.source.slice(this.at - width, this.at);
+  }
+
+  /** Counts work that the length of the source does not show, since parsing is never paused. */
+  charge(effort: number): void {
+    this.effort += effort;
+    if (this.effort > maxEffort) this.fail("too many ranges and classes");
   }
 
   fail(fault: string, hint?: string): never {

@@ -1,4 +1,5 @@
 import type { Offsets } from "./automaton.js";
+import { type Replaced, type Replacement, replaceEach } from "./replacement.js";
 
 export interface Match {
   start: number;
@@ -53,6 +54,10 @@ export abstract class Searcher {
     const matches: Match[] = [];
     for (let match = this.exec(text, 0); match; match = this.after(text, match)) matches.push(match);
     return matches;
+  }
+
+  replace(text: string, replacement: Replacement, limit: number): Replaced {
+    return replaceEach(this, text, replacement, limit);
   }
 
   /** A position at or after `from` such that no line before the one that holds it can match, or -1. */

@@ -6,7 +6,7 @@ export const fullMask = beyondAscii | asciiMask;
 export const anyChar: CharSet = { type: "set", source: "[^]", mask: fullMask };
 
 /** A wider range holds both cases of its letters, as a rule, and is too slow to fold. */
-const widestFoldedRange = 256;
+export const widestFoldedRange = 256;
 
 const letters = "\\p{Alphabetic}";
 const wideSpaces = "\\u1680\\u2000-\\u2006\\u2008-\\u200a\\u205f\\u3000";
@@ -36,6 +36,8 @@ export function escapePoint(point: number): string {
   const char = String.fromCharCode(point);
   return /\w/.test(char) ? char : `\\x${point.toString(16).padStart(2, "0")}`;
 }
+
+export const hasUnicodeClass = (source: string): boolean => source.length > 4 && /\\p\{/i.test(source);
 
 export function hasAscii(mask: bigint, point: number): boolean {
   return ((mask >> BigInt(point)) & 1n) === 1n;

@@ -1,10 +1,12 @@
 import type { Budget } from "../io/budget.js";
+import { enforce } from "../io/limits.js";
 import type { RegexOptions } from "./parse.js";
 import type { ScanKind } from "./searcher.js";
 import { wordChars } from "./sets.js";
 
 const noWordBefore = new RegExp(`(?<![${wordChars}])`, "uy");
 const noWordAfter = new RegExp(`(?![${wordChars}])`, "uy");
+const bytesPerOffset = 16;
 const root = 0;
 const none = -1;
 
@@ -75,6 +77,7 @@ export class StringSet {
             spans.push(start, end);
             at = end;
           } else if (!addLeftmost(spans, from, at)) continue;
+          enforce(budget.limits, "memorySize", spans.length * bytesPerOffset);
           break;
         }
         const turn = budget.spend(work);

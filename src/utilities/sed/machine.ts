@@ -5,8 +5,7 @@ import type { Maybe } from "../../io/maybe.js";
 import { flatten } from "../../io/text.js";
 import { searchBriefly } from "../../pattern/guarded.js";
 import type { Regex } from "../../pattern/regex.js";
-import { type Replaced, type Replacement, replaceIn } from "../../pattern/replacement.js";
-import type { Searcher } from "../../pattern/searcher.js";
+import type { Replaced, Replacement } from "../../pattern/replacement.js";
 import type { Address, Effect, Instruction, Program, Selection } from "./program.js";
 import { betweenCycles, closed, idle, type State } from "./state.js";
 
@@ -27,6 +26,7 @@ export class Machine {
   private readonly terminator: string;
   private readonly budget: Budget;
   private guarded = false;
+  private slowBlock = "";
   private steps = 0;
   /** The result of the search that the current instruction had to wait for. */
   private awaited: { result: unknown } | undefined;
@@ -42,13 +42,16 @@ export class Machine {
   /** One guard covers the searches of a whole turn. If it strikes, the turn is run again with a guard for each. */
   run(): Pause {
     const { state } = this;
-    if (this.program.repeatable && !this.awaited && state.block.length - state.offset >= smallestGuarded) {
+    const left = state.block.length - state.offset + (state.ahead?.block.length ?? 0);
+    const isWorthGuarding = left >= smallestGuarded && state.block !== this.slowBlock;
+    if (this.program.repeatable && !this.awaited && isWorthGuarding) {
       const saved = { ...state, ranges: [...state.ranges] };
       this.guarded = true;
       const pause = searchBriefly(() => this.runTurn());
       this.guarded = false;
       if (pause !== tooSlow) return pause;
       Object.assign(state, saved);
+      this.slowBlock = state.block;
     }
     return this.runTurn();
   }
@@ -276,13 +279,13 @@ export class Machine {
       return lineNumber >= address.first && (lineNumber - address.first) % address.step === 0;
     const regex = this.resolve(address.regex);
     this.steps += space.length >> 4;
-    return this.guarded ? (regex.unguarded as Searcher).test(space) : this.search(() => regex.test(space, this.budget));
+    return this.guarded ? regex.native.test(space) : this.search(() => regex.test(space, this.budget));
   }
 
   private replace(regex: Regex, replacement: Replacement): Maybe<Replaced> {
     const { space } = this.state;
     this.steps += space.length >> 4;
-    if (this.guarded) return replaceIn(regex.unguarded as Searcher, space, replacement, this.budget.limits.valueSize);
+    if (this.guarded) return regex.native.replace(space, replacement, this.budget.limits.valueSize);
     return this.search(() => regex.replace(space, replacement, this.budget));
   }
 

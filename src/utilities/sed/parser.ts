@@ -228,7 +228,7 @@ class ScriptParser extends Scanner {
   }
 
   private noted(regex: Regex): Regex {
-    this.needsWorker ||= !regex.unguarded;
+    this.needsWorker ||= !regex.isLight;
     return regex;
   }
 
