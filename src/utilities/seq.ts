@@ -37,9 +37,8 @@ export const seq: Command = defineCommand({
     if (options.equalWidth && options.format !== undefined) throw new ShellError("-f and -w cannot be combined");
     const { first, step, last, decimals } = parseRange(operands);
     const plain: Format = decimals === 0 ? integerText : (units) => decimalText(units, decimals);
-    let format = options.equalWidth
-      ? zeroPadded(plain, Math.max(plain(first).length, plain(last ?? 0n).length))
-      : plain;
+    const width = Math.max(plain(first).length, plain(last ?? 0n).length, typedWidth(operands, decimals));
+    let format = options.equalWidth ? zeroPadded(plain, width) : plain;
     if (options.format !== undefined) format = userFormat(options.format, decimals, io.budget);
     const inRange = (units: bigint): boolean => last === undefined || (step > 0n ? units <= last : units >= last);
     const separator = options.separator ?? "\n";
@@ -103,6 +102,12 @@ function integerText(units: bigint): string {
 
 function decimalText(units: bigint, decimals: number): string {
   return units < 0n ? `-${withPoint(-units, decimals)}` : withPoint(units, decimals);
+}
+
+/** Zeros that were typed count, as in `seq -w 001 010`. */
+function typedWidth(operands: string[], decimals: number): number {
+  const ends = [operands[0], operands.at(-1)].map((text) => /^-?\d*/.exec(text as string)?.[0].length ?? 0);
+  return Math.max(...ends) + (decimals > 0 ? decimals + 1 : 0);
 }
 
 function zeroPadded(plain: Format, width: number): Format {

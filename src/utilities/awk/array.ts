@@ -81,7 +81,7 @@ export class AwkArray {
   clear(): void {
     if (this.size === 0) return;
     for (const cell of this.list) if (cell) this.release(0, cell);
-    for (const [key, cell] of this.map ?? []) this.release(key, cell);
+    if (this.map) for (const [key, cell] of this.map) this.release(key, cell);
     this.list = [];
     this.map = undefined;
     this.size = 0;
@@ -99,6 +99,7 @@ export class AwkArray {
     if (this.size++ === 0) this.indexed = typeof key === "number";
     this.tally.size += entrySize(key);
     if (this.indexed && typeof key === "number" && key <= this.list.length + 1 && key < longestList) {
+      while (this.list.length <= key) this.list.push(undefined);
       this.list[key] = cell;
     } else {
       this.map ??= new Map();

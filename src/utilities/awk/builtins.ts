@@ -8,6 +8,7 @@ import { sortInto } from "./sorting.js";
 import { sprintf } from "./sprintf.js";
 import { changeCase, gensub, index, length, match, patsplit, split, substitute, substr } from "./text-functions.js";
 import { fatal, literalValue, NumericText, type Value } from "./values.js";
+import { defaultTimeFormat } from "./variables.js";
 
 export interface Builtin {
   /**
@@ -144,7 +145,7 @@ function timeZone(runtime: Runtime, utc: number): string | undefined {
   return utc ? undefined : runtime.text(runtime.builtinArray("ENVIRON").find("TZ")?.value) || undefined;
 }
 
-function formatTime(runtime: Runtime, format = "%a %b %e %H:%M:%S %Z %Y", seconds = currentSeconds(), utc = 0): string {
+function formatTime(runtime: Runtime, format = defaultTimeFormat, seconds = currentSeconds(), utc = 0): string {
   return isInRange(seconds) ? runtime.sized(strftime(format, Math.trunc(seconds) * 1000, timeZone(runtime, utc))) : "";
 }
 

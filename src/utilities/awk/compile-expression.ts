@@ -49,6 +49,7 @@ export class ExpressionCompiler {
   private readonly symbols: Symbols;
   private readonly definition: UserFunction | undefined;
   private temporaries = 0;
+  private mostTemporaries = 0;
 
   constructor(symbols: Symbols, definition?: UserFunction) {
     this.symbols = symbols;
@@ -56,11 +57,17 @@ export class ExpressionCompiler {
   }
 
   declarations(): string {
-    return `let waited${Array.from({ length: this.temporaries }, (_, index) => `, t${index}`).join("")};`;
+    return `let waited${Array.from({ length: this.mostTemporaries }, (_, index) => `, t${index}`).join("")};`;
   }
 
   temporary(): string {
+    this.mostTemporaries = Math.max(this.mostTemporaries, this.temporaries + 1);
     return `t${this.temporaries++}`;
+  }
+
+  /** No temporary outlives its statement, and V8's work grows with their number times that of the yields. */
+  reuseTemporaries(): void {
+    this.temporaries = 0;
   }
 
   awaited(js: string): string {

@@ -73,6 +73,7 @@ export class BodyCompiler {
 
   private statement(node: Statement | undefined): string {
     if (!node) return "";
+    this.expressions.reuseTemporaries();
     return node.kind === "block" ? this.statements(node.body) : `${this.step} ${this.action(node)}`;
   }
 
@@ -142,14 +143,14 @@ export class BodyCompiler {
   private switch({ subject, cases }: Switch): string {
     const { expressions } = this;
     const value = expressions.temporary();
-    const branches = cases.map(({ label, body }) => {
-      const test =
-        label?.kind === "regex"
-          ? expressions.matches(`runtime.text(${value})`, label)
-          : label && `runtime.compare(${value}, ${expressions.value(label)}) === 0`;
-      return `${test ? `case ${test}` : "default"}: ${this.within("switch", body)}`;
+    const start = `${value} = ${expressions.value(subject)};`;
+    const heads = cases.map(({ label }) => {
+      if (!label) return "default";
+      if (label.kind === "regex") return `case ${expressions.matches(`runtime.text(${value})`, label)}`;
+      return `case runtime.compare(${value}, ${expressions.value(label)}) === 0`;
     });
-    return `${value} = ${expressions.value(subject)}; switch (true) { ${branches.join("\n")} }`;
+    const branches = cases.map(({ body }, index) => `${heads[index]}: ${this.within("switch", body)}`);
+    return `${start} switch (true) { ${branches.join("\n")} }`;
   }
 
   private print(node: Print): string {

@@ -32,7 +32,7 @@ export interface CompiledProgram {
 export const jumps = { exit: Symbol("exit"), next: Symbol("next") };
 
 /** Compiling cannot pause, and this much takes about a tenth of a second. */
-const longestProgram = 100_000;
+const longestProgram = 50_000;
 const cached = compiledCache<CompiledProgram>();
 
 export function compileProgram(source: string): CompiledProgram {

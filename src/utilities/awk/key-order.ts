@@ -1,11 +1,11 @@
 import type { Budget } from "../../io/budget.js";
-import type { Task } from "../../io/task.js";
+import { type Task, wait } from "../../io/task.js";
 import { toBytes } from "../../io/text.js";
 import type { AwkArray, Key } from "./array.js";
 
-const tableSizes = [13, 127, 1021, 8191, 131_071, 1_048_573, 8_388_593];
+const tableSizes = [13, 127, 1021, 8191, 16_381, 32_749, 65_497, 131_101, 262_147, 524_309, 1_048_583, 2_097_169];
 /** Gawk's table grows when it holds this many keys for each bucket. */
-const fullLoad = 3;
+const fullLoad = 11;
 
 /**
  * The order of `for (key in array)` in gawk. An array that began with a numeric subscript lists its
@@ -34,10 +34,9 @@ function* hashOrder(keys: Key[], budget: Budget): Task<Key[]> {
   for (const size of tableSizes) {
     const count = Math.min(keys.length, size * fullLoad - 1);
     sortIntoBuckets(order.subarray(0, count), hashes, size);
+    yield* wait(budget.spend(count));
     if (count === keys.length) break;
   }
-  const turn = budget.spend(keys.length);
-  if (turn) yield turn;
   return keys.map((_, position) => keys[order[position] as number] as Key);
 }
 
@@ -56,11 +55,8 @@ function sortIntoBuckets(order: Uint32Array, hashes: Uint32Array, size: number):
 
 /** The sdbm hash of the text's bytes, which count as signed. */
 function hash(text: string): number {
+  const bytes = /[^\0-\x7f]/.test(text) ? toBytes(text).toString("latin1") : text;
   let code = 0;
-  for (let at = 0; at < text.length; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit > 0x7f) return new Int8Array(toBytes(text)).reduce((sum, byte) => (Math.imul(sum, 65_599) + byte) | 0, 0);
-    code = (Math.imul(code, 65_599) + unit) | 0;
-  }
+  for (let at = 0; at < bytes.length; at++) code = (Math.imul(code, 65_599) + ((bytes.charCodeAt(at) << 24) >> 24)) | 0;
   return code;
 }

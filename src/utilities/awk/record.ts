@@ -21,7 +21,7 @@ export class CurrentRecord {
   constructor(runtime: Runtime, usesFields: boolean) {
     this.runtime = runtime;
     this.usesFields = usesFields;
-    this.spans.position = -1;
+    this.spans.restart("");
   }
 
   /** Sets `$0`. If the result is false, `split` must run before a field is used. */
@@ -30,8 +30,7 @@ export class CurrentRecord {
     this.splitter = this.runtime.splitter;
     this.fields = undefined;
     this.changed = false;
-    this.spans.count = 0;
-    this.spans.position = text === "" ? -1 : 0;
+    this.spans.restart(text);
     return (this.splitter.scan !== undefined && text.length <= longestLazyRecord) || text === "" || !this.usesFields;
   }
 

@@ -4,7 +4,7 @@ import { ShellError } from "../../io/errors.js";
 import { enforce } from "../../io/limits.js";
 import { type Task, wait } from "../../io/task.js";
 import { charLength, compareText, isSingleUnit } from "../../io/text.js";
-import { type CompileOptions, compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
+import { compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
 import { AwkArray, isIndex, type Key, type Tally, toKey } from "./array.js";
 import type { CompiledProgram, ProgramFunction, ProgramInstance } from "./compile.js";
 import { assignmentForm, MainInput } from "./main-input.js";
@@ -24,7 +24,13 @@ import {
   toNumber,
   type Value,
 } from "./values.js";
-import { type BuiltinArrayName, isSpecial, newSpecialVariables, type SpecialName } from "./variables.js";
+import {
+  type BuiltinArrayName,
+  defaultTimeFormat,
+  isSpecial,
+  newSpecialVariables,
+  type SpecialName,
+} from "./variables.js";
 
 /** About this many characters may be worked on between two pauses. */
 const workPerPause = 2 ** 20;
@@ -128,10 +134,9 @@ export class Runtime implements Tally {
   }
 
   join(values: readonly Value[], separator: string): string {
-    let joined = this.text(values[0]);
-    for (let index = 1; index < values.length; index++)
-      joined = this.sized(joined + separator + this.text(values[index]));
-    return joined;
+    const texts = values.map((value) => this.text(value));
+    this.budget.checkSize(texts.reduce((size, text) => size + separator.length + text.length, -separator.length));
+    return this.sized(texts.join(separator));
   }
 
   key(value: Value): Key {
@@ -204,6 +209,7 @@ export class Runtime implements Tally {
     if (!array) {
       array = new AwkArray(this);
       this.arrays[name] = array;
+      if (name === "PROCINFO") array.set("strftime", defaultTimeFormat);
       if (name === "ENVIRON")
         for (const [key, text] of this.io.process.environment()) array.set(toKey(key), this.imported(text));
     }
@@ -294,7 +300,7 @@ function totalSize(values: Value[]): number {
 
 export function compileAwkRegex(
   source: string,
-  options: Partial<CompileOptions>,
+  options: { ignoreCase?: boolean; offsets?: boolean },
   fail: (message: string) => ShellError,
 ): Regex {
   try {

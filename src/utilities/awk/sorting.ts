@@ -35,7 +35,8 @@ const criteria: Record<string, Criterion> = {
 
 function scalarsFirst(criterion: Criterion): Criterion {
   return (runtime, left, right) => {
-    const [leftIsArray, rightIsArray] = [left.value instanceof AwkArray, right.value instanceof AwkArray];
+    const leftIsArray = left.value instanceof AwkArray;
+    const rightIsArray = right.value instanceof AwkArray;
     return leftIsArray || rightIsArray ? Number(leftIsArray) - Number(rightIsArray) : criterion(runtime, left, right);
   };
 }

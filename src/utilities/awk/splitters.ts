@@ -13,6 +13,11 @@ export class Spans {
   /** The start and the end of each field. */
   readonly edges: number[] = [];
 
+  restart(text: string): void {
+    this.count = 0;
+    this.position = text === "" ? -1 : 0;
+  }
+
   add(start: number, end: number): void {
     this.edges[2 * this.count] = start;
     this.edges[2 * this.count++ + 1] = end;
@@ -24,7 +29,7 @@ export class Spans {
 }
 
 /** Finds fields until `spans` has `wanted` of them. */
-type Scan = (text: string, spans: Spans, wanted: number) => void;
+export type Scan = (text: string, spans: Spans, wanted: number) => void;
 
 /** A way to cut a text that is not empty into fields. */
 export interface Splitter {
@@ -37,7 +42,7 @@ export interface Splitter {
 const batchSize = 4096;
 
 export function checkFieldCount(count: number, budget: Budget): void {
-  enforce(budget.limits, "memorySize", count * entryOverhead);
+  enforce(budget.limits, "memorySize", count * 2 * entryOverhead);
 }
 
 function* inBatches(readBatch: (fields: string[]) => boolean, budget: Budget): Task<string[]> {

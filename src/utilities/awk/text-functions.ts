@@ -3,11 +3,15 @@ import { charLength, sliceChars } from "../../io/text.js";
 import { escapeRegex, type Match, type Regex } from "../../pattern/regex.js";
 import { AwkArray } from "./array.js";
 import { compileAwkRegex, type Runtime } from "./runtime.js";
-import { asCsv, atMatches, ofMatches, type Splitter } from "./splitters.js";
+import { asCsv, atMatches, ofMatches, type Scan, Spans, type Splitter } from "./splitters.js";
 import { fatal, fromInput, toNumber, type Value } from "./values.js";
 
 /** Literal text, and the numbers of the groups to put in. */
 type Template = (string | number)[];
+
+const shortText = 256;
+const spans = new Spans();
+const sameLengthInAnyCase = /[^ßİŉǰΐΰև\u1e96-\u1e9a\u1f50-\u1fff\ufb00-\ufb17]+/g;
 
 export function length(runtime: Runtime, value: Value): number {
   if (value instanceof AwkArray) return value.size;
@@ -30,8 +34,7 @@ export function index(runtime: Runtime, text: string, part: string): number {
 /** C maps one character to one, so `ß` stays as it is. */
 export function changeCase(text: string, change: (text: string) => string): string {
   const changed = change(text);
-  if (changed.length === text.length) return changed;
-  return text.replace(/[a-z]+|\P{ASCII}/giu, (part) => (change(part).length === part.length ? change(part) : part));
+  return changed.length === text.length ? changed : text.replace(sameLengthInAnyCase, change);
 }
 
 export function* match(runtime: Runtime, text: string, source: string, groups?: AwkArray): Task<number> {
@@ -66,12 +69,23 @@ export function* split(
   if (given === undefined && runtime.csv) return yield* splitWith(runtime, asCsv, text, array);
   const separator = given ?? runtime.text(runtime.variables.FS);
   if (typeof separator === "string" && (!gaps || separator === "")) {
-    return yield* splitWith(runtime, runtime.splitterFor(separator), text, array, gaps);
+    const splitter = runtime.splitterFor(separator);
+    if (splitter.scan && !gaps && text.length < shortText) return splitAtOnce(splitter.scan, text, array);
+    return yield* splitWith(runtime, splitter, text, array, gaps);
   }
   const splitter = separator === " " ? ofMatches(runtime.regex("[^ \t\n]+")) : atMatches(asRegex(runtime, separator));
   const count = yield* splitWith(runtime, splitter, text, array, gaps);
   for (const end of [0, count]) if (gaps?.find(end)?.value === "") gaps.delete(end);
   return count;
+}
+
+/** The usual case, without the cost of being able to pause. */
+function splitAtOnce(scan: Scan, text: string, array: AwkArray): number {
+  array.clear();
+  spans.restart(text);
+  if (text !== "") scan(text, spans, shortText);
+  for (let index = 0; index < spans.count; index++) array.set(index + 1, fromInput(spans.slice(text, index)));
+  return spans.count;
 }
 
 function asRegex(runtime: Runtime, separator: Regex | string): Regex {

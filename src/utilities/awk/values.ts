@@ -1,4 +1,5 @@
 import { ShellError } from "../../io/errors.js";
+import { powersOfTen } from "../format/digits.js";
 import type { AwkArray } from "./array.js";
 
 /** Input that looks like a number: it prints as it was read and compares as a number. */
@@ -17,7 +18,6 @@ export type Value = number | string | NumericText | AwkArray | undefined;
 
 const leadingNumber = /^\s*(?:[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|[-+](?:inf|nan)(?=\s*$))/i;
 const exactDigits = 15;
-const powersOfTen = Array.from({ length: exactDigits }, (_, power) => Number(`1e${power}`));
 
 /** Ends the program while it runs. */
 export function fatal(message: string, hint?: string): ShellError {

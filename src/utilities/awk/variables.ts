@@ -29,6 +29,8 @@ export type SpecialVariables = Record<SpecialName, Value>;
 export const builtinArrayNames = ["ARGV", "ENVIRON", "PROCINFO"] as const;
 export type BuiltinArrayName = (typeof builtinArrayNames)[number];
 
+export const defaultTimeFormat = "%a %b %e %H:%M:%S %Z %Y";
+
 export function isSpecial(name: string): name is SpecialName {
   return Object.hasOwn(initialValues, name);
 }

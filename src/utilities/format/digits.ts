@@ -9,18 +9,17 @@ export type Magnitude = number | Fraction;
 
 /** Past this many digits, even the smallest long double has only zeros. */
 const exactDigits = 16_500;
+/** Those that a double holds exactly. */
+export const powersOfTen: readonly number[] = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /** The number with exactly `decimals` digits after the point, ties going to the even digit as in C. */
 export function fixedDigits(value: Magnitude, decimals: number): string {
-  if (typeof value === "number" && value < 1e21 && decimals <= 100 && !isTie(value, decimals)) {
-    return value.toFixed(decimals);
-  }
   const exact = Math.min(decimals, exactDigits);
-  return withPoint(roundScaled(toFraction(value), exact), exact) + "0".repeat(decimals - exact);
+  return withPoint(roundScaled(value, exact), exact) + "0".repeat(decimals - exact);
 }
 
 /** Writes `units` × 10^-`decimals`, for units that are not negative. */
-export function withPoint(units: bigint, decimals: number): string {
+export function withPoint(units: number | bigint, decimals: number): string {
   const digits = String(units).padStart(decimals + 1, "0");
   return decimals === 0 ? digits : `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}`;
 }
@@ -28,28 +27,17 @@ export function withPoint(units: bigint, decimals: number): string {
 /** The first `count` significant digits, and the power of ten of the first. */
 export function significantDigits(value: Magnitude, count: number): { digits: string; exponent: number } {
   if (value === 0) return { digits: "0".repeat(count), exponent: 0 };
-  if (typeof value === "number" && count <= 100) {
-    const text = value.toExponential(count - 1);
-    const mark = text.indexOf("e");
-    const exponent = Number(text.slice(mark + 1));
-    const decimals = count - 1 - exponent;
-    if (decimals >= 0 ? !isTie(value, decimals) : !Number.isInteger(value)) {
-      return { digits: text.charAt(0) + text.slice(2, mark), exponent };
-    }
-  }
-  const fraction = toFraction(value);
   const exact = Math.min(count, exactDigits);
-  // The estimate is never too high.
-  let exponent = String(fraction.numerator).length - String(fraction.denominator).length - 1;
-  for (; ; exponent++) {
-    const digits = String(roundScaled(fraction, exact - 1 - exponent));
+  for (let exponent = leastExponent(value); ; exponent++) {
+    const digits = String(roundScaled(value, exact - 1 - exponent));
     if (digits.length <= exact) return { digits: digits.padEnd(count, "0"), exponent };
   }
 }
 
-/** Only at a tie does JavaScript round otherwise than C. */
-function isTie(value: number, decimals: number): boolean {
-  return (value * 2 ** (decimals + 1)) % 2 === 1;
+/** An estimate that is never too high. */
+function leastExponent(value: Magnitude): number {
+  if (typeof value === "number") return Math.floor(Math.log10(value) - 1e-9);
+  return String(value.numerator).length - String(value.denominator).length - 1;
 }
 
 function toFraction(value: Magnitude): Fraction {
@@ -60,7 +48,14 @@ function toFraction(value: Magnitude): Fraction {
   return { numerator: BigInt(scaled), denominator: 1n << BigInt(shift) };
 }
 
-function roundScaled({ numerator, denominator }: Fraction, powerOfTen: number): bigint {
+function roundScaled(value: Magnitude, powerOfTen: number): number | bigint {
+  if (typeof value === "number") {
+    // The product is off by less than the margin, so away from a tie it rounds as the exact one does.
+    const scaled = value * (powersOfTen[powerOfTen] ?? Number.NaN);
+    const nearest = Math.round(scaled);
+    if (scaled < 1e13 && Math.abs(scaled - nearest) < 0.49) return nearest;
+  }
+  const { numerator, denominator } = toFraction(value);
   const scale = 10n ** BigInt(Math.abs(powerOfTen));
   return powerOfTen < 0 ? divideToEven(numerator, denominator * scale) : divideToEven(numerator * scale, denominator);
 }

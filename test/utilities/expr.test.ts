@@ -1,0 +1,26 @@
+import { testCases } from "../support/cases.js";
+
+testCases("expr", [
+  { script: String.raw`expr 1 + 2 \* 3`, stdout: "7\n" },
+  { script: String.raw`expr \( 1 + 2 \) \* 3`, stdout: "9\n" },
+  { script: "expr 7 / 2", stdout: "3\n" },
+  { script: "expr -7 % 3", stdout: "-1\n" },
+  { script: "expr 1 = 2", stdout: "0\n", status: 1 },
+  { script: String.raw`expr a \< b`, stdout: "1\n" },
+  { script: String.raw`expr 10 \> 9`, stdout: "1\n" },
+  { script: String.raw`expr abc123 : '[a-z]*\([0-9]*\)'`, stdout: "123\n" },
+  { script: "expr abc : ab", stdout: "2\n" },
+  { script: "expr length héllo", stdout: "5\n" },
+  { script: "expr substr hello 2 3", stdout: "ell\n" },
+  { script: "expr index hello lo", stdout: "3\n" },
+  { script: String.raw`expr '' \| x`, stdout: "x\n" },
+  { script: String.raw`expr 1 \| 1 / 0`, stdout: "1\n" },
+  { script: String.raw`expr 0 \& 1`, stdout: "0\n", status: 1 },
+  { script: "expr 1.5 + 1", status: 2 },
+  { script: "expr 1 / 0", status: 2 },
+  { script: "expr", status: 2 },
+  { script: "expr abc : x", stdout: "0\n", status: 1 },
+  { script: "expr 1+2", stdout: "1+2\n" },
+  { script: String.raw`expr 3 \<= 3`, stdout: "1\n" },
+  { script: "expr 3 != 3", stdout: "0\n", status: 1 },
+]);

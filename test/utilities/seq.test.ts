@@ -1,0 +1,28 @@
+import { testCases } from "../support/cases.js";
+
+testCases("seq", [
+  { script: "seq 3", stdout: "1\n2\n3\n" },
+  { script: "seq 5 -2 0", stdout: "5\n3\n1\n" },
+  { script: "seq -s, 0 0.25 1", stdout: "0.00,0.25,0.50,0.75,1.00\n" },
+  { script: "seq -w 8 10", stdout: "08\n09\n10\n" },
+  { script: "seq -w -2 2", stdout: "-2\n-1\n00\n01\n02\n" },
+  { script: "seq -f 'id%03g' 2", stdout: "id001\nid002\n" },
+  { script: "seq 1 0" },
+  { script: "seq 0.5 2", stdout: "0.5\n1.5\n" },
+  { script: "seq 1 2.5", stdout: "1\n2\n" },
+  { script: "seq -1.5 -1 -3.2", stdout: "-1.5\n-2.5\n" },
+  { script: "seq 1e2 1e2", stdout: "100\n" },
+  { script: "seq -w 0.5 0.5 10 | head -2", stdout: "00.5\n01.0\n" },
+  { script: "seq -f %g 999999 1000001", stdout: "999999\n1e+06\n1e+06\n" },
+  { script: "seq 1 0 3; echo $?", stdout: "1\n" },
+  { script: "seq x; echo $?", stdout: "1\n" },
+  { script: "seq 9007199254740992 9007199254740994", stdout: "9007199254740992\n9007199254740993\n9007199254740994\n" },
+  { script: "seq 1 inf | head -2", stdout: "1\n2\n" },
+  { script: "seq -s ' ' -3 -1", stdout: "-3 -2 -1\n" },
+  { script: "seq -s '' 3", stdout: "123\n" },
+  { script: "seq 0 -1.5" },
+  { script: "seq -3 -1.5", stdout: "-3\n-2\n" },
+  { script: "seq 1.50 2", stdout: "1.50\n" },
+  { script: "seq -w 1 1.5 010", stdout: "001.0\n002.5\n004.0\n005.5\n007.0\n008.5\n010.0\n" },
+  { script: "seq -w 001 003", stdout: "001\n002\n003\n" },
+]);
