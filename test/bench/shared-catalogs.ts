@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CatalogTool } from "../../src/catalog/access.js";
 import type { Source, ToolDefinition } from "../../src/catalog/source.js";
+import type { FunctionTool } from "../../src/sources/function-source.js";
 
 export interface Catalog {
   name: string;
-  instructions?: string;
   tools: ToolDefinition[];
 }
 
@@ -23,24 +23,15 @@ export function readCatalogs(folder: string): Catalog[] {
   }));
 }
 
-/** A source that lists a catalog and answers every call with its arguments. */
-export function sourceOf({ name, instructions, tools }: Catalog): Source {
-  return {
-    name,
-    instructions,
-    tools,
-    prefixTools: true,
-    status: { state: "ready" },
-    listed: async () => {},
-    call: async (_tool, args) => ({ content: [{ type: "text", text: JSON.stringify(args) }] }),
-    onChange: () => () => {},
-    close: async () => {},
-  };
+/** The catalog's tools, for code that only reads them. */
+export function toolsOf({ name, tools }: Catalog): CatalogTool[] {
+  const source = { name, prefixTools: true } as Source;
+  return tools.map((definition) => ({ name: `mcp_${name}_${definition.name}`, source, definition }));
 }
 
-export function toolsOf(catalog: Catalog): CatalogTool[] {
-  const source = sourceOf(catalog);
-  return catalog.tools.map((definition) => ({ name: `mcp_${catalog.name}_${definition.name}`, source, definition }));
+/** The catalogs' tools as functions under their full names, each answering with its arguments. */
+export function functionsOf(catalogs: Catalog[]): FunctionTool[] {
+  return catalogs.flatMap(toolsOf).map(({ name, definition }) => ({ ...definition, name, execute: (args) => args }));
 }
 
 /** Renamed copies of the catalogs, with this many tools in all. */

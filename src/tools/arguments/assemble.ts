@@ -2,8 +2,6 @@ import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
 import { after, attempt, each, type Maybe } from "../../io/maybe.js";
 import { getOwn, isObject, type JsonObject, setOwn } from "../json.js";
-import type { Shape } from "../schema/shape.js";
-import { isSlipOf } from "../suggest.js";
 import type { Flag } from "./command-line.js";
 import { BadValue, EitherReading, parseJson, readValues } from "./values.js";
 
@@ -74,7 +72,7 @@ function fill(group: Flag[], draft: Draft): void {
       if (!text.isWellFormed()) throw new BadValue("the value is not UTF-8 text; encode it with base64");
       draft.size += text.length;
     }
-    if (path.length === 0) fillWhole(texts[0] as string, shape, draft);
+    if (path.length === 0) draft.values = wholeArguments(texts[0] as string);
     else place(path, readValues(texts, shape), draft);
   } catch (error) {
     if (!(error instanceof BadValue)) throw error;
@@ -82,19 +80,11 @@ function fill(group: Flag[], draft: Draft): void {
   }
 }
 
-function fillWhole(text: string, shape: Shape, draft: Draft): void {
+function wholeArguments(text: string): JsonObject {
   if (text.trim() === "") throw new BadValue("the input is empty");
   const values = parseJson(text);
   if (!isObject(values)) throw new BadValue("must be a JSON object");
-  draft.values = values;
-  if (shape.keyword("additionalProperties") !== undefined) return;
-  // A schema that is silent on extras lets `dry_run` pass for `dryRun`, and the server would ignore it.
-  const absent = [...shape.properties.keys()].filter((name) => !Object.hasOwn(values, name));
-  for (const key of Object.keys(values).slice(0, 100)) {
-    const meant = shape.properties.has(key) ? undefined : absent.find((name) => isSlipOf(key, name));
-    if (meant)
-      draft.refuse(`--json: unknown key ${JSON.stringify(key)}; did you mean ${JSON.stringify(meant)}?`, meant);
-  }
+  return values;
 }
 
 function place(path: readonly string[], value: unknown, draft: Draft): void {

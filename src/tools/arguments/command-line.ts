@@ -66,8 +66,11 @@ export function readCommandLine(words: readonly string[], shape: Shape): Command
       let value: string | boolean | undefined = form === "negated" ? false : attached;
       if (value === undefined && form === "value" && standsAlone(target.shape, next)) value = true;
       if (value === undefined && next !== undefined && !isFlagOf(shape, next)) value = words[++index];
-      if (value === undefined) line.incomplete.push({ target, fault: missingValue(spelling, next) });
-      else {
+      if (value === undefined) {
+        line.incomplete.push({ target, fault: missingValue(spelling, next) });
+        // It may be data from a variable, and a help page would end in success with no call made.
+        if (next === "--help") index++;
+      } else {
         follows = { spelling, target, value, fromFile: form === "file" };
         line.flags.push(follows);
       }

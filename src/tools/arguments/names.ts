@@ -69,3 +69,8 @@ export function placeName(shape: Shape, [first, ...rest]: readonly string[]): st
   if (first === undefined) return "the arguments";
   return flagFor(shape, first) + rest.map((key) => (/^\d+$/.test(key) ? `[${key}]` : `.${oneLine(key)}`)).join("");
 }
+
+export function flagList(shape: Shape): string {
+  const flags = [...shape.properties.keys()].slice(0, 40).map((name) => flagFor(shape, name));
+  return flags.length > 0 ? `Flags: ${flags.join(" ")}${shape.properties.size > 40 ? " …" : ""}` : "It takes no flags.";
+}

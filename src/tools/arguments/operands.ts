@@ -5,9 +5,10 @@ import type { Shape } from "../schema/shape.js";
 import { closestNames } from "../suggest.js";
 import type { Draft } from "./assemble.js";
 import type { CommandLine, Operand } from "./command-line.js";
-import { findTarget, flagFor } from "./names.js";
+import { findTarget, flagFor, flagList } from "./names.js";
 
 const maxEchoed = 80;
+const maxWords = 30;
 const truths = /^(1|y|yes|on)$/i;
 const falsehoods = /^(0|n|no|off)$/i;
 
@@ -25,48 +26,47 @@ export function placeOperands(
   shape: Shape,
   draft: Draft,
 ): void {
-  const given = new Set(line.flags.map(({ target }) => target.path[0]));
-  const open = shape.required.filter((property) => !given.has(property));
-  const evident = line.operands.map((operand) => evidentMeaning(operand, shape));
-  const [first] = line.operands;
-  const [property] = open;
-  if (first && property !== undefined && line.operands.length === 1 && shape.required.length === 1 && !evident[0]) {
+  const { flags, operands } = line;
+  const first = operands[0] as Operand;
+  const given = new Set(flags.map(({ target }) => target.path[0]));
+  const [property, other] = shape.required;
+  const isOpen = property !== undefined && other === undefined && !given.has(property) && !given.has(undefined);
+  if (isOpen && operands.length === 1 && !evidentMeaning(first, shape)) {
     const target = { path: [property], shape: shape.properties.get(property) as Shape };
-    if (!given.has(undefined)) {
-      line.flags.push({ spelling: flagFor(shape, property), target, value: first.text, fromFile: false });
-      return;
-    }
+    flags.push({ spelling: flagFor(shape, property), target, value: first.text, fromFile: false });
+    return;
   }
 
-  const unfilled = open.filter((candidate) => !evident.some((meaning) => meaning?.property === candidate));
-  const corrected = words.map((word) => [echo(word)]);
-  let isComplete = true;
-  let list: string | undefined;
-  for (const [at, { text, index, follows }] of line.operands.entries()) {
-    let correction = evident[at];
-    if (!correction) {
-      const continued = follows?.target.shape.is("array") && unfilled.length === 0 ? follows.target.path[0] : undefined;
-      const filled = continued ?? unfilled.shift() ?? list;
-      list = filled !== undefined && shape.properties.get(filled)?.is("array") ? filled : undefined;
-      if (filled !== undefined) {
-        correction = {
-          words: [continued ? `${follows?.spelling}` : flagFor(shape, filled), echo(text)],
-          property: filled,
-        };
-      }
-    }
-    if (correction) {
-      corrected[index] = correction.words;
-      draft.explained.add(correction.property);
-    } else isComplete = false;
+  const corrections = words.length <= maxWords ? correctionsFor(operands, shape, given) : [undefined];
+  const corrected = words.map((word) => (word === "--" ? [] : [echo(word)]));
+  for (const [at, correction] of corrections.entries()) {
+    if (!correction) continue;
+    corrected[(operands[at] as Operand).index] = correction.words;
+    draft.explained.add(correction.property);
   }
-  const fault = `unexpected operand ${preview(first?.text ?? "")}`;
-  const meant = corrected.flat().filter((word) => word !== "--");
-  draft.faults.push(
-    isComplete && meant.length <= 40
-      ? `${fault}. Did you mean: ${[name, ...meant].join(" ")}`
-      : `${fault}; give each value after its flag, quoted if it has spaces. ${flagList(shape)}`,
+  const advice = corrections.includes(undefined)
+    ? `; give each value after its flag, quoted if it has spaces. ${flagList(shape)}`
+    : `. Did you mean: ${[name, ...corrected.flat()].join(" ")}`;
+  draft.faults.push(`unexpected operand ${preview(first.text)}${advice}`);
+}
+
+/** Plain operands continue the list before them, or else fill the required properties in order. */
+function correctionsFor(operands: Operand[], shape: Shape, given: Set<string | undefined>): (Correction | undefined)[] {
+  const evident = operands.map((operand) => evidentMeaning(operand, shape));
+  const leading = [...shape.properties.keys()].slice(0, operands[0]?.index === 0 ? 1 : 0);
+  const open = (shape.required.length > 0 ? shape.required : leading).filter(
+    (property) => !given.has(property) && !evident.some((meaning) => meaning?.property === property),
   );
+  let list: string | undefined;
+  return operands.map(({ text, follows }, at) => {
+    if (evident[at]) return evident[at];
+    if (follows?.target.shape.is("array"))
+      return { words: [follows.spelling, echo(text)], property: follows.target.path[0] };
+    const property = open.shift() ?? list;
+    if (property === undefined) return undefined;
+    list = shape.properties.get(property)?.is("array") ? property : undefined;
+    return { words: [flagFor(shape, property), echo(text)], property };
+  });
 }
 
 const echo = (word: string): string => (word.length > maxEchoed ? "'…'" : quoteIfNeeded(word));
@@ -87,9 +87,4 @@ function evidentMeaning({ text, follows }: Operand, shape: Shape): Correction | 
   const keys = isObject(json) ? Object.keys(json) : undefined;
   const isArguments = keys && (shape.required.length === 0 || shape.required.every((name) => keys.includes(name)));
   return isArguments ? { words: ["--json", echo(text)], property: undefined } : undefined;
-}
-
-export function flagList(shape: Shape): string {
-  const flags = [...shape.properties.keys()].slice(0, 40).map((name) => flagFor(shape, name));
-  return flags.length > 0 ? `Flags: ${flags.join(" ")}${shape.properties.size > 40 ? " …" : ""}` : "It takes no flags.";
 }

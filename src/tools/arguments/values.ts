@@ -9,6 +9,8 @@ import type { Shape } from "../schema/shape.js";
 const maxJsonSize = 8 * 1024 * 1024;
 const decimal = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 
+export const repeatAdvice = "; repeat the flag for each item";
+
 /** Why a flag's text is not a value. */
 export class BadValue extends Error {}
 
@@ -70,7 +72,7 @@ export function readValues(texts: readonly string[], shape: Shape): unknown {
   for (const text of texts) {
     const item = tuple[values.length] ?? items;
     const list = looksLikeList(text) ? (parseJson(text) as unknown[]) : undefined;
-    if (!list) values.push(readValue(text, item));
+    if (!list) values.push(readValue(text, item, text.includes(",") ? repeatAdvice : ""));
     else if (isOneItem(list, item, texts.length)) values.push(list);
     else for (const value of list) values.push(value);
   }
@@ -96,7 +98,7 @@ function isOneItem(list: unknown[], item: Shape, repeats: number): boolean {
   return repeats > 1 || list.some((value) => !item.types.has(typeOf(value)));
 }
 
-function readValue(text: string, shape: Shape): unknown {
+function readValue(text: string, shape: Shape, advice = ""): unknown {
   const { types } = shape;
   if (types.has("string")) return types.size === 1 ? text : readUnion(text, shape);
   const word = text.trim();
@@ -107,7 +109,7 @@ function readValue(text: string, shape: Shape): unknown {
   if (types.has("boolean") && /^(true|false)$/i.test(word)) return word.toLowerCase() === "true";
   if (types.has("null") && word === "null") return null;
   if ((types.has("object") || types.has("array")) && /^[[{]/.test(word)) return parseJson(text);
-  throw new BadValue(`${preview(text)} is not ${expected(shape)}`);
+  throw new BadValue(`${preview(text)} is not ${expected(shape)}${advice}`);
 }
 
 function expected(shape: Shape): string {

@@ -7,6 +7,7 @@ import { choicesOf, type Shape } from "../schema/shape.js";
 import { closestNames } from "../suggest.js";
 import type { Draft } from "./assemble.js";
 import { flagFor, placeName } from "./names.js";
+import { repeatAdvice } from "./values.js";
 
 const maxChoices = 30;
 
@@ -127,7 +128,8 @@ function wrongValue(keyword: string, { value, shape, declared }: Place, name: st
   if (!typeFits || declared.types.size > 1) return `${name}: ${shown(value)} must be ${typeText(declared, maxChoices)}`;
   const choices = [...new Set(lists.flat())];
   const near = choices.length > maxChoices ? closestNames(String(value), choices.map(String)) : [];
-  return `${name}: ${shown(value)} must be ${choiceList([...new Set([...near, ...choices])], maxChoices)}`;
+  const advice = name.endsWith("]") && String(value).includes(",") ? repeatAdvice : "";
+  return `${name}: ${shown(value)} must be ${choiceList([...new Set([...near, ...choices])], maxChoices)}${advice}`;
 }
 
 /** What tells the alternatives of an object apart: the properties that only some of them require. */

@@ -18,6 +18,9 @@ import { continuedBy, fromOption, type Listing, positiveInteger, printListing, r
 import { overview, sourceListing } from "./overview.js";
 import { findSource, waitForSources } from "./sources.js";
 
+/** Up to this many topics of one command share the cap. More would each be too short to use. */
+const maxSharing = 3;
+
 const options = {
   full: { help: "leave nothing out, however long" },
   schema: { help: "a command's JSON Schema" },
@@ -33,8 +36,7 @@ export function helpCommand(access: ToolAccess, maxOutputChars: number): Command
     options,
     usageExitCode: 2,
     async run({ options: chosen, operands, io }) {
-      const share = chosen.full ? wholePage : Math.floor(maxOutputChars / Math.max(1, Math.min(3, operands.length)));
-      await new Help(access, chosen, io, share).show(operands, chosen.full ? wholePage : maxOutputChars);
+      await new Help(access, chosen, io, chosen.full ? wholePage : maxOutputChars).show(operands);
       return 0;
     },
   });
@@ -44,7 +46,6 @@ class Help {
   private readonly access: ToolAccess;
   private readonly options: OptionValues<typeof options>;
   private readonly io: Context;
-  /** For one topic. */
   private readonly maxChars: number;
 
   constructor(access: ToolAccess, chosen: OptionValues<typeof options>, io: Context, maxChars: number) {
@@ -54,39 +55,44 @@ class Help {
     this.maxChars = maxChars;
   }
 
-  async show(topics: readonly string[], partChars: number): Promise<void> {
-    const { access, io, options } = this;
-    const [first, second] = topics;
+  async show(topics: readonly string[]): Promise<void> {
+    const { access, io, options, maxChars } = this;
     if (options.schema || options.types) {
-      if (first === undefined) throw new UsageError("no command given", { hint: "Try: help --schema COMMAND" });
+      if (topics.length === 0) throw new UsageError("no command given", { hint: "Try: help --schema COMMAND" });
       for (const topic of topics) await this.showDefinition(topic);
-    } else if (first === undefined) {
+    } else if (topics.length === 0) {
       await waitForSources(access, io.budget);
-      await this.list(overview(access));
+      await this.list(overview(access), maxChars);
     } else {
-      const tool =
-        topics.length === 2 && !findSource(access, first) ? await access.resolve(first, io.budget) : undefined;
-      const part = tool && partPage(tool, second as string, partChars);
+      const part = await this.partNamedBy(topics);
       if (part) return io.print(part);
-      for (const topic of topics) await this.showTopic(topic);
+      const share = Math.floor(maxChars / (io.stdout.capped ? Math.min(maxSharing, topics.length) : 1));
+      for (const topic of topics) await this.showTopic(topic, share);
     }
   }
 
-  private async showTopic(topic: string): Promise<void> {
-    const { access, io, maxChars } = this;
+  /** The page for `COMMAND FLAG.FIELD`. */
+  private async partNamedBy([name = "", path, other]: readonly string[]): Promise<string | undefined> {
+    if (path === undefined || other !== undefined || findSource(this.access, name)) return undefined;
+    const tool = await this.access.resolve(name, this.io.budget);
+    return tool && partPage(tool, path, this.maxChars);
+  }
+
+  private async showTopic(topic: string, maxChars: number): Promise<void> {
+    const { access, io } = this;
     const command = findShellCommand(topic) ?? findDiscoveryCommand(topic, access, maxChars);
     const source = findSource(access, topic);
     const namesake = access.commands().some(({ name }) => name === topic);
     if (source && !namesake && (source.name === topic || !command)) {
       await access.listed(io.budget, source);
-      return this.list(sourceListing(source, access, roomFor(io, maxChars)));
+      return this.list(sourceListing(source, access, roomFor(io, maxChars)), maxChars);
     }
     if (command) return io.print((await command).help());
     if (topic === "shell") {
       const names = [...new Set([...shellCommandNames, ...discoveryCommandNames])].sort().join(" ");
-      return io.print(`Bash with virtual files; no host or network. Each of these has --help:\n${names}\n`);
+      return io.print(`Bash with virtual files; no host or network. help NAME explains each of these:\n${names}\n`);
     }
-    if (hasGlobSyntax(topic)) return this.showMatches(topic);
+    if (hasGlobSyntax(topic)) return this.list(await this.matches(topic), maxChars);
     return io.print(helpPage(await this.requireTool(topic), maxChars));
   }
 
@@ -98,7 +104,7 @@ class Help {
       await io.print(await offload<string>("tools/help/types", { inputSchema, outputSchema }, io.budget));
   }
 
-  private async showMatches(pattern: string): Promise<void> {
+  private async matches(pattern: string): Promise<Listing<CatalogTool>> {
     const { access, io } = this;
     await waitForSources(access, io.budget);
     // As on the command line, the start of a name may be left out.
@@ -110,7 +116,7 @@ class Help {
     }
     if (entries.length === 0)
       throw new ShellError(`no command matches ${preview(pattern)}`, { hint: "Try: search WORDS" });
-    await this.list({ entries, lineOf: listingLine, rest: continuedBy(`help ${quoteIfNeeded(pattern)}`) });
+    return { entries, lineOf: listingLine, rest: continuedBy(`help ${quoteIfNeeded(pattern)}`) };
   }
 
   private async requireTool(name: string): Promise<CatalogTool> {
@@ -124,8 +130,8 @@ class Help {
     });
   }
 
-  private list<Entry>(listing: Listing<Entry>): Promise<void> {
+  private list<Entry>(listing: Listing<Entry>, maxChars: number): Promise<void> {
     const from = positiveInteger("--from", this.options.from, 1);
-    return printListing(listing, this.io, roomFor(this.io, this.maxChars), from);
+    return printListing(listing, this.io, roomFor(this.io, maxChars), from);
   }
 }

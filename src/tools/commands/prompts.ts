@@ -10,7 +10,7 @@ import { isObject, type JsonObject, listOf } from "../json.js";
 import { clip, oneLine } from "../prose.js";
 import { toolCommand } from "../tool-command.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
-import { listAll } from "./remote-list.js";
+import { ask, listAll } from "./requests.js";
 import { requireSource, sourceWord } from "./sources.js";
 
 export function promptsCommand(access: ToolAccess, maxOutputChars: number): Command {
@@ -70,7 +70,7 @@ function fetchingPrompts(access: ToolAccess): Pick<ToolAccess, "call" | "attach"
   return {
     attach: (attachment) => access.attach(attachment),
     async call({ source, definition: { name } }, args, budget) {
-      const answer = await access.request(source, "prompts/get", { name, arguments: args }, budget);
+      const answer = await ask(access, source, "prompts/get", { name, arguments: args }, budget);
       const messages = listOf(answer.messages).filter(isObject);
       const hasTurns = messages.some(({ role }) => role !== "user");
       const blocksOf = ({ role, content }: JsonObject): unknown[] =>

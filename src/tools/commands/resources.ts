@@ -5,7 +5,7 @@ import { UsageError } from "../../io/errors.js";
 import { listOf } from "../json.js";
 import { linkLine, printResult } from "../results.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
-import { listAll, orNone } from "./remote-list.js";
+import { ask, listAll, orNone } from "./requests.js";
 import { requireSource, sourceWord } from "./sources.js";
 
 export function resourcesCommand(access: ToolAccess, maxOutputChars: number): Command {
@@ -19,7 +19,7 @@ export function resourcesCommand(access: ToolAccess, maxOutputChars: number): Co
       if (name === undefined) throw new UsageError("no source given", { hint: "Usage: resources SOURCE [URI]" });
       const source = requireSource(access, name);
       for (const uri of uris) {
-        const { contents } = await access.request(source, "resources/read", { uri }, io.budget);
+        const { contents } = await ask(access, source, "resources/read", { uri }, io.budget);
         await printResult(
           { content: listOf(contents).map((resource) => ({ type: "resource", resource })) },
           access,

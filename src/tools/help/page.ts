@@ -1,6 +1,8 @@
 import type { CatalogTool } from "../../catalog/access.js";
 import type { ToolDefinition } from "../../catalog/source.js";
+import { UsageError } from "../../io/errors.js";
 import { quoteIfNeeded, singleQuote } from "../../io/quote.js";
+import { preview } from "../../io/text.js";
 import { flagFor, propertiesSpelt } from "../arguments/names.js";
 import { alternativeSets } from "../arguments/violations.js";
 import { isObject } from "../json.js";
@@ -57,8 +59,13 @@ export function helpPage(tool: CatalogTool, maxChars: number): string {
 
 /** One field of the arguments, such as `body.start`, or `undefined` if there is none. */
 export function partPage(tool: CatalogTool, path: string, maxChars: number): string | undefined {
-  const field = findPart(shapeOf(tool.definition.inputSchema), path);
-  if (!field) return undefined;
+  const root = shapeOf(tool.definition.inputSchema);
+  const field = findPart(root, path);
+  if (!field) {
+    const parent = path.slice(0, Math.max(0, path.lastIndexOf(".")));
+    if (!findPart(root, parent)) return undefined;
+    throw new UsageError(`no field ${preview(path)}`, { hint: `Try: help ${tool.name} ${quoteIfNeeded(parent)}` });
+  }
   const example = takesJson(field) ? exampleWord(field) : undefined;
   let page = "";
   for (const level of levels) {

@@ -17,7 +17,7 @@ export function shapeOf(schema: JsonSchema): Shape {
 
 /** The values that one alternative lists, if it lists them. */
 export function choicesOf(branch: JsonSchema): unknown[] | undefined {
-  return "const" in branch ? [branch.const] : Array.isArray(branch.enum) ? branch.enum : undefined;
+  return "const" in branch ? [branch.const] : listOf(branch.enum).length > 0 ? listOf(branch.enum) : undefined;
 }
 
 export function typesOf(branch: JsonSchema): readonly JsonType[] {

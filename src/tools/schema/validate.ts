@@ -7,6 +7,7 @@ import type { Checker, Violation } from "./checker.js";
 import type { CheckTask } from "./checker.worker.js";
 import { portable } from "./portable.js";
 
+const smallSchema = 16 * 1024;
 const compileMs = 100;
 const workerMs = 3000;
 /** Up to this size of arguments, a schema without risky keywords is checked in microseconds, with no guard. */
@@ -46,7 +47,8 @@ function validatorFor(schema: JsonSchema): Maybe<Validator> {
   if (known) return known;
   const pending = import("./checker.js").then(({ compileChecker }) => {
     const schemaText = JSON.stringify(portable(schema));
-    const check = runBriefly(() => compileChecker(schemaText), compileMs);
+    const compile = (): Checker => compileChecker(schemaText);
+    const check = schemaText.length <= smallSchema ? compile() : runBriefly(compile, compileMs);
     const validator = { schemaText, isRisky: risky.test(schemaText), check: check === tooSlow ? undefined : check };
     validators.set(schema, validator);
     return validator;

@@ -1,9 +1,26 @@
 import type { ToolAccess } from "../../catalog/access.js";
 import type { Source } from "../../catalog/source.js";
 import type { Context } from "../../command/context.js";
+import type { Budget } from "../../io/budget.js";
 import { ShellError } from "../../io/errors.js";
 import { isObject, type JsonObject, listOf } from "../json.js";
+import { clip, oneLine } from "../prose.js";
 import { sourceWord } from "./sources.js";
+
+/** A request whose refusal by the server is thrown. */
+export async function ask(
+  access: ToolAccess,
+  source: Source,
+  method: string,
+  params: JsonObject,
+  budget: Budget,
+): Promise<JsonObject> {
+  const answer = await access.request(source, method, params, budget);
+  if (!answer.isError) return answer;
+  const message = oneLine(listOf(answer.content).filter(isObject)[0]?.text);
+  const isUnsupported = /-32601|method not found/i.test(message);
+  throw new ShellError(isUnsupported ? `${sourceWord(source)} has no ${method.split("/")[0]}` : clip(message, 400));
+}
 
 /** Every page of a list such as `resources/list`, whose answers hold the entries under `key`. */
 export async function listAll(
@@ -16,7 +33,7 @@ export async function listAll(
   const pages: JsonObject[][] = [];
   const cursors = new Set<string>();
   for (let params = {}; ; ) {
-    const answer = await access.request(source, method, params, io.budget);
+    const answer = await ask(access, source, method, params, io.budget);
     const { nextCursor: cursor } = answer;
     io.hold(JSON.stringify(answer).length);
     pages.push(listOf(answer[key]).filter(isObject));
