@@ -1,5 +1,6 @@
+import { getHeapStatistics } from "node:v8";
 import { Stop } from "./errors.js";
-import { defaultLimits, enforce, type Limits } from "./limits.js";
+import { defaultLimits, enforce, LimitError, type Limits } from "./limits.js";
 import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
 
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
@@ -67,7 +68,10 @@ export class Budget {
     const { root } = this;
     if (time > root.deadline && root.pauses === 0) root.stop(new Stop("timeout"));
     this.throwIfStopped();
-    return sliceIsSpent(time) ? waitForTurn(root).then(() => this.throwIfStopped()) : undefined;
+    if (!sliceIsSpent(time)) return undefined;
+    // The last resort against memory that nothing counted: a busy run ends before the host does.
+    if (heapIsNearlyFull()) root.stop(new LimitError("memorySize", this.limits));
+    return waitForTurn(root).then(() => this.throwIfStopped());
   }
 
   /** `tick` for hot loops: it looks at the clock only once enough work has added up. */
@@ -159,4 +163,9 @@ export class Budget {
     if (this.pauses > 0 || this.stopped || left > longestTimerMs) return;
     this.timer = setTimeout(() => this.stop(new Stop("timeout")), left);
   }
+}
+
+function heapIsNearlyFull(): boolean {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  return used > 0.85 * limit;
 }

@@ -1,5 +1,6 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
-import { after, type Maybe, mapEach } from "../../io/maybe.js";
+import { enforce } from "../../io/limits.js";
+import { after, each, type Maybe } from "../../io/maybe.js";
 import { quoteIfNeeded } from "../../io/quote.js";
 import { joinRawBytes } from "../../io/text.js";
 import { ExpansionError } from "../errors.js";
@@ -18,21 +19,25 @@ function compileValue(word: Word, source: Source): Expander<string> {
 
 export function compileArrayValue({ elements }: ArrayValue, source: Source): Expander<ArrayItem[]> {
   const expanders = elements.map((word) => compileArrayElement(word, source));
-  return (sh) =>
-    after(
-      mapEach(expanders, (expand) => expand(sh)),
-      (groups) => groups.flat(),
+  return (sh) => {
+    const items: ArrayItem[] = [];
+    const keep = (group: ArrayItem[]): Maybe<void> => {
+      enforce(sh.budget.limits, "words", items.length + group.length);
+      for (const item of group) items.push(item);
+      return sh.budget.spend(group.length);
+    };
+    return after(
+      each(expanders, (expand) => after(expand(sh), keep)),
+      () => items,
     );
+  };
 }
 
 function compileArrayElement(word: Word, source: Source): Expander<ArrayItem[]> {
   const pieces = wordPieces(word, source);
   const [first] = pieces;
   const keyed = isBareText(first) && first.text.startsWith("[") && splitPieces(pieces, /\]\+?=/);
-  if (!keyed) {
-    const expand = compileFields([word], source);
-    return (sh) => after(expand(sh), (values) => values.map((value) => ({ value })));
-  }
+  if (!keyed) return compileFields([word], source);
   const expandKey = compileText(keyed[0]);
   const expandValue = compileText(withTildes(keyed[2], true));
   const append = keyed[1].includes("+");

@@ -7,7 +7,7 @@ import type { Escape } from "../expansion/sinks.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
 import type { Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
-import { assignList } from "../variables/access.js";
+import { assignArray } from "../variables/access.js";
 import { failingSoftly, matchesPattern } from "./branches.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicates.js";
 
@@ -78,7 +78,7 @@ function matchRegex(sh: Shell, text: string, pattern: string): Maybe<number> {
     return after(sh.report(error), () => 2);
   }
   return after(regex.exec(text, sh.budget), (match) => {
-    assignList(sh, "BASH_REMATCH", match?.groups.map((group) => group ?? "") ?? []);
+    assignArray(sh, "BASH_REMATCH", match?.groups.map((group) => group ?? "") ?? []);
     return toStatus(match !== undefined);
   });
 }

@@ -1,6 +1,7 @@
 import { descendants } from "../../fs/nodes.js";
 import { enforce } from "../../io/limits.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
+import { sortInTurns } from "../../io/sorting.js";
 import { compareText } from "../../io/text.js";
 import { compileGlob, hasGlobSyntax } from "../../pattern/glob.js";
 import { ExpansionError } from "../errors.js";
@@ -24,8 +25,10 @@ export function expandPathnames(sh: Shell, pattern: string, field: string): Mayb
     });
   };
   return after(each(segments, descend), () => {
-    const existing = paths.filter((path) => sh.fs.find(path, sh.cwd, false));
-    if (existing.length > 0) return existing.sort(compareText);
+    // What a pattern matched exists; a plain last segment has yet to be looked up.
+    const isChecked = hasGlobSyntax(segments.at(-1) as string);
+    const existing = paths.filter((path) => (isChecked ? path !== "" : sh.fs.find(path, sh.cwd, false)));
+    if (existing.length > 0) return sortInTurns(existing, compareText, sh.budget);
     if (sh.options.failglob) throw new ExpansionError(`no match: ${field}`);
     return sh.options.nullglob ? [] : [field];
   });

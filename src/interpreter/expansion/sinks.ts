@@ -1,5 +1,5 @@
 import { enforce } from "../../io/limits.js";
-import { after, type Maybe, mapEach, repeat } from "../../io/maybe.js";
+import { after, each, type Maybe, repeat } from "../../io/maybe.js";
 import { charBoundary, joinRawBytes } from "../../io/text.js";
 import { escapeGlob } from "../../pattern/glob.js";
 import type { Shell } from "../shell.js";
@@ -68,6 +68,7 @@ const splitChunkSize = 64 * 1024;
 export class FieldSink implements Sink {
   readonly fields: string[] = [];
   private readonly sh: Shell;
+  private readonly expandsPatterns: boolean;
   private size = 0;
   private current = "";
   /** Whether there is a field, though it may be empty, as after `""`. */
@@ -80,8 +81,9 @@ export class FieldSink implements Sink {
   /** The patterns among the current word's fields, by field. */
   private patterns: Map<number, string> | undefined;
 
-  constructor(sh: Shell) {
+  constructor(sh: Shell, expandsPatterns = !sh.options.noglob) {
     this.sh = sh;
+    this.expandsPatterns = expandsPatterns;
   }
 
   /** Adds a finished field. */
@@ -117,10 +119,13 @@ export class FieldSink implements Sink {
     if (quoted && list.star) return this.quoted(joinList(this.sh, list));
     if (!quoted && fieldSeparators(this.sh).first !== "")
       return this.unquoted(joinList(this.sh, { ...list, star: true }));
-    list.items.forEach((item, index) => {
+    return each(list.items, (item, index) => {
       if (index > 0 && this.started) this.endField();
-      if (quoted) this.quoted(item);
+      // Only the first and last elements can join the rest of the word.
+      if (quoted && index > 0 && index < list.items.length - 1) this.push(item);
+      else if (quoted) this.quoted(item);
       else this.literal(item);
+      return this.sh.budget.spend(1);
     });
   }
 
@@ -131,13 +136,12 @@ export class FieldSink implements Sink {
     if (!patterns) return;
     this.patterns = undefined;
     const [first = 0] = patterns.keys();
-    let index = first;
-    const expand = (field: string): Maybe<string[]> => {
-      const pattern = patterns.get(index++);
-      return pattern === undefined ? [field] : expandPathnames(this.sh, pattern, field);
-    };
-    return after(mapEach(this.fields.splice(first), expand), (groups) => {
-      for (const field of groups.flat()) this.push(field);
+    return each(this.fields.splice(first), (field, offset) => {
+      const pattern = patterns.get(first + offset);
+      return after(pattern === undefined ? [field] : expandPathnames(this.sh, pattern, field), (paths) => {
+        for (const path of paths) this.push(path);
+        return this.sh.budget.spend(pattern === undefined ? 1 : 256);
+      });
     });
   }
 
@@ -163,7 +167,7 @@ export class FieldSink implements Sink {
   }
 
   private endField(): void {
-    if (this.mayBePattern && !this.sh.options.noglob) {
+    if (this.mayBePattern && this.expandsPatterns) {
       this.patterns ??= new Map();
       this.patterns.set(this.fields.length, this.pattern());
     }

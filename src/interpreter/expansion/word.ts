@@ -110,7 +110,7 @@ function markTildes(pieces: Piece[]): Piece[] {
 function emitBraces(sh: Shell, sink: FieldSink, braces: Alternatives<Emitter>): Maybe<void> {
   enforce(sh.budget.limits, "words", sink.fields.length + braces.count);
   const emit = (part: Emitter | string): Maybe<void> => (typeof part === "string" ? sink.quoted(part) : part(sh, sink));
-  const endWord = (): Maybe<void> => after(sink.endWord(), () => sh.budget.spend(16));
+  const endWord = (): Maybe<void> => after(sink.endWord(), () => sh.budget.spend(32));
   let index = 0;
   return repeat(() => {
     const parts: (Emitter | string)[] = [];

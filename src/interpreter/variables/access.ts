@@ -8,9 +8,11 @@ import { type Key, ShellArray } from "./shell-array.js";
 import type { Value, Variable } from "./variables.js";
 
 /** One element of `name=(...)`. */
-export interface ArrayItem {
+export type ArrayItem = string | KeyedItem;
+
+interface KeyedItem {
+  readonly subscript: string;
   readonly value: string;
-  readonly subscript?: string;
   readonly append?: boolean;
 }
 
@@ -123,26 +125,33 @@ export function asArray(sh: Shell, variable: Variable, associative = false): She
 export function assignArray(sh: Shell, arrayName: string, items: readonly ArrayItem[], append = false): void {
   const { name } = resolve(sh, { name: arrayName });
   const variable = writable(sh, name);
-  if (!append) sh.variables.setValue(variable, new ShellArray(asArray(sh, variable).associative));
+  const { associative } = asArray(sh, variable);
+  if (
+    !append &&
+    !associative &&
+    !/[ilu]/.test(variable.attributes) &&
+    items.every((item) => typeof item === "string")
+  ) {
+    sh.variables.setValue(variable, ShellArray.of(items));
+    return;
+  }
+  if (!append) sh.variables.setValue(variable, new ShellArray(associative));
   const array = asArray(sh, variable);
   let next = array.end;
-  for (const { subscript, value, append: appendItem } of array.associative ? paired(name, items) : items) {
-    const key = subscript === undefined ? next : keyIn(sh, array, subscript);
-    setItem(sh, variable, name, key, value, appendItem);
+  for (const item of associative ? paired(name, items) : items) {
+    const key = typeof item === "string" ? next : keyIn(sh, array, item.subscript);
+    if (typeof item === "string") setItem(sh, variable, name, key, item);
+    else setItem(sh, variable, name, key, item.value, item.append);
     if (typeof key === "number") next = key + 1;
   }
 }
 
-export function assignList(sh: Shell, name: string, values: readonly string[], append = false): void {
-  const items = values.map((value) => ({ value }));
-  assignArray(sh, name, items, append);
-}
-
 /** An associative array takes `([key]=value ...)` or `(key value ...)`. */
 function paired(name: string, items: readonly ArrayItem[]): readonly ArrayItem[] {
-  if (items.every(({ subscript }) => subscript !== undefined)) return items;
-  if (items[0]?.subscript !== undefined) throw new ExpansionError(`${name}: every element needs a [key]=`);
-  return items.flatMap(({ value }, at) => (at % 2 ? [] : { subscript: value, value: items[at + 1]?.value ?? "" }));
+  if (items.every((item) => typeof item !== "string")) return items;
+  if (!items.every((item) => typeof item === "string"))
+    throw new ExpansionError(`${name}: every element needs a [key]=`);
+  return items.flatMap((subscript, at) => (at % 2 ? [] : { subscript, value: items[at + 1] ?? "" }));
 }
 
 export function unset(sh: Shell, reference: Reference): void {

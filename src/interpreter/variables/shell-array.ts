@@ -10,21 +10,22 @@ export class ShellArray {
   size = 0;
   /** One past the highest index. */
   end = 0;
-  private entries = new Map<Key, string>();
+  /** A plain list for as long as the indexes run from 0 without a gap. */
+  private entries: string[] | Map<Key, string>;
   private ordered = true;
 
   constructor(associative = false) {
     this.associative = associative;
+    this.entries = associative ? new Map() : [];
   }
 
   static of(values: readonly string[]): ShellArray {
-    const array = new ShellArray();
-    for (const value of values) array.set(array.end, value);
-    return array;
+    const size = values.reduce((total, value) => total + value.length + entryOverhead, 0);
+    return Object.assign(new ShellArray(), { entries: values.slice(), end: values.length, size });
   }
 
   get length(): number {
-    return this.entries.size;
+    return Array.isArray(this.entries) ? this.end : this.entries.size;
   }
 
   /** The element that the bare name stands for. */
@@ -33,58 +34,60 @@ export class ShellArray {
   }
 
   get(key: Key): string | undefined {
-    return this.entries.get(key);
+    return Array.isArray(this.entries) ? this.entries[key as number] : this.entries.get(key);
   }
 
   /** By how much `set` would change `size`. */
   growth(key: Key, value: string): number {
-    const old = this.entries.get(key);
+    const old = this.get(key);
     return value.length + (old === undefined ? overhead(key) : -old.length);
   }
 
   set(key: Key, value: string): void {
     this.size += this.growth(key, value);
-    if (typeof key === "number") {
-      if (key >= this.end) this.end = key + 1;
-      else if (!this.entries.has(key)) this.ordered = false;
-    }
-    this.entries.set(key, value);
+    if (typeof key === "number" && key < this.end && this.get(key) === undefined) this.ordered = false;
+    if (Array.isArray(this.entries) && (key as number) <= this.end) this.entries[key as number] = value;
+    else this.asMap().set(key, value);
+    if (typeof key === "number" && key >= this.end) this.end = key + 1;
   }
 
   delete(key: Key): void {
-    const old = this.entries.get(key);
+    const old = this.get(key);
     if (old === undefined) return;
     this.size -= old.length + overhead(key);
-    this.entries.delete(key);
-    if (key !== this.end - 1) return;
-    this.end = this.entries.has(key - 1) ? key : ((this.keys().at(-1) as number | undefined) ?? -1) + 1;
+    const isLast = key === this.end - 1;
+    if (isLast && Array.isArray(this.entries)) this.entries.pop();
+    else this.asMap().delete(key);
+    if (!isLast) return;
+    this.end = this.get(key - 1) === undefined ? ((this.keys().at(-1) as number | undefined) ?? -1) + 1 : key;
   }
 
   keys(): Key[] {
+    if (Array.isArray(this.entries)) return this.entries.map((_, index) => index);
     if (this.associative) return inBashOrder([...this.entries.keys()] as string[]);
-    this.sort();
+    if (!this.ordered) this.entries = new Map(this.pairs().sort(([left], [right]) => Number(left) - Number(right)));
+    this.ordered = true;
     return [...this.entries.keys()];
   }
 
-  values(): string[] {
-    if (this.associative) return this.keys().map((key) => this.entries.get(key) as string);
-    this.sort();
-    return [...this.entries.values()];
+  /** Use it before the array changes again. */
+  values(): readonly string[] {
+    return Array.isArray(this.entries) ? this.entries : this.keys().map((key) => this.get(key) as string);
   }
 
   /** In the order that rebuilds the same array. */
   pairs(): [Key, string][] {
-    return [...this.entries];
+    return [...this.entries.entries()];
   }
 
   clone(): ShellArray {
-    return Object.assign(new ShellArray(), this, { entries: new Map(this.entries) });
+    const entries = Array.isArray(this.entries) ? this.entries.slice() : new Map(this.entries);
+    return Object.assign(new ShellArray(), this, { entries });
   }
 
-  private sort(): void {
-    if (this.ordered) return;
-    this.entries = new Map([...this.entries].sort(([left], [right]) => (left as number) - (right as number)));
-    this.ordered = true;
+  private asMap(): Map<Key, string> {
+    if (Array.isArray(this.entries)) this.entries = new Map(this.entries.entries());
+    return this.entries;
   }
 }
 

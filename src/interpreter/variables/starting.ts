@@ -7,6 +7,7 @@ export const startingEnvironment: ReadonlyMap<string, string> = new Map([
   ["HOME", home],
   ["PATH", "/usr/bin:/bin"],
   ["LANG", "C.UTF-8"],
+  ["TZ", "UTC"],
   ["PWD", home],
 ]);
 

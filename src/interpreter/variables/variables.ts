@@ -202,7 +202,8 @@ export class Variables {
     for (const { hidden } of this.scopes) hidden.forEach(count);
   }
 
-  private charge(size: number): void {
+  /** Counts memory against the run until this process ends. */
+  charge(size: number): void {
     this.budget?.hold(size);
     this.held += size;
   }
