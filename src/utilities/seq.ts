@@ -3,7 +3,7 @@ import { defineCommand } from "../command/define.js";
 import type { Budget } from "../io/budget.js";
 import { ShellError } from "../io/errors.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
-import { preview } from "../io/text.js";
+import { flatten, preview } from "../io/text.js";
 import { parseFormat, resolveSizes } from "./format/conversion.js";
 import { nearestLongDouble, withPoint } from "./format/digits.js";
 import { formatReal } from "./format/numbers.js";
@@ -50,6 +50,7 @@ export const seq: Command = defineCommand({
         next += step;
         batch += inRange(next) ? separator : "\n";
       }
+      flatten(batch);
       return io.print(batch);
     };
     return after(

@@ -1,5 +1,5 @@
 import { entryOverhead } from "../../io/limits.js";
-import { fatal, sizeOf, type Value } from "./values.js";
+import { fatal, scalar, sizeOf, type Value } from "./values.js";
 
 /** A subscript that spells a small natural number is held as that number. */
 export type Key = string | number;
@@ -116,7 +116,9 @@ export class AwkArray {
 
 /** Assigns to an element. */
 export function store(tally: Tally, cell: Cell, value: Value): void {
-  if (typeof value !== "number" || typeof cell.value !== "number") tally.size += sizeOf(value) - sizeOf(cell.value);
+  if (typeof value !== "number" || typeof cell.value !== "number") {
+    tally.size += sizeOf(value) - sizeOf(scalar(cell.value));
+  }
   cell.value = value;
 }
 

@@ -1,13 +1,15 @@
 import type { Task } from "../../io/task.js";
 import type { Runtime } from "./runtime.js";
 import { atBlanks, checkFieldCount, Spans } from "./splitters.js";
-import { fatal, fromInput, parseNumber, toNumber, type Value } from "./values.js";
+import { fatal, fromInput, parseNumber, sizeOf, toNumber, type Value } from "./values.js";
 
 /** A longer record is split in steps when it is read, since a field's use cannot wait. */
 const longestLazyRecord = 256 * 1024;
 
 /** `$0` and its fields. */
 export class CurrentRecord {
+  /** The characters in fields that were assigned. */
+  assignedSize = 0;
   private source = "";
   private splitter = atBlanks;
   private readonly spans = new Spans();
@@ -30,6 +32,7 @@ export class CurrentRecord {
     this.splitter = this.runtime.splitter;
     this.fields = undefined;
     this.changed = false;
+    this.assignedSize = 0;
     this.spans.restart(text);
     return (this.splitter.scan !== undefined && text.length <= longestLazyRecord) || text === "" || !this.usesFields;
   }
@@ -82,7 +85,9 @@ export class CurrentRecord {
       this.wholeAt(number);
       return this.setWhole(this.runtime.text(value));
     }
-    this.setCount(Math.max(number, this.count()))[number - 1] = value;
+    const fields = this.setCount(Math.max(number, this.count()));
+    this.assignedSize = Math.max(0, this.assignedSize + sizeOf(value) - sizeOf(fields[number - 1]));
+    fields[number - 1] = value;
     return undefined;
   }
 

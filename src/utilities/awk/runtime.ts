@@ -3,7 +3,7 @@ import type { Budget } from "../../io/budget.js";
 import { ShellError } from "../../io/errors.js";
 import { enforce } from "../../io/limits.js";
 import { type Task, wait } from "../../io/task.js";
-import { charLength, compareText, isSingleUnit } from "../../io/text.js";
+import { charLength, compareText, flatten, isSingleUnit } from "../../io/text.js";
 import { compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
 import { AwkArray, isIndex, type Key, type Tally, toKey } from "./array.js";
 import type { CompiledProgram, ProgramFunction, ProgramInstance } from "./compile.js";
@@ -35,6 +35,7 @@ import {
 /** About this many characters may be worked on between two pauses. */
 const workPerPause = 2 ** 20;
 const longestStride = 1024;
+const copiedPerJoin = 32;
 const mostCachedRegexes = 256;
 
 /** The state of one run of a program, and the operations that its compiled code calls. */
@@ -117,6 +118,9 @@ export class Runtime implements Tally {
       this.budget.checkSize(text.length);
       this.noteSize(text.length);
     }
+    // A string grown by `s = s c` is a tree of pieces, many times its size. Copying it at these odds keeps both
+    // that waste and the time linear, however many strings grow at once.
+    if (text.length > copiedPerJoin && Math.random() * text.length < copiedPerJoin) flatten(text);
     return text;
   }
 
@@ -288,7 +292,7 @@ export class Runtime implements Tally {
   }
 
   private account(scalars: number): void {
-    const change = this.size + scalars - this.held;
+    const change = this.size + this.record.assignedSize + scalars - this.held;
     this.held += change;
     this.io.hold(change);
   }

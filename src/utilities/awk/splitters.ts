@@ -69,14 +69,15 @@ function scanning(scan: Scan): Splitter {
   };
 }
 
-const isBlank = (code: number): boolean => code <= 32 && (code === 32 || code === 9 || code === 10);
-
 export const atBlanks: Splitter = scanning((text, spans, wanted) => {
   const { length } = text;
   let at = spans.position;
   while (spans.count < wanted && at < length) {
     const start = at;
-    while (at < length && !isBlank(text.charCodeAt(at))) at++;
+    for (; at < length; at++) {
+      const code = text.charCodeAt(at);
+      if (code <= 32 && (code === 32 || code === 9 || code === 10)) break;
+    }
     if (at > start) spans.add(start, at);
     at++;
   }

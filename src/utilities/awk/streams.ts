@@ -5,6 +5,7 @@ import type { Maybe } from "../../io/maybe.js";
 import { Pipe } from "../../io/pipe.js";
 import { Collector, type Output } from "../../io/streams.js";
 import { type Task, wait } from "../../io/task.js";
+import { flatten } from "../../io/text.js";
 import { RecordReader } from "./reader.js";
 import type { Runtime } from "./runtime.js";
 import { fatal } from "./values.js";
@@ -32,6 +33,7 @@ export class Sink {
   flush(): Maybe<void> {
     const text = this.buffer;
     this.buffer = "";
+    flatten(text);
     this.streams.pending.delete(this);
     if (text !== "") return this.output.write(text, this.streams.io.budget);
   }

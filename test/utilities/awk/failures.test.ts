@@ -28,49 +28,22 @@ testCases("awk text stays text", [
   { script: "echo a | awk '{sub(/a/, \"$1$$\"); print}'", stdout: "$1$$\n" },
 ]);
 
+const pastLimit = (limit: string, program: string) => ({
+  script: `awk 'BEGIN {print "kept"} ${program}'`,
+  stdout: "kept\n",
+  status: 125,
+  stderr: new RegExp(`limits.${limit}`),
+  differs: "a limit of this shell",
+});
+
 testCases("awk limits", [
-  {
-    script: "awk 'function f() {f()} BEGIN {print \"kept\"; f()}'",
-    stdout: "kept\n",
-    status: 125,
-    stderr: /limits.depth/,
-    differs: "a limit of this shell",
-  },
-  {
-    script: 'awk \'BEGIN {print "kept"; s = "x"; while (1) s = s s}\'',
-    stdout: "kept\n",
-    status: 125,
-    stderr: /limits.valueSize/,
-    differs: "a limit of this shell",
-  },
-  {
-    script: 'awk \'BEGIN {print "kept"; printf "%2000000000d", 1}\'',
-    stdout: "kept\n",
-    status: 125,
-    stderr: /limits.valueSize/,
-    differs: "a limit of this shell",
-  },
-  {
-    script: 'awk \'BEGIN {print "kept"; s = sprintf("%100000s", ""); while (1) a[i++] = s}\'',
-    stdout: "kept\n",
-    status: 125,
-    stderr: /limits.memorySize/,
-    differs: "a limit of this shell",
-  },
-  {
-    script: 'awk \'function f(s) {f(s "x")} BEGIN {print "kept"; f(sprintf("%2000000s", ""))}\'',
-    stdout: "kept\n",
-    status: 125,
-    stderr: /limits.memorySize/,
-    differs: "a limit of this shell",
-  },
-  {
-    script: "awk 'BEGIN {print \"kept\"; $1e9 = 1}'",
-    stdout: "kept\n",
-    status: 125,
-    stderr: /limits.memorySize/,
-    differs: "a limit of this shell",
-  },
+  pastLimit("depth", "function f() {f()} BEGIN {f()}"),
+  pastLimit("valueSize", 'BEGIN {s = "x"; while (1) s = s s}'),
+  pastLimit("valueSize", 'BEGIN {printf "%2000000000d", 1}'),
+  pastLimit("memorySize", 'BEGIN {s = sprintf("%100000s", ""); while (1) a[i++] = s}'),
+  pastLimit("memorySize", 'BEGIN {s = sprintf("%100000s", ""); while (1) $(++i) = s}'),
+  pastLimit("memorySize", 'function f(s) {f(s "x")} BEGIN {f(sprintf("%2000000s", ""))}'),
+  pastLimit("memorySize", "BEGIN {$1e9 = 1}"),
   { script: "timeout 0.2 awk 'BEGIN {print \"kept\"; fflush(); while (1);}'", stdout: "kept\n", status: 124 },
   {
     script:
