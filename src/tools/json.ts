@@ -41,19 +41,11 @@ export function pointerKeys(pointer: string): string[] {
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-/** The matches of `token` that lie outside the strings of a JSON text. */
-export function* tokensOutsideStrings(text: string, token: RegExp): Generator<RegExpExecArray> {
-  const outside = new RegExp(`"|${token.source}`, "g");
-  for (let match = outside.exec(text); match; match = outside.exec(text)) {
-    if (match[0] !== '"') {
-      yield match;
-      continue;
-    }
-    let end = text.indexOf('"', outside.lastIndex);
-    while (end >= 0 && isEscaped(text, end)) end = text.indexOf('"', end + 1);
-    if (end < 0) return;
-    outside.lastIndex = end + 1;
-  }
+/** The place of the quote that closes the JSON string opened at `start`, or the end of the text. */
+export function endOfString(text: string, start: number): number {
+  let end = text.indexOf('"', start + 1);
+  while (end >= 0 && isEscaped(text, end)) end = text.indexOf('"', end + 1);
+  return end < 0 ? text.length : end;
 }
 
 function isEscaped(text: string, at: number): boolean {

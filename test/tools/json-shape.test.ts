@@ -30,10 +30,14 @@ for (const [title, text, shape] of cases) {
   });
 }
 
-test("of a large text only the start is read, and lengths say so", () => {
+test("of a large text only the start is parsed, and lengths are counted up to a limit", () => {
   const many = records(80_000);
-  assert.match(describeJson(JSON.stringify({ few: [1], many }), "f", 400), /few:\[1 × number\], many:\[\d+\+ × \{id/);
-  assert.match(describeJson(jsonLines(many), "f", 400), /^JSON Lines: \[\d+\+ × /);
+  assert.match(
+    describeJson(JSON.stringify({ few: [1], many, next: 1 }), "f", 400),
+    /\{few:\[1 × number\], many:\[80000 × .*\], …\}/,
+  );
+  assert.match(describeJson(jsonLines(many), "f", 400), /^JSON Lines: \[80000 × /);
+  assert.match(describeJson(`[${'"some text",'.repeat(2_000_000)}1]`, "f", 400), /^JSON: \[\d+\+ × string/);
 });
 
 test("it folds to fit", () => {

@@ -100,7 +100,7 @@ function place(path: readonly string[], value: unknown, draft: Draft): void {
     setOwn(into, at.at(-1) as string, reading instanceof EitherReading ? reading.json : reading);
   };
   put(holder, path, value);
-  if (!Array.isArray(value)) return;
+  if (!Array.isArray(value) || !value.some((item) => item instanceof EitherReading)) return;
   for (const [index, item] of value.entries())
     if (item instanceof EitherReading) put(value, [...path, `${index}`], item);
 }

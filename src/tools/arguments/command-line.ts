@@ -1,3 +1,4 @@
+import { UsageError } from "../../io/errors.js";
 import { preview } from "../../io/text.js";
 import type { Shape } from "../schema/shape.js";
 import { isSlipOf } from "../suggest.js";
@@ -35,10 +36,14 @@ export interface CommandLine {
 
 type Meaning = "help" | "raw" | { target: Target; form: "value" | "file" | "negated" };
 
+const maxWords = 20_000;
 const flagLike = /^--[^\s=-][^\s=]*(=|$)|^-[A-Za-z][\w-]*$/;
 
 /** Sorts the words into flags and operands. The schema says which flags take a value. */
 export function readCommandLine(words: readonly string[], shape: Shape): CommandLine {
+  if (words.length > maxWords) {
+    throw new UsageError(`more than ${maxWords} words`, { hint: "The tool was not called. Give long lists as JSON." });
+  }
   const line: CommandLine = { flags: [], operands: [], unknown: [], incomplete: [], help: false, raw: false };
   let follows: Flag | undefined;
   let flagsEnded = false;

@@ -58,7 +58,7 @@ export function refuseMisspeltKeys(root: Shape, draft: Draft): void {
     const { properties } = shape;
     const isSilent =
       isObject(value) && (shape.keyword("additionalProperties") ?? shape.keyword("patternProperties")) === undefined;
-    for (const key in value) {
+    for (const key of Object.keys(Array.isArray(value) ? value.slice(0, maxKeysChecked) : value)) {
       if (--keysLeft < 0) return;
       const field = Array.isArray(value) ? (shape.tuple[Number(key)] ?? shape.items) : properties.get(key);
       if (field) visit(value[key as keyof object], field, [...path, key]);

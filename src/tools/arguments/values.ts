@@ -1,12 +1,13 @@
 import { messageOf } from "../../io/errors.js";
 import { preview } from "../../io/text.js";
-import { tokensOutsideStrings, tryJson, typeOf } from "../json.js";
+import { endOfString, tryJson, typeOf } from "../json.js";
 import { clip, oneLine } from "../prose.js";
 import { typeText } from "../schema/notation.js";
 import type { Shape } from "../schema/shape.js";
 
 /** Parsing more at once would stall the host. Strings have no such limit. */
-const maxJsonSize = 8 * 1024 * 1024;
+const maxJsonSize = 4 * 1024 * 1024;
+const longText = 100_000;
 const decimal = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 
 export const repeatAdvice = "; repeat the flag for each item";
@@ -39,8 +40,12 @@ function isExact(number: string): boolean {
 }
 
 function inexactNumberIn(json: string): string | undefined {
-  if (!/\d[eE]|[\d.]{16}/.test(json)) return undefined;
-  for (const [number] of tokensOutsideStrings(json, /\d[\d.eE+-]*/)) if (!isExact(number)) return number;
+  // A short number without an exponent is always exact.
+  const suspects = /"|(?<![\d.])(?:[\d.]{16}|[\d.]+[eE])[\d.eE+-]*/g;
+  for (let match = suspects.exec(json); match; match = suspects.exec(json)) {
+    if (match[0] === '"') suspects.lastIndex = endOfString(json, match.index) + 1;
+    else if (!isExact(match[0])) return match[0];
+  }
   return undefined;
 }
 
@@ -48,7 +53,7 @@ const inexact = (number: string): BadValue =>
   new BadValue(`${clip(number, 40)} cannot be sent exactly as a JSON number`);
 
 export function parseJson(text: string): unknown {
-  if (text.length > maxJsonSize) throw new BadValue("more than 8 MiB of JSON; send it in parts");
+  if (text.length > maxJsonSize) throw new BadValue("more than 4 MiB of JSON; send it in parts");
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -74,6 +79,7 @@ export function readValues(texts: readonly string[], shape: Shape): unknown {
     const list = looksLikeList(text) ? (parseJson(text) as unknown[]) : undefined;
     if (!list) values.push(readValue(text, item, text.includes(",") ? repeatAdvice : ""));
     else if (isOneItem(list, item, texts.length)) values.push(list);
+    else if (texts.length === 1) return list;
     else for (const value of list) values.push(value);
   }
   return values;
@@ -89,7 +95,11 @@ function suitsOtherType(text: string, { types }: Shape): boolean {
 function looksLikeList(text: string): boolean {
   const trimmed = text.trim();
   if (!trimmed.startsWith("[")) return false;
-  return /^\[\s*["'{]|^\[[^\],]*,[^\]]*\]$/.test(trimmed) || text.length > maxJsonSize || tryJson(text) !== undefined;
+  return (
+    /^\[\s*["'{]|^\[[^\],]*,[^\]]*\]$/.test(trimmed) ||
+    (text.length > longText && trimmed.endsWith("]")) ||
+    tryJson(text) !== undefined
+  );
 }
 
 /** In an array of arrays, `[1,2]` is one item and `[[1,2]]` is the whole. */

@@ -43,7 +43,8 @@ export function helpPage(tool: CatalogTool, maxChars: number): string {
   const description = withoutLinks(cleanText(definition.description)) || oneLine(definition.title);
   const usage = `Usage: ${clip(usageOf(tool, false), maxChars / 4)}${effectOf(definition)}`;
   const notes = lines(alternativesLine(shape), freeFormLine(shape), exampleLine(tool, shape), resultLine(definition));
-  for (const level of levels) {
+  const couldFit = shape.properties.size * "--a any\n".length < maxChars;
+  for (const level of couldFit ? levels : []) {
     const writer = new FieldWriter(level, maxChars);
     writer.writeFlags(shape);
     if (writer.nestedProse > nestedShare * maxChars) continue;
