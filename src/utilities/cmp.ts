@@ -116,9 +116,10 @@ function offsetWidth(io: Context, { paths, skips, limit }: Request): number {
 
 /** The two bytes in octal; with `nameWidth`, each followed by its name. */
 function bytePair(a: string, b: string, at: number, nameWidth: number | undefined): string {
-  const describe = (byte: number, width = 0): string =>
-    byte.toString(8).padStart(3) + (nameWidth === undefined ? "" : ` ${byteName(byte).padEnd(width)}`);
-  return `${describe(a.charCodeAt(at), nameWidth)} ${describe(b.charCodeAt(at))}`;
+  const describe = (char: string, width = 0): string =>
+    char.charCodeAt(0).toString(8).padStart(3) +
+    (nameWidth === undefined ? "" : ` ${byteName(char.charCodeAt(0)).padEnd(width)}`);
+  return `${describe(a.charAt(at), nameWidth)} ${describe(b.charAt(at))}`;
 }
 
 function byteName(byte: number): string {

@@ -11,6 +11,7 @@ import { templateFormat } from "./templates.js";
 export const diffOptions = {
   u: { short: "u", help: "unified format" },
   unifiedLines: { short: "U", long: [], value: "N", help: "unified, with N lines of context" },
+  contextDigits: { digits: true, long: [], value: "N" },
   unified: { value: "N", optional: true },
   c: { short: "c", help: "context format; -C N" },
   contextLines: { short: "C", long: [], value: "N" },
@@ -91,7 +92,7 @@ function* stylesAsked(options: Options): Generator<Style> {
     [contextFormat, options.c, options.contextLines ?? options.context],
   ] as const) {
     if (!flag && lines === undefined) continue;
-    const context = wholeNumber(lines || "3", "context length");
+    const context = wholeNumber(lines || options.contextDigits || "3", "context length");
     yield { context, format: (comparison, titles) => format(comparison, titles(), context) };
   }
   if (options.sideBySide) {

@@ -5,6 +5,8 @@ import { readFile } from "node:fs/promises";
  * `wasm-objdump -x` and the `wasmImports` table in that package's glue show it for another.
  */
 export const layout = {
+  /** No address is lower than this, and every function pointer is. */
+  staticStart: 1024,
   /** Everything that C keeps between calls, the allocator's state included, lies below this address. */
   staticEnd: 400_752,
   /** The word in which `sbrk` keeps the end of the heap. */
@@ -14,7 +16,7 @@ export const layout = {
   /** The table of the builtins that are written in C. */
   cFunctions: 40_304,
   cFunctionCount: 136,
-  /** C uses nothing below 1024, so these two are ours. */
+  /** Two unused words, now ours. */
   builtinsLength: 8,
   underscore: 12,
 } as const;
@@ -48,7 +50,7 @@ export const importNames = {
   fdstat: "y",
   random: "z",
   lstat: "A",
-  qsort: "B",
+  replaced: "B",
   stat: "C",
   fstat: "D",
   abort: "E",
@@ -70,8 +72,9 @@ export interface Exports {
 
 /** Changes to the binary, in hex, from its end to its start. Those in the code keep their length. */
 const patches: [offset: number, from: string, to: string][] = [
-  // `qsort` passes its four arguments to import 27, an `fstatat` that nothing reached, and returns.
+  // `qsort`, and then `strftime`, pass their four arguments to `replaced`, an `fstatat` that nothing reached.
   [0x40468, "230041d0016b2204240020044201370308", "2000200120022003101b1a0f0101010101"],
+  [0x3f722, "41c4901828020010ec02", "101b0101010101010101"],
   // The builtins' length is loaded from `layout.builtinsLength`. An empty file name makes room for that.
   [0x2ca90, "41f1890141d0ef01419fcb00", "410041d0ef01410828020001"],
   // The memory's maximum of 256 MB, too little for 50 MB of JSON, becomes 2 GB.

@@ -1,18 +1,20 @@
 import { ShellError } from "../../io/errors.js";
 import { byteLength } from "../../io/text.js";
 import { isInRange, midnight } from "../date/calendar.js";
-import { findZone, momentAt, utc, type Zone } from "../date/zone.js";
+import { formatInstant } from "../date/strftime.js";
+import { findZone, momentAt, type Zone } from "../date/zone.js";
 import type { Heap } from "./heap.js";
 import { fieldsAt, parseTime, type TimeFields } from "./strptime.js";
 
-/** Where `tm_isdst`, `tm_gmtoff` and `tm_zone` lie in a `struct tm`. */
+/** Where `tm_isdst` and `tm_gmtoff` lie in a `struct tm`. */
 const zoneFields = 32;
-const maxNameLength = 16;
+
+const gmt: Zone = () => ({ offset: 0, name: "GMT" });
 
 /** C's calendar functions, in the shell's time zone, for one call of jq. */
 export class Clock {
-  /** C's buffer for the name of the zone. */
-  private nameBuffer = 0;
+  /** Of the time last stored, which is the one that jq goes on to format. */
+  private zoneName = "GMT";
   private readonly heap: Heap;
   private readonly env: readonly string[];
 
@@ -25,12 +27,8 @@ export class Clock {
     return findZone(this.env.find((entry) => entry.startsWith("TZ="))?.slice("TZ=".length));
   }
 
-  tzset(nameBuffer: number): void {
-    this.nameBuffer = nameBuffer;
-  }
-
   gmtime(seconds: number, tm: number): void {
-    this.store(utc, seconds, tm);
+    this.store(gmt, seconds, tm);
   }
 
   localtime(seconds: number, tm: number): void {
@@ -38,11 +36,20 @@ export class Clock {
   }
 
   timegm(tm: number): number {
-    return this.normalise(utc, tm);
+    return this.normalise(gmt, tm);
   }
 
   mktime(tm: number): number {
     return this.normalise(this.zone, tm);
+  }
+
+  /** Gives the length of the text, or 0 if it does not fit. */
+  strftime(buffer: number, size: number, format: number, tm: number): number {
+    const { heap } = this;
+    const offset = heap.int(tm + zoneFields + 4);
+    const instant = { seconds: this.wallOf(tm) - offset, nanoseconds: 0 };
+    const text = formatInstant(heap.string(format), instant, () => ({ offset, name: this.zoneName }));
+    return byteLength(text) < size ? heap.setString(buffer, text) - buffer - 1 : 0;
   }
 
   /** Gives the address of the text that is left, or 0 if the text does not fit the format. */
@@ -56,20 +63,22 @@ export class Clock {
 
   /** Carries over fields that are out of range, and gives the time that they stand for. */
   private normalise(zone: Zone, tm: number): number {
-    const field = (index: number): number => this.heap.int(tm + 4 * index);
-    const day = midnight(field(5) + 1900, field(4) + 1, field(3));
-    const wall = checked(day + field(2) * 3600 + field(1) * 60 + field(0));
-    const seconds = momentAt(zone, wall);
+    const seconds = momentAt(zone, this.wallOf(tm));
     this.store(zone, seconds, tm);
     return seconds;
+  }
+
+  private wallOf(tm: number): number {
+    const field = (index: number): number => this.heap.int(tm + 4 * index);
+    const day = midnight(field(5) + 1900, field(4) + 1, field(3));
+    return checked(day + field(2) * 3600 + field(1) * 60 + field(0));
   }
 
   private store(zone: Zone, seconds: number, tm: number): void {
     const { offset, name } = zone(checked(seconds));
     this.storeFields(fieldsAt(seconds + offset), tm);
-    // Never "daylight time", so that C takes every name from the one buffer.
-    this.heap.setInts(tm + zoneFields, [0, offset, this.nameBuffer]);
-    this.heap.setString(this.nameBuffer, name.slice(0, maxNameLength));
+    this.heap.setInts(tm + zoneFields, [0, offset]);
+    this.zoneName = name;
   }
 
   private storeFields({ second, minute, hour, day, month, year, weekday, dayOfYear }: TimeFields, tm: number): void {

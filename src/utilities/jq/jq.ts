@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { forecast } from "./arguments.js";
@@ -25,6 +26,8 @@ ${summary}
 
 export async function loadJq(): Promise<Command> {
   const runner = new Runner(await compileJq());
+  // Loading was a long step, and the first command may be another.
+  await setImmediate();
   return {
     name: "jq",
     summary,

@@ -10,7 +10,7 @@ const flushMs = 10;
 /** Past this many writes, only one in so many looks at the clock. */
 const writesPerLook = 64;
 /** WebAssembly memory never shrinks, so a thread with more than this is not kept. */
-const maxIdleMemory = 128 * 1024 * 1024;
+const maxIdleMemory = 160 * 1024 * 1024;
 const abortedCode = 134;
 
 let idle: Machine | undefined;

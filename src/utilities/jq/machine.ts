@@ -1,4 +1,3 @@
-import { randomFillSync } from "node:crypto";
 import { ShellError } from "../../io/errors.js";
 import { type Exports, type Imports, importNames, layout } from "./binary.js";
 import { Builtins } from "./builtins.js";
@@ -9,14 +8,15 @@ import { errno, type Host, type Job } from "./host.js";
 import { qsort } from "./qsort.js";
 import { Sink } from "./sink.js";
 
-/** The stack is as large as a native jq's. The arguments and then the heap follow it. */
-const stackEnd = 8 * 1024 * 1024;
-const maxGrowth = 32 * 1024 * 1024;
+/** The stack has room for jq's deepest nesting. The arguments and then the heap follow it. */
+const stackEnd = 24 * 1024 * 1024;
+const firstHeapSize = 8 * 1024 * 1024;
+const growthStep = 32 * 1024 * 1024;
 const maxMemory = 2 ** 31 - 65_536;
 const regularFile = 4;
 
 /** jq seeds its hash tables with this; no output depends on it. */
-const hashSeed = randomFillSync(new Uint8Array(16));
+const hashSeed = new Uint8Array(16).map(() => Math.random() * 256);
 
 class Exit {
   readonly code: number;
@@ -50,6 +50,7 @@ export class Machine {
     const imports = Object.entries(this.imports()).map(([name, serve]) => [importNames[name as keyof Imports], serve]);
     this.exports = new WebAssembly.Instance(module, { a: Object.fromEntries(imports) }).exports as Exports;
     this.heap = new Heap(this.exports.F);
+    this.heap.growTo(stackEnd + firstHeapSize);
     this.pristine = this.heap.bytes.slice(0, layout.staticEnd);
     this.builtins = new Builtins(this.heap);
   }
@@ -80,9 +81,9 @@ export class Machine {
     }
   }
 
-  private grow(needed: number): boolean {
+  private grow(needed: number): true {
     if (needed > maxMemory) throw new ShellError("error: out of memory", { exitCode: 5 });
-    const size = Math.min(Math.max(needed, this.memorySize + Math.min(this.memorySize, maxGrowth)), maxMemory);
+    const size = Math.min(Math.max(needed, this.memorySize + growthStep), maxMemory);
     this.call.host.reserve(size);
     this.heap.growTo(size);
     return true;
@@ -102,8 +103,10 @@ export class Machine {
       abort: () => abort("aborted"),
       assertFail: (condition: number) => abort(`assertion failed: ${this.heap.string(condition)}`),
       resizeHeap: (size: number) => this.grow(size >>> 0),
-      qsort: (base: number, count: number, size: number, compare: number) =>
-        qsort(this.heap, base, count, size, this.exports.I.get(compare)),
+      replaced: (buffer: number, count: number, third: number, last: number) =>
+        last < layout.staticStart
+          ? qsort(this.heap, buffer, count, third, this.exports.I.get(last))
+          : this.call.clock.strftime(buffer, count, third, last),
       random: (buffer: number, size: number) => this.heap.bytes.set(hashSeed.subarray(0, size), buffer),
       environSizes: (count: number, size: number) => {
         this.heap.setInt(count, this.call.job.env.length);
@@ -131,7 +134,7 @@ export class Machine {
       fcntl: () => 0,
 
       now: () => this.call.host.now(this.call.clockReadings++),
-      tzset: (_offset: number, _daylight: number, name: number) => this.call.clock.tzset(name),
+      tzset: () => 0,
       gmtime: (seconds: bigint, tm: number) => this.call.clock.gmtime(Number(seconds), tm),
       localtime: (seconds: bigint, tm: number) => this.call.clock.localtime(Number(seconds), tm),
       mktime: (tm: number) => BigInt(this.call.clock.mktime(tm)),

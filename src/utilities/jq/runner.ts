@@ -11,7 +11,7 @@ import { World } from "./world.js";
 /** A command moves to a worker past any of these. */
 const maxInputLength = chunkLength;
 const maxMemory = 64 * 1024 * 1024;
-const maxTotalMs = 40;
+const maxTotalMs = 30;
 
 const needsWorker: unique symbol = Symbol("needs a worker");
 
@@ -75,7 +75,7 @@ export class Runner {
     };
     world.startRun();
     try {
-      const code = trivial ? this.machine.run(job, host) : runBriefly(() => this.machine.run(job, host));
+      const code = trivial ? this.machine.run(job, host) : runBriefly(() => this.machine.run(job, host), maxTotalMs);
       if (code !== tooSlow) return code;
     } catch (error) {
       if (error === needsWorker) return outcome;
