@@ -1,7 +1,7 @@
 // Bundles src into dist, so that start-up loads a few files and each utility loads on first use.
 // `--no-types` skips the declarations.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,12 +20,15 @@ await build({
   bundle: true,
   splitting: true,
   packages: "external",
+  // A path is not external, so the one encoding in use is inlined.
+  alias: { "gpt-tokenizer": "./node_modules/gpt-tokenizer/esm" },
   format: "esm",
   platform: "node",
   target: "node20.19",
   logLevel: "warning",
 });
 chmodSync("dist/cli/main.js", 0o755);
+copyFileSync("node_modules/gpt-tokenizer/LICENSE", "dist/chunks/gpt-tokenizer.LICENSE");
 
 if (!values["no-types"]) {
   const typescript = dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
