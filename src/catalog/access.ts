@@ -37,5 +37,7 @@ export interface ToolAccess {
     params: Record<string, unknown>,
     budget: Budget,
   ): Promise<Record<string, unknown>>;
+  /** Lines for `help` on why the session sees less than it might: narrowing and skills. */
+  notes(): string[];
   attach(attachment: Attachment): void;
 }

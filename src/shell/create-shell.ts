@@ -1,53 +1,26 @@
-import { posix } from "node:path";
-import { FileSystem } from "../fs/file-system.js";
-import { home } from "../fs/paths.js";
-import { Interpreter } from "../interpreter/interpreter.js";
-import type { CommandProvider } from "../interpreter/provider.js";
-import { Budget } from "../io/budget.js";
-import { defaultLimits, type Limits } from "../io/limits.js";
-import { Collector, textInput } from "../io/streams.js";
+import { Engine } from "./engine.js";
+import { ShellSession } from "./session.js";
+import type { Shell, ShellOptions } from "./types.js";
 
-export interface ShellOptions {
-  timeoutMs?: number;
-  limits?: Partial<Limits>;
-  files?: Record<string, string>;
-}
-
-export interface RunResult {
-  stdout: string;
-  stderr: string;
-  exitCode: number;
-  timedOut: boolean;
-}
-
-export interface Shell {
-  run(script: string, options?: { stdin?: string }): Promise<RunResult>;
-  close(): Promise<void>;
-}
-
-const commands: CommandProvider = { find: () => undefined, hintForMissing: () => "Run help to list the commands." };
-
+/** Sources start in the background: a command waits only for its own. Bad options are refused with the fix. */
 export async function createShell(options: ShellOptions = {}): Promise<Shell> {
-  const limits = { ...defaultLimits, ...options.limits };
-  const fs = new FileSystem(limits);
-  for (const [path, content] of Object.entries(options.files ?? {})) {
-    fs.makeDirectories(posix.dirname(path), home);
-    fs.writeFile(path, content, home);
+  const { onApproval, onQuestion, onProgress, beforeCall, onAudit, onWarning, ...given } = options;
+  const config = Object.keys(given).length > 0 ? (await import("../config/schema.js")).parseConfig(given) : {};
+  const engine = await Engine.open(config, { onApproval, onQuestion, onProgress, beforeCall, onAudit, onWarning });
+  try {
+    const first = new ShellSession(engine);
+    return {
+      definitions: (audience) => first.definitions(audience),
+      instructions: (audience) => first.instructions(audience),
+      run: (script, runOptions) => first.run(script, runOptions),
+      call: (name, args, callOptions) => first.call(name, args, callOptions),
+      onDefinitionsChange: (listener) => first.onDefinitionsChange(listener),
+      snapshot: () => first.snapshot(),
+      session: (sessionOptions) => new ShellSession(engine, sessionOptions),
+      close: () => engine.close(),
+    };
+  } catch (error) {
+    await engine.close();
+    throw error;
   }
-  const interpreter = new Interpreter(fs);
-  return {
-    async run(script, { stdin = "" } = {}) {
-      const budget = new Budget(options.timeoutMs ?? 60_000, limits);
-      const [stdout, stderr] = [new Collector(), new Collector()];
-      const exitCode = await interpreter.run(script, { budget, stdin: textInput(stdin), stdout, stderr, commands });
-      budget.close();
-      return {
-        stdout: stdout.text.toWellFormed(),
-        stderr: stderr.text.toWellFormed() + (budget.stopped?.message ?? ""),
-        exitCode,
-        timedOut: budget.stopped?.kind === "timeout",
-      };
-    },
-    async close() {},
-  };
 }

@@ -1,0 +1,31 @@
+import { type Catalog, isListed } from "./catalog.js";
+import { prefixOf } from "./names.js";
+import { comparable, extraKinds, extraTool, toolNamesOf } from "./rules.js";
+
+/** The patterns and names in the config that match no tool, of those whose sources have all been listed. */
+export function findMistakes(catalog: Catalog, ownNames: readonly string[]): string[] {
+  const { patterns, skills, settings } = catalog.rules;
+  const lists = [
+    { key: "alwaysVisibleTools", names: settings.alwaysVisibleTools ?? [] },
+    ...skills.map((skill) => ({ key: `skill ${skill.slug}`, names: toolNamesOf(skill) })),
+  ].filter(({ names }) => names.length > 0);
+  if (patterns.length + lists.length === 0) return [];
+
+  const { sources, tools } = catalog;
+  const unlisted = sources.filter((source) => !isListed(source));
+  const extras = sources.flatMap((source) => (source.request ? extraKinds.map((kind) => extraTool(source, kind)) : []));
+  const candidates = [...tools, ...extras];
+  const idlePatterns = patterns
+    .filter(([, glob]) => !ownNames.includes(glob.pattern) && !unlisted.some((source) => glob.reaches(source)))
+    .filter(([, glob]) => !candidates.some((tool) => glob.matches(tool)))
+    .map(([key, { pattern }]) => [key, pattern]);
+
+  const known = new Set([...candidates.map(({ name }) => name), ...ownNames].map(comparable));
+  const isUnknown = (name: string): boolean =>
+    !known.has(comparable(name)) &&
+    !unlisted.some((source) => comparable(name).startsWith(comparable(prefixOf(source))));
+  const unknownNames = lists.flatMap(({ key, names }) => names.filter(isUnknown).map((name) => [key, name]));
+  return [...idlePatterns, ...unknownNames].map(
+    ([key, name]) => `${key}: ${JSON.stringify(name)} matches no tool. Use full names, as help SOURCE lists them.`,
+  );
+}

@@ -1,0 +1,36 @@
+import type { Attachment } from "../catalog/access.js";
+import type { ContentBlock, ToolResult } from "../catalog/source.js";
+import { type Capture, endedLine, printable } from "./capture.js";
+import type { SavedOutputs } from "./saved-outputs.js";
+import type { RunResult } from "./types.js";
+
+/** The streams of a finished run, and the text that the model reads. */
+export async function present(
+  capture: Capture,
+  exitCode: number,
+  maxChars: number,
+  outputs: SavedOutputs,
+): Promise<Pick<RunResult, "text" | "stdout" | "stderr" | "truncated">> {
+  const stdout = await printable(capture.stdout);
+  const stderr = await printable(capture.stderr);
+  const status = exitCode === 0 ? "" : `[exit ${exitCode}]`;
+  if (capture.merged !== undefined) {
+    const merged = await printable(capture.merged);
+    const text = status ? endedLine(merged) + status : merged;
+    if (text.length <= maxChars) return { text, stdout, stderr, truncated: false };
+  }
+  const { cutToFit } = await import("./cap.js");
+  const path = outputs.nextPath();
+  const save = (stream: "stdout" | "stderr"): string | undefined =>
+    outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream]);
+  return { text: cutToFit({ stdout, stderr, status, maxChars, save }), stdout, stderr, truncated: true };
+}
+
+export function toToolResult({ text, attachments, exitCode }: RunResult): ToolResult {
+  return { content: [{ type: "text", text }, ...attachments.map(blockOf)], ...(exitCode !== 0 && { isError: true }) };
+}
+
+function blockOf({ type, path, mimeType, data }: Attachment): ContentBlock {
+  if (type !== "resource") return { type, mimeType, data };
+  return { type, resource: { uri: `mcpsh:${path}`, mimeType, blob: data } };
+}

@@ -1,0 +1,32 @@
+import type { RunAccess } from "../catalog/run-access.js";
+import type { Command } from "../command/command.js";
+import type { Budget } from "../io/budget.js";
+import { after, type Maybe } from "../io/maybe.js";
+import { discoveryCommandNames, findDiscoveryCommand } from "../tools/discovery.js";
+import { closestNames } from "../tools/suggest.js";
+import { toolCommand } from "../tools/tool-command.js";
+import type { Outlook } from "./outlook.js";
+import { sessionCommandNames } from "./own-names.js";
+import type { Run } from "./run.js";
+import { sessionCommand } from "./session-commands.js";
+
+export { RunAccess } from "../catalog/run-access.js";
+
+/** What a name means when it is no function, builtin or utility. */
+export function findCommand(name: string, run: Run, access: RunAccess, budget: Budget): Maybe<Command | undefined> {
+  const { maxOutputChars } = run.outlook.engine;
+  return (
+    findDiscoveryCommand(name, access, maxOutputChars) ??
+    sessionCommand(name, run, access) ??
+    after(access.resolve(name, budget), (tool) => tool && toolCommand(tool, access, maxOutputChars))
+  );
+}
+
+export function hintForMissing(name: string, shellNames: readonly string[], outlook: Outlook): string {
+  const { commands, sources } = outlook.view();
+  const known = [...commands.map((tool) => tool.name), ...shellNames, ...discoveryCommandNames, ...sessionCommandNames];
+  if (sources.some((source) => source.name === name)) return `That is a source. For its commands: help ${name}`;
+  const near = closestNames(name, known);
+  if (near.length > 0) return `Did you mean: ${near.join(" ")}`;
+  return [...outlook.notes(), "Find a command with: search WORDS"].join(" ");
+}

@@ -1,0 +1,139 @@
+import { listOf } from "../catalog/call-record.js";
+import { mayDestroy } from "../catalog/globs.js";
+import { type NamedTool, wordOf } from "../catalog/names.js";
+import type { Source, ToolAnnotations, ToolDefinition } from "../catalog/source.js";
+import { atMost } from "../sources/waiting.js";
+import { cleanText, clip, firstSentence, oneLine } from "../tools/prose.js";
+import type { Outlook } from "./outlook.js";
+
+/** A token is at least a byte, so this bounds what the names can cost. */
+const maxSourceBytes = 90;
+/** How long a listing waits for sources that could only change the annotations of `shell`. */
+const annotationPatienceMs = 1500;
+
+const readSkillSchema = {
+  type: "object",
+  properties: { slugs: { type: "array", items: { type: "string" } } },
+  required: ["slugs"],
+};
+
+const findTools: ToolDefinition = {
+  name: "find_tools",
+  description: "Get the full definitions of tools before calling them: by exact names, or the best 10 for a query.",
+  inputSchema: {
+    type: "object",
+    properties: { names: { type: "array", items: { type: "string" } }, query: { type: "string" } },
+  },
+  annotations: { readOnlyHint: true },
+};
+
+/** The functions to list, from what the sources have said so far. */
+export function definitionsFor(outlook: Outlook): ToolDefinition[] {
+  const direct = [...outlook.view().direct];
+  const inSearchMode = outlook.toolMode === "search";
+  return [
+    shellDefinition(outlook),
+    ...(outlook.offersSkills ? [readSkillDefinition(outlook)] : []),
+    ...(inSearchMode ? [findTools] : []),
+    ...direct.map(inSearchMode ? briefDefinition : fullDefinition),
+  ];
+}
+
+/** Waits, for at most `patienceMs`, for the sources whose answers could change the definitions. */
+export async function settleDefinitions(outlook: Outlook, patienceMs: number): Promise<void> {
+  const { catalog, skills, config } = outlook.engine;
+  const { admitted } = outlook.view();
+  const listings = admitted.filter(({ status }) => status.state === "starting").map((source) => source.listed());
+  const needed = [...skills.pending(admitted), ...(catalog.rules.allowsDirectTools ? listings : [])];
+  if (needed.length > 0) await atMost(patienceMs, Promise.all([...needed, ...listings]));
+  else if (listings.length > 0 && !config.policy?.readOnly) {
+    const isDecided = (): boolean => outlook.widestView().commands.some((tool) => mayDestroy(tool.definition));
+    const decided = new Promise<void>((resolve) => {
+      for (const listing of [Promise.resolve(), ...listings]) void listing.then(() => isDecided() && resolve());
+    });
+    await atMost(Math.min(patienceMs, annotationPatienceMs), Promise.race([decided, Promise.all(listings)]));
+  }
+}
+
+export function fullDefinition({ name, definition }: NamedTool): ToolDefinition {
+  return { ...definition, name };
+}
+
+function briefDefinition({ name, definition: { description, annotations } }: NamedTool): ToolDefinition {
+  return {
+    name,
+    description: firstSentence(description, 120),
+    inputSchema: { type: "object" },
+    ...(annotations && { annotations }),
+  };
+}
+
+/** The text depends on the config alone, never on a tool list, so that prompt caches hold. */
+function shellDefinition(outlook: Outlook): ToolDefinition {
+  const { timeoutMs, maxOutputChars } = outlook.engine;
+  return {
+    name: "shell",
+    description: `Run bash in a sandbox whose commands include your tools${sourcesClause(outlook)}.
+Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays; its result goes to stdout.
+Do many steps in one call with pipes, loops, jq, grep, sed and awk, and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
+Variables, functions and files last between calls. Files are virtual, and only tools reach the outside: there is no curl, python or node.`,
+    inputSchema: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
+    annotations: annotationsOfShell(outlook),
+  };
+}
+
+function sourcesClause(outlook: Outlook): string {
+  if (outlook.sources?.length === 0) return " (none now: this session has no sources)";
+  const { mcpServers = {} } = outlook.engine.config;
+  const names = outlook
+    .view()
+    .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
+    .map(({ name }) => wordOf(name));
+  let bytes = 0;
+  const fitting = names.filter((name) => {
+    bytes += Buffer.byteLength(name) + 2;
+    return bytes <= maxSourceBytes;
+  });
+  return fitting.length > 0 ? ` (sources: ${listOf(names, fitting.length)})` : "";
+}
+
+/** They cover what any skill could reveal, so that reading one changes nothing here. A source not yet listed may do anything. */
+function annotationsOfShell(outlook: Outlook): ToolAnnotations {
+  const { commands, admitted } = outlook.widestView();
+  const isUnknown =
+    !outlook.engine.config.policy?.readOnly &&
+    admitted.some(({ status, tools }) => tools.length === 0 && ["starting", "failed"].includes(status.state));
+  return {
+    readOnlyHint: !isUnknown && commands.every(({ definition }) => definition.annotations?.readOnlyHint === true),
+    destructiveHint: isUnknown || commands.some(({ definition }) => mayDestroy(definition)),
+  };
+}
+
+export function skillLines(outlook: Outlook): string[] {
+  return [...outlook.skills().values()].map(({ slug, description }) =>
+    description ? `${slug}: ${clip(oneLine(description), 1024)}` : slug,
+  );
+}
+
+export function readSkillDefinition(outlook: Outlook): ToolDefinition {
+  const purpose =
+    "Read the skills that fit the task before starting it. They become the active skills, with their tools";
+  return {
+    name: "read_skill",
+    description: [`${purpose}, in place of any before; [] clears them.`, ...skillLines(outlook)].join("\n"),
+    inputSchema: readSkillSchema,
+    annotations: { readOnlyHint: true },
+  };
+}
+
+export async function instructionsFor(outlook: Outlook, patienceMs: number): Promise<string> {
+  const { mcpServers } = outlook.engine.config;
+  const trusted = (): Source[] =>
+    outlook.view().sources.filter(({ name }) => mcpServers?.[name]?.allowClientInstructions);
+  if (trusted().length === 0) return "";
+  await atMost(patienceMs, Promise.all(trusted().map((source) => source.listed())));
+  return trusted()
+    .filter(({ instructions }) => instructions)
+    .map(({ name, instructions }) => `# ${name}\n${cleanText(instructions)}`)
+    .join("\n\n");
+}

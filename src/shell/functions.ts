@@ -1,0 +1,61 @@
+import type { NamedTool } from "../catalog/names.js";
+import type { RunAccess } from "../catalog/run-access.js";
+import { searchTools } from "../catalog/search/index.js";
+import type { ToolResult } from "../catalog/source.js";
+import { ShellError, UsageError } from "../io/errors.js";
+import { errorResult, type Fields, textResult } from "../sources/results.js";
+import { waitForSources } from "../tools/commands/sources.js";
+import { closestNames } from "../tools/suggest.js";
+import { definitionsFor, fullDefinition } from "./definitions.js";
+import type { Run } from "./run.js";
+import { readSkill } from "./skills/read-skill.js";
+
+const maxHits = 10;
+
+/** Answers a call to any function but `shell`. A direct tool's arguments and result pass as they are. */
+export async function callFunction(run: Run, name: string, args: Fields): Promise<ToolResult> {
+  const { budget, notices } = run;
+  try {
+    const result = await dispatch(run, await run.access(), name, args);
+    if (notices.size === 0) return result;
+    return { ...result, content: [...result.content, { type: "text", text: [...notices].join("\n") }] };
+  } catch (error) {
+    if (budget.stopped) return errorResult(run.stopNotice(budget.stopped));
+    if (!(error instanceof ShellError)) throw error;
+    return errorResult([...notices, error.report(name.slice(0, 200)).trimEnd()].join("\n"));
+  }
+}
+
+async function dispatch(run: Run, access: RunAccess, name: string, args: Fields): Promise<ToolResult> {
+  const { outlook, budget } = run;
+  if (name === "read_skill" && outlook.offersSkills) return readSkill(outlook, access.gate, args, budget);
+  if (name === "find_tools" && outlook.toolMode === "search") return findTools(run, access, args);
+  const tool = await access.find(name, budget);
+  if (tool) return access.call(tool, args, budget);
+  const near = closestNames(
+    name,
+    definitionsFor(outlook).map((definition) => definition.name),
+  );
+  const advice =
+    near.length > 0 ? `Did you mean: ${near.join(" ")}` : "Find a command by calling shell with: search WORDS";
+  throw new ShellError("no such function", { hint: `Nothing was run. ${advice}` });
+}
+
+async function findTools(run: Run, access: RunAccess, { names, query }: Fields): Promise<ToolResult> {
+  const wanted = Array.isArray(names) ? [...new Set(names.map(String))] : [];
+  const words = typeof query === "string" ? query.trim() : "";
+  if (wanted.length === 0 && words === "") {
+    throw new UsageError("no names or query given", { hint: 'Give {"names": ["NAME"]} or {"query": "WORDS"}.' });
+  }
+  await waitForSources(access, run.budget);
+  const view = run.view();
+  const visible = (name: string): NamedTool | undefined => {
+    const tool = view.named(name);
+    return tool && !view.refusalOf(tool) ? tool : undefined;
+  };
+  const hits = words ? await searchTools(view.tools, words, maxHits, run.budget) : [];
+  const found = [...new Set([...wanted, ...hits.map((hit) => hit.name)])].flatMap((name) => visible(name) ?? []);
+  const tools = found.map((tool) => ({ ...fullDefinition(tool), ...(!view.direct.has(tool) && { runIn: "shell" }) }));
+  const notFound = wanted.filter((name) => !visible(name));
+  return textResult(JSON.stringify({ tools, ...(notFound.length > 0 && { notFound }) }));
+}
