@@ -10,6 +10,8 @@ const maxQueryTerms = 40;
 const worth = { synonym: 0.7, misspelt: 0.7, inside: 0.6, prefix: 0.5, loose: 0.35 };
 /** Factors on a tool's whole score. */
 const factor = { wholeName: 1.6, namedSource: 1.4, readsForQuestion: 1.25, deletesUnasked: 0.8 };
+/** Any one tool of a large source is less likely to be wanted, and more likely to match by chance. */
+const crowding = 0.1;
 
 const question = /^(how|what|which|who|when|where|why|is|am|are|did|does)\b/i;
 const readingVerbs = new Set(termsOf("get list find search read retrieve"));
@@ -43,9 +45,9 @@ export function scoreTools(index: TermIndex, query: string): Float64Array {
 }
 
 /** How well a tool's name suits the query as a whole. */
-function fitOf({ name, source }: Label, asked: Map<string, number>, isQuestion: boolean): number {
+function fitOf({ name, source, siblings }: Label, asked: Map<string, number>, isQuestion: boolean): number {
   const covered = name.reduce((sum, term) => sum + (asked.get(term) ?? 0), 0) / Math.max(1, name.length);
-  let fit = 1 + (factor.wholeName - 1) * covered;
+  let fit = (1 + (factor.wholeName - 1) * covered) / siblings ** crowding;
   if (source.some((term) => asked.get(term) === 1)) fit *= factor.namedSource;
   if (isQuestion && name.some((term) => readingVerbs.has(term))) fit *= factor.readsForQuestion;
   if (name.some((term) => deletingVerbs.has(term) && !asked.has(term))) fit *= factor.deletesUnasked;

@@ -84,6 +84,39 @@ permission access role share
 statistics stats metric analytics
 environment env
 application app
+upgrade update bump
+uninstall remove
+rollback revert restore undo recover
+deploy release publish rollout
+type enter fill input
+select choose pick
+wait sleep delay
+scrape extract crawl parse
+assign delegate
+invite add
+subscribe follow watch
+unsubscribe mute ignore
+sort order rank
+resize scale
+sell list offer
+refund reimburse
+reaction emoji
+review feedback rating
+history log activity audit
+notification alert reminder
+available availability free busy
+inventory stock quantity
+vulnerability security advisory
+secret credential password token key
+tree structure hierarchy
+relation relationship link connection
+connect link associate
+distance far
+advertisement ad campaign
+specification spec schema definition
+reason think plan
+dialog popup
+colleague coworker teammate user
 me my myself mine own
 `;
 

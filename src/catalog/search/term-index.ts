@@ -61,6 +61,8 @@ export interface Postings {
 export interface Label {
   name: string[];
   source: string[];
+  /** How many tools that source has. */
+  siblings: number;
 }
 
 export interface TermIndex {
@@ -94,7 +96,13 @@ export async function buildIndex(tools: readonly CatalogTool[], budget: Budget):
     }
     await budget.tick();
   }
-  const labels = documents.map(([name = [], source = []]) => ({ name, source }));
+  const sizes = new Map<unknown, number>();
+  for (const { source } of tools) sizes.set(source, (sizes.get(source) ?? 0) + 1);
+  const labels = documents.map(([name = [], source = []], at) => ({
+    name,
+    source,
+    siblings: sizes.get(tools[at]?.source) ?? 1,
+  }));
   const compounds = [...new Set(labels.flatMap(({ name }) => name))].filter((term) => term.length > 5);
   return { postings, labels, compounds };
 }
