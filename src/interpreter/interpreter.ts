@@ -5,7 +5,7 @@ import { Stop } from "../io/errors.js";
 import { after, always, attempt, type Maybe } from "../io/maybe.js";
 import type { Input, Output } from "../io/streams.js";
 import { jobsEnded } from "./execution/jobs.js";
-import { runText } from "./execution/script.js";
+import { runText } from "./execution/run-text.js";
 import { runProcess } from "./execution/subshell.js";
 import { firstPid, shellName } from "./identity.js";
 import type { CommandProvider } from "./provider.js";

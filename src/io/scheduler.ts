@@ -52,7 +52,7 @@ function nextTurn(): void {
   waiting.delete(run);
   tasks.shift()?.();
   if (tasks.length > 0) waiting.set(run, tasks);
-  scheduleTurn();
+  startSlice(now());
 }
 
 export const now = (): number => performance.now();

@@ -6,7 +6,7 @@ import { evaluate } from "../arithmetic/evaluate.js";
 import { FatalError } from "../errors.js";
 import { runReturnable } from "../execution/functions.js";
 import { invokeCommand } from "../execution/invoke.js";
-import { runText } from "../execution/script.js";
+import { runText } from "../execution/run-text.js";
 import { nested } from "../execution/subshell.js";
 import { scriptText } from "../parse.js";
 import { readable, searchPath } from "../search-path.js";

@@ -4,7 +4,7 @@ import { FileError } from "../../fs/errors.js";
 import { ShellError, UsageError } from "../../io/errors.js";
 import { after, type Maybe } from "../../io/maybe.js";
 import { startProcess } from "../execution/child-shell.js";
-import { runText } from "../execution/script.js";
+import { runText } from "../execution/run-text.js";
 import { runChild } from "../execution/subshell.js";
 import { scriptText } from "../parse.js";
 import type { Shell } from "../shell.js";

@@ -2,7 +2,8 @@ import type { Function as FunctionNode } from "unbash";
 import { after, always, type Maybe } from "../../io/maybe.js";
 import { hereDocuments, type Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
-import { compileCommand, compiledSize } from "./script.js";
+import { compiledSize } from "./run-text.js";
+import { compileCommand } from "./script.js";
 import { nested } from "./subshell.js";
 import { runTrap } from "./traps.js";
 
@@ -23,7 +24,7 @@ export function compileFunctionDefinition(node: FunctionNode, source: Source): S
   const name = node.name.value;
   const { body, definition } = compileFunction(node, source);
   return (sh) => {
-    sh.variables.charge(compiledSize(definition) - compiledSize(sh.functions.get(name)?.definition ?? ""));
+    sh.variables.charge(compiledSize(definition.length) - compiledSize(sh.functions.get(name)?.definition.length ?? 0));
     sh.setFunction(name, { body, definition, exported: sh.functions.get(name)?.exported ?? sh.options.allexport });
     return 0;
   };

@@ -1,12 +1,6 @@
 import type { AndOr, CommandNode, ParsedScript, PipelineNode, Statement } from "unbash";
-import { parse } from "unbash";
-import { Stop } from "../../io/errors.js";
-import { runBriefly, tooSlow } from "../../io/guard.js";
-import { enforce } from "../../io/limits.js";
-import { after, always, attempt, type Maybe } from "../../io/maybe.js";
-import { ExpansionError, FatalError, ScriptSyntaxError } from "../errors.js";
 import { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { Step } from "../shell.js";
 import { compileArithmeticCommand, compileCase, compileIf } from "./branches.js";
 import { compileConditional } from "./conditional.js";
 import { compileFunctionDefinition } from "./functions.js";
@@ -17,70 +11,6 @@ import { compileRedirected } from "./redirect.js";
 import { compileSimpleCommand } from "./simple-command.js";
 import { asCondition, checked, sequence } from "./status.js";
 import { runChild } from "./subshell.js";
-
-/** Compiling cannot yield, so beyond this length it runs against the clock. */
-const longScript = 32 * 1024;
-const compileMs = 200;
-
-/** Compiles a whole script, and so finds every syntax error in it before anything runs. */
-export function compileScript(text: string): Step {
-  const source = new Source(text);
-  const script = parse(text);
-  source.rejectErrors(script);
-  const lines = groupByLine(script.commands, text).map((statements) => compileList({ commands: statements }, source));
-  source.rejectErrors(script);
-  return sequence(lines.map(recovering));
-}
-
-/** Runs text as `eval`, `source` and traps do. */
-export function runText(sh: Shell, text: string): Maybe<number> {
-  enforce(sh.budget.limits, "scriptSize", text.length);
-  let script: Step | typeof tooSlow;
-  try {
-    script = text.length > longScript ? runBriefly(() => compileScript(text), compileMs) : compileScript(text);
-  } catch (error) {
-    if (!(error instanceof ScriptSyntaxError)) throw error;
-    return after(sh.report(error), () => error.exitCode);
-  }
-  if (script === tooSlow) {
-    throw new Stop("limit", `the script has too many commands to read in ${compileMs} ms, and none ran. Use a loop.`);
-  }
-  const size = compiledSize(text);
-  sh.budget.hold(size);
-  return always(
-    () => script(sh),
-    () => sh.budget.hold(-size),
-  );
-}
-
-/** The memory that a script may take once compiled. Past `longScript`, it can only be mostly data. */
-export function compiledSize(text: string): number {
-  return text.length + Math.min(text.length, longScript) * 200;
-}
-
-function groupByLine(statements: readonly Statement[], text: string): Statement[][] {
-  const lines: Statement[][] = [];
-  let previous: Statement | undefined;
-  for (const statement of statements) {
-    if (previous && !text.slice(previous.end, statement.pos).includes("\n")) lines.at(-1)?.push(statement);
-    else lines.push([statement]);
-    previous = statement;
-  }
-  return lines;
-}
-
-/** After a failed expansion, bash gives up the line and goes on with the next. */
-function recovering(line: Step): Step {
-  return (sh) =>
-    attempt(
-      () => line(sh),
-      (error) => {
-        if (!(error instanceof ExpansionError) || error instanceof FatalError || sh.options.errexit) throw error;
-        sh.status = 1;
-        return after(sh.report(error), () => 1);
-      },
-    );
-}
 
 export function compileNestedScript(
   { script, pos }: { script: ParsedScript | undefined; pos: number },

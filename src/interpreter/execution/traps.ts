@@ -1,6 +1,6 @@
 import { after, always, type Maybe } from "../../io/maybe.js";
 import type { Shell } from "../shell.js";
-import { runText } from "./script.js";
+import { runText } from "./run-text.js";
 
 /** Signal names by number, as on Linux. */
 export const signals: readonly string[] = (

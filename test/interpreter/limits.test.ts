@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createShell } from "../../src/index.js";
+
+const limits = {
+  valueSize: 1e6,
+  memorySize: 8e6,
+  storageSize: 2e6,
+  outputSize: 1e6,
+  words: 1e4,
+  jobs: 50,
+  scriptSize: 1e5,
+};
+
+const runaways: [script: string, limit: string][] = [
+  ["s=x; while :; do s=$s$s; done", "valueSize"],
+  ["s=$(yes)", "valueSize"],
+  ["yes > file", "valueSize"],
+  ["yes | tr -d '\\n' | read line", "valueSize"],
+  ["while :; do head -c 900000 /dev/zero > f$((i++)); done", "storageSize"],
+  ["printf -v s %900000s ''; while :; do a+=(\"$s\"); done", "memorySize"],
+  ["yes", "outputSize"],
+  ["echo {1..100}{1..100}{1..100}", "words"],
+  ['set -- a; while :; do set -- "$@" "$@"; done', "words"],
+  ["f() { f; }; f", "depth"],
+  ["f() { echo $(f); }; f", "depth"],
+  ['x=\'eval "$x"\'; eval "$x"', "depth"],
+  ["f() { f | f & }; f; sleep 9", "jobs"],
+  ["while :; do sleep 9 & done", "jobs"],
+  ['eval "$(yes : | head -n 60000)"', "scriptSize"],
+];
+
+for (const [script, limit] of runaways) {
+  test(`${script} ends the run at ${limit}`, async () => {
+    const shell = await createShell({ limits });
+    const result = await shell.run(`kept=1; echo before; ${script}; echo after >&2`);
+    assert.equal(result.exitCode, 125);
+    assert.match(result.text, new RegExp(`^before\n.*limits\\.${limit} is`, "s"));
+    assert.doesNotMatch(result.stderr, /^after$/m);
+    assert.equal((await shell.run("echo $kept")).stdout, "1\n");
+  });
+}
+
+for (const script of [
+  "while :; do :; done",
+  "for ((;;)); do ((i++)); done",
+  "(while :; do :; done) & wait",
+  "sleep 9 | cat",
+]) {
+  test(`${script} ends at the deadline while the host keeps running`, async () => {
+    const shell = await createShell({ timeoutMs: 150 });
+    let hostRan = false;
+    setImmediate(() => {
+      hostRan = true;
+    });
+    const { stdout, exitCode, timedOut } = await shell.run(`echo before; ${script}`);
+    assert.deepEqual(
+      { stdout, exitCode, timedOut, hostRan },
+      { stdout: "before\n", exitCode: 124, timedOut: true, hostRan: true },
+    );
+  });
+}
+
+test("memory that a subshell or function used is given back", async () => {
+  const shell = await createShell({ limits });
+  const script =
+    "f() { local s; printf -v s %900000s ''; }; for i in {1..30}; do f; (printf -v t %900000s ''); done; echo ok";
+  assert.equal((await shell.run(script)).text, "ok\n");
+});
