@@ -2,6 +2,7 @@ import { fullMask, hasUnicodeClass } from "./sets.js";
 import { children, contains, type Node, type Repeat, steps, unbounded } from "./tree.js";
 
 const unicodeClassWeight = 40;
+const referenceWeight = 200;
 
 /** How a part of a pattern can begin. */
 interface Opening {
@@ -74,7 +75,7 @@ export class Analysis {
   }
 
   private cost(node: Node, length: number): Cost {
-    if (node.type === "backreference") return { work: length, ways: 1 };
+    if (node.type === "backreference") return { work: 3 * length, ways: 1 };
     if (node.type === "repeat") return this.costOfRepeat(node, length);
     if (node.type === "choice") {
       const total = { work: 1, ways: 1 };
@@ -176,6 +177,7 @@ export function hasSkippableGroupInLoop(node: Node, inLoop = false, skippable = 
 export function weightOf(node: Node): number {
   if (node.type === "set") return hasUnicodeClass(node.source) ? unicodeClassWeight : 1 + (node.source.length >> 4);
   if (node.type === "assertion") return /word|^boundary|^notBoundary/i.test(node.kind) ? 3 * unicodeClassWeight : 1;
+  if (node.type === "backreference") return referenceWeight;
   const inner = children(node).reduce((total, child) => total + weightOf(child), 1);
   return node.type === "repeat" && node.body.type !== "set" ? inner * Math.max(1, node.min) : inner;
 }

@@ -1,5 +1,5 @@
 import { escapePoint, hasAscii, hasUnicodeClass, wordChars } from "./sets.js";
-import { type Assertion, type CharSet, type Node, type Repeat, sequence, unbounded } from "./tree.js";
+import { type Assertion, type CharSet, contains, type Node, type Repeat, sequence, steps, unbounded } from "./tree.js";
 
 const word = `[${wordChars}]`;
 
@@ -29,10 +29,12 @@ export class NativeSource {
   readonly keeps: number[] = [];
   flags = "u";
   private count = 0;
+  private readonly tree: Node;
   private readonly asciiText: boolean;
 
   /** For `asciiText`, Unicode classes are left out: they are slow to compile and to run. */
   constructor(tree: Node, asciiText = false) {
+    this.tree = tree;
     this.asciiText = asciiText;
     const items = tree.type === "sequence" ? tree.items : [];
     const keep = items.findIndex(({ type }) => type === "keep");
@@ -43,6 +45,17 @@ export class NativeSource {
     const before = this.emit(sequence(items.slice(0, keep)));
     this.groups[0] = ++this.count;
     this.source = `${before}(${this.emit(sequence(items.slice(keep + 1)))})`;
+  }
+
+  /** A reference to a group that took no part must fail, but natively it matches nothing, even at the end. */
+  private reference(index: number): string {
+    const native = `\\${this.groups[index]}`;
+    const isSolid = (step: Node): boolean =>
+      step.type === "set" || (step.type === "repeat" && step.min > 0 && isSolid(step.body));
+    const isGroup = (node: Node): boolean => node.type === "group" && node.index === index && steps(node).some(isSolid);
+    const skips = (node: Node): boolean => node.type === "choice" || (node.type === "repeat" && node.min === 0);
+    const mayBeUnset = contains(this.tree, (node) => skips(node) && contains(node, isGroup));
+    return mayBeUnset ? `${native}(?=[^]*$(?!${native}))` : `(?:${native})`;
   }
 
   private emit(node: Node): string {
@@ -62,7 +75,7 @@ export class NativeSource {
         return assertions[node.kind].at(this.asciiText ? -1 : 0) as string;
       case "backreference":
         if (node.ignoreCase) this.flags = "iu";
-        return `(?:\\${this.groups[node.index]})`;
+        return this.reference(node.index);
       case "look":
         return `(?${node.behind ? "<" : ""}${node.negated ? "!" : "="}${this.emit(node.body)})`;
       case "atomic": {

@@ -6,6 +6,8 @@ import { charged, directSteps } from "./guarded.js";
 
 /** Long enough for a plain search through the largest value. */
 const guardMs = 120;
+/** A native string search cannot be interrupted, so a long text is searched in windows. */
+const windowSize = 64 * 1024;
 /** A span costs an object, about this many steps. */
 const stepsPerSpan = 64;
 
@@ -64,9 +66,9 @@ export class LiteralGlob implements Glob {
     if (tail === undefined) return text.length - head.length;
     const work = (): number => {
       const before = (end: number, piece: string): number =>
-        end < piece.length ? -1 : text.lastIndexOf(piece, end - piece.length);
+        end < piece.length ? -1 : lastIndex(text, piece, end - piece.length);
       const latest = before(this.middle.reduceRight(before, text.length - tail.length), head);
-      return longest && latest >= 0 ? text.indexOf(head) : latest;
+      return longest && latest >= 0 ? firstIndex(text, head) : latest;
     };
     return this.run(text.length, budget, work, (glob) => glob.matchSuffix(text, longest, budget));
   }
@@ -74,11 +76,11 @@ export class LiteralGlob implements Glob {
   find(text: string, all: boolean, budget: Budget): Maybe<Span[]> {
     const work = (): Span[] => {
       const spans: Span[] = [];
-      for (let start = text.indexOf(this.head); start >= 0; ) {
+      for (let start = firstIndex(text, this.head); start >= 0; ) {
         const end = this.endFrom(text, start, true);
         if (end < 0) break;
         spans.push({ start, end });
-        start = all && end > start && end < text.length ? text.indexOf(this.head, end) : -1;
+        start = all && end > start && end < text.length ? firstIndex(text, this.head, end) : -1;
       }
       return spans;
     };
@@ -90,7 +92,7 @@ export class LiteralGlob implements Glob {
     const { head, tail } = this;
     if (tail === undefined) return start + head.length;
     const from = this.passMiddle(text, start + head.length);
-    const at = longest ? text.lastIndexOf(tail) : text.indexOf(tail, from);
+    const at = longest ? lastIndex(text, tail) : firstIndex(text, tail, from);
     return at < from ? -1 : at + tail.length;
   }
 
@@ -98,7 +100,7 @@ export class LiteralGlob implements Glob {
   private passMiddle(text: string, from: number): number {
     let end = from;
     for (const piece of this.middle) {
-      const at = text.indexOf(piece, end);
+      const at = firstIndex(text, piece, end);
       if (at < 0) return Number.POSITIVE_INFINITY;
       end = at + piece.length;
     }
@@ -113,4 +115,20 @@ export class LiteralGlob implements Glob {
     this.general ??= this.compileGeneral();
     return otherwise(this.general);
   }
+}
+
+function firstIndex(text: string, piece: string, from = 0): number {
+  let start = from;
+  for (; text.length - start > windowSize; start += windowSize) {
+    const at = text.slice(start, start + windowSize + piece.length).indexOf(piece);
+    if (at >= 0) return start + at;
+  }
+  return text.indexOf(piece, start);
+}
+
+/** Searching forwards is far quicker, so that is how each window is ruled out. */
+function lastIndex(text: string, piece: string, from = text.length): number {
+  let last = from;
+  while (last > windowSize && !text.slice(last - windowSize, last + piece.length).includes(piece)) last -= windowSize;
+  return text.lastIndexOf(piece, last);
 }

@@ -1,6 +1,5 @@
 import type { Budget } from "../io/budget.js";
 import { enforce } from "../io/limits.js";
-import type { RegexOptions } from "./parse.js";
 import type { ScanKind } from "./searcher.js";
 import { wordChars } from "./sets.js";
 
@@ -15,7 +14,7 @@ export class StringSet {
   /** The memory needed for each character of the strings. */
   static readonly bytesPerChar = 34;
 
-  private readonly options: Omit<RegexOptions, "dialect">;
+  private readonly options: { ignoreCase: boolean; wholeWords: boolean };
   /** A node stands for a prefix of some string. This hash table finds it by its parent and last unit. */
   private readonly table: Int32Array;
   private readonly parents: Int32Array;
@@ -69,10 +68,13 @@ export class StringSet {
       const end = found < 0 ? block.length : found;
       for (let at = start, node = root; at <= end; node = this.follow(node, this.unitAt(block, at++))) {
         let work = 1;
-        let ending = this.options.whole === "text" && at < end ? none : (this.endings[node] as number);
-        for (; ending !== none; ending = this.shorterEnding(ending), work += 8) {
+        for (
+          let ending = this.endings[node] as number;
+          ending !== none;
+          ending = this.shorterEnding(ending), work += 8
+        ) {
           const from = at - (this.lengths[ending] as number);
-          if (!this.isWhole(block, from, at, start)) continue;
+          if (this.options.wholeWords && !isWholeWord(block, from, at)) continue;
           if (kind === "matchingLines") {
             spans.push(start, end);
             at = end;
@@ -86,13 +88,6 @@ export class StringSet {
       start = end + 1;
     }
     return spans;
-  }
-
-  private isWhole(block: string, from: number, to: number, lineStart: number): boolean {
-    if (this.options.whole !== "word") return !this.options.whole || from === lineStart;
-    noWordBefore.lastIndex = from;
-    noWordAfter.lastIndex = to;
-    return noWordBefore.test(block) && noWordAfter.test(block);
   }
 
   private shorterEnding(node: number): number {
@@ -135,6 +130,12 @@ export class StringSet {
       if (node === root || (this.parents[node] === parent && this.units[node] === unit)) return slot;
     }
   }
+}
+
+function isWholeWord(text: string, start: number, end: number): boolean {
+  noWordBefore.lastIndex = start;
+  noWordAfter.lastIndex = end;
+  return noWordBefore.test(text) && noWordAfter.test(text);
 }
 
 /** Adds a match that ends last of all so far, in place of those it covers, unless an earlier one overlaps it. */

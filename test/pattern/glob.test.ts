@@ -71,6 +71,14 @@ test("case can be ignored", async () => {
   assert.equal(await compileGlob("É*.[t]xt", { ignoreCase: true }).test("éa.TXT", budget), true);
 });
 
+test("plain pieces are found across the windows of a long text", async () => {
+  for (const at of [0, 65_535, 65_536, 134_463, 134_464, 199_998]) {
+    const text = `${"-".repeat(at)}ab`.padEnd(200_000, "-");
+    assert.equal(await compileGlob("*ab").matchPrefix(text, false, budget), at + 2);
+    assert.equal(await compileGlob("ab*").matchSuffix(text, false, budget), at);
+  }
+});
+
 test("near misses end with an answer", async () => {
   const text = "a".repeat(5000);
   for (const pattern of [`${"*a".repeat(20)}*b*`, `${"*[a]".repeat(20)}b`, "+(+(a|aa))b", "!(*a)b"]) {

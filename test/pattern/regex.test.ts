@@ -19,6 +19,7 @@ const matches: [Dialect, pattern: string, text: string, groups: (string | undefi
   ["extended", "((a)|b)*", "ab", ["ab", "b", "a"]],
   ["extended", "[\\w]+", "aw\\", ["w\\"]],
   ["extended", "a{,2}b{", "aaab{", ["aab{"]],
+  ["extended", "(x)?[ab]\\1", "b xax", ["xax", "x"]],
   ["extended", "^.$", "😀", ["😀"]],
   ["basic", "*a^$\\(b\\)\\1", "*a^$bb", ["*a^$bb", "b"]],
   ["awk", "[\\]\\t]+\\/\\y\\101", "]\t/A", ["]\t/A"]],

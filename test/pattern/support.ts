@@ -22,9 +22,11 @@ export async function assertSameAsBash(setUp: string, commands: string[]) {
   const script = [setUp, ...commands.map((command) => `${command}; echo "[$?]"; echo '####'`)].join("\n");
   const expected = runInBash(script).stdout.split("####\n");
   const shell = await createShell();
-  const actual = (await shell.run(script)).stdout.split("####\n");
+  const { stdout, stderr } = await shell.run(script);
   await shell.close();
-  assert.equal(expected.length, commands.length + 1);
+  const actual = stdout.split("####\n");
+  assert.equal(expected.length, commands.length + 1, "real bash did not finish");
+  assert.equal(actual.length, expected.length, stderr.slice(-500));
   const differences = commands
     .map((command, index) => ({ command, bash: expected[index], ours: actual[index] }))
     .filter(({ bash, ours }) => bash !== ours)

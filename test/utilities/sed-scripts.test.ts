@@ -51,10 +51,11 @@ function scripts(depth: number): fc.Arbitrary<string> {
   return fc.constantFrom(";", "\n", " ; ").chain((separator) => joined(command, 1, 3, separator));
 }
 
-const setUp = "printf '%s\\n' abc b '' cab aa bcb > f; printf 'a\\nb\\n' > g; printf '1\\n2\\n' > other";
+const setUp =
+  "printf '%s\\n' abc b '' cab aa bcb > f; printf 'a\\nb\\n' > g; printf 'c\\na' > open; printf '1\\n2\\n' > other";
 
 test("random scripts do what they do in GNU sed", withGnu, () => {
-  const inputs = fc.constantFrom("f", "-n f", "f g", "-s f g");
+  const inputs = fc.constantFrom("f", "-n f", "f g", "-s f g", "open", "open g");
   const commands = sample(fc.tuple(scripts(2), inputs), 250).map(
     ([script, rest]) => `sed ${quote(`${script}\n:end`)} ${rest}`,
   );

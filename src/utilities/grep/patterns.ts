@@ -1,5 +1,8 @@
+import type { Budget } from "../../io/budget.js";
 import { UsageError } from "../../io/errors.js";
 import { entryOverhead } from "../../io/limits.js";
+import { each } from "../../io/maybe.js";
+import { splitLines } from "../../io/reading.js";
 import { compileRegex, type Dialect, type Regex } from "../../pattern/regex.js";
 import { StringSet } from "../../pattern/string-set.js";
 import { type GrepInvocation, lastOf } from "./options.js";
@@ -41,8 +44,9 @@ export async function compileMatcher(patterns: string[], invocation: GrepInvocat
   const size = patterns.reduce((total, pattern) => total + pattern.length + 1, 0);
   const syntax = dialect === "basic" ? /[\\.*[^$]/ : /[\\.*[^$+?(){|]/;
   if (size === 0 || (size > largestChoice && (dialect === "fixed" || !patterns.some((text) => syntax.test(text))))) {
-    io.hold(size * StringSet.bytesPerChar);
-    return StringSet.from(patterns, { ignoreCase, whole }, io.budget);
+    io.hold(size * (whole === "text" ? 1 : StringSet.bytesPerChar));
+    if (whole === "text") return lineSet(patterns, ignoreCase, io.budget);
+    return StringSet.from(patterns, { ignoreCase, wholeWords: whole === "word" }, io.budget);
   }
   const source = patterns.length === 1 ? (patterns[0] as string) : patterns;
   const regex = compileRegex(source, { dialect, ignoreCase, whole });
@@ -50,4 +54,25 @@ export async function compileMatcher(patterns: string[], invocation: GrepInvocat
     await io.warn("warning: \\d matches the letter d here. For a digit use [0-9], or -P.");
   }
   return regex;
+}
+
+/** Matches the lines that equal one of the strings. */
+async function lineSet(strings: string[], ignoreCase: boolean, budget: Budget): Promise<Matcher> {
+  const keyOf = (text: string): string => (ignoreCase ? text.toLowerCase() : text);
+  const keys = new Set<string>();
+  await each(strings, (text) => {
+    keys.add(keyOf(text));
+    return budget.spend(text.length + 16);
+  });
+  return {
+    scan(_kind, block, terminator) {
+      const spans: number[] = [];
+      let start = 0;
+      for (const line of splitLines(block, terminator)) {
+        if (keys.has(keyOf(line))) spans.push(start, start + line.length);
+        start += line.length + 1;
+      }
+      return spans;
+    },
+  };
 }

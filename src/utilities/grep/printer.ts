@@ -45,8 +45,8 @@ export class Printer {
     this.text += text;
   }
 
-  get isFull(): boolean {
-    return this.text.length > bufferSize;
+  flushIfFull(): Maybe<void> {
+    return this.text.length > bufferSize ? this.flush() : undefined;
   }
 
   flush(): Maybe<void> {

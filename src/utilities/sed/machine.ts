@@ -159,14 +159,12 @@ export class Machine {
     const { state, terminator } = this;
     const { space, hold, spaceEnds, holdEnds } = state;
     if (op === "z") state.space = "";
-    if (op === "G") state.space = this.join(space, terminator + hold);
-    if (op === "H") state.hold = this.join(hold, terminator + space);
-    if (op === "g" || op === "x") {
-      state.space = hold;
+    if (op === "g" || op === "G" || op === "x") {
+      state.space = op === "G" ? this.join(space, terminator + hold) : hold;
       state.spaceEnds = holdEnds;
     }
-    if (op === "h" || op === "x") {
-      state.hold = space;
+    if (op === "h" || op === "H" || op === "x") {
+      state.hold = op === "H" ? this.join(hold, terminator + space) : space;
       state.holdEnds = spaceEnds;
     }
   }

@@ -6,7 +6,7 @@ import type { Address, Instruction, Program, RangeEnd, Selection, Substitution }
 import { decodePattern, decodeReplacement, decodeText } from "./text.js";
 
 /** Parsing is not paused, so these keep it short. */
-const maxScriptLength = 1024 * 1024;
+const maxScriptLength = 512 * 1024;
 const maxInstructions = 20_000;
 const effects = new Set(["r", "R", "w", "W", "e", "l", "prepend"]);
 const delimiterHint = "If the text contains the delimiter, choose another: s|a/b|c|";
@@ -52,7 +52,7 @@ class ScriptParser extends Scanner {
       throw new UsageError("unmatched {", { hint: "Text after a, i, c, r or w runs to the end of the line." });
     for (const [jump, label] of this.jumps) {
       const target = label === "" ? instructions.length : this.labels.get(label);
-      if (target === undefined) throw new UsageError(`can't find label for jump to ${preview(label)}`);
+      if (target === undefined) throw new ShellError(`can't find the label ${preview(label)}`, { exitCode: 4 });
       jump.target = target;
     }
     const repeatable = !this.needsWorker && !instructions.some(({ op }) => effects.has(op));

@@ -38,8 +38,11 @@ export const sed: Command = defineCommand({
   operands: "SCRIPT [FILE]...",
   options: sedOptions,
   async run(invocation) {
+    const { options, operands, io } = invocation;
+    if (options.inPlace === "" && operands[0] === "")
+      await io.warn("-i takes no separate suffix here: leave out the ''");
     const script = await readScript(invocation);
-    const extended = invocation.options.regexpExtended === true;
+    const extended = options.regexpExtended === true;
     const program = cached(`${extended ? "E" : ":"}${script}`, () => parseScript(script, extended));
     return new Editor(program, invocation).editAll();
   },
@@ -80,7 +83,7 @@ class Editor {
   async editAll(): Promise<number> {
     const { options, operands, io } = this.invocation;
     const { inPlace } = options;
-    if (inPlace !== undefined && operands.length === 0) throw new ShellError("no input files for -i");
+    if (inPlace !== undefined && operands.length === 0) throw new ShellError("no input files for -i", { exitCode: 4 });
     if (inPlace === undefined && !options.separate) await this.edit(orStdin(operands), io.stdout);
     else {
       for (const path of orStdin(operands)) {
