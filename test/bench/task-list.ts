@@ -83,7 +83,7 @@ export function tasksIn(root: string): Task[] {
       prompt: `Summarise ${root}/policy.md.`,
       queries: ["read text file"],
       direct: [reading("policy.md")],
-      scripts: [`${cat("policy.md")} | tee doc`, "sed -n 36,68p doc", "tail -n +69 doc"],
+      scripts: [cat("policy.md"), "sed -n 48,95p .out/1", "tail -n +96 .out/1"],
       outcome: /Rule 99/,
     },
     {
@@ -148,7 +148,7 @@ export function tasksIn(root: string): Task[] {
       direct: [reading("team.csv"), [["mcp_memory_create_entities", { entities }]]],
       scripts: [
         `${cat("team.csv")} > t; head -n 3 t`,
-        `tail -n +2 t | jq -R 'split(",") | {name: .[0], entityType: "person", observations: [.[1]]}' | jq -s . | mcp_memory_create_entities --entities-file - | grep -c '"name"'`,
+        `e=$(tail -n +2 t | jq -R 'split(",") | {name: .[0], entityType: "person", observations: [.[1]]}' | jq -s .); mcp_memory_create_entities --entities "$e" | grep -c '"name"'`,
       ],
       outcome: /^30$/m,
     },
@@ -165,7 +165,7 @@ export function tasksIn(root: string): Task[] {
           ],
         ],
       ],
-      scripts: [`mcp_memory_read_graph | mcp_filesystem_write_file --path ${root}/graph.json --content-file -`],
+      scripts: [`mcp_filesystem_write_file --path ${root}/graph.json --content "$(mcp_memory_read_graph)"`],
       outcome: /Successfully wrote/,
     },
   ];

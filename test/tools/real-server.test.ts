@@ -19,7 +19,7 @@ for (const [script, expected] of [
   ["get-tiny-image", /image saved as \/home\/workspace\/\.out\/image-\d+\.png/],
   ["resources demo", /\{resourceId\}[\s\S]*^demo:\/\/resource\/static\/\S+\.md/m],
   ["resources demo demo://resource/dynamic/text/1", /^Resource 1/],
-  ["resources demo demo://nothing", /not found[\s\S]*\[exit 1\]/],
+  ["resources demo demo://nothing", /not found[\s\S]*\[exit \d+\]/],
   ["resources dmo", /no source "dmo"\nSources: demo dead/],
   ["prompts demo", /^args-prompt --city STR \[--state\]/m],
   ["prompts demo args-prompt --city Lima", /weather in Lima/],

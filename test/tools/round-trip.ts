@@ -38,8 +38,12 @@ function valuesOf(shape, depth) {
   return options.length > 0 ? fc.oneof(...options) : fc.constant(null);
 }
 
+/** fast-check cannot generate from a pattern that looks around. */
+const matching = (pattern) =>
+  /\(\?<?[=!]/.test(pattern) ? fc.constant("abc") : fc.stringMatching(new RegExp(pattern));
+
 function ofType(type, shape, branch, depth) {
-  if (type === "string" && branch.pattern) return fc.constantFrom(...patterned, "1", "abc");
+  if (type === "string" && branch.pattern) return fc.oneof(fc.constantFrom(...patterned), matching(branch.pattern));
   if (type === "string") return strings.map((text) => text.padEnd(branch.minLength ?? 0, "x"));
   if (type === "boolean") return fc.boolean();
   if (type === "null" || depth > 6) return fc.constant(null);

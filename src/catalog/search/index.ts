@@ -1,7 +1,7 @@
 import type { Budget } from "../../io/budget.js";
 import { after, type Maybe } from "../../io/maybe.js";
 import type { CatalogTool } from "../access.js";
-import { scoreTools } from "./score.js";
+import { rankTools } from "./rank.js";
 import { buildIndex, type TermIndex } from "./term-index.js";
 
 const indexes = new WeakMap<readonly CatalogTool[], TermIndex>();
@@ -17,15 +17,7 @@ export function searchTools(
     indexes.set(tools, index);
     const isIdentifier = /[_.-]|.[A-Z]/.test(query);
     const named = tools.filter(({ name, definition }) => name === query || (isIdentifier && definition.name === query));
-    const ranked = best(scoreTools(index, query), limit).map((position) => tools[position] as CatalogTool);
+    const ranked = rankTools(index, query, limit).map((position) => tools[position] as CatalogTool);
     return [...new Set([...named, ...ranked])].slice(0, limit);
   });
-}
-
-/** The positions of the highest scores above zero. */
-function best(scores: Float64Array, limit: number): number[] {
-  const scoreAt = (position: number): number => scores[position] as number;
-  const lowest = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE);
-  const positions = [...scores.keys()].filter((position) => scoreAt(position) >= lowest);
-  return positions.sort((left, right) => scoreAt(right) - scoreAt(left)).slice(0, limit);
 }

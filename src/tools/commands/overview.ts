@@ -10,6 +10,7 @@ import { sourceWord, troubleWith } from "./sources.js";
 const fewCommands = 12;
 
 const wayOn = `search WORDS finds a command; help SOURCE or help 'GLOB' lists them; COMMAND --help gives its flags.
+Any command takes --json '{…}' for all flags, and --FLAG-file PATH (- is stdin).
 Also: help shell (utilities), resources SOURCE, prompts SOURCE
 `;
 

@@ -1,13 +1,14 @@
 import { compile } from "json-schema-to-typescript";
 import type { JsonSchema } from "../../catalog/source.js";
 import { isObject } from "../json.js";
-import { cleanText, oneLine } from "../prose.js";
+import { escapeUnseen, oneLine } from "../prose.js";
 import { portable } from "../schema/portable.js";
 
-/** The generator knows only the tuples of draft-07, and would copy a description's control characters. */
+/** The generator knows only the tuples of draft-07, and must be told which objects are free-form. */
 function forGenerator(_key: string, value: unknown): unknown {
   if (!isObject(value)) return value;
   if (typeof value.description === "string") value.description = oneLine(value.description).replaceAll("*/", "* /");
+  if (value.type === "object" && !value.properties) value.additionalProperties ??= true;
   if (!Array.isArray(value.prefixItems)) return value;
   const { prefixItems, items, ...rest } = value;
   return { ...rest, items: prefixItems, additionalItems: items, minItems: rest.minItems ?? prefixItems.length };
@@ -22,5 +23,5 @@ export async function typeScriptOf(schema: JsonSchema, name: string): Promise<st
     format: false,
     ignoreMinAndMaxItems: true,
   });
-  return `${cleanText(text.replace(/\/\*\*\s+\* (.*)\s+\*\//g, "/** $1 */"))}\n`;
+  return `${escapeUnseen(text.replace(/\/\*\*\s+\* (.*)\s+\*\//g, "/** $1 */")).trim()}\n`;
 }

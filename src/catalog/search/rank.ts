@@ -5,6 +5,8 @@ import { looseTerms, termsOf } from "./words.js";
 
 const maxQueryLength = 2000;
 const maxQueryTerms = 40;
+/** Only this many of the best matches have their names weighed against the query. */
+const shortlist = 500;
 
 /** What a term is worth beside a plain word of the query. */
 const worth = { synonym: 0.7, misspelt: 0.7, inside: 0.6, prefix: 0.5, loose: 0.35 };
@@ -17,8 +19,8 @@ const question = /^(how|what|which|who|when|where|why|is|am|are|did|does)\b/i;
 const readingVerbs = new Set(termsOf("get list find search read retrieve"));
 const deletingVerbs = new Set(termsOf("delete remove"));
 
-/** A score for each tool, by its position. */
-export function scoreTools(index: TermIndex, query: string): Float64Array {
+/** The positions of the best tools, best first. */
+export function rankTools(index: TermIndex, query: string, limit: number): number[] {
   const size = index.labels.length;
   const rarity = (holders = 0): number => Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
   const scores = new Float64Array(size);
@@ -41,7 +43,19 @@ export function scoreTools(index: TermIndex, query: string): Float64Array {
     for (let tool = 0; tool < size; tool++) scores[tool] = (scores[tool] as number) + (gains[tool] as number);
   }
   const isQuestion = question.test(query);
-  return scores.map((score, tool) => score && score * fitOf(index.labels[tool] as Label, asked, isQuestion));
+  return leaders(scores, Math.max(limit, shortlist))
+    .map((tool) => ({ tool, score: (scores[tool] as number) * fitOf(index.labels[tool] as Label, asked, isQuestion) }))
+    .sort((left, right) => right.score - left.score)
+    .slice(0, limit)
+    .map(({ tool }) => tool);
+}
+
+/** The positions of about this many of the highest scores above zero, in no order. */
+function leaders(scores: Float64Array, amount: number): number[] {
+  const lowest = Math.max(scores.toSorted().at(-amount) ?? 0, Number.MIN_VALUE);
+  const positions: number[] = [];
+  for (let at = 0; at < scores.length; at++) if ((scores[at] as number) >= lowest) positions.push(at);
+  return positions;
 }
 
 /** How well a tool's name suits the query as a whole. */
