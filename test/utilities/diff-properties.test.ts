@@ -17,11 +17,11 @@ function longestCommonLength(a, b) {
   return row[b.length];
 }
 
-test("the unchanged lines are the same in both files, and with --minimal as many as can be", () => {
-  const property = fc.property(file, file, fc.boolean(), (a, b, minimal) => {
-    const [removed, added] = align({ a, b, kinds, minimal });
+test("the unchanged lines are the same in both files, and as many as can be", () => {
+  const property = fc.property(file, file, (a, b) => {
+    const [removed, added] = align({ a, b });
     assert.deepEqual(kept(a, removed), kept(b, added));
-    if (minimal) assert.equal(kept(a, removed).length, longestCommonLength(a, b));
+    assert.equal(kept(a, removed).length, longestCommonLength(a, b));
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -72,7 +72,7 @@ const protectInRegex: Escape = (text, before) => {
 function matchRegex(sh: Shell, text: string, pattern: string): Maybe<number> {
   let regex: Regex;
   try {
-    regex = compileRegex(pattern, { dialect: "extended", ignoreCase: sh.options.nocasematch });
+    regex = compileRegex(pattern, { dialect: "extended", strict: true, ignoreCase: sh.options.nocasematch });
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return after(sh.report(error), () => 2);

@@ -1,131 +1,69 @@
-import { EditSearch } from "./myers.js";
+import { diffArrays } from "diff";
 
-/** Two files, each line given as a number that equal lines share. The numbers are below `kinds`. */
+/** Two files, each line given as a number that equal lines share. */
 export interface Problem {
   a: Int32Array;
   b: Int32Array;
-  kinds: number;
-  minimal: boolean;
 }
 
 /** For each file, 1 at every line that has changed. */
 export type Marks = [removed: Uint8Array, added: Uint8Array];
 
-/** Finds the changed lines, choosing as GNU diff does where there is a choice. */
-export function align({ a, b, kinds, minimal }: Problem): Marks {
-  const removed = minimal ? new Uint8Array(a.length) : hopelessLines(a, b, kinds);
-  const added = minimal ? new Uint8Array(b.length) : hopelessLines(b, a, kinds);
-  const search = new EditSearch(unmarked(a, removed), unmarked(b, added), minimal);
-  fillGaps(removed, search.removed);
-  fillGaps(added, search.added);
-  slideChanges(a, removed, added);
-  slideChanges(b, added, removed);
+/** A line of each file, by index, that are kept as the same line. */
+type Pair = [inA: number, inB: number];
+
+/** Finds the fewest lines that have changed. */
+export function align({ a, b }: Problem): Marks {
+  const [removed, added]: Marks = [new Uint8Array(a.length).fill(1), new Uint8Array(b.length).fill(1)];
+  for (const [inA, inB] of closeGaps(commonLines(a, b), a, b)) {
+    removed[inA] = 0;
+    added[inB] = 0;
+  }
   return [removed, added];
 }
 
-function unmarked(lines: Int32Array, marks: Uint8Array): Int32Array {
-  return lines.filter((_, index) => marks[index] === 0);
-}
-
-function fillGaps(marks: Uint8Array, gapMarks: Uint8Array): void {
-  for (let at = 0, gap = 0; at < marks.length; at++) if (marks[at] === 0) marks[at] = gapMarks[gap++] as number;
-}
-
-const absent = 1;
-const frequent = 2;
-
-/**
- * Marks the lines that the other file lacks, which makes wholly different files quick. Frequent lines,
- * such as a lone brace, count as changed too where they lie deep among those.
- */
-function hopelessLines(lines: Int32Array, other: Int32Array, kinds: number): Uint8Array {
-  const counts = new Int32Array(kinds);
-  for (const line of other) counts[line] = (counts[line] as number) + 1;
-  const many = 5 * roughRoot(lines.length >> 6);
-  const marks = new Uint8Array(lines.length).map((_, index) => {
-    const count = counts[lines[index] as number] as number;
-    return count === 0 ? absent : count > many ? frequent : 0;
-  });
-  for (let start = 0; start < marks.length; ) {
-    if (marks[start] !== absent) {
-      marks[start++] = 0;
-      continue;
-    }
-    let end = start;
-    while (marks[end]) end++;
-    while (marks[end - 1] === frequent) end--;
-    if (end - start > 2) reprieveFrequent(marks.subarray(start, end));
-    start = end;
+/** Lines that one file alone has are left out of the search, which makes unrelated files quick. */
+function commonLines(a: Int32Array, b: Int32Array): Pair[] {
+  const sharedPlaces = (lines: Int32Array, other: Set<number>): number[] =>
+    [...lines.keys()].filter((index) => other.has(lines[index] as number));
+  const [placesInA, placesInB] = [sharedPlaces(a, new Set(b)), sharedPlaces(b, new Set(a))];
+  const pairs: Pair[] = [];
+  let [x, y] = [0, 0];
+  const parts = diffArrays(
+    placesInA.map((index) => a[index]),
+    placesInB.map((index) => b[index]),
+  );
+  for (const { added, removed, count } of parts) {
+    if (removed) x += count;
+    else if (added) y += count;
+    else for (const end = x + count; x < end; ) pairs.push([placesInA[x++] as number, placesInB[y++] as number]);
   }
-  return marks.map((mark) => Math.min(mark, 1));
-}
-
-/** The largest power of two whose square is at most `value`, and at least 1. */
-function roughRoot(value: number): number {
-  return 1 << (Math.max(0, 31 - Math.clz32(value)) >> 1);
-}
-
-/** Unmarks a run's frequent lines if they are many, stand together, or are near one of its ends. */
-function reprieveFrequent(run: Uint8Array): void {
-  const areMany = 4 * run.reduce((sum, mark) => sum + Number(mark === frequent), 0) > run.length;
-  const longestKept = areMany ? 0 : roughRoot(run.length >> 2);
-  for (let start = run.indexOf(frequent); start >= 0; ) {
-    const end = run.indexOf(absent, start);
-    if (end - start > longestKept) run.fill(0, start, end);
-    start = run.indexOf(frequent, end);
-  }
-  for (const step of [1, -1]) {
-    for (let depth = 0, streak = 0; depth < run.length && streak < 3; depth++) {
-      const at = step > 0 ? depth : run.length - 1 - depth;
-      if (run[at] !== absent) run[at] = streak = 0;
-      else if (depth >= 8) break;
-      else streak++;
-    }
-  }
+  return pairs;
 }
 
 /**
- * A run of changes can slide where the line that it uncovers equals the one that it covers. Each is slid
- * to join its neighbours, then left where it faces a change in the other file, or else as late as can be.
+ * Where a line repeats, a stretch of common lines can often be paired with a later copy, right before the
+ * next stretch. That turns two changes into one, which is easier to read and is what people expect of diff.
  */
-function slideChanges(lines: Int32Array, marks: Uint8Array, otherMarks: Uint8Array): void {
-  let start = 0;
-  let end = 0;
-  /** The unchanged line of the other file that matches line `end`. */
-  let facing = 0;
-  const faceNext = (): boolean => {
-    const from = facing;
-    while (otherMarks[facing]) facing++;
-    return facing > from;
-  };
-  const slideUp = (): void => {
-    marks[--start] = 1;
-    marks[--end] = 0;
-    do facing--;
-    while (otherMarks[facing]);
-  };
-  for (;;) {
-    for (; end < lines.length && !marks[end]; end++, facing++) faceNext();
-    if (end === lines.length) return;
-    start = end;
-    while (marks[end]) end++;
-    faceNext();
-    let bestEnd = lines.length;
-    for (let length = 0; length !== end - start; ) {
-      length = end - start;
-      while (start > 0 && lines[start - 1] === lines[end - 1]) {
-        slideUp();
-        while (marks[start - 1]) start--;
-      }
-      bestEnd = otherMarks[facing - 1] ? end : lines.length;
-      while (end < lines.length && lines[start] === lines[end]) {
-        marks[start++] = 0;
-        marks[end] = 1;
-        while (marks[end]) end++;
-        facing++;
-        if (faceNext()) bestEnd = end;
-      }
+function closeGaps(pairs: Pair[], a: Int32Array, b: Int32Array): Pair[] {
+  let next: Pair = [a.length, b.length];
+  for (let end = pairs.length; end > 0; ) {
+    let start = end - 1;
+    while (start > 0 && touches(pairs[start - 1] as Pair, pairs[start] as Pair)) start--;
+    const [lastInA, lastInB] = pairs[end - 1] as Pair;
+    const [gapInA, gapInB] = [next[0] - lastInA - 1, next[1] - lastInB - 1];
+    const stretch = pairs.slice(start, end);
+    const followsChange = !touches([-1, -1], pairs[start] as Pair);
+    const isOneSided = gapInA === 0 || gapInB === 0;
+    if (followsChange && isOneSided && stretch.every(([inA, inB]) => a[inA + gapInA] === b[inB + gapInB])) {
+      for (const pair of stretch) [pair[0], pair[1]] = [pair[0] + gapInA, pair[1] + gapInB];
     }
-    while (bestEnd < end) slideUp();
+    next = pairs[start] as Pair;
+    end = start;
   }
+  return pairs;
+}
+
+function touches(first: Pair, second: Pair): boolean {
+  return second[0] === first[0] + 1 && second[1] === first[1] + 1;
 }

@@ -31,13 +31,12 @@ export interface Rules {
   ignoreBlankLines: boolean;
   ignoreMatching: Regex | undefined;
   stripTrailingCr: boolean;
-  minimal: boolean;
   /** How many lines of the common start and end a change may slide into. */
   horizon: number;
 }
 
 /** So few lines take a millisecond at worst. */
-const directLines = 600;
+const directLines = 200;
 const pieceLength = 64 * 1024;
 const spaces = " \t\n\v\f\r";
 const spaceRuns = /[ \t\n\v\f\r]+/g;
@@ -51,8 +50,6 @@ export async function compareTexts(left: string, right: string, rules: Rules, io
   const problem: Problem = {
     a: await classify(a.slice(head, a.length - tail), kinds, rules, budget),
     b: await classify(b.slice(head, b.length - tail), kinds, rules, budget),
-    kinds: kinds.size,
-    minimal: rules.minimal,
   };
   const quick = problem.a.length + problem.b.length <= directLines ? align(problem) : runBriefly(() => align(problem));
   const marks = quick === tooSlow ? await offload<Marks>("utilities/diff/align", problem, budget) : quick;

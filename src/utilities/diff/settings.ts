@@ -79,7 +79,6 @@ export function settingsOf(options: Options): Settings {
     ignoreBlankLines: !!options.ignoreBlankLines,
     ignoreMatching: ignoreMatchingLines && compileRegex(ignoreMatchingLines, { dialect: "basic" }),
     stripTrailingCr: !!options.stripTrailingCr,
-    minimal: !!options.minimal,
     horizon: style.context ?? 0,
   };
   return { options, style, rules, excluded: (options.exclude ?? []).map((pattern) => compileGlob(pattern)) };
