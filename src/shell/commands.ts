@@ -27,6 +27,18 @@ export function hintForMissing(name: string, shellNames: readonly string[], outl
   const known = [...commands.map((tool) => tool.name), ...shellNames, ...discoveryCommandNames, ...sessionCommandNames];
   if (sources.some((source) => source.name === name)) return `That is a source. For its commands: help ${name}`;
   const near = closestNames(name, known);
+  if (near.length === 0) {
+    const ownNames = closestNames(
+      name,
+      commands.map(({ definition }) => definition.name),
+    );
+    near.push(
+      ...commands
+        .filter(({ definition }) => ownNames.includes(definition.name))
+        .slice(0, 3)
+        .map((tool) => tool.name),
+    );
+  }
   if (near.length > 0) return `Did you mean: ${near.join(" ")}`;
   return [...outlook.notes(), "Find a command with: search WORDS"].join(" ");
 }

@@ -1,0 +1,34 @@
+/** Where the tools come from. */
+export const sourceFlags = {
+  config: { type: "string" },
+  demo: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+export const shellFlags = {
+  ...sourceFlags,
+  command: { type: "string", short: "c" },
+  cap: { type: "boolean" },
+  version: { type: "boolean", short: "v" },
+} as const;
+
+export const usage = `mcpsh turns MCP tools into commands of a virtual shell.
+
+Usage:
+  mcpsh                      open the REPL, or run a script from stdin
+  mcpsh -c SCRIPT            run a script
+  mcpsh FILE [ARG]...        run a script file
+  mcpsh serve                be an MCP server on stdio, with one shell function
+  mcpsh init                 write a config from those of your MCP clients
+  mcpsh doctor               check each source
+  mcpsh login SOURCE         sign in to a source
+
+Options:
+  --config FILE   the config; by default $MCPSH_CONFIG, or the one that init wrote
+  --demo          use the built-in crm server
+  --cap           print what a model would read, in place of the whole output
+  -h, --help      print this page
+  -v, --version   print the version
+
+Try: mcpsh --demo -c help
+`;

@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { parseArgs } from "node:util";
+import { messageOf } from "../io/errors.js";
+import { shellFlags } from "./flags.js";
+
+interface Subcommand {
+  run(args: string[]): Promise<number>;
+}
+
+const subcommands = new Map<string, () => Promise<Subcommand>>([["serve", () => import("./serve.js")]]);
+
+async function main(args: string[]): Promise<number> {
+  const { tokens } = parseArgs({ args, options: shellFlags, strict: false, tokens: true });
+  const first = tokens.find((token) => token.kind === "positional");
+  const flags = args.slice(0, first?.index);
+  const hasScript = tokens.some(
+    (token) => token.kind === "option" && token.name === "command" && token.index < flags.length,
+  );
+  const subcommand = first && !hasScript && subcommands.get(first.value);
+  if (subcommand) return (await subcommand()).run(args.toSpliced(first.index, 1));
+  return (await import("./shell.js")).run(flags, args.slice(flags.length));
+}
+
+/** Exits once the output is out, since a tool that ignored its cancellation may still hold the event loop. */
+function exit(code: number): void {
+  process.stdout.write("", () => process.stderr.write("", () => process.exit(code)));
+}
+
+// A reader that has gone is met by the next write.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+main(process.argv.slice(2)).then(exit, (error: NodeJS.ErrnoException) => {
+  const isBadFlag = String(error.code).startsWith("ERR_PARSE_ARGS");
+  process.stderr.write(
+    `mcpsh: ${isBadFlag ? `${error.message.split(/\.\s/)[0]}. See mcpsh --help.` : messageOf(error)}\n`,
+  );
+  exit(2);
+});
