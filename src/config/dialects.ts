@@ -1,0 +1,181 @@
+import { basename, dirname, resolve } from "node:path";
+import { type Fields, isFields } from "../sources/results.js";
+import { literal, mapStrings } from "../sources/variables.js";
+import { ConfigError } from "./errors.js";
+
+/** Another program's way to list servers. */
+export interface Dialect {
+  client: string;
+  recognises(document: Fields, path: string): boolean;
+  /** The entries, with our syntax for variables and with the file's other restrictions written into them. */
+  servers(document: Fields, path: string): Fields;
+}
+
+function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+function entriesAt(document: Fields, key: string): Fields {
+  const entries = document[key] ?? {};
+  if (!isFields(entries)) throw new ConfigError(`${key}: must be an object with a key for each server.`);
+  return entries;
+}
+
+function amend(entries: Fields, change: (entry: Fields, name: string) => Fields): Fields {
+  const amended = Object.entries(entries).map(([name, entry]) => [
+    name,
+    isFields(entry) ? { ...entry, ...change(entry, name) } : entry,
+  ]);
+  return Object.fromEntries(amended);
+}
+
+function hasAny(fields: Fields, keys: string[]): boolean {
+  return keys.some((key) => key in fields);
+}
+
+function excluding(entry: Fields, names: unknown[]): Fields {
+  return names.length > 0 ? { excludeTools: [...listOf(entry.excludeTools), ...names] } : {};
+}
+
+/** The project that a config belongs to. */
+function workspaceOf(path: string): string {
+  const folder = dirname(path);
+  return /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
+}
+
+export function withWorkspace(entries: Fields, path: string): Fields {
+  const folder = workspaceOf(path);
+  return mapStrings(entries, (text) =>
+    text.replace(/(?<!\$)\$\{workspace(?:Folder|Root)(Basename)?\}/g, (_, short) =>
+      literal(short ? basename(folder) : folder),
+    ),
+  );
+}
+
+/** VS Code and Cursor read `envFile` from the project, and VS Code starts its servers there. */
+function inWorkspace(entries: Fields, path: string, startsThere: boolean): Fields {
+  return amend(withWorkspace(entries, path), ({ command, cwd, envFile }) => ({
+    ...(typeof envFile === "string" && !/^[$~]/.test(envFile) && { envFile: resolve(workspaceOf(path), envFile) }),
+    ...(startsThere && command !== undefined && cwd === undefined && { cwd: literal(workspaceOf(path)) }),
+  }));
+}
+
+/** What a pattern over `<server>_<tool>` leaves to match of one server's tool names. */
+function toolPatterns(pattern: string, prefix: string): string[] {
+  if (pattern.startsWith(prefix)) return [pattern.slice(prefix.length)];
+  const star = pattern.indexOf("*");
+  if (star < 0 || !prefix.startsWith(pattern.slice(0, star))) return [];
+  // The star may end in the tool's name, or anywhere in the prefix.
+  const tails = Array.from(prefix, (_, start) => prefix.slice(start)).slice(star);
+  return [pattern.slice(star), ...tails.flatMap((tail) => toolPatterns(pattern.slice(star + 1), tail))];
+}
+
+const codex: Dialect = {
+  client: "Codex",
+  recognises: (document, path) => "mcp_servers" in document || (/\.toml$/i.test(path) && !("mcpServers" in document)),
+  // A table under `tools` holds approval settings, not a list of tools.
+  servers: (document) => amend(mapStrings(entriesAt(document, "mcp_servers"), literal), () => ({ tools: undefined })),
+};
+
+const vsCode: Dialect = {
+  client: "VS Code",
+  recognises: (document, path) =>
+    !("mcpServers" in document) && ("servers" in document || basename(dirname(path)) === ".vscode"),
+  servers: (document, path) =>
+    inWorkspace(
+      entriesAt(isFields(document.mcp) ? document.mcp : document, "servers"),
+      path,
+      basename(dirname(path)) === ".vscode",
+    ),
+};
+
+const gemini: Dialect = {
+  client: "Gemini CLI",
+  recognises: (document, path) =>
+    basename(dirname(path)) === ".gemini" ||
+    ("mcpServers" in document &&
+      (basename(path) === "settings.json" ||
+        hasAny(document, ["mcp", "theme", "ui", "general", "security", "selectedAuthType", "excludeMCPServers"]) ||
+        Object.values(fieldsOf(document.mcpServers)).some((entry) => hasAny(fieldsOf(entry), ["httpUrl", "trust"])))),
+  servers(document) {
+    const { allowed = document.allowMCPServers, excluded = document.excludeMCPServers } = fieldsOf(document.mcp);
+    const hidden = listOf(fieldsOf(document.tools).exclude ?? document.excludeTools).map(String);
+    const entries = mapStrings(entriesAt(document, "mcpServers"), (text) =>
+      text.replace(/\$([A-Za-z_]\w*)/g, "$${$1}"),
+    );
+    return amend(entries, (entry, name) => ({
+      ...excluding(
+        entry,
+        hidden.map((tool) => tool.replace(`${name}__`, "").replace(`mcp_${name}_`, "")),
+      ),
+      ...((listOf(excluded).includes(name) || (Array.isArray(allowed) && !allowed.includes(name))) && {
+        disabled: true,
+      }),
+    }));
+  },
+};
+
+const openCode: Dialect = {
+  client: "OpenCode",
+  recognises: (document, path) =>
+    !("mcpServers" in document) && ("mcp" in document || /^opencode\./.test(basename(path))),
+  servers(document, path) {
+    const mcp = entriesAt(document, "mcp");
+    const nested = isFields(mcp.servers) && typeof mcp.servers.type !== "string";
+    const rules = Object.entries({ ...fieldsOf(document.tools), ...fieldsOf(document.permission) });
+    const denied = rules.filter(([, rule]) => rule === false || rule === "deny").map(([pattern]) => pattern);
+    const entries = mapStrings(nested ? entriesAt(mcp, "servers") : mcp, (text) =>
+      literal(text).replace(/\{(env|file):([^}]+)\}/g, (_, kind, name) =>
+        kind === "env" ? `\${${name}}` : `\${file:${name.startsWith("~") ? name : resolve(dirname(path), name)}}`,
+      ),
+    );
+    return amend(entries, (entry, name) => ({
+      ...excluding(entry, denied.flatMap((pattern) => toolPatterns(pattern, `${name}_`)).filter(Boolean)),
+      // Here it is the time for listing the tools.
+      timeout: undefined,
+      startupTimeoutMs: typeof entry.timeout === "number" ? entry.timeout : undefined,
+    }));
+  },
+};
+
+const claudeDesktop: Dialect = {
+  client: "Claude Desktop",
+  recognises: (document, path) =>
+    basename(path) === "claude_desktop_config.json" || hasAny(document, ["globalShortcut", "preferences"]),
+  servers: (document) => mapStrings(entriesAt(document, "mcpServers"), literal),
+};
+
+const claudeCode: Dialect = {
+  client: "Claude Code",
+  recognises: (document, path) =>
+    /^\.(mcp|claude)\.json$/.test(basename(path)) || hasAny(document, ["projects", "numStartups"]),
+  servers(document) {
+    const project = claudeProject(document, process.cwd());
+    const entries = { ...entriesAt(document, "mcpServers"), ...entriesAt(project, "mcpServers") };
+    const disabled = [...listOf(project.disabledMcpServers), ...listOf(document.disabledMcpjsonServers)];
+    return amend(entries, (_, name) => (disabled.includes(name) ? { disabled: true } : {}));
+  },
+};
+
+/** What `~/.claude.json` says about one folder. */
+export function claudeProject(document: Fields, folder: string): Fields {
+  const [, project] = Object.entries(fieldsOf(document.projects)).find(([path]) => resolve(path) === folder) ?? [];
+  return fieldsOf(project);
+}
+
+const cursor: Dialect = {
+  client: "Cursor",
+  recognises: (_, path) => basename(dirname(path)) === ".cursor",
+  servers: (document, path) => inWorkspace(entriesAt(document, "mcpServers"), path, false),
+};
+
+/** The program that wrote the file, known by its name or its keys. None means that the file is ours. */
+export function dialectOf(document: Fields, path: string): Dialect | undefined {
+  return [codex, cursor, claudeDesktop, claudeCode, vsCode, gemini, openCode].find((dialect) =>
+    dialect.recognises(document, path),
+  );
+}

@@ -1,0 +1,33 @@
+import type { ToolResult } from "../catalog/source.js";
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function textResult(text: string): ToolResult {
+  return { content: [{ type: "text", text }] };
+}
+
+export function errorResult(text: string): ToolResult {
+  return { ...textResult(text), isError: true };
+}
+
+export function isContentBlock(value: unknown): boolean {
+  return isFields(value) && typeof value.type === "string";
+}
+
+/** Makes a result of whatever a server answered. What is out of shape becomes text, so that nothing is lost. */
+export function repairResult(answer: Fields): ToolResult {
+  const { content } = answer;
+  if (Array.isArray(content) && content.every(isContentBlock)) return answer as ToolResult;
+  // Servers from before protocol 2024-11-05 answer with `toolResult`.
+  const { _meta, isError, structuredContent, content: _, ...others } = answer;
+  const stray = structuredContent === undefined && Object.keys(others).length > 0 ? others : [];
+  const blocks = [content ?? others.toolResult ?? stray].flat().map((block) => {
+    if (isContentBlock(block)) return block;
+    return { type: "text", text: typeof block === "string" ? block : JSON.stringify(block) };
+  });
+  return { ...answer, content: blocks } as ToolResult;
+}
