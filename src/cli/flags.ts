@@ -9,24 +9,29 @@ export const shellFlags = {
   ...sourceFlags,
   command: { type: "string", short: "c" },
   cap: { type: "boolean" },
+  "no-cap": { type: "boolean" },
   version: { type: "boolean", short: "v" },
 } as const;
 
 export const usage = `mcpsh turns MCP tools into commands of a virtual shell.
 
 Usage:
-  mcpsh                      open the REPL, or run a script from stdin
+  mcpsh                      open the REPL; piped commands run as if typed
   mcpsh -c SCRIPT            run a script
   mcpsh FILE [ARG]...        run a script file
   mcpsh serve                be an MCP server on stdio, with one shell function
   mcpsh init                 write a config from those of your MCP clients
   mcpsh doctor               check each source
   mcpsh login SOURCE         sign in to a source
+  mcpsh types                write TypeScript types for the tools
+  mcpsh audit                measure what tool definitions cost, and check a budget
+  mcpsh replay TASKS         run tasks with a model, with direct tools and with the shell
 
 Options:
   --config FILE   the config; by default $MCPSH_CONFIG, or the one that init wrote
   --demo          use the built-in crm server
   --cap           print what a model would read, in place of the whole output
+  --no-cap        show whole output in the REPL
   -h, --help      print this page
   -v, --version   print the version
 

@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { chooseConfig } from "../config/load.js";
+import { chooseConfig } from "../config/choose.js";
 import type { Config } from "../config/schema.js";
 import { Engine } from "../shell/engine.js";
 import { ShellSession } from "../shell/session.js";
@@ -25,13 +25,14 @@ export async function configFor({ config, demo }: SourceChoice): Promise<Partial
 export async function withSession(
   config: Partial<Config>,
   work: (session: ShellSession) => Promise<number>,
+  warn = (line: string): void => void process.stderr.write(`${line}\n`),
 ): Promise<number> {
   const signalled = new Promise<number>((resolve) => {
     for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.on(name, () => resolve(128 + constants.signals[name]));
     }
   });
-  const engine = await Engine.open(config, { onWarning: (message) => process.stderr.write(`mcpsh: ${message}\n`) });
+  const engine = await Engine.open(config, { onWarning: (message) => warn(`mcpsh: ${message}`) });
   try {
     return await Promise.race([signalled, work(new ShellSession(engine))]);
   } finally {

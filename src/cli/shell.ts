@@ -17,10 +17,13 @@ export async function run(flags: string[], operands: string[]): Promise<number> 
   }
   const [scriptName, ...args] = operands;
   const config = await configFor(values);
-  if (values.command === undefined && scriptName === undefined && process.stdin.isTTY) {
-    return withSession(config, (await import("./repl/repl.js")).repl);
-  }
+  const isRepl = values.command === undefined && scriptName === undefined;
+  if (isRepl && process.stdin.isTTY) return (await import("./repl/repl.js")).openRepl(config, !values["no-cap"]);
   const script = values.command ?? scriptText(fromBytes(await readScript(scriptName)));
+  if (isRepl) {
+    const { runPiped } = await import("./repl/piped.js");
+    return withSession(config, (session) => runPiped(session, script, !values["no-cap"]));
+  }
   const options = { input: hostInput(), args, scriptName };
   return withSession(config, async (session) => {
     if (!values.cap) return (await session.execute(script, new HostTerminal(), options)).exitCode;

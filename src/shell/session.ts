@@ -11,10 +11,20 @@ import { atMost } from "../sources/waiting.js";
 import { present, toToolResult } from "./answer.js";
 import { Capture } from "./capture.js";
 import type { Engine } from "./engine.js";
+import { filesOf } from "./files.js";
 import { Listings } from "./listings.js";
 import { Outlook } from "./outlook.js";
 import { Run, windDownMs } from "./run.js";
-import type { Audience, CallOptions, RunOptions, RunResult, Session, SessionOptions, SessionState } from "./types.js";
+import type {
+  Audience,
+  CallOptions,
+  Files,
+  RunOptions,
+  RunResult,
+  Session,
+  SessionOptions,
+  SessionState,
+} from "./types.js";
 import { Workspace } from "./workspace.js";
 
 /** Where a script reads and writes. */
@@ -43,6 +53,7 @@ const internalErrorCode = 70;
 
 export class ShellSession implements Session {
   readonly workspace: Workspace;
+  readonly files: Files;
   private readonly engine: Engine;
   private readonly audience: Audience;
   private readonly listings: Listings;
@@ -52,6 +63,7 @@ export class ShellSession implements Session {
     this.engine = engine;
     this.audience = audience;
     this.workspace = new Workspace(engine.limits, { ...(!state && engine.config.files), ...files }, state);
+    this.files = filesOf(this.workspace.fs);
     this.listings = new Listings([engine.listeners, this.workspace.skillListeners]);
   }
 
@@ -156,7 +168,7 @@ export class ShellSession implements Session {
     }
   }
 
-  private outlook(request: Audience): Outlook {
+  outlook(request: Audience): Outlook {
     return new Outlook(this.engine, this.workspace, this.audience, request);
   }
 }

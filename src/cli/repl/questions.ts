@@ -1,71 +1,73 @@
 import type { Callbacks } from "../../catalog/control.js";
 import type { Answer, Question } from "../../catalog/source.js";
 import { approvalRequest } from "../../shell/approval.js";
-import { type Fields, isFields } from "../../sources/results.js";
-import { listOf } from "../../tools/json.js";
+import { isObject, listOf } from "../../tools/json.js";
 import { cleanText, oneLine } from "../../tools/prose.js";
-import type { Prompter } from "./prompter.js";
+import { Field, type FieldValue, yesOrNo } from "./field.js";
+import type { Keyboard } from "./keyboard.js";
+import { LineEditor } from "./line-editor.js";
+import type { Spinner } from "./spinner.js";
+import { harmless, screen, tint } from "./terminal.js";
 
-type Value = NonNullable<Answer["content"]>[string];
 type Read = (prompt: string) => Promise<string | undefined>;
 
-const isYes = (answer = ""): boolean => /^y(es)?$/i.test(answer.trim());
-const say = (text: string): unknown => process.stdout.write(`${text}\n`);
-
 /** Approvals and servers' questions, put to the person at the terminal. */
-export function askingAt(prompter: Prompter): Callbacks {
+export function askingAt(keyboard: Keyboard, spinner: Spinner): Callbacks {
+  const converse = <T>(signal: AbortSignal, talk: (read: Read) => Promise<T>): Promise<T> => {
+    const read: Read = (prompt) =>
+      new LineEditor(keyboard, { prompt: `${tint("yellow", harmless(prompt))} `, signal }).read();
+    return spinner.pausedFor(() => keyboard.afresh(() => talk(read)));
+  };
   return {
-    async onApproval(call, { signal }) {
-      say(approvalRequest(call));
-      return isYes(await prompter.ask("[y/N] ", signal));
-    },
-    onQuestion(question, { tool, signal }) {
-      say(`${tool} asks: ${cleanText(question.message)} ${oneLine(question.url)}`.trimEnd());
-      return fillIn(question, (prompt) => prompter.ask(prompt, signal));
-    },
+    onApproval: (call, { signal }) =>
+      converse(signal, async (read) => {
+        say(approvalRequest(call));
+        // Named again, since long arguments push the first line off the screen.
+        return yesOrNo(await read(`Call ${call.tool}? [y/N]`)) === true;
+      }),
+    onQuestion: (question, { tool, signal }) =>
+      converse(signal, (read) => {
+        say(`${tool} asks:`);
+        quote(question.message);
+        quote(question.url);
+        return fillIn(question, read);
+      }),
   };
 }
 
-async function fillIn({ requestedSchema }: Question, read: Read): Promise<Answer> {
-  if (!isYes(await read("Go on? [y/N] "))) return { action: "decline" };
-  if (!isFields(requestedSchema?.properties)) return { action: "accept" };
-  const entries: [string, Value][] = [];
-  for (const [name, field] of Object.entries(requestedSchema.properties)) {
-    const schema = isFields(field) ? field : {};
-    const mayBeEmpty = "default" in schema || !listOf(requestedSchema.required).includes(name);
-    for (;;) {
-      const line = await read(promptFor(name, schema));
-      if (line === undefined) return { action: "cancel" };
-      if (line === "" && mayBeEmpty) break;
-      const value = parseValue(line, schema);
-      if (value === undefined) continue;
-      entries.push([name, value]);
-      break;
-    }
+function say(text: string): void {
+  screen.write(`${harmless(text)}\n`);
+}
+
+/** A server's words are set apart, so that they cannot pass for ours. */
+function quote(text: unknown): void {
+  const words = cleanText(text);
+  if (words !== "") say(words.replace(/^/gm, "│ "));
+}
+
+async function fillIn({ requestedSchema = {} }: Question, read: Read): Promise<Answer> {
+  const { properties, required } = requestedSchema;
+  const fields = Object.entries(isObject(properties) ? properties : {});
+  const consent = await read(fields.length > 0 ? "Answer? [y/N]" : "Accept? [y/N]");
+  if (!yesOrNo(consent)) return { action: consent === undefined ? "cancel" : "decline" };
+  if (!isObject(properties)) return { action: "accept" };
+  const values: [string, FieldValue][] = [];
+  for (const [name, schema] of fields) {
+    const field = new Field(name, isObject(schema) ? schema : {}, listOf(required).includes(name));
+    quote(field.description);
+    const answer = await ask(field, read);
+    if (!answer) return { action: "cancel" };
+    if (answer.value !== undefined) values.push([name, answer.value]);
   }
-  return { action: "accept", content: Object.fromEntries(entries) };
+  return { action: "accept", content: Object.fromEntries(values) };
 }
 
-function choicesOf(schema: Fields): unknown[] {
-  if (isFields(schema.items)) return choicesOf(schema.items);
-  const titled = listOf(schema.oneOf ?? schema.anyOf).filter(isFields);
-  return [...listOf(schema.enum), ...titled.map((choice) => choice.const)];
-}
-
-function promptFor(name: string, schema: Fields): string {
-  const kind = choicesOf(schema).join("|") || (schema.type === "boolean" ? "y/n" : schema.type);
-  return `${oneLine(`${schema.title ?? name} (${kind})${"default" in schema ? ` [${schema.default}]` : ""}`)}: `;
-}
-
-/** Gives nothing for a line that is no value of the field. */
-function parseValue(line: string, schema: Fields): Value | undefined {
-  if (schema.type === "boolean") return /^(y|yes|n|no)$/i.test(line.trim()) ? isYes(line) : undefined;
-  if (schema.type === "number" || schema.type === "integer") {
-    const isValid = schema.type === "number" ? Number.isFinite : Number.isSafeInteger;
-    return line.trim() !== "" && isValid(Number(line)) ? Number(line) : undefined;
+async function ask(field: Field, read: Read): Promise<{ value?: FieldValue } | undefined> {
+  for (;;) {
+    const line = await read(`${oneLine(field.label)}:`);
+    if (line === undefined) return undefined;
+    const answer = field.read(line);
+    if (!("fault" in answer)) return answer;
+    say(oneLine(answer.fault));
   }
-  const choices = choicesOf(schema);
-  const items = schema.type === "array" ? line.split(",").map((item) => item.trim()) : [line];
-  if (choices.length > 0 && !items.every((item) => choices.includes(item))) return undefined;
-  return schema.type === "array" ? items : line;
 }

@@ -1,35 +1,113 @@
+import type { Config } from "../../config/schema.js";
+import { home } from "../../fs/paths.js";
 import { isIncomplete } from "../../interpreter/parse.js";
-import { endedLine } from "../../shell/capture.js";
 import type { ShellSession } from "../../shell/session.js";
-import { Prompter } from "./prompter.js";
+import { userPaths } from "../../sources/paths.js";
+import { withSession } from "../open.js";
+import { complete } from "./complete.js";
+import { CostMeter } from "./cost.js";
+import { Display, leavingWith } from "./display.js";
+import { History } from "./history.js";
+import { Keyboard } from "./keyboard.js";
+import { LineEditor } from "./line-editor.js";
 import { askingAt } from "./questions.js";
-import { harmless } from "./terminal.js";
+import { Spinner } from "./spinner.js";
+import { harmless, screen, tint } from "./terminal.js";
 
-const greeting = "mcpsh: you see what a model would read. Try help, or search WORDS. Ctrl-D leaves.\n";
+const greeting = "You see what a model would read. Try help or search WORDS; :help lists the keys.";
 
-export async function repl(session: ShellSession): Promise<number> {
-  const prompter = new Prompter();
-  process.stdout.write(greeting);
-  let exitCode = 0;
-  for (let script = await readScript(prompter); script !== undefined; script = await readScript(prompter)) {
-    const leaving = /^\s*(?:exit|quit)(?:\s+(\d+))?\s*$/.exec(script);
-    if (leaving) return Number(leaving[1] ?? exitCode);
-    if (script.trim() === "") continue;
-    const result = await session.run(script, { signal: prompter.interruption(), ...askingAt(prompter) });
-    process.stdout.write(endedLine(harmless(result.text)));
-    exitCode = result.exitCode;
-  }
-  return exitCode;
+/** Where a person tries what a model will do: each entry is one call of `shell`. */
+export function openRepl(config: Partial<Config>, isCapped: boolean): Promise<number> {
+  const warnings = new Warnings();
+  const run = (session: ShellSession): Promise<number> => new Repl(session, new Display(isCapped), warnings).run();
+  return withSession(config, run, (line) => warnings.add(line));
 }
 
-/** Lines up to the end of a command. Ctrl-C gives an empty script, and the end of input none. */
-async function readScript(prompter: Prompter): Promise<string | undefined> {
-  const signal = prompter.interruption();
-  const lines: string[] = [];
-  do {
-    const line = await prompter.read(lines.length > 0 ? "> " : "mcpsh$ ", signal);
-    if (line === undefined) return signal.aborted ? "" : undefined;
-    lines.push(line);
-  } while (isIncomplete(lines.join("\n")));
-  return lines.join("\n");
+/** A warning may come at any time. It is shown above the next prompt, or the one that is open. */
+class Warnings {
+  private readonly lines: string[] = [];
+  private editor: LineEditor | undefined;
+
+  add(line: string): void {
+    this.lines.push(line);
+    this.flush();
+  }
+
+  above(editor: LineEditor): Promise<string | undefined> {
+    const line = editor.read();
+    this.editor = editor;
+    this.flush();
+    return line.finally(() => (this.editor = undefined));
+  }
+
+  private flush(): void {
+    if (this.editor) for (const line of this.lines.splice(0)) this.editor.printAbove(tint("yellow", harmless(line)));
+  }
+}
+
+class Repl {
+  private readonly session: ShellSession;
+  private readonly display: Display;
+  private readonly warnings: Warnings;
+  private readonly keyboard = new Keyboard();
+  private readonly history = new History(userPaths().history);
+  private readonly meter = new CostMeter();
+
+  constructor(session: ShellSession, display: Display, warnings: Warnings) {
+    this.session = session;
+    this.display = display;
+    this.warnings = warnings;
+  }
+
+  async run(): Promise<number> {
+    screen.write(`${tint("dim", greeting)}\n`);
+    let exitCode = 0;
+    for (let entry = await this.read(); entry !== undefined; entry = await this.read()) {
+      const leaving = leavingWith(entry, exitCode);
+      if (leaving !== undefined) return leaving;
+      this.history.add(entry);
+      if (entry.trim() !== "" && !this.display.obey(entry)) exitCode = await this.call(entry);
+    }
+    return exitCode;
+  }
+
+  /** Lines up to the end of a command. Dropping them gives an empty entry, and the end of input none. */
+  private async read(): Promise<string | undefined> {
+    const { session, keyboard } = this;
+    const signal = keyboard.interruption;
+    const lines: string[] = [];
+    do {
+      const editor = new LineEditor(keyboard, {
+        prompt: lines.length > 0 ? `${tint("dim", ">")} ` : this.prompt(),
+        signal,
+        history: this.history.entries,
+        complete: (before) => complete(session, [...lines, before].join("\n")),
+      });
+      const line = await this.warnings.above(editor);
+      if (line === undefined) return signal.aborted || lines.length > 0 ? "" : undefined;
+      lines.push(line);
+    } while (isIncomplete(lines.join("\n")));
+    return lines.join("\n");
+  }
+
+  private prompt(): string {
+    const { cwd } = this.session.workspace.interpreter;
+    const place = cwd === home ? "" : `:${harmless(cwd.replace(`${home}/`, "~/"))}`;
+    return `${tint("green", `mcpsh${place}$`)} `;
+  }
+
+  private async call(script: string): Promise<number> {
+    const { keyboard } = this;
+    const spinner = new Spinner();
+    const result = await this.session.run(script, {
+      signal: keyboard.interruption,
+      onProgress: (progress, { tool }) => spinner.report(progress, tool),
+      ...askingAt(keyboard, spinner),
+    });
+    const { elapsedMs } = spinner;
+    spinner.stop();
+    await this.display.show(result, script, keyboard.interruption);
+    screen.write(`${tint("dim", await this.meter.describe(result, elapsedMs))}\n`);
+    return result.exitCode;
+  }
 }

@@ -1,0 +1,57 @@
+import type { Answer, JsonSchema } from "../../catalog/source.js";
+import { type Checker, compileChecker } from "../../tools/schema/checker.js";
+import { constraints, typeText } from "../../tools/schema/notation.js";
+import { portable } from "../../tools/schema/portable.js";
+import { type Shape, shapeOf } from "../../tools/schema/shape.js";
+
+export type FieldValue = NonNullable<Answer["content"]>[string];
+
+const maxChoices = 50;
+const maxPattern = 80;
+
+export function yesOrNo(line = ""): boolean | undefined {
+  return /^\s*(y|yes|true)\s*$/i.test(line) ? true : /^\s*(n|no|false)\s*$/i.test(line) ? false : undefined;
+}
+
+/** One field of a server's form. */
+export class Field {
+  readonly label: string;
+  readonly description: string;
+  private readonly schema: JsonSchema;
+  private readonly shape: Shape;
+  private readonly isRequired: boolean;
+  private readonly kind: string;
+  private readonly check: Checker;
+
+  constructor(name: string, schema: JsonSchema, isRequired: boolean) {
+    this.schema = schema;
+    this.isRequired = isRequired;
+    this.shape = shapeOf(schema);
+    const type = this.shape.is("boolean") ? "y/n" : typeText(this.shape, maxChoices);
+    this.kind = [type, ...constraints(this.shape, maxPattern)].join(", ");
+    const fallback = "default" in schema ? ` [${schema.default}]` : "";
+    this.label = `${schema.title ?? name} (${this.kind}${isRequired || fallback ? "" : ", optional"})${fallback}`;
+    const titled = this.shape.is("array") ? this.shape.items : this.shape;
+    const titles = titled.branches.filter((branch) => "const" in branch && branch.title);
+    this.description = [schema.description, ...titles.map((branch) => `${branch.const}: ${branch.title}`)].join("\n");
+    // A pattern is left to the server, since one could take for ever to match.
+    this.check = compileChecker(
+      JSON.stringify(portable(schema), (key, value) => (key === "pattern" ? undefined : value)),
+    );
+  }
+
+  /** An empty line takes the default, or leaves an optional field out. */
+  read(line: string): { value?: FieldValue } | { fault: string } {
+    if (line === "" && "default" in this.schema) return { value: this.schema.default as FieldValue };
+    if (line === "") return this.isRequired ? { fault: "This field is required. Ctrl-D cancels the form." } : {};
+    const value = this.parse(line);
+    return value !== undefined && this.check(value).length === 0 ? { value } : { fault: `Expected: ${this.kind}` };
+  }
+
+  private parse(line: string): FieldValue | undefined {
+    if (this.shape.is("boolean")) return yesOrNo(line);
+    if (this.shape.is("array")) return line.split(",").map((item) => item.trim());
+    if (!this.shape.is("number")) return line;
+    return /\d/.test(line) && Math.abs(Number(line)) <= Number.MAX_SAFE_INTEGER ? Number(line) : undefined;
+  }
+}
