@@ -7,7 +7,15 @@ interface Subcommand {
   run(args: string[]): Promise<number>;
 }
 
-const subcommands = new Map<string, () => Promise<Subcommand>>([["serve", () => import("./serve.js")]]);
+const subcommands = new Map<string, () => Promise<Subcommand>>([
+  ["serve", () => import("./serve.js")],
+  ["init", () => import("./init.js")],
+  ["doctor", () => import("./doctor.js")],
+  ["login", () => import("./login.js")],
+  ["types", () => import("./types.js")],
+  ["audit", () => import("./audit.js")],
+  ["replay", () => import("./replay.js")],
+]);
 
 async function main(args: string[]): Promise<number> {
   const { tokens } = parseArgs({ args, options: shellFlags, strict: false, tokens: true });

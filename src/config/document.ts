@@ -31,7 +31,7 @@ async function parseJsonWithComments(text: string): Promise<unknown> {
   throw syntaxError(lines.length, (lines.at(-1) as string).length + 1, cause + advice);
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     // Most configs are plain JSON, and then no parser needs to be loaded.
     return JSON.parse(text);
@@ -40,7 +40,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-function readText(path: string): string {
+export function readText(path: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   } catch (error) {

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SourceError } from "../catalog/source.js";
-import { userPaths } from "../sources/paths.js";
 import { type Fields, isFields } from "../sources/results.js";
 import { expand } from "../sources/variables.js";
 import { isAivax } from "./aivax.js";
+import { chooseConfig } from "./choose.js";
 import { dialectOf, withWorkspace } from "./dialects.js";
 import { readDocument } from "./document.js";
 import { ConfigError } from "./errors.js";
@@ -64,12 +63,6 @@ export async function loadFile(file: string): Promise<Config> {
   } catch (error) {
     throw error instanceof ConfigError ? new ConfigError(`${file}: ${error.message}`) : error;
   }
-}
-
-/** A config starts programs, so a file that merely lies in the current folder is never chosen. */
-export function chooseConfig(path: string | undefined): string | undefined {
-  const own = userPaths().config;
-  return path ?? (process.env.MCPSH_CONFIG || (existsSync(own) ? own : undefined));
 }
 
 /** Loads the file named, else the one in `MCPSH_CONFIG`, else the user's own, else an empty config. */

@@ -137,7 +137,7 @@ export class Connection {
     this.events.onLost((await this.link.diagnose?.(undefined))?.message ?? "the connection was lost");
   }
 
-  /** The older protocol does not say which call a question belongs to. The oldest that has none open gets it. */
+  /** The older protocol does not say which call a question belongs to. The calls in flight take turns. */
   private async answer(question: Question): Promise<Answer & Fields> {
     const [caller] = [...this.callers].filter(({ onQuestion }) => onQuestion);
     if (caller && this.callers.delete(caller)) this.callers.add(caller);

@@ -116,13 +116,12 @@ export class McpSource implements Source {
       if (this.listing.refreshing) await atMost(patienceMs, this.listing.refreshing);
       return result.isError ? mapStrings(result, (text) => this.secrets.hideCredentials(text)) : result;
     } catch (error) {
-      if (error instanceof RefusalError) return errorResult(this.secrets.hideCredentials(error.message));
-      throw this.presentable(error);
+      return this.refusal(error);
     }
   }
 
   request(method: string, params: Fields, options: CallOptions): Promise<Fields> {
-    return this.send(method, params, options).catch((error: unknown) => Promise.reject(this.presentable(error)));
+    return this.send(method, params, options).catch((error: unknown) => this.refusal(error));
   }
 
   onChange(listener: () => void): () => void {
@@ -246,6 +245,12 @@ export class McpSource implements Source {
     this.countFailure();
     this.setStatus({ state: "failed", cause: message, fix });
     return new SourceError(message, { sent: false, fix });
+  }
+
+  /** An error that the server answered with is a result; any other is thrown. */
+  private refusal(error: unknown): ToolResult {
+    if (!(error instanceof RefusalError)) throw this.presentable(error);
+    return errorResult(this.secrets.hideCredentials(error.message));
   }
 
   private presentable(error: unknown): SourceError {
