@@ -1,4 +1,3 @@
-import { getHeapStatistics } from "node:v8";
 import { Stop } from "./errors.js";
 import { defaultLimits, enforce, LimitError, type Limits } from "./limits.js";
 import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
@@ -166,6 +165,6 @@ export class Budget {
 }
 
 function heapIsNearlyFull(): boolean {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  const { used_heap_size: used, heap_size_limit: limit } = process.getBuiltinModule("node:v8").getHeapStatistics();
   return used > 0.85 * limit;
 }

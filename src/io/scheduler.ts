@@ -1,5 +1,3 @@
-import { performance } from "node:perf_hooks";
-
 /**
  * All scripts in the process share one time slice per turn of the event loop, so the host's
  * stall stays short however many of them are busy.
@@ -55,4 +53,7 @@ function nextTurn(): void {
   startSlice(now());
 }
 
-export const now = (): number => performance.now();
+// The global is a getter, which would cost more than the reading.
+const clock = performance;
+
+export const now = (): number => clock.now();

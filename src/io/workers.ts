@@ -1,4 +1,4 @@
-import { parentPort, Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { Budget } from "./budget.js";
 import { messageOf, ShellError } from "./errors.js";
 import { LimitError } from "./limits.js";
@@ -18,6 +18,9 @@ interface Thread {
   gate: Int32Array;
   retirement?: NodeJS.Timeout;
 }
+
+/** Most runs need no thread, and loading this takes a while. */
+const workerThreads = (): typeof import("node:worker_threads") => process.getBuiltinModule("node:worker_threads");
 
 const idle = new Map<string, Set<Thread>>();
 const runs = new WeakMap<Budget, { busy: number; waiting: Set<() => void> }>();
@@ -70,6 +73,7 @@ export function retireAfterTask(): void {
 export function serveTasks<Task, Result, Piece = never>(
   handle: (task: Task, send: (piece: Piece) => void) => Maybe<Result>,
 ): void {
+  const { parentPort } = workerThreads();
   const reply = (message: Reply): void => parentPort?.postMessage(message);
   parentPort?.on("message", async ({ task, gate }: { task: Task; gate: Int32Array }) => {
     const send = (piece: Piece): void => {
@@ -120,6 +124,7 @@ function takeThread(module: string): Thread {
     thread.worker.ref();
     return thread;
   }
+  const { Worker } = workerThreads();
   const worker = new Worker(new URL(import.meta.resolve(`#workers/${module}`)), {
     env: {},
     // The host's flags, such as --input-type, can keep a worker from starting.

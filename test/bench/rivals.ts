@@ -40,7 +40,7 @@ export function realBash(files: Record<string, string>) {
   const tools = { awk: "/usr/bin/mawk", jq: join(process.env.MCPSH_GNU_BIN ?? "/usr/bin", "jq") };
   for (const [name, path] of Object.entries(tools)) if (existsSync(path)) symlinkSync(path, join(cwd, ".bin", name));
   const env = { PATH: `${cwd}/.bin:/usr/bin:/bin`, LC_ALL: "C.UTF-8" };
-  const run = (script: string) => execFileSync("bash", ["-c", script], { cwd, env, encoding: "utf8" });
+  const run = (script: string) => execFileSync("bash", ["--norc", "-c", script], { cwd, env, encoding: "utf8" });
   const time = (script: string) => {
     // Output goes to a file: GNU grep stops at the first match when it writes to /dev/null.
     const rounds = `work() { ${script}; }; exec 3>.out; end=$((\${EPOCHREALTIME/./} + 500000))
