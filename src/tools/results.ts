@@ -33,7 +33,9 @@ export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach
     if (text === "" && result.structuredContent !== undefined) text = `${JSON.stringify(result.structuredContent)}\n`;
     const aside = (describe: (file: Attachment) => string): string =>
       asLine([...files.map(describe), ...mentions].join("\n"));
-    const notes = aside(({ type, path }) => `${type} saved as ${path}`);
+    const notes = aside(
+      ({ type, path, data }) => `${type} saved as ${path} (${Buffer.byteLength(data, "base64")} bytes)`,
+    );
     if (result.isError) {
       return after(
         io.printError(`${io.name}: ${text.toWellFormed() || "the tool failed without a message\n"}${notes}`),

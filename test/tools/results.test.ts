@@ -48,5 +48,8 @@ test("beside text, other blocks are told on stderr", async () => {
   const link = { type: "resource_link", uri: "x://b", name: "Report" };
   const embedded = { type: "resource", resource: { uri: "x://c", text: "{}" } };
   const { stdout, stderr } = await run({ content: [image, link, embedded] });
-  assert.deepEqual([stdout, stderr], ["{}\n", "image saved as /home/workspace/.out/image-1.png\nx://b  Report\n"]);
+  assert.deepEqual(
+    [stdout, stderr],
+    ["{}\n", "image saved as /home/workspace/.out/image-1.png (5 bytes)\nx://b  Report\n"],
+  );
 });

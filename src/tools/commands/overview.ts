@@ -11,7 +11,7 @@ const fewCommands = 12;
 
 const wayOn = `search WORDS finds a command; help SOURCE or help 'GLOB' lists them; COMMAND --help gives its flags.
 Any command takes --json '{…}' for all flags, and --FLAG-file PATH (- is stdin).
-Also: help shell (utilities), resources SOURCE, prompts SOURCE
+Also: help shell (utilities), resources SOURCE [URI], prompts SOURCE [NAME]
 `;
 
 const noTools = "No tools are connected. help shell lists the utilities.\n";

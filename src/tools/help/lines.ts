@@ -25,7 +25,8 @@ function placeholder(shape: Shape, withFields: boolean): string {
     const fields = withFields ? [2, 1].map((depth) => outline(shape, depth)) : [];
     return fields.find((text) => text.includes("{") && text.length <= maxInline) ?? "JSON";
   }
-  if (shape.is("array")) return `${placeholder(shape.items, false).replace("JSON", "VALUE")}...`;
+  // Not `STR...`, which readers take for several words after one flag.
+  if (shape.is("array")) return `'[${placeholder(shape.items, false).replace("JSON", "VALUE")},…]'`;
   const type = typeText(shape, 8).replace(/\|null$/, "");
   const names: Record<string, string> = { string: "STR", integer: "INT", number: "NUM", boolean: "true|false" };
   if (Object.hasOwn(names, type)) return names[type] as string;
