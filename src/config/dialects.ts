@@ -84,7 +84,10 @@ const codex: Dialect = {
 const vsCode: Dialect = {
   client: "VS Code",
   recognises: (document, path) =>
-    !("mcpServers" in document) && ("servers" in document || basename(dirname(path)) === ".vscode"),
+    !("mcpServers" in document) &&
+    ("servers" in document ||
+      basename(dirname(path)) === ".vscode" ||
+      (basename(path) === "settings.json" && "servers" in fieldsOf(document.mcp))),
   servers: (document, path) =>
     inWorkspace(
       entriesAt(isFields(document.mcp) ? document.mcp : document, "servers"),

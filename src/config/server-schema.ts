@@ -32,6 +32,7 @@ const oauthSchema = z
     privateKey: text,
     algorithm: text,
     issuer: text,
+    skipIssuerCheck: flag,
     clientMetadataUrl: text,
     scopes: names,
     callbackPort: z.optional(z.int().check(z.minimum(1), z.maximum(65535))),

@@ -10,8 +10,11 @@ interface ErrorFields {
   cause?: unknown;
 }
 
+/** Its words are not ours, so they may quote anything in the config. */
+export class RelayedError extends SourceError {}
+
 /** The server answered, with a JSON-RPC error. */
-export class RefusalError extends SourceError {
+export class RefusalError extends RelayedError {
   readonly code: number;
 
   constructor(message: string, code: number) {
@@ -91,5 +94,5 @@ export function explain(error: unknown): SourceError {
   if (code === "CLIENT_HTTP_UNEXPECTED_CONTENT" || root?.code === "CLIENT_HTTP_UNEXPECTED_CONTENT") {
     return new SourceError("its answer is not MCP", { sent: true, fix: 'Check that "url" is its MCP endpoint.' });
   }
-  return new SourceError(root?.message ?? message, { sent: true });
+  return new RelayedError(root?.message ?? message, { sent: true });
 }

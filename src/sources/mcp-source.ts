@@ -9,7 +9,7 @@ import {
   type ToolResult,
 } from "../catalog/source.js";
 import type { Connection } from "./connection.js";
-import { ExpiredError, explain, RefusalError } from "./failures.js";
+import { ExpiredError, explain, RefusalError, RelayedError } from "./failures.js";
 import { Listing } from "./listing.js";
 import { resolveServer } from "./resolve-server.js";
 import { errorResult, type Fields, repairResult } from "./results.js";
@@ -254,8 +254,11 @@ export class McpSource implements Source {
   }
 
   private presentable(error: unknown): SourceError {
-    const { message, sent, fix } = explain(error);
-    return new SourceError(this.secrets.hideAll(message).replace(/\s+/g, " ").slice(0, 300), { sent, fix });
+    const failure = explain(error);
+    const { message, sent, fix } = failure;
+    const safe =
+      failure instanceof RelayedError ? this.secrets.hideAll(message) : this.secrets.hideCredentials(message);
+    return new SourceError(safe.replace(/\s+/g, " ").slice(0, 300), { sent, fix });
   }
 
   private setStatus(status: SourceStatus): void {

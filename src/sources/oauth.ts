@@ -12,7 +12,7 @@ import {
 import { SourceError } from "../catalog/source.js";
 import { messageOf } from "../io/errors.js";
 import { quoteIfNeeded } from "../io/quote.js";
-import { httpStatusOf } from "./failures.js";
+import { httpStatusOf, RelayedError } from "./failures.js";
 import { type Challenge, type Grant, readGrant, updateGrant } from "./grants.js";
 import type { LinkContext } from "./link.js";
 import type { HttpServer, OAuthSettings } from "./server-config.js";
@@ -58,11 +58,13 @@ export function authorize(
   { scope, resourceMetadataUrl }: Challenge,
   callback?: { authorizationCode: string; iss?: string },
 ): Promise<unknown> {
+  const settings = server.oauth || {};
   return auth(provider, {
     serverUrl: server.url,
-    scope: computeScopeUnion(server.oauth ? server.oauth.scopes?.join(" ") : undefined, scope),
+    scope: computeScopeUnion(settings.scopes?.join(" "), scope),
     resourceMetadataUrl: resourceMetadataUrl ? new URL(resourceMetadataUrl) : undefined,
     fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(authTimeoutMs) }),
+    skipIssuerMetadataValidation: settings.skipIssuerCheck,
     ...callback,
   });
 }
@@ -139,7 +141,7 @@ export class Authorizer implements AuthProvider {
       this.use(tokens?.access_token);
     } catch (error) {
       const fix = this.service ? 'Check its "oauth" settings.' : "Try again later.";
-      throw new SourceError(`could not get an access token: ${messageOf(error)}`, { sent: false, fix });
+      throw new RelayedError(`could not get an access token: ${messageOf(error)}`, { sent: false, fix });
     }
     if (!this.accessToken) throw this.needsLogin("not authorized (HTTP 401)");
   }

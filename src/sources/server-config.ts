@@ -35,6 +35,8 @@ export interface OAuthSettings {
   algorithm?: string;
   /** The only authorization server that may receive the credentials. */
   issuer?: string;
+  /** For an authorization server whose metadata names another issuer than its own address. */
+  skipIssuerCheck?: boolean;
   clientMetadataUrl?: string;
   scopes?: string[];
   callbackPort?: number;

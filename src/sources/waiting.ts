@@ -19,6 +19,8 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal, { sent }:
 
 /** Waits until the work settles, either way, but no longer than `milliseconds`. */
 export async function atMost(milliseconds: number, work: Promise<unknown>): Promise<void> {
+  // Before the import, during which a failure would count as unhandled.
+  const settled = work.catch(() => {});
   const { default: pTimeout } = await import("p-timeout");
-  await pTimeout(work, { milliseconds }).catch(() => {});
+  await pTimeout(settled, { milliseconds, message: false });
 }
