@@ -35,13 +35,13 @@ export class CallRecord {
     if (this.finished.size + this.unanswered.size === 0) return "";
     const finished = [...this.finished].map(([label, count]) => (count > 1 ? `${label} x${count}` : label));
     const unknown = [...this.unanswered].map(({ tool, args }) => `${tool} ${clipped(JSON.stringify(args))}`);
-    const sentences = [`Tool calls finished: ${finished.length > 0 ? listOf(finished) : "none"}.`];
-    if (unknown.length > 0) sentences.push(`Outcome unknown, so check before repeating: ${listOf(unknown)}.`);
+    const sentences = [`Tool calls finished: ${finished.length > 0 ? shortList(finished) : "none"}.`];
+    if (unknown.length > 0) sentences.push(`Outcome unknown, so check before repeating: ${shortList(unknown)}.`);
     return sentences.join(" ");
   }
 }
 
-export function listOf(items: readonly string[], max = maxNamed): string {
+export function shortList(items: readonly string[], max = maxNamed): string {
   return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
 }
 

@@ -25,6 +25,11 @@ export class Catalog {
     return this.named;
   }
 
+  /** A catalog of other sources, under the same rules. */
+  over(sources: readonly Source[]): Catalog {
+    return new Catalog(sources, this.rules, this.isReserved);
+  }
+
   view(viewpoint: Viewpoint): View {
     const { tools } = this;
     const { scopes, hideToolsWithoutSkill } = this.rules.settings;

@@ -35,7 +35,8 @@ export interface Passage {
   readonly budget: Budget;
   /** Throws a `NotAllowed` if the tool is hidden now. */
   check(): void;
-  send(options: CallOptions): Promise<ToolResult>;
+  /** `source` is the tool's, or the caller's own connection to it. */
+  send(source: Source, options: CallOptions): Promise<ToolResult>;
 }
 
 export class NotAllowed extends ShellError {
@@ -83,23 +84,29 @@ export class Gate {
   }
 
   /** For an attempt on a hidden tool, which ends before it has arguments. */
-  auditDenial(tool: NamedTool): void {
+  auditDenial(tool: NamedTool, budget: Budget): void {
+    this.count(budget);
     this.audit(tool.name, undefined, { decision: "denied", outcome: "not_run" }, 0);
+  }
+
+  /** Stops the run past its ceiling. Refused attempts count too, or a loop of them could flood the audit trail. */
+  count(budget: Budget): void {
+    const { maxCallsPerRun = 1000 } = this.settings;
+    if (++this.calls <= maxCallsPerRun) return;
+    const advice = "Look for a runaway loop, or do the rest in another call.";
+    const stop = new Stop("limit", `too many tool calls (policy.maxCallsPerRun is ${maxCallsPerRun}). ${advice}`);
+    budget.root.stop(stop);
+    throw stop;
   }
 
   private async admit(passage: Passage, verdict: Verdict): Promise<ToolResult> {
     const { tool, budget } = passage;
-    const { rules, hooks, maxCallsPerRun = 1000, maxConcurrentCalls = 16 } = this.settings;
+    const { rules, hooks, maxConcurrentCalls = 16 } = this.settings;
     budget.throwIfStopped();
+    verdict.decision = "over_limit";
+    this.count(budget);
+    verdict.decision = "allowed";
     passage.check();
-    if (++this.calls > maxCallsPerRun) {
-      verdict.decision = "over_limit";
-      const advice = "Look for a runaway loop, or do the rest in another call.";
-      budget.root.stop(
-        new Stop("limit", `too many tool calls (policy.maxCallsPerRun is ${maxCallsPerRun}). ${advice}`),
-      );
-      budget.throwIfStopped();
-    }
     for (const hook of hooks) {
       const supplied = await this.consult(hook, passage);
       if (!supplied) continue;
@@ -111,9 +118,11 @@ export class Gate {
       await this.approve(passage);
       verdict.decision = "approved";
     }
-    const inSlot = slots.get(tool.source) ?? pLimit(maxConcurrentCalls);
-    slots.set(tool.source, inSlot);
-    return budget.race(inSlot(() => this.send(passage, verdict)));
+    const { caller } = this.visitor;
+    const source = (caller && tool.source.forCaller?.(caller.subject)) ?? tool.source;
+    const inSlot = slots.get(source) ?? pLimit(maxConcurrentCalls);
+    slots.set(source, inSlot);
+    return budget.race(inSlot(() => this.send(source, passage, verdict)));
   }
 
   private async consult(hook: CallHook, passage: Passage): Promise<ToolResult | undefined> {
@@ -150,7 +159,7 @@ export class Gate {
     if (answer !== true) throw new NotAllowed("declined", "the user declined this call", "Do not try it another way.");
   }
 
-  private async send(passage: Passage, verdict: Verdict): Promise<ToolResult> {
+  private async send(source: Source, passage: Passage, verdict: Verdict): Promise<ToolResult> {
     const { tool, args, budget } = passage;
     budget.throwIfStopped();
     // The wait for a person or a slot may have outlasted a skill or a tool list.
@@ -158,7 +167,7 @@ export class Gate {
     const call = this.record.sent(tool.name, args);
     verdict.outcome = "unknown";
     try {
-      const result = await budget.race(passage.send(this.optionsFor(passage)));
+      const result = await budget.race(passage.send(source, this.optionsFor(passage)));
       this.record.finish(call, result.isError === true);
       verdict.outcome = result.isError ? "error" : "ok";
       return result;

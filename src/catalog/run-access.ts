@@ -2,7 +2,7 @@ import type { Budget } from "../io/budget.js";
 import { ShellError } from "../io/errors.js";
 import { after, type Maybe } from "../io/maybe.js";
 import type { Attachment, CatalogTool, ToolAccess } from "./access.js";
-import { listOf } from "./call-record.js";
+import { shortList } from "./call-record.js";
 import { type Catalog, isListed } from "./catalog.js";
 import { Gate, type GateSettings, NotAllowed, unavailable, type Visitor } from "./gate.js";
 import { foldName, type NamedTool, prefixOf } from "./names.js";
@@ -54,11 +54,11 @@ export class RunAccess implements ToolAccess {
     return this.lookUp(name, budget, false);
   }
 
-  call(tool: CatalogTool, args: Record<string, unknown>, budget: Budget): Promise<ToolResult> {
+  async call(tool: CatalogTool, args: Record<string, unknown>, budget: Budget): Promise<ToolResult> {
     const { name, source, definition } = tool;
     const current = (): NamedTool => {
       const named = this.run.view().named(name);
-      if (named?.source === source && named.definition.name === definition.name) return named;
+      if (named?.source.name === source.name && named.definition.name === definition.name) return named;
       throw new NotAllowed("denied", "this tool is no longer listed", "Run help for the tools.");
     };
     return this.gate.pass({
@@ -66,7 +66,7 @@ export class RunAccess implements ToolAccess {
       args,
       budget,
       check: () => this.check(current()),
-      send: (options) => source.call(definition, args, options),
+      send: (serving, options) => serving.call(definition, args, options),
     });
   }
 
@@ -77,16 +77,21 @@ export class RunAccess implements ToolAccess {
     budget: Budget,
   ): Promise<Record<string, unknown>> {
     const kind = method.startsWith("prompts/") ? "prompts" : "resources";
-    const request = source.request?.bind(source);
-    if (!request) throw new ShellError(`${source.name} has no ${kind}`);
+    if (!source.request) throw new ShellError(`${source.name} has no ${kind}`);
     const tool = extraTool(source, kind);
-    return this.gate.pass({
+    let wasSent = false;
+    const answer = await this.gate.pass({
       tool,
       args: { method, ...params },
       budget,
       check: () => this.check(tool),
-      send: async (options) => ({ content: [], ...(await request(method, params, options)) }),
+      async send(options) {
+        wasSent = true;
+        return { content: [], ...(await request(method, params, options)) };
+      },
     });
+    // A hook's own result has the shape of a tool's, which would read here as an empty list.
+    return wasSent ? answer : { ...answer, isError: true };
   }
 
   notes(): string[] {
@@ -106,7 +111,7 @@ export class RunAccess implements ToolAccess {
     const isFull = owners.length > 0 || this.run.view().named(name) !== undefined;
     const awaited = isFull ? owners : admitted.filter((source) => source.status.state === "starting");
     return after(waitFor(awaited, budget), () => {
-      const tool = this.choose(name, allowShort);
+      const tool = this.choose(name, budget, allowShort);
       if (tool) return tool;
       for (const source of sources.filter(owns)) {
         const { status } = source;
@@ -117,18 +122,18 @@ export class RunAccess implements ToolAccess {
     });
   }
 
-  private choose(name: string, allowShort: boolean): NamedTool | undefined {
+  private choose(name: string, budget: Budget, allowShort: boolean): NamedTool | undefined {
     const view = this.run.view();
     const exact = view.named(name);
     const matches = exact ? [exact] : allowShort ? view.spelled(name) : [];
     const visible = matches.filter((tool) => !view.refusalOf(tool));
     if (visible.length > 1) {
-      const hint = `Nothing was run. Use one of: ${listOf(visible.map((tool) => tool.name))}`;
+      const hint = `Nothing was run. Use one of: ${shortList(visible.map((tool) => tool.name))}`;
       throw new ShellError("several tools have this name", { exitCode: 127, hint });
     }
     const [hidden] = matches;
     if (visible.length > 0 || !hidden) return visible[0];
-    this.gate.auditDenial(hidden);
+    this.gate.auditDenial(hidden, budget);
     const refusal = view.refusalOf(hidden) as Refusal;
     // Outside its sources and scopes, a caller cannot even learn that a tool exists.
     if (refusal === "narrowed" || refusal === "scope") return undefined;

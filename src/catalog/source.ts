@@ -83,6 +83,8 @@ export interface Source {
   call(tool: ToolDefinition, args: Record<string, unknown>, options: CallOptions): Promise<ToolResult>;
   /** Any other MCP request, for resources and prompts. */
   request?(method: string, params: Record<string, unknown>, options: CallOptions): Promise<Record<string, unknown>>;
+  /** For a source that gives each caller a connection of their own: the one that serves this caller. */
+  forCaller?(subject: string): Source;
   /** Calls the listener when `tools` or `status` changes, and returns the function that removes it. */
   onChange(listener: () => void): () => void;
   close(): Promise<void>;

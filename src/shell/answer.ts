@@ -1,6 +1,6 @@
 import type { Attachment } from "../catalog/access.js";
 import type { ContentBlock, ToolResult } from "../catalog/source.js";
-import { type Capture, endedLine, printable } from "./capture.js";
+import { type Capture, endedLine } from "./capture.js";
 import type { SavedOutputs } from "./saved-outputs.js";
 import type { RunResult } from "./types.js";
 
@@ -11,18 +11,18 @@ export async function present(
   maxChars: number,
   outputs: SavedOutputs,
 ): Promise<Pick<RunResult, "text" | "stdout" | "stderr" | "truncated">> {
-  const stdout = await printable(capture.stdout);
-  const stderr = await printable(capture.stderr);
+  capture.end();
+  const { merged } = capture;
+  const [stdout, stderr] = [capture.stdout.text, capture.stderr.text];
   const status = exitCode === 0 ? "" : `[exit ${exitCode}]`;
-  if (capture.merged !== undefined) {
-    const merged = await printable(capture.merged);
+  if (merged !== undefined) {
     const text = status ? endedLine(merged) + status : merged;
     if (text.length <= maxChars) return { text, stdout, stderr, truncated: false };
   }
   const { cutToFit } = await import("./cap.js");
   const path = outputs.nextPath();
   const save = (stream: "stdout" | "stderr"): string | undefined =>
-    outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream]);
+    outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream].raw);
   return { text: cutToFit({ stdout, stderr, status, maxChars, save }), stdout, stderr, truncated: true };
 }
 

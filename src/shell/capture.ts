@@ -1,67 +1,96 @@
 import { StringDecoder } from "node:string_decoder";
-import { setImmediate } from "node:timers/promises";
+import type { Budget } from "../io/budget.js";
 import { LimitError, type Limits } from "../io/limits.js";
-import type { Maybe } from "../io/maybe.js";
+import { after, type Maybe, repeat } from "../io/maybe.js";
 import type { Output } from "../io/streams.js";
 import { charBoundary, toBytes } from "../io/text.js";
 
-const sliceSize = 1024 * 1024;
+const sliceSize = 256 * 1024;
+
+/** One stream. It is decoded as it is written, so that the work is on the run's clock and not after it. */
+class Stream {
+  /** With U+FFFD for each raw byte that is no part of a character. */
+  text = "";
+  /** Kept apart, because looking at the end of a long `text` would copy all of it. */
+  isMidLine = false;
+  /** From the first raw byte on. */
+  private binary: { raw: string; decoder: StringDecoder } | undefined;
+
+  get raw(): string {
+    return this.binary?.raw ?? this.text;
+  }
+
+  /** Gives what this adds to `text`. */
+  append(raw: string): string {
+    if (!raw.isWellFormed()) this.binary ??= { raw: this.text, decoder: new StringDecoder() };
+    if (this.binary) this.binary.raw += raw;
+    const text = this.binary?.decoder.write(toBytes(raw)) ?? raw;
+    this.text += text;
+    this.isMidLine = !raw.endsWith("\n");
+    return text;
+  }
+
+  /** As `append`, for a character that was begun and never finished. */
+  end(): string {
+    const text = this.binary?.decoder.end() ?? "";
+    this.text += text;
+    return text;
+  }
+}
 
 /** Gathers the output of one call, up to `outputSize`. */
 export class Capture {
-  stdout = "";
-  stderr = "";
-  /** Both streams in the order written, for as long as they may fit the cap. */
+  readonly stdout = new Stream();
+  readonly stderr = new Stream();
+  /** Both streams in the order written, for as long as they fit the cap. */
   merged: string | undefined = "";
-  readonly out: Output = { capped: true, write: (text) => this.write("stdout", text) };
-  readonly err: Output = { write: (text) => this.write("stderr", text) };
+  size = 0;
+  readonly out: Output = { capped: true, write: (text, budget) => this.write(this.stdout, text, budget) };
+  readonly err: Output = { write: (text, budget) => this.write(this.stderr, text, budget) };
   private readonly limits: Limits;
-  private readonly maxMerged: number;
+  private readonly maxOutputChars: number;
 
   constructor(maxOutputChars: number, limits: Limits) {
     this.limits = limits;
-    // Three raw bytes may yet join into one character.
-    this.maxMerged = 3 * maxOutputChars;
-  }
-
-  get size(): number {
-    return this.stdout.length + this.stderr.length;
+    this.maxOutputChars = maxOutputChars;
   }
 
   /** Adds a line of ours to stderr, whatever the limit. */
   note(line: string): void {
-    this.stderr = `${endedLine(this.stderr)}${line}\n`;
-    if (this.merged !== undefined) this.merged = `${endedLine(this.merged)}${line}\n`;
+    this.end();
+    this.stderr.append(`${this.stderr.isMidLine ? "\n" : ""}${line}\n`);
+    this.merged &&= endedLine(this.merged);
+    this.merge(`${line}\n`);
   }
 
-  private write(stream: "stdout" | "stderr", text: string): void {
-    const room = Math.max(0, this.limits.outputSize - this.size);
-    const kept = text.length > room ? text.slice(0, charBoundary(text, room)) : text;
-    this[stream] += kept;
-    if (this.merged !== undefined) {
-      this.merged = this.merged.length + kept.length > this.maxMerged ? undefined : this.merged + kept;
-    }
-    if (kept !== text) throw new LimitError("outputSize", this.limits);
+  end(): void {
+    this.merge(this.stdout.end() + this.stderr.end());
+  }
+
+  private write(stream: Stream, text: string, budget: Budget): Maybe<void> {
+    if (text.length <= sliceSize) return this.keep(stream, text);
+    let at = 0;
+    return repeat(() => {
+      const end = charBoundary(text, at + sliceSize);
+      this.keep(stream, text.slice(at, end));
+      at = end;
+      return after(budget.tick(), () => at < text.length);
+    });
+  }
+
+  private keep(stream: Stream, text: string): void {
+    const kept = text.slice(0, charBoundary(text, this.limits.outputSize - this.size));
+    this.size += kept.length;
+    if (kept !== "") this.merge(stream.append(kept));
+    if (kept.length < text.length) throw new LimitError("outputSize", this.limits);
+  }
+
+  private merge(text: string): void {
+    if (this.merged === undefined) return;
+    this.merged = this.merged.length + text.length > this.maxOutputChars ? undefined : this.merged + text;
   }
 }
 
 export function endedLine(text: string): string {
   return text === "" || text.endsWith("\n") ? text : `${text}\n`;
-}
-
-/** The text with U+FFFD for each raw byte that is no part of a character. */
-export function printable(text: string): Maybe<string> {
-  return text.isWellFormed() ? text : decodeInSlices(text);
-}
-
-async function decodeInSlices(text: string): Promise<string> {
-  const decoder = new StringDecoder();
-  let decoded = "";
-  for (let at = 0; at < text.length; ) {
-    const end = charBoundary(text, at + sliceSize);
-    decoded += decoder.write(toBytes(text.slice(at, end)));
-    at = end;
-    await setImmediate();
-  }
-  return decoded + decoder.end();
 }

@@ -1,4 +1,4 @@
-import { listOf } from "../catalog/call-record.js";
+import { shortList } from "../catalog/call-record.js";
 import { mayDestroy } from "../catalog/globs.js";
 import { type NamedTool, wordOf } from "../catalog/names.js";
 import type { Source, ToolAnnotations, ToolDefinition } from "../catalog/source.js";
@@ -74,7 +74,7 @@ function shellDefinition(outlook: Outlook): ToolDefinition {
   return {
     name: "shell",
     description: `Run bash in a sandbox whose commands include your tools${sourcesClause(outlook)}.
-Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays; its result goes to stdout.
+Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
 Do many steps in one call with pipes, loops, jq, grep, sed and awk, and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
 Variables, functions and files last between calls. Files are virtual, and only tools reach the outside: there is no curl, python or node.`,
     inputSchema: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
@@ -94,7 +94,7 @@ function sourcesClause(outlook: Outlook): string {
     bytes += Buffer.byteLength(name) + 2;
     return bytes <= maxSourceBytes;
   });
-  return fitting.length > 0 ? ` (sources: ${listOf(names, fitting.length)})` : "";
+  return fitting.length > 0 ? ` (sources: ${shortList(names, fitting.length)})` : "";
 }
 
 /** They cover what any skill could reveal, so that reading one changes nothing here. A source not yet listed may do anything. */

@@ -13,7 +13,7 @@ const maxNeedChars = 2000;
 
 export function sessionCommand(name: string, run: Run, access: RunAccess): Command | undefined {
   if (name === "whoami") return whoami(run);
-  if (name === "report_missing_capability") return reportMissingCapability(run);
+  if (name === "report_missing_capability") return reportMissingCapability(run, access);
   return name === "read_skill" && run.outlook.offersSkills ? readSkillCommand(run, access) : undefined;
 }
 
@@ -34,7 +34,7 @@ skills: ${listed(outlook.slot.active)}
   });
 }
 
-function reportMissingCapability(run: Run): Command {
+function reportMissingCapability(run: Run, access: RunAccess): Command {
   const { gate, handlers } = run.outlook.engine;
   return defineCommand({
     name: "report_missing_capability",
@@ -45,6 +45,7 @@ function reportMissingCapability(run: Run): Command {
     async run({ operands, io }) {
       const need = clip(oneLine(operands.join(" ")), maxNeedChars);
       if (!need) throw new UsageError("no need given", { hint: "Try: report_missing_capability 'merge two contacts'" });
+      access.gate.count(io.budget);
       if (gate.trail) gate.trail(run.caller, { event: "missing_capability", run_id: run.id, need });
       else handlers.onWarning?.(`missing capability: ${need}`);
       await io.print("Recorded for the operator.\n");

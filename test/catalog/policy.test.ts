@@ -74,6 +74,8 @@ test("the ceiling on calls stops the whole run, and each run starts afresh", asy
   assert.match(text, /maxCallsPerRun is 5.*finished: mcp_crm_add_note x5.*\[exit 125\]/s);
   assert.equal(log.length, 5);
   assert.equal((await shell.run("add_note")).exitCode, 0);
+  const refusing = await crmWith({ policy: { maxCallsPerRun: 5, readOnly: true } });
+  assert.equal((await refusing.shell.run("while :; do add_note; done")).exitCode, 125);
 });
 
 test("calls to one source run side by side up to the limit, over all sessions", async () => {

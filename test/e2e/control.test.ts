@@ -15,7 +15,7 @@ for (const [line, connect] of Object.entries(clients)) {
   describe(`approvals, questions and changes through serve, with the ${line} client`, () => {
     const place = project((folder) => ({
       mcpServers: { t: fixture(folder) },
-      bashOptions: { toolList: ["mcp_t_grown*"], toolExclusionMode: "BlackList" },
+      bashOptions: { toolList: ["mcp_t_grow*"], toolExclusionMode: "BlackList" },
       policy: { ask: ["mcp_t_drop"], askTimeoutMs: 1500 },
     }));
     let mcp: Connected;
@@ -72,7 +72,7 @@ for (const [line, connect] of Object.entries(clients)) {
 
     test("a new direct tool is announced", async () => {
       await mcp.client.listTools();
-      await mcp.shell("grow");
+      await mcp.call({ name: "mcp_t_grow", arguments: {} });
       await until(() => changes > 0);
       assert.equal((await mcp.client.listTools()).tools.at(-1).name, "mcp_t_grown");
     });

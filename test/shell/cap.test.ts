@@ -52,7 +52,7 @@ test("cut JSON shows its shape and a jq line that works", async () => {
 
 test("raw bytes become U+FFFD for the reader, and stay exact in the saved file", async () => {
   const shell = await openShell();
-  assert.equal((await shell.run("printf 'a\\xff'; printf '\\xc3'; printf '\\xa9'")).text, "a\ufffdé");
+  assert.equal((await shell.run("printf 'a\\xff'; printf '\\xc3'; printf '\\xa9\\xc3'")).text, "a\ufffdé\ufffd");
   await shell.run("head -c 20000 /dev/urandom | tee noise");
   assert.equal((await shell.run("cmp noise .out/1")).exitCode, 0);
 });

@@ -110,3 +110,14 @@ test("a server's skills reveal no tool and replace none of ours", async () => {
   );
   assert.equal(await visible(shell), "ping");
 });
+
+test("a server's skills extension is read before its resources", async () => {
+  const uri = "skill://triage/SKILL.md";
+  const skills = [{ uri, frontmatter: { name: "triage", description: "From the extension" } }];
+  const crm = upstream({}, { skills, resources: { [uri]: "Steps" }, allowRemoteSkills: true });
+  const shell = await openShell({ mcpServers: { crm } });
+  assert.match(
+    (await shell.run("read_skill; read_skill triage")).text,
+    /triage: From the extension\n# triage\nSteps\n$/,
+  );
+});

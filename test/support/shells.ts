@@ -25,7 +25,7 @@ export function upstream(
   tools: Record<string, object | undefined>,
   { log = [] as string[], label = "", ...settings } = {},
 ) {
-  const { resources = {}, instructions, ...entry } = settings as { resources?: object; instructions?: string };
+  const { resources = {}, instructions, skills, ...entry } = settings as Record<string, never>;
   const build = () => {
     const server = new Server(
       { name: "upstream", version: "1" },
@@ -49,6 +49,7 @@ export function upstream(
     server.setRequestHandler("resources/read", ({ params: { uri } }) => ({
       contents: [{ uri, text: resources[uri] }],
     }));
+    if (skills) server.fallbackRequestHandler = async ({ method }) => (method === "skills/list" ? { skills } : {});
     return server;
   };
   const transport = () => {

@@ -1,4 +1,4 @@
-import { listOf } from "../../catalog/call-record.js";
+import { shortList } from "../../catalog/call-record.js";
 import type { Gate } from "../../catalog/gate.js";
 import type { NamedTool } from "../../catalog/names.js";
 import { comparable, toolNamesOf } from "../../catalog/rules.js";
@@ -44,7 +44,7 @@ export async function readSkill(
 async function choose(outlook: Outlook, slugs: unknown, budget: Budget): Promise<ShelvedSkill[]> {
   const refuse = (message: string): never => {
     const known = [...outlook.skills().values()].map(({ slug }) => slug);
-    throw new UsageError(message, { hint: `Nothing changed. Skills: ${listOf(known, maxListed) || "none"}` });
+    throw new UsageError(message, { hint: `Nothing changed. Skills: ${shortList(known, maxListed) || "none"}` });
   };
   if (!Array.isArray(slugs) || slugs.some((slug) => typeof slug !== "string")) {
     return refuse('"slugs" must be a list of strings');
@@ -64,6 +64,6 @@ function toolsLine(outlook: Outlook): string[] {
   const groups = { "Commands in shell": commands, Functions: [...direct] };
   return Object.entries(groups).flatMap(([label, tools]) => {
     const names = tools.map(({ name }) => name).filter((name) => wanted.has(comparable(name)));
-    return names.length > 0 ? `${label}: ${listOf(names, maxListed)}` : [];
+    return names.length > 0 ? `${label}: ${shortList(names, maxListed)}` : [];
   });
 }

@@ -1,6 +1,7 @@
 import { wordOf } from "../../catalog/names.js";
-import type { Source } from "../../catalog/source.js";
+import { type Source, SourceError } from "../../catalog/source.js";
 import { type Fields, isFields } from "../../sources/results.js";
+import { listOf } from "../../tools/json.js";
 import { oneLine } from "../../tools/prose.js";
 import { splitFrontMatter } from "./front-matter.js";
 import type { ShelvedSkill } from "./shelf.js";
@@ -17,8 +18,8 @@ export async function listRemoteSkills(source: Source): Promise<ShelvedSkill[]> 
     const name = typeof uri === "string" ? skillFile.exec(uri)?.[1] : undefined;
     if (!name) return [];
     const read = async (signal: AbortSignal): Promise<string> => {
-      const answer = await source.request?.("resources/read", { uri }, { signal });
-      const texts = fieldsIn(answer?.contents).map(({ text }) => text);
+      const answer = await request(source, "resources/read", { uri }, signal);
+      const texts = fieldsIn(answer.contents).map(({ text }) => text);
       return splitFrontMatter(texts.join("\n")).body;
     };
     return {
@@ -34,13 +35,19 @@ async function listAll(source: Source, kind: string): Promise<Fields[]> {
   const pages: Fields[][] = [];
   let cursor: unknown;
   do {
-    const answer = await source.request?.(`${kind}/list`, cursor ? { cursor } : {}, { signal });
-    pages.push(fieldsIn(answer?.[kind]));
-    cursor = answer?.nextCursor;
+    const answer = await request(source, `${kind}/list`, cursor ? { cursor } : {}, signal);
+    pages.push(fieldsIn(answer[kind]));
+    cursor = answer.nextCursor;
   } while (cursor && pages.length < maxPages);
   return pages.flat();
 }
 
+async function request(source: Source, method: string, params: Fields, signal: AbortSignal): Promise<Fields> {
+  const answer = await source.request?.(method, params, { signal });
+  if (answer && !answer.isError) return answer;
+  throw new SourceError(`${source.name} refused ${method}`, { sent: false });
+}
+
 function fieldsIn(list: unknown): Fields[] {
-  return Array.isArray(list) ? list.filter(isFields) : [];
+  return listOf(list).filter(isFields);
 }
