@@ -1,7 +1,8 @@
-export type { Attachment } from "./catalog/access.js";
+export { toolContextCount } from "./adapters/tool-context.js";
 export type { AuditEvent, Callbacks, Caller, CallHook, HookVerdict, PendingCall, Skill } from "./catalog/control.js";
 export type {
   Answer,
+  Attachment,
   ContentBlock,
   JsonSchema,
   Progress,

@@ -1,6 +1,8 @@
 import type { Budget } from "../io/budget.js";
 import type { Maybe } from "../io/maybe.js";
-import type { Source, ToolDefinition, ToolResult } from "./source.js";
+import type { Attachment, Source, ToolDefinition, ToolResult } from "./source.js";
+
+export type { Attachment };
 
 /** One object per tool for as long as its source's list is unchanged, so it can key a `WeakMap`. */
 export interface CatalogTool {
@@ -8,15 +10,6 @@ export interface CatalogTool {
   readonly name: string;
   readonly source: Source;
   readonly definition: ToolDefinition;
-}
-
-/** An image, audio or binary resource from a result. It is a virtual file and goes to the model too. */
-export interface Attachment {
-  type: "image" | "audio" | "resource";
-  path: string;
-  mimeType: string;
-  /** Base64. */
-  data: string;
 }
 
 /** What one run can see of the catalog, and its only way to a source. */

@@ -85,9 +85,9 @@ export class RunAccess implements ToolAccess {
       args: { method, ...params },
       budget,
       check: () => this.check(tool),
-      async send(options) {
+      async send(serving, options) {
         wasSent = true;
-        return { content: [], ...(await request(method, params, options)) };
+        return { content: [], ...(await serving.request?.(method, params, options)) };
       },
     });
     // A hook's own result has the shape of a tool's, which would read here as an empty list.

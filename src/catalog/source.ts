@@ -32,6 +32,15 @@ export interface ToolResult {
   [field: string]: unknown;
 }
 
+/** An image, audio or binary resource from a result. It is a virtual file and goes to the model too. */
+export interface Attachment {
+  type: "image" | "audio" | "resource";
+  path: string;
+  mimeType: string;
+  /** Base64. */
+  data: string;
+}
+
 export interface Progress {
   progress: number;
   total?: number;

@@ -32,7 +32,7 @@ export async function readSkill(
     args,
     budget,
     check: () => {},
-    async send({ signal }) {
+    async send(_, { signal }) {
       const pages = await Promise.all(chosen.map(async (skill) => `# ${skill.slug}\n${await skill.read(signal)}`));
       signal.throwIfAborted();
       outlook.slot.activate(chosen.map(({ slug }) => slug));
