@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { type Fields, isFields } from "../sources/results.js";
 import { literal, mapStrings } from "../sources/variables.js";
+import { listOf } from "../tools/json.js";
 import { ConfigError } from "./errors.js";
 
 /** Another program's way to list servers. */
@@ -13,10 +14,6 @@ export interface Dialect {
 
 function fieldsOf(value: unknown): Fields {
   return isFields(value) ? value : {};
-}
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }
 
 function entriesAt(document: Fields, key: string): Fields {

@@ -54,6 +54,8 @@ export function readText(path: string): string {
 /** Reads a JSON, JSONC or TOML file that holds one object. */
 export async function readDocument(path: string): Promise<Fields> {
   const text = readText(path);
+  // A file that a failed save left empty would otherwise drop its policy in silence.
+  if (text.trim() === "") throw new ConfigError("it is empty. Restore it, or remove it and run mcpsh init.");
   const document = await (/\.toml$/i.test(path) ? parseToml(text) : parseJson(text));
   if (!isFields(document)) throw new ConfigError('it must hold an object, such as { "mcpServers": {} }.');
   return document;

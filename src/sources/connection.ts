@@ -7,7 +7,7 @@ import type { Link, LinkContext } from "./link.js";
 import { paramHeaders } from "./param-headers.js";
 import { ask, supplyInput } from "./questions.js";
 import type { Fields } from "./results.js";
-import type { ServerConfig } from "./server-config.js";
+import { defaultStartupMs, type ServerConfig } from "./server-config.js";
 import { atMost, cancelled, longestWaitMs, untilAborted } from "./waiting.js";
 
 /** The SDK's own schemas refuse a whole list for one bad tool, and a result after its tool has run. */
@@ -75,7 +75,7 @@ export class Connection {
     if (signal.aborted) throw cancelled(false);
     const options = {
       signal,
-      timeout: (inputSchema && this.server.timeoutMs) ?? longestWaitMs,
+      timeout: this.timeoutFor(method),
       onprogress: onProgress,
       allowInputRequired: true,
       headers: this.modern && inputSchema ? paramHeaders(inputSchema, params.arguments as Fields) : undefined,
@@ -107,6 +107,12 @@ export class Connection {
     });
     this.controller.abort(reason);
     return this.closing;
+  }
+
+  private timeoutFor(method: string): number {
+    const { startupTimeoutMs = defaultStartupMs, timeoutMs = longestWaitMs } = this.server;
+    // A list may be fetched in the background, where no run's deadline ends the wait.
+    return method === "tools/list" ? startupTimeoutMs : timeoutMs;
   }
 
   private onClose(release: () => unknown): void {

@@ -28,6 +28,7 @@ export class Listing {
   private byName = new Map<string, ToolDefinition>();
   private staleAt = 0;
   private loads = 0;
+  private newestLoaded = 0;
   private changedAgain = false;
 
   constructor(server: ServerConfig, secrets: Secrets, onChange: () => void) {
@@ -38,6 +39,14 @@ export class Listing {
 
   find(name: string): ToolDefinition | undefined {
     return this.byName.get(name);
+  }
+
+  /** The list stays the same object for as long as the server lists the same tools. */
+  adopt(other: Listing): void {
+    this.tools = other.tools;
+    this.byName = other.byName;
+    this.instructions = other.instructions;
+    this.legacy = other.legacy;
   }
 
   loadCached(): boolean {
@@ -55,8 +64,8 @@ export class Listing {
     const file = cacheFileFor(this.server);
     const { tools, skipped, ttlMs } = await listTools((params) => this.getPage(connection, params));
     const selected = await selectTools(tools, this.server.includeTools, this.server.excludeTools);
-    // A later load has the newer list, and whoever waits for this one must get that.
-    if (load !== this.loads) return this.refreshing?.then(() => {});
+    if (load < this.newestLoaded) return;
+    this.newestLoaded = load;
     const instructions = connection.client.getInstructions();
     this.instructions = instructions && this.secrets.hideCredentials(instructions);
     this.skipped = skipped;

@@ -14,13 +14,15 @@ import { Listing } from "./listing.js";
 import { resolveServer } from "./resolve-server.js";
 import { errorResult, type Fields, repairResult } from "./results.js";
 import { Secrets } from "./secrets.js";
-import { type ConnectedClient, isConnectedClient, type ServerConfig } from "./server-config.js";
+import { type ConnectedClient, defaultStartupMs, isConnectedClient, type ServerConfig } from "./server-config.js";
 import { mapStrings } from "./variables.js";
 import { atMost, untilAborted } from "./waiting.js";
 
 export interface SourceSettings {
   /** Starts the server even if its tool list is cached. */
   fresh?: boolean;
+  /** Another connection to the same server. This one begins with its list, and starts at its first call. */
+  like?: McpSource;
 }
 
 /** What `mcpsh doctor` shows. It is not for the model. */
@@ -33,7 +35,6 @@ export interface Diagnosis {
   log: string;
 }
 
-const defaultStartupMs = 30_000;
 const logLength = 8192;
 /** A caller waits this long for a retry that is not yet due. */
 const patienceMs = 1000;
@@ -70,7 +71,7 @@ export class McpSource implements Source {
   private log = "";
   private handshake: Pick<Diagnosis, "protocol" | "startMs"> = {};
 
-  constructor(name: string, server: ServerConfig, { fresh }: SourceSettings) {
+  constructor(name: string, server: ServerConfig, { fresh, like }: SourceSettings) {
     this.name = name;
     this.description = server.description;
     this.prefixTools = server.prefixTools ?? true;
@@ -82,7 +83,8 @@ export class McpSource implements Source {
     }
     this.listing = new Listing(this.server, this.secrets, () => this.announce());
     if (this.fatal) return;
-    if (!fresh && this.listing.loadCached()) this.status = { state: "idle" };
+    if (like) this.listing.adopt(like.listing);
+    if (like || (!fresh && this.listing.loadCached())) this.status = { state: "idle" };
     else this.connect().catch(() => {});
   }
 
@@ -203,6 +205,8 @@ export class McpSource implements Source {
     try {
       await connection.open();
       await this.listing.load(connection);
+      // Some servers add tools right after the handshake.
+      await this.listing.refreshing;
       connection.signal.throwIfAborted();
       const protocol = connection.client.getNegotiatedProtocolVersion?.();
       this.handshake = { protocol, startMs: Math.round(performance.now() - began) };

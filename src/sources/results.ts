@@ -1,10 +1,9 @@
 import type { ToolResult } from "../catalog/source.js";
+import { isObject as isFields } from "../tools/json.js";
 
 export type Fields = Record<string, unknown>;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export { isFields };
 
 export function textResult(text: string): ToolResult {
   return { content: [{ type: "text", text }] };

@@ -1,3 +1,5 @@
+export const defaultStartupMs = 30_000;
+
 export interface ServerSettings {
   description?: string;
   /** False names the tools as the server does, without `mcp_<source>_`. */
