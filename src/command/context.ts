@@ -5,6 +5,7 @@ import type { Budget } from "../io/budget.js";
 import { after, type Maybe } from "../io/maybe.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
+import { isByteLocale } from "../io/text.js";
 
 export interface SpawnOptions {
   stdin?: Input;
@@ -25,6 +26,8 @@ export interface Process extends FileScope {
   environment(): Map<string, string>;
   /** Runs a command in a child process. For a script, spawn `sh -c`. */
   spawn(argv: readonly string[], options?: SpawnOptions): Promise<number>;
+  /** Lets the other stages catch up before a tool call, so that a loop of calls cannot outrun its `head`. */
+  letOthersRun(): Maybe<void>;
   /** Where `which` finds a command, if it does. */
   locate(name: string): Maybe<string | undefined>;
 }
@@ -54,6 +57,11 @@ export class Context {
 
   get stdout(): Output {
     return outputOf(this.descriptors[1], "stdout");
+  }
+
+  /** Under `LC_ALL=C`, where a pattern sees bytes. */
+  get readsBytes(): boolean {
+    return isByteLocale((name) => this.process.getEnv(name));
   }
 
   /** Writes to stdout and ticks the budget. Gather a chunk's output and print it once. */

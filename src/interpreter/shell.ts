@@ -3,7 +3,8 @@ import type { FileSystem } from "../fs/file-system.js";
 import type { Descriptor, Descriptors } from "../fs/open.js";
 import type { Budget } from "../io/budget.js";
 import type { ShellError } from "../io/errors.js";
-import type { Maybe } from "../io/maybe.js";
+import { after, type Maybe } from "../io/maybe.js";
+import { utilitiesLoaded } from "../utilities/index.js";
 import { locateProgram } from "./commands.js";
 import { spawn } from "./execution/child-shell.js";
 import type { Job } from "./execution/jobs.js";
@@ -27,6 +28,7 @@ export interface ShellFunction {
 /** A function being run; `source` counts as one. */
 export interface Call {
   readonly name: string;
+  readonly from: Place | undefined;
   readonly caller: Call | undefined;
 }
 
@@ -180,6 +182,10 @@ export class Shell implements Process {
 
   spawn(argv: readonly string[], options: SpawnOptions = {}): Promise<number> {
     return spawn(this, argv, options);
+  }
+
+  letOthersRun(): Maybe<void> {
+    if (this.run.concurrent > 1) return after(utilitiesLoaded(), () => this.budget.nextTurn());
   }
 
   locate(name: string): Maybe<string | undefined> {

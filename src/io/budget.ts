@@ -70,7 +70,12 @@ export class Budget {
     if (!sliceIsSpent(time)) return undefined;
     // The last resort against memory that nothing counted: a busy run ends before the host does.
     if (heapIsNearlyFull()) root.stop(new LimitError("memorySize", this.limits));
-    return waitForTurn(root).then(() => this.throwIfStopped());
+    return this.nextTurn();
+  }
+
+  /** Goes to the back of the queue of busy tasks. */
+  nextTurn(): Promise<void> {
+    return waitForTurn(this.root).then(() => this.throwIfStopped());
   }
 
   /** `tick` for hot loops: it looks at the clock only once enough work has added up. */

@@ -74,6 +74,21 @@ export function joinRawBytes(text: string): string {
   return text.isWellFormed() ? text : fromBytes(toBytes(text));
 }
 
+/** The reverse: each byte becomes a character of its own, as the C locale sees text. */
+export function splitIntoBytes(text: string): string {
+  if (Buffer.byteLength(text) === text.length) return text;
+  const units = new Uint16Array(toBytes(text));
+  for (let at = 0; at < units.length; at++)
+    if ((units[at] as number) >= 0x80) units[at] = rawByteBase + (units[at] as number);
+  return Buffer.from(units.buffer).toString("utf16le");
+}
+
+/** Whether the variables choose the C locale. */
+export function isByteLocale(variable: (name: string) => string | undefined): boolean {
+  const locale = variable("LC_ALL") || variable("LC_CTYPE");
+  return locale === "C" || locale === "POSIX";
+}
+
 const surrogate = /[\ud800-\udfff]/;
 
 /** Whether each string index is one character. */
@@ -123,4 +138,9 @@ export function preview(value: string, maxLength = 60): string {
 export function flatten(text: string): string {
   Buffer.byteLength(text);
   return text;
+}
+
+/** The text with a final newline, unless it is empty. */
+export function endedLine(text: string): string {
+  return text === "" || text.endsWith("\n") ? text : `${text}\n`;
 }

@@ -1,6 +1,7 @@
 import type { Attachment } from "../catalog/access.js";
 import type { ContentBlock, ToolResult } from "../catalog/source.js";
-import { type Capture, endedLine } from "./capture.js";
+import { endedLine } from "../io/text.js";
+import type { Capture } from "./capture.js";
 import type { SavedOutputs } from "./saved-outputs.js";
 import type { RunResult } from "./types.js";
 

@@ -1,6 +1,5 @@
-import { charBoundary } from "../io/text.js";
+import { charBoundary, endedLine } from "../io/text.js";
 import { describeJson } from "../tools/json-shape.js";
-import { endedLine } from "./capture.js";
 
 export interface Overflow {
   stdout: string;

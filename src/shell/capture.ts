@@ -3,7 +3,7 @@ import type { Budget } from "../io/budget.js";
 import { LimitError, type Limits } from "../io/limits.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
 import type { Output } from "../io/streams.js";
-import { charBoundary, toBytes } from "../io/text.js";
+import { charBoundary, endedLine, toBytes } from "../io/text.js";
 
 const sliceSize = 256 * 1024;
 
@@ -89,8 +89,4 @@ export class Capture {
     if (this.merged === undefined) return;
     this.merged = this.merged.length + text.length > this.maxOutputChars ? undefined : this.merged + text;
   }
-}
-
-export function endedLine(text: string): string {
-  return text === "" || text.endsWith("\n") ? text : `${text}\n`;
 }

@@ -4,14 +4,12 @@ import type { Context } from "../command/context.js";
 import { home } from "../fs/paths.js";
 import { after, each, type Maybe } from "../io/maybe.js";
 import { quoteIfNeeded } from "../io/quote.js";
-import { fromBytes } from "../io/text.js";
+import { endedLine, fromBytes } from "../io/text.js";
 import { isObject } from "./json.js";
 import { firstSentence, oneLine } from "./prose.js";
 
 const attachmentFolder = `${home}/.out`;
 const bytesPerStep = 1024 * 1024;
-
-export const asLine = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
 /** Prints a result and gives the exit code. */
 export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach">, io: Context): Maybe<number> {
@@ -21,7 +19,7 @@ export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach
   const take = (block: ContentBlock): Maybe<void> => {
     const part = block.type === "resource" && isObject(block.resource) ? block.resource : block;
     const data = part.blob ?? part.data;
-    if (typeof part.text === "string" && (block.type === "text" || part !== block)) text += asLine(part.text);
+    if (typeof part.text === "string" && (block.type === "text" || part !== block)) text += endedLine(part.text);
     else if (typeof data === "string" && ["image", "audio", "resource"].includes(block.type)) {
       return save(block.type as Attachment["type"], oneLine(part.mimeType), data, io).then((file) => {
         access.attach(file);
@@ -32,7 +30,7 @@ export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach
   return after(each(result.content, take), () => {
     if (text === "" && result.structuredContent !== undefined) text = `${JSON.stringify(result.structuredContent)}\n`;
     const aside = (describe: (file: Attachment) => string): string =>
-      asLine([...files.map(describe), ...mentions].join("\n"));
+      endedLine([...files.map(describe), ...mentions].join("\n"));
     const notes = aside(
       ({ type, path, data }) => `${type} saved as ${path} (${Buffer.byteLength(data, "base64")} bytes)`,
     );

@@ -1,7 +1,6 @@
 import type { CatalogTool, ToolAccess } from "../catalog/access.js";
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
-import { utilitiesLoaded } from "../utilities/index.js";
 import { readCommandLine } from "./arguments/command-line.js";
 import { argumentsOf } from "./arguments/index.js";
 import { summaryOf } from "./help/lines.js";
@@ -45,8 +44,8 @@ class ToolCommand implements Command {
       return 0;
     }
     const args = await argumentsOf(tool, words, line, io);
-    const loading = utilitiesLoaded();
-    if (loading) await loading;
+    const turn = io.process.letOthersRun();
+    if (turn) await turn;
     const result = await access.call(tool, args, io.budget);
     if (!line.raw) return printResult(result, access, io);
     await io.print(`${JSON.stringify(result)}\n`);

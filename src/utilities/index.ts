@@ -16,10 +16,7 @@ export function findUtility(name: string): Maybe<Command> | undefined {
   return loaded.get(name) ?? (isUtility(name) ? load(name) : undefined);
 }
 
-/**
- * Settles when no utility is loading. A tool call waits for it, or a loop of calls would run far
- * ahead of a `head` that is still being loaded.
- */
+/** Settles when no utility is loading. */
 export function utilitiesLoaded(): Maybe<unknown> {
   return loading.size > 0 ? Promise.allSettled(loading) : undefined;
 }

@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { charBoundary } from "../../io/text.js";
-import { endedLine } from "../../shell/capture.js";
+import { charBoundary, endedLine } from "../../io/text.js";
 import type { RunResult } from "../../shell/types.js";
 import { coloured } from "./colour.js";
 import { harmless, screen } from "./terminal.js";

@@ -1,8 +1,8 @@
 import type { CatalogTool, ToolAccess } from "../../catalog/access.js";
 import type { Source } from "../../catalog/source.js";
+import { endedLine } from "../../io/text.js";
 import { callableLine, listingLine } from "../help/lines.js";
 import { abridge, cleanText, count, firstSentence } from "../prose.js";
-import { asLine } from "../results.js";
 import { continuedBy, type Listing } from "./listing.js";
 import { sourceWord, troubleWith } from "./sources.js";
 
@@ -33,7 +33,7 @@ export function overview(access: ToolAccess): Listing<Source | CatalogTool> {
   return {
     entries,
     lineOf: (entry) => ("definition" in entry ? callableLine(entry) : sourceLine(entry)),
-    foot: asLine(access.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
+    foot: endedLine(access.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
     rest: continuedBy("help"),
   };
 }
@@ -48,7 +48,7 @@ export function sourceListing(source: Source, access: ToolAccess, room: number):
   const trouble = troubleWith(source) ?? (entries.length === 0 ? "no commands" : undefined);
   return {
     head:
-      asLine(shown) +
+      endedLine(shown) +
       (shown === about ? "" : `(All of that: help --full ${word})\n`) +
       (trouble ? `${word}: ${trouble}\n` : ""),
     entries,
