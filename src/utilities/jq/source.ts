@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Budget } from "../../io/budget.js";
 import type { Maybe } from "../../io/maybe.js";
 import type { Input } from "../../io/streams.js";
@@ -36,12 +37,15 @@ export class Source {
     if (index < this.chunks.length) this.chunks[index] = end;
   }
 
-  /** Waits for input, and makes a chunk of all that comes without a further wait. Gives its size. */
+  /** Waits for input, and makes a chunk of all that comes in the same turn of the event loop. Gives its size. */
   async fill(budget: Budget): Promise<number> {
     let text = "";
+    let turnEnded: Promise<typeof notYet> | undefined;
     while (text.length < chunkLength) {
       const reading = this.pending === notYet ? this.input.read(budget) : this.pending;
-      const piece = reading instanceof Promise ? await (text === "" ? reading : soon(reading)) : reading;
+      if (text !== "" && reading instanceof Promise) turnEnded ??= setImmediate(notYet);
+      const piece =
+        reading instanceof Promise ? await (turnEnded ? Promise.race([reading, turnEnded]) : reading) : reading;
       this.pending = piece === notYet ? reading : notYet;
       if (piece === notYet) break;
       if (piece === undefined) {
@@ -60,15 +64,4 @@ export class Source {
   giveBackIfUnread(): void {
     if (!this.read) this.input.unread(fromBytes(Buffer.concat(this.chunks)));
   }
-}
-
-/** The value, if it comes within this turn of the event loop. */
-function soon<T>(work: Promise<T>): Promise<T | typeof notYet> {
-  return new Promise((resolve, reject) => {
-    const turn = setImmediate(resolve, notYet);
-    work.then((value) => {
-      clearImmediate(turn);
-      resolve(value);
-    }, reject);
-  });
 }
