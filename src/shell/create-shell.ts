@@ -10,6 +10,7 @@ export async function createShell(options: ShellOptions = {}): Promise<Shell> {
   try {
     const first = new ShellSession(engine);
     return {
+      files: first.files,
       definitions: (audience) => first.definitions(audience),
       instructions: (audience) => first.instructions(audience),
       run: (script, runOptions) => first.run(script, runOptions),
@@ -18,6 +19,7 @@ export async function createShell(options: ShellOptions = {}): Promise<Shell> {
       snapshot: () => first.snapshot(),
       session: (sessionOptions) => new ShellSession(engine, sessionOptions),
       close: () => engine.close(),
+      [Symbol.asyncDispose]: () => engine.close(),
     };
   } catch (error) {
     await engine.close();

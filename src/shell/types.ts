@@ -1,6 +1,6 @@
-import type { Attachment } from "../catalog/access.js";
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { AuditEvent, Callbacks, Caller, CallHook, Skill } from "../catalog/control.js";
-import type { ToolDefinition, ToolResult } from "../catalog/source.js";
+import type { Attachment, ToolDefinition, ToolResult } from "../catalog/source.js";
 import type { Limits } from "../io/limits.js";
 import type { FunctionTool } from "../sources/function-source.js";
 import type { ConnectedClient, ServerConfig } from "../sources/server-config.js";
@@ -53,6 +53,8 @@ export interface ShellOptions extends Handlers {
   toolMode?: ToolMode;
   /** The tool globs that each scope grants. Once set, a caller has only what its scopes grant. */
   scopes?: Record<string, readonly string[]>;
+  /** Where `allowDataPersistence` keeps workspaces: a folder, or a `postgres://` URL. */
+  store?: string;
   audit?: { file?: string; includeScripts?: boolean; includeArguments?: boolean };
 }
 
@@ -95,8 +97,28 @@ export interface RunResult {
   attachments: Attachment[];
 }
 
+export interface FileInfo {
+  name: string;
+  type: "file" | "directory" | "symlink" | "device";
+  /** In bytes; 0 for anything but a file. */
+  size: number;
+  modified: Date;
+}
+
+/** A session's virtual files. Relative paths start at `/home/workspace`. A path's error has a `code`, such as `ENOENT`. */
+export interface Files {
+  /** Bytes that are not UTF-8 become U+FFFD. */
+  readText(path: string): Promise<string>;
+  readBytes(path: string): Promise<Uint8Array>;
+  /** Replaces the file in one step, and makes any missing directories. */
+  write(path: string, content: string | Uint8Array): Promise<void>;
+  list(directory?: string): Promise<FileInfo[]>;
+  remove(path: string, options?: { recursive?: boolean }): Promise<void>;
+}
+
 /** Variables, functions, files and active skills. Its scripts run one at a time, in order. */
 export interface Session {
+  readonly files: Files;
   /** The functions to give a model: `shell`, then any others. */
   definitions(audience?: Audience): Promise<ToolDefinition[]>;
   /** The instructions of the servers that have `allowClientInstructions`, for a system prompt. */
@@ -110,7 +132,7 @@ export interface Session {
 }
 
 /** A first session, and the connections that all sessions share. */
-export interface Shell extends Session {
+export interface Shell extends Session, AsyncDisposable {
   session(options?: SessionOptions): Session;
   /** Cancels what is running and ends every source. */
   close(): Promise<void>;
