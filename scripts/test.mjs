@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 const named = process.argv.slice(2);
 const all = readdirSync("test", { recursive: true })
-  .filter((name) => name.endsWith(".test.ts"))
+  .filter((name) => name.endsWith(".test.ts") && !name.includes("node_modules"))
   .map((name) => join("test", name));
 
 // Tests must neither read the developer's own config nor fill their cache.
