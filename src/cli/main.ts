@@ -31,11 +31,16 @@ async function main(args: string[]): Promise<number> {
 
 /** Exits once the output is out, since a tool that ignored its cancellation may still hold the event loop. */
 function exit(code: number): void {
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(code)));
+  process.stdout.write("", () => process.stderr.write("", () => process.exit(hasLostOutput ? 1 : code)));
 }
 
 // A reader that has gone is met by the next write.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+let hasLostOutput = false;
+process.stdout.once("error", ({ code, message }: NodeJS.ErrnoException) => {
+  hasLostOutput = code !== "EPIPE" && code !== "ECONNRESET";
+  if (hasLostOutput) process.stderr.write(`mcpsh: the output could not be written: ${message}\n`);
+});
 
 main(process.argv.slice(2)).then(exit, (error: NodeJS.ErrnoException) => {
   const isBadFlag = String(error.code).startsWith("ERR_PARSE_ARGS");
