@@ -38,7 +38,7 @@ function completeWord({ word, quote }: Spot, candidates: string[]): Completion {
   if (common.startsWith(word)) return { erase: 0, insert: quoted(common.slice(word.length), quote) + ending, choices };
   // A tool's short name grows into its full one, unless that would lose what was typed.
   const keepsWord = matches.length === 1 || common.includes(word);
-  return { erase: word.length, insert: keepsWord ? common + ending : "", choices };
+  return keepsWord ? { erase: word.length, insert: common + ending, choices } : { erase: 0, insert: "", choices };
 }
 
 function commonStart([first = "", ...others]: readonly string[]): string {

@@ -12,7 +12,7 @@ export class CostMeter {
     const [tokens] = await once(this.worker, "message");
     return [
       elapsedMs < 999.5 ? `${elapsedMs.toFixed(elapsedMs < 10 ? 1 : 0)} ms` : `${(elapsedMs / 1000).toFixed(1)} s`,
-      count(tokens, "token") + (truncated ? " after the cap" : ""),
+      count(tokens, "token") + (truncated ? " with the cap" : ""),
       ...(attachments.length > 0 ? [count(attachments.length, "attachment")] : []),
     ].join(" · ");
   }

@@ -1,4 +1,5 @@
 import type { Answer, JsonSchema } from "../../catalog/source.js";
+import { isObject, listOf } from "../../tools/json.js";
 import { type Checker, compileChecker } from "../../tools/schema/checker.js";
 import { constraints, typeText } from "../../tools/schema/notation.js";
 import { portable } from "../../tools/schema/portable.js";
@@ -31,9 +32,7 @@ export class Field {
     this.kind = [type, ...constraints(this.shape, maxPattern)].join(", ");
     const fallback = "default" in schema ? ` [${schema.default}]` : "";
     this.label = `${schema.title ?? name} (${this.kind}${isRequired || fallback ? "" : ", optional"})${fallback}`;
-    const titled = this.shape.is("array") ? this.shape.items : this.shape;
-    const titles = titled.branches.filter((branch) => "const" in branch && branch.title);
-    this.description = [schema.description, ...titles.map((branch) => `${branch.const}: ${branch.title}`)].join("\n");
+    this.description = [schema.description, ...choiceTitles(schema)].join("\n");
     // A pattern is left to the server, since one could take for ever to match.
     this.check = compileChecker(
       JSON.stringify(portable(schema), (key, value) => (key === "pattern" ? undefined : value)),
@@ -54,4 +53,14 @@ export class Field {
     if (!this.shape.is("number")) return line;
     return /\d/.test(line) && Math.abs(Number(line)) <= Number.MAX_SAFE_INTEGER ? Number(line) : undefined;
   }
+}
+
+/** What each choice stands for, in either of the ways that MCP has to say so. */
+function choiceTitles(schema: JsonSchema): string[] {
+  if (isObject(schema.items)) return choiceTitles(schema.items);
+  const titled = listOf(schema.oneOf ?? schema.anyOf).filter(isObject);
+  return [
+    ...titled.filter(({ title }) => title).map((choice) => `${choice.const}: ${choice.title}`),
+    ...listOf(schema.enumNames).map((title, index) => `${listOf(schema.enum)[index]}: ${title}`),
+  ];
 }

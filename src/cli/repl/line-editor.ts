@@ -93,7 +93,7 @@ export class LineEditor {
     const listing = inColumns(choices);
     if (choices.length < 2 || listing === this.listing) return;
     this.listing = listing;
-    this.printAbove(listing);
+    this.printAbove(`${this.readline.getPrompt()}${this.readline.line}\n${listing}`);
   }
 
   private insert(text: string, erase = 0): void {

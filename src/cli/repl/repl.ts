@@ -12,7 +12,7 @@ import { Keyboard } from "./keyboard.js";
 import { LineEditor } from "./line-editor.js";
 import { askingAt } from "./questions.js";
 import { Spinner } from "./spinner.js";
-import { harmless, screen, tint } from "./terminal.js";
+import { canRedraw, harmless, screen, tint } from "./terminal.js";
 
 const greeting = "You see what a model would read. Try help or search WORDS; :help lists the keys.";
 
@@ -66,7 +66,8 @@ class Repl {
       const leaving = leavingWith(entry, exitCode);
       if (leaving !== undefined) return leaving;
       this.history.add(entry);
-      if (entry.trim() !== "" && !this.display.obey(entry)) exitCode = await this.call(entry);
+      if (entry.trim() === "clear" && canRedraw) screen.write("\x1b[H\x1b[2J");
+      else if (entry.trim() !== "" && !this.display.obey(entry)) exitCode = await this.call(entry);
     }
     return exitCode;
   }
