@@ -2,7 +2,7 @@ import { PerlParser } from "./perl.js";
 import { PosixParser } from "./posix.js";
 import { pointOf } from "./scanner.js";
 import { literal } from "./sets.js";
-import { assertion, checkLength, choice, type Node, type Pattern, sequence } from "./tree.js";
+import { assertion, checkLength, choice, contains, type Node, type Pattern, sequence } from "./tree.js";
 
 export type Dialect = "basic" | "extended" | "awk" | "perl" | "fixed";
 
@@ -38,5 +38,6 @@ export function parseRegex(sources: readonly string[], options: RegexOptions): P
   let tree = choice(sources.map(parse));
   if (whole === "word") tree = sequence([assertion("noWordBefore"), tree, assertion("noWordAfter")]);
   if (whole === "text") tree = sequence([assertion("start"), tree, assertion("end")]);
-  return { tree, groupCount, longest: dialect !== "perl" };
+  const isLazy = dialect === "awk" && contains(tree, (node) => node.type === "repeat" && node.lazy === true);
+  return { tree, groupCount, longest: dialect !== "perl" && !isLazy };
 }

@@ -51,7 +51,7 @@ export class PosixParser extends Parser {
       if (!repeat) return node;
       // Stacked repeats nest, and each level of groups may have its own stack.
       checkNesting(depth + (depth - this.depth) * 20);
-      node = repeat;
+      node = this.dialect === "awk" && this.take("?") ? { ...repeat, lazy: true } : repeat;
     }
   }
 

@@ -1,8 +1,9 @@
 import type { Context } from "../command/context.js";
+import { UsageError } from "../io/errors.js";
 import { after } from "../io/maybe.js";
 import { readChunk } from "../io/reading.js";
 import { type Input, PulledInput } from "../io/streams.js";
-import { fromBytes, toBytes } from "../io/text.js";
+import { fromBytes, splitIntoBytes, toBytes } from "../io/text.js";
 
 // A byte string has one byte at each index, so `slice`, `length` and `<` work on bytes as the GNU
 // tools do. ASCII text is its own byte string.
@@ -121,4 +122,21 @@ export async function* byteGroups(io: Context, input: Input, size: number, limit
     if (end > 0) yield bytes.subarray(0, end);
   }
   if (spare.length > 0) yield spare;
+}
+
+/** One byte as `cat -v` shows it. */
+export function caretNotation(char: string): string {
+  const byte = char.charCodeAt(0);
+  const low = byte & 0x7f;
+  const shown = low < 0x20 || low === 0x7f ? `^${String.fromCharCode(low ^ 0x40)}` : String.fromCharCode(low);
+  return byte > 0x7f ? `M-${shown}` : shown;
+}
+
+/** Splitting a longer line and joining it again would stall the host. */
+const longestSplitLine = 8 * 1024 * 1024;
+
+/** A block of lines as a pattern sees it under `LC_ALL=C`. */
+export function inByteLocale(block: string): string {
+  if (isAscii(block) || Buffer.byteLength(block) <= longestSplitLine) return splitIntoBytes(block);
+  throw new UsageError("with LC_ALL=C, a line that is not ASCII is at most 8 MiB", { hint: "Leave LC_ALL unset." });
 }

@@ -5,7 +5,7 @@ import { FileError } from "../fs/errors.js";
 import { after, each, type Maybe, repeat } from "../io/maybe.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
-import { toByteString } from "./byte-strings.js";
+import { caretNotation, toByteString } from "./byte-strings.js";
 import { orStdin, regularFile, tryOpen } from "./input-files.js";
 
 interface Style {
@@ -90,11 +90,4 @@ function decorator(style: Style): (chunk: string) => string {
       .map((line, index, lines) => decorateLine(line, index < lines.length - 1))
       .join("");
   };
-}
-
-function caretNotation(char: string): string {
-  const byte = char.charCodeAt(0);
-  const low = byte & 0x7f;
-  const shown = low < 0x20 || low === 0x7f ? `^${String.fromCharCode(low ^ 0x40)}` : String.fromCharCode(low);
-  return byte > 0x7f ? `M-${shown}` : shown;
 }

@@ -5,7 +5,7 @@ import { ShellError, UsageError } from "../io/errors.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { byteInput, countOf } from "./byte-strings.js";
+import { byteInput, caretNotation, countOf } from "./byte-strings.js";
 import { parseOffset, refuseExtraOperands } from "./flag-values.js";
 
 const [same, different, trouble] = [0, 1, 2];
@@ -118,11 +118,6 @@ function offsetWidth(io: Context, { paths, skips, limit }: Request): number {
 function bytePair(a: string, b: string, at: number, nameWidth: number | undefined): string {
   const describe = (char: string, width = 0): string =>
     char.charCodeAt(0).toString(8).padStart(3) +
-    (nameWidth === undefined ? "" : ` ${byteName(char.charCodeAt(0)).padEnd(width)}`);
+    (nameWidth === undefined ? "" : ` ${caretNotation(char).padEnd(width)}`);
   return `${describe(a.charAt(at), nameWidth)} ${describe(b.charAt(at))}`;
-}
-
-function byteName(byte: number): string {
-  if (byte >= 0x80) return `M-${byteName(byte - 0x80)}`;
-  return byte < 0x20 || byte === 0x7f ? `^${String.fromCharCode(byte ^ 0x40)}` : String.fromCharCode(byte);
 }

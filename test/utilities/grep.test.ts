@@ -118,3 +118,13 @@ testCases("grep: limits", [
   { script: "seq 100000 > list; echo 99999 | grep -xFf list", stdout: "99999\n" },
   { script: "seq -f 'a%g.b' 3000 > list; printf 'a2999xb\\nab\\n' | grep -f list", stdout: "a2999xb\n" },
 ]);
+
+testCases("grep in the C locale", [
+  { script: "printf 'é%9000000s' | LC_ALL=C grep -c x", status: 2, stderr: /8 MiB/, differs: "a limit" },
+  { script: "printf 'café\\nx\\n' | LC_ALL=C grep -nP '[\\x80-\\xFF]'", stdout: "1:café\n" },
+  { script: "printf 'café\\nx\\n' | LC_ALL=C grep '[^[:print:]]' | rev", stdout: "éfac\n" },
+  {
+    script: "echo 'é é' | LC_ALL=C grep -bo é; printf 'a\\xff\\n' | LC_ALL=C grep a | od -An -tx1",
+    stdout: "0:é\n3:é\n 61 ff 0a\n",
+  },
+]);

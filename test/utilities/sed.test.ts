@@ -114,3 +114,11 @@ testCases("sed: limits", [
     stdout: "201\n",
   },
 ]);
+
+testCases("sed in the C locale", [
+  { script: "echo 'aé—b' | LC_ALL=C sed 's/[\\x80-\\xff]//g'", stdout: "ab\n" },
+  {
+    script: "printf '\\xef\\xbb\\xbfé è\\n' > f; LC_ALL=C sed -i '1s/^\\xEF\\xBB\\xBF//; s/é/ü/' f; rev f",
+    stdout: "è ü\n",
+  },
+]);

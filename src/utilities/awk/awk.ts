@@ -23,6 +23,9 @@ const options = {
 
 type AwkInvocation = Invocation<typeof options>;
 
+/** As in `[\200-\377]`, which would match nothing in valid text. */
+const byteInBrackets = /\\([23][0-7]{2}|x[89a-f][\da-f])\]/i;
+
 function defineAwk(name: string): Command {
   return defineCommand({
     name,
@@ -45,7 +48,11 @@ function* run(invocation: AwkInvocation): Task<number> {
     yield* wait(io.print("awk (mcpsh), compatible with GNU Awk 5\n"));
     return 0;
   }
-  const compiled = compileProgram(yield* takeProgramText(invocation));
+  const source = yield* takeProgramText(invocation);
+  if (io.readsBytes && byteInBrackets.test(source)) {
+    throw fatal("brackets match whole characters here, even with LC_ALL=C", "For all but ASCII, write [^\\x00-\\x7f].");
+  }
+  const compiled = compileProgram(source);
   const runtime = new Runtime(compiled, io, options.csv ?? false);
   configure(runtime, invocation);
   runtime.variables.ARGC = operands.length + 1;

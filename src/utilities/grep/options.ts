@@ -66,6 +66,7 @@ export interface Settings {
   color: boolean;
   binaryFiles: "binary" | "text" | "without-match";
   terminator: string;
+  readsBytes: boolean;
 }
 
 /** Of these options, the one typed last. */
@@ -98,6 +99,7 @@ export function settingsOf(invocation: GrepInvocation): Settings {
     color: oneOf(options.color || "auto", "--color", "always", "never", "auto") === "always",
     binaryFiles: oneOf(binaryFiles, "--binary-files", "binary", "text", "without-match"),
     terminator: options.nullData ? "\0" : "\n",
+    readsBytes: invocation.io.readsBytes,
   };
 }
 

@@ -3,6 +3,7 @@ import { UsageError } from "../../io/errors.js";
 import { entryOverhead } from "../../io/limits.js";
 import { each } from "../../io/maybe.js";
 import { splitLines } from "../../io/reading.js";
+import { rawByte, splitIntoBytes } from "../../io/text.js";
 import { compileRegex, type Dialect, type Regex } from "../../pattern/regex.js";
 import { StringSet } from "../../pattern/string-set.js";
 import { type GrepInvocation, lastOf } from "./options.js";
@@ -34,11 +35,12 @@ export async function readPatterns({ options, operands, io }: GrepInvocation): P
   return patterns;
 }
 
-export async function compileMatcher(patterns: string[], invocation: GrepInvocation, usual: Dialect): Promise<Matcher> {
+export async function compileMatcher(typed: string[], invocation: GrepInvocation, usual: Dialect): Promise<Matcher> {
   const { options, io } = invocation;
   const chosen = Object.entries(dialects).filter(([key]) => key in options);
   if (chosen.length > 1) throw new UsageError("conflicting matchers specified", { hint: "Use one of -E, -F and -P." });
   const dialect = chosen[0]?.[1] ?? usual;
+  const patterns = io.readsBytes ? typed.map((pattern) => overBytes(pattern, dialect)) : typed;
   const ignoreCase = lastOf(invocation, "ignoreCase", "noIgnoreCase") === "ignoreCase";
   const whole = options.lineRegexp ? "text" : options.wordRegexp && "word";
   const size = patterns.reduce((total, pattern) => total + pattern.length + 1, 0);
@@ -54,6 +56,19 @@ export async function compileMatcher(patterns: string[], invocation: GrepInvocat
     await io.warn("warning: \\d matches the letter d here. For a digit use [0-9], or -P.");
   }
   return regex;
+}
+
+/** In the C locale, Perl's `\x80` names a byte and not a character. */
+function overBytes(pattern: string, dialect: Dialect): string {
+  const bytes = splitIntoBytes(pattern);
+  if (dialect !== "perl") return bytes;
+  return bytes.replace(
+    /\\(?:x([89a-f][\da-f])|x\{([89a-f][\da-f])\}|([23][0-7]{2})|.)/gi,
+    (whole, hex, braced, octal) => {
+      const digits = hex ?? braced ?? octal;
+      return digits ? rawByte(Number.parseInt(digits, octal ? 8 : 16)) : whole;
+    },
+  );
 }
 
 /** Matches the lines that equal one of the strings. */

@@ -1,5 +1,6 @@
 import type { Context } from "../../command/context.js";
 import type { Maybe } from "../../io/maybe.js";
+import { joinRawBytes } from "../../io/text.js";
 import type { Settings } from "./options.js";
 
 const colors = { match: "01;31", name: "35", number: "32", separator: "36" } as const;
@@ -52,6 +53,6 @@ export class Printer {
   flush(): Maybe<void> {
     const { text } = this;
     this.text = "";
-    return text === "" ? undefined : this.io.print(text);
+    return text === "" ? undefined : this.io.print(this.settings.readsBytes ? joinRawBytes(text) : text);
   }
 }

@@ -5,6 +5,7 @@ import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import { byteLength } from "../../io/text.js";
 import type { Spans } from "../../pattern/searcher.js";
+import { inByteLocale } from "../byte-strings.js";
 import { LineCursor } from "./cursor.js";
 import type { Settings } from "./options.js";
 import type { Matcher } from "./patterns.js";
@@ -72,7 +73,8 @@ export class Search {
         this.isBinary = true;
         if (block.length <= longestSplitBlock) block = block.replaceAll("\0", terminator);
       }
-      this.mayBeMalformed = this.prints && binaryFiles !== "text" && !block.isWellFormed();
+      if (settings.readsBytes) block = inByteLocale(block);
+      else this.mayBeMalformed = this.prints && binaryFiles !== "text" && !block.isWellFormed();
       await this.report(block, await matcher.scan(kind, block, terminator, io.budget));
     }
     this.forgetEarlier(this.earlier.length);

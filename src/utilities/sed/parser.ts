@@ -1,5 +1,5 @@
 import { ShellError, UsageError } from "../../io/errors.js";
-import { preview } from "../../io/text.js";
+import { preview, splitIntoBytes } from "../../io/text.js";
 import { compileRegex, type Regex } from "../../pattern/regex.js";
 import { pointOf, Scanner } from "../../pattern/scanner.js";
 import type { Address, Instruction, Program, RangeEnd, Selection, Substitution } from "./program.js";
@@ -11,10 +11,10 @@ const maxInstructions = 20_000;
 const effects = new Set(["r", "R", "w", "W", "e", "l", "prepend"]);
 const delimiterHint = "If the text contains the delimiter, choose another: s|a/b|c|";
 
-export function parseScript(script: string, extended: boolean): Program {
+export function parseScript(script: string, extended: boolean, readsBytes: boolean): Program {
   if (script.length > maxScriptLength) throw new ShellError(`the script is longer than ${maxScriptLength} characters`);
   try {
-    return new ScriptParser(script, extended).parse();
+    return new ScriptParser(script, extended, readsBytes).parse();
   } catch (error) {
     throw error instanceof UsageError ? new ShellError(error.message, { hint: error.hint }) : error;
   }
@@ -23,6 +23,7 @@ export function parseScript(script: string, extended: boolean): Program {
 /** Turns a script into a flat list of instructions, in which addresses and braces are jumps. */
 class ScriptParser extends Scanner {
   private readonly extended: boolean;
+  private readonly inLocale: (text: string) => string;
   private readonly instructions: Instruction[] = [];
   private readonly blocks: (Selection | undefined)[] = [];
   private readonly labels = new Map<string, number>();
@@ -30,9 +31,10 @@ class ScriptParser extends Scanner {
   private commandStart = 0;
   private needsWorker = false;
 
-  constructor(script: string, extended: boolean) {
+  constructor(script: string, extended: boolean, readsBytes: boolean) {
     super(script);
     this.extended = extended;
+    this.inLocale = readsBytes ? splitIntoBytes : (text) => text;
   }
 
   override fail(fault: string, hint?: string): never {
@@ -187,7 +189,7 @@ class ScriptParser extends Scanner {
   }
 
   private readTransliteration(): Instruction {
-    const [from = [], to = []] = this.readPair("y").map((text) => [...decodeText(text)]);
+    const [from = [], to = []] = this.readPair("y").map((text) => [...this.inLocale(decodeText(text))]);
     if (from.length !== to.length) this.fail("the strings of y differ in length");
     const map = new Map(from.map((char, index) => [char, to[index] as string] as const).reverse());
     const members = [...map.keys()].map((char) => `\\x{${pointOf(char).toString(16)}}`).join("");
@@ -224,7 +226,9 @@ class ScriptParser extends Scanner {
     const [ignoreCase, multiline] = [flags.includes("I"), flags.includes("M")];
     if (source === "") return ignoreCase || multiline ? this.fail("an empty pattern takes no flags") : undefined;
     const dialect = this.extended ? "extended" : "basic";
-    return this.noted(compileRegex(decodePattern(source), { dialect, ignoreCase, multiline, strict: true }));
+    return this.noted(
+      compileRegex(this.inLocale(decodePattern(source)), { dialect, ignoreCase, multiline, strict: true }),
+    );
   }
 
   private noted(regex: Regex): Regex {

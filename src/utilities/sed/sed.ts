@@ -5,7 +5,9 @@ import type { OptionTable } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { ShellError } from "../../io/errors.js";
 import { Collector, type Output } from "../../io/streams.js";
+import { joinRawBytes } from "../../io/text.js";
 import { compiledCache } from "../../pattern/cache.js";
+import { inByteLocale } from "../byte-strings.js";
 import { parseCount } from "../flag-values.js";
 import { orStdin, regularFile, tryOpen } from "../input-files.js";
 import { Effects } from "./effects.js";
@@ -43,7 +45,8 @@ export const sed: Command = defineCommand({
       await io.warn("-i takes no separate suffix here: leave out the ''");
     const script = await readScript(invocation);
     const extended = options.regexpExtended === true;
-    const program = cached(`${extended ? "E" : ":"}${script}`, () => parseScript(script, extended));
+    const { readsBytes } = io;
+    const program = cached(`${extended}${readsBytes}${script}`, () => parseScript(script, extended, readsBytes));
     return new Editor(program, invocation).editAll();
   },
 });
@@ -121,7 +124,7 @@ class Editor {
     const blocks = this.blocks(paths);
     let held = 0;
     const flush = async (): Promise<void> => {
-      const text = state.output;
+      const text = io.readsBytes ? joinRawBytes(state.output) : state.output;
       state.output = "";
       io.hold(state.space.length + state.hold.length - held);
       held = state.space.length + state.hold.length;
@@ -158,7 +161,8 @@ class Editor {
         await io.warn(`can't read ${input.message}`);
         continue;
       }
-      for await (const block of io.blocks(input, this.terminator)) yield { block, path };
+      for await (const block of io.blocks(input, this.terminator))
+        yield { block: io.readsBytes ? inByteLocale(block) : block, path };
     }
   }
 }

@@ -97,3 +97,16 @@ testCases("awk text and time functions", [
     stdout: "2 XX\n-a-b-c-\n",
   },
 ]);
+
+testCases("shortest matches", [
+  {
+    script:
+      "echo '<a>x</a> aab' | awk '{s=$0; gsub(/<.*?>/,\"\"); sub(/a+?/,\"[&]\"); print; print match(s,/<a??/), RLENGTH}'",
+    stdout: "x [a]ab\n1 1\n",
+  },
+]);
+
+testCases("bytes in brackets", [
+  { script: "echo aé | LC_ALL=C awk '{gsub(/[^\\x00-\\x7f]/, \"\")} 1'", stdout: "a\n" },
+  { script: "echo é | LC_ALL=C awk '/[\\200-\\377]/'", status: 2, stderr: /whole characters/, differs: "no byte mode" },
+]);
