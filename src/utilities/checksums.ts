@@ -29,6 +29,7 @@ const escapes: Record<string, string> = { "\\": "\\\\", "\n": "\\n", "\r": "\\r"
 export const md5sum: Command = checksumCommand("md5");
 export const sha1sum: Command = checksumCommand("sha1");
 export const sha256sum: Command = checksumCommand("sha256");
+export const sha384sum: Command = checksumCommand("sha384");
 export const sha512sum: Command = checksumCommand("sha512");
 
 function checksumCommand(algorithm: string): Command {

@@ -1,11 +1,7 @@
 import type { Command } from "../command/command.js";
-import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
-import { after, type Maybe } from "../io/maybe.js";
-import { type Input, PulledInput } from "../io/streams.js";
-import { byteGroups } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
+import { dump } from "./dump.js";
 import { parseChoice, parseCount, parseOffset } from "./flag-values.js";
 import { type DumpFormat, parseFormats, printableText } from "./od-formats.js";
 
@@ -45,30 +41,17 @@ export const od: Command = defineCommand({
     const address = (offset: number): string => (radix ? offset.toString(radix).padStart(digits, "0") : "");
     const width = lineWidth(options.width, formats);
     const limit = options.readBytes === undefined ? Infinity : parseOffset(options.readBytes, "byte count");
-    let offset = parseOffset(options.skipBytes ?? "0", "skip");
-    const inputs: Input[] = [];
-    const status = await io.eachInput(operands, (input) => void inputs.push(input));
-    if (inputs.length === 0) return status;
-    const input = concatenated(inputs);
-    await skip(io, input, offset);
+    const start = parseOffset(options.skipBytes ?? "0", "skip");
     const render = lineRenderer(formats, width, " ".repeat(digits));
-    const writer = new ByteWriter(io);
-    let previous: Buffer | undefined;
-    let repeating = false;
-    for await (const bytes of byteGroups(io, input, width, limit)) {
-      for (let at = 0; at < bytes.length; at += width) {
-        const line = bytes.subarray(at, at + width);
-        const repeats: boolean = !options.outputDuplicates && previous !== undefined && line.equals(previous);
-        const pause = writer.write(repeats ? (repeating ? "" : "*\n") : address(offset) + render(line));
-        if (pause) await pause;
-        repeating = repeats;
-        previous = line;
-        offset += line.length;
-      }
-      await writer.flush();
-    }
-    if (radix) await io.print(`${address(offset)}\n`);
-    return status;
+    return dump(io, operands, {
+      start,
+      limit,
+      width,
+      showsRepeats: options.outputDuplicates,
+      showsZeroLength: true,
+      address,
+      render,
+    });
   },
 });
 
@@ -76,23 +59,6 @@ function lineWidth(text: string | undefined, formats: DumpFormat[]): number {
   const width = text === undefined ? 16 : parseCount(text || "32", "width", 1);
   if (width * formats.length <= widestLine && formats.every(({ size }) => width % size === 0)) return width;
   throw new ShellError(`invalid width ${width}`, { hint: `Give a multiple of the type's size, up to ${widestLine}.` });
-}
-
-function concatenated(inputs: Input[]): Input {
-  if (inputs.length === 1) return inputs[0] as Input;
-  let index = 0;
-  const all: Input = new PulledInput(
-    "",
-    (budget): Maybe<string | undefined> =>
-      after(inputs[index]?.read(budget), (text) => text ?? (++index < inputs.length ? all.read(budget) : undefined)),
-  );
-  return all;
-}
-
-async function skip(io: Context, input: Input, count: number): Promise<void> {
-  let skipped = 0;
-  for await (const bytes of byteGroups(io, input, 1, count)) skipped += bytes.length;
-  if (skipped < count) throw new ShellError("cannot skip past end of combined input");
 }
 
 /** One row for each format. Narrower rows are spread out, so that each value stands under its bytes. */

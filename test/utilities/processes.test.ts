@@ -44,3 +44,11 @@ testCases("timeout, env and friends", [
     differs: "not in coreutils",
   },
 ]);
+
+testCases("envsubst and stdbuf", [
+  {
+    script: "export A='$&'; B=b; echo '$A ${A}x $B ${A:-d} $1' | envsubst; echo '$A $C' | envsubst '$C'",
+    stdout: "$& $&x  ${A:-d} $1\n$A \n",
+  },
+  { script: "stdbuf -oL seq 2", stdout: "1\n2\n" },
+]);

@@ -57,3 +57,41 @@ testCases("xxd", [
   { script: "echo '61 62 0x63' | xxd -r -p", stdout: "abc" },
   { script: "seq 10 | xxd | xxd -r | paste -sd,", stdout: "1,2,3,4,5,6,7,8,9,10\n" },
 ]);
+
+testCases("iconv", [
+  { script: "printf 'caf\\xe9 \\x80\\n' | iconv -f windows-1252 -t utf-8", stdout: "café €\n" },
+  { script: "echo 'Zoë “ß” — 5€ 李… 😀' | iconv -f utf-8 -t ascii//TRANSLIT", stdout: 'Zoe "ss" -- 5EUR ?... ?\n' },
+  { script: "echo 'aéb' | iconv -t ascii", stdout: "a", status: 1 },
+  { script: "echo 'aéb' | iconv -c -t ascii", stdout: "ab\n" },
+  { script: "echo 'aéb' | iconv -t ascii//IGNORE | cat", stdout: "ab\n" },
+  { script: "printf 'a\\xffé\\n' | iconv -f utf-8 -t utf-8 -c", stdout: "aé\n" },
+  { script: "printf 'a\\xffé\\n' | iconv -f utf-8 -t utf-8", stdout: "a", status: 1 },
+  {
+    script: "echo é😀 | iconv -t utf-16 | tee f | od -An -tx1; iconv -f utf-16 f",
+    stdout: " ff fe e9 00 3d d8 00 de 0a 00\né😀\n",
+  },
+  {
+    script: "echo é | iconv -t UTF-16LE | od -An -tx1; echo é > f; iconv -t latin1 -o g f; od -An -tx1 g",
+    stdout: " e9 00 0a 00\n e9 0a\n",
+  },
+  {
+    script:
+      "printf '\\xef\\xbb\\xbfa' | iconv -f utf-8 -t utf-8 | od -An -tx1; printf '\\xff\\xfea\\0' | iconv -f utf-16le | od -An -tx1; printf '\\x80\\x9f' | iconv -f ISO-8859-1 | od -An -tx1",
+    stdout: " ef bb bf 61\n ef bb bf 61\n c2 80 c2 9f\n",
+  },
+  { script: "echo a | iconv -f nope", status: 1 },
+  { script: "printf '\\xef\\xbf\\xbd\\n' | iconv -t ascii//TRANSLIT", stdout: "?\n" },
+]);
+
+testCases("hexdump", [
+  {
+    script: "printf 'héllo\\r\\n' | hexdump -C",
+    stdout: "00000000  68 c3 a9 6c 6c 6f 0d 0a                           |h..llo..|\n00000008\n",
+  },
+  {
+    script: "head -c 50 /dev/zero | hexdump -C; hexdump -C /dev/null; seq 20 > f; hexdump -C -s 2 -n 17 f",
+    stdout:
+      "00000000  00 00 00 00 00 00 00 00  00 00 00 00 00 00 00 00  |................|\n*\n00000030  00 00                                             |..|\n00000032\n00000002  32 0a 33 0a 34 0a 35 0a  36 0a 37 0a 38 0a 39 0a  |2.3.4.5.6.7.8.9.|\n00000012  31                                                |1|\n00000013\n",
+  },
+  { script: "echo a | hexdump", status: 1, stderr: /Add -C/, differs: "only -C" },
+]);
