@@ -13,10 +13,10 @@ import {
 import { baseName, directoryName, home, joinPath } from "./paths.js";
 
 export const maxPathLength = 4096;
-const maxNameLength = 255;
+export const maxNameLength = 255;
 const maxLinkHops = 40;
 /** A node with its map entry weighs several plain values. */
-const nodeSize = 8 * entryOverhead;
+export const nodeSize = 8 * entryOverhead;
 
 interface Location {
   /** The directories from the root down to the node's parent. */
@@ -42,7 +42,7 @@ export class FileSystem {
   constructor(limits: Limits = defaultLimits) {
     this.limits = limits;
     this.makeDirectories(home);
-    this.makeDirectories("/tmp");
+    this.makeDirectories("/tmp").mode = 0o1777;
     const devices = this.makeDirectories("/dev");
     for (const name of deviceNames) devices.entries.set(name, { type: "device", name, mode: 0o666, mtime: 0 });
   }

@@ -12,6 +12,18 @@ import type { Shell } from "./shell.js";
 const hostPrograms =
   /^(curl|wget|python[\d.]*|pip3?|node|nodejs|npm|npx|deno|bun|uvx?|ruby|perl|php|go|java|gcc|make|git|gh|ssh|scp|rsync|nc|ping|dig|nslookup|docker|kubectl|aws|gcloud|az|sudo|apt|apt-get|brew|psql|mysql|sqlite3|ps|top|open|vim?|nano)$/;
 
+/** What to type in place of a command that is left out. */
+const substitutes = new Map([
+  ["alias", `Define a function: name() { command "$@"; }`],
+  ["csplit", `Try: awk '/PATTERN/ {n++} {print > ("part" n+0)}' FILE`],
+  ["dd", "Try: tail -c +START FILE | head -c COUNT"],
+  ["dos2unix", "Try: sed -i 's/\\r$//' FILE"],
+  ["file", "Try: head -c 200 FILE | cat -A"],
+  ["mkfifo", "Use a pipe or <(...). To limit jobs, use xargs -P or wait -n."],
+  ["pr", "Try: paste - - - | column -t"],
+  ["umask", "Use chmod."],
+]);
+
 const systemFolder = /^\/(usr\/(local\/)?)?bin\//;
 
 export const shellCommandNames: readonly string[] = [...new Set([...builtins.keys(), ...utilityNames])];
@@ -76,7 +88,8 @@ export function notFound(sh: Shell, name: string): Maybe<never> {
   if (sh.parent?.functions.has(name) || sh.parent?.parent?.functions.has(name)) {
     return fail(`A child process sees a function only this way: export -f ${name}; ... bash -c '${name} "$@"' _ ARGS`);
   }
-  if (name === "alias") return fail(`Define a function: name() { command "$@"; }`);
+  const substitute = substitutes.get(name);
+  if (substitute) return fail(substitute);
   if (name.endsWith("\r")) return fail("The line ends in CRLF, and bash needs LF.");
   return after(sh.run.commands.hintForMissing(name, [...sh.functions.keys(), ...shellCommandNames]), fail);
 }

@@ -141,3 +141,11 @@ testCases("control", [
     stdout: "5\n10 17\n10\nf g\nu o h p s\n",
   },
 ]);
+
+testCases("faults found only when a command runs", [
+  { script: "for - in a; do :; done; echo $?; $x-y() { :; }; echo $?", stdout: "1\n1\n" },
+  { script: "for i in 1; do break x; done; echo no", status: 128 },
+  { script: "for i in 1; do continue 1 2; done; echo no", status: 1 },
+  { script: "readonly r=1; r=2 printenv r; B[0]=1 printenv B; echo $?", stdout: "1\n" },
+  { script: "echo a 2>&f; echo $?; echo b 1>&f; cat f", stdout: "1\nb\n" },
+]);

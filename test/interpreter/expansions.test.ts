@@ -198,3 +198,10 @@ testCases("expansions", [
       '$\'a\\tb\' a\\ b\ndeclare -- x=$\'a\\tb\'\ndeclare -- y="q\\"\\$\\`\\\\"\ndeclare -ix n="1"\ndeclare -r c\n1\n',
   },
 ]);
+
+testCases("rarer expansions", [
+  { script: "touch .h a b.x; mkdir d; touch d/c.x; GLOBIGNORE='*.x:d'; echo * */* *.x", stdout: ".h a d/c.x *.x\n" },
+  { script: "f() { echo ${BASH_LINENO[@]}; }\ng() { f; }\ng", stdout: "2 3\n" },
+  { script: "s=a; echo ${s:}\necho $? ${s::}", stdout: "1\n" },
+  { script: "a=A a1=x b_c=y; echo $a{1,2}. {$a,$b}_c $a{1..2}-z ${a}{1,2}", stdout: "x. . y x-z -z A1 A2\n" },
+]);

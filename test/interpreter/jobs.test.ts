@@ -34,3 +34,5 @@ testCases("jobs", [
     stdout: "ok\n0\n",
   },
 ]);
+
+testCases("disown", [{ script: "sleep 0.01 & disown; jobs | wc -l; disown; echo $?", stdout: "0\n1\n" }]);

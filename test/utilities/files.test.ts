@@ -233,3 +233,5 @@ testCases("file commands", [
     stdout: "8800\ta\n",
   },
 ]);
+
+testCases("the starting folders", [{ script: "test -k /tmp" }]);

@@ -3,7 +3,6 @@ import { ShellError, UsageError } from "../../io/errors.js";
 import { after, type Maybe } from "../../io/maybe.js";
 import { preview } from "../../io/text.js";
 import { evaluate } from "../arithmetic/evaluate.js";
-import { FatalError } from "../errors.js";
 import { runReturnable } from "../execution/functions.js";
 import { invokeCommand } from "../execution/invoke.js";
 import { runText } from "../execution/run-text.js";
@@ -22,9 +21,13 @@ function loopControl(kind: "break" | "continue", summary: string): Command {
     summary,
     operands: "[LEVELS]",
     run(sh, { operands: [count = "1", extra], io }) {
-      if (extra !== undefined) throw new FatalError(`${kind}: too many arguments`);
+      const exitWith = (message: string, exitCode: number): never => {
+        sh.flow = { kind: "exit" };
+        throw new ShellError(message, { exitCode });
+      };
+      if (extra !== undefined) exitWith("too many arguments", 1);
       if (sh.loopDepth === 0) return after(io.warn("only meaningful in a loop"), () => 0);
-      if (!/^[-+]?\d+$/.test(count)) throw new FatalError(`${kind}: ${preview(count)}: numeric argument required`);
+      if (!/^[-+]?\d+$/.test(count)) exitWith(`${preview(count)}: numeric argument required`, 128);
       if (Number(count) < 1) {
         sh.flow = { kind: "break", levels: sh.loopDepth };
         throw new ShellError(`${count}: loop count out of range`);

@@ -104,6 +104,20 @@ export const jobBuiltins: Command[] = [
     },
   }),
   defineBuiltin({
+    name: "disown",
+    summary: "Take jobs off the list that wait and jobs use. They still end with this call",
+    operands: "[PID | %JOB]...",
+    options: { a: { short: "a", help: "all jobs" } },
+    run(sh, { options, operands, io }) {
+      if (options.a) sh.jobs = [];
+      return eachOperand(io, operands.length > 0 || options.a ? operands : ["%%"], (id) => {
+        const job = findJob(sh, id);
+        if (!job) throw new ShellError(`${id}: no such job`);
+        forget(sh, job);
+      });
+    },
+  }),
+  defineBuiltin({
     name: "kill",
     summary: "Stop background jobs",
     operands: "[-SIGNAL | -s SIGNAL] PID | %JOB...",

@@ -1,4 +1,5 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
+import { ShellError } from "../../io/errors.js";
 import { enforce } from "../../io/limits.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
 import { quoteIfNeeded } from "../../io/quote.js";
@@ -8,7 +9,7 @@ import { isBareText, splitPieces, withTildes, wordPieces } from "../expansion/pi
 import { compileFields, compileText, type Expander, type FieldEmitter } from "../expansion/word.js";
 import type { Source } from "../parse.js";
 import type { Shell } from "../shell.js";
-import { type ArrayItem, assign, assignArray, getScalar, rejectReadonly, setScalar } from "../variables/access.js";
+import { type ArrayItem, assign, assignArray, getScalar, setScalar } from "../variables/access.js";
 import { trace } from "./trace.js";
 
 export type Assigner = (sh: Shell) => Maybe<void>;
@@ -67,11 +68,14 @@ export function compileAssignment({ name, value, index, append }: Assignment, so
 }
 
 /** `name=value command`: exported, and gone when the command ends. */
-export function compileTemporaryAssignment({ name, value, append, text }: Assignment, source: Source): Assigner {
+export function compileTemporaryAssignment({ name, value, index, append, text }: Assignment, source: Source): Assigner {
   const expand = value.type === "Word" ? compileValue(value, source) : () => text.slice(text.indexOf("=") + 1);
   return (sh) =>
     after(expand(sh), (expanded) => {
-      rejectReadonly(sh, name);
+      const fault = index
+        ? "an array element cannot be exported"
+        : sh.variables.get(name)?.has("r") && "readonly variable";
+      if (fault) return sh.report(new ShellError(`${name}: ${fault}`));
       const whole = append ? (getScalar(sh, name) ?? "") + expanded : expanded;
       sh.variables.declareTemporary(name);
       const variable = sh.variables.own(name);

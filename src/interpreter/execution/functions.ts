@@ -4,12 +4,12 @@ import { hereDocuments, type Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
 import { compiledSize } from "./run-text.js";
 import { compileCommand } from "./script.js";
+import { refusal } from "./status.js";
 import { nested } from "./subshell.js";
 import { runTrap } from "./traps.js";
 
 export function compileFunction(node: FunctionNode, source: Source): { body: Step; definition: string } {
   if (node.body.type === "CompoundList") throw source.syntaxError("expected a function body", node.body.pos);
-  if (/[$`'"\\]/.test(node.name.text)) throw source.syntaxError(`${node.name.text} is not a function name`, node.pos);
   const body = compileCommand(node.body, source);
   const written = source.text.slice(node.pos, node.end);
   // In `f() { cat <<END; }` the text of the here-document comes after the function.
@@ -23,6 +23,7 @@ export function compileFunction(node: FunctionNode, source: Source): { body: Ste
 export function compileFunctionDefinition(node: FunctionNode, source: Source): Step {
   const name = node.name.value;
   const { body, definition } = compileFunction(node, source);
+  if (/[$`'"\\]/.test(node.name.text)) return refusal(`${node.name.text} is not a function name`);
   return (sh) => {
     sh.variables.charge(compiledSize(definition.length) - compiledSize(sh.functions.get(name)?.definition.length ?? 0));
     sh.setFunction(name, { body, definition, exported: sh.functions.get(name)?.exported ?? sh.options.allexport });
@@ -60,7 +61,7 @@ export function runReturnable(sh: Shell, name: string, body: Step, args: readonl
   const size = args?.reduce((total, arg) => total + arg.length, 0) ?? 0;
   sh.budget.hold(size);
   sh.positional = args ?? positional;
-  sh.call = { name, caller: call };
+  sh.call = { name, from: sh.place, caller: call };
   const returned = (status: number): Maybe<number> => {
     if (sh.flow?.kind === "return") sh.flow = undefined;
     return sh.flow ? status : runTrap(sh, "RETURN", status);

@@ -11,7 +11,7 @@ import { isName } from "../variables/reference.js";
 import { failingSoftly } from "./branches.js";
 import { closingSubstitutions } from "./redirect.js";
 import { compileList } from "./script.js";
-import { asCondition } from "./status.js";
+import { asCondition, refusal } from "./status.js";
 
 /** Runs `body` for as long as `proceed` says so, and handles `break` and `continue`. */
 function runLoop(sh: Shell, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
@@ -53,7 +53,7 @@ export function compileWhile(node: While, source: Source): Step {
 
 export function compileFor(node: For, source: Source): Step {
   const name = node.name.text;
-  if (!isName(name)) throw source.syntaxError(`${name} is not a variable name`, node.name.pos);
+  if (!isName(name)) return refusal(`for: ${name} is not a variable name`);
   const expand: Expander<readonly string[]> = node.wordlist
     ? compileFields(node.wordlist, source)
     : (sh) => sh.positional;

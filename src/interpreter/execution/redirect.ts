@@ -126,7 +126,8 @@ function compileFileRedirection(node: Redirect, source: Source): Redirector {
 
 function openFile(sh: Shell, node: Redirect, path: string): void {
   const { operator } = node;
-  if (operator === "<&") throw new ShellError(`${path}: ambiguous redirect`);
+  const isStdout = !node.descriptor || (node.descriptor.type === "FileDescriptor" && node.descriptor.value === 1);
+  if (operator === "<&" || (operator === ">&" && !isStdout)) throw new ShellError(`${path}: ambiguous redirect`);
   if (operator === "<" || operator === "<>") {
     install(sh, node, 0, operator === "<" ? openForReading(sh, path) : openForBoth(sh, path));
     return;

@@ -1,9 +1,15 @@
+import { ShellError } from "../../io/errors.js";
 import { after, always, type Maybe } from "../../io/maybe.js";
 import type { Place } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
 import { runPendingTraps, runTrap } from "./traps.js";
 
 export const succeed: Step = () => 0;
+
+/** For a command that bash parses, and refuses only when it is reached. */
+export function refusal(message: string): Step {
+  return (sh) => after(sh.report(new ShellError(message)), () => concluded(sh, 1));
+}
 
 /** Runs the steps in order, keeping `$?`, until one breaks, returns or exits. */
 export function sequence(steps: readonly Step[]): Step {

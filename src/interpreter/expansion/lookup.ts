@@ -1,4 +1,4 @@
-import { compareText, preview, rawByte, toBytes } from "../../io/text.js";
+import { compareText, isByteLocale, preview, splitIntoBytes } from "../../io/text.js";
 import { ExpansionError } from "../errors.js";
 import { firstPid } from "../identity.js";
 import { optionLetters } from "../options.js";
@@ -47,9 +47,7 @@ export function indirectTarget(sh: Shell, name: string, pointer: Found): Referen
 
 /** Under `LC_ALL=C`, lengths and slices count bytes. */
 export function inLocale(sh: Shell, text: string): string {
-  const locale = getScalar(sh, "LC_ALL") || getScalar(sh, "LC_CTYPE");
-  if (locale !== "C" && locale !== "POSIX") return text;
-  return text.replace(/[^\0-\x7f]+/g, (wide) => Array.from(toBytes(wide), rawByte).join(""));
+  return isByteLocale((name) => getScalar(sh, name)) ? splitIntoBytes(text) : text;
 }
 
 /** `${!name[@]}` */

@@ -31,7 +31,7 @@ export function compileOperator(operation: ParameterOperation, source: Source): 
     case "Replace":
       return compileReplace(operation, source);
     case "Slice":
-      return compileSlice(operation);
+      return operation.offset.text === "" && !operation.length ? undefined : compileSlice(operation);
     case "CaseModification":
       return compileCaseChange(operation, source);
     case "Transform":

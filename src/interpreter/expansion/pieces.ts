@@ -31,6 +31,25 @@ export type Piece =
 
 export const isBareText = (piece: Piece | undefined): piece is TextPiece => piece?.type === "text" && !piece.quoted;
 
+/** An unquoted `$name`, which the text after it could make longer. */
+export const isBareName = (piece: Piece | undefined): piece is Piece & { type: "expansion" } =>
+  piece?.type === "expansion" && !piece.quoted && /^\$[A-Za-z_]/.test(piece.part.text);
+
+/** Lets each `$name` take the letters and digits that follow it. A string stands for bare text. */
+export function withLongestNames(parts: (Piece | string)[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (const part of parts) {
+    const piece = typeof part === "string" ? textPiece(part, false) : part;
+    const last = pieces.at(-1);
+    if (isBareName(last) && isBareText(piece)) {
+      const [ending = ""] = /^\w*/.exec(piece.text) ?? [];
+      pieces[pieces.length - 1] = { ...last, part: { ...last.part, text: last.part.text + ending } };
+      if (ending !== piece.text) pieces.push(textPiece(piece.text.slice(ending.length), false));
+    } else pieces.push(piece);
+  }
+  return pieces;
+}
+
 export function wordPieces(word: Word, source: Source, quoted = false): Piece[] {
   if (word.parts) return partPieces(word.parts, source, quoted);
   return quoted || (word.text !== "" && !word.text.includes("\\"))

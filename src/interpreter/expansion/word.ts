@@ -9,7 +9,7 @@ import type { Shell } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 import { type Alternatives, parseBraces } from "./braces.js";
 import { compileParameter } from "./parameter.js";
-import { type Piece, splitPieces, withTildes, wordPieces } from "./pieces.js";
+import { isBareName, isBareText, type Piece, splitPieces, withLongestNames, withTildes, wordPieces } from "./pieces.js";
 import { type Escape, FieldSink, type List, type Sink, TextSink } from "./sinks.js";
 import { compileCommandSubstitution, compileProcessSubstitution } from "./substitution.js";
 
@@ -89,7 +89,12 @@ export function compilePattern(word: Word, source: Source): Expander<string> {
 
 export function compileFieldPieces(pieces: Piece[]): FieldEmitter {
   const braces = parseBraces(pieces, compilePieces);
-  if (braces) return (sh, sink) => emitBraces(sh, sink, braces);
+  if (braces) {
+    const words = pieces.some((piece, at) => isBareName(piece) && touchesBrace(pieces[at + 1]))
+      ? rereading(pieces)
+      : braces;
+    return (sh, sink) => emitBraces(sh, sink, words);
+  }
   const marked = markTildes(pieces);
   const constant = constantText(marked);
   if (constant !== undefined && !hasGlobSyntax(constantText(marked, escapeGlob) as string)) {
@@ -105,6 +110,21 @@ function markTildes(pieces: Piece[]): Piece[] {
   const split = first?.type === "text" && /^[A-Za-z_]\w*=.*~/.test(first.text) && splitPieces(pieces, /=/);
   if (!split) return withTildes(pieces);
   return [...split[0], { type: "text", text: "=", quoted: false }, ...withTildes(split[2], true)];
+}
+
+const touchesBrace = (piece: Piece | undefined): boolean => isBareText(piece) && /^[{},]/.test(piece.text);
+
+/** Bash expands braces before it reads names, so `$a{1,2}` is `$a1 $a2`. Each such word is compiled as it is made. */
+function rereading(pieces: Piece[]): Alternatives<Emitter> {
+  const words = parseBraces(pieces, (stretch) => stretch) as Alternatives<Piece[]>;
+  return {
+    count: words.count,
+    pick(index, emitters) {
+      const parts: (Piece[] | string)[] = [];
+      words.pick(index, parts);
+      emitters.push(compilePieces(withLongestNames(parts.flat())));
+    },
+  };
 }
 
 function emitBraces(sh: Shell, sink: FieldSink, braces: Alternatives<Emitter>): Maybe<void> {

@@ -9,14 +9,19 @@ function subshellLevel(sh: Shell): number {
   return sh.parent ? subshellLevel(sh.parent) + 1 : 0;
 }
 
-function callNames({ name, caller }: Call): string[] {
-  return [name, ...(caller ? callNames(caller) : [])];
+/** The innermost comes first. */
+function callStack(call: Call | undefined): Call[] {
+  return call ? [call, ...callStack(call.caller)] : [];
 }
 
 /** Variables that the shell computes or that never change, and so are not stored with a session. */
 export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
   ["_", (sh) => sh.lastArgument],
   ["BASH_COMMAND", ({ place }) => place?.source.text.slice(place.pos, place.end)],
+  [
+    "BASH_LINENO",
+    (sh) => ShellArray.of(callStack(sh.call).map(({ from }) => String(from?.source.lineAt(from.pos) ?? 0))),
+  ],
   ["BASH_SOURCE", (sh) => ShellArray.of([sh.scriptName])],
   ["BASH_SUBSHELL", (sh) => String(subshellLevel(sh))],
   ["BASH_VERSINFO", () => ShellArray.of(["5", "2", "0", "1", "release", "mcpsh"])],
@@ -24,7 +29,7 @@ export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
   ["BASHPID", (sh) => String(sh.pid)],
   ["EPOCHREALTIME", () => ((performance.timeOrigin + performance.now()) / 1000).toFixed(6)],
   ["EPOCHSECONDS", () => String(Math.floor(Date.now() / 1000))],
-  ["FUNCNAME", (sh) => sh.call && ShellArray.of(callNames(sh.call))],
+  ["FUNCNAME", (sh) => sh.call && ShellArray.of(callStack(sh.call).map(({ name }) => name))],
   ["HOSTNAME", () => shellName],
   ["OSTYPE", () => "linux-gnu"],
   ["PPID", () => "1"],
