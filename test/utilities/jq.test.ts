@@ -142,3 +142,17 @@ testCases("jq", [
     differs: "glibc falls back to UTC",
   },
 ]);
+
+testCases("syntax that calls a builtin without naming it", [
+  ...[
+    ["[..]", '[{"a":1},1]'],
+    [".b = 2", '{"a":1,"b":2}'],
+    [".b //= 2", '{"a":1,"b":2}'],
+    [".a |= empty", "{}"],
+    ['"\\(.a)"', '"1"'],
+    [".a | @base64", '"MQ=="'],
+    ["label $out | 1, break $out, 2", "1"],
+    [". as [$a] ?// {$a} | $a", "1"],
+  ].map(([filter, result]) => ({ script: `echo '{"a":1}' | jq -c '${filter}'`, stdout: `${result}\n` })),
+  { script: "echo 'def f: map(. + 1);' > m.jq; jq -nc -L . 'include \"m\"; [1] | f'", stdout: "[2]\n" },
+]);
