@@ -5,6 +5,8 @@ export const sourceFlags = {
   help: { type: "boolean", short: "h" },
 } as const;
 
+export const httpFlags = { http: { type: "string" }, host: { type: "string" } } as const;
+
 export const shellFlags = {
   ...sourceFlags,
   command: { type: "string", short: "c" },
@@ -20,6 +22,7 @@ Usage:
   mcpsh -c SCRIPT            run a script
   mcpsh FILE [ARG]...        run a script file
   mcpsh serve                be an MCP server on stdio, with one shell function
+  mcpsh serve --http PORT    the same at http://127.0.0.1:PORT/mcp; --host ADDRESS needs auth
   mcpsh init                 write a config from those of your MCP clients
   mcpsh doctor               check each source
   mcpsh login SOURCE         sign in to a source

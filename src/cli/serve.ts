@@ -1,15 +1,18 @@
 import { fstatSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { sourceFlags, usage } from "./flags.js";
+import type { Config } from "../config/schema.js";
+import { httpFlags, sourceFlags, usage } from "./flags.js";
 import { configFor, withSession } from "./open.js";
 
 export async function run(args: string[]): Promise<number> {
-  const { values } = parseArgs({ args, options: sourceFlags });
+  const { values } = parseArgs({ args, options: { ...sourceFlags, ...httpFlags } });
   if (values.help) {
     process.stdout.write(usage);
     return 0;
   }
   const config = await configFor(values);
+  if (values.http !== undefined) return serveHttp(config, values.http, values.host);
+  if (values.host !== undefined) throw new Error("--host needs --http PORT.");
   if (config.audit?.file && isStdout(config.audit.file)) {
     throw new Error("audit.file: that is stdout, which carries the protocol. Name another file.");
   }
@@ -18,6 +21,22 @@ export async function run(args: string[]): Promise<number> {
     const { serveOverStdio } = await import("../gateway/stdio.js");
     await serveOverStdio(session);
     return 0;
+  });
+}
+
+/** The first signal lets running calls finish, and a second cancels them. */
+async function serveHttp(config: Partial<Config>, port: string, host: string | undefined): Promise<number> {
+  if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) throw new Error("--http takes a port, as in --http 8080.");
+  const { startGateway } = await import("../gateway/http/gateway.js");
+  const gateway = await startGateway(config, { port: Number(port), host });
+  await nextSignal();
+  await gateway.stop(nextSignal());
+  return 0;
+}
+
+function nextSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
   });
 }
 

@@ -1,6 +1,8 @@
 import {
+  type CallToolRequestParams,
   type CallToolResult,
   type ElicitRequestParams,
+  type InputRequiredResult,
   isInputRequiredResult,
   isSpecType,
   Server,
@@ -8,53 +10,45 @@ import {
   type Tool,
 } from "@modelcontextprotocol/server";
 import packageJson from "../../package.json" with { type: "json" };
-import type { Answer, JsonSchema, ToolResult } from "../catalog/source.js";
-import type { ShellSession } from "../shell/session.js";
-import type { Audience, CallOptions } from "../shell/types.js";
+import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../catalog/source.js";
+import type { CallOptions } from "../shell/types.js";
 import { longestWaitMs } from "../sources/waiting.js";
 import { type Ask, askingThrough, progressTo } from "./client-link.js";
-import type { ParkedCalls, StartCall } from "./parked-calls.js";
 
 /** A client's first requests wait no longer than this for slow sources. It hears of later tools by `list_changed`. */
-const patienceMs = 5000;
+export const patienceMs = 5000;
 
-/** What must outlive a server, since over HTTP one is made for each request. */
-export interface Conversation {
-  readonly session: ShellSession;
-  readonly parked: ParkedCalls;
+/** What a server answers with. */
+export interface Service {
+  instructions: string | undefined;
+  definitions(context: ServerContext): Promise<ToolDefinition[]>;
+  call(params: CallToolRequestParams, context: ServerContext): Promise<ToolResult | InputRequiredResult>;
 }
 
 /** An MCP server for one connection or request, in either era of the protocol. */
-export async function createServer(
-  { session, parked }: Conversation,
-  era: "legacy" | "modern",
-  audience: Audience = {},
-): Promise<Server> {
+export function createServer(service: Service): Server {
   const server = new Server(
     { name: "mcpsh", version: packageJson.version },
-    { capabilities: { tools: { listChanged: true } }, instructions: await session.instructions(audience, patienceMs) },
+    { capabilities: { tools: { listChanged: true } }, instructions: service.instructions },
   );
   const outputSchemas = new Map<string, JsonSchema | undefined>();
 
-  server.setRequestHandler("tools/list", async () => {
-    const tools = await session.definitions(audience, patienceMs);
+  server.setRequestHandler("tools/list", async (_, context) => {
+    const tools = await service.definitions(context);
     for (const { name, outputSchema } of tools) outputSchemas.set(name, outputSchema);
     return { tools: tools as Tool[] };
   });
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const start: StartCall = (options) => session.call(params.name, params.arguments, { ...audience, ...options });
-    const result = await (era === "modern" ? parked.serve(context, start) : start(legacyOptions(server, context)));
+    const result = await service.call(params, context);
     if (isInputRequiredResult(result)) return result;
     return server.projectCallToolResult(withValidBlocks(result as ToolResult), outputSchemas.get(params.name));
   });
-
-  server.onclose = session.onDefinitionsChange(() => void server.sendToolListChanged().catch(() => {}));
   return server;
 }
 
 /** Before 2026-07-28 a server sends requests of its own, so a call simply waits for the answer. */
-function legacyOptions(server: Server, context: ServerContext): CallOptions {
+export function legacyOptions(context: ServerContext, capabilities: unknown): CallOptions {
   const ask: Ask = (question, signal) => {
     const params = (
       question.mode === "url" ? { elicitationId: crypto.randomUUID(), ...question } : question
@@ -65,7 +59,7 @@ function legacyOptions(server: Server, context: ServerContext): CallOptions {
   return {
     signal: context.mcpReq.signal,
     onProgress: progressTo(() => context),
-    ...askingThrough(ask, server.getClientCapabilities()),
+    ...askingThrough(ask, capabilities),
   };
 }
 

@@ -1,16 +1,17 @@
+import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { ShellSession } from "../shell/session.js";
-import { ParkedCalls } from "./parked-calls.js";
-import { createServer } from "./server.js";
+import { ParkedCalls, type StartCall } from "./parked-calls.js";
+import { createServer, legacyOptions, patienceMs } from "./server.js";
 
 /** Above `limits.scriptSize`, so that a long script gets the shell's refusal and not a closed connection. */
 const maxBufferSize = 64 * 1024 * 1024;
 
 /** Serves one client on stdin and stdout, as one conversation. It settles when the client has gone. */
 export function serveOverStdio(session: ShellSession): Promise<void> {
-  const conversation = { session, parked: new ParkedCalls() };
+  const parked = new ParkedCalls();
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize });
-  serveStdio(({ era }) => createServer(conversation, era), { transport });
+  serveStdio(({ era }) => serverOf(session, era === "modern" ? parked : undefined), { transport });
   // `serveStdio` takes the transport's handlers for itself and tells no one of the end.
   const { onclose } = transport;
   return new Promise((resolve) => {
@@ -19,4 +20,17 @@ export function serveOverStdio(session: ShellSession): Promise<void> {
       resolve();
     };
   });
+}
+
+async function serverOf(session: ShellSession, parked: ParkedCalls | undefined): Promise<Server> {
+  const server: Server = createServer({
+    instructions: await session.instructions({}, patienceMs),
+    definitions: () => session.definitions({}, patienceMs),
+    call(params, context) {
+      const start: StartCall = (options) => session.call(params.name, params.arguments, options);
+      return parked ? parked.serve(context, start) : start(legacyOptions(context, server.getClientCapabilities()));
+    },
+  });
+  server.onclose = session.onDefinitionsChange(() => void server.sendToolListChanged().catch(() => {}));
+  return server;
 }

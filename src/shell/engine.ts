@@ -9,10 +9,21 @@ import { shellCommandNames } from "../interpreter/commands.js";
 import type { Budget } from "../io/budget.js";
 import { Stop } from "../io/errors.js";
 import { defaultLimits, type Limits } from "../io/limits.js";
+import type { ServerConfig } from "../sources/server-config.js";
 import { discoveryCommandNames } from "../tools/discovery.js";
 import { ownFunctions, sessionCommandNames } from "./own-names.js";
 import { SkillShelf } from "./skills/shelf.js";
+import type { DurableFiles } from "./store/durable-files.js";
+import type { Store } from "./store/store.js";
 import type { Handlers } from "./types.js";
+
+export type OpenSource = (name: string, server: ServerConfig) => Source;
+
+interface Storage {
+  readonly store: Store;
+  /** Present with `allowDataPersistence`. */
+  readonly DurableFiles: typeof DurableFiles | undefined;
+}
 
 /** What the sessions of one shell share: the settings, the sources and their catalog, the skills and the gate's rules. */
 export class Engine {
@@ -22,6 +33,9 @@ export class Engine {
   readonly maxOutputChars: number;
   readonly limits: Limits;
   readonly catalog: Catalog;
+  /** By subject, for the callers whose own connections list other tools than the rest. */
+  readonly callerCatalogs = new Map<string | undefined, Catalog>();
+  readonly storage: Storage | undefined;
   readonly skills: SkillShelf;
   readonly gate: GateSettings;
   /** The budgets of the calls in progress. */
@@ -32,7 +46,7 @@ export class Engine {
   private readonly reported = new Set<string>();
 
   /** `config` has passed `parseConfig`, or is empty. */
-  static async open(config: Partial<Config>, handlers: Handlers = {}): Promise<Engine> {
+  static async open(config: Partial<Config>, handlers: Handlers = {}, openSource?: OpenSource): Promise<Engine> {
     const { skills = [], policy, audit } = config;
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
     const loaded = skills.length > 0 ? await (await import("./skills/files.js")).loadSkills(skills) : [];
@@ -40,16 +54,25 @@ export class Engine {
     const hooks: CallHook[] = handlers.beforeCall ? [handlers.beforeCall] : [];
     if (policy?.webhook) hooks.push((await import("../catalog/webhook.js")).webhook(policy.webhook));
     let trail: Trail | undefined;
-    if (audit?.file || handlers.onAudit) {
-      trail = (await import("./trail.js")).openTrail(audit?.file, handlers.onAudit, warn);
+    const storage = await openStorage(config, warn);
+    const table = storage?.store.audit;
+    if (audit?.file || handlers.onAudit || table) {
+      trail = (await import("./trail.js")).openTrail(audit?.file, [handlers.onAudit, table?.append.bind(table)], warn);
     }
     const gate = { ...policy, rules, hooks, trail, includeArguments: audit?.includeArguments };
     // Last, so that a mistake above leaves no server running.
-    return new Engine(config, { ...handlers, onWarning: warn }, gate, await openSources(config));
+    return new Engine(config, { ...handlers, onWarning: warn }, gate, await openSources(config, openSource), storage);
   }
 
-  private constructor(config: Partial<Config>, handlers: Handlers, gate: GateSettings, sources: Source[]) {
+  private constructor(
+    config: Partial<Config>,
+    handlers: Handlers,
+    gate: GateSettings,
+    sources: Source[],
+    storage: Storage | undefined,
+  ) {
     this.config = config;
+    this.storage = storage;
     this.handlers = handlers;
     this.gate = gate;
     this.timeoutMs = config.timeoutMs ?? 60_000;
@@ -66,10 +89,16 @@ export class Engine {
     this.announce();
   }
 
-  close(): Promise<void> {
+  cancelAll(): void {
     for (const budget of this.running) budget.stop(new Stop("cancelled"));
+  }
+
+  close(): Promise<void> {
+    this.cancelAll();
     this.listeners.clear();
-    this.closed ??= Promise.all(this.catalog.sources.map((source) => source.close())).then(() => {});
+    this.closed ??= Promise.all(this.catalog.sources.map((source) => source.close())).then(() =>
+      this.storage?.store.close(),
+    );
     return this.closed;
   }
 
@@ -89,11 +118,26 @@ const takenByCommands: ReadonlySet<string> = new Set([
   ...sessionCommandNames,
 ]);
 
-async function openSources({ mcpServers = {}, tools = [] }: Partial<Config>): Promise<Source[]> {
+async function openStorage(
+  { store, bashOptions }: Partial<Config>,
+  warn: (message: string) => void,
+): Promise<Storage | undefined> {
+  const keepsFiles = bashOptions?.allowDataPersistence;
+  if (!keepsFiles && store === undefined) return undefined;
+  return {
+    store: await (await import("./store/open.js")).openStore(store, warn),
+    DurableFiles: keepsFiles ? (await import("./store/durable-files.js")).DurableFiles : undefined,
+  };
+}
+
+async function openSources(
+  { mcpServers = {}, tools = [] }: Partial<Config>,
+  openSource?: OpenSource,
+): Promise<Source[]> {
   const sources: Source[] = [];
   if (tools.length > 0) sources.push((await import("../sources/function-source.js")).functionSource(tools));
   const servers = Object.entries(mcpServers);
   if (servers.length === 0) return sources;
-  const { createMcpSource } = await import("../sources/mcp-source.js");
-  return [...sources, ...servers.map(([name, server]) => createMcpSource(name, server))];
+  const open = openSource ?? (await import("../sources/mcp-source.js")).createMcpSource;
+  return [...sources, ...servers.map(([name, server]) => open(name, server))];
 }

@@ -32,7 +32,8 @@ export class Outlook {
   }
 
   view(skills = this.slot.active): View {
-    return this.engine.catalog.view({ scopes: this.caller?.scopes ?? [], sources: this.sources, skills });
+    const catalog = this.engine.callerCatalogs.get(this.caller?.subject) ?? this.engine.catalog;
+    return catalog.view({ scopes: this.caller?.scopes ?? [], sources: this.sources, skills });
   }
 
   /** The view with every skill active. */

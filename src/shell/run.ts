@@ -27,6 +27,13 @@ export function windDownMs(timeoutMs: number): number {
   return Math.min(1000, timeoutMs / 10);
 }
 
+export interface HostOptions extends CallOptions {
+  /** How long the call has waited before reaching its session. */
+  spentMs?: number;
+  /** The part of `maxOutputChars` that the host needs for a line of its own. */
+  reservedChars?: number;
+}
+
 /** One call of `shell` or of a direct function, from its arrival to its answer. */
 export class Run implements RunScope, CommandProvider {
   readonly outlook: Outlook;
@@ -40,7 +47,7 @@ export class Run implements RunScope, CommandProvider {
   private opened: RunAccess | undefined;
   private uuid: string | undefined;
 
-  constructor(outlook: Outlook, { signal, onApproval, onQuestion, onProgress }: CallOptions) {
+  constructor(outlook: Outlook, { signal, onApproval, onQuestion, onProgress, spentMs = 0 }: HostOptions) {
     const { handlers, timeoutMs, limits, running, closed } = outlook.engine;
     if (closed) throw new Error("the shell is closed");
     this.outlook = outlook;
@@ -50,7 +57,7 @@ export class Run implements RunScope, CommandProvider {
       onQuestion: onQuestion ?? handlers.onQuestion,
       onProgress: onProgress ?? handlers.onProgress,
     };
-    this.budget = new Budget(timeoutMs - windDownMs(timeoutMs), limits);
+    this.budget = new Budget(timeoutMs - windDownMs(timeoutMs) - spentMs, limits);
     this.signal = signal;
     signal?.addEventListener("abort", this.cancel);
     if (signal?.aborted) this.cancel();

@@ -14,17 +14,9 @@ import type { Engine } from "./engine.js";
 import { filesOf } from "./files.js";
 import { Listings } from "./listings.js";
 import { Outlook } from "./outlook.js";
-import { Run, windDownMs } from "./run.js";
-import type {
-  Audience,
-  CallOptions,
-  Files,
-  RunOptions,
-  RunResult,
-  Session,
-  SessionOptions,
-  SessionState,
-} from "./types.js";
+import { type HostOptions, Run, windDownMs } from "./run.js";
+import type { DurableFiles } from "./store/durable-files.js";
+import type { Audience, Files, RunOptions, RunResult, Session, SessionOptions, SessionState } from "./types.js";
 import { Workspace } from "./workspace.js";
 
 /** Where a script reads and writes. */
@@ -37,7 +29,7 @@ export interface Terminal {
   note(line: string): void;
 }
 
-export interface ScriptOptions extends CallOptions {
+export interface ScriptOptions extends HostOptions {
   input: Input;
   args?: readonly string[];
   scriptName?: string;
@@ -50,6 +42,7 @@ interface Ending {
 }
 
 const internalErrorCode = 70;
+const storeErrorCode = 74;
 
 export class ShellSession implements Session {
   readonly workspace: Workspace;
@@ -57,13 +50,17 @@ export class ShellSession implements Session {
   private readonly engine: Engine;
   private readonly audience: Audience;
   private readonly listings: Listings;
+  private readonly durable: DurableFiles | undefined;
   private readonly inOrder = pLimit(1);
 
   constructor(engine: Engine, { files, state, ...audience }: SessionOptions = {}) {
     this.engine = engine;
     this.audience = audience;
     this.workspace = new Workspace(engine.limits, { ...(!state && engine.config.files), ...files }, state);
-    this.files = filesOf(this.workspace.fs);
+    const { fs } = this.workspace;
+    const { storage } = engine;
+    this.durable = storage?.DurableFiles && new storage.DurableFiles(fs, storage.store);
+    this.files = this.durable?.keeping(filesOf(fs), audience.caller) ?? filesOf(fs);
     this.listings = new Listings([engine.listeners, this.workspace.skillListeners]);
   }
 
@@ -91,13 +88,13 @@ export class ShellSession implements Session {
 
   /** As `run`, with the script's own input and arguments. */
   async capture(script: string, options: ScriptOptions): Promise<RunResult> {
-    const { maxOutputChars, limits } = this.engine;
-    const capture = new Capture(maxOutputChars, limits);
+    const maxOutputChars = this.engine.maxOutputChars - (options.reservedChars ?? 0);
+    const capture = new Capture(maxOutputChars, this.engine.limits);
     const ending = await this.execute(script, capture, options);
     return { ...(await present(capture, ending.exitCode, maxOutputChars, this.workspace.outputs)), ...ending };
   }
 
-  async call(name: string, args: Record<string, unknown> = {}, options: CallOptions = {}): Promise<ToolResult> {
+  async call(name: string, args: Record<string, unknown> = {}, options: HostOptions = {}): Promise<ToolResult> {
     if (!isFields(args)) return errorResult(`${name}: the arguments must be an object. Nothing was run.`);
     if (name === "shell") {
       if (typeof args.command === "string") return toToolResult(await this.run(args.command, options));
@@ -115,7 +112,7 @@ export class ShellSession implements Session {
   async execute(script: string, terminal: Terminal, options: ScriptOptions): Promise<Ending> {
     const started = now();
     const run = new Run(this.outlook(options), options);
-    const exitCode = await this.interpret(run, script, terminal, options).finally(() => run.close());
+    const exitCode = await this.interpretAndSave(run, script, terminal, options).finally(() => run.close());
     for (const notice of run.notices) terminal.note(notice);
     const { stopped } = run.budget;
     if (stopped && stopped.kind !== "broken-pipe" && exitCode !== internalErrorCode)
@@ -135,11 +132,24 @@ export class ShellSession implements Session {
     return { exitCode, timedOut: stopped?.kind === "timeout", attachments: run.attachments };
   }
 
+  /** A write is stored before its call is answered, or the answer says otherwise. */
+  private async interpretAndSave(
+    run: Run,
+    script: string,
+    terminal: Terminal,
+    options: ScriptOptions,
+  ): Promise<number> {
+    const exitCode = await this.interpret(run, script, terminal, options);
+    const isSaved = (await this.durable?.saved(run, windDownMs(this.engine.timeoutMs) / 4)) ?? true;
+    return isSaved ? exitCode : exitCode || storeErrorCode;
+  }
+
   private async interpret(run: Run, script: string, terminal: Terminal, options: ScriptOptions): Promise<number> {
     const { budget } = run;
     const { input: stdin, args, scriptName } = options;
     let hasStarted = false;
     const running = this.inOrder(async () => {
+      if (this.durable && !budget.stopped && !(await this.durable.load(run))) return storeErrorCode;
       if (budget.stopped) return budget.stopped.exitCode;
       hasStarted = true;
       const streams = { stdin, stdout: terminal.out, stderr: terminal.err };
@@ -148,6 +158,8 @@ export class ShellSession implements Session {
       } catch (error) {
         run.notify(`internal error: ${messageOf(error)}`);
         return internalErrorCode;
+      } finally {
+        this.durable?.startSaving(run);
       }
     });
     try {
@@ -155,7 +167,10 @@ export class ShellSession implements Session {
     } catch (error) {
       const { exitCode, kind } = error as Stop;
       if (!hasStarted) {
-        if (kind === "timeout") run.notify("nothing was run: an earlier call of this session had not ended");
+        if (kind === "timeout")
+          run.notify(
+            `nothing was run: ${this.durable?.isLoading(run) ? "the store did not answer" : "an earlier call of this session had not ended"}`,
+          );
         return exitCode;
       }
       // The answer is due whether or not every command has unwound.

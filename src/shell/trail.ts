@@ -6,7 +6,7 @@ import { messageOf } from "../io/errors.js";
 /** Each line is on disk before its call is answered. The file is opened anew each time, so that it can be rotated. */
 export function openTrail(
   file: string | undefined,
-  onAudit: ((event: AuditEvent) => void) | undefined,
+  listeners: readonly (((event: AuditEvent) => void) | undefined)[],
   warn: (message: string) => void,
 ): Trail {
   const append = (text: string): void => {
@@ -33,6 +33,6 @@ export function openTrail(
       ...details,
     };
     void deliver(() => append(`${JSON.stringify(event)}\n`));
-    void deliver(() => onAudit?.(event));
+    for (const listener of listeners) void deliver(() => listener?.(event));
   };
 }

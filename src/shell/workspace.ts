@@ -9,25 +9,27 @@ import type { SessionState } from "./types.js";
 
 const stateVersion = 1;
 
-interface StoredState extends SessionState {
+/** All of a session but its files. */
+export interface Memory extends SessionState {
   interpreter: InterpreterState;
-  files: FileEntry[];
   skills: readonly string[];
   lastOutput: number;
+}
+
+interface StoredState extends Memory {
+  files: FileEntry[];
 }
 
 /** Everything that a session carries from call to call. Who is calling is no part of it. */
 export class Workspace implements SkillSlot {
   readonly fs: FileSystem;
-  readonly interpreter: Interpreter;
+  interpreter: Interpreter;
   readonly outputs: SavedOutputs;
   active: readonly string[];
   readonly skillListeners = new Set<() => void>();
 
   constructor(limits: Limits, files: Record<string, string>, state: SessionState | undefined) {
-    if (state && state.version !== stateVersion) {
-      throw new Error(`the session's state has version ${state.version}, and this mcpsh reads version ${stateVersion}`);
-    }
+    if (state) checkVersion(state);
     const stored = state as StoredState | undefined;
     this.fs = new FileSystem(limits);
     if (stored) restoreFiles(this.fs, stored.files);
@@ -45,13 +47,29 @@ export class Workspace implements SkillSlot {
     for (const listener of this.skillListeners) listener();
   }
 
+  /** Goes on from where another copy of this session got to. */
+  recall(memory: Memory): void {
+    checkVersion(memory);
+    this.interpreter = new Interpreter(this.fs, memory.interpreter);
+    this.outputs.lastNumber = memory.lastOutput;
+    this.active = memory.skills;
+  }
+
   snapshot(): StoredState {
+    return { ...this.memory(), files: snapshotFiles(this.fs) };
+  }
+
+  memory(): Memory {
     return {
       version: stateVersion,
       interpreter: this.interpreter.snapshot(),
-      files: snapshotFiles(this.fs),
       skills: this.active,
       lastOutput: this.outputs.lastNumber,
     };
   }
+}
+
+function checkVersion({ version }: SessionState): void {
+  if (version === stateVersion) return;
+  throw new Error(`the session's state has version ${version}, and this mcpsh reads version ${stateVersion}`);
 }

@@ -1,0 +1,51 @@
+import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
+import type { AuthSettings } from "../../config/gateway-schema.js";
+import { tryLater } from "../limits/refusal.js";
+import type { Verify } from "./tokens.js";
+
+type JwtSettings = NonNullable<AuthSettings["jwt"]>;
+
+const discoveryMs = 5000;
+/** The faults of the key set that are the token's own. Any other means that the keys could not be had. */
+const tokenFaults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
+
+export function jwtVerifier(settings: JwtSettings): Verify {
+  const { issuer, audience } = settings;
+  let keySet: Promise<JWTVerifyGetKey> | undefined;
+  const keyFor: JWTVerifyGetKey = async (header, token) => {
+    keySet ??= findKeys(settings).catch((error: unknown) => {
+      keySet = undefined;
+      throw error;
+    });
+    try {
+      return await (await keySet)(header, token);
+    } catch (error) {
+      if (tokenFaults.some((fault) => error instanceof fault)) throw error;
+      throw tryLater(503, "the token cannot be checked, because the keys of its issuer could not be fetched", 5);
+    }
+  };
+  return async (token) => {
+    try {
+      const { payload } = await jwtVerify(token, keyFor, { issuer, audience, requiredClaims: ["exp"] });
+      const { sub: subject } = payload;
+      return subject && typeof subject === "string" ? { subject, scopes: scopesOf(payload) } : undefined;
+    } catch (error) {
+      if (error instanceof errors.JOSEError) return undefined;
+      throw error;
+    }
+  };
+}
+
+async function findKeys({ issuer, jwksUrl }: JwtSettings): Promise<JWTVerifyGetKey> {
+  if (jwksUrl) return createRemoteJWKSet(new URL(jwksUrl));
+  const { discoverAuthorizationServerMetadata } = await import("@modelcontextprotocol/client");
+  const metadata = await discoverAuthorizationServerMetadata(issuer, {
+    fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(discoveryMs) }),
+  });
+  return createRemoteJWKSet(new URL(String(metadata?.jwks_uri)));
+}
+
+/** `scope` is the standard claim. Entra and Okta use `scp`. */
+function scopesOf({ scope, scp }: JWTPayload): string[] {
+  return [scope ?? scp].flat().flatMap((names) => (typeof names === "string" ? names.split(" ").filter(Boolean) : []));
+}

@@ -1,0 +1,146 @@
+import type { CallToolRequestParams, ServerContext } from "@modelcontextprotocol/server";
+import type { Caller } from "../../catalog/control.js";
+import type { ToolDefinition, ToolResult } from "../../catalog/source.js";
+import { definitionsFor, instructionsFor } from "../../shell/definitions.js";
+import type { Engine } from "../../shell/engine.js";
+import { Listings } from "../../shell/listings.js";
+import { Outlook } from "../../shell/outlook.js";
+import { ownFunctions } from "../../shell/own-names.js";
+import { idOf, StoreError } from "../../shell/store/store.js";
+import type { Audience, CallOptions } from "../../shell/types.js";
+import { errorResult, type Fields } from "../../sources/results.js";
+import type { Admission } from "../limits/admission.js";
+import { Refusal } from "../limits/refusal.js";
+import { patienceMs } from "../server.js";
+import { type Conversations, type SessionName, sessionId } from "../sessions/conversations.js";
+import type { Registry } from "../sessions/registry.js";
+import type { Relay } from "../sessions/relay.js";
+import type { RoamingCalls } from "../sessions/roaming-calls.js";
+
+/** What the requests to `/mcp` share. */
+export interface Hub {
+  engine: Engine;
+  registry: Registry;
+  relay: Relay;
+  admission: Admission;
+  conversations: Conversations;
+  roaming: RoamingCalls;
+  /** Each ends a stream that would otherwise stay open. */
+  streams: Set<() => void>;
+}
+
+const conversationKeys = ["mcpsh/conversation", "_aiv_conversation_token"];
+const sessionProperty = { type: "string", description: "From the first reply. Omit it in the first call." };
+
+/** One request to `/mcp`, in either era: who is asking, and for what part of the catalog. */
+export class Visit {
+  readonly hub: Hub;
+  readonly request: Request;
+  readonly subject: string | undefined;
+  /** Set for a client of the older protocol. */
+  connection: SessionName | undefined;
+  private readonly audience: Audience;
+
+  constructor(hub: Hub, request: Request, caller: Caller | undefined) {
+    this.hub = hub;
+    this.request = request;
+    this.subject = caller?.subject;
+    this.audience = { caller, ...narrowingOf(request.headers) };
+  }
+
+  instructions(): Promise<string> {
+    return instructionsFor(this.outlook([]), patienceMs);
+  }
+
+  async definitions({ mcpReq }: ServerContext): Promise<ToolDefinition[]> {
+    const name = keyIn(mcpReq._meta) ?? this.connection;
+    const record = name && (await this.hub.registry.find(sessionId(this.subject, name)));
+    const definitions = await new Listings([]).list(this.outlook(record?.skills ?? []), patienceMs);
+    return this.connection ? definitions : definitions.map(withSessionArgument);
+  }
+
+  /** A refusal is a result, since it is the model that must act on it. */
+  async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
+    const { admission } = this.hub;
+    try {
+      return await admission.run(admission.calls, this.subject, () =>
+        this.dispatch(params, { ...options, ...this.audience }),
+      );
+    } catch (error) {
+      if (error instanceof Refusal) return errorResult(`mcpsh: ${error.message}`);
+      if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);
+      throw error;
+    }
+  }
+
+  /** Serves a stream that tells of changes to the definitions, until either side ends it. */
+  hold(announce: () => void, end: () => void): () => void {
+    const { engine, admission, streams } = this.hub;
+    admission.checkOpen();
+    const giveBack = admission.streams.take(this.subject);
+    const widest = this.outlook(engine.catalog.rules.skills.map(({ slug }) => slug));
+    let known = idOf(definitionsFor(widest));
+    const check = (): void => {
+      const before = known;
+      known = idOf(definitionsFor(widest));
+      if (known !== before) announce();
+    };
+    const release = (): void => {
+      if (!streams.delete(release)) return;
+      engine.listeners.delete(check);
+      giveBack();
+      end();
+    };
+    streams.add(release);
+    engine.listeners.add(check);
+    this.request.signal.addEventListener("abort", release);
+    if (this.request.signal.aborted) release();
+    return release;
+  }
+
+  private async dispatch(
+    { name: tool, arguments: args = {}, _meta }: CallToolRequestParams,
+    options: CallOptions,
+  ): Promise<ToolResult> {
+    const { conversations } = this.hub;
+    // A direct tool's arguments are all its own.
+    if (!ownFunctions.includes(tool)) {
+      const name = keyIn(_meta) ?? this.connection;
+      return name ? conversations.call(name, tool, args, options) : conversations.callOnce(tool, args, options);
+    }
+    const { session, ...rest } = args;
+    // The host's key comes first, so that a model cannot leave its conversation.
+    return conversations.call(keyIn(_meta) ?? nameOf("handle", session) ?? this.connection, tool, rest, options);
+  }
+
+  private outlook(active: readonly string[]): Outlook {
+    return new Outlook(this.hub.engine, { active, activate: () => {} }, this.audience, {});
+  }
+}
+
+function narrowingOf(headers: Headers): Audience {
+  const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || "normal";
+  if (mode !== "normal" && mode !== "search") throw new Refusal(400, "X-Cortex-Tool-Mode must be search or normal.");
+  const sources = headers.get("x-cortex-backends")?.split(",");
+  return {
+    sources: sources?.map((name) => name.trim()).filter(Boolean),
+    toolMode: mode === "search" ? mode : undefined,
+  };
+}
+
+function keyIn(meta: Fields | undefined): SessionName | undefined {
+  return conversationKeys.map((key) => nameOf("key", meta?.[key])).find(Boolean);
+}
+
+/** Models that must fill in every argument send null or "" for none. */
+function nameOf(kind: SessionName["kind"], value: unknown): SessionName | undefined {
+  if (value === undefined || value === null || value === "") return undefined;
+  return { kind, text: typeof value === "string" ? value : JSON.stringify(value) };
+}
+
+function withSessionArgument(definition: ToolDefinition): ToolDefinition {
+  if (!ownFunctions.includes(definition.name)) return definition;
+  const { inputSchema } = definition;
+  const properties = { ...(inputSchema.properties as Fields), session: sessionProperty };
+  return { ...definition, inputSchema: { ...inputSchema, properties } };
+}

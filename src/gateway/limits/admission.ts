@@ -1,0 +1,89 @@
+import { LRUCache } from "lru-cache";
+import type { GatewaySettings } from "../../config/gateway-schema.js";
+import { tryLater } from "./refusal.js";
+
+type Subject = string | undefined;
+
+const minuteMs = 60_000;
+const maxTransfersPerCaller = 4;
+
+/** How many of something each caller has. */
+class Quota {
+  private readonly counts = new Map<Subject, number>();
+  private readonly max: number;
+  private readonly excess: string;
+
+  constructor(max: number, excess: string) {
+    this.max = max;
+    this.excess = excess;
+  }
+
+  /** Returns the function that gives it back. */
+  take(subject: Subject): () => void {
+    const count = this.counts.get(subject) ?? 0;
+    if (count >= this.max) throw tryLater(429, this.excess);
+    this.counts.set(subject, count + 1);
+    return () => {
+      const left = (this.counts.get(subject) ?? 1) - 1;
+      if (left > 0) this.counts.set(subject, left);
+      else this.counts.delete(subject);
+    };
+  }
+}
+
+/** What one replica takes on, and the work that it must finish before it stops. */
+export class Admission {
+  readonly calls: Quota;
+  readonly streams: Quota;
+  readonly transfers: Quota;
+  private readonly settings: GatewaySettings;
+  private readonly minutes = new LRUCache<string, { requests: number }>({ max: 100_000, ttl: minuteMs });
+  private readonly running = new Set<Promise<unknown>>();
+  private isStopping = false;
+
+  constructor(settings: GatewaySettings) {
+    const { maxCallsPerCaller: calls, maxSessionsPerCaller: streams } = settings;
+    this.settings = settings;
+    this.calls = new Quota(calls, `too many calls at once (gateway.maxCallsPerCaller is ${calls})`);
+    this.streams = new Quota(streams, `too many open streams (gateway.maxSessionsPerCaller is ${streams})`);
+    this.transfers = new Quota(maxTransfersPerCaller, `over ${maxTransfersPerCaller} file requests at once`);
+  }
+
+  countRequest(subject = ""): void {
+    const { maxRequestsPerMinute: max } = this.settings;
+    const minute = this.minutes.get(subject) ?? { requests: 0 };
+    if (minute.requests === 0) this.minutes.set(subject, minute);
+    if (++minute.requests <= max) return;
+    const seconds = Math.ceil(this.minutes.getRemainingTTL(subject) / 1000);
+    throw tryLater(429, `too many requests (gateway.maxRequestsPerMinute is ${max})`, seconds);
+  }
+
+  checkMemory(): void {
+    const { maxMemoryMb } = this.settings;
+    if (process.memoryUsage.rss() <= maxMemoryMb * 2 ** 20) return;
+    throw tryLater(503, `the gateway is short of memory (gateway.maxMemoryMb is ${maxMemoryMb})`, 30);
+  }
+
+  checkOpen(): void {
+    if (this.isStopping) throw tryLater(503, "this replica is stopping");
+  }
+
+  async run<T>(quota: Quota, subject: Subject, work: () => Promise<T>): Promise<T> {
+    this.checkOpen();
+    const giveBack = quota.take(subject);
+    const running = work();
+    this.running.add(running);
+    try {
+      return await running;
+    } finally {
+      this.running.delete(running);
+      giveBack();
+    }
+  }
+
+  /** Takes no more work. Settles when what is running has ended. */
+  async drain(): Promise<void> {
+    this.isStopping = true;
+    await Promise.allSettled(this.running);
+  }
+}

@@ -1,0 +1,171 @@
+import { randomBytes } from "node:crypto";
+import pTimeout from "p-timeout";
+import type { ToolResult } from "../../catalog/source.js";
+import type { GatewaySettings } from "../../config/gateway-schema.js";
+import { Budget } from "../../io/budget.js";
+import { messageOf, Stop } from "../../io/errors.js";
+import { now } from "../../io/scheduler.js";
+import type { Engine } from "../../shell/engine.js";
+import { type HostOptions, windDownMs } from "../../shell/run.js";
+import { ShellSession } from "../../shell/session.js";
+import { Lanes } from "../../shell/store/lanes.js";
+import { idOf, type Store } from "../../shell/store/store.js";
+import type { Fields } from "../../sources/results.js";
+import type { Admission } from "../limits/admission.js";
+import { Refusal, tryLater } from "../limits/refusal.js";
+import type { Registry, Turn } from "./registry.js";
+import type { Relay } from "./relay.js";
+
+/** How a client names a session: by the older protocol's id, by a key of its own, or by a handle of ours. */
+export interface SessionName {
+  kind: "id" | "key" | "handle";
+  text: string;
+}
+
+/** What is said on a session's topic, whose name is its id. */
+export type SessionNews = { ended: true } | { skillsChanged: true } | { fromClient: unknown };
+
+interface Parts {
+  engine: Engine;
+  store: Store;
+  registry: Registry;
+  relay: Relay;
+  admission: Admission;
+  settings: GatewaySettings;
+}
+
+/** The caller is part of the id, so no name can lead to another caller's session. */
+export function sessionId(subject: string | undefined, { kind, text }: SessionName): string {
+  return idOf("session", subject ?? null, kind, text);
+}
+
+const expiredAdvice: Record<SessionName["kind"], string> = {
+  id: "Connect again for a new one.",
+  key: "Call again to go on in a new one.",
+  handle: 'Call again without "session" for a new one.',
+};
+
+export function expired(kind: SessionName["kind"]): Refusal {
+  const news = "this session has expired or is unknown, so its variables and unsaved files are gone";
+  return new Refusal(404, `${news}. Nothing was run. ${expiredAdvice[kind]}`);
+}
+
+/** Takes each call to its conversation's session. */
+export class Conversations {
+  private readonly parts: Parts;
+  private readonly openings = new Lanes();
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+  }
+
+  /** Starts a session under a random name. */
+  async start(subject: string | undefined, kind: "id" | "handle", capabilities: object = {}): Promise<SessionName> {
+    const name = { kind, text: randomBytes(12).toString("base64url") };
+    await this.create(subject, name, capabilities);
+    return name;
+  }
+
+  async end(id: string): Promise<void> {
+    await this.parts.registry.end(id);
+    this.parts.relay.publish<SessionNews>(id, { ended: true });
+  }
+
+  async endIdle(): Promise<void> {
+    const { registry, relay, settings } = this.parts;
+    for (const id of await registry.endIdle(settings.sessionIdleMs)) relay.publish<SessionNews>(id, { ended: true });
+  }
+
+  /** Without a name, the call starts a session, and its answer gives the handle. */
+  async call(name: SessionName | undefined, tool: string, args: Fields, options: HostOptions): Promise<ToolResult> {
+    const started = now();
+    const { timeoutMs, maxOutputChars } = this.parts.engine;
+    const { given, id, turn } = await this.enter(name, options);
+    const { session } = turn;
+    const { active } = session.workspace;
+    const handleLine = name ? "" : `[To keep variables and files, pass "session": "${given.text}" in later calls]`;
+    const reservedChars = Math.min(handleLine.length, Math.floor(maxOutputChars / 2));
+    let result: ToolResult;
+    let unsaved: string | undefined;
+    try {
+      result = await session.call(tool, args, { ...options, spentMs: now() - started, reservedChars });
+    } finally {
+      const milliseconds = Math.max(timeoutMs - (now() - started), windDownMs(timeoutMs) / 2);
+      unsaved = await pTimeout(turn.leave(), { milliseconds, message: "the store did not answer in time" }).then(
+        () => undefined,
+        messageOf,
+      );
+    }
+    if (active !== session.workspace.active) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
+    if (handleLine) result = { ...withLine(result, handleLine), _meta: { "mcpsh/session": given.text } };
+    if (unsaved === undefined) return result;
+    const loss = "its changes to the session's variables and temporary files were not saved";
+    return {
+      ...withLine(result, `mcpsh: the call ran, but ${loss}: ${unsaved}. Do not repeat its tool calls.`),
+      isError: true,
+    };
+  }
+
+  /** For a direct tool outside any conversation, which leaves nothing to keep. */
+  callOnce(tool: string, args: Fields, options: HostOptions): Promise<ToolResult> {
+    return new ShellSession(this.parts.engine).call(tool, args, options);
+  }
+
+  private async enter(
+    name: SessionName | undefined,
+    { caller, signal }: HostOptions,
+  ): Promise<{ given: SessionName; id: string; turn: Turn }> {
+    const { engine, registry } = this.parts;
+    const wait = new Budget(engine.timeoutMs - windDownMs(engine.timeoutMs));
+    const cancel = (): void => wait.stop(new Stop("cancelled"));
+    signal?.addEventListener("abort", cancel);
+    try {
+      const given = name ?? (await wait.race(this.start(caller?.subject, "handle")));
+      const id = sessionId(caller?.subject, given);
+      if (given.kind === "key") await wait.race(this.openings.run(id, () => this.openKeyed(caller?.subject, given)));
+      const turn = await registry.enter(id, wait, name !== undefined);
+      if (!turn) throw expired(given.kind);
+      return { given, id, turn };
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      throw tryLater(503, "an earlier call of this session had not ended, or the store did not answer");
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      wait.close();
+    }
+  }
+
+  /** A key outlives its session. The store remembers it, so that an empty session never passes for the old one. */
+  private async openKeyed(subject: string | undefined, name: SessionName): Promise<void> {
+    const { registry, store } = this.parts;
+    const id = sessionId(subject, name);
+    if ((await registry.find(id)) || !(await this.create(subject, name, {}))) return;
+    const isKnown = await store.mark(id).catch(async (error: unknown) => {
+      await registry.end(id);
+      throw error;
+    });
+    if (isKnown) throw expired("key");
+  }
+
+  /** It counts after adding, so that sessions which start together cannot pass a limit. */
+  private async create(subject: string | undefined, name: SessionName, capabilities: object): Promise<boolean> {
+    const { registry, admission, settings } = this.parts;
+    admission.checkMemory();
+    const [id, owner] = [sessionId(subject, name), idOf("caller", subject ?? null)];
+    if (!(await registry.create({ id, owner, capabilities, provisional: name.kind === "handle" }))) return false;
+    const { all, own } = await registry.count(owner);
+    const limit =
+      own > settings.maxSessionsPerCaller ? "maxSessionsPerCaller" : all > settings.maxSessions && "maxSessions";
+    if (!limit || (await registry.endProvisional(owner))) return true;
+    await registry.end(id);
+    throw tryLater(
+      limit === "maxSessions" ? 503 : 429,
+      `too many sessions (gateway.${limit} is ${settings[limit]})`,
+      60,
+    );
+  }
+}
+
+function withLine(result: ToolResult, text: string): ToolResult {
+  return { ...result, content: [...result.content, { type: "text", text }] };
+}
