@@ -65,6 +65,12 @@ describe("the REPL in a terminal", { skip: tmuxIsMissing, concurrency: 2 }, () =
     assert.doesNotMatch(pane.screen("-e"), /\x1b/);
   });
 
+  test("works on a dumb terminal", async (t) => {
+    const { pane } = await open(t, `TERM=dumb ${mcpsh}`);
+    pane.press("ech", "Tab", "ab", "BSpace", "c", "Enter");
+    await pane.waitFor(/\nac\n/);
+  });
+
   test("sends plain results alone into a pipe, and restores the terminal", async (t) => {
     const { pane, enter } = await open(t, `stty -g; ${mcpsh} | cat > "$MCPSH_HOME/log"; stty -g`);
     await enter(`echo '{"a":1}'`);

@@ -59,6 +59,8 @@ export class LineEditor {
     if (name === "down" || (ctrl && name === "n")) return this.step(-1);
     this.recalled = undefined;
     if (name === "paste") this.insert(text.replace(/\r\n?/g, "\n").replace(/\p{Cc}/gu, harmless));
+    // On a dumb terminal, readline would insert the key itself.
+    else if (name === "backspace" && process.env.TERM === "dumb") this.insert("", [...readline.line].at(-1)?.length);
     else if (name === "resume") readline.prompt(true);
     else if (name === "tab" && complete) this.apply(await complete(readline.line.slice(0, readline.cursor)));
     else readline.write(text, stroke);
