@@ -3,15 +3,25 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 
-const named = process.argv.slice(2);
+const { values, positionals: named } = parseArgs({
+  options: { "test-reporter": { type: "string", default: "spec" } },
+  allowPositionals: true,
+});
 const all = readdirSync("test", { recursive: true })
   .filter((name) => name.endsWith(".test.ts") && !name.includes("node_modules"))
   .map((name) => join("test", name));
 
 // Tests must neither read the developer's own config nor fill their cache.
 const scratch = mkdtempSync(join(tmpdir(), "mcpsh-test-"));
-const flags = ["--import", "./test/support/register.mjs", "--test", "--test-concurrency=2", "--test-reporter=spec"];
+const flags = [
+  "--import",
+  "./test/support/register.mjs",
+  "--test",
+  "--test-concurrency=2",
+  `--test-reporter=${values["test-reporter"]}`,
+];
 const { status } = spawnSync(process.execPath, [...flags, ...(named.length > 0 ? named : all)], {
   stdio: "inherit",
   env: { ...process.env, MCPSH_CONFIG: undefined, MCPSH_HOME: scratch },

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createShell } from "../../src/index.js";
 
-const floors = { "agent-idioms": 157, "oils-bash": 445 };
+const floors = { "agent-idioms": 157, "oils-bash": 446 };
 const [shared = "../shared", verbose] = process.argv.slice(2);
 
 for (const [name, floor] of Object.entries(floors)) {
