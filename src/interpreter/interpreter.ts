@@ -35,11 +35,12 @@ export class Interpreter {
   private readonly fs: FileSystem;
   private readonly variables: Variables;
   private functions: ReadonlyMap<string, ShellFunction>;
-  private status = 0;
+  private status: number;
 
   constructor(fs: FileSystem, state?: InterpreterState) {
     this.fs = fs;
     this.cwd = state?.cwd ?? home;
+    this.status = state?.status ?? 0;
     this.variables = new Variables(state ? restoreVariables(state) : startingVariables(startingEnvironment, home));
     this.functions = state ? restoreFunctions(state) : new Map();
   }
@@ -72,7 +73,7 @@ export class Interpreter {
   }
 
   snapshot(): InterpreterState {
-    return saveState(this.cwd, this.variables, this.functions);
+    return { ...saveState(this.cwd, this.variables, this.functions), status: this.status };
   }
 
   private mainShell({ budget, stdin, stdout, stderr, commands, args = [], scriptName = shellName }: RunOptions): Shell {

@@ -14,6 +14,8 @@ interface SavedVariable {
 /** What carries over between runs, as plain JSON. */
 export interface InterpreterState {
   cwd: string;
+  /** `$?` */
+  status?: number;
   variables: SavedVariable[];
   functions: { definition: string; exported: boolean }[];
 }

@@ -1,0 +1,160 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { loadFile } from "../../src/config/load.js";
+import { until } from "../e2e/harness.js";
+import { cuttable, needsPostgres, newDatabase, newFolder, sql, storeKinds } from "../store/stores.js";
+import { textOf } from "../support/shells.js";
+import { bearer, roundRobin, spawnServer } from "./clients.js";
+import { ana, atEnd, auth, bo, client, eras, gated, post, serve } from "./harness.js";
+
+const bashOptions = { allowDataPersistence: true };
+
+async function spawnGateway(config) {
+  const file = join(newFolder(), "config.json");
+  writeFileSync(file, JSON.stringify(config));
+  const replica = await spawnServer([
+    "--import",
+    "./test/support/register.mjs",
+    "src/cli/main.ts",
+    "serve",
+    "--http",
+    "0",
+    "--config",
+    file,
+  ]);
+  atEnd(() => replica.child.kill("SIGKILL"));
+  return replica;
+}
+
+test("a caller's rate and running calls are limited, and the others go on", async () => {
+  const { tool, calls } = gated();
+  const { url } = await serve({ auth, tools: [tool], gateway: { maxRequestsPerMinute: 6, maxCallsPerCaller: 1 } });
+  const session = await client("modern", url, ana);
+  const held = session.shell("hold");
+  await until(() => calls.length > 0);
+  assert.match(await session.shell("echo"), /maxCallsPerCaller is 1\). Nothing was run/);
+  calls[0].finish("");
+  await held;
+  const ping = (who) => post(url, { method: "ping" }, bearer(who.token));
+  for (const _ of [4, 5, 6]) assert.equal((await ping(ana)).status, 200);
+  const refused = await ping(ana);
+  assert.deepEqual([refused.status, (await ping(bo)).status], [429, 200]);
+  assert.ok(Number(refused.headers.get("retry-after")) > 0);
+});
+
+test("past its memory it starts no session, and a bad request gets a reason", async () => {
+  const { url } = await serve({ gateway: { maxMemoryMb: 1 } });
+  assert.match(await (await client("modern", url)).shell("echo"), /maxMemoryMb is 1/);
+  assert.match(await (await fetch(url, { method: "POST", body: "{" })).text(), /not JSON/);
+  assert.equal((await post(url, { method: "ping" }, { "x-cortex-tool-mode": "all" })).status, 400);
+});
+
+for (const era of eras) {
+  test(`${era}: a stop finishes running calls and takes no new ones`, async () => {
+    const { tool, calls } = gated();
+    const { url, at, stop } = await serve({ tools: [tool] });
+    const session = await client(era, url, { onListChanged: () => {} });
+    const running = session.shell("hold");
+    await until(() => calls.length > 0);
+    const stopped = stop();
+    assert.deepEqual([(await fetch(at("/readyz"))).status, (await fetch(at("/healthz"))).status], [503, 200]);
+    assert.match(await session.shell("echo"), /stopping. Nothing was run/);
+    calls[0].finish("finished");
+    assert.equal(await running, "finished\n");
+    await stopped;
+  });
+}
+
+test("a key says that its session is gone after a restart, and the workspace is not", async () => {
+  const config = { store: newFolder(), bashOptions };
+  const call = async (url, command) =>
+    textOf(
+      await (await client("modern", url)).call({
+        name: "shell",
+        arguments: { command },
+        _meta: { "mcpsh/conversation": "k" },
+      }),
+    );
+  const first = await serve(config);
+  await call(first.url, "x=1; echo kept > f");
+  await first.stop();
+  const { url } = await serve(config);
+  assert.match(await call(url, "echo $x"), /expired/);
+  assert.equal(await call(url, "cat f"), "kept\n");
+});
+
+for (const { kind, options, create } of storeKinds) {
+  test(`${kind}: a replica that is killed during writes loses none that it acknowledged`, options, async () => {
+    const config = { store: await create(), auth, bashOptions };
+    const [doomed, survivor] = await Promise.all([spawnGateway(config), spawnGateway(config)]);
+    const urls = [doomed.url, survivor.url];
+    const proxy = await roundRobin(urls);
+    // On a folder, sessions stay with their process, and only the workspace is shared.
+    const writers = await Promise.all(urls.map((url) => client("modern", kind === "postgres" ? proxy : url, ana)));
+    await Promise.all(writers.map((writer) => writer.shell(":")));
+    const acknowledged = [];
+    let next = 0;
+    const write = async (writer) => {
+      while (next < 40) {
+        const n = next++;
+        if (n === 20) setTimeout(() => doomed.child.kill("SIGKILL") && urls.shift(), 10);
+        const answer = await writer.shell(`yes ${n} | head -n 5000 > f${n}; last=${n}`).catch(String);
+        if (answer === "") acknowledged.push((writer.last = n));
+        else if (kind === "folder") return;
+      }
+    };
+    await Promise.all(writers.map(write));
+    const stored = await (await client("modern", survivor.url, ana)).shell(
+      "for f in f*; do echo $f $(uniq -c $f); done",
+    );
+    const lines = stored.trim().split("\n");
+    for (const line of lines) assert.match(line, /^f(\d+) 5000 \1$/);
+    assert.ok(acknowledged.length >= 36);
+    for (const n of acknowledged) assert.ok(lines.includes(`f${n} 5000 ${n}`), `f${n}`);
+    if (kind === "postgres")
+      for (const writer of writers) assert.ok(Number(await writer.shell("echo $last")) >= writer.last);
+    survivor.child.kill("SIGTERM");
+    assert.deepEqual(await once(survivor.child, "exit"), [0, null]);
+  });
+}
+
+test("with the database down, calls fail clearly and then recover", needsPostgres, async () => {
+  const { url: store, cut, mend } = await cuttable(await newDatabase());
+  const { url, at, logged } = await serve({ store, bashOptions, tools: [{ name: "fail_store", execute: cut }] });
+  const [session, old] = [await client("modern", url), await client("legacy", url)];
+  await session.shell("x=1; echo 1 > a");
+  const ran = await session.shell("x=2; echo 2 > b; fail_store");
+  assert.match(ran, /script ran, but its changes to ".*\/b" were not saved.*call ran, but .*variables.* not saved/s);
+  const refusals = [await session.shell("echo"), await old.shell("echo").catch(String)];
+  for (const refusal of refusals) assert.match(refusal, /database is unavailable.*Nothing was run/);
+  assert.deepEqual([(await fetch(at("/readyz"))).status, (await fetch(at("/healthz"))).status], [503, 200]);
+  mend();
+  assert.deepEqual([await session.shell("echo $x; ls"), await old.shell("ls")], ["1\na\n", "a\n"]);
+  assert.equal((await fetch(at("/readyz"))).status, 200);
+  assert.deepEqual(await sql(store, "select count(*)::int from mcpsh_audit where event->>'tool' = 'fail_store'"), [
+    { count: 1 },
+  ]);
+  assert.ok(!JSON.stringify([logged, ran, refusals]).includes(new URL(store).password || "://mcpsh"));
+});
+
+test("a session in tables of version 1 goes on", needsPostgres, async () => {
+  const store = await newDatabase();
+  await sql(store, readFileSync(new URL("../store/fixtures/postgres-v1.sql", import.meta.url), "utf8"));
+  await sql(store, "update mcpsh_sessions set used_at = now()");
+  const session = await client("modern", (await serve({ store, bashOptions })).url);
+  const result = await session.call({
+    name: "shell",
+    arguments: { command: "f; cat /tmp/t" },
+    _meta: { "mcpsh/conversation": "fixture" },
+  });
+  assert.equal(textOf(result), "x is 1\ntemporary\n");
+});
+
+test("the deployment template loads", async () => {
+  Object.assign(process.env, { DATABASE_URL: "postgres://db/mcpsh", CI_BOT_TOKEN: "t" });
+  const { store, gateway } = await loadFile("templates/gateway.jsonc");
+  assert.deepEqual([store, gateway.host], ["postgres://db/mcpsh", "0.0.0.0"]);
+});
