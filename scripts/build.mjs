@@ -11,9 +11,9 @@ import { build } from "rolldown";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { values } = parseArgs({ options: { "no-types": { type: "boolean" } } });
 
-/** Node takes about a millisecond for each file, so what start-up needs is inlined. So is one encoding of the tokenizer. */
-const inlined =
-  /^(unbash|zod\/mini|jsonc-parser|p-limit|p-timeout|quick-lru|env-paths|fastest-levenshtein|gpt-tokenizer)(\/|$)/;
+/** Every other library is bundled, which makes the install a quarter of the size and start-up several times faster. */
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const installed = Object.keys({ ...dependencies, ...peerDependencies });
 
 /** Each chunk holds these modules and all that they import. The first that claims a module gets it. */
 const chunks = {
@@ -26,11 +26,21 @@ const chunks = {
 /** Importing one of Node's modules runs all its getters, which load streams, promises and more. Requiring it does not. */
 const requireBuiltins = {
   name: "require-builtins",
-  resolveId: { filter: { id: /^node:/ }, handler: (id) => ({ id: `\0${id}.cjs`, moduleSideEffects: false }) },
+  resolveId: {
+    filter: { id: /^node:(?!module$)/ },
+    handler: (id) => ({ id: `\0${id}.cjs`, moduleSideEffects: false }),
+  },
   load: {
     filter: { id: /^\0node:/ },
     handler: (id) => `module.exports = process.getBuiltinModule("${id.slice(1, -".cjs".length)}");`,
   },
+};
+
+/** json-schema-to-typescript loads it even with `format: false`. */
+const withoutPrettier = {
+  name: "without-prettier",
+  resolveId: { filter: { id: /^prettier$/ }, handler: () => "\0prettier" },
+  load: { filter: { id: /^\0prettier$/ }, handler: () => "export {};" },
 };
 
 const sources = readdirSync("src", { recursive: true }).map((path) => path.replaceAll("\\", "/"));
@@ -40,15 +50,11 @@ rmSync("dist", { recursive: true, force: true });
 const { output } = await build({
   input: Object.fromEntries(entries.map((path) => [path.slice(0, -".ts".length), `src/${path}`])),
   platform: "node",
-  external: (id, importer, isResolved) =>
-    !isResolved &&
-    /^(?!node:)[@\w]/.test(id) &&
-    importer !== undefined &&
-    !importer.includes("node_modules") &&
-    !inlined.test(id),
-  plugins: [requireBuiltins],
+  external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
+  plugins: [requireBuiltins, withoutPrettier],
   checks: { ineffectiveDynamicImport: false, pluginTimings: false },
-  resolve: { mainFields: ["module", "main"] },
+  // Its main file is a UMD wrapper, which hides its imports from a bundler.
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   preserveEntrySignatures: "allow-extension",
   transform: { target: "node20.19" },
   output: {
@@ -72,7 +78,9 @@ const folders = new Set(
 );
 const notices = [...folders].sort().map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  return `# ${folder.replace(/.*node_modules./, "")}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+  const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const text = licence ? readFileSync(join(folder, licence), "utf8") : `Licence: ${manifest.license}\n`;
+  return `# ${manifest.name} ${manifest.version}\n\n${text}`;
 });
 writeFileSync("dist/THIRD-PARTY-LICENSES.md", notices.join("\n"));
 
