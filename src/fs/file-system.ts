@@ -103,7 +103,14 @@ export class FileSystem {
     if (file.linked) this.use(content.length - file.content.length, file);
     file.content = content;
     file.byteSize = undefined;
+    file.appended = 0;
     this.setMetadata(file, { mtime: timestamp() });
+  }
+
+  append(file: FileNode, text: string): void {
+    const appended = (file.appended ?? 0) + text.length;
+    this.setContent(file, file.content + text);
+    file.appended = appended;
   }
 
   setMetadata(node: FsNode, { mode = node.mode, mtime = node.mtime }: { mode?: number; mtime?: number }): void {

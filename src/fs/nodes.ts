@@ -11,6 +11,8 @@ export interface FileNode extends Metadata {
   content: string;
   /** The content's size in bytes, if it has been measured since it last changed. */
   byteSize?: number;
+  /** How much of the content's end was written by `>>`, so that a store can join what two sessions appended. */
+  appended?: number;
   /** False once removed; a descriptor may still hold the file. */
   linked: boolean;
 }

@@ -51,7 +51,8 @@ export function openForWriting(scope: FileScope, path: string, append: boolean):
     return { output: number === undefined ? discard : outputOf(scope.descriptors[number], path) };
   }
   const file = node?.type === "file" ? node : fs.openFile(path, cwd);
-  if (!append) fs.setContent(file, "");
+  if (append) return { output: { write: (text) => fs.append(file, text) }, file };
+  fs.setContent(file, "");
   return { output: { write: (text) => fs.setContent(file, file.content + text) }, file };
 }
 

@@ -112,7 +112,7 @@ export class ShellSession implements Session {
   async execute(script: string, terminal: Terminal, options: ScriptOptions): Promise<Ending> {
     const started = now();
     const run = new Run(this.outlook(options), options);
-    const exitCode = await this.interpretAndSave(run, script, terminal, options).finally(() => run.close());
+    const exitCode = await this.interpretAndSave(run, script, terminal, options);
     for (const notice of run.notices) terminal.note(notice);
     const { stopped } = run.budget;
     if (stopped && stopped.kind !== "broken-pipe" && exitCode !== internalErrorCode)
@@ -139,7 +139,7 @@ export class ShellSession implements Session {
     terminal: Terminal,
     options: ScriptOptions,
   ): Promise<number> {
-    const exitCode = await this.interpret(run, script, terminal, options);
+    const exitCode = await this.interpret(run, script, terminal, options).finally(() => run.close());
     const isSaved = (await this.durable?.saved(run, windDownMs(this.engine.timeoutMs) / 4)) ?? true;
     return isSaved ? exitCode : exitCode || storeErrorCode;
   }

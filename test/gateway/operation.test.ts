@@ -45,6 +45,22 @@ test("a caller's rate and running calls are limited, and the others go on", asyn
   assert.ok(Number(refused.headers.get("retry-after")) > 0);
 });
 
+test("open streams are limited, and one that closes or is refused gives its place back", async () => {
+  const { url } = await serve({ gateway: { maxSessionsPerCaller: 1 } });
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const headers = { "mcp-protocol-version": "2026-07-28", "mcp-method": "subscriptions/listen" };
+  const listen = (notifications?) =>
+    post(url, { method: "subscriptions/listen", params: { notifications, _meta } }, headers);
+  assert.match(await (await listen()).text(), /Invalid params/);
+  const open = await listen({ toolsListChanged: true });
+  assert.deepEqual([open.status, (await listen({})).status], [200, 429]);
+  await open.body.cancel();
+  await until(async () => (await listen({})).ok);
+});
+
 test("past its memory it starts no session, and a bad request gets a reason", async () => {
   const { url } = await serve({ gateway: { maxMemoryMb: 1 } });
   assert.match(await (await client("modern", url)).shell("echo"), /maxMemoryMb is 1/);
@@ -102,8 +118,10 @@ for (const { kind, options, create } of storeKinds) {
         const n = next++;
         if (n === 20) setTimeout(() => doomed.child.kill("SIGKILL") && urls.shift(), 10);
         const answer = await writer.shell(`yes ${n} | head -n 5000 > f${n}; last=${n}`).catch(String);
-        if (answer === "") acknowledged.push((writer.last = n));
-        else if (kind === "folder") return;
+        if (answer !== "" && kind === "folder") return;
+        if (answer !== "") continue;
+        acknowledged.push(n);
+        writer.last = n;
       }
     };
     await Promise.all(writers.map(write));

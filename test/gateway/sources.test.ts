@@ -24,7 +24,11 @@ test("each caller has a process of their own, unless the source is shared", asyn
 
 for (const era of eras) {
   test(`${era}: a tool that one caller's connection gains is theirs alone`, async () => {
-    const { url } = await serve({ auth, mcpServers: { s: stateful }, bashOptions: { toolList: ["mcp_s_unlock"] } });
+    const { url } = await serve({
+      auth,
+      mcpServers: { s: stateful },
+      bashOptions: { toolList: ["mcp_s_unlock", "mcp_s_ask", "mcp_s_hang"] },
+    });
     const changes = { ana: 0, bo: 0 };
     const hers = await client(era, url, { ...ana, onListChanged: () => changes.ana++ });
     const names = async (session) => (await session.client.listTools()).tools.map(({ name }) => name);
@@ -37,6 +41,20 @@ for (const era of eras) {
     assert.deepEqual([await names(his), changes.bo], [["shell", "mcp_s_pid", "mcp_s_count"], 0]);
   });
 }
+
+test("a shared server's question goes to no one while it could be another caller's", async () => {
+  const { url } = await serve({ auth, mcpServers: { s: { ...stateful, shared: true } } });
+  const onElicit = () => ({ action: "accept", content: {} });
+  const [hers, his] = [
+    await client("modern", url, { ...ana, onElicit }),
+    await client("legacy", url, { ...bo, onElicit }),
+  ];
+  assert.equal(await hers.shell("mcp_s_ask"), "accept\n");
+  his.shell("mcp_s_hang").catch(() => {});
+  let polls = 0;
+  await until(async () => Number(await hers.shell("mcp_s_count")) > ++polls);
+  assert.match(await hers.shell("mcp_s_ask"), /^decline/);
+});
 
 test("processes are limited in number, an idle one is ended, and its caller is told", async () => {
   const gateway = { maxConnections: 1, connectionIdleMs: 800 };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,6 +8,7 @@ import { describe, test } from "node:test";
 import fc from "fast-check";
 import { openStore } from "../../src/shell/store/open.js";
 import { workspaceId } from "../../src/shell/store/store.js";
+import { cli, clients, project } from "../e2e/harness.js";
 import { openShell } from "../support/shells.js";
 import { cuttable, needsPostgres, newDatabase, newFolder, sql, storeKinds } from "./stores.js";
 
@@ -22,14 +23,13 @@ async function entriesIn(location) {
 
 /** Two sessions that both run their scripts before either saves. */
 async function race(store, setUp, first, second) {
-  let open: (value?: unknown) => void;
   let arrive: (value?: unknown) => void;
   const arrived = new Promise((resolve) => (arrive = resolve));
-  const pause = { name: "pause", execute: () => new Promise((resolve) => arrive((open = resolve))) };
+  const pause = { name: "pause", execute: () => new Promise(arrive) };
   const shell = await durable(store, { tools: [pause] });
   await shell.run(setUp);
   const slow = shell.session().run(`${second}; pause >/dev/null`);
-  await arrived;
+  const open = await arrived;
   await shell.session().run(first);
   open("");
   return { late: await slow, after: (await durable(store)).session() };
@@ -87,6 +87,15 @@ for (const { kind, options, create } of storeKinds) {
       ["different files", ":", "echo 1 > a", "echo 2 > b", "cat a b", "1\n2\n"],
       ["one file", ":", "echo 1 > a", "echo 2 > a", "cat a a.conflict-*", "2\n1\n"],
       ["appends", "echo 0 > a", "echo 1 >> a", "echo 2 >> a", "cat a*", "0\n1\n2\n"],
+      ["equal appends to a new file", ":", "echo 1 >> a", "echo 1 | tee -a a", "cat a*", "1\n1\n"],
+      [
+        "rewrites that look like appends",
+        "echo 0 > a",
+        "seq 0 1 > a",
+        "seq 0 2 > a; echo 3 >> a",
+        "cat a",
+        "0\n1\n2\n3\n",
+      ],
       ["edit, then delete", "echo 0 > a", "echo 1 > a", "rm a", "cat a*", "1\n"],
       ["delete, then edit", "echo 0 > a", "rm a", "echo 2 > a", "cat a*", "2\n"],
       ["add, then remove the directory", "mkdir d; : > d/old", "echo 1 > d/a", "rm -r d", "ls d", "a\n"],
@@ -118,6 +127,13 @@ for (const { kind, options, create } of storeKinds) {
         for (const session of sessions) assert.equal(await out(session, tree), await out(model, tree));
       });
       await fc.assert(property, { seed: 8, numRuns: 15 });
+    });
+
+    test("what a script wrote before its timeout is saved", async () => {
+      const store = await create();
+      const shell = await durable(store, { timeoutMs: 1000 });
+      assert.equal((await shell.run("echo 1 > a; sleep 5")).exitCode, 124);
+      assert.equal(await out(await durable(store), "cat a"), "1\n");
     });
 
     test("a workspace past the limit can still be cleared", async () => {
@@ -192,6 +208,13 @@ test("no name of a caller's reaches the disk", async () => {
   for (const path of readdirSync(store, { recursive: true })) {
     assert.match(path, /^volumes([/\\][0-9a-f]{40}([/\\](index\.jsonl|blobs([/\\][0-9a-f-]{36})?))?)?$/);
   }
+});
+
+test("-c and stdio share the workspace in the user's own folder", async () => {
+  const place = project(() => ({ bashOptions: { allowDataPersistence: true } }));
+  execFileSync(process.execPath, [cli, "--config", place.config, "-c", "echo kept > f"], { env: place.env });
+  const { shell, client } = await clients.v2(place);
+  assert.equal((await shell("cat f").finally(() => client.close())).text, "kept\n");
 });
 
 const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);

@@ -17,11 +17,8 @@ export async function serveModern(visit: Visit, body: unknown): Promise<Response
       }),
     { legacy: "reject" },
   );
-  if (method === "subscriptions/listen") {
-    visit.hold(
-      () => handler.notify.toolsChanged(),
-      () => void handler.close(),
-    );
-  }
-  return handler.fetch(visit.request, { parsedBody: body });
+  const release = method === "subscriptions/listen" && visit.hold(handler.notify.toolsChanged, handler.close);
+  const response = await handler.fetch(visit.request, { parsedBody: body });
+  if (release && !response.headers.get("content-type")?.startsWith("text/event-stream")) release();
+  return response;
 }

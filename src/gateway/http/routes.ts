@@ -25,7 +25,15 @@ export function routesOf(hub: Hub, door: Door, log: Log): Hono<Env> {
   const app = new Hono<Env>();
   // Probes come by any address and with no token, and learn nothing but this.
   app.get("/healthz", (c) => c.json({ status: "ok" }));
-  app.get("/readyz", (c) => checkReady(hub).then(() => c.json({ status: "ready" })));
+  app.get("/readyz", (c) =>
+    checkReady(hub).then(
+      () => c.json({ status: "ready" }),
+      (error: unknown) => {
+        log("warn", "not_ready", { message: messageOf(error) });
+        return c.json({ status: "not ready" }, 503);
+      },
+    ),
+  );
 
   app.use(async (c, next) => {
     const started = now();

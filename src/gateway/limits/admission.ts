@@ -18,6 +18,10 @@ class Quota {
     this.excess = excess;
   }
 
+  isUsedBy(subject: Subject): boolean {
+    return this.counts.has(subject);
+  }
+
   /** Returns the function that gives it back. */
   take(subject: Subject): () => void {
     const count = this.counts.get(subject) ?? 0;
@@ -70,6 +74,8 @@ export class Admission {
 
   async run<T>(quota: Quota, subject: Subject, work: () => Promise<T>): Promise<T> {
     this.checkOpen();
+    // One at a time goes on even so, since that is how a caller frees memory.
+    if (quota.isUsedBy(subject)) this.checkMemory();
     const giveBack = quota.take(subject);
     const running = work();
     this.running.add(running);

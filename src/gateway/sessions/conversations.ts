@@ -9,7 +9,7 @@ import type { Engine } from "../../shell/engine.js";
 import { type HostOptions, windDownMs } from "../../shell/run.js";
 import { ShellSession } from "../../shell/session.js";
 import { Lanes } from "../../shell/store/lanes.js";
-import { idOf, type Store } from "../../shell/store/store.js";
+import { idOf, type Store, slowSave } from "../../shell/store/store.js";
 import type { Fields } from "../../sources/results.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal, tryLater } from "../limits/refusal.js";
@@ -90,11 +90,10 @@ export class Conversations {
     try {
       result = await session.call(tool, args, { ...options, spentMs: now() - started, reservedChars });
     } finally {
-      const milliseconds = Math.max(timeoutMs - (now() - started), windDownMs(timeoutMs) / 2);
-      unsaved = await pTimeout(turn.leave(), { milliseconds, message: "the store did not answer in time" }).then(
-        () => undefined,
-        messageOf,
-      );
+      // The answer is due by `timeoutMs`, whatever the store does.
+      const marginMs = windDownMs(timeoutMs) / 8;
+      const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);
+      unsaved = await pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);
     }
     if (active !== session.workspace.active) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
     if (handleLine) result = { ...withLine(result, handleLine), _meta: { "mcpsh/session": given.text } };

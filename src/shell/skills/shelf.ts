@@ -14,7 +14,8 @@ export class SkillShelf {
   private readonly own: readonly ShelvedSkill[];
   private readonly lenders: readonly Source[];
   private readonly onChange: () => void;
-  private readonly borrowed = new Map<Source, ShelvedSkill[]>();
+  /** By name, since a caller's own connection may stand in for a source. */
+  private readonly borrowed = new Map<string, ShelvedSkill[]>();
   private readonly loads = new Map<Source, Promise<void>>();
 
   constructor(skills: readonly Skill[], lenders: readonly Source[], onChange: () => void) {
@@ -34,7 +35,7 @@ export class SkillShelf {
   /** The loads of these sources' skills that are not over. One that failed is tried again. */
   pending(sources: readonly Source[]): Promise<void>[] {
     return this.lenders
-      .filter((source) => sources.includes(source) && !this.borrowed.has(source))
+      .filter((source) => sources.some(({ name }) => name === source.name) && !this.borrowed.has(source.name))
       .map((source) => {
         const load = this.loads.get(source) ?? this.load(source).catch(() => void this.loads.delete(source));
         this.loads.set(source, load);
@@ -46,7 +47,7 @@ export class SkillShelf {
   within(sources: readonly Source[]): Map<string, ShelvedSkill> {
     const skills = new Map(this.own.map((skill) => [skill.slug.toLowerCase(), skill]));
     for (const source of sources) {
-      for (const skill of this.borrowed.get(source) ?? []) {
+      for (const skill of this.borrowed.get(source.name) ?? []) {
         const slug = [skill.slug, `${wordOf(source.name)}.${skill.slug}`].find(
           (name) => !skills.has(name.toLowerCase()),
         );
@@ -58,7 +59,7 @@ export class SkillShelf {
 
   private async load(source: Source): Promise<void> {
     const { listRemoteSkills } = await import("./remote.js");
-    this.borrowed.set(source, await listRemoteSkills(source));
+    this.borrowed.set(source.name, await listRemoteSkills(source));
     this.onChange();
   }
 }

@@ -9,7 +9,7 @@ import { preview } from "../../io/text.js";
 import type { Run } from "../run.js";
 import type { Files } from "../types.js";
 import { Mirror, type SyncReport } from "./mirror.js";
-import { type Store, workspaceId } from "./store.js";
+import { type Store, slowSave, workspaceId } from "./store.js";
 
 /** Saved outputs are numbered by each conversation, so they stay with it. */
 export function isDurable(path: string): boolean {
@@ -64,7 +64,7 @@ export class DurableFiles {
     if (stage === "running") return this.reportUnsaved(run, "it had not ended");
     try {
       const milliseconds = run.budget.remainingMs + graceMs;
-      const report = await pTimeout(stage, { milliseconds, message: "the store did not answer in time" });
+      const report = await pTimeout(stage, { milliseconds, message: slowSave });
       tell(run, report);
       return report.tooLong.length === 0;
     } catch (error) {
@@ -97,7 +97,7 @@ export class DurableFiles {
   private reportUnsaved(run: Run, cause: string): boolean {
     const paths = this.mirrorOf(run.caller).unsaved();
     if (paths.length === 0) return true;
-    const advice = "Do not repeat its tool calls. The next call tries to save again.";
+    const advice = "Do not repeat its tool calls; check those files in the next call.";
     run.notify(`the script ran, but its changes to ${named(paths)} were not saved: ${cause}. ${advice}`);
     return false;
   }

@@ -1,5 +1,5 @@
 import type { FileSystem } from "../../fs/file-system.js";
-import type { FsNode } from "../../fs/nodes.js";
+import type { FileNode, FsNode } from "../../fs/nodes.js";
 import { baseName, directoryName, joinPath } from "../../fs/paths.js";
 import { charBoundary } from "../../io/text.js";
 import type { Entry } from "./store.js";
@@ -49,10 +49,11 @@ export class Merge {
     this.makeDirectory(directoryName(path));
     const ours = this.find(path);
     const isUntouched = !ours || holdsSame(ours, theirs) || (base && holdsSame(ours, base));
+    const hasOnlyMetadata = theirs.content !== undefined && theirs.content === base?.content;
+    if (ours?.type === "file" && this.appendAgain(ours, theirs, base?.content)) return;
     if (isUntouched && (type === "directory" || !holdsEntries(ours))) this.place(path, theirs);
     else if (type === "directory") this.makeDirectory(path);
-    else if (base && theirs.content !== undefined && theirs.content === base.content) return;
-    else if (!this.joinAppended(path, ours, theirs.content, base?.content)) this.place(this.nameBeside(path), theirs);
+    else if (!hasOnlyMetadata) this.place(this.nameBeside(path), theirs);
   }
 
   /** Puts a version in place of whatever is there. */
@@ -61,11 +62,14 @@ export class Merge {
     this.place(theirs.entry.path, theirs);
   }
 
-  /** Both sides added lines to the end, as to a log. */
-  private joinAppended(path: string, ours: FsNode | undefined, theirs = "", base = ""): boolean {
-    if (ours?.type !== "file" || !base.endsWith("\n") || !theirs.endsWith("\n")) return false;
-    if (!theirs.startsWith(base) || !ours.content.startsWith(base)) return false;
-    this.fs.writeFile(path, theirs + ours.content.slice(base.length));
+  /** What was only appended here goes after their content, as if this session had come second. */
+  private appendAgain(ours: FileNode, theirs: Version, base = ""): boolean {
+    const added = ours.content.slice(base.length);
+    if (added === "" || added.length > (ours.appended ?? 0) || !ours.content.startsWith(base)) return false;
+    // Theirs is ours if a write got through and its confirmation did not.
+    if (theirs.content === undefined || isVersion(ours, theirs)) return false;
+    this.fs.setContent(ours, theirs.content + added);
+    ours.appended = added.length;
     return true;
   }
 

@@ -49,6 +49,9 @@ export const markLifetimeMs = 90 * 24 * 60 * 60 * 1000;
 /** Its message holds no password and no host path, so a model may read it. */
 export class StoreError extends Error {}
 
+/** The cause to give for a save that outlasts its call. */
+export const slowSave = "the store has not answered, and may yet save them";
+
 export function checkVersion(version: unknown): void {
   if (version === formatVersion) return;
   throw new StoreError(`the store has format version ${version}, and this mcpsh reads version ${formatVersion}`);
