@@ -13,6 +13,8 @@ import { askingThrough, capabilitiesIn, progressTo } from "./client-link.js";
 const maxQuestions = 10;
 /** How long the result of a run that ended while parked waits for its client to come back. */
 const keepResultMs = 10 * 60_000;
+/** A call that arrives this soon after a question was sent along with the call that asks. */
+const sameBatchMs = 1000;
 const answerKey = "answer";
 
 export type StartCall = (options: CallOptions) => Promise<ToolResult>;
@@ -27,7 +29,7 @@ interface OpenQuestion {
  * The run stays alive in between, under a random token, so that nothing in it happens twice.
  */
 export class ParkedCalls {
-  private readonly parked = new Map<string, { call: LiveCall; asked: OpenQuestion }>();
+  private readonly parked = new Map<string, { call: LiveCall; asked: OpenQuestion; since: number }>();
 
   async serve(context: ServerContext, start: StartCall): Promise<ToolResult | InputRequiredResult> {
     const token = context.mcpReq.requestState<string>();
@@ -37,10 +39,15 @@ export class ParkedCalls {
     return "result" in step ? step.result : this.park(call, step.asked);
   }
 
+  /** For when a new script arrives: its client has moved on, and nothing else tells us that no answer will come. */
+  cancelAbandoned(): void {
+    for (const { call, since } of this.parked.values()) if (performance.now() - since > sameBatchMs) call.cancel();
+  }
+
   private park(call: LiveCall, asked: OpenQuestion): InputRequiredResult {
     const token = crypto.randomUUID();
     const forget = (): unknown => setTimeout(() => this.parked.delete(token), keepResultMs).unref();
-    this.parked.set(token, { call, asked });
+    this.parked.set(token, { call, asked, since: performance.now() });
     call.result.then(forget, forget);
     const request = { method: "elicitation/create", params: asked.question } as InputRequest;
     return inputRequired({ inputRequests: { [answerKey]: request }, requestState: token });
@@ -77,10 +84,12 @@ class LiveCall {
     });
   }
 
+  readonly cancel = (): void => this.cancellation.abort();
+
   /** Waits, on behalf of one request, for the result or the next question. */
   async follow(context: ServerContext): Promise<{ result: ToolResult } | { asked: OpenQuestion }> {
     const { signal } = context.mcpReq;
-    const cancel = (): void => this.cancellation.abort();
+    const { cancel } = this;
     signal.addEventListener("abort", cancel);
     if (signal.aborted) cancel();
     this.context = context;

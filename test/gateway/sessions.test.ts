@@ -90,6 +90,16 @@ for (const { kind, options, create } of storeKinds) {
       });
     }
 
+    test("a question that its client has given up does not hold up the session", async () => {
+      const log = [];
+      const url = await deploy({ mcpServers: { s: upstream({ drop: {} }, { log }) }, policy: { ask: ["*drop"] } });
+      const session = await client("modern", url, { ...ana, onElicit: () => Promise.reject(new Error("closed")) });
+      await session.shell("x=1");
+      await assert.rejects(session.shell("mcp_s_drop; x=2"));
+      await sleep(1100);
+      assert.deepEqual([await session.shell("echo $x", { timeout: 10_000 }), log], ["1\n", []]);
+    });
+
     test("no id, key or handle leads to another caller's session", async () => {
       const url = await deploy();
       const [hers, his, old] = [

@@ -13,7 +13,9 @@ export async function serveModern(visit: Visit, body: unknown): Promise<Response
         instructions,
         definitions: (context) => visit.definitions(context),
         call: (params, context) =>
-          visit.hub.roaming.serve(visit.subject, context, (options) => visit.call(params, options)),
+          visit.hub.roaming.serve(visit.subject, visit.sessionOf(params), context, (options) =>
+            visit.call(params, options),
+          ),
       }),
     { legacy: "reject" },
   );

@@ -98,19 +98,22 @@ export class Visit {
     return release;
   }
 
-  private async dispatch(
-    { name: tool, arguments: args = {}, _meta }: CallToolRequestParams,
-    options: CallOptions,
-  ): Promise<ToolResult> {
+  sessionOf(params: CallToolRequestParams): string | undefined {
+    const name = this.nameIn(params);
+    return name && sessionId(this.subject, name);
+  }
+
+  /** The host's key comes first, so that a model cannot leave its conversation. A direct tool's arguments are all its own. */
+  private nameIn({ name, arguments: args, _meta }: CallToolRequestParams): SessionName | undefined {
+    return keyIn(_meta) ?? nameOf("handle", ownFunctions.includes(name) ? args?.session : undefined) ?? this.connection;
+  }
+
+  private async dispatch(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
     const { conversations } = this.hub;
-    // A direct tool's arguments are all its own.
-    if (!ownFunctions.includes(tool)) {
-      const name = keyIn(_meta) ?? this.connection;
-      return name ? conversations.call(name, tool, args, options) : conversations.callOnce(tool, args, options);
-    }
-    const { session, ...rest } = args;
-    // The host's key comes first, so that a model cannot leave its conversation.
-    return conversations.call(keyIn(_meta) ?? nameOf("handle", session) ?? this.connection, tool, rest, options);
+    const { name: tool, arguments: args = {} } = params;
+    const name = this.nameIn(params);
+    if (name || ownFunctions.includes(tool)) return conversations.call(name, tool, args, options);
+    return conversations.callOnce(tool, args, options);
   }
 
   private outlook(active: readonly string[]): Outlook {

@@ -23,7 +23,7 @@ export interface SessionName {
 }
 
 /** What is said on a session's topic, whose name is its id. */
-export type SessionNews = { ended: true } | { skillsChanged: true } | { fromClient: unknown };
+export type SessionNews = { ended: true } | { skillsChanged: true } | { callWaiting: true } | { fromClient: unknown };
 
 interface Parts {
   engine: Engine;
@@ -38,6 +38,9 @@ interface Parts {
 export function sessionId(subject: string | undefined, { kind, text }: SessionName): string {
   return idOf("session", subject ?? null, kind, text);
 }
+
+/** Most calls get their turn sooner, and need not tell the other replicas. */
+const noticeWaitMs = 50;
 
 const expiredAdvice: Record<SessionName["kind"], string> = {
   id: "Connect again for a new one.",
@@ -114,7 +117,7 @@ export class Conversations {
     name: SessionName | undefined,
     { caller, signal }: HostOptions,
   ): Promise<{ given: SessionName; id: string; turn: Turn }> {
-    const { engine, registry } = this.parts;
+    const { engine, registry, relay } = this.parts;
     const wait = new Budget(engine.timeoutMs - windDownMs(engine.timeoutMs));
     const cancel = (): void => wait.stop(new Stop("cancelled"));
     signal?.addEventListener("abort", cancel);
@@ -122,7 +125,8 @@ export class Conversations {
       const given = name ?? (await wait.race(this.start(caller?.subject, "handle")));
       const id = sessionId(caller?.subject, given);
       if (given.kind === "key") await wait.race(this.openings.run(id, () => this.openKeyed(caller?.subject, given)));
-      const turn = await registry.enter(id, wait, name !== undefined);
+      const notice = setTimeout(() => relay.publish<SessionNews>(id, { callWaiting: true }), noticeWaitMs);
+      const turn = await registry.enter(id, wait, name !== undefined).finally(() => clearTimeout(notice));
       if (!turn) throw expired(given.kind);
       return { given, id, turn };
     } catch (error) {

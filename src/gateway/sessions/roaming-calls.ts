@@ -3,6 +3,7 @@ import type { ToolResult } from "../../catalog/source.js";
 import { idOf } from "../../shell/store/store.js";
 import { errorResult } from "../../sources/results.js";
 import { ParkedCalls, type StartCall } from "../parked-calls.js";
+import type { SessionNews } from "./conversations.js";
 import type { Relay } from "./relay.js";
 
 type Request = ServerContext["mcpReq"];
@@ -29,14 +30,21 @@ export class RoamingCalls {
     this.relay = relay;
   }
 
-  serve(subject: string | undefined, context: ServerContext, start: StartCall): Promise<Reply> {
+  /** `session` is the id of the call's session, if it names one. */
+  serve(
+    subject: string | undefined,
+    session: string | undefined,
+    context: ServerContext,
+    start: StartCall,
+  ): Promise<Reply> {
     const token = context.mcpReq.requestState<string>();
     if (token !== undefined) return this.resume(topicOf(subject, token), context.mcpReq);
     let ended: Promise<unknown> = Promise.resolve();
     const parked = new ParkedCalls();
     const startNoting: StartCall = (options) => {
       const result = start(options);
-      ended = result.catch(() => {});
+      const onNews = (news: SessionNews): unknown => "callWaiting" in news && parked.cancelAbandoned();
+      ended = result.catch(() => {}).finally(session ? this.relay.subscribe(session, onNews) : undefined);
       return result;
     };
     const follow = async (request: ServerContext): Promise<Reply> => {
