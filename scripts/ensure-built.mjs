@@ -13,6 +13,7 @@ if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json"
 const inputs = [
   "package.json",
   "scripts/build.mjs",
+  "scripts/bundle.mjs",
   ...readdirSync("src", { recursive: true }).map((name) => `src/${name}`),
 ];
 const builtAt = changedAt("dist/types/index.d.ts");

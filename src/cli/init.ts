@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { failureOf, openFresh } from "../audit/inventory.js";
 import { figure, page } from "../audit/layout.js";
 import { findConfigFiles, type Imported, importServers } from "../config/discover.js";
 import { loadFile } from "../config/load.js";
+import { inPackage } from "../io/package-files.js";
 import { ShellSession } from "../shell/session.js";
 import { userPaths } from "../sources/paths.js";
 import { makeFolderFor } from "../sources/private-files.js";
@@ -23,7 +23,7 @@ It starts the servers once to count their tokens, unless --no-start is given.
 `;
 
 function writeConfig(target: string, { servers }: Imported): void {
-  const templates = join(dirname(createRequire(import.meta.url).resolve("mcpsh/package.json")), "templates");
+  const templates = inPackage("templates");
   const config = {
     ...JSON.parse(readFileSync(join(templates, "config.json"), "utf8")),
     $schema: pathToFileURL(join(templates, "config.schema.json")).href,

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { parseArgs } from "node:util";
 import { messageOf } from "../io/errors.js";
 import { shellFlags } from "./flags.js";

@@ -3,6 +3,7 @@ import type { Budget } from "./budget.js";
 import { messageOf, ShellError } from "./errors.js";
 import { LimitError } from "./limits.js";
 import type { Maybe } from "./maybe.js";
+import { workerFile } from "./package-files.js";
 
 /** Workers that one run keeps busy at a time. More would only multiply its memory. */
 const busyPerRun = 2;
@@ -125,7 +126,7 @@ function takeThread(module: string): Thread {
     return thread;
   }
   const { Worker } = workerThreads();
-  const worker = new Worker(new URL(import.meta.resolve(`#workers/${module}`)), {
+  const worker = new Worker(workerFile(module), {
     env: {},
     // The host's flags, such as --input-type, can keep a worker from starting.
     execArgv: [],

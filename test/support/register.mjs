@@ -10,7 +10,7 @@ threads.Worker = class extends threads.Worker {
   constructor(url, options) {
     const source = String(url).replace(/\/dist\/(.*\.worker)\.js$/, "/src/$1.ts");
     if (source === String(url)) super(url, options);
-    else super(new URL(source), { ...options, execArgv: ["--import", import.meta.url] });
+    else super(source, { ...options, execArgv: ["--import", import.meta.url] });
   }
 };
 syncBuiltinESMExports();

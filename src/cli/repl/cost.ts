@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import { workerFile } from "../../io/package-files.js";
 import type { RunResult } from "../../shell/types.js";
 import { count } from "../../tools/prose.js";
 
 /** Says what a call cost. The tokenizer loads on a thread of its own, so that typing never waits for it. */
 export class CostMeter {
-  private readonly worker = new Worker(new URL(import.meta.resolve("#workers/cli/repl/tokens")));
+  private readonly worker = new Worker(workerFile("cli/repl/tokens"));
 
   async describe({ text, truncated, attachments }: RunResult, elapsedMs: number): Promise<string> {
     this.worker.postMessage(text);

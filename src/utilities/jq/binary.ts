@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { packageFile } from "../../io/package-files.js";
 
 /**
  * What is known about the inside of jq-wasm's jq.wasm. It holds for the pinned version alone:
@@ -82,7 +83,7 @@ const patches: [offset: number, from: string, to: string][] = [
 ];
 
 export async function compileJq(): Promise<WebAssembly.Module> {
-  let binary = await readFile(new URL(import.meta.resolve("jq-wasm/jq.wasm")));
+  let binary = await readFile(packageFile("jq-wasm/jq.wasm"));
   for (const [offset, from, to] of patches) {
     const end = offset + from.length / 2;
     if (binary.toString("hex", offset, end) !== from) throw new Error("jq-wasm is not the version that we pin");
