@@ -31,7 +31,7 @@ async function measure(label: string, tools: CatalogTool[], queries: Query[]): P
   return [label, queries.length, within(1), within(5), within(10)];
 }
 
-/** The weights were tuned on the odd lines of each file only. */
+/** The weights were tuned on the odd lines only. */
 async function byHalves(label: string, tools: CatalogTool[], queries: Query[]): Promise<(string | number)[][]> {
   const half = (parity: number): Query[] => queries.filter((_, at) => at % 2 === parity);
   return [
@@ -58,7 +58,7 @@ const fresh = freshQueries.map(([query, right]) => ({ query, isRight: ({ name }:
 printTable(
   ["Queries", "Count", "Right tool first", "In the first 5", "In the first 10"],
   [
-    ...(await byHalves("Catalogs", tools, queries)),
+    await measure("Catalogs, shared queries (tuned on)", tools, queries),
     await measure("Catalogs, fresh queries", tools, fresh),
     ...(await byHalves("ToolE", toole, tooleQueries)),
   ],

@@ -14,7 +14,7 @@ const tools = [
   ...catalog("shop", { listInvoices: "All invoices.", deleteInvoice: "Deletes one.", createInvoice: "Bills someone." }),
   ...catalog("bank", {
     list_invoices: "All invoices.",
-    currencyconverter: "Money.",
+    currencyconverter: "Money, in any currency.",
     get_timezone: "",
     天気: "東京の天気予報",
   }),
@@ -24,6 +24,9 @@ const first = async (query) => (await searchTools(tools, query, 1, new Budget())
 for (const [kind, query, expected] of [
   ["a split name and a stem", "creating invoices", "mcp_shop_createInvoice"],
   ["a synonym", "remove an invoice", "mcp_shop_deleteInvoice"],
+  ["a broader word", "euros", "mcp_bank_currencyconverter"],
+  ["an irregular form", "invoice I made", "mcp_shop_createInvoice"],
+  ["a verb that asks for a change", "mark a shop invoice", "mcp_shop_createInvoice"],
   ["a phrase", "get rid of the invoice", "mcp_shop_deleteInvoice"],
   ["the source's name", "bank invoices", "mcp_bank_list_invoices"],
   ["a word inside a name", "converter", "mcp_bank_currencyconverter"],

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { type Intent, intentOfQuery } from "./intent.js";
 import { paraphrase, synonymsOf } from "./synonyms.js";
 import type { Label, TermIndex } from "./term-index.js";
 import { looseTerms, termsOf } from "./words.js";
@@ -9,14 +10,12 @@ const maxQueryTerms = 40;
 const shortlist = 500;
 
 /** What a term is worth beside a plain word of the query. */
-const worth = { synonym: 0.7, misspelt: 0.7, inside: 0.6, prefix: 0.5, loose: 0.35 };
+const worth = { synonym: 0.8, misspelt: 0.7, inside: 0.6, prefix: 0.5, loose: 0.35 };
 /** Factors on a tool's whole score. */
-const factor = { wholeName: 1.6, namedSource: 1.4, readsForQuestion: 1.25, deletesUnasked: 0.8 };
+const factor = { wholeName: 1.6, namedSource: 1.4, otherIntent: 0.75, deletesUnasked: 0.8 };
 /** Any one tool of a large source is less likely to be wanted, and more likely to match by chance. */
 const crowding = 0.1;
 
-const question = /^(how|what|which|who|when|where|why|is|am|are|did|does)\b/i;
-const readingVerbs = new Set(termsOf("get list find search read retrieve"));
 const deletingVerbs = new Set(termsOf("delete remove"));
 
 /** The positions of the best tools, best first. */
@@ -42,9 +41,9 @@ export function rankTools(index: TermIndex, query: string, limit: number): numbe
     }
     for (let tool = 0; tool < size; tool++) scores[tool] = (scores[tool] as number) + (gains[tool] as number);
   }
-  const isQuestion = question.test(query);
+  const intent = intentOfQuery(query);
   return leaders(scores, Math.max(limit, shortlist))
-    .map((tool) => ({ tool, score: (scores[tool] as number) * fitOf(index.labels[tool] as Label, asked, isQuestion) }))
+    .map((tool) => ({ tool, score: (scores[tool] as number) * fitOf(index.labels[tool] as Label, asked, intent) }))
     .sort((left, right) => right.score - left.score)
     .slice(0, limit)
     .map(({ tool }) => tool);
@@ -59,11 +58,12 @@ function leaders(scores: Float64Array, amount: number): number[] {
 }
 
 /** How well a tool's name suits the query as a whole. */
-function fitOf({ name, source, siblings }: Label, asked: Map<string, number>, isQuestion: boolean): number {
+function fitOf(label: Label, asked: Map<string, number>, intent: Intent | undefined): number {
+  const { name, source, siblings } = label;
   const covered = name.reduce((sum, term) => sum + (asked.get(term) ?? 0), 0) / Math.max(1, name.length);
   let fit = (1 + (factor.wholeName - 1) * covered) / siblings ** crowding;
   if (source.some((term) => asked.get(term) === 1)) fit *= factor.namedSource;
-  if (isQuestion && name.some((term) => readingVerbs.has(term))) fit *= factor.readsForQuestion;
+  if (intent && label.intent && intent !== label.intent) fit *= factor.otherIntent;
   if (name.some((term) => deletingVerbs.has(term) && !asked.has(term))) fit *= factor.deletesUnasked;
   return fit;
 }

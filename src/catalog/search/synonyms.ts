@@ -1,3 +1,4 @@
+import { broaderWords } from "./broader.js";
 import { termsOf } from "./words.js";
 
 /** Everyday words that stand for one another in a request. A word may be in several groups. */
@@ -98,7 +99,7 @@ subscribe follow watch
 unsubscribe mute ignore
 sort order rank
 resize scale
-sell list offer
+sell listing offer
 refund reimburse
 reaction emoji
 review feedback rating
@@ -131,6 +132,29 @@ const paraphrases: [RegExp, string][] = [
   [/\b(look for|look up)\b/i, "search"],
   [/\b(roll back|undo)\b/i, "revert restore"],
   [/^tell (?!me\b)|\blet (?!me\b).{1,60} know\b/i, "send message"],
+  [/\b(kick|fire) off\b/i, "run trigger"],
+  [/\b(tear down|kick (\w+ )?out|kick \w+ off|wipe)\b/i, "delete remove"],
+  [/\b(call off|shut down|back out)\b/i, "cancel stop"],
+  [/\bon hold\b/i, "pause"],
+  [/\b(turn down|say no|can(no|')t (make it|attend|come))\b/i, "decline"],
+  [/\b(sign off on|say yes|go.ahead)\b/i, "approve accept"],
+  [/\b(look over|take a look|go over)\b/i, "review"],
+  [/\b(tick|check|cross) off\b/i, "complete"],
+  [/\bpull (?!requests?\b).{0,60}\b(out|from)\b/i, "extract"],
+  [/\b(catch|bring) .{0,30}\bup (with|to date)\b/i, "update sync"],
+  [/\b(push|move) .{0,30}\b(back|earlier|later)\b/i, "reschedule"],
+  [/\b(write|jot) down\b/i, "create note"],
+  [/\b(keep an eye|(alert|notify|tell) me (if|when)|every (\d+ )?(minute|hour|day|night|week)s?)\b/i, "monitor"],
+  [/\bmoney back\b/i, "refund"],
+  [/\d ?(%|percent) off\b/i, "discount"],
+  [/\bfor sale\b/i, "sell listing"],
+  [/\bto-dos?\b/i, "todo"],
+  [/\bwho ?am ?i\b/i, "current authenticated user"],
+  [/\bwho (can|has)\b/i, "permission"],
+  [/\bwho (changed|edited|did|deleted)\b/i, "history"],
+  [/\bhow (long|far)\b/i, "distance duration"],
+  [/\bhow much\b/i, "cost"],
+  [/\badd (up|\d|.{0,12}numbers)/i, "sum"],
   [/\bnear me\b/i, "nearby"],
   [/\bPRs?\b/i, "pull request"],
   [/\bMRs?\b/, "merge request"],
@@ -148,11 +172,15 @@ export function paraphrase(query: string): string {
 }
 
 const related = new Map<string, Set<string>>();
-for (const group of groups.split("\n")) {
-  const terms = termsOf(group);
-  for (const term of terms) {
-    related.set(term, new Set([...(related.get(term) ?? []), ...terms.filter((other) => other !== term)]));
-  }
+
+function relate(terms: string[], others: string[]): void {
+  for (const term of terms) related.set(term, new Set([...(related.get(term) ?? []), ...others]));
+}
+
+for (const group of groups.split("\n")) relate(termsOf(group), termsOf(group));
+for (const line of broaderWords.split("\n")) {
+  const [particular = "", general = ""] = line.split(":");
+  relate(termsOf(particular), termsOf(general));
 }
 
 export function synonymsOf(term: string): Iterable<string> {

@@ -1,10 +1,11 @@
 import type { Budget } from "../../io/budget.js";
 import type { CatalogTool } from "../access.js";
+import { type Intent, intentOf } from "./intent.js";
 import { termsOf } from "./words.js";
 
 const maxDescription = 4000;
 const maxParameters = 60;
-const saturation = 0.7;
+const saturation = 0.6;
 
 interface Field {
   weight: number;
@@ -63,6 +64,7 @@ export interface Label {
   source: string[];
   /** How many tools that source has. */
   siblings: number;
+  intent: Intent | undefined;
 }
 
 export interface TermIndex {
@@ -101,6 +103,7 @@ export async function buildIndex(tools: readonly CatalogTool[], budget: Budget):
   const labels = documents.map(([name = [], source = []], at) => ({
     name,
     source,
+    intent: tools[at]?.definition.annotations?.readOnlyHint ? "read" : intentOf(name),
     siblings: sizes.get(tools[at]?.source) ?? 1,
   }));
   const compounds = [...new Set(labels.flatMap(({ name }) => name))].filter((term) => term.length > 5);

@@ -16,6 +16,21 @@ const loose = `all also another away back bottom bring catch come currently done
 const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}]/u;
 const camelJoint = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
+/** Forms that the stemmer cannot trace back. */
+const irregular = new Map(
+  `sent:send wrote:write written:write sold:sell bought:buy paid:pay made:make ran:run found:find built:build spent:spend
+  chose:choose chosen:choose broke:break broken:break hid:hide hidden:hide children:child indices:index`
+    .split(/\s+/)
+    .map((pair) => pair.split(":") as [string, string]),
+);
+
+/** Nouns that the stemmer would merge with an unrelated word, as `settings` with `set`. */
+const ownNouns = /^(listing|setting|rating|computer|organizer|marketing|accounting|news)s?$/;
+
+function stemOf(word: string): string {
+  return ownNouns.exec(word)?.[1] ?? stemmer(irregular.get(word) ?? word);
+}
+
 /** The search terms of one written word: `getUserIds` gives itself, `get`, `user` and `id`. */
 function termsOfWord(word: string): string[] {
   // Scripts that are written without spaces are matched by pairs of characters.
@@ -24,7 +39,7 @@ function termsOfWord(word: string): string[] {
   return (parts.length > 1 ? [word, ...parts] : parts)
     .map((part) => part.toLowerCase().normalize("NFD").replace(/\p{M}/gu, ""))
     .filter((part) => !stopWords.has(part))
-    .map(stemmer);
+    .map(stemOf);
 }
 
 /** The stems of a text's words, in order. `known` saves stemming a word twice. */
