@@ -14,6 +14,8 @@ export interface Output {
   readonly broken?: boolean;
   /** Set where the text goes straight to the model, so that a listing can page itself to fit the cap. */
   readonly capped?: boolean;
+  /** Offers a shorter form of a text that is about to be written, in case the call's output passes the cap. */
+  offerShorter?(text: string, shorten: (maxChars: number) => string): void;
   /** Gives a promise, to be awaited, when the writer must wait for the reader. */
   write(text: string, budget: Budget): Maybe<void>;
 }

@@ -20,7 +20,10 @@ export async function present(
     const text = status ? endedLine(merged) + status : merged;
     if (text.length <= maxChars) return { text, stdout, stderr, truncated: false };
   }
-  const { cutToFit } = await import("./cap.js");
+  const { cutToFit, shortenPages } = await import("./cap.js");
+  const rest = endedLine(stderr) + status;
+  const shortened = shortenPages(stdout, capture.pages, maxChars - rest.length);
+  if (shortened) return { text: shortened + rest, stdout, stderr, truncated: true };
   const path = outputs.nextPath();
   const save = (stream: "stdout" | "stderr"): string | undefined =>
     outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream].raw);

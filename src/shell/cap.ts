@@ -1,5 +1,6 @@
 import { charBoundary, endedLine } from "../io/text.js";
 import { describeJson } from "../tools/json-shape.js";
+import type { Pages } from "./capture.js";
 
 export interface Overflow {
   stdout: string;
@@ -14,6 +15,26 @@ export interface Overflow {
 const maxShapeChars = 600;
 /** Counting the lines of more would hold up the answer. */
 const maxCountedChars = 8 * 1024 * 1024;
+
+/** A help page of less says too little. */
+const minPageChars = 300;
+const sharingNotice = "[Pages were shortened to fit. One alone says more.]\n";
+
+/** The same stdout within `maxChars`, with its help pages sharing the room, if that can be done. */
+export function shortenPages(stdout: string, pages: Pages, maxChars: number): string | undefined {
+  const shortestFirst = [...pages].sort(([left], [right]) => left.length - right.length);
+  const others = shortestFirst.reduce((length, [page]) => length - page.length, stdout.length);
+  let room = maxChars - sharingNotice.length - others - 1;
+  if (pages.size === 0 || room < minPageChars * pages.size) return undefined;
+  let text = endedLine(stdout);
+  for (const [at, [page, shorten]] of shortestFirst.entries()) {
+    const share = Math.floor(room / (pages.size - at));
+    const shown = page.length <= share ? page : shorten(share);
+    text = text.replace(page, () => shown);
+    room -= shown.length;
+  }
+  return text.length + sharingNotice.length <= maxChars ? text + sharingNotice : undefined;
+}
 
 /** Output that passes the cap, as the start of stdout, a notice, the end of stderr and the status. */
 export function cutToFit({ stdout, stderr, status, maxChars, save }: Overflow): string {

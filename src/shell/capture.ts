@@ -6,6 +6,9 @@ import type { Output } from "../io/streams.js";
 import { charBoundary, endedLine, toBytes } from "../io/text.js";
 
 const sliceSize = 256 * 1024;
+const maxPages = 20;
+
+export type Pages = Map<string, (maxChars: number) => string>;
 
 /** One stream. It is decoded as it is written, so that the work is on the run's clock and not after it. */
 class Stream {
@@ -45,7 +48,13 @@ export class Capture {
   /** Both streams in the order written, for as long as they fit the cap. */
   merged: string | undefined = "";
   size = 0;
-  readonly out: Output = { capped: true, write: (text, budget) => this.write(this.stdout, text, budget) };
+  /** The help pages in stdout, each with the way to write it shorter. */
+  readonly pages: Pages = new Map();
+  readonly out: Output = {
+    capped: true,
+    write: (text, budget) => this.write(this.stdout, text, budget),
+    offerShorter: (text, shorten) => void (this.pages.size < maxPages && this.pages.set(text, shorten)),
+  };
   readonly err: Output = { write: (text, budget) => this.write(this.stderr, text, budget) };
   private readonly limits: Limits;
   private readonly maxOutputChars: number;

@@ -1,4 +1,4 @@
-import type { JsonSchema, Progress, Source, ToolAnnotations, ToolResult } from "../catalog/source.js";
+import type { JsonSchema, Progress, Source, ToolAnnotations, ToolDefinition, ToolResult } from "../catalog/source.js";
 import { messageOf } from "../io/errors.js";
 import { errorResult, isFields, textResult } from "./results.js";
 import { untilAborted } from "./waiting.js";
@@ -54,22 +54,29 @@ async function execute(tool: FunctionTool, args: unknown, context: FunctionConte
   }
 }
 
+function definitionOf({ name, description, inputSchema, outputSchema, annotations }: FunctionTool): ToolDefinition {
+  return {
+    name,
+    ...(description !== undefined && { description }),
+    inputSchema: inputSchema ?? { type: "object" },
+    ...(outputSchema && { outputSchema }),
+    ...(annotations && { annotations }),
+  };
+}
+
 export function functionSource(tools: FunctionTool[]): Source {
-  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  // By definition, since two functions may have one name.
+  const functions = new Map(tools.map((tool) => [definitionOf(tool), tool]));
   return {
     name: "functions",
     prefixTools: false,
     status: { state: "ready" },
-    tools: tools.map(({ name, description, inputSchema = { type: "object" }, outputSchema, annotations }) => ({
-      name,
-      ...(description !== undefined && { description }),
-      inputSchema,
-      ...(outputSchema && { outputSchema }),
-      ...(annotations && { annotations }),
-    })),
+    tools: [...functions.keys()],
     listed: async () => {},
-    call: ({ name }, args, { signal, onProgress }) =>
-      untilAborted(execute(byName.get(name) as FunctionTool, args, { signal, onProgress }), signal, { sent: true }),
+    call: (definition, args, { signal, onProgress }) =>
+      untilAborted(execute(functions.get(definition) as FunctionTool, args, { signal, onProgress }), signal, {
+        sent: true,
+      }),
     onChange: () => () => {},
     close: async () => {},
   };

@@ -4,7 +4,7 @@ import { charBoundary } from "../io/text.js";
 /** Longer text from a server is cut before any work is done on it. */
 const maxProse = 100_000;
 /** Controls, direction overrides, zero-width marks and the invisible tag characters that can hide text from a person. */
-const unseen = /[^\P{Cc}\n\t]|[\p{Cs}\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+const unseen = /[^\P{Cc}\n\t]|[\p{Cs}\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 
 /** A server's text, safe to show and without the blank lines and indentation that only cost tokens. */
 export function cleanText(text: unknown): string {

@@ -5,6 +5,7 @@ import { home } from "../fs/paths.js";
 import { after, each, type Maybe } from "../io/maybe.js";
 import { quoteIfNeeded } from "../io/quote.js";
 import { endedLine, fromBytes } from "../io/text.js";
+import { structuredJson } from "./exact-numbers.js";
 import { isObject } from "./json.js";
 import { firstSentence, oneLine } from "./prose.js";
 
@@ -28,7 +29,7 @@ export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach
     } else mentions.push(block.type === "resource_link" ? linkLine(block) : JSON.stringify(block));
   };
   return after(each(result.content, take), () => {
-    if (text === "" && result.structuredContent !== undefined) text = `${JSON.stringify(result.structuredContent)}\n`;
+    if (text === "" && result.structuredContent !== undefined) text = `${structuredJson(result)}\n`;
     const aside = (describe: (file: Attachment) => string): string =>
       endedLine([...files.map(describe), ...mentions].join("\n"));
     const notes = aside(

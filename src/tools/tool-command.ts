@@ -3,8 +3,9 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { readCommandLine } from "./arguments/command-line.js";
 import { argumentsOf } from "./arguments/index.js";
+import { resultJson } from "./exact-numbers.js";
 import { summaryOf } from "./help/lines.js";
-import { helpPage } from "./help/page.js";
+import { helpPage, printHelpPage } from "./help/page.js";
 import { printResult } from "./results.js";
 import { shapeOf } from "./schema/shape.js";
 
@@ -40,7 +41,7 @@ class ToolCommand implements Command {
     const { tool, access } = this;
     const line = readCommandLine(words, shapeOf(tool.definition.inputSchema));
     if (line.help) {
-      await io.print(this.help());
+      await printHelpPage(tool, this.maxOutputChars, io);
       return 0;
     }
     const args = await argumentsOf(tool, words, line, io);
@@ -48,7 +49,7 @@ class ToolCommand implements Command {
     if (turn) await turn;
     const result = await access.call(tool, args, io.budget);
     if (!line.raw) return printResult(result, access, io);
-    await io.print(`${JSON.stringify(result)}\n`);
+    await io.print(`${resultJson(result)}\n`);
     return result.isError ? 1 : 0;
   }
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { array, boolean, integer, object, runWith, string } from "./harness.js";
+import { array, boolean, integer, object, recordingShell, runWith, string } from "./harness.js";
 
 /** A row expects the arguments that arrive, or a refusal that matches. */
 function table(title, schema, rows) {
@@ -94,7 +94,6 @@ table("numbers", object({ n: { type: "number" }, data: { type: "object" }, list:
 ]);
 
 table("arrays", object({ tags: array(string), ids: array(integer) }, ["tags"]), [
-  ["t --tags a,b", { tags: ["a,b"] }],
   [`t --tags '["a"]' --tags '[wip] b'`, { tags: ["a", "[wip] b"] }],
   [`t --tags ["a","b"]`, /is not JSON/],
   ["t a b", /Did you mean: t --tags a --tags b/],
@@ -169,7 +168,7 @@ const broken = {
 };
 table("broken schemas", object(broken, [], { $schema: "urn:unknown", $async: true }), [
   ["t --gone 1 --file x --python y --maybe null --odd z", { gone: 1, file: "x", python: "y", maybe: null, odd: "z" }],
-  ["t --old 0", /out of bounds/],
+  ["t --old 0", /out of bounds \(>0\)/],
 ]);
 
 test("a schema that cannot be applied leaves the tool callable, and says so", async () => {
@@ -178,10 +177,57 @@ test("a schema that cannot be applied leaves the tool callable, and says so", as
   assert.match(stderr, /sent unchecked/);
 });
 
-test("a pattern that blows up is given up", async () => {
-  const { calls, stderr } = await runWith(object({ a: { ...string, pattern: "^(a+)+$" } }), `t --a ${"a".repeat(60)}b`);
-  assert.equal(calls.length, 1);
-  assert.match(stderr, /sent unchecked/);
+test("a value that makes a pattern blow up is refused, and the tool stays usable", async () => {
+  const schema = object({ a: { ...string, pattern: "^(a+)+$" } });
+  const { calls, stderr } = await runWith(schema, `t --a ${"a".repeat(60)}b; t --a aa`);
+  assert.deepEqual(calls, [{ a: "aa" }]);
+  assert.match(stderr, /took over 3 s\nThe tool was not called/);
+});
+
+test("without a validator, required flags and choices are still checked", async () => {
+  const schema = object({ loop: { $ref: "#/properties/loop" }, mode: { enum: ["a", "b"] }, id: string }, ["id"]);
+  const { calls, stderr } = await runWith(schema, "t --loop 1 --mode c");
+  assert.deepEqual(calls, []);
+  assert.match(stderr, /missing --id.*\n--mode: "c" must be a\|b/);
+});
+
+test("a schema too large for this thread is still applied", async () => {
+  const schema = object({ n: { ...integer, maximum: 5, description: "x".repeat(300_000) } });
+  const { calls, stderr } = await runWith(schema, "t --n 6; t --n 5");
+  assert.deepEqual(calls, [{ n: 5 }]);
+  assert.match(stderr, /out of bounds/);
+});
+
+table(
+  "rarer dialects",
+  object({ upper: { type: "STRING" }, python: { type: "bool" }, dynamic: { $dynamicRef: "#id" }, never: false }, [], {
+    $defs: { id: { $dynamicAnchor: "id", ...string } },
+    dependencies: { upper: object({ zip: string }) },
+  }),
+  [
+    ["t --upper 1 --python --dynamic 2 --zip 3", { upper: "1", python: true, dynamic: "2", zip: "3" }],
+    ["t --never 1", /leave it out/],
+  ],
+);
+
+test("a value that was probably meant otherwise is sent as typed, with a warning", async () => {
+  const schema = object({ tags: array(string), text: string });
+  for (const [script, call, warning] of [
+    ['t --tags ["bug"]', { tags: ["[bug]"] }, /one item "\[bug\]"/],
+    ["t --tags a,b", { tags: ["a,b"] }, /repeat the flag/],
+    ["echo hi | t --text -", { text: "-" }, /--text-file -/],
+    [`t --tags '["a,b"]'`, { tags: ["a,b"] }, /^$/],
+  ]) {
+    const { calls, stderr } = await runWith(schema, script);
+    assert.deepEqual(calls, [call]);
+    assert.match(stderr, warning);
+  }
+});
+
+test("two functions of one name each run their own code", async () => {
+  const shell = await recordingShell(["first", "second"].map((text) => ({ name: "t", execute: () => text })));
+  assert.equal((await shell.run("t_1; t_2")).stdout, "first\nsecond\n");
+  await shell.close();
 });
 
 test("a tool leaves stdin to the loop around it", async () => {

@@ -64,6 +64,35 @@ test("a giant schema folds, names every flag, and unfolds by part", async () => 
   assert.match((await runWith(giant, "help --full t | tail -n 3")).stdout, /field48 string/);
 });
 
+test("pages asked for in one call share the cap", async () => {
+  const inputSchema = fields(30, { ...string, description: "Some words. ".repeat(4) });
+  const shell = await recordingShell(
+    range(4, (at) => ({ name: `t${at}`, inputSchema, description: "Go. ".repeat(400) })),
+  );
+  for (const script of ["for n in 0 1 2 3; do echo = $n; t$n --help; done", "help t0 t1 t2 t3"]) {
+    const { text } = await shell.run(script);
+    assert.ok(text.length <= 4096);
+    assert.equal(text.match(/--field29/g).length, 4);
+    assert.match(text, /Pages were shortened/);
+  }
+  assert.match((await shell.run("t0 --help; seq 2000")).text, /Output cut/);
+  await shell.close();
+});
+
+test("a large body gives its room and its example to the fields that a caller sets", async () => {
+  const long = (text) => ({ ...string, description: `${text} ${"More words. ".repeat(60)}` });
+  const start = object({ dateTime: string, timeZone: string });
+  const body = object({ id: long("Read-only."), createdAt: long("When."), colour: long("Hue."), title: string, start });
+  const { stdout } = await runWith(object({ body }), "t --help", { description: "Books a room. Give its start." });
+  assert.match(stdout, /^ \(rarely sent: id createdAt\)$/m);
+  assert.match(stdout, /'\{"title":"x","start":\{"dateTime":"2030-01-31T09:00:00","timeZone":"UTC"\}\}'/);
+});
+
+test("a page gives the patterns that keys must match", async () => {
+  const patterned = { type: "object", patternProperties: { "^x-": string }, additionalProperties: false };
+  assert.match((await runWith(patterned, "t --help")).stdout, /--KEY string: keys like \/\^x-\//);
+});
+
 test("a page fits any cap", async () => {
   for (const maxOutputChars of [512, 1000, 4096]) {
     const shell = await recordingShell(

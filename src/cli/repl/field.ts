@@ -1,8 +1,7 @@
 import type { Answer, JsonSchema } from "../../catalog/source.js";
 import { isObject, listOf } from "../../tools/json.js";
-import { type Checker, compileChecker } from "../../tools/schema/checker.js";
+import { Checker } from "../../tools/schema/checker.js";
 import { constraints, typeText } from "../../tools/schema/notation.js";
-import { portable } from "../../tools/schema/portable.js";
 import { type Shape, shapeOf } from "../../tools/schema/shape.js";
 
 export type FieldValue = NonNullable<Answer["content"]>[string];
@@ -22,7 +21,7 @@ export class Field {
   private readonly shape: Shape;
   private readonly isRequired: boolean;
   private readonly kind: string;
-  private readonly check: Checker;
+  private readonly checker: Checker;
 
   constructor(name: string, schema: JsonSchema, isRequired: boolean) {
     this.schema = schema;
@@ -34,8 +33,8 @@ export class Field {
     this.label = `${schema.title ?? name} (${this.kind}${isRequired || fallback ? "" : ", optional"})${fallback}`;
     this.description = [schema.description, ...choiceTitles(schema)].join("\n");
     // A pattern is left to the server, since one could take for ever to match.
-    this.check = compileChecker(
-      JSON.stringify(portable(schema), (key, value) => (key === "pattern" ? undefined : value)),
+    this.checker = new Checker(
+      JSON.parse(JSON.stringify(schema, (key, value) => (key === "pattern" ? undefined : value))),
     );
   }
 
@@ -44,7 +43,9 @@ export class Field {
     if (line === "" && "default" in this.schema) return { value: this.schema.default as FieldValue };
     if (line === "") return this.isRequired ? { fault: "This field is required. Ctrl-D cancels the form." } : {};
     const value = this.parse(line);
-    return value !== undefined && this.check(value).length === 0 ? { value } : { fault: `Expected: ${this.kind}` };
+    return value !== undefined && this.checker.check(value).length === 0
+      ? { value }
+      : { fault: `Expected: ${this.kind}` };
   }
 
   private parse(line: string): FieldValue | undefined {

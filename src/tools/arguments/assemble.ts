@@ -70,7 +70,7 @@ function fill(group: Flag[], draft: Draft): void {
     const texts = group.map(({ value }) => String(value));
     for (const text of texts) {
       if (!text.isWellFormed()) throw new BadValue("the value is not UTF-8 text; encode it with base64");
-      draft.size += text.length;
+      draft.size += spelling.length + text.length;
     }
     if (path.length === 0) draft.values = wholeArguments(texts[0] as string);
     else place(path, readValues(texts, shape), draft);

@@ -2,15 +2,16 @@ import type { CatalogTool } from "../../catalog/access.js";
 import type { Context } from "../../command/context.js";
 import { UsageError } from "../../io/errors.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
-import { getOwn, type JsonObject, pointerKeys, setOwn } from "../json.js";
+import { type JsonObject, pointerKeys, setOwn } from "../json.js";
 import type { Violation } from "../schema/checker.js";
-import { type Shape, shapeOf } from "../schema/shape.js";
+import { choicesOf, type Shape, shapeOf } from "../schema/shape.js";
 import { validate } from "../schema/validate.js";
 import { type Ambiguity, assemble, Draft } from "./assemble.js";
-import type { CommandLine, Flag } from "./command-line.js";
+import type { CommandLine } from "./command-line.js";
+import { doubtsAbout } from "./doubts.js";
 import { placeOperands } from "./operands.js";
 import { refuseMisspeltKeys, refuseUnknownFlags } from "./unknown.js";
-import { explainViolations, missingLine } from "./violations.js";
+import { explainViolations } from "./violations.js";
 
 const unchecked = "its schema could not be applied, so the arguments are sent unchecked";
 const maxFaults = 12;
@@ -32,10 +33,9 @@ export function argumentsOf(
   const check = (): Maybe<Violation[] | undefined> => validate(schema, draft.values, draft.size, io.budget);
   const finish = (violations: Violation[] | undefined): Maybe<JsonObject> => {
     refuseMisspeltKeys(shape, draft);
-    if (!violations) refuseMissing(shape, draft);
-    else if (violations.length > 0) explainViolations(violations, shape, draft);
+    explainViolations(violations ?? plainViolations(shape, draft.values), shape, draft);
     if (draft.faults.length > 0) throw refusal(tool.name, draft.faults);
-    const warnings = violations ? jsonSentAsText(line, draft.values) : [unchecked];
+    const warnings = violations ? doubtsAbout(line.flags, draft.values) : [unchecked];
     return after(
       each(warnings, (warning) => io.warn(warning)),
       () => draft.values,
@@ -64,29 +64,24 @@ async function chooseReadings(
   return violations;
 }
 
-/** Where a string is allowed too, broken or unfitting JSON goes as a string. That is seldom meant, so it is told. */
-function jsonSentAsText({ flags }: CommandLine, values: JsonObject): string[] {
-  const isSuspect = ({ target: { path, shape } }: Flag): boolean => {
-    const value = path.reduce<unknown>((holder, key) => getOwn(holder as object, key), values);
-    return (
-      typeof value === "string" &&
-      /^(\{"|\[["{])/.test(value) &&
-      !shape.isAny &&
-      shape.types.has(value[0] === "{" ? "object" : "array")
-    );
-  };
-  return flags.filter(isSuspect).map(({ spelling }) => `${spelling} does not fit as JSON, so it is sent as a string`);
-}
-
-function refuseMissing(shape: Shape, draft: Draft): void {
-  for (const name of shape.required) {
-    if (Object.hasOwn(draft.values, name) || draft.explained.has(name)) continue;
-    draft.faults.push(missingLine(shape, [name], shape.properties.get(name) as Shape));
-  }
+/** What can be checked without a validator. */
+function plainViolations({ required, properties }: Shape, values: JsonObject): Violation[] {
+  const isUnlisted = ([name, value]: [string, unknown]): boolean =>
+    typeof value !== "object" &&
+    properties.get(name)?.branches.every((branch) => choicesOf(branch)?.includes(value) === false) === true;
+  const pointerTo = (name: string): string => `/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return [
+    ...required
+      .filter((name) => !Object.hasOwn(values, name))
+      .map((missingProperty) => ({ keyword: "required", instancePath: "", params: { missingProperty } })),
+    ...Object.entries(values)
+      .filter(isUnlisted)
+      .map(([name]) => ({ keyword: "enum", instancePath: pointerTo(name), params: {} })),
+  ];
 }
 
 function refusal(name: string, faults: readonly string[]): UsageError {
   const rest = faults.length - maxFaults;
-  const lines = rest > 1 ? [...faults.slice(0, maxFaults), `and ${rest} more`] : faults;
+  const lines = rest > 1 ? [...faults.slice(0, maxFaults), "and more"] : faults;
   return new UsageError(lines.join("\n"), { hint: `The tool was not called. See ${name} --help` });
 }

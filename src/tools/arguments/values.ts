@@ -59,8 +59,9 @@ export function parseJson(text: string): unknown {
     value = JSON.parse(text);
   } catch (error) {
     const cause = clip(oneLine(messageOf(error)).replace(/, (\.\.\.)?".*| in JSON/, ""), 80);
+    const model = text.startsWith("[") ? '["a","b"]' : '{"a":"b"}';
     throw new BadValue(
-      `${preview(text)} is not JSON (${cause})${text.includes('"') ? "" : `; quote it as '{"a":"b"}'`}`,
+      `${preview(text)} is not JSON (${cause})${text.includes('"') ? "" : `; quote it as '${model}'`}`,
     );
   }
   const number = inexactNumberIn(text);
@@ -119,6 +120,7 @@ function readValue(text: string, shape: Shape, advice = ""): unknown {
   if (types.has("boolean") && /^(true|false)$/i.test(word)) return word.toLowerCase() === "true";
   if (types.has("null") && word === "null") return null;
   if ((types.has("object") || types.has("array")) && /^[[{]/.test(word)) return parseJson(text);
+  if (types.size === 0) throw new BadValue("the schema allows no value here; leave it out");
   throw new BadValue(`${preview(text)} is not ${expected(shape)}${advice}`);
 }
 

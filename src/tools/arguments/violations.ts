@@ -2,7 +2,7 @@ import { preview } from "../../io/text.js";
 import { getOwn, isObject, type JsonObject, pointerKeys, typeOf } from "../json.js";
 import { clip, oneLine } from "../prose.js";
 import type { Violation } from "../schema/checker.js";
-import { choiceList, constraints, outline, typeText } from "../schema/notation.js";
+import { choiceList, constraints, keyPatterns, outline, typeText } from "../schema/notation.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
 import { closestNames } from "../suggest.js";
 import type { Draft } from "./assemble.js";
@@ -10,6 +10,7 @@ import { flagFor, placeName } from "./names.js";
 import { repeatAdvice } from "./values.js";
 
 const maxChoices = 30;
+const maxLines = 100;
 
 /** A value in the arguments, with what the schema says of it. */
 interface Place {
@@ -26,6 +27,7 @@ export function explainViolations(violations: readonly Violation[], root: Shape,
   const lines = new Set<string>();
   const unclear = new Set<string>();
   for (const violation of violations) {
+    if (lines.size >= maxLines) break;
     const place = locate(root, draft.values, pointerKeys(violation.instancePath));
     const property = place.path[0] ?? violation.params.missingProperty ?? violation.params.additionalProperty;
     const isTold = draft.explained.has(property) || (draft.explained.has(undefined) && place.path.length === 0);
@@ -52,6 +54,7 @@ function locate(root: Shape, values: JsonObject, path: string[]): Place {
 
 /** Keeps the alternatives of the value's type, and of those the ones whose fixed fields, such as `type`, it has. */
 function narrow(shape: Shape, value: unknown): Shape {
+  if (shape.branches.length === 1) return shape;
   const agrees = (variant: Shape): boolean =>
     [...variant.properties].every(([name, { branches }]) => {
       const given = isObject(value) ? getOwn(value, name) : undefined;
@@ -64,7 +67,7 @@ function shown(value: unknown): string {
   return typeof value === "string" ? preview(value) : clip(JSON.stringify(value), 60);
 }
 
-export function missingLine(root: Shape, path: readonly string[], field: Shape): string {
+function missingLine(root: Shape, path: readonly string[], field: Shape): string {
   const facts = [typeText(field, maxChoices), clip(outline(field, 1).replace(/^\[\]$/, ""), 200)].filter(Boolean);
   return `missing ${placeName(root, path)} (${facts.join(" ")})`;
 }
@@ -115,8 +118,8 @@ function unknownKey(key: string, { shape }: Place, name: string): string | undef
   if (shape.properties.has(key)) return undefined;
   const keys = [...shape.properties.keys()];
   const near = closestNames(key, keys);
-  const advice =
-    near.length > 0 ? `did you mean ${near.join(" or ")}?` : `keys: ${clip(keys.join(" "), 300) || "none"}`;
+  const allowed = clip([...keys, ...keyPatterns(shape)].join(" "), 300) || "none";
+  const advice = near.length > 0 ? `did you mean ${near.join(" or ")}?` : `keys: ${allowed}`;
   return `${name}: unknown key ${preview(key)}; ${oneLine(advice)}`;
 }
 

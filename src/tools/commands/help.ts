@@ -11,14 +11,14 @@ import { offload } from "../../io/workers.js";
 import { compileGlob, hasGlobSyntax } from "../../pattern/glob.js";
 import { discoveryCommandNames, findDiscoveryCommand } from "../discovery.js";
 import { listingLine } from "../help/lines.js";
-import { helpPage, partPage, wholePage } from "../help/page.js";
+import { partPage, printHelpPage, wholePage } from "../help/page.js";
 import { escapeUnseen } from "../prose.js";
 import { closestNames } from "../suggest.js";
 import { continuedBy, fromOption, type Listing, positiveInteger, printListing, roomFor } from "./listing.js";
 import { overview, sourceListing } from "./overview.js";
 import { findSource, waitForSources } from "./sources.js";
 
-/** Up to this many topics of one command share the cap. More would each be too short to use. */
+/** Up to this many listings of one command share the cap. More would each be too short to use. */
 const maxSharing = 3;
 
 const options = {
@@ -93,7 +93,7 @@ class Help {
       return io.print(`Bash with virtual files; no host or network. help NAME explains each of these:\n${names}\n`);
     }
     if (hasGlobSyntax(topic)) return this.list(await this.matches(topic), maxChars);
-    return io.print(helpPage(await this.requireTool(topic), maxChars));
+    return printHelpPage(await this.requireTool(topic), this.maxChars, io);
   }
 
   private async showDefinition(topic: string): Promise<void> {

@@ -2,6 +2,10 @@ import { flagFor } from "../arguments/names.js";
 import { abridge, clip, oneLine, withoutLinks } from "../prose.js";
 import { constraints, literal, outline, typeText } from "../schema/notation.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
+import { isSetByServer, wordsOf } from "./relevance.js";
+
+/** A list of keys with less room would name too few to be of use. */
+const minKeyList = 100;
 
 /** How much a page says. */
 export interface Detail {
@@ -43,11 +47,16 @@ export class FieldWriter {
     this.maxChars = maxChars;
   }
 
+  private get isAbridged(): boolean {
+    return Number.isFinite(this.detail.nestedAbout);
+  }
+
   writeFlags(root: Shape): void {
+    const required = new Set(root.required);
     this.shown.set(identityOf(root), "the arguments");
     for (const [name, field] of requiredFirst(root)) {
       const flag = flagFor(root, name);
-      this.writeField(flag, field, root.required.includes(name), flag.replace(/^'?--|'$/g, ""), 0);
+      this.writeField(flag, field, required.has(name), flag.replace(/^'?--|'$/g, ""), 0);
     }
   }
 
@@ -55,11 +64,11 @@ export class FieldWriter {
     if (this.text.length > this.maxChars) return;
     const holder = fieldHolder(field);
     const twin = holder && this.shown.get(identityOf(holder));
-    const isFolded = holder && !twin && level >= this.detail.depth;
-    const keys = isFolded ? outline(holder, 1) : "";
+    const isMinor = level > 0 && !isRequired && this.isAbridged && isSetByServer(label, field);
+    const isFolded = holder && !twin && (level >= this.detail.depth || isMinor);
     const facts = [
       this.typeOf(field, path, level > 0 && !isRequired) +
-        (isFolded ? ` ${keys.length <= this.detail.keys ? keys : "{…}"}` : twin ? ` like ${twin}` : ""),
+        (isFolded ? ` ${foldedKeys(holder, isMinor ? minKeyList : this.detail.keys)}` : twin ? ` like ${twin}` : ""),
       isRequired && "required",
       ...constraints(field, this.detail.about),
       defaultOf(field),
@@ -79,9 +88,14 @@ export class FieldWriter {
     const forms = holder.variants.filter((variant) => variant.properties.size > 0);
     for (const [index, form] of forms.entries()) {
       if (forms.length > 1) this.writeLine(level, index === 0 ? "either:" : "or:");
+      const required = new Set(form.required);
+      const minor: string[] = [];
       for (const [name, field] of requiredFirst(form)) {
-        this.writeField(literal(name), field, form.required.includes(name), `${path}.${oneLine(name)}`, level);
+        const isOptionalValue = !required.has(name) && !fieldHolder(field);
+        if (this.isAbridged && isOptionalValue && isSetByServer(name, field)) minor.push(literal(name));
+        else this.writeField(literal(name), field, required.has(name), `${path}.${oneLine(name)}`, level);
       }
+      if (minor.length > 0) this.writeLine(level, `(rarely sent: ${minor.join(" ")})`);
     }
   }
 
@@ -108,13 +122,20 @@ export class FieldWriter {
   }
 }
 
+/** What stands for folded fields: their outline, or else as many of the more useful names as fit. */
+function foldedKeys(holder: Shape, max: number): string {
+  const whole = outline(holder, 1);
+  if (whole.length <= max) return whole;
+  if (max < minKeyList) return "{…}";
+  const useful = requiredFirst(holder)
+    .slice(0, max)
+    .filter(([name, field]) => holder.required.includes(name) || !isSetByServer(name, field));
+  const names = useful.map(([name]) => `${literal(name)},`).join("");
+  return `{${names.slice(0, names.lastIndexOf(",", max) + 1)}…}`;
+}
+
 /** Whether a description says no more than the field's name, as "The ID of the user" does for `userId`. */
 function onlyRepeats(description: string, path: string): boolean {
-  const wordsOf = (text: string): string[] =>
-    text
-      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
-      .toLowerCase()
-      .split(/[\s._'-]+/);
   const known = new Set([...wordsOf(path), "", "the", "a", "an", "of", "for", "s"]);
   return description.length < 100 && wordsOf(description).every((word) => known.has(word));
 }

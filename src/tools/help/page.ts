@@ -1,13 +1,15 @@
 import type { CatalogTool } from "../../catalog/access.js";
 import type { ToolDefinition } from "../../catalog/source.js";
+import type { Context } from "../../command/context.js";
 import { UsageError } from "../../io/errors.js";
+import type { Maybe } from "../../io/maybe.js";
 import { quoteIfNeeded, singleQuote } from "../../io/quote.js";
 import { preview } from "../../io/text.js";
 import { flagFor, propertiesSpelt } from "../arguments/names.js";
 import { alternativeSets } from "../arguments/violations.js";
 import { isObject } from "../json.js";
 import { abridge, cleanText, clip, oneLine, withoutLinks } from "../prose.js";
-import { outline, typeText } from "../schema/notation.js";
+import { keyPatterns, outline, typeText } from "../schema/notation.js";
 import { type Shape, shapeOf } from "../schema/shape.js";
 import { exampleOf } from "./example.js";
 import { type Detail, FieldWriter, fieldHolder } from "./fields.js";
@@ -28,13 +30,21 @@ const levels: (Detail & { share: number })[] = [
   { share: 0.35, depth: 4, about: 300, nestedAbout: 0, choices: 30, keys: 60 },
   { share: 0.35, depth: 2, about: 200, nestedAbout: 0, choices: 20, keys: 80 },
   { share: 0.3, depth: 1, about: 200, nestedAbout: 0, choices: 12, keys: 60 },
-  { share: 0.3, depth: 0, about: 200, nestedAbout: 0, choices: 12, keys: 200 },
-  { share: 0.25, depth: 0, about: 80, nestedAbout: 0, choices: 8, keys: 0 },
+  { share: 0.25, depth: 1, about: 60, nestedAbout: 0, choices: 6, keys: 150 },
+  { share: 0.25, depth: 0, about: 200, nestedAbout: 0, choices: 12, keys: 300 },
+  { share: 0.25, depth: 0, about: 60, nestedAbout: 0, choices: 8, keys: 150 },
   { share: 0.2, depth: 0, about: 0, nestedAbout: 0, choices: 4, keys: 0 },
 ];
 
 const lines = (...texts: (string | false | undefined)[]): string =>
   texts.map((text) => (text ? `${text}\n` : "")).join("");
+
+/** Several pages in one call share the cap, so that the later ones are not lost. */
+export function printHelpPage(tool: CatalogTool, maxChars: number, io: Context): Maybe<void> {
+  const page = helpPage(tool, maxChars);
+  if (maxChars < wholePage) io.stdout.offerShorter?.(page, (share) => helpPage(tool, share));
+  return io.print(page);
+}
 
 /** All that is needed to call the tool, in at most `maxChars`. */
 export function helpPage(tool: CatalogTool, maxChars: number): string {
@@ -42,7 +52,12 @@ export function helpPage(tool: CatalogTool, maxChars: number): string {
   const shape = shapeOf(definition.inputSchema);
   const description = withoutLinks(cleanText(definition.description)) || oneLine(definition.title);
   const usage = `Usage: ${clip(usageOf(tool, false), maxChars / 4)}${effectOf(definition)}`;
-  const notes = lines(alternativesLine(shape), freeFormLine(shape), exampleLine(tool, shape), resultLine(definition));
+  const notes = lines(
+    alternativesLine(shape),
+    freeFormLine(shape),
+    exampleLine(tool, shape, description),
+    resultLine(definition),
+  );
   const couldFit = shape.properties.size * "--a any\n".length < maxChars;
   for (const level of couldFit ? levels : []) {
     const writer = new FieldWriter(level, maxChars);
@@ -115,23 +130,25 @@ function alternativesLine(shape: Shape): string | false {
 
 /** For a schema that says outright that it takes other keys. */
 function freeFormLine(shape: Shape): string | false {
-  const extras = shape.keyword("additionalProperties") ?? shape.keyword("patternProperties");
+  const extras = shape.keyword("patternProperties") ?? shape.keyword("additionalProperties");
   if (shape.properties.size > 0) return isObject(extras) && !shape.extra.isAny && "Other keys go in --json '{…}'";
-  return Boolean(extras) && `--KEY ${typeText(shape.extra, 20)}: any keys`;
+  const keys =
+    shape.keyword("additionalProperties") === false ? `keys like ${keyPatterns(shape).join(" ")}` : "any keys";
+  return Boolean(extras) && `--KEY ${typeText(shape.extra, 20)}: ${clip(keys, 200)}`;
 }
 
-function exampleWord(field: Shape): string | undefined {
-  const value = exampleOf(field);
+function exampleWord(field: Shape, about = ""): string | undefined {
+  const value = exampleOf(field, about);
   if (value === undefined) return undefined;
   const word = typeof value === "string" ? quoteIfNeeded(value) : JSON.stringify(value);
-  if (word.length > maxExample || word !== oneLine(word)) return undefined;
+  if (word.length > maxExample || word !== oneLine(word)) return about ? exampleWord(field) : undefined;
   return typeof value === "object" && value !== null ? singleQuote(word) : word;
 }
 
 /** A whole valid call, for a tool that takes JSON. */
-function exampleLine(tool: CatalogTool, root: Shape): string | undefined {
+function exampleLine(tool: CatalogTool, root: Shape, about: string): string | undefined {
   const [shape = root] = root.variants;
-  const wordFor = (name: string): string | undefined => exampleWord(shape.properties.get(name) as Shape);
+  const wordFor = (name: string): string | undefined => exampleWord(shape.properties.get(name) as Shape, about);
   const json = [...shape.properties].filter(([, field]) => takesJson(field)).map(([name]) => name);
   const shown = json.find((name) => shape.required.includes(name)) ?? json.slice(0, 10).find(wordFor);
   if (shown === undefined) return undefined;

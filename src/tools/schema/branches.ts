@@ -3,6 +3,9 @@ import { getOwn, isObject, listOf, pointerKeys, setOwn } from "../json.js";
 
 const maxBranches = 200;
 const maxNesting = 40;
+const combining = new Set(
+  "$ref $dynamicRef allOf anyOf oneOf then else dependentSchemas dependencies nullable".split(" "),
+);
 
 /** What a `$ref` points to within the same schema. Files and URLs are never read. */
 export function resolveRef(root: JsonSchema, ref: string): unknown {
@@ -34,6 +37,7 @@ export class Brancher {
   branchesOf(schema: unknown, nesting = 0): JsonSchema[] {
     if (schema === false) return [];
     if (!isObject(schema) || nesting > maxNesting) return [{}];
+    if (!Object.keys(schema).some((keyword) => combining.has(keyword))) return [schema];
     const known = this.known.get(schema);
     if (known) return known;
     // A schema that is one of its own alternatives adds nothing to them.
@@ -44,7 +48,7 @@ export class Brancher {
   }
 
   private expand(schema: JsonSchema, branchesOf: (part: unknown) => JsonSchema[]): JsonSchema[] {
-    const { $ref, allOf, anyOf, oneOf, ...own } = schema;
+    const { $dynamicRef, $ref = $dynamicRef, allOf, anyOf, oneOf, ...own } = schema;
     const factors = [
       ...(typeof $ref === "string" ? [branchesOf(resolveRef(this.root, $ref))] : []),
       ...listOf(allOf).map(branchesOf),
@@ -63,7 +67,7 @@ export class Brancher {
     const conditional = [
       own.then,
       own.else,
-      ...(isObject(own.dependentSchemas) ? Object.values(own.dependentSchemas) : []),
+      ...[own.dependentSchemas, own.dependencies].filter(isObject).flatMap(Object.values),
     ];
     const optional = conditional.filter(isObject).flatMap(branchesOf);
     if (optional.length > 0) branches = branches.map((branch) => optional.reduce(withPropertiesOf, branch));

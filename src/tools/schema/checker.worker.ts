@@ -1,14 +1,17 @@
+import type { JsonSchema } from "../../catalog/source.js";
 import { serveTasks } from "../../io/workers.js";
-import { type Checker, compileChecker, type Violation } from "./checker.js";
+import { Checker, type Violation } from "./checker.js";
 
 export interface CheckTask {
   schemaText: string;
   value: unknown;
 }
 
-let last: { schemaText: string; check: Checker } | undefined;
+let last: { schemaText: string; checker: Checker } | undefined;
 
-serveTasks<CheckTask, Violation[]>(({ schemaText, value }) => {
-  if (last?.schemaText !== schemaText) last = { schemaText, check: compileChecker(schemaText) };
-  return last.check(value);
+serveTasks<CheckTask, Violation[], "compiled">(({ schemaText, value }, send) => {
+  if (last?.schemaText !== schemaText)
+    last = { schemaText, checker: new Checker(JSON.parse(schemaText) as JsonSchema) };
+  send("compiled");
+  return last.checker.check(value);
 });

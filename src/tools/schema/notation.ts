@@ -32,7 +32,7 @@ export function typeText(shape: Shape, maxChoices: number, nesting = 0): string 
 }
 
 function typeName(type: JsonType, variant: Shape, maxChoices: number, nesting: number): string {
-  if (type === "number") return [variant.keyword("type")].flat().includes("number") ? "number" : "integer";
+  if (type === "number") return /number|float/i.test(String(variant.keyword("type"))) ? "number" : "integer";
   if (nesting >= maxNesting) return type;
   const inner = (shape: Shape): string => typeText(shape, maxChoices, nesting + 1);
   if (type === "array") {
@@ -52,16 +52,20 @@ function range(low: unknown, high: unknown, unit = ""): string | undefined {
   return isTelling(low) ? `>=${low}${unit}` : isTelling(high) ? `<=${high}${unit}` : undefined;
 }
 
+const exclusive = (sign: string, bound: unknown): string | false => isTelling(bound) && `${sign}${bound}`;
+
 /** The format, bounds and pattern of a value, and of its items. */
 export function constraints(shape: Shape, maxPattern: number): string[] {
   const own = (from: Shape): (string | false | undefined)[] => {
     const get = (name: string): unknown => from.keyword(name);
     const [format, pattern] = [oneLine(get("format")), oneLine(get("pattern"))];
+    // In draft-04 these are switches on `minimum` and `maximum`.
+    const [above, below] = [get("exclusiveMinimum"), get("exclusiveMaximum")];
     return [
       clip(format, 30),
-      range(get("minimum"), get("maximum")),
-      isTelling(get("exclusiveMinimum")) && `>${get("exclusiveMinimum")}`,
-      isTelling(get("exclusiveMaximum")) && `<${get("exclusiveMaximum")}`,
+      range(above === true ? undefined : get("minimum"), below === true ? undefined : get("maximum")),
+      exclusive(">", above === true ? get("minimum") : above),
+      exclusive("<", below === true ? get("maximum") : below),
       isTelling(get("multipleOf")) && `multiple of ${get("multipleOf")}`,
       range(Number(get("minLength")) > 1 ? get("minLength") : undefined, get("maxLength"), " chars"),
       range(get("minItems") || undefined, get("maxItems"), " items"),
@@ -72,6 +76,11 @@ export function constraints(shape: Shape, maxPattern: number): string[] {
   };
   const ofItems = shape.types.has("array") && !shape.isAny ? own(shape.items).filter(Boolean).join(" ") : "";
   return [...own(shape), ofItems && `each ${ofItems}`].filter((text): text is string => Boolean(text));
+}
+
+/** The patterns that the keys of an object may match, each as `/PATTERN/`. */
+export function keyPatterns(shape: Shape): string[] {
+  return Object.keys(shape.keyword("patternProperties") ?? {}).map((pattern) => `/${oneLine(pattern)}/`);
 }
 
 /** The fields of a value on one line, such as `{id,tags?:[],owner:{name}}`. Plain values give nothing. */

@@ -3,6 +3,17 @@ import { isObject, type JsonType, listOf, typeOf } from "../json.js";
 import { Brancher } from "./branches.js";
 
 const allTypes: readonly JsonType[] = ["string", "number", "boolean", "null", "array", "object"];
+/** Hand-written schemas also use the names of their own language. */
+const typesByName = new Map<string, JsonType[]>([
+  ...allTypes.map((type): [string, JsonType[]] => [type, [type]]),
+  ["integer", ["number"]],
+  ["int", ["number"]],
+  ["float", ["number"]],
+  ["str", ["string"]],
+  ["bool", ["boolean"]],
+  ["list", ["array"]],
+  ["dict", ["object"]],
+]);
 const shapes = new WeakMap<JsonSchema, Shape>();
 
 export function shapeOf(schema: JsonSchema): Shape {
@@ -21,10 +32,10 @@ export function choicesOf(branch: JsonSchema): unknown[] | undefined {
 }
 
 export function typesOf(branch: JsonSchema): readonly JsonType[] {
-  const declared = [branch.type].flat().map((type) => (type === "integer" ? "number" : type));
+  const named = (name: unknown): JsonType[] => typesByName.get(String(name).toLowerCase()) ?? [];
+  const declared = Array.isArray(branch.type) ? branch.type.flatMap(named) : named(branch.type);
+  if (declared.length > 0) return allTypes.filter((type) => declared.includes(type));
   const listed = choicesOf(branch)?.map(typeOf);
-  const types = allTypes.filter((type) => declared.includes(type));
-  if (types.length > 0) return types;
   if (listed) return allTypes.filter((type) => listed.includes(type));
   if (branch.properties || branch.additionalProperties) return ["object"];
   return branch.items || branch.prefixItems ? ["array"] : allTypes;
@@ -35,8 +46,8 @@ const tupleOf = (branch: JsonSchema): unknown[] => listOf(branch.prefixItems ?? 
 /** What a value may be, as flags and help need to know it. Parts are worked out on first use, so it may be recursive. */
 export class Shape {
   readonly branches: readonly JsonSchema[];
-  readonly types: ReadonlySet<JsonType>;
   private readonly brancher: Brancher;
+  private knownTypes: Set<JsonType> | undefined;
   private knownProperties: Map<string, Shape> | undefined;
   private knownRequired: string[] | undefined;
   private knownItems: Shape | undefined;
@@ -44,7 +55,11 @@ export class Shape {
   constructor(branches: readonly JsonSchema[], brancher: Brancher) {
     this.branches = branches;
     this.brancher = brancher;
-    this.types = new Set(branches.flatMap(typesOf));
+  }
+
+  get types(): ReadonlySet<JsonType> {
+    this.knownTypes ??= new Set(this.branches.flatMap(typesOf));
+    return this.knownTypes;
   }
 
   get isAny(): boolean {
@@ -127,7 +142,9 @@ export class Shape {
   }
 
   private anyOf(schemas: unknown[]): Shape {
-    return new Shape([...new Set(schemas.flatMap((schema) => this.brancher.branchesOf(schema)))], this.brancher);
+    const { brancher } = this;
+    if (schemas.length === 1) return new Shape(brancher.branchesOf(schemas[0]), brancher);
+    return new Shape([...new Set(schemas.flatMap((schema) => brancher.branchesOf(schema)))], brancher);
   }
 }
 

@@ -1,55 +1,50 @@
 import type { JsonSchema } from "../../catalog/source.js";
 import type { Budget } from "../../io/budget.js";
+import { Stop, UsageError } from "../../io/errors.js";
 import { runBriefly, tooSlow } from "../../io/guard.js";
 import { after, attempt, type Maybe } from "../../io/maybe.js";
 import { offload } from "../../io/workers.js";
 import type { Checker, Violation } from "./checker.js";
-import type { CheckTask } from "./checker.worker.js";
-import { portable } from "./portable.js";
 
+/** By the length of their JSON, schemas are compiled at once, under a guard, or only on a worker. */
 const smallSchema = 16 * 1024;
+const hugeSchema = 256 * 1024;
 const compileMs = 100;
 const workerMs = 3000;
-/** Up to this size of arguments, a schema without risky keywords is checked in microseconds, with no guard. */
-const smallInput = 4096;
-/** The keywords whose cost can grow faster than the input. */
-const risky = /"(pattern|patternProperties|\$ref|uniqueItems)":/;
 
-interface Validator {
-  schemaText: string;
-  isRisky: boolean;
-  /** Missing if compiling takes too long for this thread. */
-  check: Checker | undefined;
-}
+type Validator = Checker | "on a worker" | "unusable";
 
 const validators = new WeakMap<JsonSchema, Maybe<Validator>>();
 
-/** What is wrong with the value, or `undefined` if the schema cannot be compiled or takes too long to apply. */
+/** What is wrong with a value that was read from `size` characters, or `undefined` if the schema is of no use. */
 export function validate(
   schema: JsonSchema,
   value: unknown,
   size: number,
   budget: Budget,
 ): Maybe<Violation[] | undefined> {
-  const apply = ({ schemaText, isRisky, check }: Validator): Maybe<Violation[]> => {
-    if (check && !isRisky && size <= smallInput) return check(value);
-    const violations = check ? runBriefly(() => check(value)) : tooSlow;
-    return violations === tooSlow ? checkOnWorker({ schemaText, value }, budget) : violations;
+  const apply = (validator: Validator): Maybe<Violation[] | undefined> => {
+    if (validator === "unusable") return undefined;
+    if (validator === "on a worker") return checkOnWorker(schema, value, budget);
+    const violations = validator.checkIfCheap(value, size) ?? runBriefly(() => validator.check(value));
+    return violations === tooSlow ? checkOnWorker(schema, value, budget) : violations;
   };
-  return attempt<Violation[] | undefined>(
-    () => after(validatorFor(schema), apply),
-    () => void budget.throwIfStopped(),
+  return attempt(
+    () => after(validators.get(schema) ?? compile(schema), apply),
+    (error) => {
+      budget.throwIfStopped();
+      if (error instanceof UsageError) throw error;
+      return undefined;
+    },
   );
 }
 
-function validatorFor(schema: JsonSchema): Maybe<Validator> {
-  const known = validators.get(schema);
-  if (known) return known;
-  const pending = import("./checker.js").then(({ compileChecker }) => {
-    const schemaText = JSON.stringify(portable(schema));
-    const compile = (): Checker => compileChecker(schemaText);
-    const check = schemaText.length <= smallSchema ? compile() : runBriefly(compile, compileMs);
-    const validator = { schemaText, isRisky: risky.test(schemaText), check: check === tooSlow ? undefined : check };
+function compile(schema: JsonSchema): Promise<Validator> {
+  const pending = import("./checker.js").then(({ Checker }): Validator => {
+    const { length } = JSON.stringify(schema);
+    const build = (): Checker => new Checker(schema);
+    const checker = length <= smallSchema ? build() : length <= hugeSchema ? runBriefly(build, compileMs) : tooSlow;
+    const validator = checker === tooSlow ? "on a worker" : checker;
     validators.set(schema, validator);
     return validator;
   });
@@ -57,11 +52,28 @@ function validatorFor(schema: JsonSchema): Maybe<Validator> {
   return pending;
 }
 
-async function checkOnWorker(task: CheckTask, budget: Budget): Promise<Violation[]> {
-  const limited = budget.child(workerMs);
+/** A schema that is too slow to compile is given up. A value that is too slow to check is refused: it could hang the server too. */
+async function checkOnWorker(schema: JsonSchema, value: unknown, budget: Budget): Promise<Violation[] | undefined> {
+  const limited = budget.child();
+  const timer = setTimeout(() => limited.stop(new Stop("timeout")), workerMs);
+  const task = { schemaText: JSON.stringify(schema), value };
+  let isCompiled = false;
   try {
-    return await offload<Violation[]>("tools/schema/checker", task, limited);
+    return await offload<Violation[], "compiled">("tools/schema/checker", task, limited, () => {
+      isCompiled = true;
+      timer.refresh();
+    });
+  } catch (error) {
+    if (budget.stopped || !(error instanceof Stop)) throw error;
+    if (isCompiled) {
+      throw new UsageError(`checking the arguments against the schema took over ${workerMs / 1000} s`, {
+        hint: "The tool was not called. Look for a value that does not fit its pattern in --help, or send fewer items.",
+      });
+    }
+    if (validators.get(schema) === "on a worker") validators.set(schema, "unusable");
+    return undefined;
   } finally {
+    clearTimeout(timer);
     limited.close();
   }
 }
