@@ -23,11 +23,14 @@ export function serveOverStdio(session: ShellSession): Promise<void> {
 }
 
 async function serverOf(session: ShellSession, parked: ParkedCalls | undefined): Promise<Server> {
+  // A silent source is waited for once, not at every request.
+  const deadline = Date.now() + patienceMs;
   const server: Server = createServer({
     instructions: await session.instructions({}, patienceMs),
-    definitions: () => session.definitions({}, patienceMs),
+    definitions: () => session.definitions({}, Math.max(1, deadline - Date.now())),
     call(params, context) {
       const start: StartCall = (options) => session.call(params.name, params.arguments, options);
+      if (params.name === "shell" && context.mcpReq.requestState() === undefined) parked?.cancelAbandoned();
       return parked ? parked.serve(context, start) : start(legacyOptions(context, server.getClientCapabilities()));
     },
   });

@@ -11,6 +11,16 @@ const isAlive = (pid) => {
   }
 };
 
+test("a new script is not held up by an approval that its client abandoned", async () => {
+  const place = project((folder) => ({ mcpServers: { t: fixture(folder) }, policy: { ask: ["mcp_t_drop"] } }));
+  const mcp = await clients.v2(place, { onElicit: () => Promise.reject(new Error("the dialog was closed")) });
+  after(() => mcp.client.close());
+  await assert.rejects(mcp.shell("x=kept; drop --id 1; put --id 2"));
+  await sleep(1100);
+  assert.equal((await mcp.shell("put --id $x", { timeout: 10_000 })).text, "put kept\n");
+  assert.deepEqual(place.log(), ["put kept"]);
+});
+
 for (const [line, connect] of Object.entries(clients)) {
   describe(`approvals, questions and changes through serve, with the ${line} client`, () => {
     const place = project((folder) => ({
