@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type Fields, isFields } from "../sources/results.js";
 import { literal, mapStrings } from "../sources/variables.js";
 import { listOf } from "../tools/json.js";
+import { claudeProject, claudeRestrictions } from "./claude-settings.js";
 import { ConfigError } from "./errors.js";
 
 /** Another program's way to list servers. */
@@ -9,7 +10,7 @@ export interface Dialect {
   client: string;
   recognises(document: Fields, path: string): boolean;
   /** The entries, with our syntax for variables and with the file's other restrictions written into them. */
-  servers(document: Fields, path: string): Fields;
+  servers(document: Fields, path: string): Fields | Promise<Fields>;
 }
 
 function fieldsOf(value: unknown): Fields {
@@ -153,19 +154,16 @@ const claudeCode: Dialect = {
   client: "Claude Code",
   recognises: (document, path) =>
     /^\.(mcp|claude)\.json$/.test(basename(path)) || hasAny(document, ["projects", "numStartups"]),
-  servers(document) {
+  async servers(document, path) {
     const project = claudeProject(document, process.cwd());
     const entries = { ...entriesAt(document, "mcpServers"), ...entriesAt(project, "mcpServers") };
-    const disabled = [...listOf(project.disabledMcpServers), ...listOf(document.disabledMcpjsonServers)];
-    return amend(entries, (_, name) => (disabled.includes(name) ? { disabled: true } : {}));
+    const { disabled, deniedTools } = await claudeRestrictions(document, path);
+    return amend(entries, (entry, name) => ({
+      ...excluding(entry, deniedTools(name)),
+      ...(disabled.includes(name) && { disabled: true }),
+    }));
   },
 };
-
-/** What `~/.claude.json` says about one folder. */
-export function claudeProject(document: Fields, folder: string): Fields {
-  const [, project] = Object.entries(fieldsOf(document.projects)).find(([path]) => resolve(path) === folder) ?? [];
-  return fieldsOf(project);
-}
 
 const cursor: Dialect = {
   client: "Cursor",

@@ -1,12 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../io/errors.js";
 import type { ServerConfig } from "../sources/server-config.js";
-import { claudeProject } from "./dialects.js";
-import { readDocument } from "./document.js";
 import { loadFile } from "./load.js";
+import { isMcpsh } from "./own-entry.js";
 
 export interface ConfigFile {
   path: string;
@@ -55,29 +54,6 @@ export function findConfigFiles(): ConfigFile[] {
   return [...paths].filter((path) => existsSync(path)).map((path) => ({ path, trusted: own.includes(path) }));
 }
 
-function isMcpsh(server: ServerConfig): boolean {
-  if (!("command" in server)) return false;
-  const words = [server.command, ...(server.args ?? [])];
-  const isThisProgram = (word: string): boolean =>
-    existsSync(word) && realpathSync(word) === realpathSync(process.argv[1] ?? ".");
-  const named = /(^|[\s/\\])mcpsh(@\S*|\.cmd|\.git\S*|[/\\]dist[/\\]cli[/\\]main\.js)?(\s|$)/;
-  return /\bserve\b/.test(words.join(" ")) && words.some((word) => named.test(word) || isThisProgram(word));
-}
-
-/** Claude Code records in other files which servers of a project's `.mcp.json` the person turned down. */
-async function turnedDown(path: string): Promise<unknown[]> {
-  if (basename(path) !== ".mcp.json") return [];
-  const folder = join(path, "..");
-  const read = (...parts: string[]): Promise<Record<string, unknown>> => readDocument(join(...parts)).catch(() => ({}));
-  const records = [
-    claudeProject(await read(homedir(), ".claude.json"), folder),
-    await read(homedir(), ".claude/settings.json"),
-    await read(folder, ".claude/settings.json"),
-    await read(folder, ".claude/settings.local.json"),
-  ];
-  return records.flatMap((record) => [record.disabledMcpjsonServers, record.disabledMcpServers].flat());
-}
-
 function addServer(imported: Imported, name: string, server: ServerConfig, { trusted }: ConfigFile): string {
   if (isMcpsh(server)) return `${name} (left out: it is mcpsh)`;
   if ("unusable" in server) return `${name} (left out: ${server.unusable})`;
@@ -95,10 +71,7 @@ export async function importServers(files: ConfigFile[]): Promise<Imported> {
   const imported: Imported = { servers: new Map(), unreviewed: [], notes: [] };
   for (const file of files) {
     try {
-      const refused = await turnedDown(file.path);
-      const entries = Object.entries((await loadFile(file.path)).mcpServers).filter(
-        ([name]) => !refused.includes(name),
-      );
+      const entries = Object.entries((await loadFile(file.path)).mcpServers);
       const names = entries.map(([name, server]) => addServer(imported, name, server, file));
       imported.notes.push(`${file.path}: ${names.join(", ") || "no enabled servers"}`);
     } catch (error) {

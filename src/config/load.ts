@@ -8,6 +8,7 @@ import { dialectOf, withWorkspace } from "./dialects.js";
 import { readDocument } from "./document.js";
 import { ConfigError } from "./errors.js";
 import { pickOurKeys } from "./foreign-keys.js";
+import { servesFile } from "./own-entry.js";
 import { type Config, fileShape, parseConfig } from "./schema.js";
 import { parseServers } from "./server-entry.js";
 
@@ -16,14 +17,14 @@ const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill"];
 /** Variables in a server's entry wait until that source starts, so that a missing one fails it alone. */
 const expandedOnLoad = ["auth", "store", "policy", "audit"];
 
-function inOurFormat(document: Fields, path: string): Fields {
+async function inOurFormat(document: Fields, path: string): Promise<Fields> {
   if (isAivax(document)) return document;
   const dialect = dialectOf(document, path);
   if (!dialect) {
     const { mcpServers } = document;
     return isFields(mcpServers) ? { ...document, mcpServers: withWorkspace(mcpServers, path) } : document;
   }
-  const mcpServers = parseServers(dialect.servers(document, path), true);
+  const mcpServers = parseServers(await dialect.servers(document, path), true);
   const { skills } = document;
   return {
     ...pickOurKeys(document, Object.keys(fileShape), contested),
@@ -58,8 +59,10 @@ function withPathsFrom(folder: string, config: Config): Config {
 export async function loadFile(file: string): Promise<Config> {
   const path = resolve(file);
   try {
-    const document = inOurFormat(await readDocument(path), path);
-    return withPathsFrom(dirname(path), parseConfig(withVariables(document)));
+    const document = await inOurFormat(await readDocument(path), path);
+    const config = parseConfig(withVariables(document));
+    const servers = Object.entries(config.mcpServers).filter(([, server]) => !servesFile(server, path));
+    return withPathsFrom(dirname(path), { ...config, mcpServers: Object.fromEntries(servers) });
   } catch (error) {
     throw error instanceof ConfigError ? new ConfigError(`${file}: ${error.message}`) : error;
   }

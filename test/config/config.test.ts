@@ -17,6 +17,7 @@ function write(name, content, folder = scratch()) {
   return path;
 }
 
+process.env.HOME = process.env.USERPROFILE = scratch();
 process.env.KEY = "v$&";
 const url = "http://127.0.0.1/mcp";
 const off = { command: "off" };
@@ -111,6 +112,28 @@ test("a bad entry in another program's file fails that source alone", async () =
     Object.values(mcpServers).map((server) => "unusable" in server),
     [false, true, true],
   );
+});
+
+test("what Claude Code's settings turn off or deny stays so", async () => {
+  const folder = scratch();
+  const permissions = { deny: ["mcp__a__delete", "mcp__ab", "Bash(rm:*)"] };
+  write(".claude/settings.local.json", { disabledMcpjsonServers: ["off"], permissions }, folder);
+  const { mcpServers } = await loadConfig(write(".mcp.json", { mcpServers: { a: local(), ab: local(), off } }, folder));
+  assert.deepEqual(mcpServers, {
+    a: { ...local(), excludeTools: ["delete"] },
+    ab: { ...local(), excludeTools: ["*"] },
+  });
+});
+
+test("an entry that serves its own file is left out, and one that serves another stays", async () => {
+  const folder = scratch();
+  const serving = (...args) => ({ command: "mcpsh", args: ["serve", ...args] });
+  const mcpServers = {
+    spaced: serving("--config", join(folder, "c.json")),
+    joined: { ...serving("--config=c.json"), cwd: "${workspaceFolder}" },
+    other: serving("--config", write("other.json", {})),
+  };
+  assert.deepEqual(Object.keys((await loadConfig(write("c.json", { mcpServers }, folder))).mcpServers), ["other"]);
 });
 
 test("the published JSON Schema is current (npm run schema)", () => {
