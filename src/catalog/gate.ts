@@ -24,6 +24,8 @@ export interface GateSettings {
 export interface Visitor {
   readonly id: string;
   readonly caller: Caller | undefined;
+  /** The same object for all runs of one session. */
+  readonly session: object;
   readonly callbacks: Callbacks;
   /** Tells the reader something beside the result. */
   notify(message: string): void;
@@ -185,6 +187,8 @@ export class Gate {
     const { onProgress, onQuestion } = this.visitor.callbacks;
     return {
       signal: budget.signal,
+      subject: this.visitor.caller?.subject,
+      session: this.visitor.session,
       onNotice: (message) => this.visitor.notify(message),
       onProgress: onProgress && ((progress) => onProgress(progress, { tool })),
       onQuestion:

@@ -154,6 +154,6 @@ export class RunAccess implements ToolAccess {
 }
 
 function waitFor(sources: readonly Source[], budget: Budget): Maybe<void> {
-  const pending = sources.filter((source) => !isListed(source));
+  const pending = sources.filter((source) => !isListed(source) || source.isStale);
   if (pending.length > 0) return budget.race(Promise.all(pending.map((source) => source.listed()))).then(() => {});
 }

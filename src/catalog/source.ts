@@ -67,6 +67,10 @@ export interface CallOptions {
   onQuestion?: (question: Question) => Promise<Answer>;
   /** For what the caller must know beside the result, such as that the server restarted and lost its state. */
   onNotice?: (message: string) => void;
+  /** Who is calling. It is never sent. */
+  subject?: string;
+  /** The same object for all calls of one session. */
+  session?: object;
   /** Sent as the request's `_meta`. */
   meta?: Record<string, unknown>;
 }
@@ -86,6 +90,8 @@ export interface Source {
   readonly tools: readonly ToolDefinition[];
   /** The server's own instructions. */
   readonly instructions?: string;
+  /** Whether the list has outlived its time, so that `listed` would renew it. */
+  readonly isStale?: boolean;
   /** Settles once the tools are known or the source has failed. It never rejects. */
   listed(): Promise<void>;
   /** Throws `SourceError` if the source gave no answer. An error that the server answered with is a result. */

@@ -19,10 +19,16 @@ function row({ name, status, protocol = "-", tools, startMs }: Examination): str
   return [shown(name), status.state, protocol, String(tools), `${startMs} ms`];
 }
 
-function findings({ name, status, skipped, log }: Examination): string[] {
-  if (status.state !== "failed") {
-    return skipped > 0 ? [`${name}: left out ${skipped} of its tools for a missing or repeated name.`] : [];
-  }
+function remarks({ name, skipped, startsEachTime }: Examination): string[] {
+  return [
+    skipped > 0 && `${name}: left out ${skipped} of its tools for a missing or repeated name.`,
+    startsEachTime && `${name}: starts whenever mcpsh does, as its list has ttlMs 0. Set "cacheDuration" to cache it.`,
+  ].filter((remark) => typeof remark === "string");
+}
+
+function findings(examination: Examination): string[] {
+  const { name, status, log } = examination;
+  if (status.state !== "failed") return remarks(examination);
   const tail = log === "" ? [] : log.split("\n").slice(-logLines);
   const pointsHere = status.fix?.includes("mcpsh doctor");
   const fix = pointsHere ? "Run its command in a terminal, and correct what it reports." : status.fix;

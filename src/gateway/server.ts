@@ -7,13 +7,13 @@ import {
   isSpecType,
   Server,
   type ServerContext,
-  type Tool,
 } from "@modelcontextprotocol/server";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../catalog/source.js";
 import type { CallOptions } from "../shell/types.js";
 import { longestWaitMs } from "../sources/waiting.js";
 import { type Ask, askingThrough, progressTo } from "./client-link.js";
+import { listable } from "./listable.js";
 
 /** A client's first requests wait no longer than this for slow sources. It hears of later tools by `list_changed`. */
 export const patienceMs = 5000;
@@ -34,9 +34,9 @@ export function createServer(service: Service): Server {
   const outputSchemas = new Map<string, JsonSchema | undefined>();
 
   server.setRequestHandler("tools/list", async (_, context) => {
-    const tools = await service.definitions(context);
+    const tools = await Promise.all((await service.definitions(context)).map(listable));
     for (const { name, outputSchema } of tools) outputSchemas.set(name, outputSchema);
-    return { tools: tools as Tool[] };
+    return { tools };
   });
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {

@@ -5,6 +5,7 @@ import type { ToolResult } from "../catalog/source.js";
 import { ShellError, UsageError } from "../io/errors.js";
 import { errorResult, type Fields, textResult } from "../sources/results.js";
 import { waitForSources } from "../tools/commands/sources.js";
+import { withExactText } from "../tools/exact-numbers.js";
 import { closestNames } from "../tools/suggest.js";
 import { definitionsFor, fullDefinition } from "./definitions.js";
 import type { Run } from "./run.js";
@@ -31,7 +32,7 @@ async function dispatch(run: Run, access: RunAccess, name: string, args: Fields)
   if (name === "read_skill" && outlook.offersSkills) return readSkill(outlook, access.gate, args, budget);
   if (name === "find_tools" && outlook.toolMode === "search") return findTools(run, access, args);
   const tool = await access.find(name, budget);
-  if (tool) return access.call(tool, args, budget);
+  if (tool) return withExactText(await access.call(tool, args, budget), tool.definition);
   const near = closestNames(
     name,
     definitionsFor(outlook).map((definition) => definition.name),

@@ -69,6 +69,10 @@ export class Run implements RunScope, CommandProvider {
     return this.uuid;
   }
 
+  get session(): object {
+    return this.outlook.slot;
+  }
+
   access(): Maybe<RunAccess> {
     const { catalog, gate } = this.outlook.engine;
     return after(loadCommands(), ({ RunAccess }) => (this.opened ??= new RunAccess(catalog, gate, this)));

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Transport } from "@modelcontextprotocol/client";
 import * as z from "zod/mini";
-import { type Answer, type CallOptions, type Question, SourceError } from "../catalog/source.js";
-import { ExpiredError, explain } from "./failures.js";
+import { type CallOptions, type Question, SourceError } from "../catalog/source.js";
+import { Callers } from "./callers.js";
+import { ExpiredError, explain, RefusalError } from "./failures.js";
 import type { Link, LinkContext } from "./link.js";
 import { paramHeaders } from "./param-headers.js";
 import { ask, supplyInput } from "./questions.js";
@@ -40,9 +41,9 @@ export class Connection {
   private readonly events: ConnectionEvents;
   private readonly controller = new AbortController();
   private readonly releases: (() => unknown)[] = [];
-  /** The requests in flight, oldest first. */
-  private readonly callers = new Set<CallOptions>();
+  private readonly callers = new Callers();
   private link!: Link;
+  private inFlight = 0;
   private expired = false;
   private closing: Promise<void> | undefined;
 
@@ -63,7 +64,9 @@ export class Connection {
     // A v1 client has no eras.
     this.modern = client.getProtocolEra?.() === "modern";
     if (!borrowed) {
-      client.setRequestHandler("elicitation/create", ({ params }) => this.answer(params as Question));
+      client.setRequestHandler("elicitation/create", async ({ params }) => ({
+        ...(await ask(params as Question, this.callers.toAsk())),
+      }));
       client.onclose = () => void this.reportLoss();
     }
     await this.followToolChanges();
@@ -81,8 +84,9 @@ export class Connection {
       headers: this.modern && inputSchema ? paramHeaders(inputSchema, params.arguments as Fields) : undefined,
     };
     const first = meta ? { ...params, _meta: meta } : params;
-    const entry = { ...caller };
-    this.callers.add(entry);
+    const leave = method === "tools/list" ? undefined : this.callers.enter(caller);
+    let mayStillRun = false;
+    this.inFlight++;
     try {
       let answer = await this.client.request({ method, params: first }, anyAnswer, options);
       for (let round = 1; this.modern && answer.resultType === "input_required"; round++) {
@@ -93,11 +97,14 @@ export class Connection {
       }
       return answer;
     } catch (error) {
-      throw signal.aborted ? cancelled(true) : await this.explain(error);
+      const failure = signal.aborted ? cancelled(true) : await this.explain(error);
+      mayStillRun = failure.sent && !(failure instanceof RefusalError);
+      throw failure;
     } finally {
-      this.callers.delete(entry);
+      leave?.(mayStillRun);
+      this.inFlight--;
       // Not sooner: each of the other requests must get its own refusal, to know that it did not run.
-      if (this.expired && this.callers.size === 0) void this.close();
+      if (this.expired && this.inFlight === 0) void this.close();
     }
   }
 
@@ -141,13 +148,6 @@ export class Connection {
     if (this.closing) return;
     void this.close();
     this.events.onLost((await this.link.diagnose?.(undefined))?.message ?? "the connection was lost");
-  }
-
-  /** The older protocol does not say which call a question belongs to. The calls in flight take turns. */
-  private async answer(question: Question): Promise<Answer & Fields> {
-    const [caller] = [...this.callers].filter(({ onQuestion }) => onQuestion);
-    if (caller && this.callers.delete(caller)) this.callers.add(caller);
-    return { ...(await ask(question, caller)) };
   }
 
   /** Listens on the transport, because a handler on a borrowed client would replace its owner's. */

@@ -52,7 +52,7 @@ export function httpStatusOf(error: unknown): number | undefined {
   return typeof code === "number" && code >= 300 && !/Mcp|Protocol/.test(name) ? code : undefined;
 }
 
-export function isTimeout(error: unknown): boolean {
+function isTimeout(error: unknown): boolean {
   return causesOf(error).some(({ code }) => code === "REQUEST_TIMEOUT");
 }
 

@@ -9,10 +9,11 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { SourceError } from "../catalog/source.js";
-import { ExpiredError, httpStatusOf, isTimeout, lostAnswer } from "./failures.js";
+import { ExpiredError, explain, httpStatusOf, lostAnswer } from "./failures.js";
 import { shakeHands } from "./handshake.js";
 import type { Link, LinkContext } from "./link.js";
 import { Authorizer } from "./oauth.js";
+import { repairingFetch } from "./repairing-fetch.js";
 import type { HttpServer } from "./server-config.js";
 import { atMost } from "./waiting.js";
 
@@ -77,17 +78,21 @@ function hasExpired(client: Client, error: unknown): boolean {
   return status === 404 || (status === 400 && /session|not initialized/i.test((error as Error).message));
 }
 
+/** Some older servers fail, hang up or hang on a request that they do not know, and some proxies forbid it. */
+function mayBeProbeAlone(error: unknown): boolean {
+  return httpStatusOf(error) === 403 || explain(error).sent;
+}
+
 export async function openHttp(server: HttpServer, context: LinkContext): Promise<Link> {
   const { url, headers } = await addressOf(server, context);
   const usesOAuth = server.oauth ?? !headers.has("authorization");
   const authProvider = usesOAuth ? new Authorizer(server, context) : undefined;
-  const options = { requestInit: { headers }, authProvider };
+  const options = { requestInit: { headers }, authProvider, fetch: repairingFetch };
 
   const makeStreamable = (): Transport => new WatchfulTransport(url, options);
   const overStreamable = async (): Promise<Client> => {
     const client = await shakeHands(makeStreamable, context.legacy, context).catch((error: unknown) => {
-      // Some older servers fail or hang on a request that they do not know.
-      if (context.legacy || !(isTimeout(error) || (httpStatusOf(error) ?? 0) >= 500)) throw error;
+      if (context.legacy || !mayBeProbeAlone(error)) throw error;
       return shakeHands(makeStreamable, true, context);
     });
     const transport = client.transport as WatchfulTransport;

@@ -41,9 +41,9 @@ export function cacheFileFor(server: ServerConfig): string | undefined {
 
 export function lifetimeMs(server: ServerConfig, ttlMs: number | undefined): number {
   const configured = server.cacheDuration === undefined ? undefined : server.cacheDuration * 1000;
-  if (ttlMs !== undefined && ttlMs > 0) return Math.min(ttlMs, configured ?? dayMs);
-  // SDKs send 0 unless the author chose a time, and a process costs too much to start on that word alone.
-  return configured ?? ("command" in server ? dayMs : (ttlMs ?? remoteLifetimeMs));
+  if (ttlMs) return Math.min(ttlMs, configured ?? dayMs);
+  // SDKs send 0 unless the author chose a time, so the config may overrule it.
+  return configured ?? ttlMs ?? ("command" in server ? dayMs : remoteLifetimeMs);
 }
 
 export function readCachedList(file: string): CachedList | undefined {

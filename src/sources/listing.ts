@@ -9,6 +9,8 @@ import type { ServerConfig } from "./server-config.js";
 import { listTools, selectTools } from "./tool-list.js";
 
 const methodNotFound = -32601;
+/** A list that is stale at once serves this long, so that a loop does not list before each call. */
+const briefMs = 5000;
 const prose = new Set(["description", "title"]);
 
 /** One server's tools as they are now known, from the disk cache or from the server. */
@@ -16,6 +18,7 @@ export class Listing {
   tools: readonly ToolDefinition[] = [];
   instructions: string | undefined;
   skipped = 0;
+  ttlMs: number | undefined;
   /** Whether the server spoke the older protocol when it was last listed. */
   legacy = false;
   refreshing: Promise<void> | undefined;
@@ -37,6 +40,10 @@ export class Listing {
     this.onChange = onChange;
   }
 
+  get isStale(): boolean {
+    return Date.now() >= this.staleAt;
+  }
+
   find(name: string): ToolDefinition | undefined {
     return this.byName.get(name);
   }
@@ -47,6 +54,7 @@ export class Listing {
     this.byName = other.byName;
     this.instructions = other.instructions;
     this.legacy = other.legacy;
+    this.staleAt = other.staleAt;
   }
 
   loadCached(): boolean {
@@ -55,6 +63,7 @@ export class Listing {
     if (!cached) return false;
     this.instructions = cached.instructions;
     this.legacy = cached.legacy;
+    this.staleAt = cached.expiresAt;
     this.replace(cached.tools);
     return true;
   }
@@ -69,9 +78,10 @@ export class Listing {
     const instructions = connection.client.getInstructions();
     this.instructions = instructions && this.secrets.hideCredentials(instructions);
     this.skipped = skipped;
+    this.ttlMs = ttlMs;
     this.legacy = !connection.modern;
     const lifetime = lifetimeMs(this.server, ttlMs);
-    this.staleAt = Date.now() + (lifetime || remoteLifetimeMs);
+    this.staleAt = Date.now() + (lifetime || (ttlMs === 0 ? briefMs : (ttlMs ?? remoteLifetimeMs)));
     this.replace(this.withoutCredentials(selected));
     if (file) this.save(file, lifetime);
   }
@@ -89,7 +99,7 @@ export class Listing {
   }
 
   refreshIfOld(connection: Connection): void {
-    if (Date.now() < this.staleAt) return;
+    if (!this.isStale) return;
     this.staleAt = Date.now() + remoteLifetimeMs;
     this.refresh(connection);
   }

@@ -8,6 +8,7 @@ import {
   type ToolDefinition,
   type ToolResult,
 } from "../catalog/source.js";
+import { hasLongIntegers } from "../tools/exact-numbers.js";
 import type { Connection } from "./connection.js";
 import { ExpiredError, explain, RefusalError, RelayedError } from "./failures.js";
 import { Listing } from "./listing.js";
@@ -31,10 +32,13 @@ export interface Diagnosis {
   startMs?: number;
   /** Entries of the tool list that were not tools. */
   skipped: number;
+  /** How long the server lets its list be kept. */
+  ttlMs?: number;
   /** The end of the server's stderr. */
   log: string;
 }
 
+const roundingNotice = "integers above 2^53 in structuredContent may have been rounded by its client.";
 const logLength = 8192;
 /** A caller waits this long for a retry that is not yet due. */
 const patienceMs = 1000;
@@ -99,14 +103,22 @@ export class McpSource implements Source {
   get diagnosis(): Diagnosis {
     // The first line of a full log may begin in the middle of a secret.
     const log = this.log.length < logLength ? this.log : this.log.replace(/.*/, "");
-    return { ...this.handshake, skipped: this.listing.skipped, log: this.secrets.hideAll(log).trim() };
+    const { skipped, ttlMs } = this.listing;
+    return { ...this.handshake, skipped, ttlMs, log: this.secrets.hideAll(log).trim() };
+  }
+
+  get isStale(): boolean {
+    return this.listing.isStale;
   }
 
   async listed(): Promise<void> {
-    if (this.status.state === "starting") await this.starting?.catch(() => {});
-    else if (this.live) this.listing.refreshIfOld(this.live);
-    // A source with no tools gets no call, so this is its only way back.
-    else if (this.status.state === "failed" && !this.starting && Date.now() >= this.retryAt) {
+    const { state } = this.status;
+    if (state === "starting") await this.starting?.catch(() => {});
+    else if (this.live) {
+      this.listing.refreshIfOld(this.live);
+      await this.relisted();
+    } else if (!this.starting && Date.now() >= this.retryAt && (state === "failed" || this.isStale)) {
+      // A source with no tools gets no call, so this is its only way back.
       await atMost(patienceMs, this.connect());
     }
   }
@@ -114,8 +126,9 @@ export class McpSource implements Source {
   async call(tool: ToolDefinition, args: Fields, options: CallOptions): Promise<ToolResult> {
     try {
       const result = repairResult(await this.send("tools/call", { name: tool.name, arguments: args }, options, tool));
+      if (this.mayHaveRounded(result)) options.onNotice?.(`${this.name}: ${roundingNotice}`);
       // If the call changed the tool list, the script's next command must see the new one.
-      if (this.listing.refreshing) await atMost(patienceMs, this.listing.refreshing);
+      await this.relisted();
       return result.isError ? mapStrings(result, (text) => this.secrets.hideCredentials(text)) : result;
     } catch (error) {
       return this.refusal(error);
@@ -156,6 +169,10 @@ export class McpSource implements Source {
     }
   }
 
+  private async relisted(): Promise<void> {
+    if (this.listing.refreshing) await atMost(patienceMs, this.listing.refreshing);
+  }
+
   /** The arguments and the policy were checked against `tool`, which may have come from the disk cache. */
   private checkCurrent(tool: ToolDefinition): void {
     const current = this.listing.find(tool.name);
@@ -163,6 +180,12 @@ export class McpSource implements Source {
     if (!current) throw new SourceError("it no longer has this tool", { sent: false, fix: "Run help for its tools." });
     if (isDeepStrictEqual([current.inputSchema, current.annotations], [tool.inputSchema, tool.annotations])) return;
     throw new SourceError("the tool has changed since it was listed", { sent: false, fix: "Run the command again." });
+  }
+
+  /** A client or transport that was handed to us has parsed the answer before we see it. */
+  private mayHaveRounded({ structuredContent }: ToolResult): boolean {
+    const isOurs = "command" in this.server || "url" in this.server;
+    return !isOurs && hasLongIntegers(JSON.stringify(structuredContent) ?? "");
   }
 
   private connect(): Promise<Connection> {

@@ -2,33 +2,19 @@ import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { SourceError } from "../catalog/source.js";
+import { parseMessage } from "./messages.js";
 import { ProcessTree } from "./process-tree.js";
-import { type Fields, isFields } from "./results.js";
+import type { Fields } from "./results.js";
 import type { StdioServer } from "./server-config.js";
 
 const longestMessage = 256 * 1024 * 1024;
 /** How long output may still arrive after the exit. A grandchild can hold the pipe open for ever. */
 const drainMs = 100;
 
-/** The SDK drops an answer that is slightly out of shape, and its call would wait for the deadline. */
-function repairMessage(message: Fields): Fields | undefined {
-  if (typeof message.method === "string") return message;
-  const { id, result, error } = message;
-  if (id === undefined || (result === undefined && !error)) return undefined;
-  if (!error) return { jsonrpc: "2.0", id, result: isFields(result) ? result : { toolResult: result } };
-  const { code, message: text = JSON.stringify(error), data } = isFields(error) ? error : { message: error };
-  return { jsonrpc: "2.0", id, error: { code: Number.isInteger(code) ? code : -32603, message: `${text}`, data } };
-}
-
 function parseLine(line: string): Fields | undefined {
   // A banner that lacks its newline ends up in front of a message.
   const start = line.search(/\{\s*"/);
-  if (start < 0) return undefined;
-  try {
-    return repairMessage(JSON.parse(line.slice(start)));
-  } catch {
-    return undefined;
-  }
+  return start < 0 ? undefined : parseMessage(line.slice(start));
 }
 
 function spawnFailure({ code }: NodeJS.ErrnoException, { command, cwd }: StdioServer): SourceError {

@@ -43,7 +43,7 @@ export async function listTools(getPage: (params: Fields) => Promise<Fields>): P
       if (tool && !tools.has(tool.name)) tools.set(tool.name, tool);
       else skipped++;
     }
-    if (typeof page.ttlMs === "number") ttlMs = Math.min(page.ttlMs, ttlMs ?? page.ttlMs);
+    if (typeof page.ttlMs === "number") ttlMs = Math.max(0, Math.min(page.ttlMs, ttlMs ?? page.ttlMs));
     cursor = page.nextCursor ?? "";
   } while (cursor !== "");
   return { tools: [...tools.values()], skipped, ttlMs };

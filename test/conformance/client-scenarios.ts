@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { build } from "esbuild";
+import { build } from "rolldown";
 
 const suite = resolve("node_modules/@modelcontextprotocol/conformance/dist/index.js");
 // Under node_modules, so that the bundled client finds its packages.
@@ -16,11 +16,9 @@ function conformance(home: string, ...args: string[]) {
 }
 
 await build({
-  entryPoints: ["test/conformance/client.ts"],
-  outfile: join(scratch, "client.mjs"),
-  bundle: true,
-  packages: "external",
-  format: "esm",
+  input: resolve("test/conformance/client.ts"),
+  output: { file: join(scratch, "client.mjs"), codeSplitting: false },
+  external: /^[@\w][^:]*$/,
   platform: "node",
 });
 const listed = (await conformance("", "list", "--client")).stdout.match(/(?<=^\s+- )\S+/gm) ?? [];

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { createMcpHandler, inputRequired, Server } from "@modelcontextprotocol/server";
 import { logIn } from "../../src/sources/login.js";
 import { userPaths } from "../../src/sources/paths.js";
-import { answerMcp, bodyOf, call, listen, names, open, reply, secret, until } from "./support.js";
+import { answerMcp, bodyOf, call, listen, names, open, reply, scratch, secret, until } from "./support.js";
 
 test("protocol 2026-07-28: header parameters, questions and list changes", async (t) => {
   const inputSchema = { type: "object", properties: { region: { type: "string", "x-mcp-header": "Region" } } };
@@ -81,6 +83,26 @@ test("an expired session is renewed, and a call that may have run is not repeate
   assert.equal(calls, 5);
 });
 
+test("a server that resets or forbids the probe gets the older handshake", async (t) => {
+  for (const refuse of [(response) => response.destroy(), (response) => reply(response, 403)]) {
+    const url = await listen(t, async (request, response) => {
+      const message = JSON.parse((await bodyOf(request)) || "{}");
+      return message.method === "server/discover" ? refuse(response) : answerMcp(response, message);
+    });
+    assert.equal(await call(await open(t, { url, cacheDuration: 0 }), "t"), "done");
+  }
+});
+
+test("headersHelper supplies headers, and its failure quotes nothing", async (t) => {
+  const url = await listen(t, async (request, response) => {
+    if (request.headers["x-key"] !== "s") return reply(response, 403);
+    answerMcp(response, JSON.parse((await bodyOf(request)) || "{}"));
+  });
+  const headersHelper = `node -p "JSON.stringify({ 'X-Key': process.env.CLAUDE_CODE_MCP_SERVER_NAME })"`;
+  assert.equal(await call(await open(t, { url, headersHelper, headers: { "X-Key": "old" } }), "t"), "done");
+  assert.equal((await open(t, { url, headersHelper: `echo ${secret}` })).status.cause, "its headersHelper failed");
+});
+
 test("credentials follow no redirect to another origin, and reach no message", async (t) => {
   let visits = 0;
   const other = await listen(t, (_, response) => reply(response, 500, { visit: ++visits }));
@@ -89,21 +111,24 @@ test("credentials follow no redirect to another origin, and reach no message", a
   assert.deepEqual([status.cause, visits], ["the server redirects elsewhere (HTTP 307)", 0]);
 });
 
-test("OAuth: state is checked, tokens are private, and two holders refresh once", async (t) => {
+test("OAuth: state is checked, tokens are private, and two holders or processes refresh once", async (t) => {
   let issued = 0;
   let valid = "none";
+  let isSlow = () => false;
+  let refusals = 0;
   const url = await listen(t, async (request, response) => {
     const body = await bodyOf(request);
     if (request.url.startsWith("/.well-known")) return reply(response, 404);
     if (request.url === "/register") return reply(response, 201, { ...JSON.parse(body), client_id: "c" });
     if (request.url === "/token") {
+      await until(() => !isSlow());
       const form = new URLSearchParams(body);
       const isGood = form.get("code") === "good" || form.get("refresh_token") === `refresh-${issued}`;
       if (!isGood || request.headers["x-key"]) return reply(response, 400, { error: "invalid_grant" });
       valid = `access-${++issued}`;
       return reply(response, 200, { access_token: valid, refresh_token: `refresh-${issued}`, token_type: "Bearer" });
     }
-    if (request.headers.authorization !== `Bearer ${valid}`) return reply(response, 401);
+    if (request.headers.authorization !== `Bearer ${valid}`) return reply(response, 401, { refusal: ++refusals });
     answerMcp(response, JSON.parse(body || "{}"));
   });
   const server = { url: `${url}/mcp`, headers: { "X-Key": secret }, cacheDuration: 0 };
@@ -127,6 +152,16 @@ test("OAuth: state is checked, tokens are private, and two holders refresh once"
   valid = "expired";
   assert.deepEqual(await Promise.all([call(early, "t"), call(late, "t")]), ["done", "done"]);
   assert.equal(issued, 2);
+
+  // The first refresh is held back until the second process has been refused too.
+  [valid, refusals, isSlow] = ["expired", 0, () => refusals < 2];
+  const config = join(scratch(), "config.json");
+  writeFileSync(config, JSON.stringify({ mcpServers: { s: server } }));
+  const run = () => promisify(execFile)(process.execPath, ["dist/cli/main.js", "--config", config, "-c", "mcp_s_t"]);
+  const outputs = (await Promise.all([run(), run()])).map(({ stdout }) => stdout);
+  assert.deepEqual([outputs, issued], [["done\n", "done\n"], 3]);
+  assert.equal(await call(late, "t"), "done");
+
   [valid, issued] = ["revoked", 9];
   await assert.rejects(call(late, "t"), { sent: false, fix: /mcpsh login/ });
 });

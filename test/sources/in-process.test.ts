@@ -19,8 +19,13 @@ for (const [line, Kind] of Object.entries({ v1: OldClient, v2: Client })) {
     assert.equal(await call(source, "a"), "done");
     server.tool("b", done);
     await until(() => names(source).includes("b"));
+    server.tool("long", () => ({ content: [], structuredContent: { id: 2 ** 60 } }));
+    await until(() => names(source).includes("long"));
+    const onNotice = t.mock.fn();
+    await source.call(source.tools[2], {}, { signal: new AbortController().signal, onNotice });
+    assert.match(onNotice.mock.calls[0].arguments[0], /may have been rounded/);
     await source.close();
-    assert.equal((await client.listTools()).tools.length, 2);
+    assert.equal((await client.listTools()).tools.length, 3);
     await client.close();
   });
 }

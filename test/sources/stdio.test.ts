@@ -5,12 +5,12 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { userPaths } from "../../src/sources/paths.js";
-import { call, faulty, names, open, secret, until } from "./support.js";
+import { call, faulty, names, open, scratch, secret, until } from "./support.js";
 
 const isRunning = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout);
 
 test("a sloppy server works, with one spawn", async (t) => {
-  const { server, logged } = faulty("banner,ignores-probe");
+  const { server, logged } = faulty("banner,noisy,nameless");
   const source = await open(t, server);
   assert.equal(await call(source, "odd"), "bare");
   assert.equal((await call(source, "big")).length, 50_000_000);
@@ -18,8 +18,46 @@ test("a sloppy server works, with one spawn", async (t) => {
   assert.equal(logged("start").length, 1);
 });
 
-test("a server that exits on the probe is started again without it", async (t) => {
-  assert.equal(await call(await open(t, faulty("dies-on-probe").server), "count"), "1");
+test("an older server is never probed, so it may ignore the probe or exit on it", async (t) => {
+  const { server, logged } = faulty("dies-on-probe");
+  assert.equal(await call(await open(t, server), "count"), "1");
+  assert.equal(logged("start").length, 1);
+  assert.deepEqual(logged("got"), ["initialize", "notifications/initialized", "tools/list", "tools/call"]);
+});
+
+for (const legacy of ["serve", "reject"]) {
+  test(`a server that would ${legacy} the older protocol gets the newer, with one spawn`, async (t) => {
+    const { server, logged } = faulty("", { args: ["test/sources/fixtures/modern.mjs", legacy] });
+    assert.deepEqual([(await open(t, server)).diagnosis.protocol, logged("start").length], ["2026-07-28", 1]);
+  });
+}
+
+test("env wins over envFile, and our other variables stay ours", async (t) => {
+  const { server } = faulty();
+  const envFile = join(scratch(), ".env");
+  writeFileSync(envFile, '# note\r\nexport A="from file"\r\nB=lost\r\n');
+  process.env.C = "ours";
+  const source = await open(t, { ...server, envFile, env: { ...server.env, B: "given" } });
+  assert.equal(await call(source, "env"), "from file,given,");
+  assert.match((await open(t, { ...server, envFile: `${envFile}x` })).status.cause, /cannot read .*ENOENT/);
+});
+
+test("a question that may be from another session's call is declined, also after that call is cancelled", async (t) => {
+  const source = await open(t, faulty().server);
+  const notices = [];
+  const onQuestion = async () => ({ action: "accept", content: {} });
+  const [hers, his] = [{ session: {}, onQuestion, onNotice: (notice) => notices.push(notice) }, { session: {} }];
+  const answer = async () => JSON.parse(await call(source, "ask", hers)).action;
+  const controller = new AbortController();
+  const hang = (caller) => assert.rejects(call(source, "hang", { ...caller, signal: controller.signal }));
+  const hanging = [hang(hers)];
+  assert.equal(await answer(), "accept");
+  hanging.push(hang(his));
+  assert.equal(await answer(), "decline");
+  controller.abort();
+  await Promise.all(hanging);
+  assert.equal(await answer(), "decline");
+  assert.match(notices[0], /declined, since it could have been for another session/);
 });
 
 test("lists: a malformed tool, many pages, a loop, and include and exclude lists", async (t) => {
@@ -94,7 +132,7 @@ test("a cached list starts nothing, holds no secret and never makes a wrong call
     JSON.stringify([{ name: "count", inputSchema: { type: "object", required: ["n"] } }]),
   );
   const source = await open(t, server);
-  assert.deepEqual([source.status.state, source.tools.length, logged("start").length], ["idle", 8, 1]);
+  assert.deepEqual([source.status.state, source.tools.length, logged("start").length], ["idle", 10, 1]);
   await assert.rejects(call(source, "count"), { sent: false, message: /has changed/ });
   assert.deepEqual([names(source), logged("call")], [["count"], []]);
   const other = await open(t, { ...server, env: { ...server.env, API_KEY: "another" } });

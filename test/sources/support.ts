@@ -37,7 +37,7 @@ export async function call(source, name, options = {}, args = {}) {
 export const names = (source) => source.tools.map(({ name }) => name);
 
 export async function until(condition) {
-  for (let tries = 0; !condition(); tries++) {
+  for (let tries = 0; !(await condition()); tries++) {
     if (tries > 500) throw new Error(`never true: ${condition}`);
     await sleep(20);
   }
