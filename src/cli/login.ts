@@ -15,6 +15,12 @@ Usage: mcpsh login SOURCE [--config FILE] [--no-browser]
 With --no-browser it only prints the address to open.
 `;
 
+/** Where there is no browser, or no program to start one, the printed address serves. */
+async function browse(url: URL): Promise<void> {
+  const opener = await openInBrowser(url.href).catch(() => {});
+  opener?.on("error", () => {});
+}
+
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (values.help) {
@@ -39,8 +45,7 @@ export async function run(args: string[]): Promise<number> {
     }
     await logIn(server, async (url) => {
       process.stdout.write(`To sign in to ${name}, open:\n${url}\n`);
-      // Without a browser, the printed address serves.
-      if (!values["no-browser"]) await openInBrowser(url.href).catch(() => {});
+      if (!values["no-browser"]) await browse(url);
     });
     const { status, tools } = await examine(name, server);
     if (status.state === "failed") throw new Error(`it still fails with the new token: ${status.cause}`);

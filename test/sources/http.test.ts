@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -8,7 +9,6 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { createMcpHandler, inputRequired, Server } from "@modelcontextprotocol/server";
-import { logIn } from "../../src/sources/login.js";
 import { userPaths } from "../../src/sources/paths.js";
 import { answerMcp, bodyOf, call, listen, names, open, reply, scratch, secret, until } from "./support.js";
 
@@ -135,11 +135,19 @@ test("OAuth: state is checked, tokens are private, and two holders or processes 
   const early = await open(t, server);
   assert.match(early.status.fix, /mcpsh login s$/);
 
-  await logIn(server, async ({ searchParams }) => {
-    const callback = searchParams.get("redirect_uri");
-    assert.equal((await fetch(`${callback}?code=bad&state=other`)).status, 400);
-    await fetch(`${callback}?code=good&state=${searchParams.get("state")}`);
-  });
+  const config = join(scratch(), "config.json");
+  writeFileSync(config, JSON.stringify({ mcpServers: { s: server } }));
+  // Without a PATH, no browser can be started.
+  const options = { env: { MCPSH_HOME: process.env.MCPSH_HOME, PATH: scratch() }, timeout: 30_000 };
+  const mcpsh = (...args) =>
+    promisify(execFile)(process.execPath, ["dist/cli/main.js", ...args, "--config", config], options);
+
+  const login = mcpsh("login", "s");
+  const { searchParams } = new URL(/http\S+/.exec(await once(login.child.stdout, "data"))[0]);
+  const callback = searchParams.get("redirect_uri");
+  assert.equal((await fetch(`${callback}?code=bad&state=other`)).status, 400);
+  await fetch(`${callback}?code=good&state=${searchParams.get("state")}`);
+  assert.match((await login).stdout, /Signed in to s/);
   const { tokens } = userPaths();
   assert.deepEqual(
     readdirSync(tokens).map((name) => statSync(join(tokens, name)).mode & 0o077),
@@ -155,10 +163,7 @@ test("OAuth: state is checked, tokens are private, and two holders or processes 
 
   // The first refresh is held back until the second process has been refused too.
   [valid, refusals, isSlow] = ["expired", 0, () => refusals < 2];
-  const config = join(scratch(), "config.json");
-  writeFileSync(config, JSON.stringify({ mcpServers: { s: server } }));
-  const run = () => promisify(execFile)(process.execPath, ["dist/cli/main.js", "--config", config, "-c", "mcp_s_t"]);
-  const outputs = (await Promise.all([run(), run()])).map(({ stdout }) => stdout);
+  const outputs = (await Promise.all([mcpsh("-c", "mcp_s_t"), mcpsh("-c", "mcp_s_t")])).map(({ stdout }) => stdout);
   assert.deepEqual([outputs, issued], [["done\n", "done\n"], 3]);
   assert.equal(await call(late, "t"), "done");
 
