@@ -14,7 +14,7 @@ const node = (args, options) => execFileSync(process.execPath, args, options);
 const libraryEntries = readdirSync("src", { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
   .filter((path) => /^(index|adapters\/entries\/.*|.*\.worker)\.ts$/.test(path))
-  .map((path) => [path.slice(0, -".ts".length), `src/${path}`]);
+  .map((path) => [path.replace(/(.*)\.worker\.ts$/, "workers/$1").replace(/\.ts$/, ""), `src/${path}`]);
 const commonjs = { format: "cjs", dynamicImportInCjs: false };
 
 rmSync("dist", { recursive: true, force: true });

@@ -11,4 +11,4 @@ export function inPackage(path: string): string {
 }
 
 /** `module` is the path under `src` of a `*.worker.ts` file, without that ending. */
-export const workerFile = (module: string): string => inPackage(`dist/${module}.worker.js`);
+export const workerFile = (module: string): string => inPackage(`dist/workers/${module}.js`);
