@@ -20,6 +20,7 @@ const flags = [
   "./test/support/register.mjs",
   "--test",
   "--test-concurrency=2",
+  "--test-timeout=240000",
   `--test-reporter=${values["test-reporter"]}`,
 ];
 const { status } = spawnSync(process.execPath, [...flags, ...(named.length > 0 ? named : all)], {

@@ -50,7 +50,7 @@ export function dataUrl({ mimeType, data }: Image): string {
 }
 
 /** The way back, for a framework's own tool that answers with an image. */
-export function imageBlock(url: unknown): ContentBlock | undefined {
+function imageBlock(url: unknown): ContentBlock | undefined {
   const [head, mimeType] = /^data:([^;,]+);base64,/.exec(typeof url === "string" ? url : "") ?? [];
   return head ? { type: "image", mimeType, data: (url as string).slice(head.length) } : undefined;
 }

@@ -19,11 +19,8 @@ function row({ name, status, protocol = "-", tools, startMs }: Examination): str
   return [shown(name), status.state, protocol, String(tools), `${startMs} ms`];
 }
 
-function remarks({ name, skipped, startsEachTime }: Examination): string[] {
-  return [
-    skipped > 0 && `${name}: left out ${skipped} of its tools for a missing or repeated name.`,
-    startsEachTime && `${name}: starts whenever mcpsh does, as its list has ttlMs 0. Set "cacheDuration" to cache it.`,
-  ].filter((remark) => typeof remark === "string");
+function remarks({ name, skipped }: Examination): string[] {
+  return skipped > 0 ? [`${name}: left out ${skipped} of its tools for a missing or repeated name.`] : [];
 }
 
 function findings(examination: Examination): string[] {

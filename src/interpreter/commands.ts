@@ -61,7 +61,7 @@ function scriptOnPath(sh: Shell, name: string): Command | undefined {
 }
 
 /** Builtins of ours that are also programs on a real system. */
-export const alsoPrograms: ReadonlySet<string> = new Set(["bash", "sh", "test", "[", "true", "false", "pwd", "kill"]);
+const alsoPrograms: ReadonlySet<string> = new Set(["bash", "sh", "test", "[", "true", "false", "pwd", "kill"]);
 
 /** The path that `which` and `type` show. */
 export function locateProgram(sh: Shell, name: string): Maybe<string | undefined> {

@@ -6,8 +6,6 @@ export interface Examination extends Diagnosis {
   name: string;
   status: SourceStatus;
   tools: number;
-  /** A process whose list is not cached, though the config does not ask for that. */
-  startsEachTime: boolean;
 }
 
 /** Starts a server whatever the cache holds, lists its tools and ends it. The cache then has the new list. */
@@ -16,6 +14,5 @@ export async function examine(name: string, server: ServerConfig): Promise<Exami
   await source.listed();
   const { status, tools, diagnosis } = source;
   await source.close();
-  const startsEachTime = "command" in server && server.cacheDuration === undefined && diagnosis.ttlMs === 0;
-  return { name, status, tools: tools.length, startsEachTime, ...diagnosis };
+  return { name, status, tools: tools.length, ...diagnosis };
 }

@@ -42,8 +42,8 @@ export function cacheFileFor(server: ServerConfig): string | undefined {
 export function lifetimeMs(server: ServerConfig, ttlMs: number | undefined): number {
   const configured = server.cacheDuration === undefined ? undefined : server.cacheDuration * 1000;
   if (ttlMs) return Math.min(ttlMs, configured ?? dayMs);
-  // SDKs send 0 unless the author chose a time, so the config may overrule it.
-  return configured ?? ttlMs ?? ("command" in server ? dayMs : remoteLifetimeMs);
+  // SDKs send 0 unless the author chose a time. For a process, taking that at its word would start it for every `help`.
+  return configured ?? ("command" in server ? dayMs : (ttlMs ?? remoteLifetimeMs));
 }
 
 export function readCachedList(file: string): CachedList | undefined {

@@ -18,7 +18,6 @@ export class Listing {
   tools: readonly ToolDefinition[] = [];
   instructions: string | undefined;
   skipped = 0;
-  ttlMs: number | undefined;
   /** Whether the server spoke the older protocol when it was last listed. */
   legacy = false;
   refreshing: Promise<void> | undefined;
@@ -78,7 +77,6 @@ export class Listing {
     const instructions = connection.client.getInstructions();
     this.instructions = instructions && this.secrets.hideCredentials(instructions);
     this.skipped = skipped;
-    this.ttlMs = ttlMs;
     this.legacy = !connection.modern;
     const lifetime = lifetimeMs(this.server, ttlMs);
     this.staleAt = Date.now() + (lifetime || (ttlMs === 0 ? briefMs : (ttlMs ?? remoteLifetimeMs)));

@@ -33,7 +33,6 @@ export interface Diagnosis {
   /** Entries of the tool list that were not tools. */
   skipped: number;
   /** How long the server lets its list be kept. */
-  ttlMs?: number;
   /** The end of the server's stderr. */
   log: string;
 }
@@ -103,8 +102,8 @@ export class McpSource implements Source {
   get diagnosis(): Diagnosis {
     // The first line of a full log may begin in the middle of a secret.
     const log = this.log.length < logLength ? this.log : this.log.replace(/.*/, "");
-    const { skipped, ttlMs } = this.listing;
-    return { ...this.handshake, skipped, ttlMs, log: this.secrets.hideAll(log).trim() };
+    const { skipped } = this.listing;
+    return { ...this.handshake, skipped, log: this.secrets.hideAll(log).trim() };
   }
 
   get isStale(): boolean {

@@ -13,7 +13,7 @@ export function errorResult(text: string): ToolResult {
   return { ...textResult(text), isError: true };
 }
 
-export function isContentBlock(value: unknown): boolean {
+function isContentBlock(value: unknown): boolean {
   return isFields(value) && typeof value.type === "string";
 }
 

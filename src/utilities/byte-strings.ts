@@ -59,7 +59,7 @@ export function translate(bytes: string, table: ByteTable): string {
   return translateInPlace(Buffer.from(bytes, "latin1"), table).toString("latin1");
 }
 
-export const upperCaseTable: ByteTable = byteTable((byte) => (byte >= 0x61 && byte <= 0x7a ? byte - 0x20 : byte));
+const upperCaseTable: ByteTable = byteTable((byte) => (byte >= 0x61 && byte <= 0x7a ? byte - 0x20 : byte));
 
 /** Only ASCII letters change, as in the GNU tools that ignore case. */
 export function upperCase(bytes: string): string {

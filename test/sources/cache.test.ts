@@ -55,10 +55,10 @@ test("a private list is not shown to other credentials", async (t) => {
   assert.deepEqual(seen, [false, false, true]);
 });
 
-test("a process whose list has ttlMs 0 is not cached", async (t) => {
+test("a process whose list has the SDKs' default ttlMs of 0 is cached all the same", async (t) => {
   const { server } = faulty();
   server.env.TTL = "0";
-  assert.deepEqual([await isCached(t, server), await isCached(t, server)], [false, false]);
+  assert.deepEqual([await isCached(t, server), await isCached(t, server)], [false, true]);
 });
 
 test("a running shell lists again when the list is stale, be the source idle or connected", async (t) => {

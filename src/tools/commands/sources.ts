@@ -7,7 +7,7 @@ import { preview } from "../../io/text.js";
 import { clip, oneLine } from "../prose.js";
 
 /** One slow server must not keep the others from being shown. */
-const patienceMs = 10_000;
+const patienceMs = 5000;
 
 export async function waitForSources(access: ToolAccess, budget: Budget): Promise<void> {
   const limited = budget.child(Math.min(patienceMs, budget.remainingMs / 2));

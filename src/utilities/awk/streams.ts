@@ -14,7 +14,7 @@ const bufferSize = 16 * 1024;
 const streamOverhead = 8 * entryOverhead;
 
 /** Buffered output. */
-export class Sink {
+class Sink {
   output: Output;
   private buffer = "";
   private readonly streams: Streams;
