@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { joined } from "../../shell/store/bytes.js";
 import { Refusal } from "../limits/refusal.js";
 
 /** A body that says it is too large is refused unread, and one that turns out so as soon as it does. */
@@ -19,5 +20,5 @@ export async function readBody(incoming: IncomingMessage, maxBytes: number): Pro
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(400, "the body was cut short. Nothing was done.");
   }
-  return Buffer.concat(chunks);
+  return joined(chunks);
 }

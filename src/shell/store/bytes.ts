@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { Budget } from "../../io/budget.js";
 import { charBoundary, fromBytes, toBytes } from "../../io/text.js";
 
 const stepSize = 1024 * 1024;
@@ -26,5 +27,17 @@ export async function bytesOf(text: string): Promise<Buffer> {
     pieces.push(toBytes(text.slice(start, end)));
     start = end;
   }
-  return Buffer.concat(pieces);
+  return joined(pieces);
+}
+
+/** `Buffer.concat` in steps. */
+export async function joined(pieces: readonly Buffer[]): Promise<Buffer> {
+  const whole = Buffer.allocUnsafe(pieces.reduce((total, { length }) => total + length, 0));
+  const pace = new Budget();
+  let at = 0;
+  for (const piece of pieces) {
+    at += piece.copy(whole, at);
+    await pace.spend(piece.length);
+  }
+  return whole;
 }

@@ -1,3 +1,4 @@
+import { joined } from "../bytes.js";
 import { Lanes } from "../lanes.js";
 import { type Changes, type Entry, idOf, markLifetimeMs, type Store, type Volume } from "../store.js";
 import { AuditTable } from "./audit.js";
@@ -90,7 +91,9 @@ class PostgresVolume implements Volume {
     const sql = "select blob, data from mcpsh_chunks where volume = $1 and blob = any($2) order by blob, position";
     const chunks = new Map(blobs.map((blob): [string, Buffer[]] => [blob, []]));
     for (const { blob, data } of await this.query<Chunk>(sql, this.id, blobs)) chunks.get(blob)?.push(data);
-    return blobs.map((blob) => Buffer.concat(chunks.get(blob) ?? []));
+    const contents: Buffer[] = [];
+    for (const blob of blobs) contents.push(await joined(chunks.get(blob) ?? []));
+    return contents;
   }
 
   async write({ put, removed, blobs }: Changes): Promise<void> {
