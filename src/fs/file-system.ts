@@ -47,6 +47,11 @@ export class FileSystem {
     for (const name of deviceNames) devices.entries.set(name, { type: "device", name, mode: 0o666, mtime: 0 });
   }
 
+  /** What counts against `storageSize`. */
+  get size(): number {
+    return this.used;
+  }
+
   /** What is left of `storageSize`. */
   get free(): number {
     return this.limits.storageSize - this.used;

@@ -72,6 +72,11 @@ export class Interpreter {
     );
   }
 
+  /** Of the variables. */
+  get size(): number {
+    return this.variables.size;
+  }
+
   snapshot(): InterpreterState {
     return { ...saveState(this.cwd, this.variables, this.functions), status: this.status };
   }

@@ -42,6 +42,11 @@ export class Workspace implements SkillSlot {
     this.active = stored?.skills ?? [];
   }
 
+  /** Of the files and variables, in characters. */
+  get size(): number {
+    return this.fs.size + this.interpreter.size;
+  }
+
   activate(slugs: readonly string[]): void {
     this.active = slugs;
     for (const listener of this.skillListeners) listener();

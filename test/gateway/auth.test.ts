@@ -57,16 +57,16 @@ test("a JWT needs the issuer's signature, the audience, an expiry and a subject"
   const jwks = { keys: [await exportJWK(keys.publicKey)] };
   let isUp = false;
   const issuer = await listen((request, response) => {
-    const endpoints = { authorization_endpoint: issuer, token_endpoint: issuer, jwks_uri: `${issuer}/keys` };
-    const body = request.url === "/keys" ? jwks : { issuer, ...endpoints, response_types_supported: ["code"] };
+    const body = request.url === "/keys" ? jwks : { issuer, jwks_uri: `${issuer}/keys` };
     response.writeHead(isUp ? 200 : 500, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
-  const { url, at } = await serve({ auth: { jwt: { issuer, audience: "mcpsh" } }, scopes: { read: ["x"] } });
+  const { url, at, logged } = await serve({ auth: { jwt: { issuer, audience: "mcpsh" } }, scopes: { read: ["x"] } });
   const claims = { iss: issuer, aud: "mcpsh", sub: "cy", scope: "read more", exp: Date.now() / 1000 + 600 };
   const sign = (changes, key = keys.privateKey, alg = "ES256") =>
     new SignJWT({ ...claims, ...changes }).setProtectedHeader({ alg }).sign(key);
   const token = await sign({});
   assert.equal((await post(url, ping, bearer(token))).status, 503);
+  assert.match(logged.find(({ level }) => level === "error").message, /Set auth.jwt.jwksUrl/);
   isUp = true;
   assert.match(await (await client("legacy", url, { token })).shell("whoami"), /^caller: cy\nscopes: read more\n/);
   const changes = [{ iss: "https://other.test" }, { aud: "other" }, { exp: 1 }, { exp: undefined }, { sub: undefined }];

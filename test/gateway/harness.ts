@@ -51,6 +51,6 @@ export function post(url, body, headers = {}) {
   return fetch(url, {
     method: "POST",
     headers: { ...common, ...headers },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, ...body }),
+    body: JSON.stringify(Array.isArray(body) ? body : { jsonrpc: "2.0", id: 1, ...body }),
   });
 }

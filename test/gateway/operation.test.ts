@@ -68,6 +68,21 @@ test("past its memory it starts no session, and a bad request gets a reason", as
   assert.equal((await post(url, { method: "ping" }, { "x-cortex-tool-mode": "all" })).status, 400);
 });
 
+test("past its memory the largest sessions end and say so, and the small ones go on", async (t) => {
+  const { url } = await serve({ auth, gateway: { maxMemoryMb: 8 } });
+  let rss = 0;
+  t.mock.method(process.memoryUsage, "rss", () => rss);
+  const [small, files, variables] = await Promise.all([bo, ana, ana].map((who) => client("modern", url, who)));
+  await small.shell("x=1");
+  await files.shell("seq 500000 > /tmp/big");
+  await variables.shell("x=$(seq 500000)");
+  assert.equal(await files.shell("ls /tmp"), "big\n");
+  rss = 2 ** 30;
+  assert.equal(await small.shell("echo $x"), "1\n");
+  for (const large of [files, variables]) assert.match(await large.shell(":"), /expired.*Nothing was run/);
+  assert.equal(await small.shell("echo $x"), "1\n");
+});
+
 for (const era of eras) {
   test(`${era}: a stop finishes running calls and takes no new ones`, async () => {
     const { tool, calls } = gated();
@@ -144,7 +159,8 @@ test("with the database down, calls fail clearly and then recover", needsPostgre
   const { url, at, logged } = await serve({ store, bashOptions, tools: [{ name: "fail_store", execute: cut }] });
   const [session, old] = [await client("modern", url), await client("legacy", url)];
   await session.shell("x=1; echo 1 > a");
-  const ran = await session.shell("x=2; echo 2 > b; fail_store");
+  const ran = await session.shell("x=2; echo 2 > b; seq 9000; fail_store");
+  assert.ok(ran.length <= 4096, `${ran.length} characters`);
   assert.match(ran, /script ran, but its changes to ".*\/b" were not saved.*call ran, but .*variables.* not saved/s);
   const refusals = [await session.shell("echo"), await old.shell("echo").catch(String)];
   for (const refusal of refusals) assert.match(refusal, /database is unavailable.*Nothing was run/);
@@ -156,6 +172,18 @@ test("with the database down, calls fail clearly and then recover", needsPostgre
     { count: 1 },
   ]);
   assert.ok(!JSON.stringify([logged, ran, refusals]).includes(new URL(store).password || "://mcpsh"));
+});
+
+test("a session that is ended during a call leaves no files in the database", needsPostgres, async () => {
+  const { tool, calls } = gated();
+  const store = await newDatabase();
+  const { url, stop } = await serve({ store, tools: [tool] });
+  const session = await client("legacy", url);
+  session.shell("echo > /tmp/t; hold").catch(() => {});
+  await until(() => calls.length > 0);
+  await session.transport.terminateSession();
+  await stop();
+  assert.deepEqual(await sql(store, "select id from mcpsh_volumes"), []);
 });
 
 test("a session in tables of version 1 goes on", needsPostgres, async () => {

@@ -124,11 +124,19 @@ for (const { kind, options, create } of storeKinds) {
       );
     });
 
-    test("a key whose session has ended says so once", async () => {
-      const session = await client("modern", await deploy({ gateway: { sessionIdleMs: 400 } }), ana);
+    test("a key whose session has ended says so once, to all the calls that come together", async () => {
+      const url = await deploy({ gateway: { sessionIdleMs: 400 } });
+      const session = await client("modern", url, ana);
       assert.deepEqual(await Promise.all([1, 2, 3].map(() => keyed(session, "k", "x=1"))), ["", "", ""]);
       await sleep(1000);
-      assert.match(await keyed(session, "k", "echo $x"), /expired.*Nothing was run. Call again/);
+      const call = (id) => ({
+        jsonrpc: "2.0",
+        id,
+        method: "tools/call",
+        params: { name: "shell", arguments: { command: "echo $x" }, _meta: { "mcpsh/conversation": "k" } },
+      });
+      const together = await post(url, [call(1), call(2)], bearer(ana.token));
+      assert.equal((await together.text()).match(/expired.*Nothing was run. Call again/g).length, 2);
       assert.equal(await keyed(session, "k", "echo $x"), "\n");
     });
 
@@ -163,7 +171,7 @@ for (const { kind, options, create } of storeKinds) {
   });
 }
 
-test("the definition with its session argument is short and stable, and the handle fits the cap", async () => {
+test("the definition with its session argument is short and stable", async () => {
   const names = Array.from({ length: 40 }, (_, n) => `source${n}`);
   const { url } = await serve({
     auth,
@@ -174,8 +182,28 @@ test("the definition with its session argument is short and stable, and the hand
   const before = await definition(hers);
   const result = await hers.call({ name: "shell", arguments: { command: "seq 9000", session: "" } });
   assert.ok(result.content[1].text.includes(result._meta["mcpsh/session"]));
-  assert.ok(result.content.reduce((total, { text }) => total + text.length, 0) <= 4096);
   assert.deepEqual([await definition(hers), await definition(his)], [before, before]);
   assert.deepEqual(Object.keys(JSON.parse(before)[0].inputSchema.properties), ["command", "session"]);
   assert.ok(countTokens(before) < 300, `${countTokens(before)} tokens`);
+});
+
+for (const maxOutputChars of [1, 30, 100, 200, 4096]) {
+  test(`a first answer with its handle, and a refusal, fit a cap of ${maxOutputChars}`, async () => {
+    const session = await client("modern", (await serve({ maxOutputChars })).url);
+    const answer = async (args) => {
+      const { content, _meta } = await session.call({ name: "shell", arguments: args });
+      const text = content.map((block) => block.text).join("\n");
+      assert.ok(text.length <= maxOutputChars && text.isWellFormed(), text);
+      return { text, handle: _meta["mcpsh/session"] };
+    };
+    const { text, handle } = await answer({ command: "printf '😀%.0s' {1..5000}; false" });
+    assert.ok(handle);
+    if (maxOutputChars >= 100) assert.match(text, new RegExp(`exit 1.*${handle}`, "s"));
+    await answer({ command: ":", session: "unknown" });
+  });
+}
+
+test("gateways without a store know nothing of each other's keys", async () => {
+  for (const { url } of [await serve(), await serve()])
+    assert.equal(await keyed(await client("modern", url), "same", "echo ran"), "ran\n");
 });

@@ -1,5 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import type { AuthSettings } from "../../config/gateway-schema.js";
+import { isFields } from "../../sources/results.js";
 import { tryLater } from "../limits/refusal.js";
 import type { Verify } from "./tokens.js";
 
@@ -21,7 +22,8 @@ export function jwtVerifier(settings: JwtSettings): Verify {
       return await (await keySet)(header, token);
     } catch (error) {
       if (tokenFaults.some((fault) => error instanceof fault)) throw error;
-      throw tryLater(503, "the token cannot be checked, because the keys of its issuer could not be fetched", 5);
+      const refusal = tryLater(503, "the token cannot be checked, because its issuer's keys could not be fetched", 5);
+      throw Object.assign(refusal, { cause: error });
     }
   };
   return async (token) => {
@@ -38,11 +40,18 @@ export function jwtVerifier(settings: JwtSettings): Verify {
 
 async function findKeys({ issuer, jwksUrl }: JwtSettings): Promise<JWTVerifyGetKey> {
   if (jwksUrl) return createRemoteJWKSet(new URL(jwksUrl));
-  const { discoverAuthorizationServerMetadata } = await import("@modelcontextprotocol/client");
-  const metadata = await discoverAuthorizationServerMetadata(issuer, {
-    fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(discoveryMs) }),
-  });
-  return createRemoteJWKSet(new URL(String(metadata?.jwks_uri)));
+  // Not the SDK's discovery, which refuses an issuer that only signs tokens and has no login page.
+  const { origin, pathname } = new URL(issuer);
+  const path = pathname.replace(/\/$/, "");
+  for (const place of [`${path}/.well-known/openid-configuration`, `/.well-known/oauth-authorization-server${path}`]) {
+    const response = await fetch(origin + place, { signal: AbortSignal.timeout(discoveryMs) });
+    const metadata: unknown = await response.json().catch(() => undefined);
+    if (response.ok && isFields(metadata) && metadata.issuer === issuer && typeof metadata.jwks_uri === "string")
+      return createRemoteJWKSet(new URL(metadata.jwks_uri));
+  }
+  throw new Error(
+    "auth.jwt.issuer publishes no metadata with exactly that issuer and a jwks_uri. Set auth.jwt.jwksUrl",
+  );
 }
 
 /** `scope` is the standard claim. Entra and Okta use `scp`. */

@@ -9,7 +9,7 @@ import { messageOf } from "../../io/errors.js";
 import { Engine } from "../../shell/engine.js";
 import { openStore } from "../../shell/store/open.js";
 import { PostgresStore } from "../../shell/store/postgres/store.js";
-import type { Store } from "../../shell/store/store.js";
+import { idOf, type Store } from "../../shell/store/store.js";
 import { atMost } from "../../sources/waiting.js";
 import { Door, hostnameOf } from "../auth/door.js";
 import { Admission } from "../limits/admission.js";
@@ -52,47 +52,46 @@ export async function startGateway(
   const engine = await Engine.open(config, { onWarning: warn }, config.auth && sources.open);
   sources.serve(engine);
   const store = engine.storage?.store ?? (await openStore(undefined, warn));
-  const hub = hubOf(engine, store, settings);
-
-  // The adapter's own Request and Response would otherwise replace those that upstream clients use.
-  const listener = getRequestListener(routesOf(hub, door, log).fetch, { overrideGlobalObjects: false });
-  const server = createServer({ keepAliveTimeout }, listener);
-  const sweepMs = Math.min(5000, settings.sessionIdleMs / 2, settings.connectionIdleMs / 2);
-  const stopped = new AbortController();
-  const close = async (): Promise<void> => {
-    stopped.abort();
-    await Promise.all([sources.close(), hub.registry.close()]);
-    await engine.close();
-  };
+  const server = createServer({ keepAliveTimeout });
   await once(server.listen({ port, host: settings.host, backlog: 4096 }), "listening").catch(async (error: unknown) => {
-    await close();
+    await engine.close();
     throw error;
   });
+  const url = `http://${hostnameOf(settings.host)}:${(server.address() as AddressInfo).port}/mcp`;
+  const hub = hubOf(engine, store, settings, url);
+  // The adapter's own Request and Response would otherwise replace those that upstream clients use.
+  server.on("request", getRequestListener(routesOf(hub, door, log).fetch, { overrideGlobalObjects: false }));
+
+  const sweepMs = Math.min(5000, settings.sessionIdleMs / 2, settings.connectionIdleMs / 2);
+  const stopped = new AbortController();
   void repeat(sweepMs, () => sources.endIdle(), warn, stopped.signal);
   void repeat(sweepMs, () => hub.conversations.endIdle(), warn, stopped.signal);
   void repeat(dayMs, () => store.forgetOldMarks(), warn, stopped.signal);
 
-  const url = `http://${hostnameOf(settings.host)}:${(server.address() as AddressInfo).port}/mcp`;
   log("info", "listening", { url });
   return {
     url,
     async stop(hurry = new Promise(() => {})) {
       log("info", "stopping");
       await drain(hub, server, hurry);
-      await close();
+      stopped.abort();
+      await Promise.all([sources.close(), hub.registry.close()]);
+      await engine.close();
       log("info", "stopped");
     },
   };
 }
 
-function hubOf(engine: Engine, store: Store, settings: GatewaySettings): Hub {
+function hubOf(engine: Engine, store: Store, settings: GatewaySettings, url: string): Hub {
   const relay = new Relay();
   const admission = new Admission(settings);
   const registry =
     store instanceof PostgresStore
-      ? new PostgresRegistry(engine, store, relay, settings.sessionIdleMs)
-      : new MemoryRegistry(engine);
-  const conversations = new Conversations({ engine, store, registry, relay, admission, settings });
+      ? new PostgresRegistry(engine, store, relay, settings)
+      : new MemoryRegistry(engine, admission);
+  // Gateways that asked for no store all use the user's folder, and one's keys mean nothing to another.
+  const mark = (id: string): Promise<boolean> => store.mark(engine.storage ? id : idOf(url, id));
+  const conversations = new Conversations({ engine, mark, registry, relay, admission, settings });
   return { engine, registry, relay, admission, conversations, roaming: new RoamingCalls(relay), streams: new Set() };
 }
 

@@ -55,11 +55,9 @@ export function routesOf(hub: Hub, door: Door, log: Log): Hono<Env> {
 
   app.notFound((c) => refuse(c, new Refusal(404, "no such path. MCP is served at /mcp.")));
   app.onError((error, c) => {
-    if (error instanceof Refusal) return refuse(c, error);
-    log("error", "failure", { message: messageOf(error) });
-    if (!(error instanceof StoreError))
-      return refuse(c, new Refusal(500, "internal error. The gateway's log has the cause."));
-    return refuse(c, c.req.path === "/mcp" ? tryLater(503, error.message, 5) : new Refusal(503, `${error.message}.`));
+    const fault = error instanceof Refusal ? error.cause : error;
+    if (fault) log("error", "failure", { message: messageOf(fault) });
+    return refuse(c, refusalOf(error, c.req.path));
   });
   return app;
 }
@@ -95,6 +93,13 @@ function serveFiles({ engine, admission }: Hub, c: Context<Env>): Promise<Respon
   return admission.run(admission.transfers, subject, () =>
     new FileApi(storage.store, limits).serve(subject, c.req.raw, c.env.incoming),
   );
+}
+
+function refusalOf(error: Error, path: string): Refusal {
+  if (error instanceof Refusal) return error;
+  if (!(error instanceof StoreError)) return new Refusal(500, "internal error. The gateway's log has the cause.");
+  // A file request may have got through before the store failed.
+  return path === "/mcp" ? tryLater(503, error.message, 5) : new Refusal(503, `${error.message}.`);
 }
 
 function refuse(c: Context<Env>, { status, message, headers }: Refusal): Response {

@@ -13,6 +13,7 @@ import type { Admission } from "../limits/admission.js";
 import { Refusal } from "../limits/refusal.js";
 import { patienceMs } from "../server.js";
 import { type Conversations, type SessionName, sessionId } from "../sessions/conversations.js";
+import { withinCap } from "../sessions/notices.js";
 import type { Registry } from "../sessions/registry.js";
 import type { Relay } from "../sessions/relay.js";
 import type { RoamingCalls } from "../sessions/roaming-calls.js";
@@ -59,18 +60,12 @@ export class Visit {
     return this.connection ? definitions : definitions.map(withSessionArgument);
   }
 
-  /** A refusal is a result, since it is the model that must act on it. */
   async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
-    const { admission } = this.hub;
-    try {
-      return await admission.run(admission.calls, this.subject, () =>
-        this.dispatch(params, { ...options, ...this.audience }),
-      );
-    } catch (error) {
-      if (error instanceof Refusal) return errorResult(`mcpsh: ${error.message}`);
-      if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);
-      throw error;
-    }
+    const { admission, engine } = this.hub;
+    const result = await admission
+      .run(admission.calls, this.subject, () => this.dispatch(params, { ...options, ...this.audience }))
+      .catch(resultOfRefusal);
+    return params.name === "shell" ? withinCap(result, engine.maxOutputChars) : result;
   }
 
   /** Serves a stream that tells of changes to the definitions, until either side ends it. */
@@ -119,6 +114,13 @@ export class Visit {
   private outlook(active: readonly string[]): Outlook {
     return new Outlook(this.hub.engine, { active, activate: () => {} }, this.audience, {});
   }
+}
+
+/** A refusal is a result, since it is the model that must act on it. */
+function resultOfRefusal(error: unknown): ToolResult {
+  if (error instanceof Refusal) return errorResult(`mcpsh: ${error.message}`);
+  if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);
+  throw error;
 }
 
 function narrowingOf(headers: Headers): Audience {

@@ -7,6 +7,11 @@ type Subject = string | undefined;
 const minuteMs = 60_000;
 const maxTransfersPerCaller = 4;
 
+/** What idle sessions may hold when memory is short, in the characters that `limits` count. */
+export function idleRoom({ maxMemoryMb }: GatewaySettings): number {
+  return (maxMemoryMb * 2 ** 20) / 4;
+}
+
 /** How many of something each caller has. */
 class Quota {
   private readonly counts = new Map<Subject, number>();
@@ -40,7 +45,7 @@ export class Admission {
   readonly calls: Quota;
   readonly streams: Quota;
   readonly transfers: Quota;
-  private readonly settings: GatewaySettings;
+  readonly settings: GatewaySettings;
   private readonly minutes = new LRUCache<string, { requests: number }>({ max: 100_000, ttl: minuteMs });
   private readonly running = new Set<Promise<unknown>>();
   private isStopping = false;
@@ -62,9 +67,13 @@ export class Admission {
     throw tryLater(429, `too many requests (gateway.maxRequestsPerMinute is ${max})`, seconds);
   }
 
+  get isShortOfMemory(): boolean {
+    return process.memoryUsage.rss() > this.settings.maxMemoryMb * 2 ** 20;
+  }
+
   checkMemory(): void {
+    if (!this.isShortOfMemory) return;
     const { maxMemoryMb } = this.settings;
-    if (process.memoryUsage.rss() <= maxMemoryMb * 2 ** 20) return;
     throw tryLater(503, `the gateway is short of memory (gateway.maxMemoryMb is ${maxMemoryMb})`, 30);
   }
 

@@ -8,11 +8,11 @@ import { now } from "../../io/scheduler.js";
 import type { Engine } from "../../shell/engine.js";
 import { type HostOptions, windDownMs } from "../../shell/run.js";
 import { ShellSession } from "../../shell/session.js";
-import { Lanes } from "../../shell/store/lanes.js";
-import { idOf, type Store, slowSave } from "../../shell/store/store.js";
+import { idOf, slowSave } from "../../shell/store/store.js";
 import type { Fields } from "../../sources/results.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal, tryLater } from "../limits/refusal.js";
+import { handleLine, unsavedLine, withLine } from "./notices.js";
 import type { Registry, Turn } from "./registry.js";
 import type { Relay } from "./relay.js";
 
@@ -27,7 +27,8 @@ export type SessionNews = { ended: true } | { skillsChanged: true } | { callWait
 
 interface Parts {
   engine: Engine;
-  store: Store;
+  /** Notes a key's session id, and tells whether it was noted before. */
+  mark(id: string): Promise<boolean>;
   registry: Registry;
   relay: Relay;
   admission: Admission;
@@ -56,7 +57,8 @@ export function expired(kind: SessionName["kind"]): Refusal {
 /** Takes each call to its conversation's session. */
 export class Conversations {
   private readonly parts: Parts;
-  private readonly openings = new Lanes();
+  /** By session id. Calls that come together share one, so that all of them hear of an expiry. */
+  private readonly openings = new Map<string, Promise<void>>();
 
   constructor(parts: Parts) {
     this.parts = parts;
@@ -82,30 +84,21 @@ export class Conversations {
   /** Without a name, the call starts a session, and its answer gives the handle. */
   async call(name: SessionName | undefined, tool: string, args: Fields, options: HostOptions): Promise<ToolResult> {
     const started = now();
-    const { timeoutMs, maxOutputChars } = this.parts.engine;
     const { given, id, turn } = await this.enter(name, options);
     const { session } = turn;
     const { active } = session.workspace;
-    const handleLine = name ? "" : `[To keep variables and files, pass "session": "${given.text}" in later calls]`;
-    const reservedChars = Math.min(handleLine.length, Math.floor(maxOutputChars / 2));
+    const line = name ? undefined : handleLine(given.text, this.parts.engine.maxOutputChars);
+    const reservedChars = line ? line.length + 1 : 0;
     let result: ToolResult;
     let unsaved: string | undefined;
     try {
       result = await session.call(tool, args, { ...options, spentMs: now() - started, reservedChars });
     } finally {
-      // The answer is due by `timeoutMs`, whatever the store does.
-      const marginMs = windDownMs(timeoutMs) / 8;
-      const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);
-      unsaved = await pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);
+      unsaved = await this.leave(turn, started);
     }
     if (active !== session.workspace.active) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
-    if (handleLine) result = { ...withLine(result, handleLine), _meta: { "mcpsh/session": given.text } };
-    if (unsaved === undefined) return result;
-    const loss = "its changes to the session's variables and temporary files were not saved";
-    return {
-      ...withLine(result, `mcpsh: the call ran, but ${loss}: ${unsaved}. Do not repeat its tool calls.`),
-      isError: true,
-    };
+    if (!name) result = { ...withLine(result, line), _meta: { "mcpsh/session": given.text } };
+    return unsaved === undefined ? result : { ...withLine(result, unsavedLine(unsaved)), isError: true };
   }
 
   /** For a direct tool outside any conversation, which leaves nothing to keep. */
@@ -124,7 +117,7 @@ export class Conversations {
     try {
       const given = name ?? (await wait.race(this.start(caller?.subject, "handle")));
       const id = sessionId(caller?.subject, given);
-      if (given.kind === "key") await wait.race(this.openings.run(id, () => this.openKeyed(caller?.subject, given)));
+      if (given.kind === "key") await wait.race(this.opening(id, () => this.openKeyed(caller?.subject, given)));
       const notice = setTimeout(() => relay.publish<SessionNews>(id, { callWaiting: true }), noticeWaitMs);
       const turn = await registry.enter(id, wait, name !== undefined).finally(() => clearTimeout(notice));
       if (!turn) throw expired(given.kind);
@@ -138,12 +131,26 @@ export class Conversations {
     }
   }
 
+  /** Gives the cause if the session is not saved. The answer is due by `timeoutMs`, whatever the store does. */
+  private leave(turn: Turn, started: number): Promise<string | undefined> {
+    const { timeoutMs } = this.parts.engine;
+    const marginMs = windDownMs(timeoutMs) / 8;
+    const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);
+    return pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);
+  }
+
+  private opening(id: string, open: () => Promise<void>): Promise<void> {
+    const opening = this.openings.get(id) ?? open().finally(() => this.openings.delete(id));
+    this.openings.set(id, opening);
+    return opening;
+  }
+
   /** A key outlives its session. The store remembers it, so that an empty session never passes for the old one. */
   private async openKeyed(subject: string | undefined, name: SessionName): Promise<void> {
-    const { registry, store } = this.parts;
+    const { registry, mark } = this.parts;
     const id = sessionId(subject, name);
     if ((await registry.find(id)) || !(await this.create(subject, name, {}))) return;
-    const isKnown = await store.mark(id).catch(async (error: unknown) => {
+    const isKnown = await mark(id).catch(async (error: unknown) => {
       await registry.end(id);
       throw error;
     });
@@ -167,8 +174,4 @@ export class Conversations {
       60,
     );
   }
-}
-
-function withLine(result: ToolResult, text: string): ToolResult {
-  return { ...result, content: [...result.content, { type: "text", text }] };
 }

@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
+import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Budget } from "../../io/budget.js";
 import type { Engine } from "../../shell/engine.js";
 import { Lanes } from "../../shell/store/lanes.js";
 import type { Query } from "../../shell/store/postgres/database.js";
 import type { PostgresStore } from "../../shell/store/postgres/store.js";
 import { StoreError } from "../../shell/store/store.js";
+import { idleRoom } from "../limits/admission.js";
 import { isAlive, Presence } from "./presence.js";
 import type { NewSession, Registry, SessionRecord, Turn } from "./registry.js";
 import type { Relay } from "./relay.js";
@@ -35,12 +37,17 @@ export class PostgresRegistry implements Registry {
   /** Tickets that could not be handed in, with their sessions. */
   private readonly abandoned = new Map<string, string>();
 
-  constructor(engine: Engine, store: PostgresStore, relay: Relay, idleMs: number) {
+  constructor(engine: Engine, store: PostgresStore, relay: Relay, settings: GatewaySettings) {
     this.engine = engine;
     this.store = store;
     this.query = store.database.query;
     this.presence = new Presence(store.database, relay);
-    this.copies = new LRUCache({ max: 2000, ttl: idleMs });
+    this.copies = new LRUCache({
+      max: 2000,
+      ttl: settings.sessionIdleMs,
+      maxSize: idleRoom(settings),
+      sizeCalculation: ({ session }) => session.workspace.size,
+    });
   }
 
   async create({ id, owner, capabilities, provisional }: NewSession): Promise<boolean> {
@@ -139,7 +146,11 @@ export class PostgresRegistry implements Registry {
          where id = $1 and queue[1] = $2 returning revision`,
         ...[id, ticket, state, JSON.stringify(copy.session.workspace.active)],
       );
-      if (!row) throw new StoreError("the session was ended, or another replica took it over");
+      if (!row) {
+        // Saving has brought back the files of a session that ended meanwhile.
+        await this.query("delete from mcpsh_volumes where id = $1 and id not in (select id from mcpsh_sessions)", id);
+        throw new StoreError("the session was ended, or another replica took it over");
+      }
       copy.revision = row.revision;
       this.copies.set(id, copy);
     } catch (error) {

@@ -63,7 +63,9 @@ export class RoamingCalls {
     ended: Promise<unknown>,
   ): void {
     const { relay } = this;
+    let isAnswered = false;
     const forget = relay.subscribe<Resumption>(topicOf(subject, token), async ({ exchange, ...answer }) => {
+      isAnswered = true;
       forget();
       const cancellation = new AbortController();
       const stopListening = relay.subscribe<Step>(exchange, (step) => "cancel" in step && cancellation.abort());
@@ -75,7 +77,7 @@ export class RoamingCalls {
       stopListening();
       relay.publish<Step>(exchange, { reply });
     });
-    void ended.then(() => setTimeout(forget, afterEndMs).unref());
+    void ended.then(() => isAnswered || setTimeout(forget, afterEndMs).unref());
   }
 
   /** On the replica that got the answer, which may be the same. */

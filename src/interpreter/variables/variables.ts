@@ -53,13 +53,17 @@ export class Variables {
     this.visible = new Map(variables);
   }
 
+  get size(): number {
+    let total = 0;
+    for (const { value } of this.visible.values()) total += sizeOf(value) + entryOverhead;
+    return total;
+  }
+
   /** Counts all variables against a new run's budget. */
   attach(budget: Budget): void {
     this.budget = budget;
-    let total = 0;
-    for (const { value } of this.visible.values()) total += sizeOf(value) + entryOverhead;
     // Never past the limit at the start, or `unset` could not run.
-    this.charge(Math.min(total, budget.limits.memorySize * 0.99));
+    this.charge(Math.min(this.size, budget.limits.memorySize * 0.99));
   }
 
   fork(): Variables {
