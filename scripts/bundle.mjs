@@ -34,7 +34,7 @@ export async function bundle(entries, output) {
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     preserveEntrySignatures: "allow-extension",
     transform: { target: "node20.19" },
-    output: { comments: false, minify: { mangle: false }, codeSplitting: { groups }, ...output },
+    output: { comments: false, charset: "ascii", minify: { mangle: false }, codeSplitting: { groups }, ...output },
   });
   return result.output.flatMap(({ moduleIds = [] }) => moduleIds);
 }

@@ -30,16 +30,20 @@ async function main(args: string[]): Promise<number> {
 
 /** Exits once the output is out, since a tool that ignored its cancellation may still hold the event loop. */
 function exit(code: number): void {
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(hasLostOutput ? 1 : code)));
+  process.stdout.write("", (lastError) => {
+    const error = outputError ?? (lastError as NodeJS.ErrnoException | undefined);
+    const hasLostOutput = error && error.code !== "EPIPE" && error.code !== "ECONNRESET";
+    const report = hasLostOutput ? `mcpsh: the output could not be written: ${error.message}\n` : "";
+    process.stderr.write(report, () => process.exit(hasLostOutput ? 1 : code));
+  });
 }
 
 // A reader that has gone is met by the next write.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-let hasLostOutput = false;
-process.stdout.once("error", ({ code, message }: NodeJS.ErrnoException) => {
-  hasLostOutput = code !== "EPIPE" && code !== "ECONNRESET";
-  if (hasLostOutput) process.stderr.write(`mcpsh: the output could not be written: ${message}\n`);
+let outputError: NodeJS.ErrnoException | undefined;
+process.stdout.on("error", (error) => {
+  outputError ??= error;
 });
+process.stderr.on("error", () => {});
 
 main(process.argv.slice(2)).then(exit, (error: NodeJS.ErrnoException) => {
   const isBadFlag = String(error.code).startsWith("ERR_PARSE_ARGS");

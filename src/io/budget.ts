@@ -1,5 +1,5 @@
 import { Stop } from "./errors.js";
-import { defaultLimits, enforce, LimitError, type Limits } from "./limits.js";
+import { defaultLimits, LimitError, type Limits } from "./limits.js";
 import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
 
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
@@ -93,12 +93,12 @@ export class Budget {
   /** Counts memory against the run's `memorySize`; a negative size gives it back. */
   hold(size: number): void {
     this.root.held += size;
-    if (size > 0) enforce(this.limits, "memorySize", this.root.held);
+    if (size > 0 && this.root.held > this.limits.memorySize) throw new LimitError("memorySize", this.limits);
   }
 
   /** Refuses a value of this size past `valueSize`. Call it before building the value. */
   checkSize(size: number): void {
-    enforce(this.limits, "valueSize", size);
+    if (size > this.limits.valueSize) throw new LimitError("valueSize", this.limits);
   }
 
   stop(reason: Stop): void {

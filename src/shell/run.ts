@@ -32,6 +32,8 @@ export interface HostOptions extends CallOptions {
   spentMs?: number;
   /** The part of `maxOutputChars` that the host needs for a line of its own. */
   reservedChars?: number;
+  /** One of the people that a caller serves. Each has a stored workspace of their own. */
+  endUser?: string;
 }
 
 /** One call of `shell` or of a direct function, from its arrival to its answer. */
@@ -39,6 +41,7 @@ export class Run implements RunScope, CommandProvider {
   readonly outlook: Outlook;
   readonly budget: Budget;
   readonly caller: Caller | undefined;
+  readonly endUser: string | undefined;
   readonly callbacks: Callbacks;
   readonly attachments: Attachment[] = [];
   /** For the reader, after the output. */
@@ -47,11 +50,12 @@ export class Run implements RunScope, CommandProvider {
   private opened: RunAccess | undefined;
   private uuid: string | undefined;
 
-  constructor(outlook: Outlook, { signal, onApproval, onQuestion, onProgress, spentMs = 0 }: HostOptions) {
+  constructor(outlook: Outlook, { signal, onApproval, onQuestion, onProgress, spentMs = 0, endUser }: HostOptions) {
     const { handlers, timeoutMs, limits, running, closed } = outlook.engine;
     if (closed) throw new Error("the shell is closed");
     this.outlook = outlook;
     this.caller = outlook.caller;
+    this.endUser = endUser;
     this.callbacks = {
       onApproval: onApproval ?? handlers.onApproval,
       onQuestion: onQuestion ?? handlers.onQuestion,

@@ -33,7 +33,7 @@ async function report(chosen: Workload[], withMean: boolean) {
   const rows = results.map(({ name, ours, theirs, real, rivalIsRight }) => [
     name,
     shown(ours),
-    shown(theirs) + (rivalIsRight ? "" : " (wrong output)"),
+    shown(theirs) + (rivalIsRight ? "" : " (other output)"),
     shown(real),
     shown(theirs / ours),
     shown(real / ours),

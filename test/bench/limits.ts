@@ -13,7 +13,7 @@ const runaways: Record<string, string> = {
   "Endless loop in sed": "echo a | sed ':x; b x'",
   "Endless loop in jq": "jq -n 'def f: f; f'",
   "`jq -n '[range(1e9)]'`": "jq -n '[range(1e9)]'",
-  "Backtracking regex": `echo ${many} | grep -P '^(a+)+\\1[bc]'`,
+  "Backtracking regex": `echo ${many}cb | grep -P '^(a+)+\\1b'`,
   "Backtracking glob": `shopt -s extglob; while :; do [[ ${many} == +(+(a)*)b* ]]; done`,
   "String doubling": "s=x; while :; do s=$s$s; done",
   "Array doubling": 'a=(x); while :; do a=("${a[@]}" "${a[@]}"); done',

@@ -38,6 +38,20 @@ for (const { kind, options, create } of storeKinds) {
       assert.equal(await session.shell("ls; cat old"), "old\n2");
     });
 
+    test("the end users of one caller each have their own workspace", async () => {
+      const { url, list } = await deploy();
+      const host = await client("modern", url, ana);
+      const asUser = async (user, conversation, command) => {
+        const _meta = { _aiv_external_user_id: user, _aiv_conversation_token: conversation };
+        return (await host.call({ name: "shell", arguments: { command }, _meta })).content[0].text;
+      };
+      await asUser("u1", "c1", "echo private > note");
+      assert.equal(await asUser("u1", "c2", "cat note"), "private\n");
+      assert.equal(await asUser("u2", "c3", "ls; echo end"), "end\n");
+      assert.match(await asUser("u2", "c1", "cat note"), /^mcpsh: nothing was run/);
+      assert.deepEqual(await list(), []);
+    });
+
     test("bad paths and large bodies are refused, and change nothing", async () => {
       const { url, at, status, list } = await deploy({ storageSize: 20_000, valueSize: 15_000 });
       await (await client("modern", url, ana)).shell("mkdir d; ln -s /tmp link; seq 2000 > f");

@@ -52,9 +52,11 @@ test("now does not change when a run is repeated for more input", async () => {
 test("only filters that cannot run long skip the watchdog", () => {
   const quick = [".id", '.items[] | select(.state == "open") | .id', '"\\(.a) \\(.b)"', "{id, name}", '.a // "none"'];
   const risky = ["def f: f; f", "repeat(1)", "{a: .[], b: .[]}", '"x" * 1e9', "[..]", ".[1e8] = 1", '"\\(range(1e9))"'];
-  for (const filter of quick) assert.ok(isTrivial(["-r", filter], 100), filter);
-  for (const filter of [...risky, "[.,.]|".repeat(9)]) assert.ok(!isTrivial(["-r", filter], 100), filter);
-  assert.ok(!isTrivial(["-f", ".id"], 100) && !isTrivial([".id"], 1e6));
+  for (const filter of quick) assert.ok(isTrivial(["-r", filter], 100, Number), filter);
+  for (const filter of [...risky, "[.,.]|".repeat(9)]) assert.ok(!isTrivial(["-r", filter], 100, Number), filter);
+  assert.ok(!isTrivial(["-f", ".id"], 100, Number) && !isTrivial([".id"], 1e6, Number));
+  // Each file here is as long as its name says.
+  assert.ok(isTrivial([".id", "8000"], 0, Number) && !isTrivial([".id", "8000", "90000"], 0, Number));
 });
 
 test("every builtin compiles when it is the only one named", async () => {

@@ -6,6 +6,7 @@ import type { Engine } from "../../shell/engine.js";
 import { Listings } from "../../shell/listings.js";
 import { Outlook } from "../../shell/outlook.js";
 import { ownFunctions } from "../../shell/own-names.js";
+import type { HostOptions } from "../../shell/run.js";
 import { idOf, StoreError } from "../../shell/store/store.js";
 import type { Audience, CallOptions } from "../../shell/types.js";
 import { errorResult, type Fields } from "../../sources/results.js";
@@ -62,8 +63,9 @@ export class Visit {
 
   async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
     const { admission, engine } = this.hub;
+    const endUser = endUserIn(params._meta);
     const result = await admission
-      .run(admission.calls, this.subject, () => this.dispatch(params, { ...options, ...this.audience }))
+      .run(admission.calls, this.subject, () => this.dispatch(params, { ...options, ...this.audience, endUser }))
       .catch(resultOfRefusal);
     return params.name === "shell" ? withinCap(result, engine.maxOutputChars) : result;
   }
@@ -103,7 +105,7 @@ export class Visit {
     return keyIn(_meta) ?? nameOf("handle", ownFunctions.includes(name) ? args?.session : undefined) ?? this.connection;
   }
 
-  private async dispatch(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
+  private async dispatch(params: CallToolRequestParams, options: HostOptions): Promise<ToolResult> {
     const { conversations } = this.hub;
     const { name: tool, arguments: args = {} } = params;
     const name = this.nameIn(params);
@@ -121,6 +123,12 @@ function resultOfRefusal(error: unknown): ToolResult {
   if (error instanceof Refusal) return errorResult(`mcpsh: ${error.message}`);
   if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);
   throw error;
+}
+
+/** AIVAX serves many people with one token. */
+function endUserIn(meta: CallToolRequestParams["_meta"]): string | undefined {
+  const id = meta?._aiv_external_user_id;
+  return typeof id === "string" || typeof id === "number" ? String(id) : undefined;
 }
 
 function narrowingOf(headers: Headers): Audience {

@@ -4,7 +4,7 @@ import { charLength } from "../../io/text.js";
 import { ExpansionError, FatalError } from "../errors.js";
 import type { Source } from "../parse.js";
 import type { Shell } from "../shell.js";
-import { assign, getElement } from "../variables/access.js";
+import { assign, getElement, getScalar } from "../variables/access.js";
 import { isName, isWholeArray, type Reference } from "../variables/reference.js";
 import {
   arrayKeys,
@@ -21,11 +21,14 @@ import { withTildes, wordPieces } from "./pieces.js";
 import { joinList, type List } from "./sinks.js";
 import { compilePieces, compileText, type Emitter, type Expander, emitValue } from "./word.js";
 
-export function compileParameter(
-  part: ParameterExpansionPart | SimpleExpansionPart,
-  source: Source,
-  quoted: boolean,
-): Emitter {
+export type ParameterPart = ParameterExpansionPart | SimpleExpansionPart;
+
+/** `$name`, if it is a variable's name. */
+export function compileVariable(name: string): Expander<string> | undefined {
+  return isName(name) ? (sh) => getScalar(sh, name) ?? unbound(sh, { name }) : undefined;
+}
+
+export function compileParameter(part: ParameterPart, source: Source, quoted: boolean): Emitter {
   const name = part.type === "SimpleExpansion" ? part.text.slice(1) : part.parameter;
   const read = parameterReader(name);
   if (!read) return badSubstitution(part.text);

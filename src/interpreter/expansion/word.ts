@@ -8,7 +8,7 @@ import type { Source } from "../parse.js";
 import type { Shell } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 import { type Alternatives, parseBraces } from "./braces.js";
-import { compileParameter } from "./parameter.js";
+import { compileParameter, compileVariable, type ParameterPart } from "./parameter.js";
 import { isBareName, isBareText, type Piece, splitPieces, withLongestNames, withTildes, wordPieces } from "./pieces.js";
 import { type Escape, FieldSink, type List, type Sink, TextSink } from "./sinks.js";
 import { compileCommandSubstitution, compileProcessSubstitution } from "./substitution.js";
@@ -26,8 +26,22 @@ export function emitValue(sink: Sink, value: string | List, quoted: boolean): Ma
   return quoted ? sink.quoted(value) : sink.unquoted(value);
 }
 
-function emitting(expand: Expander<string>, quoted: boolean): Emitter {
-  return (sh, sink) => after(expand(sh), (value) => emitValue(sink, value, quoted));
+/** An expansion that always gives one string. Most words are one of these alone, and then need no sink. */
+function compileScalar(piece: Piece | undefined): Expander<string> | undefined {
+  if (piece?.type !== "expansion") return undefined;
+  const { part, source } = piece;
+  switch (part.type) {
+    case "CommandExpansion":
+      return compileCommandSubstitution(part, source);
+    case "ArithmeticExpansion": {
+      const compute = compileArithmetic(part.text.startsWith("$[") ? part.text.slice(2, -1) : part.text.slice(3, -2));
+      return (sh) => after(compute(sh), String);
+    }
+    case "SimpleExpansion":
+      return compileVariable(part.text.slice(1));
+    default:
+      return undefined;
+  }
 }
 
 /** `splitText` is for the word in `${x:-a b}`, whose own text is split too. */
@@ -39,18 +53,10 @@ function compilePiece(piece: Piece, splitText: boolean): Emitter {
     return quoted || splitText ? (_, sink) => emitValue(sink, text, quoted) : (_, sink) => sink.literal(text);
   }
   const { part, source } = piece;
-  switch (part.type) {
-    case "CommandExpansion":
-      return emitting(compileCommandSubstitution(part, source), quoted);
-    case "ProcessSubstitution":
-      return emitting(compileProcessSubstitution(part, source), true);
-    case "ArithmeticExpansion": {
-      const compute = compileArithmetic(part.text.startsWith("$[") ? part.text.slice(2, -1) : part.text.slice(3, -2));
-      return emitting((sh) => after(compute(sh), String), quoted);
-    }
-    default:
-      return compileParameter(part, source, quoted);
-  }
+  const isPath = part.type === "ProcessSubstitution";
+  const expand = isPath ? compileProcessSubstitution(part, source) : compileScalar(piece);
+  if (!expand) return compileParameter(part as ParameterPart, source, quoted);
+  return (sh, sink) => after(expand(sh), (value) => emitValue(sink, value, quoted || isPath));
 }
 
 export function compilePieces(pieces: Piece[], splitText = false): Emitter {
@@ -72,6 +78,8 @@ function constantText(pieces: Piece[], protect?: Escape): string | undefined {
 export function compileText(pieces: Piece[], protect?: Escape): Expander<string> {
   const constant = constantText(pieces, protect);
   if (constant !== undefined) return () => constant;
+  const scalar = pieces.length === 1 && !protect && compileScalar(pieces[0]);
+  if (scalar) return scalar;
   const emit = compilePieces(pieces);
   return (sh) => {
     const sink = new TextSink(sh, protect);
@@ -100,6 +108,9 @@ export function compileFieldPieces(pieces: Piece[]): FieldEmitter {
   if (constant !== undefined && !hasGlobSyntax(constantText(marked, escapeGlob) as string)) {
     return (_, sink) => sink.push(constant);
   }
+  const [first] = marked;
+  const scalar = marked.length === 1 && first?.type === "expansion" && first.quoted && compileScalar(first);
+  if (scalar) return (sh, sink) => after(scalar(sh), (value) => sink.push(value));
   const emit = compilePieces(marked);
   return (sh, sink) => after(emit(sh, sink), () => sink.endWord());
 }

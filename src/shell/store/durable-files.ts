@@ -21,7 +21,7 @@ export class DurableFiles {
   private readonly fs: FileSystem;
   private readonly store: Store;
   private readonly stages = new WeakMap<Run, "loading" | "running" | Promise<SyncReport>>();
-  private bound: { subject: string | undefined; mirror: Mirror } | undefined;
+  private bound: { id: string; mirror: Mirror } | undefined;
 
   constructor(fs: FileSystem, store: Store) {
     this.fs = fs;
@@ -32,7 +32,7 @@ export class DurableFiles {
   async load(run: Run): Promise<boolean> {
     this.stages.set(run, "loading");
     try {
-      tell(run, await this.mirrorOf(run.caller).sync());
+      tell(run, await this.mirrorOf(run).sync());
     } catch (error) {
       // Only a script can make room.
       if (error instanceof LimitError) run.notify(`not all of ${home} could be loaded: ${error.message}`);
@@ -51,7 +51,7 @@ export class DurableFiles {
 
   /** Call it before the next script starts, so that no half of that one's work is saved. */
   startSaving(run: Run): void {
-    const saving = this.mirrorOf(run.caller).save();
+    const saving = this.mirrorOf(run).save();
     // By the time it fails, the answer may have gone without it.
     saving.catch(() => {});
     this.stages.set(run, saving);
@@ -77,7 +77,7 @@ export class DurableFiles {
     const synced =
       <Args extends unknown[], Result>(operation: (...args: Args) => Promise<Result>) =>
       async (...args: Args): Promise<Result> => {
-        const mirror = this.mirrorOf(caller);
+        const mirror = this.mirrorOf({ caller });
         await mirror.sync();
         const result = await operation(...args);
         await mirror.save();
@@ -95,17 +95,17 @@ export class DurableFiles {
 
   /** Tells whether everything was saved after all. */
   private reportUnsaved(run: Run, cause: string): boolean {
-    const paths = this.mirrorOf(run.caller).unsaved();
+    const paths = this.mirrorOf(run).unsaved();
     if (paths.length === 0) return true;
     const advice = "Do not repeat its tool calls; check those files in the next call.";
     run.notify(`the script ran, but its changes to ${named(paths)} were not saved: ${cause}. ${advice}`);
     return false;
   }
 
-  private mirrorOf(caller: Caller | undefined): Mirror {
-    const subject = caller?.subject;
-    this.bound ??= { subject, mirror: new Mirror(this.fs, this.store, workspaceId(subject), isDurable) };
-    if (this.bound.subject !== subject) throw new Error("this session holds the files of another caller");
+  private mirrorOf({ caller, endUser }: { caller: Caller | undefined; endUser?: string }): Mirror {
+    const id = workspaceId(caller?.subject, endUser);
+    this.bound ??= { id, mirror: new Mirror(this.fs, this.store, id, isDurable) };
+    if (this.bound.id !== id) throw new Error("this session holds the files of another caller");
     return this.bound.mirror;
   }
 }

@@ -63,6 +63,6 @@ export function idOf(...parts: unknown[]): string {
 }
 
 /** Those who are not signed in, as in the REPL, have one workspace, which no subject can name. */
-export function workspaceId(subject: string | undefined): string {
-  return idOf("workspace", subject ?? null);
+export function workspaceId(subject: string | undefined, endUser?: string): string {
+  return idOf("workspace", subject ?? null, ...(endUser ? [endUser] : []));
 }

@@ -47,7 +47,11 @@ export class Runner {
     let outcome: Outcome = needsWorker;
     for (let spentMs = 0; inputLength < room && spentMs < maxTotalMs; ) {
       const start = now();
-      outcome = this.attempt(job, world, isTrivial(args, inputLength));
+      outcome = this.attempt(
+        job,
+        world,
+        isTrivial(args, stdin ? inputLength : 0, (path) => fileLength(io, path)),
+      );
       spentMs += now() - start;
       await world.print(this.machine.stdout.take(), this.machine.stderr.take());
       if (typeof outcome !== "object") break;
@@ -66,8 +70,9 @@ export class Runner {
     };
     const host: Host = {
       stat: (path) => world.stat(path),
-      // All that a trivial call can open is ~/.jq, which may give its words another meaning.
-      open: (descriptor, path) => (trivial ? cutOff(needsWorker) : world.open(descriptor, path)),
+      // Beside its operands, a trivial call can open only ~/.jq, which may give its words another meaning.
+      open: (descriptor, path) =>
+        trivial && !job.args.includes(path) ? cutOff(needsWorker) : world.open(descriptor, path),
       read: (descriptor, index) => world.source(descriptor).chunk(index) ?? cutOff(world.source(descriptor)),
       now: (index) => (world.times[index] ??= Date.now()),
       reserve: (size) => size > maxMemory && cutOff(needsWorker),
@@ -85,4 +90,10 @@ export class Runner {
     this.machine = new Machine(this.module, stdout, stderr);
     return needsWorker;
   }
+}
+
+/** Anything but a regular file could go on for ever. */
+function fileLength(io: Context, path: string): number {
+  const node = io.fs.find(path, io.cwd);
+  return node?.type === "file" && !path.endsWith(".jq") ? node.content.length : Number.POSITIVE_INFINITY;
 }

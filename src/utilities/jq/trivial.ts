@@ -1,5 +1,5 @@
-/** With these three bounds, the worst trivial call takes a few milliseconds. */
-const maxInputLength = 2048;
+/** With these three bounds, the worst trivial call takes some tens of milliseconds. */
+const maxDoubledLength = 32 * 1024;
 const maxFilterLength = 160;
 /** Each `,`, `+` or `\(` can double the number or the size of the results. */
 const maxDoublings = 4;
@@ -24,13 +24,16 @@ const plainWords = new Set(
  * Whether a call is sure to be quick, so that it can do without `runBriefly`, whose watchdog thread
  * costs as much as such a call. It admits the likes of `jq -r .id` in a loop.
  */
-export function isTrivial(args: readonly string[], inputLength: number): boolean {
-  const [filter = "-", ...others] = args.filter((arg) => !plainFlag.test(arg));
-  if (others.length > 0 || /^-|#/.test(filter)) return false;
-  if (inputLength > maxInputLength || filter.length > maxFilterLength) return false;
+export function isTrivial(args: readonly string[], stdinLength: number, lengthOf: (path: string) => number): boolean {
+  const [filter = "-", ...paths] = args.filter((arg) => !plainFlag.test(arg));
+  if (/^-|#/.test(filter) || paths.some((path) => path.startsWith("-"))) return false;
+  const inputLength = paths.reduce((total, path) => total + lengthOf(path), stdinLength);
+  if (filter.length > maxFilterLength) return false;
   // Only without escapes is it plain where a string ends.
   const code = filter.includes("\\") ? filter : filter.replace(/"[^"]*"/g, '""');
   const rest = code.replace(leadingPath, "");
-  if (costlySyntax.test(rest) || (rest.match(/[,+]|\\\(/g)?.length ?? 0) > maxDoublings) return false;
+  const doublings = rest.match(/[,+]|\\\(/g)?.length ?? 0;
+  if (costlySyntax.test(rest) || doublings > maxDoublings || inputLength * 2 ** doublings > maxDoubledLength)
+    return false;
   return (rest.replace(inert, " ").match(/@?[A-Za-z_]\w*/g) ?? []).every((word) => plainWords.has(word));
 }
