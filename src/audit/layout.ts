@@ -1,5 +1,5 @@
+import { displayWidth } from "../io/display-width.js";
 import { clip, escapeUnseen } from "../tools/prose.js";
-import { displayWidth } from "../utilities/display-width.js";
 
 const digits = new Intl.NumberFormat("en-US");
 

@@ -1,6 +1,6 @@
 import type { Budget } from "../io/budget.js";
+import { compiledCache } from "../io/cache.js";
 import type { Maybe } from "../io/maybe.js";
-import { compiledCache } from "./cache.js";
 import { LiteralGlob } from "./glob-literal.js";
 import { parseGlob } from "./glob-parser.js";
 import { RegexGlob } from "./glob-regex.js";

@@ -1,4 +1,4 @@
-import { compiledCache } from "./cache.js";
+import { compiledCache } from "../io/cache.js";
 import { Regex } from "./guarded.js";
 import type { RegexOptions } from "./parse.js";
 

@@ -4,9 +4,9 @@ import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
 import type { Input } from "../io/streams.js";
 import { fromBytes } from "../io/text.js";
-import { byteGroups } from "./byte-strings.js";
-import { parseCount, refuseExtraOperands } from "./flag-values.js";
-import { Wrapper } from "./wrapper.js";
+import { byteGroups } from "./shared/byte-strings.js";
+import { parseCount, refuseExtraOperands } from "./shared/flag-values.js";
+import { Wrapper } from "./shared/line-wrapper.js";
 
 export const base64: Command = defineCommand({
   name: "base64",

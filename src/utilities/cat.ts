@@ -5,8 +5,8 @@ import { FileError } from "../fs/errors.js";
 import { after, each, type Maybe, repeat } from "../io/maybe.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
-import { caretNotation, toByteString } from "./byte-strings.js";
-import { orStdin, regularFile, tryOpen } from "./input-files.js";
+import { caretNotation, toByteString } from "./shared/byte-strings.js";
+import { orStdin, regularFile, tryOpen } from "./shared/input-files.js";
 
 interface Style {
   number?: boolean;

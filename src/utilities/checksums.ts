@@ -6,9 +6,9 @@ import type { OptionValues } from "../command/options.js";
 import { FileError } from "../fs/errors.js";
 import type { Input } from "../io/streams.js";
 import { toBytes } from "../io/text.js";
-import { byteLines, fromByteString } from "./byte-strings.js";
-import { tryOpen } from "./input-files.js";
-import { searchable } from "./split-fields.js";
+import { byteLines, fromByteString } from "./shared/byte-strings.js";
+import { tryOpen } from "./shared/input-files.js";
+import { searchable } from "./shared/split-fields.js";
 
 const table = {
   check: { short: "c", help: "check the sums listed in the files" },

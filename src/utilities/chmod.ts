@@ -2,8 +2,8 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { type WalkEntry, walkTree } from "../fs/walk.js";
 import type { Maybe } from "../io/maybe.js";
-import { type ModeChange, parseMode, permissionText } from "./files/mode.js";
-import { eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { type ModeChange, parseMode, permissionText } from "./shared/files/mode.js";
+import { eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 const shown = (mode: number): string => `${mode.toString(8).padStart(4, "0")} (${permissionText(mode)})`;
 

@@ -5,8 +5,8 @@ import { ShellError, UsageError } from "../io/errors.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { byteInput, caretNotation, countOf } from "./byte-strings.js";
-import { parseOffset, refuseExtraOperands } from "./flag-values.js";
+import { byteInput, caretNotation, countOf } from "./shared/byte-strings.js";
+import { parseOffset, refuseExtraOperands } from "./shared/flag-values.js";
 
 const [same, different, trouble] = [0, 1, 2];
 /** The digits of the largest offset, which GNU makes room for when it knows no size. */

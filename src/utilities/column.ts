@@ -2,15 +2,15 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
+import { displayWidth } from "../io/display-width.js";
 import { ShellError } from "../io/errors.js";
 import { entryOverhead } from "../io/limits.js";
 import { each, type Maybe } from "../io/maybe.js";
 import { preview } from "../io/text.js";
-import { byteLines, fromByteString, toByteString } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { displayWidth } from "./display-width.js";
-import { parseCount } from "./flag-values.js";
-import { searchable, splitFields } from "./split-fields.js";
+import { byteLines, fromByteString, toByteString } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseCount } from "./shared/flag-values.js";
+import { searchable, splitFields } from "./shared/split-fields.js";
 
 const table = {
   table: { short: "t", help: "align fields as a table" },

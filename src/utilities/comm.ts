@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
-import { toByteString } from "./byte-strings.js";
-import { pairOptions, SortedPair } from "./sorted-pair.js";
+import { toByteString } from "./shared/byte-strings.js";
+import { pairOptions, SortedPair } from "./shared/sorted-pair.js";
 
 interface Side {
   line: string | undefined;

@@ -2,10 +2,10 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { directoryName, joinPath } from "../fs/paths.js";
 import type { FollowLinks } from "../fs/walk.js";
-import { Copier } from "./files/copy.js";
-import { badUsage, eachOperand } from "./files/operands.js";
-import { planTargets, targetOptions } from "./files/targets.js";
-import { parseChoice } from "./flag-values.js";
+import { Copier } from "./shared/files/copy.js";
+import { planTargets, targetOptions } from "./shared/files/targets.js";
+import { parseChoice } from "./shared/flag-values.js";
+import { badUsage, eachOperand } from "./shared/operands.js";
 
 const linkRules: Record<string, FollowLinks> = {
   archive: "never",

@@ -1,7 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { directoryName } from "../fs/paths.js";
-import { eachOperand, requireOperands } from "./files/operands.js";
+import { eachOperand, requireOperands } from "./shared/operands.js";
 
 export const dirname: Command = defineCommand({
   name: "dirname",

@@ -4,10 +4,10 @@ import type { FsNode } from "../fs/nodes.js";
 import { baseName } from "../fs/paths.js";
 import { type WalkEntry, walkTree } from "../fs/walk.js";
 import { after, type Maybe } from "../io/maybe.js";
-import { anyGlob } from "./files/globs.js";
-import { diskUsageOf, humanSize, measure, sizeInBlocks, sizeOf } from "./files/metadata.js";
-import { eachOperand } from "./files/operands.js";
-import { parseCount, parseSize } from "./flag-values.js";
+import { anyGlob } from "./shared/files/globs.js";
+import { diskUsageOf, humanSize, measure, sizeInBlocks, sizeOf } from "./shared/files/metadata.js";
+import { parseCount, parseSize } from "./shared/flag-values.js";
+import { eachOperand } from "./shared/operands.js";
 
 export const du: Command = defineCommand({
   name: "du",

@@ -2,7 +2,7 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { UsageError } from "../io/errors.js";
 import { after, each } from "../io/maybe.js";
-import { quoted } from "./files/operands.js";
+import { quoted } from "./shared/operands.js";
 
 const failureCode = 125;
 

@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { refuseExtraOperands } from "./flag-values.js";
+import { refuseExtraOperands } from "./shared/flag-values.js";
 
 const reference = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g;
 

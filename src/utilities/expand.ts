@@ -1,10 +1,10 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
-import { byteInput } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseCount } from "./flag-values.js";
-import { splitFields } from "./split-fields.js";
+import { byteInput } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseCount } from "./shared/flag-values.js";
+import { splitFields } from "./shared/split-fields.js";
 
 const mostStops = 1000;
 

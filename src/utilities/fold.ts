@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { byteInput } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseCount } from "./flag-values.js";
+import { byteInput } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseCount } from "./shared/flag-values.js";
 
 export const fold: Command = defineCommand({
   name: "fold",

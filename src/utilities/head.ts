@@ -4,8 +4,8 @@ import { defineCommand } from "../command/define.js";
 import type { Maybe } from "../io/maybe.js";
 import type { Input } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { regularFile } from "./input-files.js";
-import { eachWithHeader, type Portion, parsePortion, portionOptions, takeFirst, takeLast } from "./portions.js";
+import { regularFile } from "./shared/input-files.js";
+import { eachWithHeader, type Portion, parsePortion, portionOptions, takeFirst, takeLast } from "./shared/portions.js";
 
 const pipeBlockSize = 8192;
 

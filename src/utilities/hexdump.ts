@@ -1,9 +1,9 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
-import { dump } from "./dump.js";
-import { parseOffset } from "./flag-values.js";
-import { printableText } from "./od-formats.js";
+import { dump } from "./shared/dump.js";
+import { printableText } from "./shared/dump-formats.js";
+import { parseOffset } from "./shared/flag-values.js";
 
 export const hexdump: Command = defineCommand({
   name: "hexdump",

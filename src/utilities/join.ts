@@ -6,10 +6,10 @@ import { ShellError } from "../io/errors.js";
 import { entryOverhead } from "../io/limits.js";
 import { after, each, type Maybe, repeat } from "../io/maybe.js";
 import { preview } from "../io/text.js";
-import { fromByteString, skipBlanks, toByteString, upperCase } from "./byte-strings.js";
-import { parseChoice, parseCount, parseSeparator } from "./flag-values.js";
-import { pairOptions, SortedPair } from "./sorted-pair.js";
-import { splitFields } from "./split-fields.js";
+import { fromByteString, skipBlanks, toByteString, upperCase } from "./shared/byte-strings.js";
+import { parseChoice, parseCount, parseSeparator } from "./shared/flag-values.js";
+import { pairOptions, SortedPair } from "./shared/sorted-pair.js";
+import { splitFields } from "./shared/split-fields.js";
 
 const table = {
   t: { short: "t", value: "CHAR", help: "what separates fields (blanks)" },

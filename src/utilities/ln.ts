@@ -2,9 +2,9 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { directoryName } from "../fs/paths.js";
 import { ShellError } from "../io/errors.js";
-import { canonicalPath, relativePath } from "./files/canonical.js";
-import { badUsage, eachOperand, quoted, tryTo } from "./files/operands.js";
-import { backUp, planTargets, requireDistinct, targetOptions, transferLine } from "./files/targets.js";
+import { canonicalPath, relativePath } from "./shared/files/canonical.js";
+import { backUp, planTargets, requireDistinct, targetOptions, transferLine } from "./shared/files/targets.js";
+import { badUsage, eachOperand, quoted, tryTo } from "./shared/operands.js";
 
 export const ln: Command = defineCommand({
   name: "ln",

@@ -2,8 +2,8 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { after, each, type Maybe } from "../io/maybe.js";
-import { parseMode } from "./files/mode.js";
-import { eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { parseMode } from "./shared/files/mode.js";
+import { eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 export const mkdir: Command = defineCommand({
   name: "mkdir",

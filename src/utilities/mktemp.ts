@@ -3,7 +3,7 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { joinPath } from "../fs/paths.js";
 import { ShellError } from "../io/errors.js";
-import { badUsage, eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { badUsage, eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const maxTries = 100;

@@ -2,7 +2,6 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { baseName } from "../fs/paths.js";
 import { ShellError } from "../io/errors.js";
-import { eachOperand, quoted, tryTo } from "./files/operands.js";
 import {
   backUp,
   claimTarget,
@@ -11,7 +10,8 @@ import {
   requireDistinct,
   targetOptions,
   transferLine,
-} from "./files/targets.js";
+} from "./shared/files/targets.js";
+import { eachOperand, quoted, tryTo } from "./shared/operands.js";
 
 export const mv: Command = defineCommand({
   name: "mv",

@@ -3,10 +3,10 @@ import { defineCommand } from "../command/define.js";
 import type { Budget } from "../io/budget.js";
 import { after, each, type Maybe } from "../io/maybe.js";
 import { compileRegex } from "../pattern/regex.js";
-import { byteLines, fromByteString, toByteString } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseChoice, parseCount } from "./flag-values.js";
-import { searchable } from "./split-fields.js";
+import { byteLines, fromByteString, toByteString } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseChoice, parseCount } from "./shared/flag-values.js";
+import { searchable } from "./shared/split-fields.js";
 
 const formats = {
   ln: (number: number, width: number): string => String(number).padEnd(width),

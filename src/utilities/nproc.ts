@@ -1,7 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { after } from "../io/maybe.js";
-import { parseCount } from "./flag-values.js";
+import { parseCount } from "./shared/flag-values.js";
 
 /** The host's count is not a script's business. This one makes `xargs -P "$(nproc)"` overlap tool calls. */
 const processors = 4;

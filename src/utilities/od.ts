@@ -1,9 +1,9 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
-import { dump } from "./dump.js";
-import { parseChoice, parseCount, parseOffset } from "./flag-values.js";
-import { type DumpFormat, parseFormats, printableText } from "./od-formats.js";
+import { dump } from "./shared/dump.js";
+import { type DumpFormat, parseFormats, printableText } from "./shared/dump-formats.js";
+import { parseChoice, parseCount, parseOffset } from "./shared/flag-values.js";
 
 const shorthands: Record<string, string> = {
   a: "a",

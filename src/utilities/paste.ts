@@ -3,11 +3,11 @@ import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
 import { controlEscapes } from "../io/escapes.js";
-import { byteLines, toByteString } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { terminatorOf, zeroTerminated } from "./flag-values.js";
-import { orStdin } from "./input-files.js";
-import { LineReader } from "./line-reader.js";
+import { byteLines, toByteString } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { terminatorOf, zeroTerminated } from "./shared/flag-values.js";
+import { orStdin } from "./shared/input-files.js";
+import { LineReader } from "./shared/line-reader.js";
 
 /** The delimiter that follows the item with this index. */
 type Delimiters = (index: number) => string;

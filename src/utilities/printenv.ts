@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { eachOperand } from "./files/operands.js";
+import { eachOperand } from "./shared/operands.js";
 
 export const printenv: Command = defineCommand({
   name: "printenv",

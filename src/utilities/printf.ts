@@ -1,14 +1,14 @@
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
+import { compiledCache } from "../io/cache.js";
 import { UsageError } from "../io/errors.js";
 import { decodeEscapes } from "../io/escapes.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
 import { backslashQuote } from "../io/quote.js";
 import { byteLength, fromBytes, preview, toBytes } from "../io/text.js";
-import { compiledCache } from "../pattern/cache.js";
-import { type Conversion, pad, parseFormat, resolveSizes } from "./format/conversion.js";
-import { formatInteger, formatReal } from "./format/numbers.js";
-import { ShellArguments } from "./format/shell-arguments.js";
+import { type Conversion, pad, parseFormat, resolveSizes } from "./shared/format/conversion.js";
+import { formatInteger, formatReal } from "./shared/format/numbers.js";
+import { ShellArguments } from "./shared/format/shell-arguments.js";
 
 type Part = string | Conversion;
 

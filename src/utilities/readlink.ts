@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
-import { canonicalPath } from "./files/canonical.js";
-import { eachOperand, requireOperands } from "./files/operands.js";
+import { canonicalPath } from "./shared/files/canonical.js";
+import { eachOperand, requireOperands } from "./shared/operands.js";
 
 export const readlink: Command = defineCommand({
   name: "readlink",

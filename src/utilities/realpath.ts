@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { joinPath } from "../fs/paths.js";
-import { canonicalPath, relativePath } from "./files/canonical.js";
-import { eachOperand, requireOperands } from "./files/operands.js";
+import { canonicalPath, relativePath } from "./shared/files/canonical.js";
+import { eachOperand, requireOperands } from "./shared/operands.js";
 
 export const realpath: Command = defineCommand({
   name: "realpath",

@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { byteBoundary, byteInput, fromByteString } from "./byte-strings.js";
+import { byteBoundary, byteInput, fromByteString } from "./shared/byte-strings.js";
 
 const pieceSize = 256 * 1024;
 

@@ -6,7 +6,7 @@ import { baseName } from "../fs/paths.js";
 import { type WalkEntry, walkTree } from "../fs/walk.js";
 import { ShellError } from "../io/errors.js";
 import type { Maybe } from "../io/maybe.js";
-import { eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 export const rm: Command = defineCommand({
   name: "rm",

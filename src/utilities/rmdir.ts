@@ -2,7 +2,7 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
 import { baseName, directoryName } from "../fs/paths.js";
-import { eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 export const rmdir: Command = defineCommand({
   name: "rmdir",

@@ -4,9 +4,9 @@ import type { Budget } from "../io/budget.js";
 import { ShellError } from "../io/errors.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
 import { flatten, preview } from "../io/text.js";
-import { parseFormat, resolveSizes } from "./format/conversion.js";
-import { nearestLongDouble, withPoint } from "./format/digits.js";
-import { formatReal } from "./format/numbers.js";
+import { parseFormat, resolveSizes } from "./shared/format/conversion.js";
+import { nearestLongDouble, withPoint } from "./shared/format/digits.js";
+import { formatReal } from "./shared/format/numbers.js";
 
 /** `units` × 10^-`decimals`, exactly. */
 interface Decimal {

@@ -4,10 +4,10 @@ import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
 import { entryOverhead } from "../io/limits.js";
 import { preview } from "../io/text.js";
-import { toByteString } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./flag-values.js";
-import { LineStore } from "./line-store.js";
+import { toByteString } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
+import { LineStore } from "./shared/line-store.js";
 
 interface Pool {
   size: number;

@@ -1,7 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { UsageError } from "../io/errors.js";
-import { parseDuration } from "./duration.js";
+import { parseDuration } from "./shared/duration.js";
 
 export const sleep: Command = defineCommand({
   name: "sleep",

@@ -7,11 +7,11 @@ import { entryOverhead } from "../io/limits.js";
 import type { Maybe } from "../io/maybe.js";
 import { Collector, type Input, type Output, textInput } from "../io/streams.js";
 import { preview } from "../io/text.js";
-import { byteInput } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseCount, parseSeparator, parseSize, refuseExtraOperands } from "./flag-values.js";
-import { holdBytes } from "./input-files.js";
-import { type Portion, takeFirst } from "./portions.js";
+import { byteInput } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseCount, parseSeparator, parseSize, refuseExtraOperands } from "./shared/flag-values.js";
+import { holdBytes } from "./shared/input-files.js";
+import { type Portion, takeFirst } from "./shared/portions.js";
 
 const table = {
   lines: { short: "l", value: "N", digits: true, help: "lines in each piece (1000)" },

@@ -5,10 +5,10 @@ import type { FsNode } from "../fs/nodes.js";
 import { decodeEscapes } from "../io/escapes.js";
 import { after } from "../io/maybe.js";
 import { strftime } from "./date/strftime.js";
-import { checkFormat, fieldStyle, padField } from "./files/fields.js";
-import { blockSize, diskUsageOf, inodeOf, linkCountOf, measure, owner, sizeOf } from "./files/metadata.js";
-import { modeText } from "./files/mode.js";
-import { badUsage, eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { checkFormat, fieldStyle, padField } from "./shared/files/fields.js";
+import { blockSize, diskUsageOf, inodeOf, linkCountOf, measure, owner, sizeOf } from "./shared/files/metadata.js";
+import { modeText } from "./shared/files/mode.js";
+import { badUsage, eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 const kinds: Record<FsNode["type"], [name: string, bits: number]> = {
   file: ["regular file", 0x8000],

@@ -2,7 +2,7 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
 import type { Maybe } from "../io/maybe.js";
-import { eachWithHeader, parsePortion, portionOptions, takeFirst, takeLast } from "./portions.js";
+import { eachWithHeader, parsePortion, portionOptions, takeFirst, takeLast } from "./shared/portions.js";
 
 const command = defineCommand({
   name: "tail",

@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { UsageError } from "../io/errors.js";
-import { parseDuration } from "./duration.js";
-import { quoted } from "./files/operands.js";
+import { parseDuration } from "./shared/duration.js";
+import { quoted } from "./shared/operands.js";
 
 const failureCode = 125;
 const timedOutCode = 124;

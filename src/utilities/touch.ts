@@ -2,7 +2,7 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { timestamp } from "../fs/nodes.js";
 import { readTime } from "./date/parse.js";
-import { badUsage, eachOperand, quoted, requireOperands } from "./files/operands.js";
+import { badUsage, eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 export const touch: Command = defineCommand({
   name: "touch",

@@ -2,9 +2,9 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import type { Budget } from "../io/budget.js";
 import { byteLength, fromBytes, toBytes } from "../io/text.js";
-import { measure, piecesOf } from "./files/metadata.js";
-import { badUsage, eachOperand, requireOperands } from "./files/operands.js";
-import { parseSize } from "./flag-values.js";
+import { measure, piecesOf } from "./shared/files/metadata.js";
+import { parseSize } from "./shared/flag-values.js";
+import { badUsage, eachOperand, requireOperands } from "./shared/operands.js";
 
 const adjustments: Record<string, (size: number, amount: number) => number> = {
   "+": (size, amount) => size + amount,

@@ -2,10 +2,10 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
 import { ShellError } from "../io/errors.js";
-import { byteLines, skipFields, upperCase } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseChoice, parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./flag-values.js";
-import { searchable } from "./split-fields.js";
+import { byteLines, skipFields, upperCase } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { parseChoice, parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
+import { searchable } from "./shared/split-fields.js";
 
 const table = {
   count: { short: "c", help: "put the count before each line" },

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { after } from "../io/maybe.js";
-import { requireOperands } from "./files/operands.js";
+import { requireOperands } from "./shared/operands.js";
 
 export const uuidgen: Command = defineCommand({
   name: "uuidgen",

@@ -2,11 +2,11 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
+import { charWidth } from "../io/display-width.js";
 import { type Input, textInput } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { characterChunks, countOf } from "./byte-strings.js";
-import { charWidth } from "./display-width.js";
-import { orStdin, regularFile, tryOpen } from "./input-files.js";
+import { characterChunks, countOf } from "./shared/byte-strings.js";
+import { orStdin, regularFile, tryOpen } from "./shared/input-files.js";
 
 const measures = ["lines", "words", "chars", "bytes", "maxLineLength"] as const;
 type Measure = (typeof measures)[number];

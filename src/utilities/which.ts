@@ -1,7 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { after } from "../io/maybe.js";
-import { eachOperand } from "./files/operands.js";
+import { eachOperand } from "./shared/operands.js";
 
 export const which: Command = defineCommand({
   name: "which",

@@ -6,13 +6,13 @@ import { FileError } from "../fs/errors.js";
 import { ShellError } from "../io/errors.js";
 import { Collector, type Input, textInput } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { byteGroups, byteLines } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseOffset, refuseExtraOperands } from "./flag-values.js";
-import { tryOpen } from "./input-files.js";
-import { printableText } from "./od-formats.js";
-import { takeFirst, takeLast } from "./portions.js";
-import { Wrapper } from "./wrapper.js";
+import { byteGroups, byteLines } from "./shared/byte-strings.js";
+import { ByteWriter } from "./shared/byte-writer.js";
+import { printableText } from "./shared/dump-formats.js";
+import { parseOffset, refuseExtraOperands } from "./shared/flag-values.js";
+import { tryOpen } from "./shared/input-files.js";
+import { Wrapper } from "./shared/line-wrapper.js";
+import { takeFirst, takeLast } from "./shared/portions.js";
 
 const table = {
   p: { short: "p", help: "plain hex" },

@@ -1,6 +1,6 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from "node:readline";
 import { PassThrough } from "node:stream";
-import { displayWidth } from "../../utilities/display-width.js";
+import { displayWidth } from "../../io/display-width.js";
 import type { Completion } from "./complete.js";
 import type { Keyboard, Stroke } from "./keyboard.js";
 import { canRedraw, harmless, screen } from "./terminal.js";

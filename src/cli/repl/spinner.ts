@@ -1,7 +1,7 @@
 import type { Progress } from "../../catalog/source.js";
+import { displayWidth } from "../../io/display-width.js";
 import { now } from "../../io/scheduler.js";
 import { oneLine } from "../../tools/prose.js";
-import { displayWidth } from "../../utilities/display-width.js";
 import { canRedraw, harmless, screen, tint } from "./terminal.js";
 
 const frames = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";

@@ -6,7 +6,7 @@ import { after, always, attempt, type Maybe, repeat } from "../../io/maybe.js";
 import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import { joinRawBytes, sliceChars } from "../../io/text.js";
-import { parseDuration } from "../../utilities/duration.js";
+import { parseDuration } from "../../utilities/shared/duration.js";
 import { fieldSeparators } from "../expansion/ifs.js";
 import type { Shell } from "../shell.js";
 import { assign, assignArray, setScalar } from "../variables/access.js";

@@ -1,5 +1,5 @@
+import { compiledCache } from "../../io/cache.js";
 import type { Task } from "../../io/task.js";
-import { compiledCache } from "../../pattern/cache.js";
 import { asArray, discard, store, toKey } from "./array.js";
 import { builtins } from "./builtins.js";
 import { BodyCompiler } from "./compile-statement.js";

@@ -1,7 +1,7 @@
+import { compiledCache } from "../../io/cache.js";
 import { charLength, preview, sliceChars } from "../../io/text.js";
-import { compiledCache } from "../../pattern/cache.js";
-import { type Conversion, pad, parseFormat, resolveSizes } from "../format/conversion.js";
-import { formatFloat, formatInteger } from "../format/numbers.js";
+import { type Conversion, pad, parseFormat, resolveSizes } from "../shared/format/conversion.js";
+import { formatFloat, formatInteger } from "../shared/format/numbers.js";
 import type { Runtime } from "./runtime.js";
 import { fatal, toNumber, type Value } from "./values.js";
 

@@ -1,5 +1,5 @@
 import { ShellError } from "../../io/errors.js";
-import { powersOfTen } from "../format/digits.js";
+import { powersOfTen } from "../shared/format/digits.js";
 import type { AwkArray } from "./array.js";
 
 /** Input that looks like a number: it prints as it was read and compares as a number. */

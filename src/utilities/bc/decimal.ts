@@ -1,5 +1,5 @@
 import { ShellError } from "../../io/errors.js";
-import { withPoint } from "../format/digits.js";
+import { withPoint } from "../shared/format/digits.js";
 
 /** `units` × 10^-`scale`. */
 export interface Decimal {

@@ -1,8 +1,8 @@
 import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
 import { after, type Maybe } from "../../io/maybe.js";
-import { badUsage, eachOperand, quoted, requireOperands } from "../files/operands.js";
-import { parseChoice } from "../flag-values.js";
+import { parseChoice } from "../shared/flag-values.js";
+import { badUsage, eachOperand, quoted, requireOperands } from "../shared/operands.js";
 import { type Instant, instantOf } from "./calendar.js";
 import { parseDate } from "./parse.js";
 import { formatInstant } from "./strftime.js";

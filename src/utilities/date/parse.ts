@@ -1,6 +1,6 @@
 import type { Context } from "../../command/context.js";
 import { ShellError } from "../../io/errors.js";
-import { quoted } from "../files/operands.js";
+import { quoted } from "../shared/operands.js";
 import { epochMsOf, type Instant, instantOf, isInRange, midnight, secondsPerDay, wallClock } from "./calendar.js";
 import { type Items, NotADate, nanosecondsOf, readItems } from "./items.js";
 import { findZone, momentAt, type Zone } from "./zone.js";

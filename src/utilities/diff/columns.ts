@@ -1,4 +1,4 @@
-import { charWidth } from "../display-width.js";
+import { charWidth } from "../../io/display-width.js";
 import { type Comparison, stretches, withoutNewline } from "./changes.js";
 
 export interface ColumnSettings {

@@ -1,8 +1,8 @@
 import { FileError } from "../../fs/errors.js";
 import { baseName, directoryName } from "../../fs/paths.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
-import { measure } from "../files/metadata.js";
-import { badUsage, tryTo } from "../files/operands.js";
+import { measure } from "../shared/files/metadata.js";
+import { badUsage, tryTo } from "../shared/operands.js";
 import { Batcher } from "../xargs/batcher.js";
 import { compileFormat } from "./printf.js";
 import type { Predicate, Primary, Search } from "./search.js";

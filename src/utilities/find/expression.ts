@@ -1,8 +1,8 @@
 import type { WalkEntry } from "../../fs/walk.js";
 import { after, type Maybe } from "../../io/maybe.js";
 import { readTime } from "../date/parse.js";
-import { badUsage, quoted } from "../files/operands.js";
-import { parseChoice, parseCount } from "../flag-values.js";
+import { parseChoice, parseCount } from "../shared/flag-values.js";
+import { badUsage, quoted } from "../shared/operands.js";
 import { actions } from "./actions.js";
 import { always, type Predicate, type Primary, type Search } from "./search.js";
 import { regexDialects, tests } from "./tests.js";

@@ -2,7 +2,7 @@ import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
 import { type FollowLinks, type Visitor, type WalkEntry, walkTree } from "../../fs/walk.js";
 import { after, type Maybe } from "../../io/maybe.js";
-import { eachOperand, quoted } from "../files/operands.js";
+import { eachOperand, quoted } from "../shared/operands.js";
 import { parseExpression } from "./expression.js";
 import { type Predicate, Search } from "./search.js";
 

@@ -2,10 +2,10 @@ import { baseName, joinPath } from "../../fs/paths.js";
 import type { WalkEntry } from "../../fs/walk.js";
 import { decodeEscapes } from "../../io/escapes.js";
 import { strftime } from "../date/strftime.js";
-import { checkFormat, fieldStyle, padField } from "../files/fields.js";
-import { diskUsageOf, inodeOf, linkCountOf, owner, sizeOf } from "../files/metadata.js";
-import { modeText } from "../files/mode.js";
-import { badUsage } from "../files/operands.js";
+import { checkFormat, fieldStyle, padField } from "../shared/files/fields.js";
+import { diskUsageOf, inodeOf, linkCountOf, owner, sizeOf } from "../shared/files/metadata.js";
+import { modeText } from "../shared/files/mode.js";
+import { badUsage } from "../shared/operands.js";
 import type { Search } from "./search.js";
 import { typeLetters } from "./tests.js";
 

@@ -2,7 +2,7 @@ import type { Context } from "../../command/context.js";
 import { timestamp } from "../../fs/nodes.js";
 import type { FollowLinks, WalkEntry } from "../../fs/walk.js";
 import type { Maybe } from "../../io/maybe.js";
-import { badUsage } from "../files/operands.js";
+import { badUsage } from "../shared/operands.js";
 
 export type Predicate = (entry: WalkEntry) => Maybe<boolean>;
 

@@ -4,10 +4,10 @@ import type { WalkEntry } from "../../fs/walk.js";
 import { after } from "../../io/maybe.js";
 import { compileRegex, type Dialect } from "../../pattern/regex.js";
 import { readTime } from "../date/parse.js";
-import { nameGlob } from "../files/globs.js";
-import { linkCountOf, measure, owner } from "../files/metadata.js";
-import { parseMode } from "../files/mode.js";
-import { badUsage, quoted } from "../files/operands.js";
+import { nameGlob } from "../shared/files/globs.js";
+import { linkCountOf, measure, owner } from "../shared/files/metadata.js";
+import { parseMode } from "../shared/files/mode.js";
+import { badUsage, quoted } from "../shared/operands.js";
 import { always, type Primary, type Search } from "./search.js";
 
 export const typeLetters: Record<FsNode["type"], string> = { file: "f", directory: "d", symlink: "l", device: "c" };

@@ -5,7 +5,7 @@ import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { UsageError } from "../../io/errors.js";
 import { compileGlob } from "../../pattern/glob.js";
 import type { Dialect } from "../../pattern/regex.js";
-import { regularFile, tryOpen } from "../input-files.js";
+import { regularFile, tryOpen } from "../shared/input-files.js";
 import { type GrepInvocation, grepOptions, lastOf, oneOf, settingsOf } from "./options.js";
 import { compileMatcher, readPatterns } from "./patterns.js";
 import { Printer } from "./printer.js";

@@ -5,7 +5,7 @@ import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import { byteLength } from "../../io/text.js";
 import type { Spans } from "../../pattern/searcher.js";
-import { inByteLocale } from "../byte-strings.js";
+import { inByteLocale } from "../shared/byte-strings.js";
 import { LineCursor } from "./cursor.js";
 import type { Settings } from "./options.js";
 import type { Matcher } from "./patterns.js";

@@ -2,9 +2,9 @@ import type { Context } from "../../command/context.js";
 import { type FsNode, timestamp } from "../../fs/nodes.js";
 import { each } from "../../io/maybe.js";
 import { strftime } from "../date/strftime.js";
-import { diskUsageOf, humanSize, inodeOf, linkCountOf, owner, sizeInBlocks } from "../files/metadata.js";
-import { modeText } from "../files/mode.js";
-import { parseChoice } from "../flag-values.js";
+import { diskUsageOf, humanSize, inodeOf, linkCountOf, owner, sizeInBlocks } from "../shared/files/metadata.js";
+import { modeText } from "../shared/files/mode.js";
+import { parseChoice } from "../shared/flag-values.js";
 import { isLong, type Listed, type LsOptions } from "./options.js";
 
 const halfYearMs = 15_778_476_000;

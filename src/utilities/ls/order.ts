@@ -1,8 +1,8 @@
 import type { Budget } from "../../io/budget.js";
 import { after, mapEach } from "../../io/maybe.js";
 import { sortInTurns } from "../../io/sorting.js";
-import { toByteString } from "../byte-strings.js";
-import { parseChoice } from "../flag-values.js";
+import { toByteString } from "../shared/byte-strings.js";
+import { parseChoice } from "../shared/flag-values.js";
 import { version } from "../sort/orderings.js";
 import type { Listed, LsOptions } from "./options.js";
 

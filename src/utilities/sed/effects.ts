@@ -3,7 +3,7 @@ import { FileError } from "../../fs/errors.js";
 import { readAll, readBlock } from "../../io/reading.js";
 import { Collector, type Input, type Output, textInput } from "../../io/streams.js";
 import { toBytes } from "../../io/text.js";
-import { tryOpen } from "../input-files.js";
+import { tryOpen } from "../shared/input-files.js";
 import type { Machine } from "./machine.js";
 import type { Effect, Program } from "./program.js";
 import { listing } from "./text.js";

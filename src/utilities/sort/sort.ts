@@ -5,11 +5,17 @@ import type { OptionSpec, OptionValues } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { ShellError } from "../../io/errors.js";
 import type { Input, Output } from "../../io/streams.js";
-import { byteLines, fromByteString } from "../byte-strings.js";
-import { ByteWriter } from "../byte-writer.js";
-import { parseChoice, parseSeparator, refuseExtraOperands, terminatorOf, zeroTerminated } from "../flag-values.js";
-import { orStdin, tryOpen } from "../input-files.js";
-import { LineStore } from "../line-store.js";
+import { byteLines, fromByteString } from "../shared/byte-strings.js";
+import { ByteWriter } from "../shared/byte-writer.js";
+import {
+  parseChoice,
+  parseSeparator,
+  refuseExtraOperands,
+  terminatorOf,
+  zeroTerminated,
+} from "../shared/flag-values.js";
+import { orStdin, tryOpen } from "../shared/input-files.js";
+import { LineStore } from "../shared/line-store.js";
 import { compareLines, neighbourComparer, parseKey, type SortKey, wholeLine } from "./keys.js";
 import { type Lines, sortedOrder } from "./sorter.js";
 

@@ -1,13 +1,13 @@
-import type { Command } from "../command/command.js";
-import type { Context } from "../command/context.js";
-import { defineCommand } from "../command/define.js";
-import type { OptionValues } from "../command/options.js";
-import { ShellError, UsageError } from "../io/errors.js";
-import { after, each, type Maybe } from "../io/maybe.js";
-import { splitLines } from "../io/reading.js";
-import { preview } from "../io/text.js";
-import { byteInput, skipBlanks, toByteString } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
+import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
+import { defineCommand } from "../../command/define.js";
+import type { OptionValues } from "../../command/options.js";
+import { ShellError, UsageError } from "../../io/errors.js";
+import { after, each, type Maybe } from "../../io/maybe.js";
+import { splitLines } from "../../io/reading.js";
+import { preview } from "../../io/text.js";
+import { byteInput, skipBlanks, toByteString } from "../shared/byte-strings.js";
+import { ByteWriter } from "../shared/byte-writer.js";
 import {
   parseChoice,
   parseCount,
@@ -16,9 +16,9 @@ import {
   parseSize,
   terminatorOf,
   zeroTerminated,
-} from "./flag-values.js";
-import { type Conversion, convertNumber, roundings, scales } from "./numfmt-numbers.js";
-import { splitFields } from "./split-fields.js";
+} from "../shared/flag-values.js";
+import { splitFields } from "../shared/split-fields.js";
+import { type Conversion, convertNumber, roundings, scales } from "./numbers.js";
 
 const table = {
   to: { value: "SCALE", help: "si (1K is 1000), iec (1024) or iec-i (1Ki)" },

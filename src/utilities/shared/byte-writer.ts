@@ -1,7 +1,7 @@
-import type { Context } from "../command/context.js";
-import type { Budget } from "../io/budget.js";
-import { after, each, type Maybe, repeat } from "../io/maybe.js";
-import type { Output } from "../io/streams.js";
+import type { Context } from "../../command/context.js";
+import type { Budget } from "../../io/budget.js";
+import { after, each, type Maybe, repeat } from "../../io/maybe.js";
+import type { Output } from "../../io/streams.js";
 import { byteBoundary, fromByteString } from "./byte-strings.js";
 
 const pieceSize = 64 * 1024;

@@ -1,5 +1,5 @@
-import type { Context } from "../command/context.js";
-import type { Input } from "../io/streams.js";
+import type { Context } from "../../command/context.js";
+import type { Input } from "../../io/streams.js";
 import { byteInput } from "./byte-strings.js";
 
 /** A line's offset, and its share of the arrays that put the lines in order. */

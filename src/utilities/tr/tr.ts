@@ -1,11 +1,11 @@
-import type { Command } from "../command/command.js";
-import { defineCommand } from "../command/define.js";
-import type { OptionValues } from "../command/options.js";
-import { ShellError } from "../io/errors.js";
-import { fromBytes, toBytes } from "../io/text.js";
-import { type ByteTable, translateInPlace } from "./byte-strings.js";
-import { refuseExtraOperands } from "./flag-values.js";
-import { allBytes, type ByteSet, parseSet } from "./tr-sets.js";
+import type { Command } from "../../command/command.js";
+import { defineCommand } from "../../command/define.js";
+import type { OptionValues } from "../../command/options.js";
+import { ShellError } from "../../io/errors.js";
+import { fromBytes, toBytes } from "../../io/text.js";
+import { type ByteTable, translateInPlace } from "../shared/byte-strings.js";
+import { refuseExtraOperands } from "../shared/flag-values.js";
+import { allBytes, type ByteSet, parseSet } from "./sets.js";
 
 const table = {
   delete: { short: "d", help: "delete the bytes in SET1" },

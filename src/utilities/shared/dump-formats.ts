@@ -1,6 +1,6 @@
-import { ShellError } from "../io/errors.js";
-import { controlEscapes } from "../io/escapes.js";
-import { preview } from "../io/text.js";
+import { ShellError } from "../../io/errors.js";
+import { controlEscapes } from "../../io/escapes.js";
+import { preview } from "../../io/text.js";
 
 export interface DumpFormat {
   /** Bytes in each value. */

@@ -1,4 +1,4 @@
-import { ShellError } from "../io/errors.js";
+import { ShellError } from "../../io/errors.js";
 
 const mebi = 1024 * 1024;
 

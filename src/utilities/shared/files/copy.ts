@@ -1,14 +1,14 @@
-import type { Context } from "../../command/context.js";
-import { FileError } from "../../fs/errors.js";
-import type { FsNode } from "../../fs/nodes.js";
-import { descriptorAt } from "../../fs/open.js";
-import { directoryName, joinPath } from "../../fs/paths.js";
-import { type FollowLinks, type WalkEntry, walkTree } from "../../fs/walk.js";
-import { ShellError } from "../../io/errors.js";
-import type { Maybe } from "../../io/maybe.js";
+import type { Context } from "../../../command/context.js";
+import { FileError } from "../../../fs/errors.js";
+import type { FsNode } from "../../../fs/nodes.js";
+import { descriptorAt } from "../../../fs/open.js";
+import { directoryName, joinPath } from "../../../fs/paths.js";
+import { type FollowLinks, type WalkEntry, walkTree } from "../../../fs/walk.js";
+import { ShellError } from "../../../io/errors.js";
+import type { Maybe } from "../../../io/maybe.js";
+import { quoted, tryTo } from "../operands.js";
 import { canonicalPath } from "./canonical.js";
 import { umask } from "./mode.js";
-import { quoted, tryTo } from "./operands.js";
 import { backUp, claimTarget, isKept, type ReplaceChoices, requireDistinct, transferLine } from "./targets.js";
 
 export interface CopyChoices extends ReplaceChoices {

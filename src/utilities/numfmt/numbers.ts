@@ -1,5 +1,5 @@
-import { UsageError } from "../io/errors.js";
-import { preview } from "../io/text.js";
+import { UsageError } from "../../io/errors.js";
+import { preview } from "../../io/text.js";
 
 export const scales = ["none", "si", "iec", "iec-i"] as const;
 export const roundings = ["up", "down", "from-zero", "towards-zero", "nearest"] as const;

@@ -1,7 +1,7 @@
-import type { Context } from "../command/context.js";
-import { after, type Maybe } from "../io/maybe.js";
-import { readBlock, splitLines } from "../io/reading.js";
-import type { Input } from "../io/streams.js";
+import type { Context } from "../../command/context.js";
+import { after, type Maybe } from "../../io/maybe.js";
+import { readBlock, splitLines } from "../../io/reading.js";
+import type { Input } from "../../io/streams.js";
 import { byteInput } from "./byte-strings.js";
 import type { ByteWriter } from "./byte-writer.js";
 

@@ -1,4 +1,4 @@
-import { badUsage } from "./operands.js";
+import { badUsage } from "../operands.js";
 
 const maxFormatLength = 65_536;
 const maxWidth = 1024;

@@ -1,6 +1,6 @@
-import type { OptionSpec } from "../command/options.js";
-import { ShellError } from "../io/errors.js";
-import { preview } from "../io/text.js";
+import type { OptionSpec } from "../../command/options.js";
+import { ShellError } from "../../io/errors.js";
+import { preview } from "../../io/text.js";
 import { toByteString } from "./byte-strings.js";
 import { splitFields } from "./split-fields.js";
 

@@ -1,9 +1,9 @@
-import type { Context } from "../command/context.js";
-import { UsageError } from "../io/errors.js";
-import { after } from "../io/maybe.js";
-import { readChunk } from "../io/reading.js";
-import { type Input, PulledInput } from "../io/streams.js";
-import { fromBytes, splitIntoBytes, toBytes } from "../io/text.js";
+import type { Context } from "../../command/context.js";
+import { UsageError } from "../../io/errors.js";
+import { after } from "../../io/maybe.js";
+import { readChunk } from "../../io/reading.js";
+import { type Input, PulledInput } from "../../io/streams.js";
+import { fromBytes, splitIntoBytes, toBytes } from "../../io/text.js";
 
 // A byte string has one byte at each index, so `slice`, `length` and `<` work on bytes as the GNU
 // tools do. ASCII text is its own byte string.

@@ -1,6 +1,6 @@
-import type { Context } from "../command/context.js";
-import { ShellError } from "../io/errors.js";
-import type { Maybe } from "../io/maybe.js";
+import type { Context } from "../../command/context.js";
+import { ShellError } from "../../io/errors.js";
+import type { Maybe } from "../../io/maybe.js";
 import { ByteWriter } from "./byte-writer.js";
 import { refuseExtraOperands, terminatorOf, zeroTerminated } from "./flag-values.js";
 import { LineReader } from "./line-reader.js";

@@ -1,6 +1,6 @@
-import type { Budget } from "../../io/budget.js";
-import { after, type Maybe, mapEach } from "../../io/maybe.js";
-import { compileGlob, type Glob } from "../../pattern/glob.js";
+import type { Budget } from "../../../io/budget.js";
+import { after, type Maybe, mapEach } from "../../../io/maybe.js";
+import { compileGlob, type Glob } from "../../../pattern/glob.js";
 
 /** A glob as programs read it: `*(1).txt` holds plain parentheses, not one of the shell's pattern lists. */
 export function nameGlob(pattern: string, ignoreCase = false): Glob {

@@ -1,4 +1,4 @@
-import type { Budget } from "../../io/budget.js";
+import type { Budget } from "../../../io/budget.js";
 
 /** One `%` directive of a C-style format. */
 export interface Conversion {

@@ -1,7 +1,7 @@
-import type { FsNode } from "../../fs/nodes.js";
-import type { Budget } from "../../io/budget.js";
-import { after, each, type Maybe } from "../../io/maybe.js";
-import { byteLength, charBoundary } from "../../io/text.js";
+import type { FsNode } from "../../../fs/nodes.js";
+import type { Budget } from "../../../io/budget.js";
+import { after, each, type Maybe } from "../../../io/maybe.js";
+import { byteLength, charBoundary } from "../../../io/text.js";
 import { parseSize } from "../flag-values.js";
 
 /** Every file belongs to the session's one user. */

@@ -1,10 +1,10 @@
-import type { Command } from "../command/command.js";
-import { defineCommand } from "../command/define.js";
-import { ShellError } from "../io/errors.js";
-import { byteLines } from "./byte-strings.js";
-import { ByteWriter } from "./byte-writer.js";
-import { parseCount } from "./flag-values.js";
-import { chooseBreaks, type Measure, type Word } from "./fmt-breaks.js";
+import type { Command } from "../../command/command.js";
+import { defineCommand } from "../../command/define.js";
+import { ShellError } from "../../io/errors.js";
+import { byteLines } from "../shared/byte-strings.js";
+import { ByteWriter } from "../shared/byte-writer.js";
+import { parseCount } from "../shared/flag-values.js";
+import { chooseBreaks, type Measure, type Word } from "./breaks.js";
 
 const widest = 2500;
 const tabWidth = 8;

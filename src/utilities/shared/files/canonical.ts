@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Context } from "../../command/context.js";
-import { FileError } from "../../fs/errors.js";
-import { maxPathLength } from "../../fs/file-system.js";
-import { resolvePath } from "../../fs/paths.js";
+import type { Context } from "../../../command/context.js";
+import { FileError } from "../../../fs/errors.js";
+import { maxPathLength } from "../../../fs/file-system.js";
+import { resolvePath } from "../../../fs/paths.js";
 
 /** Which names of a path have to exist. */
 export type MustExist = "all" | "parents" | "none";

@@ -1,5 +1,5 @@
-import type { FsNode } from "../../fs/nodes.js";
-import { badUsage, quoted } from "./operands.js";
+import type { FsNode } from "../../../fs/nodes.js";
+import { badUsage, quoted } from "../operands.js";
 
 export type ModeChange = (mode: number, isDirectory: boolean) => number;
 

@@ -1,8 +1,8 @@
-import type { Context } from "../command/context.js";
-import { FileError } from "../fs/errors.js";
-import type { FileNode } from "../fs/nodes.js";
-import { readAll } from "../io/reading.js";
-import type { Input } from "../io/streams.js";
+import type { Context } from "../../command/context.js";
+import { FileError } from "../../fs/errors.js";
+import type { FileNode } from "../../fs/nodes.js";
+import { readAll } from "../../io/reading.js";
+import type { Input } from "../../io/streams.js";
 import { byteInput } from "./byte-strings.js";
 
 export function orStdin(operands: readonly string[]): readonly string[] {

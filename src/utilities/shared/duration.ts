@@ -1,5 +1,5 @@
-import { UsageError } from "../io/errors.js";
-import { preview } from "../io/text.js";
+import { UsageError } from "../../io/errors.js";
+import { preview } from "../../io/text.js";
 
 const unitMs: Record<string, number> = { "": 1000, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 

@@ -1,9 +1,9 @@
-import type { Context } from "../../command/context.js";
-import type { FsNode } from "../../fs/nodes.js";
-import { baseName, joinPath } from "../../fs/paths.js";
-import { ShellError } from "../../io/errors.js";
+import type { Context } from "../../../command/context.js";
+import type { FsNode } from "../../../fs/nodes.js";
+import { baseName, joinPath } from "../../../fs/paths.js";
+import { ShellError } from "../../../io/errors.js";
 import { parseChoice } from "../flag-values.js";
-import { badUsage, quoted, requireOperands } from "./operands.js";
+import { badUsage, quoted, requireOperands } from "../operands.js";
 
 /** The options that cp, mv and ln share. */
 export const targetOptions = {

@@ -1,4 +1,4 @@
-import { preview } from "../../io/text.js";
+import { preview } from "../../../io/text.js";
 import { type Reading, type Real, readInteger, readReal } from "./reading.js";
 
 const smallInteger = /^(?:0|-?[1-9]\d{0,14})$/;
