@@ -18,7 +18,7 @@ const maxCountedChars = 8 * 1024 * 1024;
 
 /** A help page of less says too little. */
 const minPageChars = 300;
-const sharingNotice = "[Pages were shortened to fit. One alone says more.]\n";
+const sharingNotice = "[Help was shortened to fit. In a call of its own, a page says more.]\n";
 
 /** The same stdout within `maxChars`, with its help pages sharing the room, if that can be done. */
 export function shortenPages(stdout: string, pages: Pages, maxChars: number): string | undefined {

@@ -62,6 +62,33 @@ const sessions = (count: number) => () =>
 await tenfold("100 sessions over 10,000 tools", sessions(100), sessions(1000));
 printTable(["Work", "ms", "Ten times as much, ms", "Ratio"], rows);
 
+async function tenfoldHeld(name: string, count: number, make: (count: number) => Promise<unknown>) {
+  const kept: unknown[] = [];
+  const heldBy = async (many: number) => {
+    const before = heldMb();
+    kept.push(await make(many));
+    return heldMb() - before;
+  };
+  const [little, much] = [await heldBy(count), await heldBy(10 * count)];
+  return [name, shown(little), shown(much), shown(much / little)];
+}
+
+const after = async (session: Pick<typeof shell, "run">, script: string) => [session, await session.run(script)];
+printTable(
+  ["Memory held by", "MB", "Ten times as much, MB", "Ratio"],
+  [
+    await tenfoldHeld("A file and an array of 100,000 lines", 100_000, (count) =>
+      after(shell.session(), `seq ${count} > f; mapfile a < f`),
+    ),
+    await tenfoldHeld("1,000 tools, searched", 1000, async (count) =>
+      after(await createShell({ tools: toolsOf(count) }), "search item"),
+    ),
+    await tenfoldHeld("1,000 sessions", 1000, (count) =>
+      Promise.all(Array.from({ length: count }, () => after(shell.session(), "echo a > f"))),
+    ),
+  ],
+);
+
 const mixed = [
   "x=$RANDOM; echo $x > f; cat f",
   "get_item_7 --id N | jq -r .id",
