@@ -13,7 +13,7 @@ const reasons = {
   EBADF: "Bad file descriptor",
 } as const;
 
-export type FileErrorCode = keyof typeof reasons;
+type FileErrorCode = keyof typeof reasons;
 
 export class FileError extends ShellError {
   readonly code: FileErrorCode;

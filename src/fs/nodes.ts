@@ -22,7 +22,7 @@ export interface DirectoryNode extends Metadata {
   readonly entries: Map<string, FsNode>;
 }
 
-export interface SymlinkNode extends Metadata {
+interface SymlinkNode extends Metadata {
   readonly type: "symlink";
   readonly target: string;
 }

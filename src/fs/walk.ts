@@ -31,7 +31,7 @@ export interface Visitor {
   isDone?(): boolean;
 }
 
-export interface WalkScope {
+interface WalkScope {
   readonly fs: FileSystem;
   readonly cwd: string;
   readonly budget: Budget;

@@ -33,7 +33,7 @@ export interface Call {
 }
 
 /** Why the commands that follow are being skipped. A flag, since throwing would be slow in a loop. */
-export type Flow = { kind: "break" | "continue"; levels: number } | { kind: "return" | "exit" };
+type Flow = { kind: "break" | "continue"; levels: number } | { kind: "return" | "exit" };
 
 /** What all processes of one run share. */
 export interface Run {
@@ -47,7 +47,7 @@ export interface Run {
   lastPid: number;
 }
 
-export interface OpenSubstitution {
+interface OpenSubstitution {
   readonly descriptor: number;
   close(): Maybe<unknown>;
 }

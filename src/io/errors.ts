@@ -1,4 +1,4 @@
-export interface ErrorDetails {
+interface ErrorDetails {
   exitCode?: number;
   /** A second line: whether anything happened, and what to type next. */
   hint?: string;
@@ -27,7 +27,7 @@ export class UsageError extends ShellError {
   }
 }
 
-export type StopKind = "timeout" | "cancelled" | "limit" | "killed" | "broken-pipe";
+type StopKind = "timeout" | "cancelled" | "limit" | "killed" | "broken-pipe";
 
 const stopExitCodes: Record<StopKind, number> = {
   timeout: 124,

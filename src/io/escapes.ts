@@ -1,7 +1,7 @@
 import { joinRawBytes, rawByte } from "./text.js";
 
 /** Where the backslash escapes stand: `$'...'`, a printf format, `echo -e`, or printf's `%b`. */
-export type EscapeStyle = "ansi-c" | "format" | "echo" | "argument";
+type EscapeStyle = "ansi-c" | "format" | "echo" | "argument";
 
 const hexForms = "x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}";
 const patterns: Record<EscapeStyle, RegExp> = {

@@ -20,7 +20,7 @@ export interface Limits {
   jobs: number;
 }
 
-const mebi = 1024 * 1024;
+export const mebi = 1024 * 1024;
 
 export const defaultLimits: Readonly<Limits> = {
   scriptSize: 8 * mebi,

@@ -11,6 +11,15 @@ export function rawByte(byte: number): string {
   return String.fromCharCode(byte < 0x80 ? byte : rawByteBase + byte);
 }
 
+/** The byte that a code point stands for, if it is a raw one. */
+export function rawByteValue(point: number): number | undefined {
+  return point >= rawByteBase + 0x80 && point <= rawByteBase + 0xff ? point - rawByteBase : undefined;
+}
+
+export function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length;
+}
+
 export function fromBytes(data: Uint8Array): string {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (isUtf8(bytes)) return bytes.toString();
@@ -53,7 +62,7 @@ export function toBytes(text: string): Buffer {
   let count = 0;
   for (let at = 0; at < text.length; at++) {
     const point = text.codePointAt(at) as number;
-    if (point < 0x80 || (point >= rawByteBase + 0x80 && point <= rawByteBase + 0xff)) {
+    if (point < 0x80 || rawByteValue(point) !== undefined) {
       bytes[count++] = point & 0xff;
       continue;
     }
@@ -76,7 +85,7 @@ export function joinRawBytes(text: string): string {
 
 /** The reverse: each byte becomes a character of its own, as the C locale sees text. */
 export function splitIntoBytes(text: string): string {
-  if (Buffer.byteLength(text) === text.length) return text;
+  if (isAscii(text)) return text;
   const units = new Uint16Array(toBytes(text));
   for (let at = 0; at < units.length; at++)
     if ((units[at] as number) >= 0x80) units[at] = rawByteBase + (units[at] as number);

@@ -4,9 +4,10 @@ import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
 import type { Input } from "../io/streams.js";
 import { fromBytes } from "../io/text.js";
-import { byteGroups } from "./shared/byte-strings.js";
-import { parseCount, refuseExtraOperands } from "./shared/flag-values.js";
-import { Wrapper } from "./shared/line-wrapper.js";
+import { byteGroups } from "./shared/byte-reading.js";
+import { parseCount } from "./shared/flag-values.js";
+import { LineWrapper } from "./shared/line-wrapper.js";
+import { refuseExtraOperands } from "./shared/operands.js";
 
 export const base64: Command = defineCommand({
   name: "base64",
@@ -18,7 +19,7 @@ export const base64: Command = defineCommand({
     ignoreGarbage: { short: "i", help: "when decoding, skip other characters" },
   },
   async run({ options, operands, io }) {
-    refuseExtraOperands(operands, 1);
+    refuseExtraOperands(operands, io, 1);
     const width = parseCount(options.wrap ?? "76", "wrap size");
     const input = io.openInput(operands[0] ?? "-");
     if (options.decode) await decode(io, input, options.ignoreGarbage ? /[^A-Za-z\d+/=]+/g : /\n/g);
@@ -28,7 +29,7 @@ export const base64: Command = defineCommand({
 });
 
 async function encode(io: Context, input: Input, width: number): Promise<void> {
-  const wrapper = new Wrapper(width);
+  const wrapper = new LineWrapper(width);
   for await (const bytes of byteGroups(io, input, 3)) await io.print(wrapper.feed(bytes.toString("base64")));
   if (width > 0) await io.print(wrapper.finish());
 }

@@ -5,8 +5,10 @@ import { ShellError, UsageError } from "../io/errors.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { byteInput, caretNotation, countOf } from "./shared/byte-strings.js";
-import { parseOffset, refuseExtraOperands } from "./shared/flag-values.js";
+import { byteInput } from "./shared/byte-reading.js";
+import { caretNotation, countOf } from "./shared/byte-strings.js";
+import { parseOffset } from "./shared/flag-values.js";
+import { refuseExtraOperands } from "./shared/operands.js";
 
 const [same, different, trouble] = [0, 1, 2];
 /** The digits of the largest offset, which GNU makes room for when it knows no size. */
@@ -37,7 +39,7 @@ export const cmp: Command = defineCommand({
     try {
       const [left, right = "-", ...skipOperands] = operands;
       if (left === undefined) throw new UsageError("missing operand", { hint: "Try: cmp FILE1 FILE2" });
-      refuseExtraOperands(operands, 4);
+      refuseExtraOperands(operands, io, 4);
       const [first = "0", second = first] = options.ignoreInitial?.split(":") ?? [];
       return await compare(io, {
         paths: [left, right],

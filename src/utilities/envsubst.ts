@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { refuseExtraOperands } from "./shared/flag-values.js";
+import { refuseExtraOperands } from "./shared/operands.js";
 
 const reference = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g;
 
@@ -12,7 +12,7 @@ export const envsubst: Command = defineCommand({
   operands: "['$ONLY $THESE']",
   options: {},
   async run({ operands, io }) {
-    refuseExtraOperands(operands, 1);
+    refuseExtraOperands(operands, io, 1);
     const chosen = operands[0] === undefined ? undefined : new Set(Array.from(operands[0].matchAll(reference), nameIn));
     for await (const block of io.blocks(io.stdin)) {
       let copied = 0;

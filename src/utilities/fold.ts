@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { byteInput } from "./shared/byte-strings.js";
+import { byteInput } from "./shared/byte-reading.js";
 import { ByteWriter } from "./shared/byte-writer.js";
 import { parseCount } from "./shared/flag-values.js";
 

@@ -6,7 +6,7 @@ import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
 import type { Input } from "../io/streams.js";
 import { fromBytes, preview, toBytes } from "../io/text.js";
-import { characterChunks } from "./shared/byte-strings.js";
+import { characterChunks } from "./shared/byte-reading.js";
 
 /** What `//TRANSLIT` writes for characters that are more than a letter with an accent. */
 const spellings = new Map(

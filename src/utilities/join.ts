@@ -6,10 +6,11 @@ import { ShellError } from "../io/errors.js";
 import { entryOverhead } from "../io/limits.js";
 import { after, each, type Maybe, repeat } from "../io/maybe.js";
 import { preview } from "../io/text.js";
-import { fromByteString, skipBlanks, toByteString, upperCase } from "./shared/byte-strings.js";
+import { fromByteString, toByteString } from "./shared/byte-strings.js";
+import { upperCase } from "./shared/byte-tables.js";
 import { parseChoice, parseCount, parseSeparator } from "./shared/flag-values.js";
 import { pairOptions, SortedPair } from "./shared/sorted-pair.js";
-import { splitFields } from "./shared/split-fields.js";
+import { skipBlanks, splitFields } from "./shared/split-fields.js";
 
 const table = {
   t: { short: "t", value: "CHAR", help: "what separates fields (blanks)" },
@@ -61,12 +62,8 @@ export const join: Command = defineCommand({
       await after(left.advance(), right.advance);
     }
     const skip = (side: Side): Maybe<void> => {
-      const printed = side.showsUnpaired
-        ? side === left
-          ? print(side.row, undefined)
-          : print(undefined, side.row)
-        : undefined;
-      return after(printed, side.advance);
+      if (!side.showsUnpaired) return side.advance();
+      return after(side === left ? print(side.row, undefined) : print(undefined, side.row), side.advance);
     };
     const printProduct = (firsts: Row[], seconds: Row[]): Maybe<void> =>
       options.v ? undefined : each(firsts, (first) => each(seconds, (second) => print(first, second)));

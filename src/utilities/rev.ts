@@ -1,6 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { byteBoundary, byteInput, fromByteString } from "./shared/byte-strings.js";
+import { byteInput } from "./shared/byte-reading.js";
+import { byteBoundary, fromByteString } from "./shared/byte-strings.js";
 
 const pieceSize = 256 * 1024;
 

@@ -6,8 +6,9 @@ import { entryOverhead } from "../io/limits.js";
 import { preview } from "../io/text.js";
 import { toByteString } from "./shared/byte-strings.js";
 import { ByteWriter } from "./shared/byte-writer.js";
-import { parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
+import { parseCount, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
 import { LineStore } from "./shared/line-store.js";
+import { refuseExtraOperands } from "./shared/operands.js";
 
 interface Pool {
   size: number;
@@ -29,7 +30,7 @@ export const shuf: Command = defineCommand({
   async run({ options, operands, io }) {
     const { echo, inputRange, headCount } = options;
     if (echo && inputRange !== undefined) throw new ShellError("cannot combine -e and -i");
-    if (!echo) refuseExtraOperands(operands, inputRange === undefined ? 1 : 0);
+    if (!echo) refuseExtraOperands(operands, io, inputRange === undefined ? 1 : 0);
     const terminator = terminatorOf(options);
     const wanted = headCount === undefined ? Infinity : parseCount(headCount, "line count");
     const { size, item } =

@@ -7,10 +7,10 @@ import { entryOverhead } from "../io/limits.js";
 import type { Maybe } from "../io/maybe.js";
 import { Collector, type Input, type Output, textInput } from "../io/streams.js";
 import { preview } from "../io/text.js";
-import { byteInput } from "./shared/byte-strings.js";
+import { byteInput, holdBytes } from "./shared/byte-reading.js";
 import { ByteWriter } from "./shared/byte-writer.js";
-import { parseCount, parseSeparator, parseSize, refuseExtraOperands } from "./shared/flag-values.js";
-import { holdBytes } from "./shared/input-files.js";
+import { parseCount, parseSeparator, parseSize } from "./shared/flag-values.js";
+import { refuseExtraOperands } from "./shared/operands.js";
 import { type Portion, takeFirst } from "./shared/portions.js";
 
 const table = {
@@ -38,7 +38,7 @@ export const split: Command = defineCommand({
   operands: "[FILE [PREFIX]]",
   options: table,
   async run({ options, operands, io }) {
-    refuseExtraOperands(operands, 2);
+    refuseExtraOperands(operands, io, 2);
     const { lines, bytes, lineBytes, number } = options;
     if ([lines, bytes, lineBytes, number].filter((way) => way !== undefined).length > 1) {
       throw new ShellError("cannot split in more than one way");

@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
+import { holdBytes } from "./shared/byte-reading.js";
 import { toByteString } from "./shared/byte-strings.js";
 import { ByteWriter } from "./shared/byte-writer.js";
-import { holdBytes } from "./shared/input-files.js";
 
 export const tac: Command = defineCommand({
   name: "tac",

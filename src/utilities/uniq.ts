@@ -2,10 +2,12 @@ import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
 import { ShellError } from "../io/errors.js";
-import { byteLines, skipFields, upperCase } from "./shared/byte-strings.js";
+import { byteLines } from "./shared/byte-reading.js";
+import { upperCase } from "./shared/byte-tables.js";
 import { ByteWriter } from "./shared/byte-writer.js";
-import { parseChoice, parseCount, refuseExtraOperands, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
-import { searchable } from "./shared/split-fields.js";
+import { parseChoice, parseCount, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
+import { refuseExtraOperands } from "./shared/operands.js";
+import { searchable, skipFields } from "./shared/split-fields.js";
 
 const table = {
   count: { short: "c", help: "put the count before each line" },
@@ -37,7 +39,7 @@ export const uniq: Command = defineCommand({
   operands: "[INPUT [OUTPUT]]",
   options: table,
   async run({ options, operands, io }) {
-    refuseExtraOperands(operands, 2);
+    refuseExtraOperands(operands, io, 2);
     const [source = "-", target = "-"] = operands;
     const terminator = terminatorOf(options);
     const keyOf = keyReader(options);

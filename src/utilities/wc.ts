@@ -5,7 +5,8 @@ import { FileError } from "../fs/errors.js";
 import { charWidth } from "../io/display-width.js";
 import { type Input, textInput } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { characterChunks, countOf } from "./shared/byte-strings.js";
+import { characterChunks } from "./shared/byte-reading.js";
+import { countOf } from "./shared/byte-strings.js";
 import { orStdin, regularFile, tryOpen } from "./shared/input-files.js";
 
 const measures = ["lines", "words", "chars", "bytes", "maxLineLength"] as const;

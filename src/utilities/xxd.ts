@@ -6,12 +6,13 @@ import { FileError } from "../fs/errors.js";
 import { ShellError } from "../io/errors.js";
 import { Collector, type Input, textInput } from "../io/streams.js";
 import { byteLength } from "../io/text.js";
-import { byteGroups, byteLines } from "./shared/byte-strings.js";
+import { byteGroups, byteLines } from "./shared/byte-reading.js";
 import { ByteWriter } from "./shared/byte-writer.js";
 import { printableText } from "./shared/dump-formats.js";
-import { parseOffset, refuseExtraOperands } from "./shared/flag-values.js";
+import { parseOffset } from "./shared/flag-values.js";
 import { tryOpen } from "./shared/input-files.js";
-import { Wrapper } from "./shared/line-wrapper.js";
+import { LineWrapper } from "./shared/line-wrapper.js";
+import { refuseExtraOperands } from "./shared/operands.js";
 import { takeFirst, takeLast } from "./shared/portions.js";
 
 const table = {
@@ -36,7 +37,7 @@ const command = defineCommand({
   operands: "[INPUT [OUTPUT]]",
   options: table,
   async run({ options, operands, io }) {
-    refuseExtraOperands(operands, 2);
+    refuseExtraOperands(operands, io, 2);
     if (options.b && (options.r || options.p)) throw new ShellError("-b cannot be used with -r or -p");
     if (options.r && options.s) throw new ShellError("-s is not supported with -r");
     const [source = "-", target = "-"] = operands;
@@ -85,7 +86,7 @@ function hexOf(bytes: Buffer, { u }: Options): string {
 }
 
 async function dumpPlain({ groups }: Selection, writer: ByteWriter, options: Options): Promise<void> {
-  const wrapper = new Wrapper(2 * parseOffset(options.c ?? "30", "number of columns"));
+  const wrapper = new LineWrapper(2 * parseOffset(options.c ?? "30", "number of columns"));
   for await (const bytes of groups(1)) await writer.print(wrapper.feed(hexOf(bytes, options)));
   await writer.print(wrapper.finish());
 }

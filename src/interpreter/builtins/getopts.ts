@@ -1,6 +1,6 @@
 import type { Command } from "../../command/command.js";
 import { UsageError } from "../../io/errors.js";
-import { after } from "../../io/maybe.js";
+import { after, type Maybe } from "../../io/maybe.js";
 import { assign, getScalar, setScalar, unset } from "../variables/access.js";
 import { requireReference } from "../variables/reference.js";
 import { defineBuiltin } from "./define.js";
@@ -30,7 +30,7 @@ export const getopts: Command = defineBuiltin({
     }
     const rest = arg.slice(offset + 1);
     const next: [number, number] = rest === "" ? [index + 1, 1] : [index, offset + 1];
-    const fail = (silentOption: string, problem: string): number | Promise<number> => {
+    const fail = (silentOption: string, problem: string): Maybe<number> => {
       if (letters.startsWith(":")) return answer(silentOption, letter, ...next);
       return after(io.printError(`${sh.scriptName}: ${problem} -- ${letter}\n`), () => answer("?", undefined, ...next));
     };

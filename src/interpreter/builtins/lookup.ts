@@ -50,6 +50,8 @@ function explain(
   return after(mapEach(names, explainOne), (found) => found.filter((isFound) => !isFound).length);
 }
 
+const failIfAny = (count: number): number => (count > 0 ? 1 : 0);
+
 export const lookupBuiltins: Command[] = [
   defineBuiltin({
     name: "type",
@@ -63,7 +65,7 @@ export const lookupBuiltins: Command[] = [
     run(sh, { options, operands, io }) {
       const brief = ({ kind, path }: Meaning): string | undefined => (options.t ? kind : path);
       const show = options.t || options.p || options.P ? brief : "sentence";
-      return after(explain(sh, io, operands, show, options.P), (missing) => (missing > 0 ? 1 : 0));
+      return after(explain(sh, io, operands, show, options.P), failIfAny);
     },
   }),
   defineBuiltin({
@@ -98,10 +100,9 @@ export const lookupBuiltins: Command[] = [
     summary: "Check that commands exist",
     operands: "[NAME]...",
     options: { r: { short: "r" } },
-    run: (sh, { operands, io }) =>
-      after(
-        explain(sh, io, operands, () => undefined),
-        (missing) => (missing > 0 ? 1 : 0),
-      ),
+    run(sh, { operands, io }) {
+      const missing = explain(sh, io, operands, () => undefined);
+      return after(missing, failIfAny);
+    },
   }),
 ];

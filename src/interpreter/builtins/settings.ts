@@ -35,11 +35,8 @@ export function applySettings(sh: Shell, args: readonly string[], extra = ""): {
     for (const letter of arg.slice(1)) {
       if (extra.includes(letter)) seen += letter;
       else if (!inertLetters.includes(letter)) {
-        switchOption(
-          sh,
-          (letter === "o" ? args[index++] : letterNames.get(letter)) ?? `-${letter}`,
-          arg.startsWith("-"),
-        );
+        const name = letter === "o" ? args[index++] : letterNames.get(letter);
+        switchOption(sh, name ?? `-${letter}`, arg.startsWith("-"));
       }
     }
   }

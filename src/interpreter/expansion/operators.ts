@@ -22,7 +22,7 @@ import type { List } from "./sinks.js";
 import { compilePattern, compileWordText } from "./word.js";
 
 /** What follows the name in `${name...}`, applied to the value. */
-export type Operator = (sh: Shell, value: string | List, reference: Reference) => Maybe<string | List>;
+type Operator = (sh: Shell, value: string | List, reference: Reference) => Maybe<string | List>;
 
 export function compileOperator(operation: ParameterOperation, source: Source): Operator | undefined {
   switch (operation.type) {

@@ -17,7 +17,7 @@ type ExpansionPart =
   | ArithmeticExpansionPart
   | ProcessSubstitutionPart;
 
-export interface TextPiece {
+interface TextPiece {
   readonly type: "text";
   readonly text: string;
   readonly quoted: boolean;

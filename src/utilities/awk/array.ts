@@ -4,7 +4,7 @@ import { fatal, scalar, sizeOf, type Value } from "./values.js";
 /** A subscript that spells a small natural number is held as that number. */
 export type Key = string | number;
 
-export interface Cell {
+interface Cell {
   value: Value;
 }
 

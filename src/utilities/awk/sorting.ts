@@ -98,9 +98,8 @@ function* mergeSort(entries: Entry[], compare: Comparison, budget: Budget): Task
       const end = Math.min(middle + run, length);
       for (let at = start, left = start, right = middle; at < end; at++) {
         const order = left === middle ? 1 : right === end ? -1 : compare(from[left] as Entry, from[right] as Entry);
-        const entry = from[
-          (typeof order === "number" ? order : toNumber(yield* order)) > 0 ? right++ : left++
-        ] as Entry;
+        const takesRight = (typeof order === "number" ? order : toNumber(yield* order)) > 0;
+        const entry = from[takesRight ? right++ : left++] as Entry;
         to[at] = entry;
         const turn = budget.spend(1 + sizeOf(entry.key) + sizeOf(entry.value));
         if (turn) yield turn;

@@ -1,5 +1,5 @@
 export type Variable = { kind: "variable"; name: string };
-export type Element = { kind: "element"; array: ArrayName; subscripts: Expression[] };
+type Element = { kind: "element"; array: ArrayName; subscripts: Expression[] };
 export type Field = { kind: "field"; index: Expression };
 /** An element names an array in `a[1][2]`. */
 export type ArrayName = Variable | Element;

@@ -1,7 +1,7 @@
 import { charWidth } from "../../io/display-width.js";
 import { type Comparison, stretches, withoutNewline } from "./changes.js";
 
-export interface ColumnSettings {
+interface ColumnSettings {
   width: number;
   expandTabs: boolean;
   /** What to show of a common line. */

@@ -5,7 +5,7 @@ import { type Comparison, type Stretch, stretches, withoutNewline } from "./chan
 type LineKind = "old" | "new" | "unchanged";
 
 /** The values of `--old-line-format`, `--changed-group-format` and their like. */
-export interface Templates {
+interface Templates {
   lines: Record<LineKind, string | undefined>;
   groups: Record<LineKind | "changed", string | undefined>;
 }

@@ -1,7 +1,7 @@
 import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
 import { ShellError } from "../../io/errors.js";
-import { byteLines } from "../shared/byte-strings.js";
+import { byteLines } from "../shared/byte-reading.js";
 import { ByteWriter } from "../shared/byte-writer.js";
 import { parseCount } from "../shared/flag-values.js";
 import { chooseBreaks, type Measure, type Word } from "./breaks.js";

@@ -6,7 +6,8 @@ import { ShellError, UsageError } from "../../io/errors.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
 import { splitLines } from "../../io/reading.js";
 import { preview } from "../../io/text.js";
-import { byteInput, skipBlanks, toByteString } from "../shared/byte-strings.js";
+import { byteInput } from "../shared/byte-reading.js";
+import { toByteString } from "../shared/byte-strings.js";
 import { ByteWriter } from "../shared/byte-writer.js";
 import {
   parseChoice,
@@ -17,7 +18,7 @@ import {
   terminatorOf,
   zeroTerminated,
 } from "../shared/flag-values.js";
-import { splitFields } from "../shared/split-fields.js";
+import { skipBlanks, splitFields } from "../shared/split-fields.js";
 import { type Conversion, convertNumber, roundings, scales } from "./numbers.js";
 
 const table = {

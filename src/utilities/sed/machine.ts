@@ -10,7 +10,7 @@ import type { Address, Effect, Instruction, Program, Selection } from "./program
 import { betweenCycles, closed, idle, type State } from "./state.js";
 
 /** Why the machine stopped: it needs input, has used its turn, is over, or waits for something. */
-export type Pause = "input" | "turn" | "end" | "quit" | Effect | Promise<unknown>;
+type Pause = "input" | "turn" | "end" | "quit" | Effect | Promise<unknown>;
 
 /** A step is one instruction, or a search through a few characters. */
 const stepsPerTurn = 40_000;

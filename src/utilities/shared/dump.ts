@@ -2,7 +2,7 @@ import type { Context } from "../../command/context.js";
 import { ShellError } from "../../io/errors.js";
 import { after, type Maybe } from "../../io/maybe.js";
 import { type Input, PulledInput } from "../../io/streams.js";
-import { byteGroups } from "./byte-strings.js";
+import { byteGroups } from "./byte-reading.js";
 import { ByteWriter } from "./byte-writer.js";
 
 interface Layout {

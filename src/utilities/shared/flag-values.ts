@@ -47,11 +47,6 @@ export function parseSeparator(text: string, exitCode = 1): string {
   });
 }
 
-export function refuseExtraOperands(operands: readonly string[], most: number, exitCode = 1): void {
-  const extra = operands[most];
-  if (extra !== undefined) throw new ShellError(`extra operand ${preview(extra)}`, { exitCode });
-}
-
 /** From 1, with both ends included. */
 export interface Range {
   first: number;

@@ -1,9 +1,7 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
 import type { FileNode } from "../../fs/nodes.js";
-import { readAll } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
-import { byteInput } from "./byte-strings.js";
 
 export function orStdin(operands: readonly string[]): readonly string[] {
   return operands.length > 0 ? operands : ["-"];
@@ -24,11 +22,4 @@ export function tryOpen(io: Context, path: string): Input | FileError {
     if (error instanceof FileError) return error;
     throw error;
   }
-}
-
-/** A whole input as one byte string, counted against the memory limit. */
-export async function holdBytes(io: Context, input: Input): Promise<string> {
-  const bytes = await readAll(byteInput(input), io.budget);
-  io.hold(bytes.length);
-  return bytes;
 }

@@ -2,7 +2,7 @@ import type { Context } from "../../command/context.js";
 import { after, type Maybe } from "../../io/maybe.js";
 import { readBlock, splitLines } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
-import { byteInput } from "./byte-strings.js";
+import { byteInput } from "./byte-reading.js";
 import type { ByteWriter } from "./byte-writer.js";
 
 /** One line at a time, as a byte string, for commands that read several inputs in step. */

@@ -1,6 +1,6 @@
 import type { Context } from "../../command/context.js";
 import type { Input } from "../../io/streams.js";
-import { byteInput } from "./byte-strings.js";
+import { byteInput } from "./byte-reading.js";
 
 /** A line's offset, and its share of the arrays that put the lines in order. */
 const lineOverhead = 48;

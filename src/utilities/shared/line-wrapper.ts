@@ -1,5 +1,5 @@
 /** Breaks a stream of digits into lines of one width. A width of 0 gives one line. */
-export class Wrapper {
+export class LineWrapper {
   private column = 0;
   private readonly width: number;
 

@@ -17,11 +17,16 @@ export function badUsage(message: string, hint?: string): UsageError {
   return new UsageError(message, { exitCode: 1, hint });
 }
 
-export function requireOperands(operands: readonly string[], io: Context, min = 1, max = Infinity): void {
-  const extra = operands[max];
-  if (extra === undefined && operands.length >= min) return;
-  const message = extra === undefined ? "missing operand" : `extra operand ${quoted(extra)}`;
-  throw badUsage(message, `Nothing was done. See ${io.name} --help.`);
+const seeHelp = (io: Context): string => `Nothing was done. See ${io.name} --help.`;
+
+export function refuseExtraOperands(operands: readonly string[], io: Context, most: number, exitCode = 1): void {
+  const extra = operands[most];
+  if (extra !== undefined) throw new UsageError(`extra operand ${quoted(extra)}`, { exitCode, hint: seeHelp(io) });
+}
+
+export function requireOperands(operands: readonly string[], io: Context, least = 1, most = Infinity): void {
+  refuseExtraOperands(operands, io, most);
+  if (operands.length < least) throw badUsage("missing operand", seeHelp(io));
 }
 
 /**

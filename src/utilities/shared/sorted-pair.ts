@@ -2,8 +2,9 @@ import type { Context } from "../../command/context.js";
 import { ShellError } from "../../io/errors.js";
 import type { Maybe } from "../../io/maybe.js";
 import { ByteWriter } from "./byte-writer.js";
-import { refuseExtraOperands, terminatorOf, zeroTerminated } from "./flag-values.js";
+import { terminatorOf, zeroTerminated } from "./flag-values.js";
 import { LineReader } from "./line-reader.js";
+import { refuseExtraOperands } from "./operands.js";
 
 // What comm and join share: two sorted inputs, read in step and checked for order.
 
@@ -26,7 +27,7 @@ export class SortedPair {
   private readonly options: PairOptions;
 
   constructor(io: Context, operands: string[], options: PairOptions) {
-    refuseExtraOperands(operands, 2);
+    refuseExtraOperands(operands, io, 2);
     if (operands.length < 2) throw new ShellError("missing operand", { hint: `Try: ${io.name} <(sort a) <(sort b)` });
     if (operands.every((path) => path === "-")) throw new ShellError("both files cannot be standard input");
     this.io = io;

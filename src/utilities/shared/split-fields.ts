@@ -1,6 +1,5 @@
 import { ShellError } from "../../io/errors.js";
-
-const mebi = 1024 * 1024;
+import { mebi } from "../../io/limits.js";
 
 /** Gives the line, unless it is too long to search in one step without stalling the host. */
 export function searchable(line: string, mostMebibytes = 8): string {
@@ -13,4 +12,23 @@ export function splitFields(text: string, separator: string | RegExp, most = 250
   const fields = searchable(text).split(separator, most + 1);
   if (fields.length <= most) return fields;
   throw new ShellError(`more than ${most} fields in one line or list`, { hint: "Narrow it first." });
+}
+
+// A newline can be inside a line only under -z, where it separates fields too.
+const isBlank = (byte: number): boolean => byte === 0x20 || byte === 0x09 || byte === 0x0a;
+
+export function skipBlanks(line: string, from: number): number {
+  let at = from;
+  while (at < line.length && isBlank(line.charCodeAt(at))) at++;
+  return at;
+}
+
+/** The index after `count` fields, each being blanks and then a word. */
+export function skipFields(line: string, count: number, from = 0): number {
+  let at = from;
+  for (let left = count; left > 0 && at < line.length; left--) {
+    at = skipBlanks(line, at);
+    while (at < line.length && !isBlank(line.charCodeAt(at))) at++;
+  }
+  return at;
 }

@@ -1,7 +1,7 @@
 import { UsageError } from "../../io/errors.js";
 import { preview } from "../../io/text.js";
-import { byteTable, skipBlanks, skipFields, translate, upperCase } from "../shared/byte-strings.js";
-import { searchable } from "../shared/split-fields.js";
+import { byteTable, translate, upperCase } from "../shared/byte-tables.js";
+import { searchable, skipBlanks, skipFields } from "../shared/split-fields.js";
 import { generalNumeric, humanNumeric, month, numeric, type Ordering, random, version } from "./orderings.js";
 
 export interface SortKey {

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { ShellError } from "../../io/errors.js";
-import { byteTable, skipBlanks, translate } from "../shared/byte-strings.js";
+import { byteTable, translate } from "../shared/byte-tables.js";
+import { skipBlanks } from "../shared/split-fields.js";
 
 /**
  * Every ordering turns a key into a byte string whose plain byte order is the order wanted. So one

@@ -5,17 +5,13 @@ import type { OptionSpec, OptionValues } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { ShellError } from "../../io/errors.js";
 import type { Input, Output } from "../../io/streams.js";
-import { byteLines, fromByteString } from "../shared/byte-strings.js";
+import { byteLines } from "../shared/byte-reading.js";
+import { fromByteString } from "../shared/byte-strings.js";
 import { ByteWriter } from "../shared/byte-writer.js";
-import {
-  parseChoice,
-  parseSeparator,
-  refuseExtraOperands,
-  terminatorOf,
-  zeroTerminated,
-} from "../shared/flag-values.js";
+import { parseChoice, parseSeparator, terminatorOf, zeroTerminated } from "../shared/flag-values.js";
 import { orStdin, tryOpen } from "../shared/input-files.js";
 import { LineStore } from "../shared/line-store.js";
+import { refuseExtraOperands } from "../shared/operands.js";
 import { compareLines, neighbourComparer, parseKey, type SortKey, wholeLine } from "./keys.js";
 import { type Lines, sortedOrder } from "./sorter.js";
 
@@ -130,7 +126,7 @@ async function addRunningMaxima(io: Context, lines: Lines, keys: SortKey[], maxi
 }
 
 async function check(io: Context, operands: string[], keys: SortKey[], options: Options): Promise<number> {
-  refuseExtraOperands(operands, 1, 2);
+  refuseExtraOperands(operands, io, 1, 2);
   const [path = "-"] = operands;
   const mode = parseChoice(options.check || "diagnose-first", "--check", ["diagnose-first", "quiet", "silent"]);
   const compare = neighbourComparer(keys);

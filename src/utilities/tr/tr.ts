@@ -3,8 +3,8 @@ import { defineCommand } from "../../command/define.js";
 import type { OptionValues } from "../../command/options.js";
 import { ShellError } from "../../io/errors.js";
 import { fromBytes, toBytes } from "../../io/text.js";
-import { type ByteTable, translateInPlace } from "../shared/byte-strings.js";
-import { refuseExtraOperands } from "../shared/flag-values.js";
+import { type ByteTable, translateInPlace } from "../shared/byte-tables.js";
+import { refuseExtraOperands } from "../shared/operands.js";
 import { allBytes, type ByteSet, parseSet } from "./sets.js";
 
 const table = {
@@ -26,6 +26,7 @@ export const tr: Command = defineCommand({
   options: table,
   optionsFirst: true,
   async run({ options, operands, io }) {
+    refuseExtraOperands(operands, io, options.delete && !options.squeezeRepeats ? 1 : 2);
     const { mapping, squeezed } = compile(options, operands);
     let previous = -1;
     for await (const chunk of io.chunks(io.stdin)) {
@@ -43,7 +44,6 @@ export const tr: Command = defineCommand({
 
 function compile(options: Options, operands: string[]): { mapping: ByteTable; squeezed: boolean[] | undefined } {
   const [firstSource, secondSource] = operands;
-  refuseExtraOperands(operands, options.delete && !options.squeezeRepeats ? 1 : 2);
   if (firstSource === undefined || (secondSource === undefined && options.delete === options.squeezeRepeats)) {
     throw new ShellError("missing operand", { hint: "Try: tr a-z A-Z, tr -d SET or tr -s SET. It reads only stdin." });
   }

@@ -2,7 +2,7 @@ import type { Context } from "../../command/context.js";
 import { quoteIfNeeded } from "../../io/quote.js";
 import { type Input, textInput } from "../../io/streams.js";
 
-export interface RunnerSettings {
+interface RunnerSettings {
   slots: number;
   verbose: boolean;
   /** Without one, each child gets an empty input. */

@@ -5,7 +5,7 @@ import { maxPathLength } from "../../../fs/file-system.js";
 import { resolvePath } from "../../../fs/paths.js";
 
 /** Which names of a path have to exist. */
-export type MustExist = "all" | "parents" | "none";
+type MustExist = "all" | "parents" | "none";
 
 /** The absolute path without `.`, `..` and, if they are followed, links. */
 export function canonicalPath({ fs, cwd }: Context, path: string, mustExist: MustExist, followLinks = true): string {

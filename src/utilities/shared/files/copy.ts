@@ -11,7 +11,7 @@ import { canonicalPath } from "./canonical.js";
 import { umask } from "./mode.js";
 import { backUp, claimTarget, isKept, type ReplaceChoices, requireDistinct, transferLine } from "./targets.js";
 
-export interface CopyChoices extends ReplaceChoices {
+interface CopyChoices extends ReplaceChoices {
   recursive?: boolean;
   verbose?: true;
   removeDestination?: true;

@@ -21,7 +21,7 @@ interface TargetChoices {
   noDereference?: true;
 }
 
-export interface Targets {
+interface Targets {
   sources: string[];
   /** Set when the sources go into a directory. */
   directory?: string;

@@ -1,5 +1,5 @@
 /** A positive number with more precision than a double has. */
-export interface Fraction {
+interface Fraction {
   readonly numerator: bigint;
   readonly denominator: bigint;
 }

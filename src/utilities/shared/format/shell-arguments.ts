@@ -1,4 +1,4 @@
-import { preview } from "../../../io/text.js";
+import { preview, rawByteValue } from "../../../io/text.js";
 import { type Reading, type Real, readInteger, readReal } from "./reading.js";
 
 const smallInteger = /^(?:0|-?[1-9]\d{0,14})$/;
@@ -57,6 +57,5 @@ export class ShellArguments {
 function characterCode(text: string): number | undefined {
   if (text[0] !== "'" && text[0] !== '"') return undefined;
   const code = text.codePointAt(1) ?? 0;
-  const isRawByte = code >= 0xdc80 && code <= 0xdcff;
-  return isRawByte ? code & 0xff : code;
+  return rawByteValue(code) ?? code;
 }
