@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, listOf } from "../tools/json.js";
+import { isObject, type JsonObject, listOf } from "../io/json.js";
 
 /** Starts the user message that carries a result's images, in an API whose tool messages cannot. */
 export const imagesOfCall = "Images from the result of call ";

@@ -1,5 +1,5 @@
 import type { ContentBlock, ToolResult } from "../catalog/source.js";
-import { isObject } from "../tools/json.js";
+import { isObject } from "../io/json.js";
 
 export interface Image {
   mimeType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";

@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { JsonSchema } from "../catalog/source.js";
 import { Budget } from "../io/budget.js";
-import { isObject, type JsonObject, listOf } from "../tools/json.js";
+import { isObject, type JsonObject, listOf } from "../io/json.js";
 import { Brancher, resolveRef } from "../tools/schema/branches.js";
 import { portable } from "../tools/schema/portable.js";
 import { validate } from "../tools/schema/validate.js";

@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { Callbacks } from "../catalog/control.js";
+import { errorResult } from "../catalog/results.js";
 import type { ToolAnnotations, ToolDefinition } from "../catalog/source.js";
+import { isObject, type JsonObject, tryJson } from "../io/json.js";
 import { ownFunctions } from "../shell/own-names.js";
 import type { Session } from "../shell/types.js";
-import { errorResult } from "../sources/results.js";
-import { isObject, type JsonObject, tryJson } from "../tools/json.js";
 import { maxNameLength, safeNames, toolNameRule } from "./names.js";
 import { type Reply, replyOf } from "./reply.js";
 import type { RepairedSchema } from "./schema.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../catalog/names.js";
+import { groupBy } from "../io/grouping.js";
 import { heavyBytes } from "./findings.js";
 import { type MeasuredTool, totalOf } from "./measure.js";
 

@@ -1,15 +1,15 @@
-import { groupBy, wordOf } from "../catalog/names.js";
+import { wordOf } from "../catalog/names.js";
 import type { Source, ToolDefinition } from "../catalog/source.js";
 import type { Config } from "../config/schema.js";
 import { messageOf } from "../io/errors.js";
+import { groupBy } from "../io/grouping.js";
+import { isObject, type JsonObject, listOf } from "../io/json.js";
 import { Engine } from "../shell/engine.js";
 import { ShellSession } from "../shell/session.js";
 import type { Handlers } from "../shell/types.js";
-import { type Fields, isFields } from "../sources/results.js";
 import { listTools } from "../sources/tool-list.js";
-import { listOf } from "../tools/json.js";
 
-export type SentTool = Fields & { name: string };
+export type SentTool = JsonObject & { name: string };
 
 /** One source's tools as it sent them, before any repair. */
 export interface Listed {
@@ -30,7 +30,7 @@ export interface Inventory {
 const listTimeoutMs = 30_000;
 
 export function isSentTool(entry: unknown): entry is SentTool {
-  return isFields(entry) && typeof entry.name === "string" && entry.name !== "";
+  return isObject(entry) && typeof entry.name === "string" && entry.name !== "";
 }
 
 /** Opens the sources without their cached lists, and waits until each has answered or failed. */

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { groupBy } from "../catalog/names.js";
+import { groupBy } from "../io/grouping.js";
 
 /** Below this, one letter makes another word; above it, the keys of one name would cost too much. */
 const slipLengths = { min: 6, max: 100 };

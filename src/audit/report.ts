@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import writeFile from "write-file-atomic";
-import { groupBy } from "../catalog/names.js";
 import { ConfigError } from "../config/errors.js";
+import { groupBy } from "../io/grouping.js";
 import { checkBudget, firstBudget, type Verdict } from "./budget.js";
 import { type BudgetFile, formatBudget, lowerBudget, readBudget } from "./budget-file.js";
 import { type Finding, findingsOf } from "./findings.js";

@@ -1,3 +1,4 @@
+import { groupBy } from "../io/grouping.js";
 import type { CatalogTool } from "./access.js";
 import type { Source, ToolDefinition } from "./source.js";
 
@@ -24,18 +25,6 @@ export function foldName(name: string): string {
 export function spellingsOf({ name, plainName, source, definition }: NamedTool): Set<string> {
   const own = wordOf(definition.name);
   return new Set([name, plainName, own, `${wordOf(source.name)}_${own}`].map(foldName));
-}
-
-export function groupBy<T>(items: Iterable<T>, keysOf: (item: T) => Iterable<string>): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      const group = groups.get(key);
-      if (group) group.push(item);
-      else groups.set(key, [item]);
-    }
-  }
-  return groups;
 }
 
 /**

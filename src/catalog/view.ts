@@ -1,4 +1,5 @@
-import { foldName, groupBy, type NamedTool, spellingsOf } from "./names.js";
+import { groupBy } from "../io/grouping.js";
+import { foldName, type NamedTool, spellingsOf } from "./names.js";
 import { extraKinds, extraTool, type Refusal, type Rules, type Viewpoint } from "./rules.js";
 import type { Source } from "./source.js";
 

@@ -1,20 +1,20 @@
-import { type Fields, isFields } from "../sources/results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 import { literal, mapStrings } from "../sources/variables.js";
 import { ConfigError } from "./errors.js";
 import { pickOurKeys } from "./foreign-keys.js";
 import { parseServers } from "./server-entry.js";
 
-export function isAivax({ parameters, mcpSources, enableBash }: Fields): boolean {
-  return isFields(parameters) || mcpSources !== undefined || enableBash !== undefined;
+export function isAivax({ parameters, mcpSources, enableBash }: JsonObject): boolean {
+  return isObject(parameters) || mcpSources !== undefined || enableBash !== undefined;
 }
 
-function withoutNulls(fields: Fields): Fields {
+function withoutNulls(fields: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
 }
 
-function serversOf(sources: unknown): Fields {
+function serversOf(sources: unknown): JsonObject {
   if (!Array.isArray(sources)) throw new ConfigError("mcpSources: must be a list.");
-  const entries = new Map<string, Fields>();
+  const entries = new Map<string, JsonObject>();
   for (const [index, source] of sources.entries()) {
     const name = source?.name;
     if (typeof name !== "string" || typeof source.url !== "string" || entries.has(name)) {
@@ -33,19 +33,19 @@ function serversOf(sources: unknown): Fields {
 }
 
 /** An AIVAX gateway payload in our own keys. Its settings for the model are passed over. */
-export function fromAivax(payload: Fields, ourKeys: readonly string[]): Fields {
+export function fromAivax(payload: JsonObject, ourKeys: readonly string[]): JsonObject {
   const { parameters, ...outer } = payload;
-  const { tools, ...inner } = isFields(parameters) ? parameters : {};
+  const { tools, ...inner } = isObject(parameters) ? parameters : {};
   const all = withoutNulls({ ...inner, ...outer });
   const config = pickOurKeys(all, ourKeys, ["mcpSources", "enableBash"]);
-  const bashOptions = isFields(config.bashOptions) ? withoutNulls(config.bashOptions) : config.bashOptions;
-  const noCommands = { ...(bashOptions as Fields), toolList: [], toolExclusionMode: "WhiteList" };
+  const bashOptions = isObject(config.bashOptions) ? withoutNulls(config.bashOptions) : config.bashOptions;
+  const noCommands = { ...(bashOptions as JsonObject), toolList: [], toolExclusionMode: "WhiteList" };
   const skills = Array.isArray(config.skills) ? config.skills : [];
   return {
     ...config,
-    mcpServers: { ...(config.mcpServers as Fields), ...serversOf(all.mcpSources ?? []) },
+    mcpServers: { ...(config.mcpServers as JsonObject), ...serversOf(all.mcpSources ?? []) },
     bashOptions: all.enableBash === false ? noCommands : bashOptions,
     // A string in a payload is the id of a skill that only AIVAX has.
-    ...(inner.skills === skills && { skills: skills.filter(isFields) }),
+    ...(inner.skills === skills && { skills: skills.filter(isObject) }),
   };
 }

@@ -1,41 +1,40 @@
 import { basename, dirname, resolve } from "node:path";
-import { type Fields, isFields } from "../sources/results.js";
+import { isObject, type JsonObject, listOf } from "../io/json.js";
 import { literal, mapStrings } from "../sources/variables.js";
-import { listOf } from "../tools/json.js";
 import { claudeProject, claudeRestrictions } from "./claude-settings.js";
 import { ConfigError } from "./errors.js";
 
 /** Another program's way to list servers. */
 export interface Dialect {
   client: string;
-  recognises(document: Fields, path: string): boolean;
+  recognises(document: JsonObject, path: string): boolean;
   /** The entries, with our syntax for variables and with the file's other restrictions written into them. */
-  servers(document: Fields, path: string): Fields | Promise<Fields>;
+  servers(document: JsonObject, path: string): JsonObject | Promise<JsonObject>;
 }
 
-function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+function fieldsOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
 }
 
-function entriesAt(document: Fields, key: string): Fields {
+function entriesAt(document: JsonObject, key: string): JsonObject {
   const entries = document[key] ?? {};
-  if (!isFields(entries)) throw new ConfigError(`${key}: must be an object with a key for each server.`);
+  if (!isObject(entries)) throw new ConfigError(`${key}: must be an object with a key for each server.`);
   return entries;
 }
 
-function amend(entries: Fields, change: (entry: Fields, name: string) => Fields): Fields {
+function amend(entries: JsonObject, change: (entry: JsonObject, name: string) => JsonObject): JsonObject {
   const amended = Object.entries(entries).map(([name, entry]) => [
     name,
-    isFields(entry) ? { ...entry, ...change(entry, name) } : entry,
+    isObject(entry) ? { ...entry, ...change(entry, name) } : entry,
   ]);
   return Object.fromEntries(amended);
 }
 
-function hasAny(fields: Fields, keys: string[]): boolean {
+function hasAny(fields: JsonObject, keys: string[]): boolean {
   return keys.some((key) => key in fields);
 }
 
-function excluding(entry: Fields, names: unknown[]): Fields {
+function excluding(entry: JsonObject, names: unknown[]): JsonObject {
   return names.length > 0 ? { excludeTools: [...listOf(entry.excludeTools), ...names] } : {};
 }
 
@@ -45,7 +44,7 @@ function workspaceOf(path: string): string {
   return /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
 }
 
-export function withWorkspace(entries: Fields, path: string): Fields {
+export function withWorkspace(entries: JsonObject, path: string): JsonObject {
   const folder = workspaceOf(path);
   return mapStrings(entries, (text) =>
     text.replace(/(?<!\$)\$\{workspace(?:Folder|Root)(Basename)?\}/g, (_, short) =>
@@ -55,7 +54,7 @@ export function withWorkspace(entries: Fields, path: string): Fields {
 }
 
 /** VS Code and Cursor read `envFile` from the project, and VS Code starts its servers there. */
-function inWorkspace(entries: Fields, path: string, startsThere: boolean): Fields {
+function inWorkspace(entries: JsonObject, path: string, startsThere: boolean): JsonObject {
   return amend(withWorkspace(entries, path), ({ command, cwd, envFile }) => ({
     ...(typeof envFile === "string" && !/^[$~]/.test(envFile) && { envFile: resolve(workspaceOf(path), envFile) }),
     ...(startsThere && command !== undefined && cwd === undefined && { cwd: literal(workspaceOf(path)) }),
@@ -88,7 +87,7 @@ const vsCode: Dialect = {
       (basename(path) === "settings.json" && "servers" in fieldsOf(document.mcp))),
   servers: (document, path) =>
     inWorkspace(
-      entriesAt(isFields(document.mcp) ? document.mcp : document, "servers"),
+      entriesAt(isObject(document.mcp) ? document.mcp : document, "servers"),
       path,
       basename(dirname(path)) === ".vscode",
     ),
@@ -126,7 +125,7 @@ const openCode: Dialect = {
     !("mcpServers" in document) && ("mcp" in document || /^opencode\./.test(basename(path))),
   servers(document, path) {
     const mcp = entriesAt(document, "mcp");
-    const nested = isFields(mcp.servers) && typeof mcp.servers.type !== "string";
+    const nested = isObject(mcp.servers) && typeof mcp.servers.type !== "string";
     const rules = Object.entries({ ...fieldsOf(document.tools), ...fieldsOf(document.permission) });
     const denied = rules.filter(([, rule]) => rule === false || rule === "deny").map(([pattern]) => pattern);
     const entries = mapStrings(nested ? entriesAt(mcp, "servers") : mcp, (text) =>
@@ -172,7 +171,7 @@ const cursor: Dialect = {
 };
 
 /** The program that wrote the file, known by its name or its keys. None means that the file is ours. */
-export function dialectOf(document: Fields, path: string): Dialect | undefined {
+export function dialectOf(document: JsonObject, path: string): Dialect | undefined {
   return [codex, cursor, claudeDesktop, claudeCode, vsCode, gemini, openCode].find((dialect) =>
     dialect.recognises(document, path),
   );

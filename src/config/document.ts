@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { type Fields, isFields } from "../sources/results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 import { ConfigError } from "./errors.js";
 
 /** The parser's own messages quote the text, which may hold secrets. */
@@ -52,11 +52,11 @@ export function readText(path: string): string {
 }
 
 /** Reads a JSON, JSONC or TOML file that holds one object. */
-export async function readDocument(path: string): Promise<Fields> {
+export async function readDocument(path: string): Promise<JsonObject> {
   const text = readText(path);
   // A file that a failed save left empty would otherwise drop its policy in silence.
   if (text.trim() === "") throw new ConfigError("it is empty. Restore it, or remove it and run mcpsh init.");
   const document = await (/\.toml$/i.test(path) ? parseToml(text) : parseJson(text));
-  if (!isFields(document)) throw new ConfigError('it must hold an object, such as { "mcpServers": {} }.');
+  if (!isObject(document)) throw new ConfigError('it must hold an object, such as { "mcpServers": {} }.');
   return document;
 }

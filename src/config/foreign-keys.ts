@@ -1,5 +1,6 @@
-import type { Fields } from "../sources/results.js";
-import { ConfigError, nearest } from "./errors.js";
+import type { JsonObject } from "../io/json.js";
+import { nearestKey } from "../tools/suggest.js";
+import { ConfigError } from "./errors.js";
 import { unknownKey } from "./validate.js";
 
 /** Shorter keys are too often a letter or two away from another program's. */
@@ -9,10 +10,10 @@ const shortestTelling = 6;
  * Our keys among those of another program. One that is nearly ours is still an error: a misspelt `policy`
  * must not pass for someone else's setting. `theirs` are keys that the caller deals with.
  */
-export function pickOurKeys(document: Fields, ourKeys: readonly string[], theirs: readonly string[]): Fields {
+export function pickOurKeys(document: JsonObject, ourKeys: readonly string[], theirs: readonly string[]): JsonObject {
   const telling = [...ourKeys, ...theirs].filter((key) => key.length >= shortestTelling);
   const entries = Object.entries(document).filter(([key]) => !theirs.includes(key));
-  const slip = entries.find(([key]) => !ourKeys.includes(key) && nearest(key, telling));
+  const slip = entries.find(([key]) => !ourKeys.includes(key) && nearestKey(key, telling));
   if (slip) throw new ConfigError(unknownKey([slip[0]], telling));
   return Object.fromEntries(entries.filter(([key]) => ourKeys.includes(key)));
 }

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { SourceError } from "../catalog/source.js";
-import { type Fields, isFields } from "../sources/results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 import { expand } from "../sources/variables.js";
 import { isAivax } from "./aivax.js";
 import { chooseConfig } from "./choose.js";
@@ -17,12 +17,12 @@ const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill"];
 /** Variables in a server's entry wait until that source starts, so that a missing one fails it alone. */
 const expandedOnLoad = ["auth", "store", "policy", "audit"];
 
-async function inOurFormat(document: Fields, path: string): Promise<Fields> {
+async function inOurFormat(document: JsonObject, path: string): Promise<JsonObject> {
   if (isAivax(document)) return document;
   const dialect = dialectOf(document, path);
   if (!dialect) {
     const { mcpServers } = document;
-    return isFields(mcpServers) ? { ...document, mcpServers: withWorkspace(mcpServers, path) } : document;
+    return isObject(mcpServers) ? { ...document, mcpServers: withWorkspace(mcpServers, path) } : document;
   }
   const mcpServers = parseServers(await dialect.servers(document, path), true);
   const { skills } = document;
@@ -33,7 +33,7 @@ async function inOurFormat(document: Fields, path: string): Promise<Fields> {
   };
 }
 
-function withVariables(document: Fields): Fields {
+function withVariables(document: JsonObject): JsonObject {
   const expanded = expandedOnLoad.map((key) => {
     try {
       return [key, expand(document[key])];

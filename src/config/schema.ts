@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { isObject } from "../io/json.js";
 import { defaultLimits, type Limits } from "../io/limits.js";
 import type { FunctionTool } from "../sources/function-source.js";
-import { isFields } from "../sources/results.js";
 import type { ServerConfig } from "../sources/server-config.js";
 import { fromAivax, isAivax } from "./aivax.js";
 import { controlShape } from "./control-schema.js";
@@ -59,7 +59,7 @@ export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools"
 
 /** Checks a config or `createShell`'s options, and fills in the defaults. Its own result passes unchanged. */
 export function parseConfig(value: unknown = {}): Config {
-  const given = isFields(value) && isAivax(value) ? fromAivax(value, Object.keys(optionsSchema.shape)) : value;
+  const given = isObject(value) && isAivax(value) ? fromAivax(value, Object.keys(optionsSchema.shape)) : value;
   const config = validate(optionsSchema, given);
   // The caller's own objects, not copies: a tool's `execute` may use `this`.
   const { tools = [] } = given as Partial<Config>;

@@ -1,14 +1,15 @@
-import { type Fields, isFields } from "../sources/results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 import { isConnectedClient, type ServerConfig } from "../sources/server-config.js";
-import { ConfigError, nearest } from "./errors.js";
+import { nearestKey } from "../tools/suggest.js";
+import { ConfigError } from "./errors.js";
 import { checkServer, serverKeys } from "./server-schema.js";
 
-type Translation = (value: unknown, entry: Fields) => Fields;
+type Translation = (value: unknown, entry: JsonObject) => JsonObject;
 
 const ignored: Translation = () => ({});
 
 function mapValues(value: unknown, convert: (item: unknown) => unknown): unknown {
-  if (!isFields(value)) return value;
+  if (!isObject(value)) return value;
   const given = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
   return Object.fromEntries(given.map(([key, item]) => [key, convert(item)]));
 }
@@ -33,14 +34,14 @@ function toolNames(value: unknown): unknown {
     : value;
 }
 
-function transportType(type: unknown): Fields {
+function transportType(type: unknown): JsonObject {
   if (type === "ws" || type === "websocket")
     return { unusable: "mcpsh has no WebSocket transport. Use its HTTP address" };
   return /^(stdio|local|remote|url|(streamable.?)?http)$/i.test(String(type)) ? {} : { type };
 }
 
-function oauthSettings(value: unknown): Fields {
-  if (!isFields(value)) return value === true ? {} : { oauth: value };
+function oauthSettings(value: unknown): JsonObject {
+  if (!isObject(value)) return value === true ? {} : { oauth: value };
   const { enabled, scope, scopes = scope, CLIENT_ID, CLIENT_SECRET, ...rest } = value;
   // These say where to find what the server itself announces.
   const { authorizationUrl, tokenUrl, authServerMetadataUrl, redirectUri, audiences, ...ours } = rest;
@@ -95,17 +96,17 @@ const translations = new Map<string, Translation>(
 /** Two keys that say the same thing add up, so that neither can undo a restriction of the other. */
 function merge(key: string, old: unknown, added: unknown): unknown {
   if (key === "disabled") return old || added;
-  if (isFields(old) && isFields(added)) return { ...old, ...added };
+  if (isObject(old) && isObject(added)) return { ...old, ...added };
   if (!Array.isArray(old) || !Array.isArray(added)) return added;
   return key === "includeTools" ? old.filter((name) => added.includes(name)) : [...old, ...added];
 }
 
-function translate(entry: Fields, foreign: boolean): Fields {
+function translate(entry: JsonObject, foreign: boolean): JsonObject {
   const ours = new Map<string, unknown>();
   for (const [key, value] of Object.entries(entry)) {
     if (value === null || value === undefined) continue;
     const translation = translations.get(key);
-    if (foreign && !translation && !nearest(key, serverKeys) && key !== "unusable") continue;
+    if (foreign && !translation && !nearestKey(key, serverKeys) && key !== "unusable") continue;
     for (const [name, part] of Object.entries(translation?.(value, entry) ?? { [key]: value })) {
       ours.set(name, merge(name, ours.get(name), part));
     }
@@ -117,7 +118,7 @@ function translate(entry: Fields, foreign: boolean): Fields {
 
 function parseServer(name: string, entry: unknown, foreign: boolean): ServerConfig | undefined {
   if (isConnectedClient(entry)) return { client: entry };
-  if (!isFields(entry)) throw new ConfigError(`mcpServers.${name}: must be an object with "command" or "url".`);
+  if (!isObject(entry)) throw new ConfigError(`mcpServers.${name}: must be an object with "command" or "url".`);
   const { disabled, unusable, ...rest } = translate(entry, foreign);
   if (disabled === true) return undefined;
   return checkServer(name, unusable ? { unusable } : { ...rest, ...(disabled !== undefined && { disabled }) });
@@ -127,7 +128,7 @@ function parseServer(name: string, entry: unknown, foreign: boolean): ServerConf
  * Reads server entries in the spelling of any client, and leaves out the disabled ones.
  * In another program's file, its own keys are passed over and a bad entry fails that source alone.
  */
-export function parseServers(entries: Fields, foreign = false): Record<string, ServerConfig> {
+export function parseServers(entries: JsonObject, foreign = false): Record<string, ServerConfig> {
   const servers = Object.entries(entries).map(([name, entry]) => {
     try {
       return [name, parseServer(name, entry, foreign)];

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { longestWaitMs } from "../io/waiting.js";
 import { type ConnectedClient, isConnectedClient, type ServerConfig } from "../sources/server-config.js";
 import { ConfigError } from "./errors.js";
 import { showPath, validate } from "./validate.js";
@@ -8,7 +9,7 @@ const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
 const names = z.optional(z.array(word));
 const strings = z.optional(z.record(z.string(), z.string()));
-export const milliseconds = z.number().check(z.positive(), z.maximum(2 ** 31 - 1));
+export const milliseconds = z.number().check(z.positive(), z.maximum(longestWaitMs));
 
 const commonShape = {
   description: text,

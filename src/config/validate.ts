@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { ConfigError, nearest } from "./errors.js";
+import { nearestKey } from "../tools/suggest.js";
+import { ConfigError } from "./errors.js";
 
 type Path = readonly PropertyKey[];
 type Issue = z.core.$ZodIssue;
@@ -35,7 +36,7 @@ function knownKeysOf(issue: z.core.$ZodRawIssue): string {
 }
 
 export function unknownKey(path: Path, known: readonly string[]): string {
-  const suggestion = nearest(String(path.at(-1)), known);
+  const suggestion = nearestKey(String(path.at(-1)), known);
   const fix = suggestion ? `Did you mean "${suggestion}"?` : `The keys here are: ${known.join(", ")}.`;
   return `${showPath(path)}: unknown key. ${fix}`;
 }

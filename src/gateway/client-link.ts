@@ -1,20 +1,20 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from "@modelcontextprotocol/server";
 import type { Callbacks } from "../catalog/control.js";
 import type { Answer, Progress, Question } from "../catalog/source.js";
+import { isObject, type JsonObject } from "../io/json.js";
 import { approvalRequest } from "../shell/approval.js";
-import { type Fields, isFields } from "../sources/results.js";
 
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
 
 /** In protocol 2026-07-28 a client states its capabilities with each request. */
 export function capabilitiesIn({ mcpReq }: ServerContext): unknown {
-  return (mcpReq.envelope as Fields | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+  return (mcpReq.envelope as JsonObject | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
 }
 
 /** Approvals and servers' questions as elicitation, in the modes that the client has declared. */
 export function askingThrough(ask: Ask, capabilities: unknown): Callbacks {
-  const modes = isFields(capabilities) ? capabilities.elicitation : undefined;
-  if (!isFields(modes)) return {};
+  const modes = isObject(capabilities) ? capabilities.elicitation : undefined;
+  if (!isObject(modes)) return {};
   // A client that names no mode has forms.
   const has = (mode: unknown = "form"): boolean => (mode === "url" ? "url" in modes : "form" in modes || !modes.url);
   const onApproval: Callbacks["onApproval"] = async (call, { signal }) => {

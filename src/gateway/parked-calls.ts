@@ -4,9 +4,10 @@ import {
   inputRequired,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { errorResult } from "../catalog/results.js";
 import type { Answer, Question, ToolResult } from "../catalog/source.js";
+import { isObject } from "../io/json.js";
 import type { CallOptions } from "../shell/types.js";
-import { errorResult, isFields } from "../sources/results.js";
 import { askingThrough, capabilitiesIn, progressTo } from "./client-link.js";
 
 /** The SDK's client gives up on a call after this many, and would leave the run parked. */
@@ -63,7 +64,7 @@ export class ParkedCalls {
 }
 
 function isAnswer(value: unknown): value is Answer {
-  return isFields(value) && ["accept", "decline", "cancel"].includes(String(value.action));
+  return isObject(value) && ["accept", "decline", "cancel"].includes(String(value.action));
 }
 
 /** One call, over all the requests that it takes. */

@@ -10,8 +10,8 @@ import {
 } from "@modelcontextprotocol/server";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../catalog/source.js";
+import { longestWaitMs } from "../io/waiting.js";
 import type { CallOptions } from "../shell/types.js";
-import { longestWaitMs } from "../sources/waiting.js";
 import { type Ask, askingThrough, progressTo } from "./client-link.js";
 import { listable } from "./listable.js";
 

@@ -2,7 +2,7 @@ import { shortList } from "../catalog/call-record.js";
 import { mayDestroy } from "../catalog/globs.js";
 import { type NamedTool, wordOf } from "../catalog/names.js";
 import type { Source, ToolAnnotations, ToolDefinition } from "../catalog/source.js";
-import { atMost } from "../sources/waiting.js";
+import { atMost } from "../io/waiting.js";
 import { cleanText, clip, firstSentence, oneLine } from "../tools/prose.js";
 import type { Outlook } from "./outlook.js";
 

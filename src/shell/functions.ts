@@ -1,9 +1,10 @@
 import type { NamedTool } from "../catalog/names.js";
+import { errorResult, textResult, withLine } from "../catalog/results.js";
 import type { RunAccess } from "../catalog/run-access.js";
 import { searchTools } from "../catalog/search/index.js";
 import type { ToolResult } from "../catalog/source.js";
 import { ShellError, UsageError } from "../io/errors.js";
-import { errorResult, type Fields, textResult } from "../sources/results.js";
+import type { JsonObject } from "../io/json.js";
 import { waitForSources } from "../tools/commands/sources.js";
 import { withExactText } from "../tools/exact-numbers.js";
 import { closestNames } from "../tools/suggest.js";
@@ -14,12 +15,11 @@ import { readSkill } from "./skills/read-skill.js";
 const maxHits = 10;
 
 /** Answers a call to any function but `shell`. A direct tool's arguments and result pass as they are. */
-export async function callFunction(run: Run, name: string, args: Fields): Promise<ToolResult> {
+export async function callFunction(run: Run, name: string, args: JsonObject): Promise<ToolResult> {
   const { budget, notices } = run;
   try {
     const result = await dispatch(run, await run.access(), name, args);
-    if (notices.size === 0) return result;
-    return { ...result, content: [...result.content, { type: "text", text: [...notices].join("\n") }] };
+    return withLine(result, [...notices].join("\n"));
   } catch (error) {
     if (budget.stopped) return errorResult(run.stopNotice(budget.stopped));
     if (!(error instanceof ShellError)) throw error;
@@ -27,7 +27,7 @@ export async function callFunction(run: Run, name: string, args: Fields): Promis
   }
 }
 
-async function dispatch(run: Run, access: RunAccess, name: string, args: Fields): Promise<ToolResult> {
+async function dispatch(run: Run, access: RunAccess, name: string, args: JsonObject): Promise<ToolResult> {
   const { outlook, budget } = run;
   if (name === "read_skill" && outlook.offersSkills) return readSkill(outlook, access.gate, args, budget);
   if (name === "find_tools" && outlook.toolMode === "search") return findTools(run, access, args);
@@ -42,7 +42,7 @@ async function dispatch(run: Run, access: RunAccess, name: string, args: Fields)
   throw new ShellError("no such function", { hint: `Nothing was run. ${advice}` });
 }
 
-async function findTools(run: Run, access: RunAccess, { names, query }: Fields): Promise<ToolResult> {
+async function findTools(run: Run, access: RunAccess, { names, query }: JsonObject): Promise<ToolResult> {
   const wanted = Array.isArray(names) ? [...new Set(names.map(String))] : [];
   const words = typeof query === "string" ? query.trim() : "";
   if (wanted.length === 0 && words === "") {

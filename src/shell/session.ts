@@ -1,13 +1,14 @@
 import pLimit from "p-limit";
 import type { Attachment } from "../catalog/access.js";
 import type { Outcome } from "../catalog/control.js";
+import { errorResult } from "../catalog/results.js";
 import type { ToolDefinition, ToolResult } from "../catalog/source.js";
 import { messageOf, type Stop } from "../io/errors.js";
+import { isObject } from "../io/json.js";
 import { now } from "../io/scheduler.js";
 import { type Input, type Output, textInput } from "../io/streams.js";
 import { fromBytes } from "../io/text.js";
-import { errorResult, isFields } from "../sources/results.js";
-import { atMost } from "../sources/waiting.js";
+import { atMost } from "../io/waiting.js";
 import { present, toToolResult } from "./answer.js";
 import { Capture } from "./capture.js";
 import type { Engine } from "./engine.js";
@@ -95,7 +96,7 @@ export class ShellSession implements Session {
   }
 
   async call(name: string, args: Record<string, unknown> = {}, options: HostOptions = {}): Promise<ToolResult> {
-    if (!isFields(args)) return errorResult(`${name}: the arguments must be an object. Nothing was run.`);
+    if (!isObject(args)) return errorResult(`${name}: the arguments must be an object. Nothing was run.`);
     if (name === "shell") {
       if (typeof args.command === "string") return toToolResult(await this.run(args.command, options));
       return errorResult('shell: give the script as {"command": "..."}. Nothing was run.');

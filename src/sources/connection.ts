@@ -2,17 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Transport } from "@modelcontextprotocol/client";
 import * as z from "zod/mini";
 import { type CallOptions, type Question, SourceError } from "../catalog/source.js";
+import type { JsonObject } from "../io/json.js";
+import { atMost, longestWaitMs } from "../io/waiting.js";
 import { Callers } from "./callers.js";
+import { cancelled, untilAborted } from "./cancellation.js";
 import { ExpiredError, explain, RefusalError } from "./failures.js";
 import type { Link, LinkContext } from "./link.js";
 import { paramHeaders } from "./param-headers.js";
 import { ask, supplyInput } from "./questions.js";
-import type { Fields } from "./results.js";
 import { defaultStartupMs, type ServerConfig } from "./server-config.js";
-import { atMost, cancelled, longestWaitMs, untilAborted } from "./waiting.js";
 
 /** The SDK's own schemas refuse a whole list for one bad tool, and a result after its tool has run. */
-const anyAnswer = z.custom<Fields>();
+const anyAnswer = z.custom<JsonObject>();
 const mostRounds = 10;
 const pauseMs = 250;
 
@@ -73,7 +74,12 @@ export class Connection {
   }
 
   /** Sends the request once. It goes again only as the protocol's way to continue with the answers to questions. */
-  async request(method: string, params: Fields, caller: CallOptions, inputSchema?: Fields): Promise<Fields> {
+  async request(
+    method: string,
+    params: JsonObject,
+    caller: CallOptions,
+    inputSchema?: JsonObject,
+  ): Promise<JsonObject> {
     const { signal, meta, onProgress } = caller;
     if (signal.aborted) throw cancelled(false);
     const options = {
@@ -81,7 +87,7 @@ export class Connection {
       timeout: this.timeoutFor(method),
       onprogress: onProgress,
       allowInputRequired: true,
-      headers: this.modern && inputSchema ? paramHeaders(inputSchema, params.arguments as Fields) : undefined,
+      headers: this.modern && inputSchema ? paramHeaders(inputSchema, params.arguments as JsonObject) : undefined,
     };
     const first = meta ? { ...params, _meta: meta } : params;
     const leave = method === "tools/list" ? undefined : this.callers.enter(caller);

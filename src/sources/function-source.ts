@@ -1,7 +1,8 @@
+import { errorResult, textResult } from "../catalog/results.js";
 import type { JsonSchema, Progress, Source, ToolAnnotations, ToolDefinition, ToolResult } from "../catalog/source.js";
 import { messageOf } from "../io/errors.js";
-import { errorResult, isFields, textResult } from "./results.js";
-import { untilAborted } from "./waiting.js";
+import { isObject } from "../io/json.js";
+import { untilAborted } from "./cancellation.js";
 
 export interface FunctionContext {
   /** Aborts when the run stops. The shell goes on whether or not the function heeds it. */
@@ -28,9 +29,9 @@ const blockTypes = new Set<unknown>(["text", "image", "audio", "resource", "reso
 /** Strict, because ordinary data often has a `content` list too, and would lose its other fields. */
 function isToolResult(value: unknown): value is ToolResult {
   return (
-    isFields(value) &&
+    isObject(value) &&
     Array.isArray(value.content) &&
-    value.content.every((block) => isFields(block) && blockTypes.has(block.type)) &&
+    value.content.every((block) => isObject(block) && blockTypes.has(block.type)) &&
     Object.keys(value).every((key) => resultKeys.has(key))
   );
 }

@@ -7,8 +7,8 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import packageJson from "../../package.json" with { type: "json" };
+import { longestWaitMs } from "../io/waiting.js";
 import type { LinkContext } from "./link.js";
-import { longestWaitMs } from "./waiting.js";
 
 /** A server that ignores the probe costs this much, once; a slow one that knows both eras gets the older. */
 const probeMs = 1500;

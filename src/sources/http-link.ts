@@ -9,13 +9,13 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { SourceError } from "../catalog/source.js";
+import { atMost } from "../io/waiting.js";
 import { ExpiredError, explain, httpStatusOf, lostAnswer } from "./failures.js";
 import { shakeHands } from "./handshake.js";
 import type { Link, LinkContext } from "./link.js";
 import { Authorizer } from "./oauth.js";
 import { repairingFetch } from "./repairing-fetch.js";
 import type { HttpServer } from "./server-config.js";
-import { atMost } from "./waiting.js";
 
 /** How a server answers the transport that it does not have. */
 const wrongTransport = new Set([400, 404, 405, 406, 415]);

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ToolDefinition } from "../catalog/source.js";
+import type { JsonObject } from "../io/json.js";
 import type { Connection } from "./connection.js";
 import { RefusalError } from "./failures.js";
 import { cacheFileFor, lifetimeMs, readCachedList, remoteLifetimeMs, writeCachedList } from "./list-cache.js";
-import type { Fields } from "./results.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerConfig } from "./server-config.js";
 import { listTools, selectTools } from "./tool-list.js";
@@ -102,7 +102,7 @@ export class Listing {
     this.refresh(connection);
   }
 
-  private async getPage(connection: Connection, params: Fields): Promise<Fields> {
+  private async getPage(connection: Connection, params: JsonObject): Promise<JsonObject> {
     try {
       return await connection.request("tools/list", params, { signal: connection.signal });
     } catch (error) {

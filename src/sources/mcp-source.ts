@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { errorResult } from "../catalog/results.js";
 import {
   type CallOptions,
   type Source,
@@ -8,16 +9,18 @@ import {
   type ToolDefinition,
   type ToolResult,
 } from "../catalog/source.js";
+import type { JsonObject } from "../io/json.js";
+import { atMost } from "../io/waiting.js";
 import { hasLongIntegers } from "../tools/exact-numbers.js";
+import { untilAborted } from "./cancellation.js";
 import type { Connection } from "./connection.js";
 import { ExpiredError, explain, RefusalError, RelayedError } from "./failures.js";
 import { Listing } from "./listing.js";
+import { repairResult } from "./repair-result.js";
 import { resolveServer } from "./resolve-server.js";
-import { errorResult, type Fields, repairResult } from "./results.js";
 import { Secrets } from "./secrets.js";
 import { type ConnectedClient, defaultStartupMs, isConnectedClient, type ServerConfig } from "./server-config.js";
 import { mapStrings } from "./variables.js";
-import { atMost, untilAborted } from "./waiting.js";
 
 export interface SourceSettings {
   /** Starts the server even if its tool list is cached. */
@@ -122,7 +125,7 @@ export class McpSource implements Source {
     }
   }
 
-  async call(tool: ToolDefinition, args: Fields, options: CallOptions): Promise<ToolResult> {
+  async call(tool: ToolDefinition, args: JsonObject, options: CallOptions): Promise<ToolResult> {
     try {
       const result = repairResult(await this.send("tools/call", { name: tool.name, arguments: args }, options, tool));
       if (this.mayHaveRounded(result)) options.onNotice?.(`${this.name}: ${roundingNotice}`);
@@ -134,7 +137,7 @@ export class McpSource implements Source {
     }
   }
 
-  request(method: string, params: Fields, options: CallOptions): Promise<Fields> {
+  request(method: string, params: JsonObject, options: CallOptions): Promise<JsonObject> {
     return this.send(method, params, options).catch((error: unknown) => this.refusal(error));
   }
 
@@ -150,7 +153,12 @@ export class McpSource implements Source {
     await this.listing.saved;
   }
 
-  private async send(method: string, params: Fields, options: CallOptions, tool?: ToolDefinition): Promise<Fields> {
+  private async send(
+    method: string,
+    params: JsonObject,
+    options: CallOptions,
+    tool?: ToolDefinition,
+  ): Promise<JsonObject> {
     for (let isRetry = false; ; isRetry = true) {
       const connection = this.live ?? (await untilAborted(this.connect(), options.signal, { sent: false }));
       if (this.loss)

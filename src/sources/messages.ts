@@ -1,9 +1,8 @@
+import { isObject, type JsonObject, tryJson } from "../io/json.js";
 import { exactContentOf, exactField } from "../tools/exact-numbers.js";
-import { tryJson } from "../tools/json.js";
-import { type Fields, isFields } from "./results.js";
 
-function repairAnswer(result: unknown, json: string): Fields {
-  if (!isFields(result)) return { toolResult: result };
+function repairAnswer(result: unknown, json: string): JsonObject {
+  if (!isObject(result)) return { toolResult: result };
   const { [exactField]: _, ...fields } = result;
   if (fields.structuredContent !== undefined) {
     const exact = exactContentOf(json);
@@ -15,13 +14,13 @@ function repairAnswer(result: unknown, json: string): Fields {
   return {
     ...fields,
     capabilities: capabilities ?? {},
-    serverInfo: { name: "", version: "", ...(serverInfo as Fields) },
+    serverInfo: { name: "", version: "", ...(serverInfo as JsonObject) },
     instructions: instructions ?? undefined,
   };
 }
 
-function repairError(error: unknown): Fields {
-  const { code, message = JSON.stringify(error), data } = isFields(error) ? error : { message: error };
+function repairError(error: unknown): JsonObject {
+  const { code, message = JSON.stringify(error), data } = isObject(error) ? error : { message: error };
   return { code: Number.isInteger(code) ? code : -32603, message: `${message}`, data };
 }
 
@@ -29,9 +28,9 @@ function repairError(error: unknown): Fields {
  * Reads a JSON-RPC message, if the text is one. An answer that is slightly out of shape is repaired:
  * the SDK would drop it, and its call would wait for the deadline.
  */
-export function parseMessage(json: string): Fields | undefined {
+export function parseMessage(json: string): JsonObject | undefined {
   const message = tryJson(json);
-  if (!isFields(message)) return undefined;
+  if (!isObject(message)) return undefined;
   if (typeof message.method === "string") return message;
   const { id, result, error } = message;
   if (id === undefined || (result === undefined && !error)) return undefined;

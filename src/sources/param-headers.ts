@@ -1,21 +1,21 @@
-import { type Fields, isFields } from "./results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
 const plainValue = /^(?!=\?base64\?.*\?=$)[!-~]([ -~]*[!-~])?$/;
 
 /** The arguments that a tool wants repeated as HTTP headers. The SDK sends them only from its strict `callTool`. */
 export function paramHeaders(
-  schema: Fields,
-  args: Fields,
+  schema: JsonObject,
+  args: JsonObject,
   headers: Record<string, string> = {},
 ): Record<string, string> {
   const { properties } = schema;
-  if (!isFields(properties)) return headers;
+  if (!isObject(properties)) return headers;
   for (const [key, value] of Object.entries(args)) {
     const property = properties[key];
-    if (!isFields(property) || value === null) continue;
+    if (!isObject(property) || value === null) continue;
     const name = property["x-mcp-header"];
-    if (isFields(value)) paramHeaders(property, value, headers);
+    if (isObject(value)) paramHeaders(property, value, headers);
     else if (typeof name === "string" && headerName.test(name)) {
       const text = String(value);
       headers[`Mcp-Param-${name}`] = plainValue.test(text)

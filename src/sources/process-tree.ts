@@ -1,8 +1,8 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import crossSpawn from "cross-spawn";
+import { atMost } from "../io/waiting.js";
 import type { StdioServer } from "./server-config.js";
-import { atMost } from "./waiting.js";
 
 const windows = process.platform === "win32";
 const graceMs = 700;

@@ -1,9 +1,9 @@
 import { type Answer, type CallOptions, type Question, SourceError } from "../catalog/source.js";
-import { type Fields, isFields } from "./results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 
-function defaultsOf({ requestedSchema }: Question): Fields {
-  const properties = Object.entries(isFields(requestedSchema?.properties) ? requestedSchema.properties : {});
-  const defaults = properties.map(([name, property]) => [name, isFields(property) ? property.default : undefined]);
+function defaultsOf({ requestedSchema }: Question): JsonObject {
+  const properties = Object.entries(isObject(requestedSchema?.properties) ? requestedSchema.properties : {});
+  const defaults = properties.map(([name, property]) => [name, isObject(property) ? property.default : undefined]);
   return Object.fromEntries(defaults.filter(([, value]) => value !== undefined));
 }
 
@@ -16,7 +16,10 @@ export async function ask(question: Question, caller: CallOptions | undefined): 
 }
 
 /** The parameters that continue a request which the server has answered with `input_required`. */
-export async function supplyInput({ inputRequests, requestState }: Fields, caller: CallOptions): Promise<Fields> {
+export async function supplyInput(
+  { inputRequests, requestState }: JsonObject,
+  caller: CallOptions,
+): Promise<JsonObject> {
   const answers: [string, Answer][] = [];
   for (const [key, request] of Object.entries(inputRequests ?? {})) {
     if (request?.method !== "elicitation/create") {

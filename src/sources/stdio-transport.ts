@@ -2,16 +2,16 @@ import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { SourceError } from "../catalog/source.js";
+import type { JsonObject } from "../io/json.js";
 import { parseMessage } from "./messages.js";
 import { ProcessTree } from "./process-tree.js";
-import type { Fields } from "./results.js";
 import type { StdioServer } from "./server-config.js";
 
 const longestMessage = 256 * 1024 * 1024;
 /** How long output may still arrive after the exit. A grandchild can hold the pipe open for ever. */
 const drainMs = 100;
 
-function parseLine(line: string): Fields | undefined {
+function parseLine(line: string): JsonObject | undefined {
   // A banner that lacks its newline ends up in front of a message.
   const start = line.search(/\{\s*"/);
   return start < 0 ? undefined : parseMessage(line.slice(start));

@@ -1,5 +1,5 @@
 import { SourceError, type ToolDefinition } from "../catalog/source.js";
-import { type Fields, isFields } from "./results.js";
+import { isObject, type JsonObject } from "../io/json.js";
 
 const mostPages = 10_000;
 
@@ -13,11 +13,11 @@ export interface ToolList {
 
 /** Keeps a tool that can be called at all, without the fields that a strict client would refuse. */
 function repairTool(entry: unknown): ToolDefinition | undefined {
-  if (!isFields(entry) || typeof entry.name !== "string" || entry.name === "") return undefined;
+  if (!isObject(entry) || typeof entry.name !== "string" || entry.name === "") return undefined;
   const tool = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
   for (const key of ["title", "description"]) if (typeof tool[key] !== "string") delete tool[key];
-  for (const key of ["outputSchema", "annotations"]) if (!isFields(tool[key])) delete tool[key];
-  const schema = isFields(tool.inputSchema) ? tool.inputSchema : {};
+  for (const key of ["outputSchema", "annotations"]) if (!isObject(tool[key])) delete tool[key];
+  const schema = isObject(tool.inputSchema) ? tool.inputSchema : {};
   return { ...tool, name: entry.name, inputSchema: schema.type === "object" ? schema : { ...schema, type: "object" } };
 }
 
@@ -26,7 +26,7 @@ function brokenList(cause: string): SourceError {
 }
 
 /** Reads every page, and checks the tools singly so that a bad one spoils no other. */
-export async function listTools(getPage: (params: Fields) => Promise<Fields>): Promise<ToolList> {
+export async function listTools(getPage: (params: JsonObject) => Promise<JsonObject>): Promise<ToolList> {
   const tools = new Map<string, ToolDefinition>();
   const cursors = new Set<unknown>();
   let skipped = 0;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { SourceError } from "../catalog/source.js";
-import { isFields } from "./results.js";
+import { isObject } from "../io/json.js";
 
 const reference = /\$\$\{|\$\{(?:(env|input|file):(?!-)([^}]+?)|([A-Za-z_]\w*|\/))(?::-([^}]*))?\}/g;
 
@@ -21,7 +21,7 @@ export function literal(text: string): string {
 export function mapStrings<T>(value: T, convert: (text: string) => string): T {
   if (typeof value === "string") return convert(value) as T;
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, convert)) as T;
-  if (!isFields(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, convert)])) as T;
 }
 

@@ -1,5 +1,5 @@
 import type { ToolDefinition, ToolResult } from "../catalog/source.js";
-import { endOfString } from "./json.js";
+import { endOfString } from "../io/json.js";
 
 /** JavaScript rounds integers above 2^53. A result that has any carries its `structuredContent` as text in this field. */
 export const exactField = "mcpsh/exactJson";

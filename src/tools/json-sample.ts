@@ -1,4 +1,4 @@
-import { endOfString, tryJson } from "./json.js";
+import { endOfString, tryJson } from "../io/json.js";
 
 /** These bound the time: a text up to `wholeSize` is parsed whole; of a longer one the start is parsed and more is counted. */
 const wholeSize = 2 * 1024 * 1024;

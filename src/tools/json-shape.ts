@@ -1,5 +1,5 @@
+import { isObject, type JsonObject, typeOf } from "../io/json.js";
 import { quoteIfNeeded, singleQuote } from "../io/quote.js";
-import { isObject, type JsonObject, typeOf } from "./json.js";
 import { type Sample, sampleOf } from "./json-sample.js";
 import { clip, oneLine } from "./prose.js";
 

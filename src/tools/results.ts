@@ -2,11 +2,11 @@ import type { Attachment, ToolAccess } from "../catalog/access.js";
 import type { ContentBlock, ToolResult } from "../catalog/source.js";
 import type { Context } from "../command/context.js";
 import { home } from "../fs/paths.js";
+import { isObject } from "../io/json.js";
 import { after, each, type Maybe } from "../io/maybe.js";
 import { quoteIfNeeded } from "../io/quote.js";
 import { endedLine, fromBytes } from "../io/text.js";
 import { structuredJson } from "./exact-numbers.js";
-import { isObject } from "./json.js";
 import { firstSentence, oneLine } from "./prose.js";
 
 const attachmentFolder = `${home}/.out`;

@@ -44,3 +44,11 @@ export function closestNames(name: string, candidates: readonly string[]): strin
     .slice(0, maxSuggestions)
     .map(({ candidate }) => candidate);
 }
+
+/** The config key that `word` is a likely slip for. It forgives more than `isSlipOf`, since a missed slip drops a setting. */
+export function nearestKey(word: string, known: readonly string[]): string | undefined {
+  const plain = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, "");
+  const ranked = known.map((candidate) => ({ candidate, edits: distance(plain(word), plain(candidate)) }));
+  const [best] = ranked.sort((a, b) => a.edits - b.edits);
+  return best && best.edits <= (word.length > 4 ? 2 : 1) ? best.candidate : undefined;
+}

@@ -2,9 +2,9 @@ import type { BetaRunnableTool } from "@anthropic-ai/sdk/lib/tools/BetaRunnableT
 import { ToolError } from "@anthropic-ai/sdk/lib/tools/ToolError";
 import type { Callbacks } from "../../catalog/control.js";
 import type { JsonSchema } from "../../catalog/source.js";
+import { isObject } from "../../io/json.js";
 import type { Session } from "../../shell/types.js";
 import type { FunctionTool } from "../../sources/function-source.js";
-import { isObject } from "../../tools/json.js";
 import { fromParts, type Image, markedText, type Reply } from "../reply.js";
 import { type AnswerOptions, type Call, cannotMove, type ObjectSchema, type Offer, toolboxOf } from "../toolbox.js";
 

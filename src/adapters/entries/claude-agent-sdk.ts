@@ -5,9 +5,9 @@ import {
 } from "@anthropic-ai/claude-agent-sdk";
 import { z } from "zod";
 import type { Callbacks } from "../../catalog/control.js";
+import { atMost } from "../../io/waiting.js";
 import type { Session } from "../../shell/types.js";
 import type { FunctionTool } from "../../sources/function-source.js";
-import { atMost } from "../../sources/waiting.js";
 import { maxNameLength } from "../names.js";
 import { Toolbox } from "../toolbox.js";
 

@@ -4,9 +4,9 @@ import { toJsonSchema } from "@langchain/core/utils/json_schema";
 import type { AgentMiddleware, ModelRequest, ToolCallRequest } from "langchain";
 import type { Callbacks } from "../../catalog/control.js";
 import type { JsonSchema } from "../../catalog/source.js";
+import { isObject } from "../../io/json.js";
 import type { Session } from "../../shell/types.js";
 import type { FunctionTool } from "../../sources/function-source.js";
-import { isObject } from "../../tools/json.js";
 import { dataUrl, fromParts, markedText, type Reply } from "../reply.js";
 import { toolboxOf } from "../toolbox.js";
 

@@ -1,8 +1,8 @@
 import { type FunctionTool as AgentTool, RunContext, type Tool } from "@openai/agents";
 import type { Callbacks } from "../../catalog/control.js";
+import { isObject } from "../../io/json.js";
 import type { Session } from "../../shell/types.js";
 import type { FunctionTool } from "../../sources/function-source.js";
-import { isObject } from "../../tools/json.js";
 import { dataUrl, fromParts, markedText } from "../reply.js";
 import { cannotMove, needsApproval, toolboxOf } from "../toolbox.js";
 

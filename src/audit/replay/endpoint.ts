@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
 import { messageOf } from "../../io/errors.js";
-import { isFields } from "../../sources/results.js";
+import { isObject, tryJson } from "../../io/json.js";
 import { Secrets } from "../../sources/secrets.js";
-import { tryJson } from "../../tools/json.js";
 import { clip, oneLine } from "../../tools/prose.js";
 
 export const keyVariable = "MCPSH_API_KEY";
@@ -75,9 +74,9 @@ export class Endpoint {
     if (status === 401 || status === 403) throw new Error(`HTTP ${status}: not authorized. Check ${keyVariable}.`);
     if (status >= 300 && status < 400) throw new Error(`HTTP ${status}: a redirect. Give its target as --endpoint.`);
     const answer = tryJson(body);
-    const error = isFields(answer) ? answer.error : undefined;
+    const error = isObject(answer) ? answer.error : undefined;
     if (status >= 400 || error) {
-      const detail = isFields(error) ? error.message : error;
+      const detail = isObject(error) ? error.message : error;
       // Hidden before it is cut, so that no part of the key is left.
       const said = this.hide(typeof detail === "string" ? detail : body);
       throw new Error(`HTTP ${status}: ${clip(oneLine(said), 300) || "no message"}`);

@@ -1,12 +1,12 @@
 import type { AuditEvent, CallHook } from "../../catalog/control.js";
 import { compileGlobs, matchesAny } from "../../catalog/globs.js";
 import type { NamedTool } from "../../catalog/names.js";
+import { errorResult } from "../../catalog/results.js";
 import type { ToolDefinition, ToolResult } from "../../catalog/source.js";
 import type { Config } from "../../config/schema.js";
 import { preview } from "../../io/text.js";
 import { ShellSession } from "../../shell/session.js";
 import type { CallOptions, Session } from "../../shell/types.js";
-import { errorResult } from "../../sources/results.js";
 import { closestNames } from "../../tools/suggest.js";
 import { failureOf, openFresh } from "../inventory.js";
 import type { Task } from "./tasks.js";

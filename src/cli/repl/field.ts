@@ -1,5 +1,5 @@
 import type { Answer, JsonSchema } from "../../catalog/source.js";
-import { isObject, listOf } from "../../tools/json.js";
+import { isObject, listOf } from "../../io/json.js";
 import { Checker } from "../../tools/schema/checker.js";
 import { constraints, typeText } from "../../tools/schema/notation.js";
 import { type Shape, shapeOf } from "../../tools/schema/shape.js";

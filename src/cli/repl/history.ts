@@ -1,7 +1,7 @@
 import { appendFileSync, chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../../io/errors.js";
-import { isObject, tryJson } from "../../tools/json.js";
+import { isObject, tryJson } from "../../io/json.js";
 import { screen } from "./terminal.js";
 
 const version = 1;

@@ -1,7 +1,7 @@
 import type { Callbacks } from "../../catalog/control.js";
 import type { Answer, Question } from "../../catalog/source.js";
+import { isObject, listOf } from "../../io/json.js";
 import { approvalRequest } from "../../shell/approval.js";
-import { isObject, listOf } from "../../tools/json.js";
 import { cleanText, oneLine } from "../../tools/prose.js";
 import { Field, type FieldValue, yesOrNo } from "./field.js";
 import type { Keyboard } from "./keyboard.js";

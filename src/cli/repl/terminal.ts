@@ -13,5 +13,5 @@ export function tint(format: "bold" | "dim" | "green" | "yellow", text: string):
 
 /** Text from a tool must not move the cursor, retitle the window or reorder a line, so such characters are spelt out. */
 export function harmless(text: string): string {
-  return escapeUnseen(text.replaceAll("\r\n", "\n")).replaceAll("\u061c", "\\u061c");
+  return escapeUnseen(text.replaceAll("\r\n", "\n"));
 }

@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import type { AuthSettings } from "../../config/gateway-schema.js";
-import { isFields } from "../../sources/results.js";
+import { isObject } from "../../io/json.js";
 import { tryLater } from "../limits/refusal.js";
 import type { Verify } from "./tokens.js";
 
@@ -46,7 +46,7 @@ async function findKeys({ issuer, jwksUrl }: JwtSettings): Promise<JWTVerifyGetK
   for (const place of [`${path}/.well-known/openid-configuration`, `/.well-known/oauth-authorization-server${path}`]) {
     const response = await fetch(origin + place, { signal: AbortSignal.timeout(discoveryMs) });
     const metadata: unknown = await response.json().catch(() => undefined);
-    if (response.ok && isFields(metadata) && metadata.issuer === issuer && typeof metadata.jwks_uri === "string")
+    if (response.ok && isObject(metadata) && metadata.issuer === issuer && typeof metadata.jwks_uri === "string")
       return createRemoteJWKSet(new URL(metadata.jwks_uri));
   }
   throw new Error(

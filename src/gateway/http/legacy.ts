@@ -4,7 +4,7 @@ import {
   type RequestId,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
-import { type Fields, isFields } from "../../sources/results.js";
+import { isObject, type JsonObject } from "../../io/json.js";
 import { Refusal } from "../limits/refusal.js";
 import { createServer, legacyOptions } from "../server.js";
 import { expired, type SessionNews, sessionId } from "../sessions/conversations.js";
@@ -35,7 +35,7 @@ export async function serveLegacy(visit: Visit, body: unknown): Promise<Response
   return new Response();
 }
 
-async function initialize(visit: Visit, body: unknown, elicitation: Fields | undefined): Promise<Response> {
+async function initialize(visit: Visit, body: unknown, elicitation: JsonObject | undefined): Promise<Response> {
   const { admission, conversations } = visit.hub;
   admission.checkOpen();
   const modes = elicitation && { ...("form" in elicitation && { form: {} }), ...("url" in elicitation && { url: {} }) };
@@ -81,7 +81,7 @@ async function exchange(
   { id, capabilities, instructions }: Known = {},
 ): Promise<Response> {
   const { relay } = visit.hub;
-  const messages = [body].flat().filter(isFields);
+  const messages = [body].flat().filter(isObject);
   const transport = new ExchangeTransport(messages);
   const server = createServer({
     instructions,
@@ -90,7 +90,7 @@ async function exchange(
   });
   if (id) {
     server.onclose = relay.subscribe<SessionNews>(id, (news) => {
-      if ("fromClient" in news) transport.receive(news.fromClient as Fields);
+      if ("fromClient" in news) transport.receive(news.fromClient as JsonObject);
       else if ("ended" in news) void transport.close();
     });
   }
@@ -110,7 +110,7 @@ class ExchangeTransport extends WebStandardStreamableHTTPServerTransport {
   private readonly prefix = `${crypto.randomUUID()}:`;
   private readonly open: Set<unknown>;
 
-  constructor(messages: readonly Fields[]) {
+  constructor(messages: readonly JsonObject[]) {
     super();
     this.open = new Set(messages.filter((message) => "method" in message && "id" in message).map(({ id }) => id));
   }
@@ -124,11 +124,11 @@ class ExchangeTransport extends WebStandardStreamableHTTPServerTransport {
   }
 
   /** Takes what is meant for this exchange, of the cancellations and answers that the session's client sends. */
-  receive(message: Fields): void {
+  receive(message: JsonObject): void {
     const { id, params } = message;
     if (typeof id === "string" && id.startsWith(this.prefix)) {
       this.onmessage?.({ ...message, id: Number(id.slice(this.prefix.length)) } as JSONRPCMessage);
-    } else if (isFields(params) && this.open.has(params.requestId)) {
+    } else if (isObject(params) && this.open.has(params.requestId)) {
       this.onmessage?.(message as JSONRPCMessage);
       this.settle(params.requestId);
     }

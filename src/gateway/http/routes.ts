@@ -4,9 +4,9 @@ import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import type { Caller } from "../../catalog/control.js";
 import { messageOf } from "../../io/errors.js";
+import { isObject } from "../../io/json.js";
 import { now } from "../../io/scheduler.js";
 import { StoreError } from "../../shell/store/store.js";
-import { isFields } from "../../sources/results.js";
 import { type Door, metadataPath } from "../auth/door.js";
 import { Refusal, tryLater } from "../limits/refusal.js";
 import type { Log } from "../log.js";
@@ -73,7 +73,7 @@ async function serveMcp(hub: Hub, c: Context<Env>): Promise<Response> {
   // JSON may spell a script in more bytes than it has characters.
   const maxBytes = 2 * hub.engine.limits.scriptSize + 1024 * 1024;
   const body = c.req.method === "POST" ? parseJson(await readBody(c.env.incoming, maxBytes)) : undefined;
-  if (isFields(body)) c.set("rpc", { id: body.id, method: body.method });
+  if (isObject(body)) c.set("rpc", { id: body.id, method: body.method });
   return (await isLegacyRequest(c.req.raw, body)) ? serveLegacy(visit, body) : serveModern(visit, body);
 }
 

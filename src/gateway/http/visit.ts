@@ -1,6 +1,8 @@
 import type { CallToolRequestParams, ServerContext } from "@modelcontextprotocol/server";
 import type { Caller } from "../../catalog/control.js";
+import { errorResult } from "../../catalog/results.js";
 import type { ToolDefinition, ToolResult } from "../../catalog/source.js";
+import type { JsonObject } from "../../io/json.js";
 import { definitionsFor, instructionsFor } from "../../shell/definitions.js";
 import type { Engine } from "../../shell/engine.js";
 import { Listings } from "../../shell/listings.js";
@@ -9,7 +11,6 @@ import { ownFunctions } from "../../shell/own-names.js";
 import type { HostOptions } from "../../shell/run.js";
 import { idOf, StoreError } from "../../shell/store/store.js";
 import type { Audience, CallOptions } from "../../shell/types.js";
-import { errorResult, type Fields } from "../../sources/results.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal } from "../limits/refusal.js";
 import { patienceMs } from "../server.js";
@@ -141,7 +142,7 @@ function narrowingOf(headers: Headers): Audience {
   };
 }
 
-function keyIn(meta: Fields | undefined): SessionName | undefined {
+function keyIn(meta: JsonObject | undefined): SessionName | undefined {
   return conversationKeys.map((key) => nameOf("key", meta?.[key])).find(Boolean);
 }
 
@@ -154,6 +155,6 @@ function nameOf(kind: SessionName["kind"], value: unknown): SessionName | undefi
 function withSessionArgument(definition: ToolDefinition): ToolDefinition {
   if (!ownFunctions.includes(definition.name)) return definition;
   const { inputSchema } = definition;
-  const properties = { ...(inputSchema.properties as Fields), session: sessionProperty };
+  const properties = { ...(inputSchema.properties as JsonObject), session: sessionProperty };
   return { ...definition, inputSchema: { ...inputSchema, properties } };
 }

@@ -8,10 +8,10 @@ import {
   type ToolResult,
 } from "../../catalog/source.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
+import type { JsonObject } from "../../io/json.js";
 import type { Engine, OpenSource } from "../../shell/engine.js";
 import { idOf } from "../../shell/store/store.js";
 import { McpSource } from "../../sources/mcp-source.js";
-import type { Fields } from "../../sources/results.js";
 import type { ServerConfig } from "../../sources/server-config.js";
 
 /**
@@ -107,11 +107,11 @@ class OwnSource extends McpSource {
     return this.inFlight > 0 ? 0 : Date.now() - this.usedAt;
   }
 
-  override call(tool: ToolDefinition, args: Fields, options: CallOptions): Promise<ToolResult> {
+  override call(tool: ToolDefinition, args: JsonObject, options: CallOptions): Promise<ToolResult> {
     return this.use(options, () => super.call(tool, args, options));
   }
 
-  override request(method: string, params: Fields, options: CallOptions): Promise<Fields> {
+  override request(method: string, params: JsonObject, options: CallOptions): Promise<JsonObject> {
     return this.use(options, () => super.request(method, params, options));
   }
 

@@ -1,18 +1,19 @@
 import { randomBytes } from "node:crypto";
 import pTimeout from "p-timeout";
+import { withLine } from "../../catalog/results.js";
 import type { ToolResult } from "../../catalog/source.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
 import { Budget } from "../../io/budget.js";
 import { messageOf, Stop } from "../../io/errors.js";
+import type { JsonObject } from "../../io/json.js";
 import { now } from "../../io/scheduler.js";
 import type { Engine } from "../../shell/engine.js";
 import { type HostOptions, windDownMs } from "../../shell/run.js";
 import { ShellSession } from "../../shell/session.js";
 import { idOf, slowSave } from "../../shell/store/store.js";
-import type { Fields } from "../../sources/results.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal, tryLater } from "../limits/refusal.js";
-import { handleLine, unsavedLine, withLine } from "./notices.js";
+import { handleLine, unsavedLine } from "./notices.js";
 import type { Registry, Turn } from "./registry.js";
 import type { Relay } from "./relay.js";
 
@@ -82,7 +83,7 @@ export class Conversations {
   }
 
   /** Without a name, the call starts a session, and its answer gives the handle. */
-  async call(name: SessionName | undefined, tool: string, args: Fields, options: HostOptions): Promise<ToolResult> {
+  async call(name: SessionName | undefined, tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
     const started = now();
     const { given, id, turn } = await this.enter(name, options);
     const { session } = turn;
@@ -102,7 +103,7 @@ export class Conversations {
   }
 
   /** For a direct tool outside any conversation, which leaves nothing to keep. */
-  callOnce(tool: string, args: Fields, options: HostOptions): Promise<ToolResult> {
+  callOnce(tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
     return new ShellSession(this.parts.engine).call(tool, args, options);
   }
 

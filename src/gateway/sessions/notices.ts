@@ -17,10 +17,6 @@ export function unsavedLine(cause: string): string {
   return `mcpsh: the call ran, but ${loss}: ${cause}. Do not repeat its tool calls.`;
 }
 
-export function withLine(result: ToolResult, text: string | undefined): ToolResult {
-  return text ? { ...result, content: [...result.content, { type: "text", text }] } : result;
-}
-
 /** Makes the text blocks fit, with a newline between each two. Ours come last, and get their room first. */
 export function withinCap(result: ToolResult, maxChars: number): ToolResult {
   let room = maxChars;

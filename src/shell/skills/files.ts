@@ -5,7 +5,7 @@ import { skillSchema } from "../../config/control-schema.js";
 import { ConfigError } from "../../config/errors.js";
 import { validate } from "../../config/validate.js";
 import { messageOf } from "../../io/errors.js";
-import { isFields } from "../../sources/results.js";
+import { isObject } from "../../io/json.js";
 import { splitFrontMatter } from "./front-matter.js";
 
 /** The skills given inline, and those at the paths among them. */
@@ -44,7 +44,7 @@ function fromMarkdown(file: string): Promise<Skill> {
       name = basename(dirname(resolve(file))),
       description,
       "allowed-tools": tools,
-    } = isFields(parsed) ? parsed : {};
+    } = isObject(parsed) ? parsed : {};
     const allowedToolsNames = typeof tools === "string" ? tools.split(/[\s,]+/).filter(Boolean) : tools;
     return { slug: name, description, instructions: body, options: { allowedToolsNames } };
   });

@@ -1,13 +1,13 @@
 import { shortList } from "../../catalog/call-record.js";
 import type { Gate } from "../../catalog/gate.js";
 import type { NamedTool } from "../../catalog/names.js";
+import { textResult } from "../../catalog/results.js";
 import { comparable, toolNamesOf } from "../../catalog/rules.js";
 import type { ToolResult } from "../../catalog/source.js";
 import type { Budget } from "../../io/budget.js";
 import { UsageError } from "../../io/errors.js";
 import { preview } from "../../io/text.js";
 import { functionSource } from "../../sources/function-source.js";
-import { textResult } from "../../sources/results.js";
 import { readSkillDefinition } from "../definitions.js";
 import type { Outlook } from "../outlook.js";
 import type { ShelvedSkill } from "./shelf.js";

@@ -1,7 +1,6 @@
 import { wordOf } from "../../catalog/names.js";
 import { type Source, SourceError } from "../../catalog/source.js";
-import { type Fields, isFields } from "../../sources/results.js";
-import { listOf } from "../../tools/json.js";
+import { isObject, type JsonObject, listOf } from "../../io/json.js";
 import { oneLine } from "../../tools/prose.js";
 import { splitFrontMatter } from "./front-matter.js";
 import type { ShelvedSkill } from "./shelf.js";
@@ -24,15 +23,15 @@ export async function listRemoteSkills(source: Source): Promise<ShelvedSkill[]> 
     };
     return {
       slug: wordOf(name),
-      description: oneLine((isFields(frontmatter) ? frontmatter : entry).description),
+      description: oneLine((isObject(frontmatter) ? frontmatter : entry).description),
       read,
     };
   });
 }
 
-async function listAll(source: Source, kind: string): Promise<Fields[]> {
+async function listAll(source: Source, kind: string): Promise<JsonObject[]> {
   const signal = AbortSignal.timeout(listingTimeoutMs);
-  const pages: Fields[][] = [];
+  const pages: JsonObject[][] = [];
   let cursor: unknown;
   do {
     const answer = await request(source, `${kind}/list`, cursor ? { cursor } : {}, signal);
@@ -42,12 +41,12 @@ async function listAll(source: Source, kind: string): Promise<Fields[]> {
   return pages.flat();
 }
 
-async function request(source: Source, method: string, params: Fields, signal: AbortSignal): Promise<Fields> {
+async function request(source: Source, method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject> {
   const answer = await source.request?.(method, params, { signal });
   if (answer && !answer.isError) return answer;
   throw new SourceError(`${source.name} refused ${method}`, { sent: false });
 }
 
-function fieldsIn(list: unknown): Fields[] {
-  return listOf(list).filter(isFields);
+function fieldsIn(list: unknown): JsonObject[] {
+  return listOf(list).filter(isObject);
 }

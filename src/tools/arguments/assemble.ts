@@ -1,7 +1,7 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
+import { getOwn, isObject, type JsonObject, setOwn } from "../../io/json.js";
 import { after, attempt, each, type Maybe } from "../../io/maybe.js";
-import { getOwn, isObject, type JsonObject, setOwn } from "../json.js";
 import type { Flag } from "./command-line.js";
 import { BadValue, EitherReading, parseJson, readValues } from "./values.js";
 

@@ -1,5 +1,5 @@
+import { getOwn, type JsonObject } from "../../io/json.js";
 import { preview } from "../../io/text.js";
-import { getOwn, type JsonObject } from "../json.js";
 import type { Flag } from "./command-line.js";
 
 /** The shell takes the quotes out of a bare `["a"]`, and other programs split `a,b`. */

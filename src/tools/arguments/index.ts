@@ -1,8 +1,8 @@
 import type { CatalogTool } from "../../catalog/access.js";
 import type { Context } from "../../command/context.js";
 import { UsageError } from "../../io/errors.js";
+import { type JsonObject, pointerKeys, setOwn } from "../../io/json.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
-import { type JsonObject, pointerKeys, setOwn } from "../json.js";
 import type { Violation } from "../schema/checker.js";
 import { choicesOf, type Shape, shapeOf } from "../schema/shape.js";
 import { validate } from "../schema/validate.js";

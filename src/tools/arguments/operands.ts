@@ -1,6 +1,6 @@
+import { isObject, tryJson } from "../../io/json.js";
 import { quoteIfNeeded } from "../../io/quote.js";
 import { preview } from "../../io/text.js";
-import { isObject, tryJson } from "../json.js";
 import type { Shape } from "../schema/shape.js";
 import { closestNames } from "../suggest.js";
 import type { Draft } from "./assemble.js";

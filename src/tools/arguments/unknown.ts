@@ -1,5 +1,5 @@
+import { isObject } from "../../io/json.js";
 import { preview } from "../../io/text.js";
-import { isObject } from "../json.js";
 import { clip, oneLine } from "../prose.js";
 import type { Shape } from "../schema/shape.js";
 import { closestNames, isSlipOf } from "../suggest.js";

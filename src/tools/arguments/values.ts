@@ -1,6 +1,6 @@
 import { messageOf } from "../../io/errors.js";
+import { endOfString, tryJson, typeOf } from "../../io/json.js";
 import { preview } from "../../io/text.js";
-import { endOfString, tryJson, typeOf } from "../json.js";
 import { clip, oneLine } from "../prose.js";
 import { typeText } from "../schema/notation.js";
 import type { Shape } from "../schema/shape.js";

@@ -1,5 +1,5 @@
+import { getOwn, isObject, type JsonObject, pointerKeys, typeOf } from "../../io/json.js";
 import { preview } from "../../io/text.js";
-import { getOwn, isObject, type JsonObject, pointerKeys, typeOf } from "../json.js";
 import { clip, oneLine } from "../prose.js";
 import type { Violation } from "../schema/checker.js";
 import { choiceList, constraints, keyPatterns, outline, typeText } from "../schema/notation.js";

@@ -3,7 +3,7 @@ import type { Source } from "../../catalog/source.js";
 import type { Context } from "../../command/context.js";
 import type { Budget } from "../../io/budget.js";
 import { ShellError } from "../../io/errors.js";
-import { isObject, type JsonObject, listOf } from "../json.js";
+import { isObject, type JsonObject, listOf } from "../../io/json.js";
 import { clip, oneLine } from "../prose.js";
 import { sourceWord } from "./sources.js";
 

@@ -2,7 +2,7 @@ import type { ToolAccess } from "../../catalog/access.js";
 import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
 import { UsageError } from "../../io/errors.js";
-import { listOf } from "../json.js";
+import { listOf } from "../../io/json.js";
 import { linkLine, printResult } from "../results.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
 import { ask, listAll, orNone } from "./requests.js";

@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../catalog/source.js";
-import { isObject, listOf } from "../json.js";
+import { isObject, listOf } from "../../io/json.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
 import { appealOf, wordsOf } from "./relevance.js";
 

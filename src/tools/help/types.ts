@@ -1,6 +1,6 @@
 import { compile } from "json-schema-to-typescript";
 import type { JsonSchema } from "../../catalog/source.js";
-import { isObject } from "../json.js";
+import { isObject } from "../../io/json.js";
 import { escapeUnseen, oneLine } from "../prose.js";
 import { portable } from "../schema/portable.js";
 

@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../catalog/source.js";
-import { getOwn, isObject, listOf, pointerKeys, setOwn } from "../json.js";
+import { getOwn, isObject, listOf, pointerKeys, setOwn } from "../../io/json.js";
 
 const maxBranches = 200;
 const maxNesting = 40;

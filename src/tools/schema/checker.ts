@@ -1,6 +1,6 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import type { JsonSchema } from "../../catalog/source.js";
-import { isObject } from "../json.js";
+import { isObject } from "../../io/json.js";
 import { lenientRegExp, stepsToMatch } from "./patterns.js";
 import { portable } from "./portable.js";
 

@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../catalog/source.js";
-import type { JsonType } from "../json.js";
+import type { JsonType } from "../../io/json.js";
 import { clip, oneLine } from "../prose.js";
 import { choicesOf, type Shape, typesOf } from "./shape.js";
 

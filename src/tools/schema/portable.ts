@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../catalog/source.js";
-import { isObject, type JsonObject, setOwn } from "../json.js";
+import { isObject, type JsonObject, setOwn } from "../../io/json.js";
 import { resolveRef } from "./branches.js";
 
 const typeNames = ["string", "number", "integer", "boolean", "null", "array", "object"];

@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../catalog/source.js";
-import { isObject, type JsonType, listOf, typeOf } from "../json.js";
+import { isObject, type JsonType, listOf, typeOf } from "../../io/json.js";
 import { Brancher } from "./branches.js";
 
 const allTypes: readonly JsonType[] = ["string", "number", "boolean", "null", "array", "object"];

@@ -1,24 +1,12 @@
 import type { ToolResult } from "../catalog/source.js";
-import { isObject as isFields } from "../tools/json.js";
-
-export type Fields = Record<string, unknown>;
-
-export { isFields };
-
-export function textResult(text: string): ToolResult {
-  return { content: [{ type: "text", text }] };
-}
-
-export function errorResult(text: string): ToolResult {
-  return { ...textResult(text), isError: true };
-}
+import { isObject, type JsonObject } from "../io/json.js";
 
 function isContentBlock(value: unknown): boolean {
-  return isFields(value) && typeof value.type === "string";
+  return isObject(value) && typeof value.type === "string";
 }
 
 /** Makes a result of whatever a server answered. What is out of shape becomes text, so that nothing is lost. */
-export function repairResult(answer: Fields): ToolResult {
+export function repairResult(answer: JsonObject): ToolResult {
   const { content } = answer;
   if (Array.isArray(content) && content.every(isContentBlock)) return answer as ToolResult;
   // Servers from before protocol 2024-11-05 answer with `toolResult`.

@@ -1,8 +1,5 @@
 import { SourceError } from "../catalog/source.js";
 
-/** The SDK has no way to turn its own timeouts off, and this is the most that a timer takes. */
-export const longestWaitMs = 2 ** 31 - 1;
-
 export function cancelled(sent: boolean): SourceError {
   return new SourceError("the call was cancelled", { sent });
 }
@@ -15,12 +12,4 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal, { sent }:
     signal.addEventListener("abort", giveUp, { once: true });
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", giveUp));
   });
-}
-
-/** Waits until the work settles, either way, but no longer than `milliseconds`. */
-export async function atMost(milliseconds: number, work: Promise<unknown>): Promise<void> {
-  // Before the import, during which a failure would count as unhandled.
-  const settled = work.catch(() => {});
-  const { default: pTimeout } = await import("p-timeout");
-  await pTimeout(settled, { milliseconds, message: false });
 }
