@@ -205,3 +205,10 @@ testCases("rarer expansions", [
   { script: "s=a; echo ${s:}\necho $? ${s::}", stdout: "1\n" },
   { script: "a=A a1=x b_c=y; echo $a{1,2}. {$a,$b}_c $a{1..2}-z ${a}{1,2}", stdout: "x. . y x-z -z A1 A2\n" },
 ]);
+
+testCases("long brace lists", [
+  {
+    script: 'eval "set -- {$(seq -s, 300),x{a..c},}z"; echo $# $1 ${150} ${@:300}',
+    stdout: "304 1z 150z 300z xaz xbz xcz z\n",
+  },
+]);

@@ -83,15 +83,16 @@ function product<T>(factors: Alternatives<T>[]): Alternatives<T> {
   return { count, pick };
 }
 
+/** Halving finds a word in few steps, however long the list. */
 function sum<T>(terms: Alternatives<T>[]): Alternatives<T> {
-  const pick = (index: number, parts: (T | string)[]): void => {
-    let left = index;
-    for (const term of terms) {
-      if (left >= 0 && left < term.count) term.pick(left, parts);
-      left -= term.count;
-    }
+  if (terms.length === 1) return terms[0] as Alternatives<T>;
+  const middle = terms.length >> 1;
+  const front = sum(terms.slice(0, middle));
+  const back = sum(terms.slice(middle));
+  return {
+    count: front.count + back.count,
+    pick: (index, parts) => (index < front.count ? front.pick(index, parts) : back.pick(index - front.count, parts)),
   };
-  return { count: terms.reduce((total, term) => total + term.count, 0), pick };
 }
 
 function range<T>(text: string): Alternatives<T> | undefined {
