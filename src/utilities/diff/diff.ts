@@ -7,6 +7,7 @@ import { descriptorAt } from "../../fs/open.js";
 import { baseName, joinPath } from "../../fs/paths.js";
 import { UsageError } from "../../io/errors.js";
 import { quoteIfNeeded } from "../../io/quote.js";
+import { sortInTurns } from "../../io/sorting.js";
 import { compareText } from "../../io/text.js";
 import { strftime } from "../date/strftime.js";
 import { compareTexts } from "./changes.js";
@@ -89,10 +90,10 @@ class Differ {
 
   private async compareDirectories(left: Side, right: Side): Promise<number> {
     const { io } = this;
-    const list = ({ path, type }: Side): Set<string> => new Set(type === "missing" ? [] : io.fs.list(path, io.cwd));
-    const [inLeft, inRight] = [list(left), list(right)];
+    const [inLeft, inRight] = [this.namesIn(left), this.namesIn(right)];
+    const onlyInRight = [...inRight.keys()].filter((name) => !inLeft.has(name));
     let status = same;
-    for (const name of [...new Set([...inLeft, ...inRight])].sort(compareText)) {
+    for (const name of await sortInTurns([...inLeft.keys(), ...onlyInRight], compareText, io.budget)) {
       await io.budget.tick();
       if (await this.isExcluded(name)) continue;
       if (this.settings.options.newFile || inLeft.has(name) === inRight.has(name)) {
@@ -103,6 +104,11 @@ class Differ {
       }
     }
     return status;
+  }
+
+  private namesIn({ path }: Side): ReadonlyMap<string, FsNode> {
+    const node = this.io.fs.find(path, this.io.cwd);
+    return node?.type === "directory" ? node.entries : new Map();
   }
 
   private async isExcluded(name: string): Promise<boolean> {
