@@ -36,3 +36,12 @@ testCases("jobs", [
 ]);
 
 testCases("disown", [{ script: "sleep 0.01 & disown; jobs | wc -l; disown; echo $?", stdout: "0\n1\n" }]);
+
+testCases("jobs with an operand", [
+  {
+    script: "sleep 0.05 & sleep 0.05 & jobs -p %1 | wc -l; wait",
+    stdout: "0\n",
+    stderr: /jobs: operands are not supported/,
+    differs: "refused, since listing every job would be a wrong answer",
+  },
+]);

@@ -21,6 +21,15 @@ function stackLine(sh: Shell): string {
   return [sh.cwd, ...sh.directoryStack].map(abbreviated).join(" ");
 }
 
+function onlyOperand(operands: readonly string[]): string | undefined {
+  if (operands.length > 1) throw new ShellError("too many arguments", { hint: "Quote a name that has spaces." });
+  return operands[0];
+}
+
+function refuseOperands(operands: readonly string[]): void {
+  if (operands.length > 0) throw new ShellError("operands are not supported");
+}
+
 const linkOptions = { P: { short: "P", help: "resolve symbolic links" }, L: { short: "L" } } as const;
 
 export const directoryBuiltins: Command[] = [
@@ -30,8 +39,7 @@ export const directoryBuiltins: Command[] = [
     operands: "[DIRECTORY | -]",
     options: linkOptions,
     run(sh, { options, operands, io }) {
-      const [operand] = operands;
-      if (operands.length > 1) throw new ShellError("too many arguments", { hint: "Quote a name that has spaces." });
+      const operand = onlyOperand(operands);
       const variable = operand === undefined ? "HOME" : operand === "-" ? "OLDPWD" : undefined;
       const path = variable ? getScalar(sh, variable) : operand;
       if (path === undefined) throw new ShellError(`${variable} not set`);
@@ -50,7 +58,8 @@ export const directoryBuiltins: Command[] = [
     summary: "Change the directory and remember the old one",
     operands: "[DIRECTORY]",
     options: {},
-    run(sh, { operands: [operand], io }) {
+    run(sh, { operands, io }) {
+      const operand = onlyOperand(operands);
       const [path, ...rest] = operand === undefined ? sh.directoryStack : [operand, ...sh.directoryStack];
       if (path === undefined) throw new ShellError("no other directory");
       const old = sh.cwd;
@@ -65,7 +74,7 @@ export const directoryBuiltins: Command[] = [
     options: {},
     run(sh, { operands, io }) {
       const [path, ...rest] = sh.directoryStack;
-      if (operands.length > 0) throw new ShellError("operands are not supported");
+      refuseOperands(operands);
       if (path === undefined) throw new ShellError("directory stack empty");
       changeDirectory(sh, path);
       sh.directoryStack = rest;
@@ -76,6 +85,9 @@ export const directoryBuiltins: Command[] = [
     name: "dirs",
     summary: "Print the directories that pushd remembers",
     options: {},
-    run: (sh, { io }) => printed(io, [stackLine(sh)]),
+    run(sh, { operands, io }) {
+      refuseOperands(operands);
+      return printed(io, [stackLine(sh)]);
+    },
   }),
 ];

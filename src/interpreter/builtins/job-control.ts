@@ -92,7 +92,10 @@ export const jobBuiltins: Command[] = [
       r: { short: "r", help: "only running jobs" },
       l: { short: "l", help: "with process ids" },
     },
-    run(sh, { options, io }) {
+    run(sh, { options, operands, io }) {
+      if (operands.length > 0) {
+        throw new UsageError("operands are not supported", { hint: "Run jobs alone, or test one with kill -0 PID." });
+      }
       const all = listedJobs(sh);
       const line = (job: Job): string => {
         const mark = job === all.at(-1) ? "+" : job === all.at(-2) ? "-" : " ";
