@@ -74,6 +74,15 @@ export function toBytes(text: string): Buffer {
   return bytes.subarray(0, count);
 }
 
+/** One byte at each index. ASCII text is its own byte string. */
+export function toByteString(text: string): string {
+  return isAscii(text) ? text : toBytes(text).toString("latin1");
+}
+
+export function fromByteString(bytes: string): string {
+  return isAscii(bytes) ? bytes : fromBytes(Buffer.from(bytes, "latin1"));
+}
+
 export function byteLength(text: string): number {
   return text.isWellFormed() ? Buffer.byteLength(text) : toBytes(text).length;
 }
@@ -129,6 +138,14 @@ export function sliceChars(text: string, start: number, end = Number.POSITIVE_IN
 /** The index itself, or the one before it where a cut would split a character. */
 export function charBoundary(text: string, index: number): number {
   return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+}
+
+/** A character whose other case is several characters, such as ß, stays as it is. */
+export function changeCase(text: string, upper: boolean): string {
+  const convert = (part: string): string => (upper ? part.toUpperCase() : part.toLowerCase());
+  const whole = convert(text);
+  if (whole.length === text.length) return whole;
+  return text.replace(/./gsu, (char) => (convert(char).length === char.length ? convert(char) : char));
 }
 
 /** Byte order, as in the C.UTF-8 locale. */

@@ -1,4 +1,4 @@
-import { flatten } from "../io/text.js";
+import { changeCase, flatten } from "../io/text.js";
 import type { Match, Searcher } from "./searcher.js";
 
 /** As sed's `\U \L \E` for what follows, and `\u \l` for one character. */
@@ -67,9 +67,9 @@ function render(parts: Replacement["parts"], { groups }: Match, limit: number): 
     if (typeof part === "object") text = mapChars(text, part.map);
     if (once && text !== "") {
       const [head = ""] = text;
-      text = changeCase(head, once) + changeCase(text.slice(head.length), mode);
+      text = applyCase(head, once) + applyCase(text.slice(head.length), mode);
       once = undefined;
-    } else if (mode !== "E") text = changeCase(text, mode);
+    } else if (mode !== "E") text = applyCase(text, mode);
     result += text;
     if (result.length > limit) break;
   }
@@ -82,10 +82,6 @@ function mapChars(text: string, map: Map<string, string>): string {
   return result;
 }
 
-/** One character never becomes two, as ß would. */
-function changeCase(text: string, change: CaseChange): string {
-  if (change === "E") return text;
-  const changed = change === "U" || change === "u" ? text.toUpperCase() : text.toLowerCase();
-  if (changed.length === text.length) return changed;
-  return text.length === 1 ? text : text.replace(/./gsu, (char) => changeCase(char, change));
+function applyCase(text: string, change: CaseChange): string {
+  return change === "E" ? text : changeCase(text, change === "U" || change === "u");
 }

@@ -5,7 +5,8 @@ import { FileError } from "../fs/errors.js";
 import { after, each, type Maybe, repeat } from "../io/maybe.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
-import { caretNotation, toByteString } from "./shared/byte-strings.js";
+import { toByteString } from "../io/text.js";
+import { caretNotation } from "./shared/byte-strings.js";
 import { orStdin, regularFile, tryOpen } from "./shared/input-files.js";
 
 interface Style {

@@ -5,9 +5,8 @@ import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
 import { FileError } from "../fs/errors.js";
 import type { Input } from "../io/streams.js";
-import { toBytes } from "../io/text.js";
+import { fromByteString, toBytes } from "../io/text.js";
 import { byteLines } from "./shared/byte-reading.js";
-import { fromByteString } from "./shared/byte-strings.js";
 import { tryOpen } from "./shared/input-files.js";
 import { searchable } from "./shared/split-fields.js";
 

@@ -1,7 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import { after, type Maybe, repeat } from "../io/maybe.js";
-import { toByteString } from "./shared/byte-strings.js";
+import { toByteString } from "../io/text.js";
 import { pairOptions, SortedPair } from "./shared/sorted-pair.js";
 
 interface Side {

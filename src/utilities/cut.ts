@@ -2,8 +2,8 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { ShellError } from "../io/errors.js";
+import { toByteString } from "../io/text.js";
 import { byteInput } from "./shared/byte-reading.js";
-import { toByteString } from "./shared/byte-strings.js";
 import { ByteWriter } from "./shared/byte-writer.js";
 import { parseRanges, parseSeparator, type Range, terminatorOf, zeroTerminated } from "./shared/flag-values.js";
 

@@ -1,7 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
+import { fromByteString } from "../io/text.js";
 import { byteInput } from "./shared/byte-reading.js";
-import { byteBoundary, fromByteString } from "./shared/byte-strings.js";
+import { byteBoundary } from "./shared/byte-strings.js";
 
 const pieceSize = 256 * 1024;
 

@@ -1,7 +1,7 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
+import { toByteString } from "../io/text.js";
 import { holdBytes } from "./shared/byte-reading.js";
-import { toByteString } from "./shared/byte-strings.js";
 import { ByteWriter } from "./shared/byte-writer.js";
 
 export const tac: Command = defineCommand({

@@ -8,7 +8,7 @@ import type {
 import { decodeEscapes } from "../../io/escapes.js";
 import { after, each, type Maybe, mapEach } from "../../io/maybe.js";
 import { singleQuote } from "../../io/quote.js";
-import { charLength, joinRawBytes, sliceChars } from "../../io/text.js";
+import { changeCase, charLength, joinRawBytes, sliceChars } from "../../io/text.js";
 import { compileGlob, type Glob } from "../../pattern/glob.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import { ExpansionError } from "../errors.js";
@@ -150,14 +150,6 @@ function sliceList(sh: Shell, list: List, { name, subscript }: Reference, offset
   const index = offset < 0 ? (sparse?.end ?? items.length) + offset : offset;
   const start = sparse && index >= 0 ? sparse.keys().findIndex((key) => (key as number) >= index) : index;
   return start < 0 ? [] : items.slice(start, start + length);
-}
-
-/** A character whose other case is several characters, such as ß, stays as it is. */
-function changeCase(text: string, upper: boolean): string {
-  const convert = (part: string): string => (upper ? part.toUpperCase() : part.toLowerCase());
-  const whole = convert(text);
-  if (whole.length === text.length) return whole;
-  return text.replace(/./gsu, (char) => (convert(char).length === char.length ? convert(char) : char));
 }
 
 function compileCaseChange({ operator, operand }: ParameterCaseOperation, source: Source): Operator {

@@ -1,5 +1,5 @@
 import { entryOverhead } from "../../io/limits.js";
-import { toBytes } from "../../io/text.js";
+import { toByteString } from "../../io/text.js";
 
 /** A number in an indexed array, a string in an associative one. */
 export type Key = number | string;
@@ -107,7 +107,7 @@ function inBashOrder(keys: string[]): string[] {
 }
 
 function hash(key: string): number {
-  const units = /^[\0-\x7f]*$/.test(key) ? key : toBytes(key).toString("latin1");
+  const units = toByteString(key);
   let state = 2166136261;
   // The shifts extend the sign, as C's `char` does.
   for (let at = 0; at < units.length; at++) state = Math.imul(state, 16777619) ^ ((units.charCodeAt(at) << 24) >> 24);

@@ -1,7 +1,7 @@
 import type { Budget } from "../../io/budget.js";
 import { after, mapEach } from "../../io/maybe.js";
 import { sortInTurns } from "../../io/sorting.js";
-import { toByteString } from "../shared/byte-strings.js";
+import { toByteString } from "../../io/text.js";
 import { parseChoice } from "../shared/flag-values.js";
 import { version } from "../sort/orderings.js";
 import type { Listed, LsOptions } from "./options.js";

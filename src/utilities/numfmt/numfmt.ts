@@ -5,9 +5,8 @@ import type { OptionValues } from "../../command/options.js";
 import { ShellError, UsageError } from "../../io/errors.js";
 import { after, each, type Maybe } from "../../io/maybe.js";
 import { splitLines } from "../../io/reading.js";
-import { preview } from "../../io/text.js";
+import { preview, toByteString } from "../../io/text.js";
 import { byteInput } from "../shared/byte-reading.js";
-import { toByteString } from "../shared/byte-strings.js";
 import { ByteWriter } from "../shared/byte-writer.js";
 import {
   parseChoice,

@@ -2,8 +2,8 @@ import type { Context } from "../../command/context.js";
 import { after } from "../../io/maybe.js";
 import { readAll, readChunk } from "../../io/reading.js";
 import { type Input, PulledInput } from "../../io/streams.js";
-import { fromBytes, toBytes } from "../../io/text.js";
-import { byteBoundary, fromByteString, toByteString } from "./byte-strings.js";
+import { fromByteString, fromBytes, toByteString, toBytes } from "../../io/text.js";
+import { byteBoundary } from "./byte-strings.js";
 
 /** The same input as byte strings. What is given back to it stays with it. */
 export function byteInput(input: Input): Input {

@@ -1,17 +1,8 @@
 import { UsageError } from "../../io/errors.js";
 import { mebi } from "../../io/limits.js";
-import { fromBytes, isAscii, splitIntoBytes, toBytes } from "../../io/text.js";
+import { isAscii, splitIntoBytes } from "../../io/text.js";
 
-// A byte string has one byte at each index, so `slice`, `length` and `<` work on bytes as the GNU
-// tools do. ASCII text is its own byte string.
-
-export function toByteString(text: string): string {
-  return isAscii(text) ? text : toBytes(text).toString("latin1");
-}
-
-export function fromByteString(bytes: string): string {
-  return isAscii(bytes) ? bytes : fromBytes(Buffer.from(bytes, "latin1"));
-}
+// On a byte string (`toByteString`), `slice`, `length` and `<` work on bytes as the GNU tools do.
 
 /** The index itself, or the start of the UTF-8 character that it would split. */
 export function byteBoundary(bytes: string, index: number): number {

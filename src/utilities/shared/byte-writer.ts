@@ -2,7 +2,8 @@ import type { Context } from "../../command/context.js";
 import type { Budget } from "../../io/budget.js";
 import { after, each, type Maybe, repeat } from "../../io/maybe.js";
 import type { Output } from "../../io/streams.js";
-import { byteBoundary, fromByteString } from "./byte-strings.js";
+import { fromByteString } from "../../io/text.js";
+import { byteBoundary } from "./byte-strings.js";
 
 const pieceSize = 64 * 1024;
 

@@ -1,7 +1,6 @@
 import type { OptionSpec } from "../../command/options.js";
 import { ShellError } from "../../io/errors.js";
-import { preview } from "../../io/text.js";
-import { toByteString } from "./byte-strings.js";
+import { preview, toByteString } from "../../io/text.js";
 import { splitFields } from "./split-fields.js";
 
 export const zeroTerminated = { short: "z", help: "lines end with NUL" } as const satisfies OptionSpec;

@@ -4,8 +4,8 @@ import { entryOverhead } from "../../io/limits.js";
 import type { Maybe } from "../../io/maybe.js";
 import { readChunk } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
-import { byteLength } from "../../io/text.js";
-import { countOf, fromByteString, toByteString } from "./byte-strings.js";
+import { byteLength, fromByteString, toByteString } from "../../io/text.js";
+import { countOf } from "./byte-strings.js";
 import { parseSize, terminatorOf, zeroTerminated } from "./flag-values.js";
 import { orStdin, tryOpen } from "./input-files.js";
 

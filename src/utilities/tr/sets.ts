@@ -1,7 +1,6 @@
 import { ShellError } from "../../io/errors.js";
 import { controlEscapes } from "../../io/escapes.js";
-import { preview } from "../../io/text.js";
-import { toByteString } from "../shared/byte-strings.js";
+import { preview, toByteString } from "../../io/text.js";
 
 export const allBytes: readonly number[] = Array.from({ length: 256 }, (_, byte) => byte);
 
