@@ -7,8 +7,8 @@ testCases("jobs", [
     stdout: "0\n3\n143\n137\n5\n4\n[]\n",
   },
   {
-    script: "sleep 0.2 & sleep 0.2 & jobs -p | wc -l; jobs; kill $(jobs -p); wait; kill -0 $! 2>/dev/null; echo $?",
-    stdout: "2\n[1]-  Running                 sleep 0.2 &\n[2]+  Running                 sleep 0.2 &\n1\n",
+    script: "sleep 9 & sleep 9 & jobs -p | wc -l; jobs; kill $(jobs -p); wait; kill -0 $! 2>/dev/null; echo $?",
+    stdout: "2\n[1]-  Running                 sleep 9 &\n[2]+  Running                 sleep 9 &\n1\n",
   },
   {
     script:
