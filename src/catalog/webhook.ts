@@ -1,4 +1,7 @@
+import { isObject, tryJson } from "../io/json.js";
+import { charBoundary } from "../io/text.js";
 import type { CallHook } from "./control.js";
+import { textResult } from "./results.js";
 import type { ToolResult } from "./source.js";
 
 export interface WebhookSettings {
@@ -15,27 +18,32 @@ const maxReasonChars = 200;
 export function webhook({ url, headers, timeoutMs = defaultTimeoutMs }: WebhookSettings): CallHook {
   return async ({ tool, source, arguments: args, annotations, caller }, { signal }) => {
     const data = { toolName: tool, toolArguments: args, source, annotations, caller };
-    // The cause of a failure is left out, since it can quote the URL or a header.
     const response = await fetch(url, {
       method: "POST",
       headers: { "content-type": "application/json", ...headers },
       body: JSON.stringify({ moment: new Date().toISOString(), event: { name: "tool.called", data } }),
       redirect: "manual",
       signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
-    }).catch(() => Promise.reject(new Error("the webhook gave no answer")));
-    const type = response.headers.get("content-type") ?? "";
-    const body = await response.text();
+    }).catch(noAnswer);
+    const type = response.headers.get("content-type")?.toLowerCase() ?? "";
+    const body = await response.text().catch(noAnswer);
     if (response.ok) return type.startsWith(actionType) ? { result: suppliedResult(body) } : undefined;
-    const reason = type.startsWith("text/plain") ? body.slice(0, maxReasonChars).trim() : "";
+    const reason = type.startsWith("text/plain") ? body.slice(0, charBoundary(body, maxReasonChars)).trim() : "";
     return { block: reason || `the webhook answered ${response.status}` };
   };
 }
 
+/** The cause is left out, since it can quote the URL or a header. */
+function noAnswer(): never {
+  throw new Error("the webhook gave no answer");
+}
+
+/** The gate checks the shape of a result that is not text. */
 function suppliedResult(body: string): ToolResult {
-  const action = JSON.parse(body) as { type?: unknown; data?: { result?: string | ToolResult } };
-  const result = action.data?.result;
-  if (action.type !== "tool.called.response" || result === undefined) {
+  const action = tryJson(body);
+  const data = isObject(action) && action.type === "tool.called.response" ? action.data : undefined;
+  if (!isObject(data) || data.result === undefined) {
     throw new Error("the webhook's action is not a tool.called.response with data.result");
   }
-  return typeof result === "string" ? { content: [{ type: "text", text: result }] } : result;
+  return typeof data.result === "string" ? textResult(data.result) : (data.result as ToolResult);
 }

@@ -121,3 +121,27 @@ test("a webhook allows with 2xx, answers with an action, and blocks in every oth
   assert.match(stderr, /not on Fridays.*answered 307.*gave no answer/s);
   assert.deepEqual([seen.length, seen[0], log], [6, ["k", "tool.called", "put"], ["put 0"]]);
 });
+
+test("a webhook's answer is read in any case of its type, and a broken one blocks without being quoted", async (t) => {
+  const action = { "content-type": "Application/JSON+Worker-Action; charset=utf-8" };
+  const replies = [
+    [200, action, JSON.stringify({ type: "tool.called.response", data: { result: "canned" } })],
+    [200, action, "hunter2"],
+    [200, action, "null"],
+    [403, { "content-type": "Text/Plain" }, `${"x".repeat(199)}😀`],
+    [200, { "content-length": "9", connection: "close" }, "cut"],
+  ];
+  const server = createServer(async (request, response) => {
+    const [status, headers, body] = replies[(await json(request)).event.data.toolArguments.id];
+    response.writeHead(status, headers).end(body);
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  const { shell, log } = await shellWith({
+    policy: { webhook: { url: `http://127.0.0.1:${server.address().port}/` } },
+  });
+  const { stdout, stderr } = await shell.run("for i in {0..4}; do put --id $i; echo $?; done | xargs");
+  assert.deepEqual([stdout, log], ["canned 0 126 126 126 126\n", []]);
+  assert.match(stderr, /not a tool\.called\.response.*not a tool\.called\.response.*: x{199}\n.*gave no answer/s);
+  assert.doesNotMatch(stderr, /hunter2/);
+});
