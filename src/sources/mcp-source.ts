@@ -35,7 +35,6 @@ export interface Diagnosis {
   startMs?: number;
   /** Entries of the tool list that were not tools. */
   skipped: number;
-  /** How long the server lets its list be kept. */
   /** The end of the server's stderr. */
   log: string;
 }

@@ -1,13 +1,13 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { idOf } from "../io/ids.js";
 
 const version = 1;
 
 /** A file whose name tells nothing about the key, which may hold credentials. */
-export function fileFor(folder: string, key: unknown): string {
-  return join(folder, `${createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 40)}.json`);
+export function fileFor(folder: string, key: unknown[]): string {
+  return join(folder, `${idOf(...key)}.json`);
 }
 
 /** A file that is missing, damaged or of another version counts as absent: all of them can be made again. */

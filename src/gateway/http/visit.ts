@@ -2,6 +2,7 @@ import type { CallToolRequestParams, ServerContext } from "@modelcontextprotocol
 import type { Caller } from "../../catalog/control.js";
 import { errorResult } from "../../catalog/results.js";
 import type { ToolDefinition, ToolResult } from "../../catalog/source.js";
+import { idOf } from "../../io/ids.js";
 import type { JsonObject } from "../../io/json.js";
 import { definitionsFor, instructionsFor } from "../../shell/definitions.js";
 import type { Engine } from "../../shell/engine.js";
@@ -9,7 +10,7 @@ import { Listings } from "../../shell/listings.js";
 import { Outlook } from "../../shell/outlook.js";
 import { ownFunctions } from "../../shell/own-names.js";
 import type { HostOptions } from "../../shell/run.js";
-import { idOf, StoreError } from "../../shell/store/store.js";
+import { StoreError } from "../../shell/store/store.js";
 import type { Audience, CallOptions } from "../../shell/types.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal } from "../limits/refusal.js";

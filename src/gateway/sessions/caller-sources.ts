@@ -8,9 +8,9 @@ import {
   type ToolResult,
 } from "../../catalog/source.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
+import { idOf } from "../../io/ids.js";
 import type { JsonObject } from "../../io/json.js";
 import type { Engine, OpenSource } from "../../shell/engine.js";
-import { idOf } from "../../shell/store/store.js";
 import { McpSource } from "../../sources/mcp-source.js";
 import type { ServerConfig } from "../../sources/server-config.js";
 

@@ -1,7 +1,7 @@
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import { errorResult } from "../../catalog/results.js";
 import type { ToolResult } from "../../catalog/source.js";
-import { idOf } from "../../shell/store/store.js";
+import { idOf } from "../../io/ids.js";
 import { ParkedCalls, type StartCall } from "../parked-calls.js";
 import type { SessionNews } from "./conversations.js";
 import type { Relay } from "./relay.js";

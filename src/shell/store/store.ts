@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { AuditEvent } from "../../catalog/control.js";
+import { idOf } from "../../io/ids.js";
 
 /** Of the folder layout and of the tables. */
 export const formatVersion = 1;
@@ -55,11 +55,6 @@ export const slowSave = "the store has not answered, and may yet save them";
 export function checkVersion(version: unknown): void {
   if (version === formatVersion) return;
   throw new StoreError(`the store has format version ${version}, and this mcpsh reads version ${formatVersion}`);
-}
-
-/** Safe as a file name on any disk and as text in any database, whatever the parts hold. */
-export function idOf(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 40);
 }
 
 /** Those who are not signed in, as in the REPL, have one workspace, which no subject can name. */

@@ -1,6 +1,7 @@
+import { idOf } from "../../../io/ids.js";
 import { joined } from "../bytes.js";
 import { Lanes } from "../lanes.js";
-import { type Changes, type Entry, idOf, markLifetimeMs, type Store, type Volume } from "../store.js";
+import { type Changes, type Entry, markLifetimeMs, type Store, type Volume } from "../store.js";
 import { AuditTable } from "./audit.js";
 import { Database, type Query } from "./database.js";
 
