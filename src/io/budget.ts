@@ -1,10 +1,10 @@
 import { Stop } from "./errors.js";
 import { defaultLimits, LimitError, type Limits } from "./limits.js";
 import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
+import { longestWaitMs } from "./waiting.js";
 
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
 const unitsPerTick = 4096;
-const longestTimerMs = 2 ** 31 - 1;
 
 /**
  * The time and memory that a run may use, and the way to stop it. A job or a `timeout` command
@@ -143,7 +143,7 @@ export class Budget {
   sleep(ms: number): Promise<void> {
     let timer: NodeJS.Timeout;
     const elapsed = new Promise<void>((resolve) => {
-      timer = setTimeout(resolve, Math.min(ms, longestTimerMs));
+      timer = setTimeout(resolve, Math.min(ms, longestWaitMs));
     });
     return this.race(elapsed, () => clearTimeout(timer));
   }
@@ -164,7 +164,7 @@ export class Budget {
   private arm(): void {
     clearTimeout(this.timer);
     const left = this.deadline - now();
-    if (this.pauses > 0 || this.stopped || left > longestTimerMs) return;
+    if (this.pauses > 0 || this.stopped || left > longestWaitMs) return;
     this.timer = setTimeout(() => this.stop(new Stop("timeout")), left);
   }
 }

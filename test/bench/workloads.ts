@@ -46,7 +46,7 @@ export const moreWorkloads: Workload[] = [
   { name: "diff, 3 MB", script: "sed '1000d' app.log > copy.log; diff -u app.log copy.log | grep -c '^-2'" },
   {
     name: "xargs and find, 300 files",
-    script: "mkdir -p d; seq 300 | xargs -I{} touch d/f{}; find d -name 'f1*' | wc -l; rm -r d",
+    script: "mkdir -p d; seq 300 | xargs -I {} touch d/f{}; find d -name 'f1*' | wc -l; rm -r d",
   },
 ];
 

@@ -73,7 +73,7 @@ test("pages asked for in one call share the cap", async () => {
     const { text } = await shell.run(script);
     assert.ok(text.length <= 4096);
     assert.equal(text.match(/--field29/g).length, 4);
-    assert.match(text, /Pages were shortened/);
+    assert.match(text, /Help was shortened/);
   }
   assert.match((await shell.run("t0 --help; seq 2000")).text, /Output cut/);
   await shell.close();
