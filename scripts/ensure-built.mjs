@@ -7,8 +7,13 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
-if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-  run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
+// As `prepare`, npm has just installed the build tools, unless it is linking a clone or installing globally.
+const isPreparing = process.env.npm_lifecycle_event === "prepare";
+const isStale = changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json");
+if (changedAt("node_modules/rolldown") === 0 || (isStale && !isPreparing)) {
+  run(
+    "npm ci --global=false --location=project --prefix=. --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund",
+  );
 }
 const inputs = [
   "package.json",
