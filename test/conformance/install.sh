@@ -30,3 +30,7 @@ END
   (( size_mb <= max_mb ))
   [[ -z $(find node_modules -name '*.node' -o -name binding.gyp) ]]
 done
+
+npm install --silent --no-audit --no-fund --global --prefix "$scratch/global" "git+file://$checkout"
+[[ $("$scratch/global/bin/mcpsh" --demo -c help) == *crm* ]]
+echo "a global install from git works"

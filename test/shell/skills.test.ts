@@ -73,6 +73,22 @@ test("the function list changes only for a skill with direct tools", async () =>
   assert.deepEqual([namesOf(await shell.definitions()), changes], [["shell", "read_skill", "mcp_crm_get"], 1]);
 });
 
+test("skill files give the same skill however they were saved", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "skills-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const json = '{"slug": "one", "description": "About", "instructions": "Body",}';
+  const saved = {
+    "commented.jsonl": `\ufeff// exported\r\n${json}\r\n`,
+    "array.json": `[\n${json}\n]`,
+    "spaces.MD": "\ufeff\n---  \rname: one\rdescription: About\r--- \rBody",
+  };
+  for (const [name, content] of Object.entries(saved)) {
+    writeFileSync(join(folder, name), content);
+    const shell = await openShell({ skills: [join(folder, name)] });
+    assert.equal((await shell.run("read_skill; read_skill one")).text.split("one: ")[1], "About\n# one\nBody\n", name);
+  }
+});
+
 test("skills load from JSON Lines and from folders", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "skills-"));
   t.after(() => rmSync(folder, { recursive: true }));

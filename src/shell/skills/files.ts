@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Skill } from "../../catalog/control.js";
 import { skillSchema } from "../../config/control-schema.js";
+import { parseJson, readText } from "../../config/document.js";
 import { ConfigError } from "../../config/errors.js";
 import { validate } from "../../config/validate.js";
 import { messageOf } from "../../io/errors.js";
@@ -21,24 +22,37 @@ export async function loadSkills(entries: readonly (Skill | string)[]): Promise<
 
 async function loadPath(path: string): Promise<Skill[]> {
   if (!existsSync(path)) throw new ConfigError(`skills: there is no file or folder ${path}.`);
-  if (!statSync(path).isDirectory()) return path.endsWith(".md") ? [await fromMarkdown(path)] : fromJsonLines(path);
-  const own = join(path, "SKILL.md");
-  const inner = (): string[] => readdirSync(path).map((name) => join(path, name, "SKILL.md"));
-  const files = existsSync(own) ? [own] : inner().filter(existsSync).sort();
+  if (!statSync(path).isDirectory()) return /\.md$/i.test(path) ? [await fromMarkdown(path)] : fromJsonLines(path);
+  const own = pagesIn(path);
+  const files = own.length > 0 ? own : readdirSync(path).flatMap((name) => pagesIn(join(path, name)));
   if (files.length === 0) throw new ConfigError(`skills: neither ${path} nor a folder in it has a SKILL.md.`);
-  return Promise.all(files.map(fromMarkdown));
+  return Promise.all(files.sort().map(fromMarkdown));
 }
 
-function fromJsonLines(file: string): Promise<Skill[]> {
-  const lines = readFileSync(file, "utf8").split("\n");
-  return Promise.all(
-    lines.flatMap((line, index) => (line.trim() ? checked(`${file}:${index + 1}`, () => JSON.parse(line.trim())) : [])),
-  );
+function pagesIn(folder: string): string[] {
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  return names.filter((name) => name.toLowerCase() === "skill.md").map((name) => join(folder, name));
+}
+
+/** A skill a line, or one JSON array of them. */
+async function fromJsonLines(file: string): Promise<Skill[]> {
+  const text = await located(file, () => readText(file));
+  if (text.trimStart().startsWith("[")) {
+    const items = (await located(file, () => parseJson(text))) as unknown[];
+    return Promise.all(items.map((item, index) => checked(`${file}[${index}]`, () => item)));
+  }
+  const skills = text
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) =>
+      /^\s*($|\/\/|#)/.test(line) ? [] : checked(`${file}:${index + 1}`, () => parseJson(line)),
+    );
+  if (skills.length === 0) throw new ConfigError(`skills: ${file} holds no skill.`);
+  return Promise.all(skills);
 }
 
 function fromMarkdown(file: string): Promise<Skill> {
   return checked(file, async () => {
-    const { header, body } = splitFrontMatter(readFileSync(file, "utf8"));
+    const { header, body } = splitFrontMatter(readText(file));
     const parsed = header.trim() ? (await import("js-yaml")).load(header) : {};
     const {
       name = basename(dirname(resolve(file))),
@@ -50,9 +64,13 @@ function fromMarkdown(file: string): Promise<Skill> {
   });
 }
 
-async function checked(place: string, read: () => unknown): Promise<Skill> {
+function checked(place: string, read: () => unknown): Promise<Skill> {
+  return located(place, async () => validate(skillSchema, await read()));
+}
+
+async function located<T>(place: string, read: () => T): Promise<Awaited<T>> {
   try {
-    return validate(skillSchema, await read());
+    return await read();
   } catch (error) {
     throw new ConfigError(`skills: ${place}: ${messageOf(error)}`);
   }
