@@ -13,7 +13,7 @@ const node = (args, options) => execFileSync(process.execPath, args, options);
 
 const libraryEntries = readdirSync("src", { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
-  .filter((path) => /^(index|adapters\/entries\/.*|.*\.worker)\.ts$/.test(path))
+  .filter((path) => /^(index|interfaces\/adapters\/entries\/.*|.*\.worker)\.ts$/.test(path))
   .map((path) => [path.replace(/(.*)\.worker\.ts$/, "workers/$1").replace(/\.ts$/, ""), `src/${path}`]);
 const commonjs = { format: "cjs", dynamicImportInCjs: false };
 
@@ -21,10 +21,10 @@ rmSync("dist", { recursive: true, force: true });
 const modules = await Promise.all([
   bundle(Object.fromEntries(libraryEntries), { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" }),
   bundle(
-    { main: "src/cli/main.ts" },
+    { main: "src/interfaces/cli/main.ts" },
     { ...commonjs, dir: "dist/commonjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
   ),
-  bundle({ main: "src/cli/launch.ts" }, { ...commonjs, dir: "dist/cli" }),
+  bundle({ main: "src/interfaces/cli/launch.ts" }, { ...commonjs, dir: "dist/cli" }),
 ]);
 writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenceNotices(modules.flat()));
 writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');

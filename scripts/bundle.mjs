@@ -9,10 +9,10 @@ const installed = Object.keys({ ...dependencies, ...peerDependencies });
 
 /** Each chunk holds these modules and all that they import. The first that claims a module gets it. */
 const groups = Object.entries({
-  io: /src.io.(budget|guard|maybe|text)\.ts/,
-  shell: /src.(shell.(create-shell|engine|session)|utilities.echo|cli.flags)\.ts/,
-  config: /src.(config.(load|schema)|sources.mcp-source)\.ts/,
-  tools: /src.(shell.commands|tools.commands.help)\.ts/,
+  io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts/,
+  shell: /src.*(library.(create-shell|engine|session)|utilities.echo|cli.flags)\.ts/,
+  config: /src.*(config.(load|schema)|sources.mcp-source)\.ts/,
+  tools: /src.*(library.commands|discovery.help)\.ts/,
 }).map(([name, test]) => ({ name, test }));
 
 /** json-schema-to-typescript loads it even with `format: false`. */

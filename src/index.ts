@@ -1,5 +1,16 @@
-export { toolContextCount } from "./adapters/tool-context.js";
-export type { AuditEvent, Callbacks, Caller, CallHook, HookVerdict, PendingCall, Skill } from "./catalog/control.js";
+export type { Limits } from "./bash/runtime/limits.js";
+export { toolContextCount } from "./interfaces/adapters/tool-context.js";
+export { createShell } from "./interfaces/library/create-shell.js";
+export type * from "./interfaces/library/types.js";
+export type {
+  AuditEvent,
+  Callbacks,
+  Caller,
+  CallHook,
+  HookVerdict,
+  PendingCall,
+  Skill,
+} from "./tools/policy/control.js";
 export type {
   Answer,
   Attachment,
@@ -10,9 +21,6 @@ export type {
   ToolAnnotations,
   ToolDefinition,
   ToolResult,
-} from "./catalog/source.js";
-export type { Limits } from "./io/limits.js";
-export { createShell } from "./shell/create-shell.js";
-export type * from "./shell/types.js";
-export type { FunctionContext, FunctionTool } from "./sources/function-source.js";
-export type { ServerConfig } from "./sources/server-config.js";
+} from "./tools/protocol/source.js";
+export type { FunctionContext, FunctionTool } from "./tools/sources/function-source.js";
+export type { ServerConfig } from "./tools/sources/server-config.js";

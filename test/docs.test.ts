@@ -4,11 +4,11 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
-import { demoServer } from "../src/cli/demo/server.js";
-import { loadConfig } from "../src/config/load.js";
+import { shellCommandNames } from "../src/bash/interpreter/commands.js";
+import { defaultLimits } from "../src/bash/runtime/limits.js";
 import { createShell } from "../src/index.js";
-import { shellCommandNames } from "../src/interpreter/commands.js";
-import { defaultLimits } from "../src/io/limits.js";
+import { demoServer } from "../src/interfaces/cli/demo/server.js";
+import { loadConfig } from "../src/interfaces/config/load.js";
 
 const paths = ["README.md", ...readdirSync("docs").map((name) => join("docs", name))];
 const pages = paths.filter((path) => path.endsWith(".md")).map((path) => ({ path, text: readFileSync(path, "utf8") }));

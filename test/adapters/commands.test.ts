@@ -6,7 +6,7 @@ import { z } from "zod";
 import { createShell } from "../../src/index.js";
 import { scriptedModel } from "./support/scripted-model.js";
 
-const adapter = (name) => import(`../../src/adapters/entries/${name}.ts`);
+const adapter = (name) => import(`../../src/interfaces/adapters/entries/${name}.ts`);
 const shape = { name: z.string().trim(), times: z.number() };
 const schema = z.object(shape);
 const [name, description, data, mimeType] = ["greet", "Say hello", "AAEC", "image/png"];

@@ -1,8 +1,8 @@
 import "./support/frameworks.js";
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { answerChat } from "../../src/adapters/entries/openai.js";
 import { createShell, toolContextCount } from "../../src/index.js";
+import { answerChat } from "../../src/interfaces/adapters/entries/openai.js";
 
 const { AIMessage, ToolMessage } = await import("@langchain/core/messages");
 

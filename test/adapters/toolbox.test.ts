@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { safeNames, toolNameRule } from "../../src/adapters/names.js";
-import { replyOf } from "../../src/adapters/reply.js";
-import { repairSchema } from "../../src/adapters/schema.js";
-import { toolboxOf } from "../../src/adapters/toolbox.js";
 import { createShell } from "../../src/index.js";
+import { safeNames, toolNameRule } from "../../src/interfaces/adapters/names.js";
+import { replyOf } from "../../src/interfaces/adapters/reply.js";
+import { repairSchema } from "../../src/interfaces/adapters/schema.js";
+import { toolboxOf } from "../../src/interfaces/adapters/toolbox.js";
 
 test("names are safe, distinct, and the same in any list", () => {
   const name = fc.oneof(fc.string({ unit: "grapheme", maxLength: 90 }), fc.stringMatching(/^[a_.-]{1,70}$/));

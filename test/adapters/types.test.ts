@@ -10,12 +10,12 @@ test("the adapters and examples check against the frameworks' own types", () => 
   const copy = join(folder, ".cache/types");
   rmSync(copy, { recursive: true, force: true });
   for (const path of ["src", "templates/examples", "package.json"]) cpSync(path, join(copy, path), { recursive: true });
-  rmSync(join(copy, "src/adapters/peers.d.ts"));
+  rmSync(join(copy, "src/interfaces/adapters/peers.d.ts"));
   const { compilerOptions } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
-  const paths = { mcpsh: ["./src/index.ts"], "mcpsh/*": ["./src/adapters/entries/*.ts"] };
+  const paths = { mcpsh: ["./src/index.ts"], "mcpsh/*": ["./src/interfaces/adapters/entries/*.ts"] };
   const config = {
     compilerOptions: { ...compilerOptions, rootDir: ".", paths },
-    include: ["src/adapters", "templates"],
+    include: ["src/interfaces/adapters", "templates"],
   };
   writeFileSync(join(copy, "tsconfig.json"), JSON.stringify(config));
   const args = ["node_modules/typescript/bin/tsc", "--noEmit", "--listFiles", "-p", copy];
@@ -27,8 +27,8 @@ test("the adapters and examples check against the frameworks' own types", () => 
 
 test("package.json exports each adapter", () => {
   const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
-  for (const name of readdirSync("src/adapters/entries").map((file) => file.replace(".ts", ""))) {
-    const path = `adapters/entries/${name}`;
+  for (const name of readdirSync("src/interfaces/adapters/entries").map((file) => file.replace(".ts", ""))) {
+    const path = `interfaces/adapters/entries/${name}`;
     assert.deepEqual(exports[`./${name}`], { types: `./dist/types/${path}.d.ts`, default: `./dist/${path}.js` });
   }
 });

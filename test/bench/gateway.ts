@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import pLimit from "p-limit";
 import { spawnServer } from "../gateway/clients.js";
-import { needsPostgres, newDatabase, newFolder } from "../store/stores.js";
+import { needsPostgres, newDatabase, newFolder } from "../storage/stores.js";
 import { printTable, quantile, readCatalogs, sharedFolder } from "./shared-catalogs.js";
 import { shown } from "./timing.js";
 

@@ -5,7 +5,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createShell } from "mcpsh";
 import { spawnServer } from "../gateway/clients.js";
-import { newFolder } from "../store/stores.js";
+import { newFolder } from "../storage/stores.js";
 import { printTable } from "./shared-catalogs.js";
 import { race, shown } from "./timing.js";
 import { inputFiles, workloads } from "./workloads.js";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CatalogTool } from "../../src/catalog/access.js";
-import type { Source, ToolDefinition } from "../../src/catalog/source.js";
-import type { FunctionTool } from "../../src/sources/function-source.js";
+import type { CatalogTool } from "../../src/tools/policy/access.js";
+import type { Source, ToolDefinition } from "../../src/tools/protocol/source.js";
+import type { FunctionTool } from "../../src/tools/sources/function-source.js";
 
 export interface Catalog {
   name: string;

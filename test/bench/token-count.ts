@@ -1,5 +1,5 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import type { ToolDefinition } from "../../src/catalog/source.js";
+import type { ToolDefinition } from "../../src/tools/protocol/source.js";
 
 export const tokensIn = (text: string): number => countTokens(text);
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { complete } from "../../src/cli/repl/complete.js";
-import { parseConfig } from "../../src/config/schema.js";
-import { Engine } from "../../src/shell/engine.js";
-import { ShellSession } from "../../src/shell/session.js";
+import { complete } from "../../src/interfaces/cli/repl/complete.js";
+import { parseConfig } from "../../src/interfaces/config/schema.js";
+import { Engine } from "../../src/interfaces/library/engine.js";
+import { ShellSession } from "../../src/interfaces/library/session.js";
 import { fixture, project } from "../e2e/harness.js";
 
 const properties = {

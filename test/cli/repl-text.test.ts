@@ -4,10 +4,10 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { coloured } from "../../src/cli/repl/colour.js";
-import { History } from "../../src/cli/repl/history.js";
-import { entriesOf } from "../../src/cli/repl/piped.js";
-import { harmless } from "../../src/cli/repl/terminal.js";
+import { coloured } from "../../src/interfaces/cli/repl/colour.js";
+import { History } from "../../src/interfaces/cli/repl/history.js";
+import { entriesOf } from "../../src/interfaces/cli/repl/piped.js";
+import { harmless } from "../../src/interfaces/cli/repl/terminal.js";
 import { cli, project } from "../e2e/harness.js";
 
 const place = project();

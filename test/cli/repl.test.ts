@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { countTokens } from "../../src/audit/tokens.js";
+import { countTokens } from "../../src/interfaces/cost/tokens.js";
 import { cli, project } from "../e2e/harness.js";
 import { Pane, tmuxIsMissing } from "../support/tmux.js";
 

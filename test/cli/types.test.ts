@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
-import { declarationsFor } from "../../src/cli/types.js";
+import { declarationsFor } from "../../src/interfaces/cli/types.js";
 
 const folder = mkdtempSync(join(tmpdir(), "mcpsh-types-"));
 const out = join(folder, "tools.ts");
@@ -13,7 +13,7 @@ after(() => rmSync(folder, { recursive: true }));
 function types(config) {
   rmSync(out, { force: true });
   writeFileSync(join(folder, "config.json"), JSON.stringify(config));
-  const main = ["--import", "./test/support/register.mjs", "src/cli/main.ts"];
+  const main = ["--import", "./test/support/register.mjs", "src/interfaces/cli/main.ts"];
   const args = [...main, "types", "--config", join(folder, "config.json"), "--out", out];
   return spawnSync(process.execPath, args, { encoding: "utf8" });
 }

@@ -4,9 +4,9 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { loadConfig } from "../../src/config/load.js";
-import { parseConfig } from "../../src/config/schema.js";
-import { expand } from "../../src/sources/variables.js";
+import { loadConfig } from "../../src/interfaces/config/load.js";
+import { parseConfig } from "../../src/interfaces/config/schema.js";
+import { expand } from "../../src/tools/sources/variables.js";
 import { faulty, scratch, secret } from "../sources/support.js";
 import { configJsonSchema, schemaFile } from "./json-schema.js";
 
@@ -143,7 +143,7 @@ test("the published JSON Schema is current (npm run schema)", () => {
 test("init imports without expanding or overwriting, and doctor explains", () => {
   const [home, project] = [scratch(), scratch()];
   const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, MCPSH_HOME: join(home, "ours"), KEY: secret };
-  const flags = ["--import", pathToFileURL("test/support/register.mjs").href, resolve("src/cli/main.ts")];
+  const flags = ["--import", pathToFileURL("test/support/register.mjs").href, resolve("src/interfaces/cli/main.ts")];
   const mcpsh = (name) => spawnSync(process.execPath, [...flags, name], { cwd: project, env, encoding: "utf8" });
   const { server } = faulty("pages");
   const good = { ...server, env: { ...server.env, API_KEY: "${KEY}" } };

@@ -2,8 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
-import { fileShape } from "../../src/config/schema.js";
-import { httpSchema, stdioSchema } from "../../src/config/server-schema.js";
+import { fileShape } from "../../src/interfaces/config/schema.js";
+import { httpSchema, stdioSchema } from "../../src/interfaces/config/server-schema.js";
 
 export const schemaFile = new URL("../../templates/config.schema.json", import.meta.url);
 

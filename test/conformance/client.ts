@@ -1,7 +1,7 @@
 // The program that the official conformance suite runs: our own source and login, with a stand-in for the browser.
-import { logIn } from "../../src/sources/login.js";
-import { createMcpSource } from "../../src/sources/mcp-source.js";
-import type { HttpServer } from "../../src/sources/server-config.js";
+import { logIn } from "../../src/tools/sources/login.js";
+import { createMcpSource } from "../../src/tools/sources/mcp-source.js";
+import type { HttpServer } from "../../src/tools/sources/server-config.js";
 
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO ?? "";
 const given = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");

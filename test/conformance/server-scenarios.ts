@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import pLimit from "p-limit";
-import { parseConfig } from "../../src/config/schema.js";
-import { startGateway } from "../../src/gateway/http/gateway.js";
+import { parseConfig } from "../../src/interfaces/config/schema.js";
+import { startGateway } from "../../src/interfaces/gateway/http/gateway.js";
 import { transport } from "./server-tools.js";
 
 const notApplicable: [RegExp, reason: string][] = [

@@ -1,7 +1,7 @@
 // For every tool of the shared catalogs: generated arguments arrive exactly, and the example in its help is valid.
 // Usage: tool-arguments.ts SHARED_FOLDER
 import assert from "node:assert/strict";
-import { messageOf } from "../../src/io/errors.js";
+import { messageOf } from "../../src/bash/runtime/errors.js";
 import { readCatalogs, sharedFolder, toolsOf } from "../bench/shared-catalogs.js";
 import { recordingShell } from "../tools/harness.js";
 import { checkRoundTrips, strictChecker } from "../tools/round-trip.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FileSystem } from "../../src/fs/file-system.js";
-import { openForReading, openForWriting } from "../../src/fs/open.js";
-import { Budget } from "../../src/io/budget.js";
-import { defaultLimits } from "../../src/io/limits.js";
+import { FileSystem } from "../../src/bash/fs/file-system.js";
+import { openForReading, openForWriting } from "../../src/bash/fs/open.js";
+import { Budget } from "../../src/bash/runtime/budget.js";
+import { defaultLimits } from "../../src/bash/runtime/limits.js";
 
 function sample() {
   const fs = new FileSystem();

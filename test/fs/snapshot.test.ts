@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { FileSystem } from "../../src/fs/file-system.js";
-import { restoreFiles, snapshotFiles } from "../../src/fs/snapshot.js";
-import { defaultLimits } from "../../src/io/limits.js";
-import { fromBytes } from "../../src/io/text.js";
+import { FileSystem } from "../../src/bash/fs/file-system.js";
+import { restoreFiles, snapshotFiles } from "../../src/bash/fs/snapshot.js";
+import { defaultLimits } from "../../src/bash/runtime/limits.js";
+import { fromBytes } from "../../src/bash/text/text.js";
 
 function copyOf(fs: FileSystem, copy = new FileSystem()) {
   restoreFiles(copy, JSON.parse(Buffer.from(JSON.stringify(snapshotFiles(fs))).toString()));

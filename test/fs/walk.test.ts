@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FileSystem } from "../../src/fs/file-system.js";
-import { newDirectory } from "../../src/fs/nodes.js";
-import { type Visitor, walkTree } from "../../src/fs/walk.js";
-import { Budget } from "../../src/io/budget.js";
-import { Stop } from "../../src/io/errors.js";
+import { FileSystem } from "../../src/bash/fs/file-system.js";
+import { newDirectory } from "../../src/bash/fs/nodes.js";
+import { type Visitor, walkTree } from "../../src/bash/fs/walk.js";
+import { Budget } from "../../src/bash/runtime/budget.js";
+import { Stop } from "../../src/bash/runtime/errors.js";
 
 function scope() {
   const fs = new FileSystem();

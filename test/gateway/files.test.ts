@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { request } from "node:http";
 import { describe, test } from "node:test";
-import { storeKinds } from "../store/stores.js";
+import { storeKinds } from "../storage/stores.js";
 import { bearer } from "./clients.js";
 import { ana, auth, bo, client, serve } from "./harness.js";
 

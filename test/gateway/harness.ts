@@ -1,7 +1,7 @@
 import { afterEach } from "node:test";
 import { fileURLToPath } from "node:url";
-import { parseConfig } from "../../src/config/schema.js";
-import { startGateway } from "../../src/gateway/http/gateway.js";
+import { parseConfig } from "../../src/interfaces/config/schema.js";
+import { startGateway } from "../../src/interfaces/gateway/http/gateway.js";
 import { connect } from "./clients.js";
 
 export const eras = ["legacy", "modern"];

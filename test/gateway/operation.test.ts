@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { loadFile } from "../../src/config/load.js";
+import { loadFile } from "../../src/interfaces/config/load.js";
 import { until } from "../e2e/harness.js";
-import { cuttable, needsPostgres, newDatabase, newFolder, sql, storeKinds } from "../store/stores.js";
+import { cuttable, needsPostgres, newDatabase, newFolder, sql, storeKinds } from "../storage/stores.js";
 import { textOf } from "../support/shells.js";
 import { bearer, roundRobin, spawnServer } from "./clients.js";
 import { ana, atEnd, auth, bo, client, eras, gated, post, serve } from "./harness.js";
@@ -18,7 +18,7 @@ async function spawnGateway(config) {
   const replica = await spawnServer([
     "--import",
     "./test/support/register.mjs",
-    "src/cli/main.ts",
+    "src/interfaces/cli/main.ts",
     "serve",
     "--http",
     "0",
@@ -188,7 +188,7 @@ test("a session that is ended during a call leaves no files in the database", ne
 
 test("a session in tables of version 1 goes on", needsPostgres, async () => {
   const store = await newDatabase();
-  await sql(store, readFileSync(new URL("../store/fixtures/postgres-v1.sql", import.meta.url), "utf8"));
+  await sql(store, readFileSync(new URL("../storage/fixtures/postgres-v1.sql", import.meta.url), "utf8"));
   await sql(store, "update mcpsh_sessions set used_at = now()");
   const session = await client("modern", (await serve({ store, bashOptions })).url);
   const result = await session.call({

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { countTokens } from "../../src/audit/tokens.js";
+import { countTokens } from "../../src/interfaces/cost/tokens.js";
 import { until } from "../e2e/harness.js";
-import { storeKinds } from "../store/stores.js";
+import { storeKinds } from "../storage/stores.js";
 import { textOf, upstream } from "../support/shells.js";
 import { bearer, roundRobin } from "./clients.js";
 import { ana, auth, bo, client, eras, gated, post, serve } from "./harness.js";

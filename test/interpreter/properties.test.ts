@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { backslashQuote, doubleQuote, quoteIfNeeded, singleQuote } from "../../src/bash/text/quote.js";
 import { createShell } from "../../src/index.js";
-import { backslashQuote, doubleQuote, quoteIfNeeded, singleQuote } from "../../src/io/quote.js";
 import { runInBash } from "../support/bash.js";
 import { withShow } from "./show.js";
 

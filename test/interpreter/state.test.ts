@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isIncomplete } from "../../src/bash/interpreter/parse.js";
 import { createShell } from "../../src/index.js";
-import { isIncomplete } from "../../src/interpreter/parse.js";
 
 const setUp = `x=$'a\\xff'; declare -i n=2; a=([3]=p [1]=q); declare -A m=([k]=1 [__proto__]=2); export e=1
 f() { cat <<END; }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Budget } from "../../src/io/budget.js";
-import { compileGlob, escapeGlob, hasGlobSyntax } from "../../src/pattern/glob.js";
+import { compileGlob, escapeGlob, hasGlobSyntax } from "../../src/bash/pattern/glob.js";
+import { Budget } from "../../src/bash/runtime/budget.js";
 import { assertSameAsBash, joined, quote, sample, withGnu } from "./support.js";
 
 const budget = new Budget();

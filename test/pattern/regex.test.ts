@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Budget } from "../../src/io/budget.js";
-import { UsageError } from "../../src/io/errors.js";
-import { Analysis } from "../../src/pattern/analysis.js";
-import { directSteps } from "../../src/pattern/guarded.js";
-import { parseRegex } from "../../src/pattern/parse.js";
-import { compileRegex, type Dialect, escapeRegex } from "../../src/pattern/regex.js";
+import { Analysis } from "../../src/bash/pattern/analysis.js";
+import { directSteps } from "../../src/bash/pattern/guarded.js";
+import { parseRegex } from "../../src/bash/pattern/parse.js";
+import { compileRegex, type Dialect, escapeRegex } from "../../src/bash/pattern/regex.js";
+import { Budget } from "../../src/bash/runtime/budget.js";
+import { UsageError } from "../../src/bash/runtime/errors.js";
 
 const budget = new Budget();
 const extended = (source: string) => compileRegex(source, { dialect: "extended" });

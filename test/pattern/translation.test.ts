@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { LinearSearcher, NativeSearcher } from "../../src/pattern/engines.js";
-import { parseRegex } from "../../src/pattern/parse.js";
+import { LinearSearcher, NativeSearcher } from "../../src/bash/pattern/engines.js";
+import { parseRegex } from "../../src/bash/pattern/parse.js";
 import { assertSameAsBash, joined, quote, sample, withGnu } from "./support.js";
 
 const atoms = ["a", "b", "a", "b", "c", ".", "é", " ", "[ab]", "[^a]", "\\w", "\\W", "\\s", "[[:upper:]]", "\\."];

@@ -9,7 +9,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { createMcpHandler, inputRequired, Server } from "@modelcontextprotocol/server";
-import { userPaths } from "../../src/sources/paths.js";
+import { userPaths } from "../../src/tools/sources/paths.js";
 import { answerMcp, bodyOf, call, listen, names, open, reply, scratch, secret, until } from "./support.js";
 
 test("protocol 2026-07-28: header parameters, questions and list changes", async (t) => {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { functionSource } from "../../src/sources/function-source.js";
+import { functionSource } from "../../src/tools/sources/function-source.js";
 import { call, names, open, until } from "./support.js";
 
 const done = () => ({ content: [{ type: "text", text: "done" }] });

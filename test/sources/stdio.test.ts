@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { userPaths } from "../../src/sources/paths.js";
+import { userPaths } from "../../src/tools/sources/paths.js";
 import { call, faulty, names, open, scratch, secret, until } from "./support.js";
 
 const isRunning = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout);
@@ -143,7 +143,7 @@ for (const ending of ["close", "SIGKILL"]) {
   test(`a stubborn process tree ends with its host: ${ending}`, { skip: process.platform === "win32" }, async () => {
     const { server, logged } = faulty("stubborn");
     const script = `
-      const { createMcpSource } = await import("./src/sources/mcp-source.ts");
+      const { createMcpSource } = await import("./src/tools/sources/mcp-source.ts");
       const source = createMcpSource("s", ${JSON.stringify(server)});
       await source.listed();
       ${ending === "close" ? "await source.close()" : 'process.kill(process.pid, "SIGKILL")'}`;

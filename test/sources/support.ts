@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { createMcpSource } from "../../src/sources/mcp-source.js";
+import { createMcpSource } from "../../src/tools/sources/mcp-source.js";
 
 export const secret = "sk-live-0123456789abcdef";
 

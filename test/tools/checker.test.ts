@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Checker } from "../../src/tools/schema/checker.js";
+import { Checker } from "../../src/tools/commands/schema/checker.js";
 import { array, object, string } from "./harness.js";
 
 const checkIfCheap = (schema, value) => new Checker(schema).checkIfCheap(value, JSON.stringify(value).length);

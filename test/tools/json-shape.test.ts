@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createShell } from "../../src/index.js";
-import { describeJson } from "../../src/tools/json-shape.js";
+import { describeJson } from "../../src/tools/commands/json-shape.js";
 
 const records = (length) => Array.from({ length }, (_, id) => ({ id, "the title": 'a"]', user: { login: "x" } }));
 const record = '{id:number, "the title", user:{login}}';

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { isObject, tryJson } from "../../src/io/json.js";
-import { singleQuote } from "../../src/io/quote.js";
-import { choicesOf, shapeOf } from "../../src/tools/schema/shape.js";
+import { isObject, tryJson } from "../../src/bash/text/json.js";
+import { singleQuote } from "../../src/bash/text/quote.js";
+import { choicesOf, shapeOf } from "../../src/tools/commands/schema/shape.js";
 
 const awkward = [
   "007",

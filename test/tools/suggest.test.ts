@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { closestNames } from "../../src/tools/suggest.js";
+import { closestNames } from "../../src/bash/text/suggest.js";
 
 const names = ["grep", "ls", "dryRun", "repo", "mcp_crm_get_ticket", "mcp_crm_list_tickets"];
 

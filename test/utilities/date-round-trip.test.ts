@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { parseDate } from "../../src/utilities/date/parse.js";
-import { formatInstant, strftime } from "../../src/utilities/date/strftime.js";
-import { findZone, utc } from "../../src/utilities/date/zone.js";
+import { parseDate } from "../../src/bash/utilities/date/parse.js";
+import { formatInstant, strftime } from "../../src/bash/utilities/date/strftime.js";
+import { findZone, utc } from "../../src/bash/utilities/date/zone.js";
 
 const settings = { seed: 1, numRuns: 300 };
 const seconds = fc.integer({ min: 1e8, max: 4e9 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { align } from "../../src/utilities/diff/align.js";
+import { align } from "../../src/bash/utilities/diff/align.js";
 
 const kinds = 6;
 const file = fc.int32Array({ min: 0, max: kinds - 1, maxLength: 40, size: "max" });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { isTrivial } from "../../src/bash/utilities/jq/trivial.js";
 import { createShell } from "../../src/index.js";
-import { isTrivial } from "../../src/utilities/jq/trivial.js";
 
 test("an endless program stops at the deadline, keeps its output and leaves jq usable", async () => {
   const shell = await createShell({ timeoutMs: 1000 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
+import { fromBytes, toBytes } from "../../src/bash/text/text.js";
 import { createShell } from "../../src/index.js";
-import { fromBytes, toBytes } from "../../src/io/text.js";
 
 const settings = { seed: 1, numRuns: 40 };
 

@@ -6,7 +6,7 @@ const framework = /^(ai|openai|langchain|@(ai-sdk|anthropic-ai|langchain|mastra|
 export function resolve(specifier, context, next) {
   if (context.parentURL?.includes("/node_modules/")) return next(specifier, context);
   const [, entry] = /^mcpsh\/(.*)/.exec(specifier) ?? [];
-  if (entry) return next(new URL(`adapters/entries/${entry}.ts`, source).href, context);
+  if (entry) return next(new URL(`interfaces/adapters/entries/${entry}.ts`, source).href, context);
   if (specifier === "mcpsh") return next(new URL("index.ts", source).href, context);
   return next(specifier, framework.test(specifier) ? { ...context, parentURL: here } : context);
 }

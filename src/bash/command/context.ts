@@ -1,0 +1,137 @@
+import { FileError } from "../fs/errors.js";
+import type { FileSystem } from "../fs/file-system.js";
+import { type Descriptors, type FileScope, inputOf, openForReading, openForWriting, outputOf } from "../fs/open.js";
+import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
+import type { Input, Output } from "../io/streams.js";
+import type { Budget } from "../runtime/budget.js";
+import { after, type Maybe } from "../runtime/maybe.js";
+import { isByteLocale } from "../text/text.js";
+
+export interface SpawnOptions {
+  stdin?: Input;
+  stdout?: Output;
+  stderr?: Output;
+  cwd?: string;
+  /** The child's whole environment, in place of the exported variables. */
+  env?: ReadonlyMap<string, string>;
+  /** A child of the caller's budget. If that alone stops, the result is its `Stop`'s exit code. */
+  budget?: Budget;
+}
+
+/** The shell process that a command runs in. */
+export interface Process extends FileScope {
+  readonly budget: Budget;
+  /** An exported variable. */
+  getEnv(name: string): string | undefined;
+  environment(): Map<string, string>;
+  /** Runs a command in a child process. For a script, spawn `sh -c`. */
+  spawn(argv: readonly string[], options?: SpawnOptions): Promise<number>;
+  /** Lets the other stages catch up before a tool call, so that a loop of calls cannot outrun its `head`. */
+  letOthersRun(): Maybe<void>;
+  /** Where `which` finds a command, if it does. */
+  locate(name: string): Maybe<string | undefined>;
+}
+
+/** A running command's way to its streams, files and budget. In every method, the path `-` is stdin. */
+export class Context {
+  readonly name: string;
+  readonly process: Process;
+  readonly fs: FileSystem;
+  readonly cwd: string;
+  readonly descriptors: Descriptors;
+  readonly budget: Budget;
+  private held = 0;
+
+  constructor(name: string, process: Process) {
+    this.name = name;
+    this.process = process;
+    this.fs = process.fs;
+    this.cwd = process.cwd;
+    this.descriptors = process.descriptors;
+    this.budget = process.budget;
+  }
+
+  get stdin(): Input {
+    return inputOf(this.descriptors[0], "stdin");
+  }
+
+  get stdout(): Output {
+    return outputOf(this.descriptors[1], "stdout");
+  }
+
+  /** Under `LC_ALL=C`, where a pattern sees bytes. */
+  get readsBytes(): boolean {
+    return isByteLocale((name) => this.process.getEnv(name));
+  }
+
+  /** Writes to stdout and ticks the budget. Gather a chunk's output and print it once. */
+  print(text: string): Maybe<void> {
+    return after(this.stdout.write(text, this.budget), () => this.budget.tick());
+  }
+
+  /** Writes to stderr as it is. */
+  printError(text: string): Maybe<void> {
+    return this.descriptors[2]?.output?.write(text, this.budget);
+  }
+
+  /** Writes `name: message` to stderr. */
+  warn(message: string): Maybe<void> {
+    return this.printError(`${this.name}: ${message}\n`);
+  }
+
+  openInput(path: string): Input {
+    return path === "-" ? this.stdin : openForReading(this, path).input;
+  }
+
+  openOutput(path: string, append = false): Output {
+    return openForWriting(this, path, append).output;
+  }
+
+  readAll(path: string): Maybe<string> {
+    return readAll(this.openInput(path), this.budget);
+  }
+
+  /** Pieces of at most 64 K characters. */
+  chunks(input: Input): AsyncGenerator<string> {
+    return chunks(input, this.budget);
+  }
+
+  /** Runs of whole lines with their terminators. */
+  blocks(input: Input, terminator?: string): AsyncGenerator<string> {
+    return blocks(input, this.budget, terminator);
+  }
+
+  /** Batches of lines without their terminators. */
+  async *lines(input: Input, terminator?: string): AsyncGenerator<string[]> {
+    for await (const block of this.blocks(input, terminator)) yield splitLines(block, terminator);
+  }
+
+  /** Visits each operand, or stdin if there is none. One that cannot be opened is reported, and the result is 1. */
+  async eachInput(paths: readonly string[], visit: (input: Input, path: string) => Maybe<void>): Promise<number> {
+    let status = 0;
+    for (const path of paths.length > 0 ? paths : ["-"]) {
+      await this.budget.tick();
+      let input: Input;
+      try {
+        input = this.openInput(path);
+      } catch (error) {
+        if (!(error instanceof FileError)) throw error;
+        await this.printError(error.report(this.name));
+        status = 1;
+        continue;
+      }
+      await visit(input, path);
+    }
+    return status;
+  }
+
+  /** Counts data that the command keeps against `memorySize`, until it ends. A negative size gives some back. */
+  hold(size: number): void {
+    this.held += size;
+    this.budget.hold(size);
+  }
+
+  release(): void {
+    this.hold(-this.held);
+  }
+}

@@ -1,0 +1,86 @@
+import { UsageError } from "../runtime/errors.js";
+import { after, type Maybe } from "../runtime/maybe.js";
+import type { Command } from "./command.js";
+import type { Context } from "./context.js";
+import {
+  longNames,
+  OptionParser,
+  type OptionSpec,
+  type OptionTable,
+  type ParsedArguments,
+  type ParserSettings,
+} from "./options.js";
+
+export interface Invocation<Table extends OptionTable> extends ParsedArguments<Table> {
+  /** The arguments as typed. */
+  args: readonly string[];
+  io: Context;
+}
+
+export interface CommandSpec<Table extends OptionTable> extends ParserSettings {
+  name: string;
+  summary: string;
+  /** As shown in the usage line, such as `[FILE]...`. */
+  operands?: string;
+  /** Without a table every argument is an operand, as for `echo` and `test`. */
+  options?: Table;
+  /** More lines for the help. */
+  notes?: string;
+  /** The exit code for a bad option, where GNU's is not 1. */
+  usageExitCode?: number;
+  run(invocation: Invocation<Table>): Maybe<number>;
+}
+
+/** One table gives the parsing, the option types and `--help`. */
+export function defineCommand<const Table extends OptionTable>(spec: CommandSpec<Table>): Command {
+  const parser = spec.options && new OptionParser(spec.options, spec);
+  const help = (): string => helpPage(spec);
+  const parse = (args: readonly string[]): ParsedArguments<Table> | undefined => {
+    if (!parser) {
+      return args.length === 1 && args[0] === "--help" ? undefined : { options: {}, operands: [...args], sequence: [] };
+    }
+    try {
+      return parser.parse(args);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      throw new UsageError(error.message, { exitCode: spec.usageExitCode ?? 1, hint: optionsHint(spec) });
+    }
+  };
+  return {
+    name: spec.name,
+    summary: spec.summary,
+    help,
+    run(args, io) {
+      // Portable scripts run `date --version` to choose between GNU's flags and BSD's.
+      if (parser && args.length === 1 && args[0] === "--version") {
+        return after(io.print(`${spec.name} (mcpsh, with GNU's options)\n`), () => 0);
+      }
+      const parsed = parse(args);
+      if (!parsed) return after(io.print(help()), () => 0);
+      return spec.run({ options: parsed.options, operands: parsed.operands, sequence: parsed.sequence, args, io });
+    },
+  };
+}
+
+function documented(table: OptionTable = {}): [spellings: string[], spec: OptionSpec][] {
+  return Object.entries(table)
+    .filter(([, spec]) => spec.help)
+    .map(([key, spec]) => [
+      [...[...(spec.short ?? "")].map((letter) => `-${letter}`), ...longNames(key, spec).map((name) => `--${name}`)],
+      spec,
+    ]);
+}
+
+function optionsHint<Table extends OptionTable>({ name, options }: CommandSpec<Table>): string {
+  const flags = documented(options).map(([spellings]) => spellings[0]);
+  return `Nothing was done. ${flags.length > 0 ? `Options: ${flags.join(" ")}. ` : ""}See ${name} --help.`;
+}
+
+function helpPage<Table extends OptionTable>({ name, summary, operands, options, notes }: CommandSpec<Table>): string {
+  const flags = documented(options).map(([spellings, { value, optional, help }]) => {
+    const placeholder = value ? (optional ? `[=${value}]` : ` ${value}`) : "";
+    return `  ${spellings.join(", ")}${placeholder}  ${help}`;
+  });
+  const usage = ["Usage:", name, flags.length > 0 && "[OPTION]...", operands].filter(Boolean).join(" ");
+  return `${[usage, summary, ...flags, notes].filter(Boolean).join("\n")}\n`;
+}

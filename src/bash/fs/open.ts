@@ -1,0 +1,100 @@
+import { discard, type Input, type Output, PulledInput, textInput } from "../io/streams.js";
+import { fromBytes } from "../text/text.js";
+import { FileError } from "./errors.js";
+import type { FileSystem } from "./file-system.js";
+import type { DeviceNode, FileNode } from "./nodes.js";
+
+export interface Descriptor {
+  readonly input?: Input;
+  readonly output?: Output;
+  /** The regular file behind it, if any. */
+  readonly file?: FileNode;
+}
+
+/** Open descriptors by number. A redirection makes a changed copy. */
+export type Descriptors = readonly (Descriptor | undefined)[];
+
+/** What a path is opened against. */
+export interface FileScope {
+  readonly fs: FileSystem;
+  readonly cwd: string;
+  readonly descriptors: Descriptors;
+}
+
+const standardStreams: Partial<Record<DeviceNode["name"], number>> = { stdin: 0, stdout: 1, stderr: 2 };
+const deviceChunkSize = 16 * 1024;
+
+/** The descriptor that `/dev/fd/N` names. */
+export function descriptorAt({ descriptors }: FileScope, path: string): Descriptor | undefined {
+  return path.startsWith("/dev/fd/") ? descriptors[Number(path.slice("/dev/fd/".length))] : undefined;
+}
+
+export function openForReading(scope: FileScope, path: string): Descriptor & { input: Input } {
+  const open = descriptorAt(scope, path);
+  if (open) return { input: inputOf(open, path) };
+  const node = scope.fs.get(path, scope.cwd);
+  if (node.type === "file") return { input: fileInput(node), file: node };
+  if (node.type !== "device") throw new FileError("EISDIR", path);
+  const number = standardStreams[node.name];
+  if (number !== undefined) return { input: inputOf(scope.descriptors[number], path) };
+  if (node.name === "null") return { input: textInput("") };
+  return { input: new PulledInput("", node.name === "zero" ? () => "\0".repeat(deviceChunkSize) : randomChunk) };
+}
+
+export function openForWriting(scope: FileScope, path: string, append: boolean): Descriptor & { output: Output } {
+  const { fs, cwd } = scope;
+  const open = descriptorAt(scope, path);
+  if (open) return { output: outputOf(open, path) };
+  const node = fs.find(path, cwd);
+  if (node?.type === "device") {
+    const number = standardStreams[node.name];
+    return { output: number === undefined ? discard : outputOf(scope.descriptors[number], path) };
+  }
+  const file = node?.type === "file" ? node : fs.openFile(path, cwd);
+  if (append) return { output: { write: (text) => fs.append(file, text) }, file };
+  fs.setContent(file, "");
+  return { output: { write: (text) => fs.setContent(file, file.content + text) }, file };
+}
+
+/** `<>`: reading and writing share one position, and a write replaces what is there. */
+export function openForBoth({ fs, cwd }: FileScope, path: string): Descriptor {
+  const file = fs.openFile(path, cwd);
+  let position = 0;
+  const read = (): string | undefined => {
+    const text = file.content.slice(position);
+    position += text.length;
+    return text || undefined;
+  };
+  const unread = (text: string): void => {
+    position -= text.length;
+  };
+  const write = (text: string): void => {
+    fs.setContent(file, file.content.slice(0, position) + text + file.content.slice(position + text.length));
+    position += text.length;
+  };
+  return { input: { read, unread }, output: { write }, file };
+}
+
+export function inputOf(descriptor: Descriptor | undefined, name: string): Input {
+  if (!descriptor?.input) throw new FileError("EBADF", name);
+  return descriptor.input;
+}
+
+export function outputOf(descriptor: Descriptor | undefined, name: string): Output {
+  if (!descriptor?.output) throw new FileError("EBADF", name);
+  return descriptor.output;
+}
+
+/** It sees what is appended while it is open, as a queue read by `while read` needs. */
+function fileInput(file: FileNode): Input {
+  let position = 0;
+  return new PulledInput("", () => {
+    const text = file.content.slice(position);
+    position += text.length;
+    return text || undefined;
+  });
+}
+
+function randomChunk(): string {
+  return fromBytes(crypto.getRandomValues(new Uint8Array(deviceChunkSize)));
+}

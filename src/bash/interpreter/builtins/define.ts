@@ -1,0 +1,48 @@
+import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
+import { type CommandSpec, defineCommand, type Invocation } from "../../command/define.js";
+import type { OptionTable } from "../../command/options.js";
+import { ShellError, UsageError } from "../../runtime/errors.js";
+import { after, attempt, each, type Maybe } from "../../runtime/maybe.js";
+import { preview } from "../../text/text.js";
+import { FatalError } from "../errors.js";
+import type { Shell } from "../shell.js";
+
+interface BuiltinSpec<Table extends OptionTable> extends Omit<CommandSpec<Table>, "run"> {
+  run(sh: Shell, invocation: Invocation<Table>): Maybe<number>;
+}
+
+/** A command that works on the shell that runs it. */
+export function defineBuiltin<const Table extends OptionTable>(spec: BuiltinSpec<Table>): Command {
+  return defineCommand({
+    optionsFirst: true,
+    usageExitCode: 2,
+    ...spec,
+    run: (invocation) => spec.run(invocation.io.process as Shell, invocation),
+  });
+}
+
+/** Acts on every operand, though some fail. The status is 1 if any did. */
+export function eachOperand(
+  io: Context,
+  operands: readonly string[],
+  act: (operand: string) => unknown,
+): Maybe<number> {
+  let status = 0;
+  const report = (error: unknown): Maybe<void> => {
+    if (!(error instanceof ShellError) || error instanceof FatalError) throw error;
+    status = 1;
+    return io.printError(error.report(io.name));
+  };
+  const acted = each(operands, (operand) => attempt(() => act(operand), report));
+  return after(acted, () => status);
+}
+
+export function printed(io: Context, lines: readonly string[], status = 0): Maybe<number> {
+  return after(io.print(lines.map((line) => `${line}\n`).join("")), () => status);
+}
+
+export function wholeNumber(text: string, exitCode = 1): number {
+  if (!/^\s*\+?\d+\s*$/.test(text)) throw new UsageError(`${preview(text)}: invalid number`, { exitCode });
+  return Number(text);
+}

@@ -1,0 +1,107 @@
+import type { ArrayValue, Assignment, Word } from "unbash";
+import { ShellError } from "../../runtime/errors.js";
+import { enforce } from "../../runtime/limits.js";
+import { after, each, type Maybe } from "../../runtime/maybe.js";
+import { quoteIfNeeded } from "../../text/quote.js";
+import { joinRawBytes } from "../../text/text.js";
+import { ExpansionError } from "../errors.js";
+import { isBareText, splitPieces, withTildes, wordPieces } from "../expansion/pieces.js";
+import { compileFields, compileText, type Expander, type FieldEmitter } from "../expansion/word.js";
+import type { Source } from "../parse.js";
+import type { Shell } from "../shell.js";
+import { type ArrayItem, assign, assignArray, getScalar, setScalar } from "../variables/access.js";
+import { trace } from "./trace.js";
+
+export type Assigner = (sh: Shell) => Maybe<void>;
+
+function compileValue(word: Word, source: Source): Expander<string> {
+  return compileText(withTildes(wordPieces(word, source), true));
+}
+
+export function compileArrayValue({ elements }: ArrayValue, source: Source): Expander<ArrayItem[]> {
+  const expanders = elements.map((word) => compileArrayElement(word, source));
+  return (sh) => {
+    const items: ArrayItem[] = [];
+    const keep = (group: ArrayItem[]): Maybe<void> => {
+      enforce(sh.budget.limits, "words", items.length + group.length);
+      for (const item of group) items.push(item);
+      return sh.budget.spend(group.length);
+    };
+    return after(
+      each(expanders, (expand) => after(expand(sh), keep)),
+      () => items,
+    );
+  };
+}
+
+function compileArrayElement(word: Word, source: Source): Expander<ArrayItem[]> {
+  const pieces = wordPieces(word, source);
+  const [first] = pieces;
+  const keyed = isBareText(first) && first.text.startsWith("[") && splitPieces(pieces, /\]\+?=/);
+  if (!keyed) return compileFields([word], source);
+  const expandKey = compileText(keyed[0]);
+  const expandValue = compileText(withTildes(keyed[2], true));
+  const append = keyed[1].includes("+");
+  return (sh) =>
+    after(expandKey(sh), (key) => after(expandValue(sh), (value) => [{ subscript: key.slice(1), value, append }]));
+}
+
+/** `name=value` standing alone. */
+export function compileAssignment({ name, value, index, append }: Assignment, source: Source): Assigner {
+  if (value.type === "ArrayValue") {
+    const expandItems = compileArrayValue(value, source);
+    return (sh) => {
+      if (index) throw new ExpansionError(`${name}[${index.text}]: cannot assign a list to an array element`);
+      return after(expandItems(sh), (items) => assignArray(sh, name, items, append));
+    };
+  }
+  const expandValue = compileValue(value, source);
+  const expandIndex = index && compileText(wordPieces(index, source));
+  const store = (sh: Shell, text: string, subscript: string | undefined): Maybe<void> => {
+    if (append || subscript !== undefined) assign(sh, { name, subscript }, text, append);
+    else setScalar(sh, name, text);
+    if (sh.options.xtrace)
+      return trace(sh, `${name}${index ? `[${subscript}]` : ""}${append ? "+" : ""}=${quoteIfNeeded(text)}`);
+  };
+  if (!expandIndex) return (sh) => after(expandValue(sh), (text) => store(sh, text, undefined));
+  return (sh) => after(expandValue(sh), (text) => after(expandIndex(sh), (subscript) => store(sh, text, subscript)));
+}
+
+/** `name=value command`: exported, and gone when the command ends. */
+export function compileTemporaryAssignment({ name, value, index, append, text }: Assignment, source: Source): Assigner {
+  const expand = value.type === "Word" ? compileValue(value, source) : () => text.slice(text.indexOf("=") + 1);
+  return (sh) =>
+    after(expand(sh), (expanded) => {
+      const fault = index
+        ? "an array element cannot be exported"
+        : sh.variables.get(name)?.has("r") && "readonly variable";
+      if (fault) return sh.report(new ShellError(`${name}: ${fault}`));
+      const whole = append ? (getScalar(sh, name) ?? "") + expanded : expanded;
+      sh.variables.declareTemporary(name);
+      const variable = sh.variables.own(name);
+      variable.attributes = "x";
+      sh.variables.setValue(variable, whole);
+    });
+}
+
+/** An argument of `declare`, `local` or `export`. It becomes one field, and a `(...)` value travels beside it. */
+export function compileDeclarationArgument({ name, value, index, append }: Assignment, source: Source): FieldEmitter {
+  const expandIndex = index && compileText(wordPieces(index, source));
+  const expandTarget: Expander<string> = (sh) =>
+    after(expandIndex?.(sh), (subscript) => `${name}${index ? `[${subscript}]` : ""}${append ? "+" : ""}=`);
+  if (value.type === "Word") {
+    const expandValue = compileValue(value, source);
+    return (sh, sink) =>
+      after(expandTarget(sh), (target) => after(expandValue(sh), (text) => sink.push(joinRawBytes(target + text))));
+  }
+  const expandItems = compileArrayValue(value, source);
+  const written = source.text.slice(value.pos, value.end);
+  return (sh, sink) =>
+    after(expandTarget(sh), (target) =>
+      after(expandItems(sh), (items) => {
+        sh.arrayArguments ??= new Map();
+        sh.arrayArguments.set(target + written, items);
+        sink.push(target + written);
+      }),
+    );
+}

@@ -1,0 +1,92 @@
+import { textInput } from "../../io/streams.js";
+import type { Budget } from "../../runtime/budget.js";
+import { messageOf, Stop } from "../../runtime/errors.js";
+import { enforce } from "../../runtime/limits.js";
+import { always, type Maybe, repeat } from "../../runtime/maybe.js";
+import type { Shell, Step } from "../shell.js";
+import { runChild } from "./subshell.js";
+
+export interface Job {
+  readonly pid: number;
+  /** As in `%1`; 0 for a process substitution. */
+  number: number;
+  readonly text: string;
+  readonly budget: Budget;
+  /** The process, while it runs. */
+  shell: Shell | undefined;
+  status: number | undefined;
+  /** It never rejects. */
+  readonly ended: Promise<number>;
+}
+
+const rememberedJobs = 30_000;
+
+/** Counts a job or a pipeline stage against `limits.jobs`. */
+export function concurrently({ run, budget }: Shell, work: () => Maybe<number>): Maybe<number> {
+  enforce(budget.limits, "jobs", run.concurrent + 1);
+  run.concurrent++;
+  return always(work, () => run.concurrent--);
+}
+
+export function startJob(sh: Shell, body: Step, text: string, prepare: (child: Shell) => void): Job {
+  const budget = sh.budget.child();
+  const child = sh.fork(budget);
+  prepare(child);
+  const finish = (status: number): number => {
+    job.status = status;
+    job.shell = undefined;
+    for (let owner: Shell | undefined = sh; owner; owner = owner.parent) owner.runningJobs?.delete(job);
+    // Its own jobs may live on, and must still stop with the run.
+    void Promise.resolve(jobsEnded(child)).then(() => budget.close());
+    return status;
+  };
+  const fail = (error: unknown): number => {
+    if (error instanceof Stop) return finish(error.exitCode);
+    budget.root.stop(new Stop("cancelled", `internal error: ${messageOf(error)}`, 1));
+    return finish(1);
+  };
+  // The parent goes on first, as it does in bash.
+  const running = concurrently(sh, () => Promise.resolve().then(() => runChild(child, body))) as Promise<number>;
+  const job: Job = {
+    pid: child.pid,
+    number: 0,
+    text,
+    budget,
+    shell: child,
+    status: undefined,
+    ended: running.then(finish, fail),
+  };
+  for (let owner: Shell | undefined = sh; owner; owner = owner.parent) {
+    owner.runningJobs ??= new Set();
+    owner.runningJobs.add(job);
+  }
+  remember(sh.run.jobs, job);
+  sh.lastJobPid = job.pid;
+  return job;
+}
+
+/** A long run forgets the statuses of its oldest jobs, as bash does. */
+function remember(jobs: Map<number, Job>, job: Job): void {
+  jobs.set(job.pid, job);
+  if (jobs.size < 2 * rememberedJobs) return;
+  for (const { pid, status } of [...jobs.values()].slice(0, rememberedJobs)) if (status !== undefined) jobs.delete(pid);
+}
+
+export function compileBackground(step: Step, text: string): Step {
+  return (sh) => {
+    const job = startJob(sh, step, text, (child) => {
+      if (child.descriptors[0] === sh.run.stdin) child.setDescriptor(0, { input: textInput("") });
+    });
+    job.number = (sh.jobs.at(-1)?.number ?? 0) + 1;
+    if (sh.jobs.push(job) > 2 * rememberedJobs) sh.jobs = sh.jobs.filter(({ pid }) => sh.run.jobs.has(pid));
+    return sh.budget.tick()?.then(() => 0) ?? 0;
+  };
+}
+
+/** Waits for the jobs that a process, or any below it, left running: they may still write to its pipe. */
+export function jobsEnded(sh: Shell): Maybe<void> {
+  return repeat(() => {
+    const [running] = sh.runningJobs ?? [];
+    return running?.ended.then(() => true) ?? false;
+  });
+}

@@ -1,0 +1,90 @@
+import type { ArithmeticExpression, ArithmeticFor, For, While } from "unbash";
+import { brokenPipe } from "../../io/pipe.js";
+import { after, always, type Maybe, repeat } from "../../runtime/maybe.js";
+import { compileArithmetic } from "../arithmetic/compile.js";
+import type { Int } from "../arithmetic/integers.js";
+import { compileFields, type Expander } from "../expansion/word.js";
+import type { Source } from "../parse.js";
+import type { Shell, Step } from "../shell.js";
+import { setScalar } from "../variables/access.js";
+import { isName } from "../variables/reference.js";
+import { failingSoftly } from "./branches.js";
+import { closingSubstitutions } from "./redirect.js";
+import { compileList } from "./script.js";
+import { asCondition, refusal } from "./status.js";
+
+/** Runs `body` for as long as `proceed` says so, and handles `break` and `continue`. */
+function runLoop(sh: Shell, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
+  let status = 0;
+  const afterBody = (bodyStatus: number): Maybe<boolean> => {
+    status = bodyStatus;
+    // Bash would go on making tool calls whose output `head` no longer reads.
+    if (sh.descriptors[1]?.output?.broken) throw brokenPipe;
+    if (sh.flow && !resumesHere(sh)) return false;
+    return sh.budget.spend(64)?.then(() => true) ?? true;
+  };
+  const afterTest = (goesOn: boolean): Maybe<boolean> => {
+    if (sh.flow) return afterBody(sh.status);
+    return goesOn && after(body(sh), afterBody);
+  };
+  sh.loopDepth++;
+  const finished = always(
+    () => repeat(() => after(proceed(), afterTest)),
+    () => sh.loopDepth--,
+  );
+  return after(finished, () => status);
+}
+
+/** Takes this loop's share of a `break` or `continue`. */
+function resumesHere(sh: Shell): boolean {
+  const { flow } = sh;
+  if (flow?.kind !== "break" && flow?.kind !== "continue") return false;
+  if (--flow.levels > 0) return false;
+  sh.flow = undefined;
+  return flow.kind === "continue";
+}
+
+export function compileWhile(node: While, source: Source): Step {
+  const test = asCondition(compileList(node.clause, source));
+  const body = compileList(node.body, source);
+  const goesOn = (status: number): boolean => (status === 0) === (node.kind === "while");
+  return (sh) => runLoop(sh, () => after(test(sh), goesOn), body);
+}
+
+export function compileFor(node: For, source: Source): Step {
+  const name = node.name.text;
+  if (!isName(name)) return refusal(`for: ${name} is not a variable name`);
+  const expand: Expander<readonly string[]> = node.wordlist
+    ? compileFields(node.wordlist, source)
+    : (sh) => sh.positional;
+  const body = compileList(node.body, source);
+  return closingSubstitutions((sh) =>
+    after(expand(sh), (values) => {
+      let index = 0;
+      const takeNext = (): boolean => {
+        const value = values[index++];
+        if (value === undefined) return false;
+        // A nameref is pointed at each word in turn, not assigned through.
+        if (sh.variables.get(name)?.has("n")) sh.variables.setValue(sh.variables.own(name), value);
+        else setScalar(sh, name, value);
+        return true;
+      };
+      return runLoop(sh, takeNext, body);
+    }),
+  );
+}
+
+export function compileArithmeticFor(node: ArithmeticFor, source: Source): Step {
+  const compile = (part: ArithmeticExpression | undefined): Expander<Int> =>
+    part ? compileArithmetic(source.text.slice(part.pos, part.end)) : () => 1;
+  const [initialize, test, update] = [compile(node.initialize), compile(node.test), compile(node.update)];
+  const body = compileList(node.body, source);
+  return failingSoftly((sh) => {
+    let prepare = initialize;
+    const check = (): Maybe<boolean> => {
+      prepare = update;
+      return after(test(sh), Boolean);
+    };
+    return runLoop(sh, () => after(prepare(sh), check), body);
+  });
+}

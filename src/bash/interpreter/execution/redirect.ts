@@ -1,0 +1,177 @@
+import type { HereDoc, Redirect, Redirection, Word } from "unbash";
+import { FileError } from "../../fs/errors.js";
+import { type Descriptor, type Descriptors, openForBoth, openForReading, openForWriting } from "../../fs/open.js";
+import { textInput } from "../../io/streams.js";
+import { ShellError } from "../../runtime/errors.js";
+import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js";
+import { ExpansionError } from "../errors.js";
+import { expandablePieces } from "../expansion/pieces.js";
+import { compileFields, compileText, compileWordText, type Expander } from "../expansion/word.js";
+import type { Source } from "../parse.js";
+import type { Shell, Step } from "../shell.js";
+import { getScalar, setScalar } from "../variables/access.js";
+import { concluded } from "./status.js";
+
+/** Changes the shell's descriptors. */
+export type Redirector = (sh: Shell) => Maybe<void>;
+
+const firstNamedDescriptor = 10;
+const maxDescriptor = 1023;
+/** The descriptors that `{name}>` opened, with their numbers. */
+const named = new WeakMap<Descriptor, number>();
+
+export function compileRedirections(nodes: readonly Redirection[], source: Source): Redirector | undefined {
+  const redirectors = nodes.map((node) => compileRedirection(node, source));
+  return nodes.length > 0 ? (sh) => each(redirectors, (redirect) => redirect(sh)) : undefined;
+}
+
+export function compileRedirected(
+  step: Step,
+  nodes: readonly Redirection[],
+  source: Source,
+  isCompound: boolean,
+): Step {
+  const redirect = compileRedirections(nodes, source);
+  // Nothing else applies `set -e` to a compound command that never started.
+  const onFailure: Step = (sh) => (isCompound ? concluded(sh, 1) : 1);
+  return closingSubstitutions((sh) => withRedirections(sh, redirect, step, onFailure));
+}
+
+/** Applies the redirections for good, as `exec` does. Gives whether they all worked. */
+export function applyRedirections(sh: Shell, redirect: Redirector): Maybe<boolean> {
+  return attempt(
+    () => after(redirect(sh), () => true),
+    (error) => {
+      if (!(error instanceof ShellError) || error instanceof ExpansionError) throw error;
+      return after(sh.report(error), () => false);
+    },
+  );
+}
+
+export function withRedirections(
+  sh: Shell,
+  redirect: Redirector | undefined,
+  step: Step,
+  onFailure: Step,
+): Maybe<number> {
+  if (!redirect) return step(sh);
+  const before = sh.descriptors;
+  let applied: Descriptors | undefined;
+  const run = (worked: boolean): Maybe<number> => {
+    applied = sh.descriptors;
+    return worked ? step(sh) : onFailure(sh);
+  };
+  return always(
+    () => after(applyRedirections(sh, redirect), run),
+    () => {
+      sh.descriptors = restored(before, applied ?? sh.descriptors, sh.descriptors);
+    },
+  );
+}
+
+/** Undoes what the redirections changed, but keeps `{name}>` and what an `exec` inside did to other descriptors. */
+function restored(before: Descriptors, applied: Descriptors, current: Descriptors): Descriptors {
+  if (current === applied && applied.length <= firstNamedDescriptor) return before;
+  return Array.from(current, (descriptor, number) =>
+    applied[number] === before[number] || named.get(applied[number] as Descriptor) === number
+      ? descriptor
+      : before[number],
+  );
+}
+
+/** Closes the process substitutions that the step's words opened. */
+export function closingSubstitutions(step: Step): Step {
+  return (sh) => {
+    const open = sh.substitutions.length;
+    let closing: Maybe<unknown>[] | undefined;
+    const closeAll = (): void => {
+      if (sh.substitutions.length === open) return;
+      closing = sh.substitutions.splice(open).map(({ descriptor, close }) => {
+        sh.setDescriptor(descriptor, undefined);
+        return close();
+      });
+    };
+    const status = always(() => step(sh), closeAll);
+    return after(status, (final) => (closing ? Promise.all(closing).then(() => final) : final));
+  };
+}
+
+function compileRedirection(node: Redirection, source: Source): Redirector {
+  if (node.type === "Redirect") return compileFileRedirection(node, source);
+  if (node.type === "HereString" && !node.target) throw source.syntaxError("expected text after <<<", node.pos);
+  const expand = node.type === "HereDoc" ? compileHereDocument(node) : compileWordText(node.target as Word, source);
+  const ending = node.type === "HereString" ? "\n" : "";
+  return (sh) => after(expand(sh), (text) => install(sh, node, 0, { input: textInput(text + ending) }));
+}
+
+function compileHereDocument({ body, operator, delimiter }: HereDoc): Expander<string> {
+  const written = body.text === "" || body.text.endsWith("\n") ? body.text : `${body.text}\n`;
+  const text = operator === "<<-" ? written.replace(/(?<=^|\n)\t+/g, "") : written;
+  return delimiter?.quoted ? () => text : compileText(expandablePieces(text));
+}
+
+function compileFileRedirection(node: Redirect, source: Source): Redirector {
+  const { target, operator } = node;
+  if (!target) throw source.syntaxError(`expected a file after ${operator}`, node.pos);
+  const expand = compileFields([target], source);
+  return (sh) =>
+    after(expand(sh), ([path, ...others]) => {
+      if (path === undefined || others.length > 0) {
+        throw new ShellError(`${target.text}: ambiguous redirect`, { hint: "Put it in double quotes." });
+      }
+      if (operator.endsWith("&") && /^(\d+-?|-)$/.test(path)) duplicate(sh, node, path);
+      else openFile(sh, node, path);
+    });
+}
+
+function openFile(sh: Shell, node: Redirect, path: string): void {
+  const { operator } = node;
+  const isStdout = !node.descriptor || (node.descriptor.type === "FileDescriptor" && node.descriptor.value === 1);
+  if (operator === "<&" || (operator === ">&" && !isStdout)) throw new ShellError(`${path}: ambiguous redirect`);
+  if (operator === "<" || operator === "<>") {
+    install(sh, node, 0, operator === "<" ? openForReading(sh, path) : openForBoth(sh, path));
+    return;
+  }
+  const append = operator.endsWith(">>");
+  if (sh.options.noclobber && !append && operator !== ">|" && sh.fs.find(path, sh.cwd)?.type === "file") {
+    throw new ShellError(`${path}: cannot overwrite existing file`, { hint: "Use >| to replace it." });
+  }
+  const descriptor = openForWriting(sh, path, append);
+  install(sh, node, 1, descriptor);
+  if (operator.includes("&")) sh.setDescriptor(2, descriptor);
+}
+
+/** `2>&1`, `3<&-` and `4>&3-`. */
+function duplicate(sh: Shell, node: Redirect, target: string): void {
+  const standard = node.operator === "<&" ? 0 : 1;
+  if (target === "-") {
+    install(sh, node, standard, undefined);
+    return;
+  }
+  const from = Number.parseInt(target, 10);
+  const descriptor = sh.descriptors[from];
+  if (!descriptor) throw new FileError("EBADF", String(from));
+  if (target.endsWith("-")) sh.setDescriptor(from, undefined);
+  install(sh, node, standard, descriptor);
+}
+
+function install(
+  sh: Shell,
+  { descriptor: place }: Redirection,
+  standard: number,
+  descriptor: Descriptor | undefined,
+): void {
+  let number = place?.type === "FileDescriptor" ? place.value : standard;
+  let installed = descriptor;
+  if (place?.type === "FileDescriptorVariable") {
+    number = descriptor ? firstNamedDescriptor : Number(getScalar(sh, place.name));
+    if (descriptor) {
+      while (sh.descriptors[number]) number++;
+      setScalar(sh, place.name, String(number));
+      installed = { ...descriptor };
+      named.set(installed, number);
+    }
+  }
+  if (!(number >= 0 && number <= maxDescriptor)) throw new FileError("EBADF", String(number));
+  sh.setDescriptor(number, installed);
+}

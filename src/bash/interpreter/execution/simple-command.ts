@@ -1,0 +1,87 @@
+import type { Command as CommandNode } from "unbash";
+import { after, always, each, type Maybe } from "../../runtime/maybe.js";
+import { quoteIfNeeded } from "../../text/quote.js";
+import { wordPieces } from "../expansion/pieces.js";
+import { collectFields, compileFieldPieces } from "../expansion/word.js";
+import type { Source } from "../parse.js";
+import type { Shell, Step } from "../shell.js";
+import {
+  type Assigner,
+  compileAssignment,
+  compileDeclarationArgument,
+  compileTemporaryAssignment,
+} from "./assignments.js";
+import { invoke } from "./invoke.js";
+import {
+  applyRedirections,
+  closingSubstitutions,
+  compileRedirections,
+  type Redirector,
+  withRedirections,
+} from "./redirect.js";
+import { trace } from "./trace.js";
+
+const fail: Step = () => 1;
+
+export function compileSimpleCommand(node: CommandNode, source: Source): Step {
+  // unbash takes `name (` for the start of a function, and drops the bracket in silence if it is not.
+  if (node.name && /^[ \t]*\(/.test(source.text.slice(node.name.end, node.name.end + 80))) {
+    throw source.syntaxError("unexpected token '('", node.name.end);
+  }
+  const words = node.name ? [node.name, ...node.args] : node.args;
+  const expandWords = collectFields(
+    words.map((word) =>
+      word.type === "Word" ? compileFieldPieces(wordPieces(word, source)) : compileDeclarationArgument(word, source),
+    ),
+  );
+  const redirect = compileRedirections(node.redirects, source);
+  const assignments = node.prefix.filter((item) => item.type === "Assignment");
+  const temporary = node.name ? assignments.map((assignment) => compileTemporaryAssignment(assignment, source)) : [];
+  // With a name, these are needed only if it expands to nothing. Compiling both at once would double at each nesting.
+  const compileLasting = (): Assigner[] => assignments.map((assignment) => compileAssignment(assignment, source));
+  let lasting = node.name ? undefined : compileLasting();
+
+  const assignOnly = (sh: Shell): Maybe<number> => {
+    lasting ??= compileLasting();
+    return after(
+      each(lasting, (assign) => assign(sh)),
+      () => withRedirections(sh, redirect, () => sh.substitutionStatus, fail),
+    );
+  };
+
+  const runCommand = (sh: Shell, argv: string[]): Maybe<number> => {
+    if (argv.length === 1 && argv[0] === "exec" && redirect) return redirectForGood(sh);
+    return withRedirections(sh, redirect, () => invoke(sh, argv), fail);
+  };
+
+  const redirectForGood = (sh: Shell): Maybe<number> => {
+    const open = sh.substitutions.length;
+    return after(applyRedirections(sh, redirect as Redirector), (worked) => {
+      sh.keptSubstitutions.push(...sh.substitutions.splice(open));
+      return worked ? 0 : 1;
+    });
+  };
+
+  const runWithAssignments = (sh: Shell, argv: string[]): Maybe<number> => {
+    if (temporary.length === 0) return runCommand(sh, argv);
+    sh.variables.pushScope(false);
+    const assigned = (): Maybe<void> => each(temporary, (assign) => assign(sh));
+    return always(
+      () => after(assigned(), () => runCommand(sh, argv)),
+      () => sh.variables.popScope(),
+    );
+  };
+
+  const run = (sh: Shell, argv: string[]): Maybe<number> => {
+    if (argv.length === 0) return assignOnly(sh);
+    sh.lastArgument = argv.at(-1) as string;
+    if (!sh.options.xtrace) return runWithAssignments(sh, argv);
+    return after(trace(sh, argv.map(quoteIfNeeded).join(" ")), () => runWithAssignments(sh, argv));
+  };
+
+  const step: Step = (sh) => {
+    sh.substitutionStatus = 0;
+    return words.length === 0 ? assignOnly(sh) : after(expandWords(sh), (argv) => run(sh, argv));
+  };
+  return /[<>]\(/.test(source.text.slice(node.pos, node.end)) ? closingSubstitutions(step) : step;
+}

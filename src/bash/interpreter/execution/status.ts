@@ -1,0 +1,67 @@
+import { ShellError } from "../../runtime/errors.js";
+import { after, always, type Maybe } from "../../runtime/maybe.js";
+import type { Place } from "../parse.js";
+import type { Shell, Step } from "../shell.js";
+import { runPendingTraps, runTrap } from "./traps.js";
+
+export const succeed: Step = () => 0;
+
+/** For a command that bash parses, and refuses only when it is reached. */
+export function refusal(message: string): Step {
+  return (sh) => after(sh.report(new ShellError(message)), () => concluded(sh, 1));
+}
+
+/** Runs the steps in order, keeping `$?`, until one breaks, returns or exits. */
+export function sequence(steps: readonly Step[]): Step {
+  const runFrom = (sh: Shell, start: number, previous: number): Maybe<number> => {
+    let status = previous;
+    for (let index = start; ; index++) {
+      if (index > 0) sh.status = status;
+      if (index === steps.length || sh.flow) return status;
+      const result = (steps[index] as Step)(sh);
+      if (typeof result !== "number") return result.then((late) => runFrom(sh, index + 1, late));
+      status = result;
+    }
+  };
+  return (sh) => runFrom(sh, 0, 0);
+}
+
+/** For a command whose failure is being tested, so that neither `set -e` nor the ERR trap sees it. */
+export function asCondition(step: Step): Step {
+  return (sh) => {
+    sh.conditionDepth++;
+    return always(
+      () => step(sh),
+      () => sh.conditionDepth--,
+    );
+  };
+}
+
+/** The frame around every simple command and pipeline: the budget before it, `set -e` and traps after it. */
+export function checked(step: Step, place: Place, setsPipeStatus = false): Step {
+  const finish = (sh: Shell, status: number): Maybe<number> => {
+    if (!setsPipeStatus) sh.pipeStatus = status;
+    if (status !== 0 && !sh.runningTrap) sh.place = place;
+    return concluded(sh, status);
+  };
+  const run = (sh: Shell): Maybe<number> => {
+    if (!sh.runningTrap) sh.place = place;
+    const status = step(sh);
+    return typeof status === "number" ? finish(sh, status) : status.then((late) => finish(sh, late));
+  };
+  return (sh) => {
+    if (sh.options.noexec) return 0;
+    const turn = sh.budget.tick();
+    return turn ? turn.then(() => run(sh)) : run(sh);
+  };
+}
+
+/** Acts on a command's status. The result differs from it only if a trap exits. */
+export function concluded(sh: Shell, status: number): Maybe<number> {
+  if (sh.pendingSignals.length > 0) return after(runPendingTraps(sh, status), (final) => concluded(sh, final));
+  if (status === 0 || sh.conditionDepth > 0 || sh.flow) return status;
+  return after(runTrap(sh, "ERR", status), (final) => {
+    if (sh.options.errexit) sh.flow ??= { kind: "exit" };
+    return final;
+  });
+}

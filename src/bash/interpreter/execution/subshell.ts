@@ -1,0 +1,73 @@
+import { ShellError, Stop } from "../../runtime/errors.js";
+import { enforce, LimitError } from "../../runtime/limits.js";
+import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js";
+import { FatalError } from "../errors.js";
+import type { Shell, Step } from "../shell.js";
+import { runTrap } from "./traps.js";
+
+/** Levels of nesting between fresh JavaScript stacks. */
+const levelsPerStack = 12;
+
+/** Runs one level deeper, within `limits.depth`. */
+export function nested(sh: Shell, step: Step): Maybe<number> {
+  enforce(sh.budget.limits, "depth", sh.depth + 1);
+  sh.depth++;
+  return always(
+    () => (sh.depth % levelsPerStack === 0 ? Promise.resolve(sh).then(step) : step(sh)),
+    () => sh.depth--,
+  );
+}
+
+/** Runs a forked shell to its end. */
+export function runChild(child: Shell, body: Step): Maybe<number> {
+  const ended = always(
+    () => runProcess(child, (sh) => nested(sh, body)),
+    () => child.variables.release(),
+  );
+  return after(ended, (status) => {
+    // A parent that was stopped too must not go on with half of this child's output.
+    child.parent?.budget.throwIfStopped();
+    return status;
+  });
+}
+
+/** Runs a process's body and then its EXIT trap. It throws only when more than this process must stop. */
+export function runProcess(sh: Shell, body: Step): Maybe<number> {
+  const surviving = (step: Step): Maybe<number> =>
+    attempt(
+      () => step(sh),
+      (error) => statusAfter(sh, error),
+    );
+  const ended = after(surviving(body), (status) =>
+    sh.traps.has("EXIT") ? surviving(() => runTrap(sh, "EXIT", status)) : status,
+  );
+  return after(ended, (status) =>
+    after(
+      each(sh.keptSubstitutions, ({ close }) => close()),
+      () => status,
+    ),
+  );
+}
+
+function statusAfter(sh: Shell, thrown: unknown): Maybe<number> {
+  const error = asLimit(sh, thrown);
+  if (error instanceof ShellError) {
+    // `bash -c` ends with 127 for an unset variable.
+    const status = error instanceof FatalError && sh.isMain && !sh.options.errexit ? 127 : error.exitCode;
+    return after(sh.report(error), () => status);
+  }
+  if (!(error instanceof Stop)) throw error;
+  if (error.kind === "broken-pipe" && sh.parent) return error.exitCode;
+  if (error.kind === "limit") sh.budget.root.stop(error);
+  if (sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
+  // The run goes on after `kill` or `timeout`, and the EXIT trap runs on the time of whoever survived.
+  for (let above = sh.parent; above && sh.budget.stopped; above = above.parent) sh.budget = above.budget;
+  return error.exitCode;
+}
+
+/** The engine's own ceilings on the stack and on strings are limits too. */
+function asLimit(sh: Shell, error: unknown): unknown {
+  if (!(error instanceof RangeError)) return error;
+  if (/call stack/.test(error.message)) return new LimitError("depth", sh.budget.limits);
+  return /Invalid (string|array) length/.test(error.message) ? new LimitError("valueSize", sh.budget.limits) : error;
+}

@@ -1,0 +1,71 @@
+import { compareText, isByteLocale, preview, splitIntoBytes } from "../../text/text.js";
+import { ExpansionError } from "../errors.js";
+import { firstPid } from "../identity.js";
+import { optionLetters } from "../options.js";
+import type { Shell } from "../shell.js";
+import { getElement, getScalar, getValue } from "../variables/access.js";
+import { isName, isWholeArray, parseReference, type Reference } from "../variables/reference.js";
+import type { List } from "./sinks.js";
+
+/** What a parameter holds: `undefined` if it is unset. */
+export type Found = string | List | undefined;
+
+const specialParameters = new Map<string, (sh: Shell) => Found>([
+  ["@", (sh) => ({ items: sh.positional, star: false })],
+  ["*", (sh) => ({ items: sh.positional, star: true })],
+  ["#", (sh) => String(sh.positional.length)],
+  ["?", (sh) => String(sh.status)],
+  ["$", () => String(firstPid)],
+  ["!", (sh) => sh.lastJobPid?.toString()],
+  ["-", (sh) => optionLetters(sh.options)],
+]);
+
+/** The reader of `$name`, `$1` or `$?`, or `undefined` if there is no such form. */
+export function parameterReader(name: string): ((sh: Shell) => Found) | undefined {
+  if (isName(name)) return (sh) => getScalar(sh, name);
+  if (!/^\d+$/.test(name)) return specialParameters.get(name);
+  const position = Number(name);
+  return position === 0 ? (sh) => sh.scriptName : (sh) => sh.positional[position - 1];
+}
+
+export function readReference(sh: Shell, reference: Reference): Found {
+  if (reference.subscript === undefined) return parameterReader(reference.name)?.(sh);
+  if (reference.isComputed || !isWholeArray(reference.subscript)) return getElement(sh, reference);
+  const value = getValue(sh, reference.name);
+  const items = typeof value === "object" ? value.values() : value === undefined ? [] : [value];
+  return { items, star: reference.subscript === "*" };
+}
+
+/** What `${!name}` points to. */
+export function indirectTarget(sh: Shell, name: string, pointer: Found): Reference {
+  const text = typeof pointer === "object" ? pointer.items.join(" ") : pointer;
+  if (text === undefined) throw new ExpansionError(`${name}: invalid indirect expansion`);
+  const target = parameterReader(text) ? { name: text } : parseReference(sh, text);
+  if (!target) throw new ExpansionError(`${preview(text)}: invalid variable name`);
+  return target;
+}
+
+/** Under `LC_ALL=C`, lengths and slices count bytes. */
+export function inLocale(sh: Shell, text: string): string {
+  return isByteLocale((name) => getScalar(sh, name)) ? splitIntoBytes(text) : text;
+}
+
+/** `${!name[@]}` */
+export function arrayKeys(sh: Shell, name: string): string[] {
+  const value = getValue(sh, name);
+  return typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"];
+}
+
+/** `${#name[@]}`, without listing the elements. */
+export function arrayLength(sh: Shell, name: string): number | undefined {
+  const value = getValue(sh, name);
+  return typeof value === "string" ? 1 : value?.length;
+}
+
+/** `${!prefix@}` */
+export function namesStartingWith(sh: Shell, prefix: string): string[] {
+  return [...sh.variables.entries()]
+    .filter(([name, { value }]) => name.startsWith(prefix) && value !== undefined)
+    .map(([name]) => name)
+    .sort(compareText);
+}

@@ -1,0 +1,205 @@
+import type {
+  ParameterCaseOperation,
+  ParameterOperation,
+  ParameterRemoveOperation,
+  ParameterReplaceOperation,
+  ParameterSliceOperation,
+} from "unbash";
+import { compileGlob, type Glob } from "../../pattern/glob.js";
+import { after, each, type Maybe, mapEach } from "../../runtime/maybe.js";
+import { decodeEscapes } from "../../text/escapes.js";
+import { singleQuote } from "../../text/quote.js";
+import { changeCase, charLength, joinRawBytes, sliceChars } from "../../text/text.js";
+import { compileArithmetic } from "../arithmetic/compile.js";
+import { ExpansionError } from "../errors.js";
+import type { Source } from "../parse.js";
+import type { Shell } from "../shell.js";
+import { getValue, resolve } from "../variables/access.js";
+import { attributeLetters, declaration, keyValueText } from "../variables/describe.js";
+import type { Reference } from "../variables/reference.js";
+import { inLocale } from "./lookup.js";
+import type { List } from "./sinks.js";
+import { compilePattern, compileWordText } from "./word.js";
+
+/** What follows the name in `${name...}`, applied to the value. */
+type Operator = (sh: Shell, value: string | List, reference: Reference) => Maybe<string | List>;
+
+export function compileOperator(operation: ParameterOperation, source: Source): Operator | undefined {
+  switch (operation.type) {
+    case "Remove":
+      return compileRemove(operation, source);
+    case "Replace":
+      return compileReplace(operation, source);
+    case "Slice":
+      return operation.offset.text === "" && !operation.length ? undefined : compileSlice(operation);
+    case "CaseModification":
+      return compileCaseChange(operation, source);
+    case "Transform":
+      return transforms.get(operation.operand.text);
+    default:
+      return undefined;
+  }
+}
+
+function mapValue(sh: Shell, value: string | List, change: (text: string) => Maybe<string>): Maybe<string | List> {
+  if (typeof value === "string") return change(value);
+  let size = 0;
+  const changeItem = (item: string): Maybe<string> =>
+    after(change(item), (changed) => {
+      size += changed.length;
+      sh.budget.checkSize(size);
+      return after(sh.budget.spend(changed.length + 16), () => changed);
+    });
+  return after(mapEach(value.items, changeItem), (items) => ({ items, star: value.star }));
+}
+
+function compileRemove({ operator, operand }: ParameterRemoveOperation, source: Source): Operator {
+  const expandPattern = compilePattern(operand, source);
+  const longest = operator.length === 2;
+  const remove = (sh: Shell, glob: Glob, text: string): Maybe<string> =>
+    operator.startsWith("#")
+      ? after(glob.matchPrefix(text, longest, sh.budget), (end) => (end < 0 ? text : text.slice(end)))
+      : after(glob.matchSuffix(text, longest, sh.budget), (start) => (start < 0 ? text : text.slice(0, start)));
+  return (sh, value) =>
+    after(expandPattern(sh), (pattern) => mapValue(sh, value, (text) => remove(sh, compileGlob(pattern), text)));
+}
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+function replaceSpans(sh: Shell, text: string, spans: Span[], replace: (match: string) => string): Maybe<string> {
+  let result = "";
+  let copied = 0;
+  const replaced = each(spans, ({ start, end }) => {
+    const piece = text.slice(copied, start) + replace(text.slice(start, end));
+    sh.budget.checkSize(result.length + piece.length);
+    result += piece;
+    copied = end;
+    return sh.budget.spend(8);
+  });
+  return after(replaced, () => result + text.slice(copied));
+}
+
+function compileReplace({ operator, pattern, replacement }: ParameterReplaceOperation, source: Source): Operator {
+  const expandPattern = compilePattern(pattern, source);
+  const expandReplacement = compileWordText(replacement, source, (text) => text.replace(/[\\&]/g, "\\$&"));
+  const find = (sh: Shell, globText: string, text: string): Maybe<Span[]> => {
+    const glob = compileGlob(globText, { ignoreCase: sh.options.nocasematch });
+    if (operator === "/#") return after(glob.matchPrefix(text, true, sh.budget), (end) => span(0, end));
+    if (operator === "/%") return after(glob.matchSuffix(text, true, sh.budget), (start) => span(start, text.length));
+    return globText === "" ? [] : glob.find(text, operator === "//", sh.budget);
+  };
+  return (sh, value) =>
+    after(expandPattern(sh), (globText) =>
+      after(expandReplacement(sh), (template) => {
+        const replace = replacer(sh, template);
+        return mapValue(sh, value, (text) =>
+          after(find(sh, globText, text), (at) => replaceSpans(sh, text, at, replace)),
+        );
+      }),
+    );
+}
+
+function span(start: number, end: number): Span[] {
+  return start < 0 || end < 0 ? [] : [{ start, end }];
+}
+
+/** An unquoted `&` stands for the match, as in bash 5.2. */
+function replacer(sh: Shell, template: string): (match: string) => string {
+  if (!/[\\&]/.test(template)) return () => template;
+  const ampersands = template.split("&").length;
+  return (match) => {
+    sh.budget.checkSize(ampersands * match.length);
+    return template.replace(/\\([\\&])|&/g, (_, escaped?: string) => escaped ?? match);
+  };
+}
+
+function compileSlice(operation: ParameterSliceOperation): Operator {
+  const computeOffset = compileArithmetic(operation.offset.text);
+  const computeLength = operation.length && compileArithmetic(operation.length.text);
+  return (sh, value, reference) =>
+    after(computeOffset(sh), (offset) =>
+      after(computeLength?.(sh), (length = Number.POSITIVE_INFINITY) =>
+        slice(sh, value, reference, Number(offset), Number(length)),
+      ),
+    );
+}
+
+function slice(sh: Shell, value: string | List, reference: Reference, offset: number, length: number): string | List {
+  const text = typeof value === "string" ? value : reference.subscript && getValue(sh, reference.name);
+  if (typeof text !== "string")
+    return { ...(value as List), items: sliceList(sh, value as List, reference, offset, length) };
+  return joinRawBytes(sliceText(inLocale(sh, text), offset, length));
+}
+
+function sliceText(text: string, offset: number, length: number): string {
+  const start = offset < 0 ? charLength(text) + offset : offset;
+  if (start < 0) return "";
+  const end = length < 0 ? charLength(text) + length : start + length;
+  if (end < start && start <= charLength(text)) throw new ExpansionError(`${length}: substring expression < 0`);
+  return sliceChars(text, start, Math.max(start, end));
+}
+
+function sliceList(sh: Shell, list: List, { name, subscript }: Reference, offset: number, length: number): string[] {
+  if (length < 0) throw new ExpansionError(`${length}: substring expression < 0`);
+  const items = subscript === undefined ? [sh.scriptName, ...list.items] : list.items;
+  const array = subscript === undefined ? undefined : getValue(sh, name);
+  const sparse = typeof array === "object" && !array.associative && array.end > array.length ? array : undefined;
+  const index = offset < 0 ? (sparse?.end ?? items.length) + offset : offset;
+  const start = sparse && index >= 0 ? sparse.keys().findIndex((key) => (key as number) >= index) : index;
+  return start < 0 ? [] : items.slice(start, start + length);
+}
+
+function compileCaseChange({ operator, operand }: ParameterCaseOperation, source: Source): Operator {
+  const expandPattern = operand?.text ? compilePattern(operand, source) : undefined;
+  const upper = operator.startsWith("^");
+  const change = (sh: Shell, pattern: string | undefined, text: string): Maybe<string> => {
+    const head = operator.length === 2 ? text : sliceChars(text, 0, 1);
+    if (pattern === undefined) return changeCase(head, upper) + text.slice(head.length);
+    const glob = compileGlob(pattern);
+    const changeChar = (char: string): Maybe<string> =>
+      after(glob.test(char, sh.budget), (matches) =>
+        after(sh.budget.spend(8), () => (matches ? changeCase(char, upper) : char)),
+      );
+    return after(mapEach([...head], changeChar), (chars) => chars.join("") + text.slice(head.length));
+  };
+  return (sh, value) =>
+    after(expandPattern?.(sh), (pattern) => mapValue(sh, value, (text) => change(sh, pattern, text)));
+}
+
+function eachItem(change: (text: string) => string): Operator {
+  return (sh, value) => mapValue(sh, value, change);
+}
+
+function keysAndValues(asWords: boolean): Operator {
+  return (sh, value, { name }) => {
+    const array = getValue(sh, name);
+    if (typeof value === "string" || typeof array !== "object") return mapValue(sh, value, singleQuote);
+    if (!asWords) return keyValueText(array);
+    return { ...value, items: array.keys().flatMap((key) => [String(key), array.get(key) as string]) };
+  };
+}
+
+const transforms = new Map<string, Operator>([
+  ["Q", eachItem(singleQuote)],
+  ["E", eachItem((text) => decodeEscapes(text, "ansi-c").text)],
+  ["U", eachItem((text) => changeCase(text, true))],
+  ["L", eachItem((text) => changeCase(text, false))],
+  ["u", eachItem((text) => text.replace(/^./su, (char) => changeCase(char, true)))],
+  ["K", keysAndValues(false)],
+  ["k", keysAndValues(true)],
+  ["a", (sh, value, target) => mapValue(sh, value, () => attributeLetters(sh.variables.get(resolve(sh, target).name)))],
+  [
+    "A",
+    (sh, value, target) => {
+      const { name } = resolve(sh, target);
+      const variable = sh.variables.get(name);
+      if (!variable) return "";
+      if (typeof value !== "string") return declaration(name, variable);
+      const letters = attributeLetters(variable);
+      return `${letters ? `declare -${letters} ` : ""}${name}=${singleQuote(value)}`;
+    },
+  ],
+]);

@@ -1,0 +1,82 @@
+import type { CommandExpansionPart, ProcessSubstitutionPart } from "unbash";
+import { openForReading } from "../../fs/open.js";
+import { Pipe } from "../../io/pipe.js";
+import { readAll } from "../../io/reading.js";
+import { Collector } from "../../io/streams.js";
+import { ShellError } from "../../runtime/errors.js";
+import { after, attempt } from "../../runtime/maybe.js";
+import { jobsEnded, startJob } from "../execution/jobs.js";
+import { compileNestedScript } from "../execution/script.js";
+import { runChild } from "../execution/subshell.js";
+import type { Source } from "../parse.js";
+import type { Shell } from "../shell.js";
+import { compileWordText, type Expander } from "./word.js";
+
+const firstSubstitutionDescriptor = 63;
+
+export function compileCommandSubstitution(part: CommandExpansionPart, source: Source): Expander<string> {
+  if (part.text.startsWith("${")) throw source.syntaxError("${ command; } is not supported; use $(command)", part.pos);
+  const body = compileNestedScript(part, source);
+  return (
+    compileFileRead(part, source) ??
+    ((sh) => {
+      const output = new Collector();
+      const child = sh.fork();
+      child.setDescriptor(1, { output });
+      if (!child.options.inherit_errexit) child.setOption("errexit", false);
+      return after(runChild(child, body), (status) => after(jobsEnded(child), () => finish(sh, output.text, status)));
+    })
+  );
+}
+
+/** `$(<file)` */
+function compileFileRead({ script, text }: CommandExpansionPart, source: Source): Expander<string> | undefined {
+  const command = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
+  const [redirect, ...others] = command?.type === "Command" && !command.name ? command.prefix : [];
+  if (redirect?.type !== "Redirect" || redirect.operator !== "<" || !redirect.target) return undefined;
+  if (others.length > 0 || !/^(\$\(|`)\s*</.test(text)) return undefined;
+  const expandPath = compileWordText(redirect.target, source);
+  return (sh) =>
+    after(expandPath(sh), (path) =>
+      attempt(
+        () => after(readAll(openForReading(sh, path).input, sh.budget), (content) => finish(sh, content, 0)),
+        (error) => {
+          if (!(error instanceof ShellError)) throw error;
+          return after(sh.report(error), () => finish(sh, "", 1));
+        },
+      ),
+    );
+}
+
+function finish(sh: Shell, output: string, status: number): string {
+  sh.status = status;
+  sh.substitutionStatus = status;
+  const text = output.includes("\0") ? output.replaceAll("\0", "") : output;
+  let end = text.length;
+  while (text.charCodeAt(end - 1) === 10) end--;
+  return text.slice(0, end);
+}
+
+/** Starts the script on a pipe, and gives a path to the other end, which is open while the command runs. */
+export function compileProcessSubstitution(part: ProcessSubstitutionPart, source: Source): Expander<string> {
+  const body = compileNestedScript(part, source);
+  const weRead = part.operator === "<";
+  return (sh) => {
+    const pipe = new Pipe();
+    const job = startJob(sh, body, part.text, (child) =>
+      weRead ? child.setDescriptor(1, { output: pipe }) : child.setDescriptor(0, { input: pipe }),
+    );
+    const ended = job.ended.then(() => (weRead ? pipe.closeWriter() : pipe.closeReader()));
+    let descriptor = firstSubstitutionDescriptor;
+    while (sh.descriptors[descriptor]) descriptor++;
+    sh.setDescriptor(descriptor, weRead ? { input: pipe } : { output: pipe });
+    const close = (): Promise<void> | undefined => {
+      if (weRead) return void pipe.closeReader();
+      pipe.closeWriter();
+      // Unlike bash, wait: what `tee >(...)` wrote is then there for the next command.
+      return ended;
+    };
+    sh.substitutions.push({ descriptor, close });
+    return `/dev/fd/${descriptor}`;
+  };
+}

@@ -1,0 +1,166 @@
+import type { Word } from "unbash";
+import { escapeGlob, hasGlobSyntax } from "../../pattern/glob.js";
+import { enforce } from "../../runtime/limits.js";
+import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
+import { joinRawBytes } from "../../text/text.js";
+import { compileArithmetic } from "../arithmetic/compile.js";
+import type { Source } from "../parse.js";
+import type { Shell } from "../shell.js";
+import { getScalar } from "../variables/access.js";
+import { type Alternatives, parseBraces } from "./braces.js";
+import { compileParameter, compileVariable, type ParameterPart } from "./parameter.js";
+import { isBareName, isBareText, type Piece, splitPieces, withLongestNames, withTildes, wordPieces } from "./pieces.js";
+import { type Escape, FieldSink, type List, type Sink, TextSink } from "./sinks.js";
+import { compileCommandSubstitution, compileProcessSubstitution } from "./substitution.js";
+
+export type Expander<T> = (sh: Shell) => Maybe<T>;
+
+/** Expands part of a word into a sink. */
+export type Emitter = (sh: Shell, sink: Sink) => Maybe<void>;
+
+/** Expands a whole word into the fields of a command line. */
+export type FieldEmitter = (sh: Shell, sink: FieldSink) => Maybe<void>;
+
+export function emitValue(sink: Sink, value: string | List, quoted: boolean): Maybe<void> {
+  if (typeof value !== "string") return sink.list(value, quoted);
+  return quoted ? sink.quoted(value) : sink.unquoted(value);
+}
+
+/** An expansion that always gives one string. Most words are one of these alone, and then need no sink. */
+function compileScalar(piece: Piece | undefined): Expander<string> | undefined {
+  if (piece?.type !== "expansion") return undefined;
+  const { part, source } = piece;
+  switch (part.type) {
+    case "CommandExpansion":
+      return compileCommandSubstitution(part, source);
+    case "ArithmeticExpansion": {
+      const compute = compileArithmetic(part.text.startsWith("$[") ? part.text.slice(2, -1) : part.text.slice(3, -2));
+      return (sh) => after(compute(sh), String);
+    }
+    case "SimpleExpansion":
+      return compileVariable(part.text.slice(1));
+    default:
+      return undefined;
+  }
+}
+
+/** `splitText` is for the word in `${x:-a b}`, whose own text is split too. */
+function compilePiece(piece: Piece, splitText: boolean): Emitter {
+  if (piece.type === "tilde") return (sh, sink) => sink.quoted(getScalar(sh, piece.variable) ?? piece.text);
+  const { quoted } = piece;
+  if (piece.type === "text") {
+    const { text } = piece;
+    return quoted || splitText ? (_, sink) => emitValue(sink, text, quoted) : (_, sink) => sink.literal(text);
+  }
+  const { part, source } = piece;
+  const isPath = part.type === "ProcessSubstitution";
+  const expand = isPath ? compileProcessSubstitution(part, source) : compileScalar(piece);
+  if (!expand) return compileParameter(part as ParameterPart, source, quoted);
+  return (sh, sink) => after(expand(sh), (value) => emitValue(sink, value, quoted || isPath));
+}
+
+export function compilePieces(pieces: Piece[], splitText = false): Emitter {
+  const emitters = pieces.map((piece) => compilePiece(piece, splitText));
+  const [only] = emitters;
+  return only && emitters.length === 1 ? only : (sh, sink) => each(emitters, (emit) => emit(sh, sink));
+}
+
+function constantText(pieces: Piece[], protect?: Escape): string | undefined {
+  let text = "";
+  for (const piece of pieces) {
+    if (piece.type !== "text") return undefined;
+    text += protect && piece.quoted ? protect(piece.text, text) : piece.text;
+  }
+  return joinRawBytes(text);
+}
+
+/** One string, with no splitting and no pathnames. */
+export function compileText(pieces: Piece[], protect?: Escape): Expander<string> {
+  const constant = constantText(pieces, protect);
+  if (constant !== undefined) return () => constant;
+  const scalar = pieces.length === 1 && !protect && compileScalar(pieces[0]);
+  if (scalar) return scalar;
+  const emit = compilePieces(pieces);
+  return (sh) => {
+    const sink = new TextSink(sh, protect);
+    return after(emit(sh, sink), () => sink.text);
+  };
+}
+
+export function compileWordText(word: Word, source: Source, protect?: Escape): Expander<string> {
+  return compileText(withTildes(wordPieces(word, source)), protect);
+}
+
+export function compilePattern(word: Word, source: Source): Expander<string> {
+  return compileWordText(word, source, escapeGlob);
+}
+
+export function compileFieldPieces(pieces: Piece[]): FieldEmitter {
+  const braces = parseBraces(pieces, compilePieces);
+  if (braces) {
+    const words = pieces.some((piece, at) => isBareName(piece) && touchesBrace(pieces[at + 1]))
+      ? rereading(pieces)
+      : braces;
+    return (sh, sink) => emitBraces(sh, sink, words);
+  }
+  const marked = markTildes(pieces);
+  const constant = constantText(marked);
+  if (constant !== undefined && !hasGlobSyntax(constantText(marked, escapeGlob) as string)) {
+    return (_, sink) => sink.push(constant);
+  }
+  const [first] = marked;
+  const scalar = marked.length === 1 && first?.type === "expansion" && first.quoted && compileScalar(first);
+  if (scalar) return (sh, sink) => after(scalar(sh), (value) => sink.push(value));
+  const emit = compilePieces(marked);
+  return (sh, sink) => after(emit(sh, sink), () => sink.endWord());
+}
+
+/** Bash expands `~` in any argument that looks like an assignment. */
+function markTildes(pieces: Piece[]): Piece[] {
+  const [first] = pieces;
+  const split = first?.type === "text" && /^[A-Za-z_]\w*=.*~/.test(first.text) && splitPieces(pieces, /=/);
+  if (!split) return withTildes(pieces);
+  return [...split[0], { type: "text", text: "=", quoted: false }, ...withTildes(split[2], true)];
+}
+
+const touchesBrace = (piece: Piece | undefined): boolean => isBareText(piece) && /^[{},]/.test(piece.text);
+
+/** Bash expands braces before it reads names, so `$a{1,2}` is `$a1 $a2`. Each such word is compiled as it is made. */
+function rereading(pieces: Piece[]): Alternatives<Emitter> {
+  const words = parseBraces(pieces, (stretch) => stretch) as Alternatives<Piece[]>;
+  return {
+    count: words.count,
+    pick(index, emitters) {
+      const parts: (Piece[] | string)[] = [];
+      words.pick(index, parts);
+      emitters.push(compilePieces(withLongestNames(parts.flat())));
+    },
+  };
+}
+
+function emitBraces(sh: Shell, sink: FieldSink, braces: Alternatives<Emitter>): Maybe<void> {
+  enforce(sh.budget.limits, "words", sink.fields.length + braces.count);
+  const emit = (part: Emitter | string): Maybe<void> => (typeof part === "string" ? sink.quoted(part) : part(sh, sink));
+  const endWord = (): Maybe<void> => after(sink.endWord(), () => sh.budget.spend(32));
+  let index = 0;
+  return repeat(() => {
+    const parts: (Emitter | string)[] = [];
+    braces.pick(index, parts);
+    return after(after(each(parts, emit), endWord), () => ++index < braces.count);
+  });
+}
+
+export function collectFields(emitters: readonly FieldEmitter[]): Expander<string[]> {
+  return (sh) => {
+    const sink = new FieldSink(sh);
+    return after(
+      each(emitters, (emit) => emit(sh, sink)),
+      () => sink.fields,
+    );
+  };
+}
+
+/** Words as a command line or a `for` loop expands them. */
+export function compileFields(words: readonly Word[], source: Source): Expander<string[]> {
+  return collectFields(words.map((word) => compileFieldPieces(wordPieces(word, source))));
+}

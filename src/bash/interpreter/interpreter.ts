@@ -1,0 +1,104 @@
+import type { FileSystem } from "../fs/file-system.js";
+import { home } from "../fs/paths.js";
+import type { Input, Output } from "../io/streams.js";
+import type { Budget } from "../runtime/budget.js";
+import { Stop } from "../runtime/errors.js";
+import { after, always, attempt, type Maybe } from "../runtime/maybe.js";
+import { jobsEnded } from "./execution/jobs.js";
+import { runText } from "./execution/run-text.js";
+import { runProcess } from "./execution/subshell.js";
+import { firstPid, shellName } from "./identity.js";
+import type { CommandProvider } from "./provider.js";
+import { type Run, Shell, type ShellFunction } from "./shell.js";
+import { type InterpreterState, restoreFunctions, restoreVariables, saveState } from "./state.js";
+import { startingEnvironment, startingVariables } from "./variables/starting.js";
+import { Variables } from "./variables/variables.js";
+
+export type { InterpreterState };
+
+export interface RunOptions {
+  budget: Budget;
+  stdin: Input;
+  stdout: Output;
+  stderr: Output;
+  commands: CommandProvider;
+  args?: readonly string[] | undefined;
+  scriptName?: string | undefined;
+}
+
+/**
+ * A session's shell. Variables, functions and the directory carry over from run to run.
+ * Options, traps, descriptors and jobs belong to one run, as they do to one script.
+ */
+export class Interpreter {
+  cwd: string;
+  private readonly fs: FileSystem;
+  private readonly variables: Variables;
+  private functions: ReadonlyMap<string, ShellFunction>;
+  private status: number;
+
+  constructor(fs: FileSystem, state?: InterpreterState) {
+    this.fs = fs;
+    this.cwd = state?.cwd ?? home;
+    this.status = state?.status ?? 0;
+    this.variables = new Variables(state ? restoreVariables(state) : startingVariables(startingEnvironment, home));
+    this.functions = state ? restoreFunctions(state) : new Map();
+  }
+
+  /** If the run is stopped, the reason is in `budget.stopped` and the result is its exit code. */
+  run(script: string, options: RunOptions): Maybe<number> {
+    const sh = this.mainShell(options);
+    const { budget } = options;
+    const stopped = (error: unknown): Maybe<number> => {
+      budget.stop(error instanceof Stop ? error : new Stop("cancelled"));
+      return after(jobsEnded(sh), () => {
+        if (!(error instanceof Stop)) throw error;
+        return error.exitCode;
+      });
+    };
+    const ended = attempt(() => runProcess(sh, () => runText(sh, script)), stopped);
+    return always(
+      () =>
+        after(ended, (status) =>
+          after(jobsEnded(sh), () => {
+            this.status = budget.stopped?.exitCode ?? status;
+            return this.status;
+          }),
+        ),
+      () => {
+        this.cwd = sh.cwd;
+        this.functions = sh.functions;
+      },
+    );
+  }
+
+  /** Of the variables. */
+  get size(): number {
+    return this.variables.size;
+  }
+
+  snapshot(): InterpreterState {
+    return { ...saveState(this.cwd, this.variables, this.functions), status: this.status };
+  }
+
+  private mainShell({ budget, stdin, stdout, stderr, commands, args = [], scriptName = shellName }: RunOptions): Shell {
+    const run: Run = {
+      fs: this.fs,
+      commands,
+      stdin: { input: stdin },
+      jobs: new Map(),
+      concurrent: 0,
+      lastPid: firstPid,
+    };
+    const sh = new Shell(run, budget, this.variables);
+    this.variables.attach(budget);
+    sh.descriptors = [run.stdin, { output: stdout }, { output: stderr }];
+    sh.functions = this.functions;
+    sh.cwd = this.cwd;
+    sh.status = this.status;
+    sh.positional = args;
+    sh.scriptName = scriptName;
+    sh.isMain = true;
+    return sh;
+  }
+}

@@ -1,0 +1,11 @@
+import type { Command } from "../command/command.js";
+import type { Budget } from "../runtime/budget.js";
+import type { Maybe } from "../runtime/maybe.js";
+
+/** Commands from outside the interpreter: tools, `help`, `search`. Functions, builtins and utilities come first. */
+export interface CommandProvider {
+  /** It may wait for a source, and may throw a `ShellError`, as for an ambiguous name or a dead source. */
+  find(name: string, budget: Budget): Maybe<Command | undefined>;
+  /** The line that follows `NAME: command not found`. `shellNames` are the functions, builtins and utilities. */
+  hintForMissing(name: string, shellNames: readonly string[]): Maybe<string>;
+}

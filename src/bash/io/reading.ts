@@ -1,0 +1,72 @@
+import type { Budget } from "../runtime/budget.js";
+import { after, type Maybe, repeat } from "../runtime/maybe.js";
+import { charBoundary, joinRawBytes } from "../text/text.js";
+import type { Input } from "./streams.js";
+
+/** Small enough that one chunk's work never stalls the host, large enough that awaiting it costs nothing. */
+const chunkSize = 64 * 1024;
+
+/** The rest of the input, up to `valueSize`. */
+export function readAll(input: Input, budget: Budget): Maybe<string> {
+  let all = "";
+  const keep = (text: string | undefined): Maybe<boolean> => {
+    if (text === undefined) return false;
+    budget.checkSize(all.length + text.length);
+    all += text;
+    return after(budget.tick(), () => true);
+  };
+  return after(
+    repeat(() => after(input.read(budget), keep)),
+    () => joinRawBytes(all),
+  );
+}
+
+/** The next piece of at most 64 K characters. It ticks the budget. */
+export function readChunk(input: Input, budget: Budget): Maybe<string | undefined> {
+  return after(budget.tick(), () =>
+    after(input.read(budget), (text) => {
+      if (text === undefined || text.length <= chunkSize) return text;
+      const end = charBoundary(text, chunkSize);
+      input.unread(text.slice(end));
+      return text.slice(0, end);
+    }),
+  );
+}
+
+/**
+ * The next run of whole lines, each with its terminator; only the input's last line may lack one.
+ * A command that stops in the middle of a block can `unread` the rest.
+ */
+export function readBlock(input: Input, budget: Budget, terminator = "\n"): Maybe<string | undefined> {
+  let block = "";
+  const keep = (chunk: string | undefined): boolean => {
+    if (chunk === undefined) return false;
+    const end = chunk.lastIndexOf(terminator) + 1 || chunk.length;
+    budget.checkSize(block.length + end);
+    block += chunk.slice(0, end);
+    input.unread(chunk.slice(end));
+    return chunk[end - 1] !== terminator;
+  };
+  return after(
+    repeat(() => after(readChunk(input, budget), keep)),
+    () => joinRawBytes(block) || undefined,
+  );
+}
+
+/** The lines of a block, without their terminators. */
+export function splitLines(block: string, terminator = "\n"): string[] {
+  const lines = block.split(terminator);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+export async function* chunks(input: Input, budget: Budget): AsyncGenerator<string> {
+  for (let chunk = await readChunk(input, budget); chunk !== undefined; chunk = await readChunk(input, budget)) {
+    yield chunk;
+  }
+}
+
+export async function* blocks(input: Input, budget: Budget, terminator = "\n"): AsyncGenerator<string> {
+  const next = (): Maybe<string | undefined> => readBlock(input, budget, terminator);
+  for (let block = await next(); block !== undefined; block = await next()) yield block;
+}

@@ -1,0 +1,174 @@
+import type { Context } from "../../command/context.js";
+import { readBlock } from "../../io/reading.js";
+import type { Input } from "../../io/streams.js";
+import type { Spans } from "../../pattern/searcher.js";
+import { entryOverhead } from "../../runtime/limits.js";
+import type { Maybe } from "../../runtime/maybe.js";
+import { byteLength } from "../../text/text.js";
+import { inByteLocale } from "../shared/byte-strings.js";
+import { LineCursor } from "./cursor.js";
+import type { Settings } from "./options.js";
+import type { Matcher } from "./patterns.js";
+import type { Printer } from "./printer.js";
+
+/** A longer block of binary data would take too long to split at each NUL, and stays whole. */
+const longestSplitBlock = 1024 * 1024;
+/** Lines of context are dropped in batches of at least this many. */
+const contextBatch = 64;
+
+export interface Run {
+  settings: Settings;
+  matcher: Matcher;
+  printer: Printer;
+  io: Context;
+}
+
+/** The search through one input. */
+export class Search {
+  /** The lines selected so far. */
+  count = 0;
+  /** A selected line was not printed, being binary. */
+  withheld = false;
+  /** What a search that ended early left of its last block. */
+  rest = "";
+
+  private readonly run: Run;
+  private readonly shownName: string | undefined;
+  private readonly maxCount: number;
+  private readonly prints: boolean;
+  /** Lines without a match matter too: they are selected, counted, or kept as context. */
+  private readonly needsAllLines: boolean;
+  private isBinary = false;
+  private mayBeMalformed = false;
+  private lineNumber = 0;
+  private offset = 0;
+  private lastPrinted = -1;
+  private afterLeft = 0;
+  /** The latest lines that were not printed, formatted as context. */
+  private readonly earlier: string[] = [];
+
+  constructor(run: Run, shownName: string | undefined) {
+    const { report, maxCount, invert, lineNumber, byteOffset, groupSeparator, before, after } = run.settings;
+    this.run = run;
+    this.shownName = shownName;
+    this.prints = report === "lines";
+    this.maxCount = this.prints || report === "count" ? maxCount : Math.min(maxCount, 1);
+    const hasContext = groupSeparator !== undefined || before + after > 0;
+    this.needsAllLines = invert || (this.prints && (lineNumber || byteOffset || hasContext));
+  }
+
+  private get isDone(): boolean {
+    return (this.count >= this.maxCount && this.afterLeft === 0) || (this.isBinary && this.withheld);
+  }
+
+  async through(input: Input): Promise<void> {
+    const { settings, matcher, io } = this.run;
+    const { terminator, binaryFiles } = settings;
+    const kind = this.prints && (settings.onlyMatching || settings.color) ? "matchingParts" : "matchingLines";
+    while (!this.isDone) {
+      let block = await readBlock(input, io.budget, terminator);
+      if (block === undefined) break;
+      if (binaryFiles !== "text" && terminator === "\n" && block.includes("\0")) {
+        if (binaryFiles === "without-match") break;
+        this.isBinary = true;
+        if (block.length <= longestSplitBlock) block = block.replaceAll("\0", terminator);
+      }
+      if (settings.readsBytes) block = inByteLocale(block);
+      else this.mayBeMalformed = this.prints && binaryFiles !== "text" && !block.isWellFormed();
+      await this.report(block, await matcher.scan(kind, block, terminator, io.budget));
+    }
+    this.forgetEarlier(this.earlier.length);
+  }
+
+  private async report(block: string, spans: Spans): Promise<void> {
+    const { settings, printer } = this.run;
+    const line = new LineCursor(block, spans, settings.terminator);
+    while (!this.isDone && (this.needsAllLines ? line.next() : line.nextMatching())) {
+      const selected = line.matches !== settings.invert && this.count < this.maxCount;
+      if (selected) this.count++;
+      this.lineNumber++;
+      if (this.prints && this.admit(line, selected)) {
+        const wait = this.print(line, selected);
+        if (wait) await wait;
+      }
+      if (settings.byteOffset) this.offset += byteLength(line.text) + 1;
+    }
+    if (this.isDone) this.rest = line.rest;
+    await printer.flush();
+  }
+
+  /** Whether a line is to be printed now. It prints the context before a selected line, and keeps that for the next. */
+  private admit(line: LineCursor, selected: boolean): boolean {
+    const { settings, printer } = this.run;
+    if (this.isBinary) {
+      this.withheld ||= selected;
+      return false;
+    }
+    if (!selected && this.afterLeft === 0) {
+      if (settings.before > 0) this.keepAsContext(line);
+      return false;
+    }
+    if (selected) {
+      const shown = Math.min(settings.before, this.earlier.length);
+      if (this.lineNumber - shown > this.lastPrinted + 1) printer.startGroup();
+      if (shown > 0) printer.add(this.earlier.slice(-shown).join(""));
+      this.forgetEarlier(this.earlier.length);
+    }
+    this.afterLeft = selected ? settings.after : this.afterLeft - 1;
+    this.lastPrinted = this.lineNumber;
+    return true;
+  }
+
+  private keepAsContext(line: LineCursor): void {
+    const { before, onlyMatching, terminator } = this.run.settings;
+    const formatted = onlyMatching ? "" : this.prefix("-") + line.text + terminator;
+    this.run.io.hold(formatted.length + entryOverhead);
+    if (this.earlier.push(formatted) > 2 * before + contextBatch) this.forgetEarlier(before + contextBatch);
+  }
+
+  private forgetEarlier(count: number): void {
+    if (count > 0) for (const line of this.earlier.splice(0, count)) this.run.io.hold(-line.length - entryOverhead);
+  }
+
+  private print(line: LineCursor, selected: boolean): Maybe<void> {
+    const { printer, settings } = this.run;
+    const separator = selected ? ":" : "-";
+    const showsMatches = selected !== settings.invert;
+    if (settings.onlyMatching) return showsMatches ? this.printMatches(line, separator, this.offset) : undefined;
+    if (this.mayBeMalformed && !line.text.isWellFormed()) {
+      this.withheld = true;
+      return;
+    }
+    printer.add(this.prefix(separator));
+    if (settings.color && showsMatches) return this.printPainted(line);
+    printer.add(line.text + settings.terminator);
+    return printer.flushIfFull();
+  }
+
+  private printMatches(line: LineCursor, separator: string, startOffset: number): Maybe<void> {
+    const { printer, settings } = this.run;
+    let offset = startOffset;
+    while (line.nextMatch()) {
+      const { match } = line;
+      if (settings.byteOffset) offset += byteLength(line.gap);
+      if (match !== "")
+        printer.add(this.prefix(separator, offset) + printer.paint(match, "match") + settings.terminator);
+      if (settings.byteOffset) offset += byteLength(match);
+      const wait = printer.flushIfFull();
+      if (wait) return wait.then(() => this.printMatches(line, separator, offset));
+    }
+  }
+
+  private async printPainted(line: LineCursor): Promise<void> {
+    const { printer, settings } = this.run;
+    while (line.nextMatch()) {
+      printer.add(line.gap + (line.match && printer.paint(line.match, "match")));
+      await printer.flushIfFull();
+    }
+    printer.add(line.gap + settings.terminator);
+  }
+
+  private prefix(separator: string, offset = this.offset): string {
+    return this.run.printer.prefix(this.shownName, this.lineNumber, offset, separator);
+  }
+}

@@ -1,0 +1,62 @@
+import { messageOf, ShellError } from "../../runtime/errors.js";
+import { now } from "../../runtime/scheduler.js";
+import { retireAfterTask, serveTasks } from "../../runtime/workers.js";
+import type { Host } from "./host.js";
+import { Machine } from "./machine.js";
+import type { Message, Question, Task } from "./remote.js";
+
+/** Output is sent at least this often, if jq goes on writing. */
+const flushMs = 10;
+/** Past this many writes, only one in so many looks at the clock. */
+const writesPerLook = 64;
+/** WebAssembly memory never shrinks, so a thread with more than this is not kept. */
+const maxIdleMemory = 160 * 1024 * 1024;
+const abortedCode = 134;
+
+let idle: Machine | undefined;
+
+serveTasks<Task, number, Message>(({ module, job, times, answer, chunk }, send) => {
+  const machine = idle ?? new Machine(module);
+  idle = undefined;
+  let lastFlush = now();
+  let writes = 0;
+  const ask = (question?: Question): number => {
+    send({ stdout: machine.stdout.take().slice(), stderr: machine.stderr.take().slice(), question });
+    lastFlush = now();
+    writes = 0;
+    return answer[0] as number;
+  };
+  const host: Host = {
+    stat: (path) => ask(["stat", path]),
+    open: (descriptor, path) => ask(["open", descriptor, path]),
+    read: (descriptor, index) => chunk.slice(0, ask(["read", descriptor, index])),
+    now: (index) => times[index] ?? Date.now(),
+    reserve: (size) => ask(["reserve", size]),
+    wrote(full) {
+      const looks = ++writes < writesPerLook || writes % writesPerLook === 0;
+      if (full || (looks && now() - lastFlush > flushMs)) ask();
+    },
+  };
+  try {
+    const code = machine.run(job, host);
+    if (machine.memorySize <= maxIdleMemory) idle = machine;
+    ask();
+    return code;
+  } catch (error) {
+    ask();
+    const failure = describe(error);
+    send({ stdout: new Uint8Array(), stderr: new TextEncoder().encode(failure.report("jq")), question: undefined });
+    return failure.exitCode;
+  } finally {
+    if (!idle) retireAfterTask();
+  }
+});
+
+function describe(error: unknown): ShellError {
+  if (error instanceof ShellError) return error;
+  const reason = error instanceof RangeError ? "the program or its data is nested too deeply" : messageOf(error);
+  return new ShellError(`error: ${reason}`, {
+    exitCode: abortedCode,
+    hint: "jq stopped here; its output is incomplete.",
+  });
+}

@@ -1,0 +1,63 @@
+import type { Context } from "../../command/context.js";
+import { offload } from "../../runtime/workers.js";
+import { chunkBytes, type Job } from "./host.js";
+import type { ReplayableIo } from "./replayable-io.js";
+
+export interface Task {
+  module: WebAssembly.Module;
+  job: Job;
+  times: readonly number[];
+  /** The answer to a question, in shared memory: a number, and for `read` that many bytes. */
+  answer: Int32Array;
+  chunk: Uint8Array;
+}
+
+export type Question =
+  | [kind: "stat", path: string]
+  | [kind: "open", descriptor: number, path: string]
+  | [kind: "read", descriptor: number, index: number]
+  | [kind: "reserve", size: number];
+
+/** The output so far goes with each question, so nothing is held back while jq waits. */
+export interface Message {
+  stdout: Uint8Array;
+  stderr: Uint8Array;
+  question: Question | undefined;
+}
+
+/** Parsed JSON takes about ten times its text, so `memorySize` counts jq's bytes at a discount. */
+const bytesPerUnit = 3;
+
+/** Runs jq on a worker, and answers its questions. */
+export function runOnWorker(module: WebAssembly.Module, job: Job, inputs: ReplayableIo, io: Context): Promise<number> {
+  const shared = new SharedArrayBuffer(4 + chunkBytes);
+  const task: Task = {
+    module,
+    job,
+    times: inputs.times,
+    answer: new Int32Array(shared, 0, 1),
+    chunk: new Uint8Array(shared, 4),
+  };
+  let held = 0;
+  const reserve = (size: number): void => {
+    const units = Math.floor(size / bytesPerUnit);
+    io.hold(units - held);
+    held = units;
+  };
+  const read = async (descriptor: number, index: number): Promise<number> => {
+    const source = inputs.source(descriptor);
+    if (!source.chunk(index)) await source.fill(io.budget);
+    const chunk = source.chunk(index) as Uint8Array;
+    source.forget(index);
+    task.chunk.set(chunk);
+    return chunk.length;
+  };
+  inputs.startRun();
+  return offload<number, Message>("bash/utilities/jq/jq", task, io.budget, async ({ stdout, stderr, question }) => {
+    await inputs.print(stdout, stderr);
+    if (question?.[0] === "stat") task.answer[0] = inputs.stat(question[1]);
+    else if (question?.[0] === "open") task.answer[0] = inputs.open(question[1], question[2]);
+    else if (question?.[0] === "read") task.answer[0] = await read(question[1], question[2]);
+    else if (question) reserve(question[1]);
+  });
+}

@@ -1,0 +1,80 @@
+import type { Context } from "../../command/context.js";
+import { FileError } from "../../fs/errors.js";
+import { openForReading } from "../../fs/open.js";
+import { after, type Maybe } from "../../runtime/maybe.js";
+import { fromBytes } from "../../text/text.js";
+import { directoryMode, errno, fileMode } from "./host.js";
+import { chunkLength, Source } from "./source.js";
+
+type Stream = "stdout" | "stderr";
+
+/**
+ * The shell as one jq command sees it, over all the runs that the command takes. It remembers its answers.
+ * `stat` and `open` may be interrupted at any point, so each makes its change in one step.
+ */
+export class ReplayableIo {
+  /** What `now` has given. */
+  readonly times: number[] = [];
+  private readonly io: Context;
+  private readonly modes = new Map<string, number>();
+  /** By descriptor: the input, or minus the errno that opening it gave. */
+  private readonly sources: (Source | number)[] = [];
+  /** The bytes that earlier runs have printed, and this run has made. */
+  private readonly printed = { stdout: 0, stderr: 0 };
+  private made = { stdout: 0, stderr: 0 };
+
+  constructor(io: Context) {
+    this.io = io;
+  }
+
+  startRun(): void {
+    this.made = { stdout: 0, stderr: 0 };
+  }
+
+  stat(path: string): number {
+    if (!this.modes.has(path)) {
+      const node = this.io.fs.find(path, this.io.cwd);
+      this.modes.set(path, node ? (node.type === "directory" ? directoryMode : fileMode) : -errno.ENOENT);
+    }
+    return this.modes.get(path) as number;
+  }
+
+  open(descriptor: number, path: string): number {
+    this.sources[descriptor] ??= this.openSource(path);
+    const source = this.sources[descriptor];
+    return typeof source === "number" ? source : 0;
+  }
+
+  source(descriptor: number): Source {
+    this.sources[descriptor] ??= new Source(this.io.stdin);
+    return this.sources[descriptor] as Source;
+  }
+
+  /** Prints the part of a run's next bytes that no earlier run has printed. */
+  print(stdout: Uint8Array, stderr: Uint8Array): Maybe<void> {
+    const output = this.fresh("stdout", stdout);
+    const errors = this.fresh("stderr", stderr);
+    // Errors go first, as they do from a native jq, which buffers only its stdout.
+    return after(errors ? this.io.printError(errors) : undefined, () =>
+      output ? this.io.print(output) : this.io.budget.tick(),
+    );
+  }
+
+  private fresh(stream: Stream, bytes: Uint8Array): string {
+    const repeated = Math.max(0, this.printed[stream] - this.made[stream]);
+    this.made[stream] += bytes.length;
+    if (repeated >= bytes.length) return "";
+    this.printed[stream] = this.made[stream];
+    return fromBytes(bytes.subarray(repeated));
+  }
+
+  private openSource(path: string): Source | number {
+    try {
+      const { input, file } = openForReading(this.io, path);
+      return new Source(input, file && file.content.length <= chunkLength ? file.content : undefined);
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      return -(errno[error.code as keyof typeof errno] ?? errno.EINVAL);
+    }
+  }
+}

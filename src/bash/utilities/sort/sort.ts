@@ -1,0 +1,145 @@
+import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
+import { defineCommand } from "../../command/define.js";
+import type { OptionSpec, OptionValues } from "../../command/options.js";
+import { FileError } from "../../fs/errors.js";
+import type { Input, Output } from "../../io/streams.js";
+import { ShellError } from "../../runtime/errors.js";
+import { fromByteString } from "../../text/text.js";
+import { byteLines } from "../shared/byte-reading.js";
+import { ByteWriter } from "../shared/byte-writer.js";
+import { parseChoice, parseSeparator, terminatorOf, zeroTerminated } from "../shared/flag-values.js";
+import { orStdin, tryOpen } from "../shared/input-files.js";
+import { LineStore } from "../shared/line-store.js";
+import { refuseExtraOperands } from "../shared/operands.js";
+import { compareLines, neighbourComparer, parseKey, type SortKey, wholeLine } from "./keys.js";
+import { type Lines, sortedOrder } from "./sorter.js";
+
+/** The options that are also the letters of a key. */
+const orderingOptions = {
+  numericSort: { short: "n", help: "by number, exactly" },
+  generalNumericSort: { short: "g", help: "by number, with exponents" },
+  humanNumericSort: { short: "h", help: "by size, such as 2K 1G" },
+  versionSort: { short: "V", help: "by version" },
+  monthSort: { short: "M", help: "by month name" },
+  randomSort: { short: "R", help: "shuffle, with equal keys together" },
+  reverse: { short: "r", help: "reverse" },
+  ignoreCase: { short: "f", help: "ignore case" },
+  ignoreLeadingBlanks: { short: "b", help: "ignore leading blanks" },
+  dictionaryOrder: { short: "d", help: "only blanks, letters and digits count" },
+  ignoreNonprinting: { short: "i" },
+} as const satisfies Record<string, OptionSpec>;
+
+const table = {
+  key: { short: "k", value: "F[.C][,F[.C]]", repeat: true, help: "a key; letters may follow, as in -k2,2nr" },
+  fieldSeparator: { short: "t", value: "CHAR", help: "what separates fields" },
+  ...orderingOptions,
+  unique: { short: "u", help: "only the first of lines with equal keys" },
+  stable: { short: "s", help: "keep the order of lines with equal keys" },
+  output: { short: "o", value: "FILE", help: "write here; it may be an input" },
+  c: { short: "c", help: "only check the order" },
+  C: { short: "C" },
+  check: { value: "MODE", optional: true },
+  merge: { short: "m", help: "merge sorted files" },
+  zeroTerminated,
+  sort: { value: "WORD" },
+  bufferSize: { short: "S", value: "SIZE" },
+  temporaryDirectory: { short: "T", value: "DIR" },
+  parallel: { value: "N" },
+} as const;
+
+type Options = OptionValues<typeof table>;
+
+const mostKeys = 100;
+const sortWords = { "general-numeric": "g", "human-numeric": "h", month: "M", numeric: "n", random: "R", version: "V" };
+
+export const sort: Command = defineCommand({
+  name: "sort",
+  summary: "Sort lines, in byte order by default",
+  operands: "[FILE]...",
+  options: table,
+  usageExitCode: 2,
+  async run({ options, operands, io }) {
+    const keys = keysOf(options);
+    if (options.c || options.C || options.check !== undefined) return check(io, operands, keys, options);
+    const lines = new LineStore(io, terminatorOf(options));
+    const maxima: number[] = [];
+    for (const path of orStdin(operands)) {
+      await lines.add(open(io, path));
+      if (options.merge) await addRunningMaxima(io, lines, keys, maxima);
+    }
+    const merged: Lines = { size: lines.size, line: (index) => lines.line(maxima[index] as number) };
+    const order = await sortedOrder(io, options.merge ? merged : lines, keys);
+    const writer = new ByteWriter(io, openOutput(io, options.output));
+    const compare = options.unique && neighbourComparer(keys);
+    for (let at = 0; at < order.length; at++) {
+      const line = lines.terminatedLine(order[at] as number);
+      const pause = compare && compare(line.slice(0, -1)) === 0 ? io.budget.spend(line.length) : writer.write(line);
+      if (pause) await pause;
+    }
+    await writer.flush();
+    return 0;
+  },
+});
+
+function keysOf(options: Options): SortKey[] {
+  let letters = Object.entries(orderingOptions)
+    .map(([name, { short }]) => (name in options ? short : ""))
+    .join("");
+  if (options.sort !== undefined) {
+    letters += sortWords[parseChoice(options.sort, "--sort", Object.keys(sortWords) as (keyof typeof sortWords)[])];
+  }
+  if (options.key && options.key.length > mostKeys) throw new ShellError(`more than ${mostKeys} keys`, { exitCode: 2 });
+  const lastResort = wholeLine(options.reverse ?? false);
+  const { fieldSeparator } = options;
+  const separator = fieldSeparator && parseSeparator(fieldSeparator === "\\0" ? "" : fieldSeparator, 2);
+  if (separator === "") throw new ShellError("empty tab", { exitCode: 2, hint: "Give -t one character." });
+  if (!options.key && (letters === "" || letters === "r")) return [lastResort];
+  const keys = (options.key ?? ["1"]).map((source) => parseKey(source, letters, separator));
+  return options.unique || options.stable ? keys : [...keys, lastResort];
+}
+
+function open(io: Context, path: string): Input {
+  const input = tryOpen(io, path);
+  if (input instanceof FileError) throw new ShellError(`cannot read: ${input.message}`, { exitCode: 2 });
+  return input;
+}
+
+function openOutput(io: Context, path: string | undefined): Output {
+  try {
+    return path === undefined ? io.stdout : io.openOutput(path);
+  } catch (error) {
+    throw error instanceof FileError ? new ShellError(`open failed: ${error.message}`, { exitCode: 2 }) : error;
+  }
+}
+
+/** A merge never reorders one file's lines, so it equals a stable sort by each file's greatest line so far. */
+async function addRunningMaxima(io: Context, lines: Lines, keys: SortKey[], maxima: number[]): Promise<void> {
+  for (let index = maxima.length, greatest = index; index < lines.size; index++) {
+    const line = lines.line(index);
+    const record = lines.line(greatest);
+    if (compareLines(keys, line, record) > 0) greatest = index;
+    maxima.push(greatest);
+    const pause = io.budget.spend(line.length + record.length + 1);
+    if (pause) await pause;
+  }
+}
+
+async function check(io: Context, operands: string[], keys: SortKey[], options: Options): Promise<number> {
+  refuseExtraOperands(operands, io, 1, 2);
+  const [path = "-"] = operands;
+  const mode = parseChoice(options.check || "diagnose-first", "--check", ["diagnose-first", "quiet", "silent"]);
+  const compare = neighbourComparer(keys);
+  const least = options.unique ? 1 : 0;
+  let lineCount = 0;
+  for await (const lines of byteLines(io, open(io, path), terminatorOf(options))) {
+    const index = lines.findIndex((line) => compare(line) < least);
+    if (index >= 0) {
+      const line = fromByteString(lines[index]?.slice(0, 1000) ?? "");
+      if (!options.C && mode === "diagnose-first") await io.warn(`${path}:${lineCount + index + 1}: disorder: ${line}`);
+      return 1;
+    }
+    lineCount += lines.length;
+  }
+  return 0;
+}

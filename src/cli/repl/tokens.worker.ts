@@ -1,4 +1,0 @@
-import { parentPort } from "node:worker_threads";
-import { countTokens } from "../../audit/tokens.js";
-
-parentPort?.on("message", (text: string) => parentPort?.postMessage(countTokens(text)));

@@ -1,0 +1,60 @@
+import { type Input, type Output, PulledInput } from "../../bash/io/streams.js";
+import type { Budget } from "../../bash/runtime/budget.js";
+import { Stop } from "../../bash/runtime/errors.js";
+import type { Maybe } from "../../bash/runtime/maybe.js";
+import { fromBytes, toBytes } from "../../bash/text/text.js";
+import type { Terminal } from "../library/session.js";
+
+/** The process's stdout and stderr, byte for byte. */
+export class HostTerminal implements Terminal {
+  readonly out: Output = { write: (text, budget) => this.write(process.stdout, text, budget) };
+  readonly err: Output = { write: (text, budget) => this.write(process.stderr, text, budget) };
+  size = 0;
+
+  note(line: string): void {
+    process.stderr.write(`${line}\n`);
+  }
+
+  private write(stream: NodeJS.WriteStream, text: string, budget: Budget): Maybe<void> {
+    this.size += text.length;
+    const stopIfBroken = (error: Error | null | undefined): void => {
+      if (error) budget.root.stop(new Stop("broken-pipe"));
+      budget.throwIfStopped();
+    };
+    if (stream.write(toBytes(text))) return;
+    stopIfBroken(stream.errored);
+    const drained = new Promise<Error | null | undefined>((resolve) => stream.write("", resolve));
+    return budget.race(drained).then(stopIfBroken);
+  }
+}
+
+/** The process's stdin. It is not touched until the script reads. */
+export function hostInput(): Input {
+  const pieces = stdinText();
+  // A read that gave up, as with `read -t`, leaves its piece for the next.
+  let next: Promise<IteratorResult<string, undefined>> | undefined;
+  return new PulledInput("", async (budget) => {
+    next ??= pieces.next();
+    const { value } = await budget.race(next);
+    next = undefined;
+    return value;
+  });
+}
+
+async function* stdinText(): AsyncGenerator<string, undefined> {
+  let held = Buffer.alloc(0);
+  for await (const chunk of process.stdin) {
+    const bytes = Buffer.concat([held, chunk]);
+    const end = wholeCharactersEnd(bytes);
+    held = bytes.subarray(end);
+    if (end > 0) yield fromBytes(bytes.subarray(0, end));
+  }
+  if (held.length > 0) yield fromBytes(held);
+}
+
+/** Where a character starts whose other bytes are yet to come, or else the end. */
+function wholeCharactersEnd(bytes: Buffer): number {
+  const leads = [0xc0, 0xe0, 0xf0];
+  const back = leads.findIndex((lead, index) => (bytes.at(-1 - index) ?? 0) >= lead);
+  return bytes.length - (back + 1);
+}

@@ -1,0 +1,58 @@
+import { parseArgs } from "node:util";
+import openInBrowser from "open";
+import { messageOf } from "../../bash/runtime/errors.js";
+import { examine } from "../../tools/sources/examine.js";
+import { logIn } from "../../tools/sources/login.js";
+import { loadConfig } from "../config/load.js";
+import { sourceFlags } from "./flags.js";
+
+const options = { config: sourceFlags.config, help: sourceFlags.help, "no-browser": { type: "boolean" } } as const;
+
+const usage = `Signs in to a remote source with OAuth.
+
+Usage: mcpsh login SOURCE [--config FILE] [--no-browser]
+
+With --no-browser it only prints the address to open.
+`;
+
+/** Where there is no browser, or no program to start one, the printed address serves. */
+async function browse(url: URL): Promise<void> {
+  const opener = await openInBrowser(url.href).catch(() => {});
+  opener?.on("error", () => {});
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (values.help) {
+    process.stdout.write(usage);
+    return 0;
+  }
+  const servers = Object.entries((await loadConfig(values.config)).mcpServers);
+  const [name, server] = servers.find(([name]) => positionals.length === 1 && name === positionals[0]) ?? [];
+  if (name === undefined || !server || !("url" in server)) {
+    const remote = servers.filter(([, server]) => "url" in server).map(([name]) => name);
+    throw new Error(`login takes one source that has a "url". The config has: ${remote.join(", ") || "none"}.`);
+  }
+  if (server.oauth === false || server.oauth?.grant === "client_credentials") {
+    throw new Error(`${name} has no login: its credentials come from the config.`);
+  }
+
+  // The server's refusal says which scopes to ask for, and where.
+  const { status: before } = await examine(name, server);
+  try {
+    if (before.state === "failed" && !before.fix?.includes("mcpsh login")) {
+      throw new Error(`${before.cause}. ${before.fix ?? ""}`);
+    }
+    await logIn(server, async (url) => {
+      process.stdout.write(`To sign in to ${name}, open:\n${url}\n`);
+      if (!values["no-browser"]) await browse(url);
+    });
+    const { status, tools } = await examine(name, server);
+    if (status.state === "failed") throw new Error(`it still fails with the new token: ${status.cause}`);
+    process.stdout.write(`Signed in to ${name}. Tools: ${tools}.\n`);
+    return 0;
+  } catch (error) {
+    process.stderr.write(`mcpsh: cannot sign in to ${name}: ${messageOf(error)}\n`);
+    return 1;
+  }
+}

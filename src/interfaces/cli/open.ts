@@ -1,0 +1,41 @@
+import { constants } from "node:os";
+import { chooseConfig } from "../config/choose.js";
+import type { Config } from "../config/schema.js";
+import { Engine } from "../library/engine.js";
+import { ShellSession } from "../library/session.js";
+
+export interface SourceChoice {
+  config?: string;
+  demo?: boolean;
+}
+
+/** Without a file, no config code is loaded. The demo leaves the user's own config alone. */
+export async function configFor({ config, demo }: SourceChoice): Promise<Partial<Config>> {
+  const file = demo ? config : chooseConfig(config);
+  const loaded: Partial<Config> = file === undefined ? {} : await (await import("../config/load.js")).loadFile(file);
+  if (!demo) return loaded;
+  const { demoServer } = await import("./demo/server.js");
+  return { ...loaded, mcpServers: { ...loaded.mcpServers, crm: demoServer() } };
+}
+
+/**
+ * Does the work in a session, and closes the sources after it. A signal cancels what is running,
+ * and the exit code is then the signal's.
+ */
+export async function withSession(
+  config: Partial<Config>,
+  work: (session: ShellSession) => Promise<number>,
+  warn = (line: string): void => void process.stderr.write(`${line}\n`),
+): Promise<number> {
+  const signalled = new Promise<number>((resolve) => {
+    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+      process.on(name, () => resolve(128 + constants.signals[name]));
+    }
+  });
+  const engine = await Engine.open(config, { onWarning: (message) => warn(`mcpsh: ${message}`) });
+  try {
+    return await Promise.race([signalled, work(new ShellSession(engine))]);
+  } finally {
+    await engine.close();
+  }
+}

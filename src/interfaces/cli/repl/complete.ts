@@ -1,0 +1,53 @@
+import { parse } from "unbash";
+import { hereDocuments } from "../../../bash/interpreter/parse.js";
+import { backslashQuote } from "../../../bash/text/quote.js";
+import { charBoundary } from "../../../bash/text/text.js";
+import type { ShellSession } from "../../library/session.js";
+import { Candidates } from "./candidates.js";
+import { type Spot, spotAtEnd } from "./spot.js";
+import { harmless } from "./terminal.js";
+
+/** What Tab does: it puts `insert` in place of `erase` characters, and lists the choices if there are several. */
+export interface Completion {
+  erase: number;
+  insert: string;
+  choices: string[];
+}
+
+/** Completes the end of `text`, which is the script up to the cursor. */
+export async function complete(session: ShellSession, text: string): Promise<Completion> {
+  const isIndenting = /\n[ \t]*$/.test(text);
+  if (isIndenting || [...hereDocuments(parse(text))].some(({ closing }) => text.includes("\n") && !closing)) {
+    return { erase: 0, insert: "\t", choices: [] };
+  }
+  const candidates = new Candidates(session);
+  const spot = spotAtEnd(text);
+  const [, brace, name] = (spot.quote !== "'" && /(?<!\\)\$(\{?)(\w*)$/.exec(text)) || [];
+  if (name === undefined) return completeWord(spot, await candidates.at(spot));
+  const names = candidates.variables().filter((known) => known.startsWith(name));
+  const ending = brace && names.length === 1 ? "}" : "";
+  return { erase: 0, insert: commonStart(names).slice(name.length) + ending, choices: names.sort() };
+}
+
+function completeWord({ word, quote }: Spot, candidates: string[]): Completion {
+  const matches = [...new Set(candidates)].filter((match) => !match.includes("\n") && harmless(match) === match).sort();
+  const common = commonStart(matches);
+  const ending = matches.length === 1 && !common.endsWith("/") ? `${quote} ` : "";
+  const folderLength = word.lastIndexOf("/") + 1;
+  const choices = matches.map((match) => match.slice(folderLength));
+  if (common.startsWith(word)) return { erase: 0, insert: quoted(common.slice(word.length), quote) + ending, choices };
+  // A tool's short name grows into its full one, unless that would lose what was typed.
+  const keepsWord = matches.length === 1 || common.includes(word);
+  return keepsWord ? { erase: word.length, insert: common + ending, choices } : { erase: 0, insert: "", choices };
+}
+
+function commonStart([first = "", ...others]: readonly string[]): string {
+  let length = first.length;
+  for (const other of others) while (!other.startsWith(first.slice(0, length))) length--;
+  return first.slice(0, charBoundary(first, length));
+}
+
+function quoted(text: string, quote: Spot["quote"]): string {
+  if (quote === "'") return text.replaceAll("'", "'\\''");
+  return quote ? text.replace(/["$`\\]/g, "\\$&") : text && backslashQuote(text);
+}

@@ -1,0 +1,68 @@
+import * as z from "zod/mini";
+import { defaultLimits, type Limits } from "../../bash/runtime/limits.js";
+import { isObject } from "../../bash/text/json.js";
+import type { FunctionTool } from "../../tools/sources/function-source.js";
+import type { ServerConfig } from "../../tools/sources/server-config.js";
+import { fromAivax, isAivax } from "./aivax.js";
+import { controlShape } from "./control-schema.js";
+import { gatewayShape } from "./gateway-schema.js";
+import { parseServers } from "./server-entry.js";
+import { callback, milliseconds } from "./server-schema.js";
+import { validate } from "./validate.js";
+
+export { ConfigError } from "./errors.js";
+
+const count = z.int().check(z.positive());
+const anyObject = z.record(z.string(), z.unknown());
+
+const limitsShape = Object.fromEntries(
+  Object.entries(defaultLimits).map(([name, size]) => [name, z._default(count, size)]),
+) as Record<keyof Limits, z.ZodMiniDefault<typeof count>>;
+
+const bashOptionsSchema = z.strictObject({
+  toolList: z.optional(z.array(z.string().check(z.minLength(1)))),
+  toolExclusionMode: z._default(z.enum(["WhiteList", "BlackList"]), "WhiteList"),
+  allowDataPersistence: z._default(z.boolean(), false),
+});
+
+/** The keys of a config file. */
+export const fileShape = {
+  $schema: z.optional(z.string()),
+  mcpServers: z.prefault(anyObject, {}),
+  bashOptions: z.prefault(bashOptionsSchema, {}),
+  timeoutMs: z._default(milliseconds, 60_000),
+  maxOutputChars: z._default(count, 4096),
+  limits: z.prefault(z.strictObject(limitsShape), {}),
+  ...controlShape,
+  ...gatewayShape,
+};
+
+const functionToolSchema = z.looseObject({
+  name: z.string().check(z.minLength(1)),
+  description: z.optional(z.string()),
+  inputSchema: z.optional(anyObject),
+  execute: callback(),
+});
+
+/** `createShell` takes these too. */
+const optionsSchema = z.strictObject({
+  ...fileShape,
+  tools: z.optional(z.array(functionToolSchema)),
+  files: z.optional(anyObject),
+});
+
+export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools" | "files"> & {
+  mcpServers: Record<string, ServerConfig>;
+  tools: FunctionTool[];
+  files: Record<string, string>;
+};
+
+/** Checks a config or `createShell`'s options, and fills in the defaults. Its own result passes unchanged. */
+export function parseConfig(value: unknown = {}): Config {
+  const given = isObject(value) && isAivax(value) ? fromAivax(value, Object.keys(optionsSchema.shape)) : value;
+  const config = validate(optionsSchema, given);
+  // The caller's own objects, not copies: a tool's `execute` may use `this`.
+  const { tools = [] } = given as Partial<Config>;
+  const files = validate(z.record(z.string(), z.string()), config.files ?? {}, ["files"]);
+  return { ...config, mcpServers: parseServers(config.mcpServers), tools, files };
+}

@@ -1,0 +1,95 @@
+import * as z from "zod/mini";
+import { longestWaitMs } from "../../bash/runtime/waiting.js";
+import { type ConnectedClient, isConnectedClient, type ServerConfig } from "../../tools/sources/server-config.js";
+import { ConfigError } from "./errors.js";
+import { showPath, validate } from "./validate.js";
+
+const word = z.string().check(z.minLength(1));
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+const names = z.optional(z.array(word));
+const strings = z.optional(z.record(z.string(), z.string()));
+export const milliseconds = z.number().check(z.positive(), z.maximum(longestWaitMs));
+
+const commonShape = {
+  description: text,
+  disabled: flag,
+  prefixTools: flag,
+  includeTools: names,
+  excludeTools: names,
+  cacheDuration: z.optional(z.number().check(z.minimum(0))),
+  startupTimeoutMs: z.optional(milliseconds),
+  timeoutMs: z.optional(milliseconds),
+  allowClientInstructions: flag,
+  allowRemoteSkills: flag,
+  shared: flag,
+};
+
+const oauthSchema = z
+  .strictObject({
+    grant: z.optional(z.enum(["authorization_code", "client_credentials"])),
+    clientId: text,
+    clientSecret: text,
+    privateKey: text,
+    algorithm: text,
+    issuer: text,
+    skipIssuerCheck: flag,
+    clientMetadataUrl: text,
+    scopes: names,
+    callbackPort: z.optional(z.int().check(z.minimum(1), z.maximum(65535))),
+  })
+  .check(
+    z.refine(
+      (oauth) => oauth.grant !== "client_credentials" || (oauth.clientId && (oauth.clientSecret || oauth.privateKey)),
+      'this grant needs "clientId", and "clientSecret" or "privateKey"',
+    ),
+  );
+
+export const stdioSchema = z.strictObject({
+  command: word,
+  type: z.optional(z.literal("stdio")),
+  args: z.optional(z.array(z.string())),
+  env: strings,
+  envFile: text,
+  inheritEnv: names,
+  cwd: text,
+  ...commonShape,
+});
+
+export const httpSchema = z.strictObject({
+  url: word,
+  type: z.optional(z.enum(["http", "sse"])),
+  headers: strings,
+  headersHelper: text,
+  oauth: z.optional(z.union([oauthSchema, z.literal(false)])),
+  ...commonShape,
+});
+
+export function callback<T>(): z.ZodMiniCustom<T, T> {
+  return z.custom<T>((value) => typeof value === "function", "must be a function");
+}
+
+/** Each kind of server, by the key that marks it. */
+const kinds = {
+  command: stdioSchema,
+  url: httpSchema,
+  client: z.strictObject({
+    client: z.custom<ConnectedClient>(isConnectedClient, "must be a connected MCP client"),
+    ...commonShape,
+  }),
+  transport: z.strictObject({ transport: callback<() => object>(), ...commonShape }),
+  unusable: z.strictObject({ unusable: word, ...commonShape }),
+};
+
+export const serverKeys = [...new Set([stdioSchema, httpSchema].flatMap(({ shape }) => Object.keys(shape)))];
+
+/** Checks an entry that is already in our own spelling. */
+export function checkServer(name: string, entry: Record<string, unknown>): ServerConfig {
+  const path = ["mcpServers", name];
+  const [kind, other] = Object.entries(kinds).filter(([key]) => entry[key] !== undefined);
+  if (kind && !other) return validate(kind[1], entry, path);
+  if (kind && other) throw new ConfigError(`${showPath(path)}: has both "${kind[0]}" and "${other[0]}". Keep one.`);
+  // A misspelt key is the likelier cause, and has the better message.
+  validate(z.strictObject(Object.fromEntries(serverKeys.map((key) => [key, z.optional(z.unknown())]))), entry, path);
+  throw new ConfigError(`${showPath(path)}: needs "command" (a program to start) or "url".`);
+}

@@ -1,0 +1,22 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { Caller } from "../../../tools/policy/control.js";
+import type { AuthSettings } from "../../config/gateway-schema.js";
+
+export type Verify = (token: string) => Promise<Caller | undefined>;
+
+/** Gives the check of a bearer token: against the static tokens, then as a JWT. */
+export async function verifierFor({ tokens = [], jwt }: AuthSettings): Promise<Verify> {
+  const known = tokens.map(({ token, subject, scopes }) => ({ digest: digestOf(token), caller: { subject, scopes } }));
+  const verifyJwt = jwt && (await import("./jwt.js")).jwtVerifier(jwt);
+  return async (token) => {
+    const digest = digestOf(token);
+    // `filter`, so that the time does not tell which entry matched.
+    const [match] = known.filter((entry) => timingSafeEqual(entry.digest, digest));
+    return match?.caller ?? verifyJwt?.(token);
+  };
+}
+
+/** Digests have one length, so the time does not tell a token's. */
+function digestOf(token: string): Buffer {
+  return createHash("sha256").update(token).digest();
+}

@@ -1,0 +1,46 @@
+import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from "@modelcontextprotocol/server";
+import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { approvalRequest } from "../../tools/policy/approval.js";
+import type { Callbacks } from "../../tools/policy/control.js";
+import type { Answer, Progress, Question } from "../../tools/protocol/source.js";
+
+export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
+
+/** In protocol 2026-07-28 a client states its capabilities with each request. */
+export function capabilitiesIn({ mcpReq }: ServerContext): unknown {
+  return (mcpReq.envelope as JsonObject | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+}
+
+/** Approvals and servers' questions as elicitation, in the modes that the client has declared. */
+export function askingThrough(ask: Ask, capabilities: unknown): Callbacks {
+  const modes = isObject(capabilities) ? capabilities.elicitation : undefined;
+  if (!isObject(modes)) return {};
+  // A client that names no mode has forms.
+  const has = (mode: unknown = "form"): boolean => (mode === "url" ? "url" in modes : "form" in modes || !modes.url);
+  const onApproval: Callbacks["onApproval"] = async (call, { signal }) => {
+    const requestedSchema = { type: "object", properties: {} };
+    return (await ask({ message: approvalRequest(call), requestedSchema }, signal)).action === "accept";
+  };
+  return {
+    ...(has("form") && { onApproval }),
+    // `_meta` holds the server's own tokens, which mean nothing to our client.
+    onQuestion: ({ _meta, ...question }, { signal }) =>
+      has(question.mode) ? ask(question, signal) : { action: "decline" },
+  };
+}
+
+/** Passes progress to the request that `current` gives. MCP wants it to rise, though each tool counts from its own start. */
+export function progressTo(current: () => ServerContext | undefined): (progress: Progress) => void {
+  let offset = 0;
+  let last = Number.NEGATIVE_INFINITY;
+  return ({ progress, total, message }) => {
+    const request = current()?.mcpReq;
+    const progressToken = request?._meta?.progressToken;
+    if (!request || progressToken === undefined) return;
+    if (offset + progress <= last) offset = progress > 0 ? last : last + 1 - progress;
+    last = offset + progress;
+    const params = { progressToken, progress: last, total: total === undefined ? total : offset + total, message };
+    // A client that has gone needs no progress.
+    request.notify({ method: "notifications/progress", params }).catch(() => {});
+  };
+}

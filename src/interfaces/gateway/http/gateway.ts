@@ -1,0 +1,123 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { messageOf } from "../../../bash/runtime/errors.js";
+import { atMost } from "../../../bash/runtime/waiting.js";
+import { idOf } from "../../../bash/text/ids.js";
+import { type GatewaySettings, gatewaySchema } from "../../config/gateway-schema.js";
+import type { Config } from "../../config/schema.js";
+import { Engine } from "../../library/engine.js";
+import { openStore } from "../../storage/open.js";
+import { PostgresStore } from "../../storage/postgres/store.js";
+import type { Store } from "../../storage/store.js";
+import { Authenticator, hostnameOf } from "../auth/authenticator.js";
+import { Admission } from "../limits/admission.js";
+import { type Log, logToStderr } from "../log.js";
+import { CallerSources } from "../sessions/caller-sources.js";
+import { Conversations } from "../sessions/conversations.js";
+import { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
+import { MemoryRegistry } from "../sessions/memory-registry.js";
+import { PostgresRegistry } from "../sessions/postgres-registry.js";
+import { Relay } from "../sessions/relay.js";
+import type { Hub } from "./mcp-request.js";
+import { routesOf } from "./routes.js";
+
+export interface Gateway {
+  readonly url: string;
+  /** Lets running calls finish, for as long as one may take or until `hurry` settles. */
+  stop(hurry?: Promise<unknown>): Promise<void>;
+}
+
+interface Placement {
+  port: number;
+  host?: string;
+  log?: Log;
+}
+
+/** Longer than a load balancer's usual 60 s, so that it is never we who close a connection as it is reused. */
+const keepAliveTimeout = 75_000;
+const lastAnswersMs = 2000;
+const dayMs = 24 * 60 * 60 * 1000;
+
+export async function startGateway(
+  config: Partial<Config>,
+  { port, host, log = logToStderr }: Placement,
+): Promise<Gateway> {
+  const settings = gatewaySchema.parse({ ...config.gateway, ...(host !== undefined && { host }) });
+  const authenticator = await Authenticator.open(config, settings);
+  const warn = (message: string): void => log("warn", "warning", { message });
+  const sources = new CallerSources(settings);
+  // Without `auth` there is one caller, who needs no connections beside those that list the tools.
+  const engine = await Engine.open(config, { onWarning: warn }, config.auth && sources.open);
+  sources.serve(engine);
+  const store = engine.storage?.store ?? (await openStore(undefined, warn));
+  const server = createServer({ keepAliveTimeout });
+  await once(server.listen({ port, host: settings.host, backlog: 4096 }), "listening").catch(async (error: unknown) => {
+    await engine.close();
+    throw error;
+  });
+  const url = `http://${hostnameOf(settings.host)}:${(server.address() as AddressInfo).port}/mcp`;
+  const hub = hubOf(engine, store, settings, url);
+  // The adapter's own Request and Response would otherwise replace those that upstream clients use.
+  server.on("request", getRequestListener(routesOf(hub, authenticator, log).fetch, { overrideGlobalObjects: false }));
+
+  const sweepMs = Math.min(5000, settings.sessionIdleMs / 2, settings.connectionIdleMs / 2);
+  const stopped = new AbortController();
+  void repeat(sweepMs, () => sources.endIdle(), warn, stopped.signal);
+  void repeat(sweepMs, () => hub.conversations.endIdle(), warn, stopped.signal);
+  void repeat(dayMs, () => store.forgetOldMarks(), warn, stopped.signal);
+
+  log("info", "listening", { url });
+  return {
+    url,
+    async stop(hurry = new Promise(() => {})) {
+      log("info", "stopping");
+      await drain(hub, server, hurry);
+      stopped.abort();
+      await Promise.all([sources.close(), hub.registry.close()]);
+      await engine.close();
+      log("info", "stopped");
+    },
+  };
+}
+
+function hubOf(engine: Engine, store: Store, settings: GatewaySettings, url: string): Hub {
+  const relay = new Relay();
+  const admission = new Admission(settings);
+  const registry =
+    store instanceof PostgresStore
+      ? new PostgresRegistry(engine, store, relay, settings)
+      : new MemoryRegistry(engine, admission);
+  // Gateways that asked for no store all use the user's folder, and one's keys mean nothing to another.
+  const mark = (id: string): Promise<boolean> => store.mark(engine.storage ? id : idOf(url, id));
+  const conversations = new Conversations({ engine, mark, registry, relay, admission, settings });
+  return { engine, registry, relay, admission, conversations, calls: new CrossReplicaCalls(relay), streams: new Set() };
+}
+
+/** The port stays open while calls run, since their clients may still have to answer a question. */
+async function drain({ admission, engine, streams }: Hub, server: Server, hurry: Promise<unknown>): Promise<void> {
+  const drained = admission.drain();
+  for (const end of streams) end();
+  await atMost(engine.timeoutMs, Promise.race([drained, hurry]));
+  engine.cancelAll();
+  await atMost(lastAnswersMs, drained);
+  const closed = once(server.close(), "close");
+  const closer = setInterval(() => server.closeIdleConnections(), 20);
+  await atMost(lastAnswersMs, closed);
+  clearInterval(closer);
+  server.closeAllConnections();
+}
+
+async function repeat(
+  pauseMs: number,
+  work: () => Promise<void>,
+  warn: (message: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    await work().catch((error: unknown) => signal.aborted || warn(messageOf(error)));
+    await sleep(pauseMs, undefined, { signal }).catch(() => {});
+  }
+}

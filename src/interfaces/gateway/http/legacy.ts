@@ -1,0 +1,140 @@
+import {
+  isInitializeRequest,
+  type JSONRPCMessage,
+  type RequestId,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import { isObject, type JsonObject } from "../../../bash/text/json.js";
+import { Refusal } from "../limits/refusal.js";
+import { createServer, legacyOptions } from "../server.js";
+import { expired, type SessionNews, sessionId } from "../sessions/conversations.js";
+import type { McpRequest } from "./mcp-request.js";
+
+const idHeader = "mcp-session-id";
+const cancelled = "notifications/cancelled";
+
+/**
+ * The protocols before 2026-07-28. The SDK keeps such a session in one process, so here each request gets a
+ * server of its own, and the relay brings it the cancellations and answers that arrive in other requests.
+ */
+export async function serveLegacy(mcp: McpRequest, body: unknown): Promise<Response> {
+  const { hub, request, subject } = mcp;
+  if (isInitializeRequest(body)) return initialize(mcp, body, body.params.capabilities.elicitation);
+  const text = request.headers.get(idHeader);
+  if (text === null) {
+    if (request.method === "POST") return exchange(mcp, body);
+    throw new Refusal(405, `without ${idHeader}, only POST is served.`, { allow: "POST" });
+  }
+  mcp.connection = { kind: "id", text };
+  const id = sessionId(subject, mcp.connection);
+  const record = await hub.registry.find(id);
+  if (!record) throw expired("id");
+  if (request.method === "GET") return stream(mcp, id);
+  if (request.method !== "DELETE") return exchange(mcp, body, { id, capabilities: record.capabilities });
+  await hub.conversations.end(id);
+  return new Response();
+}
+
+async function initialize(mcp: McpRequest, body: unknown, elicitation: JsonObject | undefined): Promise<Response> {
+  const { admission, conversations } = mcp.hub;
+  admission.checkOpen();
+  const modes = elicitation && { ...("form" in elicitation && { form: {} }), ...("url" in elicitation && { url: {} }) };
+  const name = await conversations.start(mcp.subject, "id", { elicitation: modes });
+  const response = await exchange(mcp, body, { instructions: await mcp.instructions() });
+  if (response.ok) response.headers.set(idHeader, name.text);
+  else await conversations.end(sessionId(mcp.subject, name));
+  return response;
+}
+
+async function stream(mcp: McpRequest, id: string): Promise<Response> {
+  const transport = new WebStandardStreamableHTTPServerTransport();
+  const announce = (): void => void transport.send({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
+  const response = await transport.handleRequest(mcp.request);
+  if (!response.ok) return response;
+  const stopListening = mcp.hub.relay.subscribe<SessionNews>(id, (news) => {
+    if ("skillsChanged" in news) announce();
+    else if ("ended" in news) release();
+  });
+  const end = (): void => {
+    stopListening();
+    void transport.close();
+  };
+  let release = end;
+  try {
+    release = mcp.hold(announce, end);
+  } catch (error) {
+    end();
+    throw error;
+  }
+  return response;
+}
+
+interface Known {
+  id?: string;
+  capabilities?: object;
+  instructions?: string;
+}
+
+async function exchange(
+  mcp: McpRequest,
+  body: unknown,
+  { id, capabilities, instructions }: Known = {},
+): Promise<Response> {
+  const { relay } = mcp.hub;
+  const messages = [body].flat().filter(isObject);
+  const transport = new ExchangeTransport(messages);
+  const server = createServer({
+    instructions,
+    definitions: (context) => mcp.definitions(context),
+    call: (params, context) => mcp.call(params, legacyOptions(context, capabilities)),
+  });
+  if (id) {
+    server.onclose = relay.subscribe<SessionNews>(id, (news) => {
+      if ("fromClient" in news) transport.receive(news.fromClient as JsonObject);
+      else if ("ended" in news) void transport.close();
+    });
+  }
+  await server.connect(transport);
+  const response = await transport.handleRequest(mcp.request, { parsedBody: body });
+  if (response.status !== 200) await transport.close();
+  if (!id || !response.ok) return response;
+  for (const fromClient of messages.filter(({ method = cancelled }) => method === cancelled)) {
+    relay.publish<SessionNews>(id, { fromClient });
+  }
+  return response;
+}
+
+/** Lives for one POST, and closes when its requests have been answered or cancelled. */
+class ExchangeTransport extends WebStandardStreamableHTTPServerTransport {
+  /** Every server numbers its questions from 0, and one client talks to many. */
+  private readonly prefix = `${crypto.randomUUID()}:`;
+  private readonly open: Set<unknown>;
+
+  constructor(messages: readonly JsonObject[]) {
+    super();
+    this.open = new Set(messages.filter((message) => "method" in message && "id" in message).map(({ id }) => id));
+  }
+
+  override async send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
+    if (!("method" in message)) return super.send(message, options).finally(() => this.settle(message.id));
+    if ("id" in message) return super.send({ ...message, id: this.prefix + message.id }, options);
+    if (message.method !== cancelled) return super.send(message, options);
+    const params = { ...message.params, requestId: this.prefix + message.params?.requestId };
+    return super.send({ ...message, params }, options);
+  }
+
+  /** Takes what is meant for this exchange, of the cancellations and answers that the session's client sends. */
+  receive(message: JsonObject): void {
+    const { id, params } = message;
+    if (typeof id === "string" && id.startsWith(this.prefix)) {
+      this.onmessage?.({ ...message, id: Number(id.slice(this.prefix.length)) } as JSONRPCMessage);
+    } else if (isObject(params) && this.open.has(params.requestId)) {
+      this.onmessage?.(message as JSONRPCMessage);
+      this.settle(params.requestId);
+    }
+  }
+
+  private settle(id: unknown): void {
+    if (this.open.delete(id) && this.open.size === 0) void this.close();
+  }
+}

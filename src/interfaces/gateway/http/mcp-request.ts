@@ -1,0 +1,161 @@
+import type { CallToolRequestParams, ServerContext } from "@modelcontextprotocol/server";
+import { idOf } from "../../../bash/text/ids.js";
+import type { JsonObject } from "../../../bash/text/json.js";
+import type { Caller } from "../../../tools/policy/control.js";
+import { errorResult } from "../../../tools/protocol/results.js";
+import type { ToolDefinition, ToolResult } from "../../../tools/protocol/source.js";
+import { definitionsFor, instructionsFor } from "../../library/definitions.js";
+import type { Engine } from "../../library/engine.js";
+import { Listings } from "../../library/listings.js";
+import { ownFunctions } from "../../library/own-names.js";
+import { RequestScope } from "../../library/request-scope.js";
+import type { HostOptions } from "../../library/run.js";
+import type { Audience, CallOptions } from "../../library/types.js";
+import { StoreError } from "../../storage/store.js";
+import type { Admission } from "../limits/admission.js";
+import { Refusal } from "../limits/refusal.js";
+import { patienceMs } from "../server.js";
+import { type Conversations, type SessionName, sessionId } from "../sessions/conversations.js";
+import type { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
+import { withinCap } from "../sessions/notices.js";
+import type { Registry } from "../sessions/registry.js";
+import type { Relay } from "../sessions/relay.js";
+
+/** What the requests to `/mcp` share. */
+export interface Hub {
+  engine: Engine;
+  registry: Registry;
+  relay: Relay;
+  admission: Admission;
+  conversations: Conversations;
+  calls: CrossReplicaCalls;
+  /** Each ends a stream that would otherwise stay open. */
+  streams: Set<() => void>;
+}
+
+const conversationKeys = ["mcpsh/conversation", "_aiv_conversation_token"];
+const sessionProperty = { type: "string", description: "From the first reply. Omit it in the first call." };
+
+/** One request to `/mcp`, in either era: who is asking, and for what part of the catalog. */
+export class McpRequest {
+  readonly hub: Hub;
+  readonly request: Request;
+  readonly subject: string | undefined;
+  /** Set for a client of the older protocol. */
+  connection: SessionName | undefined;
+  private readonly audience: Audience;
+
+  constructor(hub: Hub, request: Request, caller: Caller | undefined) {
+    this.hub = hub;
+    this.request = request;
+    this.subject = caller?.subject;
+    this.audience = { caller, ...narrowingOf(request.headers) };
+  }
+
+  instructions(): Promise<string> {
+    return instructionsFor(this.scope([]), patienceMs);
+  }
+
+  async definitions({ mcpReq }: ServerContext): Promise<ToolDefinition[]> {
+    const name = keyIn(mcpReq._meta) ?? this.connection;
+    const record = name && (await this.hub.registry.find(sessionId(this.subject, name)));
+    const definitions = await new Listings([]).list(this.scope(record?.skills ?? []), patienceMs);
+    return this.connection ? definitions : definitions.map(withSessionArgument);
+  }
+
+  async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
+    const { admission, engine } = this.hub;
+    const endUser = endUserIn(params._meta);
+    const result = await admission
+      .run(admission.calls, this.subject, () => this.dispatch(params, { ...options, ...this.audience, endUser }))
+      .catch(resultOfRefusal);
+    return params.name === "shell" ? withinCap(result, engine.maxOutputChars) : result;
+  }
+
+  /** Serves a stream that tells of changes to the definitions, until either side ends it. */
+  hold(announce: () => void, end: () => void): () => void {
+    const { engine, admission, streams } = this.hub;
+    admission.checkOpen();
+    const giveBack = admission.streams.take(this.subject);
+    const widest = this.scope(engine.catalog.rules.skills.map(({ slug }) => slug));
+    let known = idOf(definitionsFor(widest));
+    const check = (): void => {
+      const before = known;
+      known = idOf(definitionsFor(widest));
+      if (known !== before) announce();
+    };
+    const release = (): void => {
+      if (!streams.delete(release)) return;
+      engine.listeners.delete(check);
+      giveBack();
+      end();
+    };
+    streams.add(release);
+    engine.listeners.add(check);
+    this.request.signal.addEventListener("abort", release);
+    if (this.request.signal.aborted) release();
+    return release;
+  }
+
+  sessionOf(params: CallToolRequestParams): string | undefined {
+    const name = this.nameIn(params);
+    return name && sessionId(this.subject, name);
+  }
+
+  /** The host's key comes first, so that a model cannot leave its conversation. A direct tool's arguments are all its own. */
+  private nameIn({ name, arguments: args, _meta }: CallToolRequestParams): SessionName | undefined {
+    return keyIn(_meta) ?? nameOf("handle", ownFunctions.includes(name) ? args?.session : undefined) ?? this.connection;
+  }
+
+  private async dispatch(params: CallToolRequestParams, options: HostOptions): Promise<ToolResult> {
+    const { conversations } = this.hub;
+    const { name: tool, arguments: args = {} } = params;
+    const name = this.nameIn(params);
+    if (name || ownFunctions.includes(tool)) return conversations.call(name, tool, args, options);
+    return conversations.callOnce(tool, args, options);
+  }
+
+  private scope(active: readonly string[]): RequestScope {
+    return new RequestScope(this.hub.engine, { active, activate: () => {} }, this.audience, {});
+  }
+}
+
+/** A refusal is a result, since it is the model that must act on it. */
+function resultOfRefusal(error: unknown): ToolResult {
+  if (error instanceof Refusal) return errorResult(`mcpsh: ${error.message}`);
+  if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);
+  throw error;
+}
+
+/** AIVAX serves many people with one token. */
+function endUserIn(meta: CallToolRequestParams["_meta"]): string | undefined {
+  const id = meta?._aiv_external_user_id;
+  return typeof id === "string" || typeof id === "number" ? String(id) : undefined;
+}
+
+function narrowingOf(headers: Headers): Audience {
+  const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || "normal";
+  if (mode !== "normal" && mode !== "search") throw new Refusal(400, "X-Cortex-Tool-Mode must be search or normal.");
+  const sources = headers.get("x-cortex-backends")?.split(",");
+  return {
+    sources: sources?.map((name) => name.trim()).filter(Boolean),
+    toolMode: mode === "search" ? mode : undefined,
+  };
+}
+
+function keyIn(meta: JsonObject | undefined): SessionName | undefined {
+  return conversationKeys.map((key) => nameOf("key", meta?.[key])).find(Boolean);
+}
+
+/** Models that must fill in every argument send null or "" for none. */
+function nameOf(kind: SessionName["kind"], value: unknown): SessionName | undefined {
+  if (value === undefined || value === null || value === "") return undefined;
+  return { kind, text: typeof value === "string" ? value : JSON.stringify(value) };
+}
+
+function withSessionArgument(definition: ToolDefinition): ToolDefinition {
+  if (!ownFunctions.includes(definition.name)) return definition;
+  const { inputSchema } = definition;
+  const properties = { ...(inputSchema.properties as JsonObject), session: sessionProperty };
+  return { ...definition, inputSchema: { ...inputSchema, properties } };
+}

@@ -1,0 +1,24 @@
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { isObject } from "../../../bash/text/json.js";
+import { createServer } from "../server.js";
+import type { McpRequest } from "./mcp-request.js";
+
+/** Protocol 2026-07-28. Each request has a handler of its own, so a subscriber hears only of its own tools. */
+export async function serveModern(mcp: McpRequest, body: unknown): Promise<Response> {
+  const method = isObject(body) && body.method;
+  const instructions = method === "server/discover" ? await mcp.instructions() : undefined;
+  const handler = createMcpHandler(
+    () =>
+      createServer({
+        instructions,
+        definitions: (context) => mcp.definitions(context),
+        call: (params, context) =>
+          mcp.hub.calls.serve(mcp.subject, mcp.sessionOf(params), context, (options) => mcp.call(params, options)),
+      }),
+    { legacy: "reject" },
+  );
+  const release = method === "subscriptions/listen" && mcp.hold(handler.notify.toolsChanged, handler.close);
+  const response = await handler.fetch(mcp.request, { parsedBody: body });
+  if (release && !response.headers.get("content-type")?.startsWith("text/event-stream")) release();
+  return response;
+}

@@ -1,0 +1,29 @@
+import { isSpecType, type Tool } from "@modelcontextprotocol/server";
+import QuickLRU from "quick-lru";
+import type { JsonSchema, ToolDefinition } from "../../tools/protocol/source.js";
+
+const verdicts = new QuickLRU<string, boolean>({ maxSize: 5000 });
+
+/** Clients compile every output schema as they list, much as this does. */
+async function compiles(schema: JsonSchema): Promise<boolean> {
+  const key = JSON.stringify(schema);
+  if (!verdicts.has(key)) {
+    const { Ajv } = await import("ajv");
+    try {
+      new Ajv({ strict: false, validateSchema: false, meta: false, logger: false }).compile(schema);
+      verdicts.set(key, true);
+    } catch {
+      verdicts.set(key, false);
+    }
+  }
+  return verdicts.get(key) as boolean;
+}
+
+/** The tool without the fields for which a client would refuse the whole list, `shell` included. */
+export async function listable({ outputSchema, ...rest }: ToolDefinition): Promise<Tool> {
+  const tool = { ...rest, ...(outputSchema && (await compiles(outputSchema)) && { outputSchema }) };
+  if (isSpecType.Tool(tool)) return tool as Tool;
+  const least = { name: rest.name, inputSchema: { type: "object" } };
+  const sound = Object.entries(tool).filter(([key, value]) => isSpecType.Tool({ ...least, [key]: value }));
+  return { ...least, ...Object.fromEntries(sound) } as Tool;
+}

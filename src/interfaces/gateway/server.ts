@@ -1,0 +1,72 @@
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  type ElicitRequestParams,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  isSpecType,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import packageJson from "../../../package.json" with { type: "json" };
+import { longestWaitMs } from "../../bash/runtime/waiting.js";
+import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
+import type { CallOptions } from "../library/types.js";
+import { type Ask, askingThrough, progressTo } from "./client-link.js";
+import { listable } from "./listable.js";
+
+/** A client's first requests wait no longer than this for slow sources. It hears of later tools by `list_changed`. */
+export const patienceMs = 5000;
+
+/** What a server answers with. */
+export interface Service {
+  instructions: string | undefined;
+  definitions(context: ServerContext): Promise<ToolDefinition[]>;
+  call(params: CallToolRequestParams, context: ServerContext): Promise<ToolResult | InputRequiredResult>;
+}
+
+/** An MCP server for one connection or request, in either era of the protocol. */
+export function createServer(service: Service): Server {
+  const server = new Server(
+    { name: "mcpsh", version: packageJson.version },
+    { capabilities: { tools: { listChanged: true } }, instructions: service.instructions },
+  );
+  const outputSchemas = new Map<string, JsonSchema | undefined>();
+
+  server.setRequestHandler("tools/list", async (_, context) => {
+    const tools = await Promise.all((await service.definitions(context)).map(listable));
+    for (const { name, outputSchema } of tools) outputSchemas.set(name, outputSchema);
+    return { tools };
+  });
+
+  server.setRequestHandler("tools/call", async ({ params }, context) => {
+    const result = await service.call(params, context);
+    if (isInputRequiredResult(result)) return result;
+    return server.projectCallToolResult(withValidBlocks(result as ToolResult), outputSchemas.get(params.name));
+  });
+  return server;
+}
+
+/** Before 2026-07-28 a server sends requests of its own, so a call simply waits for the answer. */
+export function legacyOptions(context: ServerContext, capabilities: unknown): CallOptions {
+  const ask: Ask = (question, signal) => {
+    const params = (
+      question.mode === "url" ? { elicitationId: crypto.randomUUID(), ...question } : question
+    ) as unknown;
+    const request = { method: "elicitation/create", params: params as ElicitRequestParams } as const;
+    return context.mcpReq.send(request, { signal, timeout: longestWaitMs }) as Promise<Answer>;
+  };
+  return {
+    signal: context.mcpReq.signal,
+    onProgress: progressTo(() => context),
+    ...askingThrough(ask, capabilities),
+  };
+}
+
+/** The SDK would turn a result with one unknown block into an error, after the tool has run. */
+function withValidBlocks(result: ToolResult): CallToolResult {
+  const content = result.content.map((block) =>
+    isSpecType.ContentBlock(block) ? block : { type: "text", text: JSON.stringify(block) },
+  );
+  return { ...result, content } as CallToolResult;
+}

@@ -1,0 +1,179 @@
+import { randomBytes } from "node:crypto";
+import pTimeout from "p-timeout";
+import { Budget } from "../../../bash/runtime/budget.js";
+import { messageOf, Stop } from "../../../bash/runtime/errors.js";
+import { now } from "../../../bash/runtime/scheduler.js";
+import { idOf } from "../../../bash/text/ids.js";
+import type { JsonObject } from "../../../bash/text/json.js";
+import { withLine } from "../../../tools/protocol/results.js";
+import type { ToolResult } from "../../../tools/protocol/source.js";
+import type { GatewaySettings } from "../../config/gateway-schema.js";
+import type { Engine } from "../../library/engine.js";
+import { type HostOptions, windDownMs } from "../../library/run.js";
+import { ShellSession } from "../../library/session.js";
+import { slowSave } from "../../storage/store.js";
+import type { Admission } from "../limits/admission.js";
+import { Refusal, tryLater } from "../limits/refusal.js";
+import { handleLine, unsavedLine } from "./notices.js";
+import type { Registry, Turn } from "./registry.js";
+import type { Relay } from "./relay.js";
+
+/** How a client names a session: by the older protocol's id, by a key of its own, or by a handle of ours. */
+export interface SessionName {
+  kind: "id" | "key" | "handle";
+  text: string;
+}
+
+/** What is said on a session's topic, whose name is its id. */
+export type SessionNews = { ended: true } | { skillsChanged: true } | { callWaiting: true } | { fromClient: unknown };
+
+interface Parts {
+  engine: Engine;
+  /** Notes a key's session id, and tells whether it was noted before. */
+  mark(id: string): Promise<boolean>;
+  registry: Registry;
+  relay: Relay;
+  admission: Admission;
+  settings: GatewaySettings;
+}
+
+/** The caller is part of the id, so no name can lead to another caller's session. */
+export function sessionId(subject: string | undefined, { kind, text }: SessionName): string {
+  return idOf("session", subject ?? null, kind, text);
+}
+
+/** Most calls get their turn sooner, and need not tell the other replicas. */
+const noticeWaitMs = 50;
+
+const expiredAdvice: Record<SessionName["kind"], string> = {
+  id: "Connect again for a new one.",
+  key: "Call again to go on in a new one.",
+  handle: 'Call again without "session" for a new one.',
+};
+
+export function expired(kind: SessionName["kind"]): Refusal {
+  const news = "this session has expired or is unknown, so its variables and unsaved files are gone";
+  return new Refusal(404, `${news}. Nothing was run. ${expiredAdvice[kind]}`);
+}
+
+/** Takes each call to its conversation's session. */
+export class Conversations {
+  private readonly parts: Parts;
+  /** By session id. Calls that come together share one, so that all of them hear of an expiry. */
+  private readonly openings = new Map<string, Promise<void>>();
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+  }
+
+  /** Starts a session under a random name. */
+  async start(subject: string | undefined, kind: "id" | "handle", capabilities: object = {}): Promise<SessionName> {
+    const name = { kind, text: randomBytes(12).toString("base64url") };
+    await this.create(subject, name, capabilities);
+    return name;
+  }
+
+  async end(id: string): Promise<void> {
+    await this.parts.registry.end(id);
+    this.parts.relay.publish<SessionNews>(id, { ended: true });
+  }
+
+  async endIdle(): Promise<void> {
+    const { registry, relay, settings } = this.parts;
+    for (const id of await registry.endIdle(settings.sessionIdleMs)) relay.publish<SessionNews>(id, { ended: true });
+  }
+
+  /** Without a name, the call starts a session, and its answer gives the handle. */
+  async call(name: SessionName | undefined, tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
+    const started = now();
+    const { given, id, turn } = await this.enter(name, options);
+    const { session } = turn;
+    const { active } = session.workspace;
+    const line = name ? undefined : handleLine(given.text, this.parts.engine.maxOutputChars);
+    const reservedChars = line ? line.length + 1 : 0;
+    let result: ToolResult;
+    let unsaved: string | undefined;
+    try {
+      result = await session.call(tool, args, { ...options, spentMs: now() - started, reservedChars });
+    } finally {
+      unsaved = await this.leave(turn, started);
+    }
+    if (active !== session.workspace.active) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
+    if (!name) result = { ...withLine(result, line), _meta: { "mcpsh/session": given.text } };
+    return unsaved === undefined ? result : { ...withLine(result, unsavedLine(unsaved)), isError: true };
+  }
+
+  /** For a direct tool outside any conversation, which leaves nothing to keep. */
+  callOnce(tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
+    return new ShellSession(this.parts.engine).call(tool, args, options);
+  }
+
+  private async enter(
+    name: SessionName | undefined,
+    { caller, signal }: HostOptions,
+  ): Promise<{ given: SessionName; id: string; turn: Turn }> {
+    const { engine, registry, relay } = this.parts;
+    const wait = new Budget(engine.timeoutMs - windDownMs(engine.timeoutMs));
+    const cancel = (): void => wait.stop(new Stop("cancelled"));
+    signal?.addEventListener("abort", cancel);
+    try {
+      const given = name ?? (await wait.race(this.start(caller?.subject, "handle")));
+      const id = sessionId(caller?.subject, given);
+      if (given.kind === "key") await wait.race(this.opening(id, () => this.openKeyed(caller?.subject, given)));
+      const notice = setTimeout(() => relay.publish<SessionNews>(id, { callWaiting: true }), noticeWaitMs);
+      const turn = await registry.enter(id, wait, name !== undefined).finally(() => clearTimeout(notice));
+      if (!turn) throw expired(given.kind);
+      return { given, id, turn };
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      throw tryLater(503, "an earlier call of this session had not ended, or the store did not answer");
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      wait.close();
+    }
+  }
+
+  /** Gives the cause if the session is not saved. The answer is due by `timeoutMs`, whatever the store does. */
+  private leave(turn: Turn, started: number): Promise<string | undefined> {
+    const { timeoutMs } = this.parts.engine;
+    const marginMs = windDownMs(timeoutMs) / 8;
+    const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);
+    return pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);
+  }
+
+  private opening(id: string, open: () => Promise<void>): Promise<void> {
+    const opening = this.openings.get(id) ?? open().finally(() => this.openings.delete(id));
+    this.openings.set(id, opening);
+    return opening;
+  }
+
+  /** A key outlives its session. The store remembers it, so that an empty session never passes for the old one. */
+  private async openKeyed(subject: string | undefined, name: SessionName): Promise<void> {
+    const { registry, mark } = this.parts;
+    const id = sessionId(subject, name);
+    if ((await registry.find(id)) || !(await this.create(subject, name, {}))) return;
+    const isKnown = await mark(id).catch(async (error: unknown) => {
+      await registry.end(id);
+      throw error;
+    });
+    if (isKnown) throw expired("key");
+  }
+
+  /** It counts after adding, so that sessions which start together cannot pass a limit. */
+  private async create(subject: string | undefined, name: SessionName, capabilities: object): Promise<boolean> {
+    const { registry, admission, settings } = this.parts;
+    admission.checkMemory();
+    const [id, owner] = [sessionId(subject, name), idOf("caller", subject ?? null)];
+    if (!(await registry.create({ id, owner, capabilities, provisional: name.kind === "handle" }))) return false;
+    const { all, own } = await registry.count(owner);
+    const limit =
+      own > settings.maxSessionsPerCaller ? "maxSessionsPerCaller" : all > settings.maxSessions && "maxSessions";
+    if (!limit || (await registry.endProvisional(owner))) return true;
+    await registry.end(id);
+    throw tryLater(
+      limit === "maxSessions" ? 503 : 429,
+      `too many sessions (gateway.${limit} is ${settings[limit]})`,
+      60,
+    );
+  }
+}

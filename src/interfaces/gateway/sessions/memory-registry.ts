@@ -1,0 +1,121 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import type { Budget } from "../../../bash/runtime/budget.js";
+import type { Engine } from "../../library/engine.js";
+import { ShellSession } from "../../library/session.js";
+import { KeyedMutex } from "../../storage/keyed-mutex.js";
+import { type Admission, idleRoom } from "../limits/admission.js";
+import type { NewSession, Registry, SessionRecord, Turn } from "./registry.js";
+
+interface Held extends NewSession {
+  usedAt: number;
+  /** After its last call. */
+  size: number;
+  /** Made at the first call. */
+  session?: ShellSession;
+}
+
+/** Sessions that live as long as this process. */
+export class MemoryRegistry implements Registry {
+  private readonly engine: Engine;
+  private readonly admission: Admission;
+  private readonly all = new Map<string, Held>();
+  /** Oldest first. */
+  private readonly byOwner = new Map<string, Set<Held>>();
+  private readonly mutex = new KeyedMutex();
+
+  constructor(engine: Engine, admission: Admission) {
+    this.engine = engine;
+    this.admission = admission;
+  }
+
+  async create(session: NewSession): Promise<boolean> {
+    if (this.all.has(session.id)) return false;
+    const held = { ...session, usedAt: Date.now(), size: 0 };
+    this.all.set(held.id, held);
+    this.byOwner.set(held.owner, (this.byOwner.get(held.owner) ?? new Set<Held>()).add(held));
+    return true;
+  }
+
+  async find(id: string): Promise<SessionRecord | undefined> {
+    const held = this.all.get(id);
+    if (!held) return undefined;
+    held.usedAt = Date.now();
+    return { capabilities: held.capabilities, skills: held.session?.workspace.active ?? [] };
+  }
+
+  async enter(id: string, wait: Budget, isReturn: boolean): Promise<Turn | undefined> {
+    const endTurn = await this.mutex.enter(id, wait);
+    const held = this.all.get(id);
+    if (!held) return void endTurn();
+    held.provisional &&= !isReturn;
+    held.session ??= new ShellSession(this.engine);
+    const { session } = held;
+    const leave = async (): Promise<void> => {
+      held.usedAt = Date.now();
+      held.size = session.workspace.size;
+      this.makeRoom();
+      endTurn();
+    };
+    return { session, leave };
+  }
+
+  async count(owner: string): Promise<{ all: number; own: number }> {
+    return { all: this.all.size, own: this.byOwner.get(owner)?.size ?? 0 };
+  }
+
+  async end(id: string): Promise<void> {
+    const held = this.all.get(id);
+    if (held) this.remove(held);
+  }
+
+  async endProvisional(owner: string): Promise<boolean> {
+    for (const held of this.byOwner.get(owner) ?? []) {
+      if (!held.provisional || !held.session || this.mutex.isBusy(held.id)) continue;
+      this.remove(held);
+      return true;
+    }
+    return false;
+  }
+
+  async endIdle(idleMs: number): Promise<string[]> {
+    this.makeRoom();
+    const cutoff = Date.now() - idleMs;
+    const idle = [...this.all.values()].filter(({ id, usedAt }) => usedAt < cutoff && !this.mutex.isBusy(id));
+    for (const held of idle) this.remove(held);
+    return idle.map(({ id }) => id);
+  }
+
+  async check(): Promise<void> {}
+
+  async close(): Promise<void> {}
+
+  /** Refusing new sessions is not enough, since the old ones can grow. The largest idle ones make way. */
+  private makeRoom(): void {
+    if (!this.admission.isShortOfMemory) return;
+    const idle = [...this.all.values()].filter(({ id }) => !this.mutex.isBusy(id));
+    const room = idleRoom(this.admission.settings);
+    let total = idle.reduce((sum, { size }) => sum + size, 0);
+    if (total <= room) return;
+    for (const held of idle.sort((a, b) => b.size - a.size)) {
+      // Well below the mark, so that the next call does not bring on another collection.
+      if (total <= room / 2) break;
+      this.remove(held);
+      total -= held.size;
+    }
+    setImmediate(collectGarbage);
+  }
+
+  private remove(held: Held): void {
+    const owned = this.byOwner.get(held.owner);
+    this.all.delete(held.id);
+    owned?.delete(held);
+    if (owned?.size === 0) this.byOwner.delete(held.owner);
+  }
+}
+
+/** A process that only refuses calls would never get to it, and so would stay over its limit. */
+function collectGarbage(): void {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+}

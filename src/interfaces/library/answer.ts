@@ -1,0 +1,40 @@
+import { endedLine } from "../../bash/text/text.js";
+import type { Attachment } from "../../tools/policy/access.js";
+import type { ContentBlock, ToolResult } from "../../tools/protocol/source.js";
+import type { Capture } from "./capture.js";
+import type { SavedOutputs } from "./saved-outputs.js";
+import type { RunResult } from "./types.js";
+
+/** The streams of a finished run, and the text that the model reads. */
+export async function present(
+  capture: Capture,
+  exitCode: number,
+  maxChars: number,
+  outputs: SavedOutputs,
+): Promise<Pick<RunResult, "text" | "stdout" | "stderr" | "truncated">> {
+  capture.end();
+  const { merged } = capture;
+  const [stdout, stderr] = [capture.stdout.text, capture.stderr.text];
+  const status = exitCode === 0 ? "" : `[exit ${exitCode}]`;
+  if (merged !== undefined) {
+    const text = status ? endedLine(merged) + status : merged;
+    if (text.length <= maxChars) return { text, stdout, stderr, truncated: false };
+  }
+  const { cutToFit, shortenPages } = await import("./cap.js");
+  const rest = endedLine(stderr) + status;
+  const shortened = shortenPages(stdout, capture.pages, maxChars - rest.length);
+  if (shortened) return { text: shortened + rest, stdout, stderr, truncated: true };
+  const path = outputs.nextPath();
+  const save = (stream: "stdout" | "stderr"): string | undefined =>
+    outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream].raw);
+  return { text: cutToFit({ stdout, stderr, status, maxChars, save }), stdout, stderr, truncated: true };
+}
+
+export function toToolResult({ text, attachments, exitCode }: RunResult): ToolResult {
+  return { content: [{ type: "text", text }, ...attachments.map(blockOf)], ...(exitCode !== 0 && { isError: true }) };
+}
+
+function blockOf({ type, path, mimeType, data }: Attachment): ContentBlock {
+  if (type !== "resource") return { type, mimeType, data };
+  return { type, resource: { uri: `mcpsh:${path}`, mimeType, blob: data } };
+}

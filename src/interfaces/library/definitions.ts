@@ -1,0 +1,139 @@
+import { atMost } from "../../bash/runtime/waiting.js";
+import { cleanText, clip, firstSentence, oneLine } from "../../bash/text/prose.js";
+import { mayDestroy } from "../../tools/catalog/globs.js";
+import { type NamedTool, wordOf } from "../../tools/catalog/names.js";
+import { shortList } from "../../tools/policy/call-record.js";
+import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
+import type { RequestScope } from "./request-scope.js";
+
+/** A token is at least a byte, so this bounds what the names can cost. */
+const maxSourceBytes = 90;
+/** How long a listing waits for sources that could only change the annotations of `shell`. */
+const annotationPatienceMs = 1500;
+
+const readSkillSchema = {
+  type: "object",
+  properties: { slugs: { type: "array", items: { type: "string" } } },
+  required: ["slugs"],
+};
+
+const findTools: ToolDefinition = {
+  name: "find_tools",
+  description: "Get the full definitions of tools before calling them: by exact names, or the best 10 for a query.",
+  inputSchema: {
+    type: "object",
+    properties: { names: { type: "array", items: { type: "string" } }, query: { type: "string" } },
+  },
+  annotations: { readOnlyHint: true },
+};
+
+/** The functions to list, from what the sources have said so far. */
+export function definitionsFor(scope: RequestScope): ToolDefinition[] {
+  const direct = [...scope.view().direct];
+  const inSearchMode = scope.toolMode === "search";
+  return [
+    shellDefinition(scope),
+    ...(scope.offersSkills ? [readSkillDefinition(scope)] : []),
+    ...(inSearchMode ? [findTools] : []),
+    ...direct.map(inSearchMode ? briefDefinition : fullDefinition),
+  ];
+}
+
+/** Waits, for at most `patienceMs`, for the sources whose answers could change the definitions. */
+export async function settleDefinitions(scope: RequestScope, patienceMs: number): Promise<void> {
+  const { catalog, skills, config } = scope.engine;
+  const { admitted } = scope.view();
+  const listings = admitted.filter(({ status }) => status.state === "starting").map((source) => source.listed());
+  const needed = [...skills.pending(admitted), ...(catalog.rules.allowsDirectTools ? listings : [])];
+  if (needed.length > 0) await atMost(patienceMs, Promise.all([...needed, ...listings]));
+  else if (listings.length > 0 && !config.policy?.readOnly) {
+    const isDecided = (): boolean => scope.widestView().commands.some((tool) => mayDestroy(tool.definition));
+    const decided = new Promise<void>((resolve) => {
+      for (const listing of [Promise.resolve(), ...listings]) void listing.then(() => isDecided() && resolve());
+    });
+    await atMost(Math.min(patienceMs, annotationPatienceMs), Promise.race([decided, Promise.all(listings)]));
+  }
+}
+
+export function fullDefinition({ name, definition }: NamedTool): ToolDefinition {
+  return { ...definition, name };
+}
+
+function briefDefinition({ name, definition: { description, annotations } }: NamedTool): ToolDefinition {
+  return {
+    name,
+    description: firstSentence(description, 120),
+    inputSchema: { type: "object" },
+    ...(annotations && { annotations }),
+  };
+}
+
+/** The text depends on the config alone, never on a tool list, so that prompt caches hold. */
+function shellDefinition(scope: RequestScope): ToolDefinition {
+  const { timeoutMs, maxOutputChars } = scope.engine;
+  return {
+    name: "shell",
+    description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope)}.
+Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
+Do many steps in one call with pipes, loops, jq, grep, sed and awk, and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
+Variables, functions and files last between calls. Files are virtual, and only tools reach the outside: there is no curl, python or node.`,
+    inputSchema: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
+    annotations: annotationsOfShell(scope),
+  };
+}
+
+function sourcesClause(scope: RequestScope): string {
+  if (scope.sources?.length === 0) return " (none now: this session has no sources)";
+  const { mcpServers = {} } = scope.engine.config;
+  const names = scope
+    .view()
+    .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
+    .map(({ name }) => wordOf(name));
+  let bytes = 0;
+  const fitting = names.filter((name) => {
+    bytes += Buffer.byteLength(name) + 2;
+    return bytes <= maxSourceBytes;
+  });
+  return fitting.length > 0 ? ` (sources: ${shortList(names, fitting.length)})` : "";
+}
+
+/** They cover what any skill could reveal, so that reading one changes nothing here. A source not yet listed may do anything. */
+function annotationsOfShell(scope: RequestScope): ToolAnnotations {
+  const { commands, admitted } = scope.widestView();
+  const isUnknown =
+    !scope.engine.config.policy?.readOnly &&
+    admitted.some(({ status, tools }) => tools.length === 0 && ["starting", "failed"].includes(status.state));
+  return {
+    readOnlyHint: !isUnknown && commands.every(({ definition }) => definition.annotations?.readOnlyHint === true),
+    destructiveHint: isUnknown || commands.some(({ definition }) => mayDestroy(definition)),
+  };
+}
+
+export function skillLines(scope: RequestScope): string[] {
+  return [...scope.skills().values()].map(({ slug, description }) =>
+    description ? `${slug}: ${clip(oneLine(description), 1024)}` : slug,
+  );
+}
+
+export function readSkillDefinition(scope: RequestScope): ToolDefinition {
+  const purpose =
+    "Read the skills that fit the task before starting it. They become the active skills, with their tools";
+  return {
+    name: "read_skill",
+    description: [`${purpose}, in place of any before; [] clears them.`, ...skillLines(scope)].join("\n"),
+    inputSchema: readSkillSchema,
+    annotations: { readOnlyHint: true },
+  };
+}
+
+export async function instructionsFor(scope: RequestScope, patienceMs: number): Promise<string> {
+  const { mcpServers } = scope.engine.config;
+  const trusted = (): Source[] =>
+    scope.view().sources.filter(({ name }) => mcpServers?.[name]?.allowClientInstructions);
+  if (trusted().length === 0) return "";
+  await atMost(patienceMs, Promise.all(trusted().map((source) => source.listed())));
+  return trusted()
+    .filter(({ instructions }) => instructions)
+    .map(({ name, instructions }) => `# ${name}\n${cleanText(instructions)}`)
+    .join("\n\n");
+}

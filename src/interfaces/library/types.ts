@@ -1,0 +1,140 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import type { Limits } from "../../bash/runtime/limits.js";
+import type { AuditEvent, Callbacks, Caller, CallHook, Skill } from "../../tools/policy/control.js";
+import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
+import type { FunctionTool } from "../../tools/sources/function-source.js";
+import type { ConnectedClient, ServerConfig } from "../../tools/sources/server-config.js";
+
+export type ToolMode = "normal" | "search";
+
+export interface Policy {
+  /** Globs of full names. `@destructive` stands for every tool that may destroy something. */
+  deny?: readonly string[];
+  /** Globs of the tools that need a person's approval for each call. */
+  ask?: readonly string[];
+  /** Admits only tools that declare `readOnlyHint`. */
+  readOnly?: boolean;
+  /** How long a person may take to answer. Five minutes by default. */
+  askTimeoutMs?: number;
+  /** 1,000 by default. */
+  maxCallsPerRun?: number;
+  /** For each source; further calls wait. 16 by default. */
+  maxConcurrentCalls?: number;
+  webhook?: { url: string; headers?: Record<string, string>; timeoutMs?: number };
+}
+
+/** The options that only code can give. */
+export interface Handlers extends Callbacks {
+  /** Runs before each tool call, and may block it or supply its result. If it throws, the call is blocked. */
+  beforeCall?: CallHook;
+  onAudit?: (event: AuditEvent) => void;
+  /** For the operator, as when a pattern matches no tool. By default it is a process warning. */
+  onWarning?: (message: string) => void;
+}
+
+export interface ShellOptions extends Handlers {
+  mcpServers?: Record<string, ServerConfig | ConnectedClient>;
+  tools?: readonly FunctionTool[];
+  /** The files that each new session starts with. */
+  files?: Record<string, string>;
+  bashOptions?: {
+    toolList?: readonly string[];
+    toolExclusionMode?: "WhiteList" | "BlackList";
+    allowDataPersistence?: boolean;
+  };
+  timeoutMs?: number;
+  maxOutputChars?: number;
+  limits?: Partial<Limits>;
+  policy?: Policy;
+  /** A string is the path of a JSON Lines file, of a folder with a `SKILL.md`, or of a folder of such folders. */
+  skills?: readonly (Skill | string)[];
+  hideToolsWithoutSkill?: boolean;
+  alwaysVisibleTools?: readonly string[];
+  toolMode?: ToolMode;
+  /** The tool globs that each scope grants. Once set, a caller has only what its scopes grant. */
+  scopes?: Record<string, readonly string[]>;
+  /** Where `allowDataPersistence` keeps workspaces: a folder, or a `postgres://` URL. */
+  store?: string;
+  audit?: { file?: string; includeScripts?: boolean; includeArguments?: boolean };
+}
+
+/** Who is asking, and for what part of the catalog. Given with one call, it holds for that call. */
+export interface Audience {
+  caller?: Caller;
+  /** Source names. An empty list means none. A call's list can only narrow its session's. */
+  sources?: readonly string[];
+  toolMode?: ToolMode;
+}
+
+/** A session as JSON. Only the version is meant to be read. */
+export interface SessionState {
+  readonly version: number;
+}
+
+export interface SessionOptions extends Audience {
+  files?: Record<string, string>;
+  /** From `snapshot()`, to go on where that session was. */
+  state?: SessionState;
+}
+
+export interface CallOptions extends Audience, Callbacks {
+  signal?: AbortSignal;
+}
+
+export interface RunOptions extends CallOptions {
+  stdin?: string | Uint8Array;
+}
+
+export interface RunResult {
+  /** What the model reads: stdout and stderr in the order written, then `[exit N]`, within `maxOutputChars`. */
+  text: string;
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  timedOut: boolean;
+  /** Whether `text` was cut. */
+  truncated: boolean;
+  attachments: Attachment[];
+}
+
+export interface FileInfo {
+  name: string;
+  type: "file" | "directory" | "symlink" | "device";
+  /** In bytes; 0 for anything but a file. */
+  size: number;
+  modified: Date;
+}
+
+/** A session's virtual files. Relative paths start at `/home/workspace`. A path's error has a `code`, such as `ENOENT`. */
+export interface Files {
+  /** Bytes that are not UTF-8 become U+FFFD. */
+  readText(path: string): Promise<string>;
+  readBytes(path: string): Promise<Uint8Array>;
+  /** Replaces the file in one step, and makes any missing directories. */
+  write(path: string, content: string | Uint8Array): Promise<void>;
+  list(directory?: string): Promise<FileInfo[]>;
+  remove(path: string, options?: { recursive?: boolean }): Promise<void>;
+}
+
+/** Variables, functions, files and active skills. Its scripts run one at a time, in order. */
+export interface Session {
+  readonly files: Files;
+  /** The functions to give a model: `shell`, then any others. */
+  definitions(audience?: Audience): Promise<ToolDefinition[]>;
+  /** The instructions of the servers that have `allowClientInstructions`, for a system prompt. */
+  instructions(audience?: Audience): Promise<string>;
+  run(script: string, options?: RunOptions): Promise<RunResult>;
+  /** Answers a model's call to any of the definitions. A failure is a result with `isError`. */
+  call(name: string, args?: Record<string, unknown>, options?: CallOptions): Promise<ToolResult>;
+  /** Calls the listener when the definitions differ from those last given. Returns the function that removes it. */
+  onDefinitionsChange(listener: () => void): () => void;
+  snapshot(): SessionState;
+}
+
+/** A first session, and the connections that all sessions share. */
+export interface Shell extends Session, AsyncDisposable {
+  session(options?: SessionOptions): Session;
+  /** Cancels what is running and ends every source. */
+  close(): Promise<void>;
+}

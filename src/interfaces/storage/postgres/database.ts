@@ -1,0 +1,111 @@
+import type { Client, ClientConfig, Pool, PoolClient } from "pg";
+import { Secrets } from "../../../tools/sources/secrets.js";
+import { ConfigError } from "../../config/errors.js";
+import { checkVersion, StoreError } from "../store.js";
+import { createTables } from "./schema.js";
+
+export type Query = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
+
+type Driver = typeof import("pg");
+
+/** Connections to PostgreSQL. It comes back by itself after an outage, and each fault is a `StoreError`. */
+export class Database {
+  private readonly driver: Driver;
+  private readonly settings: ClientConfig;
+  private readonly pool: Pool;
+  private readonly secrets = new Secrets();
+  private prepared: Promise<void> | undefined;
+
+  static async open(url: string): Promise<Database> {
+    const driver = await import("pg").catch(() => {
+      throw new ConfigError("store: PostgreSQL needs the package pg. Install it beside mcpsh: npm install pg");
+    });
+    return new Database(driver, url);
+  }
+
+  private constructor(driver: Driver, url: string) {
+    this.driver = driver;
+    this.secrets.add("store", url);
+    this.settings = {
+      connectionString: url,
+      fallback_application_name: "mcpsh",
+      connectionTimeoutMillis: 5000,
+      query_timeout: 20_000,
+      idle_in_transaction_session_timeout: 20_000,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
+    };
+    this.pool = new driver.Pool({ ...this.settings, allowExitOnIdle: true });
+    // A broken connection fails its own query, or is dropped while idle.
+    this.pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  }
+
+  readonly query: Query = async (sql, ...values) => {
+    await this.prepare();
+    return this.queryOn(this.pool)(sql, ...values);
+  };
+
+  async transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    await this.prepare();
+    const client = await this.explained(() => this.pool.connect());
+    const query = this.queryOn(client);
+    try {
+      await query("begin");
+      const result = await work(query);
+      await query("commit");
+      client.release();
+      return result;
+    } catch (error) {
+      // Ending the connection rolls back, even where it is the connection that failed.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  /** A connection outside the pool, for locks and notifications that last as long as it does. */
+  async connect(): Promise<{ client: Client; query: Query }> {
+    const client = await this.explained(async () => {
+      const made = new this.driver.Client(this.settings).on("error", () => {});
+      await made.connect();
+      return made;
+    });
+    return { client, query: this.queryOn(client) };
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+
+  private prepare(): Promise<void> {
+    this.prepared ??= this.setUp().catch((error: unknown) => {
+      this.prepared = undefined;
+      throw error;
+    });
+    return this.prepared;
+  }
+
+  private async setUp(): Promise<void> {
+    const query = this.queryOn(this.pool);
+    const [{ found } = { found: null }] = await query<{ found: unknown }>(
+      "select to_regclass('mcpsh_format') as found",
+    );
+    if (!found) await query(createTables);
+    const [format] = await query<{ version: number }>("select version from mcpsh_format");
+    checkVersion(format?.version);
+  }
+
+  private queryOn(client: Pool | PoolClient | Client): Query {
+    return async (sql, ...values) => (await this.explained(() => client.query(sql, values))).rows;
+  }
+
+  private async explained<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      // A system error's message names the database's address, which is not for callers.
+      const { code = "", message } = error as NodeJS.ErrnoException;
+      const cause = code.startsWith("E") ? code : this.secrets.hideAll(message);
+      throw new StoreError(`the database is unavailable (${cause})`);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+import type { Skill } from "../policy/control.js";
+import type { Source } from "../protocol/source.js";
+import { compileGlobs, matchesAny, type ToolGlob } from "./globs.js";
+import { type NamedTool, prefixOf, wordOf } from "./names.js";
+
+export interface RuleSettings {
+  bashOptions?: { toolList?: readonly string[]; toolExclusionMode?: "WhiteList" | "BlackList" };
+  policy?: { deny?: readonly string[]; ask?: readonly string[]; readOnly?: boolean };
+  scopes?: Record<string, readonly string[]>;
+  hideToolsWithoutSkill?: boolean;
+  alwaysVisibleTools?: readonly string[];
+}
+
+/** What makes one session's view of the catalog differ from another's. */
+export interface Viewpoint {
+  readonly scopes: readonly string[];
+  /** `undefined` is every source. */
+  readonly sources: readonly string[] | undefined;
+  /** The slugs of the active skills. */
+  readonly skills: readonly string[];
+}
+
+/** The first rule that hides a tool. The caller may be told of the last three, but not of the first two. */
+export type Refusal = "narrowed" | "scope" | "deny" | "readOnly" | "skill";
+
+interface Globs {
+  toolList: ToolGlob[] | undefined;
+  deny: ToolGlob[];
+  ask: ToolGlob[];
+  scopes: Map<string, ToolGlob[]> | undefined;
+}
+
+/** Decides where a tool appears and who may run it. */
+export class Rules {
+  readonly settings: RuleSettings;
+  readonly skills: readonly Skill[];
+  private readonly globs: Globs;
+
+  private constructor(settings: RuleSettings, skills: readonly Skill[], globs: Globs) {
+    this.settings = settings;
+    this.skills = skills;
+    this.globs = globs;
+  }
+
+  static async compile(settings: RuleSettings, skills: readonly Skill[]): Promise<Rules> {
+    const { bashOptions, policy, scopes } = settings;
+    const granted = new Map<string, ToolGlob[]>();
+    for (const [scope, patterns] of Object.entries(scopes ?? {})) granted.set(scope, await compileGlobs(patterns));
+    return new Rules(settings, skills, {
+      toolList: bashOptions?.toolList && (await compileGlobs(bashOptions.toolList)),
+      deny: await compileGlobs(policy?.deny),
+      ask: await compileGlobs(policy?.ask),
+      scopes: scopes && granted,
+    });
+  }
+
+  get allowsDirectTools(): boolean {
+    return this.globs.toolList !== undefined;
+  }
+
+  /** Every pattern, with the config key that holds it. */
+  get patterns(): [key: string, glob: ToolGlob][] {
+    const { toolList = [], deny, ask, scopes = [] } = this.globs;
+    const lists: [string, ToolGlob[]][] = [
+      ["bashOptions.toolList", toolList],
+      ["policy.deny", deny],
+      ["policy.ask", ask],
+      ...[...scopes].map(([scope, globs]): [string, ToolGlob[]] => [`scopes.${scope}`, globs]),
+    ];
+    return lists.flatMap(([key, globs]) => globs.map((glob): [string, ToolGlob] => [key, glob]));
+  }
+
+  isCommand(tool: NamedTool): boolean {
+    const { toolList } = this.globs;
+    return !toolList || matchesAny(toolList, tool) !== (this.settings.bashOptions?.toolExclusionMode === "BlackList");
+  }
+
+  /** For mcpsh's own functions, which a wide pattern is not meant to catch. */
+  deniesByName(name: string): boolean {
+    return this.settings.policy?.deny?.includes(name) ?? false;
+  }
+
+  needsApproval(tool: NamedTool): boolean {
+    return matchesAny(this.globs.ask, tool);
+  }
+
+  /** Whether the source is within the session's reach, whatever its tools turn out to be. */
+  admits(source: Source, { scopes, sources }: Viewpoint): boolean {
+    const granted = this.grantedBy(scopes);
+    return (sources?.includes(source.name) ?? true) && (granted?.some((glob) => glob.reaches(source)) ?? true);
+  }
+
+  /** Gives the judge of tools for one viewpoint. */
+  judge({ scopes, sources, skills }: Viewpoint): (tool: NamedTool) => Refusal | undefined {
+    const { policy, hideToolsWithoutSkill, alwaysVisibleTools = [] } = this.settings;
+    const granted = this.grantedBy(scopes);
+    const active = this.skills.filter(({ slug }) => skills.includes(slug));
+    const revealed = new Set([...alwaysVisibleTools, ...active.flatMap(toolNamesOf)].map(comparable));
+    return (tool) => {
+      if (sources && !sources.includes(tool.source.name)) return "narrowed";
+      if (granted && !matchesAny(granted, tool)) return "scope";
+      if (matchesAny(this.globs.deny, tool)) return "deny";
+      if (policy?.readOnly && tool.definition.annotations?.readOnlyHint !== true) return "readOnly";
+      return hideToolsWithoutSkill && !revealed.has(comparable(tool.name)) ? "skill" : undefined;
+    };
+  }
+
+  skillsRevealing(tool: NamedTool): Skill[] {
+    return this.skills.filter((skill) => toolNamesOf(skill).map(comparable).includes(comparable(tool.name)));
+  }
+
+  private grantedBy(scopes: readonly string[]): ToolGlob[] | undefined {
+    const known = this.globs.scopes;
+    return known && scopes.flatMap((scope) => known.get(scope) ?? []);
+  }
+}
+
+export function toolNamesOf(skill: Skill): readonly string[] {
+  return skill.options?.allowedToolsNames ?? [];
+}
+
+/** Skills name tools exactly, ignoring case. */
+export function comparable(name: string): string {
+  return wordOf(name).toLowerCase();
+}
+
+export const extraKinds = ["resources", "prompts"] as const;
+
+/** A source's resources and its prompts are each judged as one read-only tool, such as `mcp_crm_resources`. */
+export function extraTool(source: Source, kind: (typeof extraKinds)[number]): NamedTool {
+  const name = `${prefixOf(source) || `mcp_${wordOf(source.name)}_`}${kind}`;
+  const definition = { name: kind, inputSchema: {}, annotations: { readOnlyHint: true } };
+  return { name, plainName: name, source, definition };
+}

@@ -1,0 +1,8 @@
+import { serveTasks } from "../../../bash/runtime/workers.js";
+import type { ToolDefinition } from "../../protocol/source.js";
+import { typeScriptOf } from "./types.js";
+
+serveTasks<Pick<ToolDefinition, "inputSchema" | "outputSchema">, string>(async ({ inputSchema, outputSchema }) => {
+  const result = outputSchema ? await typeScriptOf(outputSchema, "Result") : "";
+  return (await typeScriptOf(inputSchema, "Arguments")) + result;
+});

@@ -1,0 +1,58 @@
+import { abridge, cleanText, count, firstSentence } from "../../bash/text/prose.js";
+import { endedLine } from "../../bash/text/text.js";
+import { callableLine, listingLine } from "../commands/help/lines.js";
+import type { CatalogTool, ToolAccess } from "../policy/access.js";
+import type { Source } from "../protocol/source.js";
+import { continuedBy, type Listing } from "./listing.js";
+import { sourceWord, troubleWith } from "./sources.js";
+
+/** So few commands cost less to show at once than to ask for. */
+const fewCommands = 12;
+
+const wayOn = `search WORDS finds a command; help SOURCE or help 'GLOB' lists them; COMMAND --help gives its flags.
+Any command takes --json '{…}' for all flags, and --FLAG-file PATH (- is stdin).
+Also: help shell (utilities), resources SOURCE [URI], prompts SOURCE [NAME]
+`;
+
+const noTools = "No tools are connected. help shell lists the utilities.\n";
+
+/** What bare `help` prints. */
+export function overview(access: ToolAccess): Listing<Source | CatalogTool> {
+  const commands = access.commands();
+  const counts = new Map<Source, number>();
+  for (const { source } of commands) counts.set(source, (counts.get(source) ?? 0) + 1);
+  const sourceLine = (source: Source): string => {
+    const amount = counts.get(source) ?? 0;
+    const trouble = troubleWith(source);
+    const facts = [(amount > 0 || !trouble) && count(amount, "command"), trouble ?? "ready"].filter(Boolean).join(", ");
+    return `${sourceWord(source)}: ${facts}  ${firstSentence(source.description, 80)}`.trimEnd();
+  };
+  const entriesOf = (source: Source): (Source | CatalogTool)[] =>
+    commands.length > fewCommands ? [source] : [source, ...commands.filter((tool) => tool.source === source)];
+  const entries = access.sources.flatMap(entriesOf);
+  return {
+    entries,
+    lineOf: (entry) => ("definition" in entry ? callableLine(entry) : sourceLine(entry)),
+    foot: endedLine(access.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
+    rest: continuedBy("help"),
+  };
+}
+
+/** What `help SOURCE` prints. The server's instructions give way to its commands, down to a third of the room. */
+export function sourceListing(source: Source, access: ToolAccess, room: number): Listing<CatalogTool> {
+  const entries = access.commands().filter((tool) => tool.source === source);
+  const word = sourceWord(source);
+  const about = [source.description, source.instructions].map(cleanText).filter(Boolean).join("\n");
+  const needed = entries.slice(0, 200).reduce((total, tool) => total + listingLine(tool).length + 1, 0);
+  const shown = abridge(about, Math.max(room / 3, room - needed - 2 * word.length - 40));
+  const trouble = troubleWith(source) ?? (entries.length === 0 ? "no commands" : undefined);
+  return {
+    head:
+      endedLine(shown) +
+      (shown === about ? "" : `(All of that: help --full ${word})\n`) +
+      (trouble ? `${word}: ${trouble}\n` : ""),
+    entries,
+    lineOf: listingLine,
+    rest: (next) => `search WORDS, ${continuedBy(`help ${word}`)(next)}`,
+  };
+}

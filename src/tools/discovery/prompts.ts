@@ -1,0 +1,81 @@
+import type { Command } from "../../bash/command/command.js";
+import type { Context } from "../../bash/command/context.js";
+import { defineCommand } from "../../bash/command/define.js";
+import { UsageError } from "../../bash/runtime/errors.js";
+import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
+import { clip, oneLine } from "../../bash/text/prose.js";
+import { preview } from "../../bash/text/text.js";
+import { callableLine } from "../commands/help/lines.js";
+import { toolCommand } from "../commands/tool-command.js";
+import type { CatalogTool, ToolAccess } from "../policy/access.js";
+import type { ContentBlock, Source } from "../protocol/source.js";
+import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
+import { ask, listAll } from "./requests.js";
+import { requireSource, sourceWord } from "./sources.js";
+
+export function promptsCommand(access: ToolAccess, maxOutputChars: number): Command {
+  const listing = defineCommand({
+    name: "prompts",
+    summary: "List a source's prompts, or print one filled in",
+    operands: "SOURCE [NAME [--ARGUMENT VALUE]...]",
+    options: { from: fromOption },
+    usageExitCode: 2,
+    async run({ options, operands: [name], io }) {
+      if (name === undefined) throw new UsageError("no source given", { hint: "Usage: prompts SOURCE [NAME]" });
+      const source = requireSource(access, name);
+      const from = positiveInteger("--from", options.from, 1);
+      const entries = await promptsOf(source, access, io);
+      if (entries.length === 0) await io.warn(`${sourceWord(source)} has none`);
+      const rest = continuedBy(`prompts ${sourceWord(source)}`);
+      await printListing({ entries, lineOf: callableLine, rest }, io, roomFor(io, maxOutputChars), from);
+      return 0;
+    },
+  });
+  return {
+    ...listing,
+    async run(args, io) {
+      const [sourceName = "-", name = "-", ...words] = args;
+      if (sourceName.startsWith("-") || name.startsWith("-")) return listing.run(args, io);
+      const source = requireSource(access, sourceName);
+      const prompts = await promptsOf(source, access, io);
+      const prompt = prompts.find((candidate) => candidate.name === name);
+      if (!prompt) {
+        const names = clip(prompts.map((candidate) => candidate.name).join(" "), 400) || "none";
+        throw new UsageError(`no prompt ${preview(name)}`, { hint: `Prompts: ${names}` });
+      }
+      const named = { ...prompt, name: `prompts ${sourceWord(source)} ${name}` };
+      return toolCommand(named, fetchingPrompts(access), maxOutputChars).run(words, io);
+    },
+  };
+}
+
+/** Each prompt as a tool, so that it gets the same flags, checks and help. */
+async function promptsOf(source: Source, access: ToolAccess, io: Context): Promise<CatalogTool[]> {
+  const prompts = await listAll(access, source, "prompts/list", "prompts", io);
+  return prompts.map((prompt) => {
+    const parameters = listOf(prompt.arguments).filter(isObject);
+    const inputSchema = {
+      type: "object",
+      properties: Object.fromEntries(
+        parameters.map(({ name, description }) => [name, { type: "string", description }]),
+      ),
+      required: parameters.filter(({ required }) => required).map(({ name }) => name),
+      additionalProperties: false,
+    };
+    return { name: oneLine(prompt.name), source, definition: { ...prompt, name: String(prompt.name), inputSchema } };
+  });
+}
+
+function fetchingPrompts(access: ToolAccess): Pick<ToolAccess, "call" | "attach"> {
+  return {
+    attach: (attachment) => access.attach(attachment),
+    async call({ source, definition: { name } }, args, budget) {
+      const answer = await ask(access, source, "prompts/get", { name, arguments: args }, budget);
+      const messages = listOf(answer.messages).filter(isObject);
+      const hasTurns = messages.some(({ role }) => role !== "user");
+      const blocksOf = ({ role, content }: JsonObject): unknown[] =>
+        hasTurns ? [{ type: "text", text: `${oneLine(role)}:` }, content].flat() : [content].flat();
+      return { content: messages.flatMap(blocksOf).filter(isObject) as ContentBlock[] };
+    },
+  };
+}

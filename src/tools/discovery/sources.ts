@@ -1,0 +1,42 @@
+import type { Budget } from "../../bash/runtime/budget.js";
+import { ShellError } from "../../bash/runtime/errors.js";
+import { clip, oneLine } from "../../bash/text/prose.js";
+import { quoteIfNeeded } from "../../bash/text/quote.js";
+import { preview } from "../../bash/text/text.js";
+import type { ToolAccess } from "../policy/access.js";
+import type { Source } from "../protocol/source.js";
+
+/** One slow server must not keep the others from being shown. */
+const patienceMs = 5000;
+
+export async function waitForSources(access: ToolAccess, budget: Budget): Promise<void> {
+  const limited = budget.child(Math.min(patienceMs, budget.remainingMs / 2));
+  try {
+    await access.listed(limited);
+  } catch (error) {
+    if (budget.stopped || error !== limited.stopped) throw error;
+  } finally {
+    limited.close();
+  }
+}
+
+export const sourceWord = (source: Source): string => quoteIfNeeded(source.name);
+
+/** A source by its name, or by that name as it stands in its commands. */
+export function findSource({ sources }: ToolAccess, name: string): Source | undefined {
+  const plain = (text: string): string => text.toLowerCase().replace(/^mcp_|[^\p{L}\p{N}]/gu, "");
+  return sources.find((source) => source.name === name) ?? sources.find((source) => plain(source.name) === plain(name));
+}
+
+export function requireSource(access: ToolAccess, name: string): Source {
+  const source = findSource(access, name);
+  if (source) return source;
+  const names = clip(access.sources.map(sourceWord).join(" "), 400) || "none";
+  throw new ShellError(`no source ${preview(name)}`, { exitCode: 2, hint: `Sources: ${names}` });
+}
+
+/** Why a source's commands are missing, if they are. */
+export function troubleWith({ status }: Source): string | undefined {
+  if (status.state !== "failed") return status.state === "starting" ? "still starting" : undefined;
+  return clip(oneLine(`unavailable: ${status.cause}${status.fix ? ` (${status.fix})` : ""}`), 400);
+}

@@ -1,0 +1,78 @@
+import type { Answer, Progress, Question, ToolAnnotations, ToolResult } from "../protocol/source.js";
+
+export interface Caller {
+  subject: string;
+  /** Keys of the `scopes` config. */
+  scopes?: readonly string[];
+}
+
+export interface Skill {
+  slug: string;
+  description?: string;
+  instructions: string;
+  options?: { allowedToolsNames?: readonly string[] };
+}
+
+/** A call that is about to be made. Changing it has no effect on the call. */
+export interface PendingCall {
+  /** The full name, however the script spelled it. */
+  tool: string;
+  source: string;
+  arguments: Record<string, unknown>;
+  annotations?: ToolAnnotations;
+  caller?: Caller;
+}
+
+/** No verdict lets the call go on. */
+export type HookVerdict = undefined | { block: string } | { result: ToolResult };
+
+export type CallHook = (call: PendingCall, context: { signal: AbortSignal }) => HookVerdict | Promise<HookVerdict>;
+
+/** The ways to reach the person. Each `signal` aborts when the answer is no longer wanted. */
+export interface Callbacks {
+  /** Asked about calls that match `policy.ask`. Only `true` lets the call run. */
+  onApproval?: (call: PendingCall, context: { signal: AbortSignal }) => boolean | Promise<boolean>;
+  /** A server's own question. Without this, questions are declined. */
+  onQuestion?: (question: Question, context: { tool: string; signal: AbortSignal }) => Answer | Promise<Answer>;
+  onProgress?: (progress: Progress, context: { tool: string }) => void;
+}
+
+export type Decision = "allowed" | "approved" | "supplied" | "denied" | "blocked" | "declined" | "over_limit";
+
+/** `unknown`: the call was sent and no answer came. */
+export type Outcome = "ok" | "error" | "not_run" | "unknown" | "timeout" | "cancelled";
+
+export interface ListingEvent {
+  event: "list";
+  tools_listed: number;
+  tokens_estimate: number;
+  backends_filter: readonly string[] | null;
+  tool_mode: string;
+}
+
+export interface CallEvent {
+  /** `run` is one call of `shell`. The calls made inside it have the same `run_id`. */
+  event: "run" | "call";
+  run_id: string;
+  tool: string;
+  decision: Decision;
+  outcome: Outcome;
+  duration_ms: number;
+  input_chars: number;
+  output_chars: number;
+  exit_code?: number;
+  script?: string;
+  arguments?: Record<string, unknown>;
+}
+
+export interface MissingCapabilityEvent {
+  event: "missing_capability";
+  run_id: string;
+  need: string;
+}
+
+export type EventDetails = ListingEvent | CallEvent | MissingCapabilityEvent;
+
+export type AuditEvent = { version: 1; time: string; caller: string | null } & EventDetails;
+
+export type Trail = (caller: Caller | undefined, details: EventDetails) => void;

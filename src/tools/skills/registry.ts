@@ -1,0 +1,65 @@
+import type { Maybe } from "../../bash/runtime/maybe.js";
+import { wordOf } from "../catalog/names.js";
+import type { Skill } from "../policy/control.js";
+import type { Source } from "../protocol/source.js";
+
+export interface RegisteredSkill {
+  readonly slug: string;
+  readonly description: string;
+  read(signal: AbortSignal): Maybe<string>;
+}
+
+/** The skills that can be read: those of the config, then those of the servers with `allowRemoteSkills`. */
+export class SkillRegistry {
+  private readonly own: readonly RegisteredSkill[];
+  private readonly lenders: readonly Source[];
+  private readonly onChange: () => void;
+  /** By name, since a caller's own connection may stand in for a source. */
+  private readonly borrowed = new Map<string, RegisteredSkill[]>();
+  private readonly loads = new Map<Source, Promise<void>>();
+
+  constructor(skills: readonly Skill[], lenders: readonly Source[], onChange: () => void) {
+    this.own = skills.map(({ slug, description = "", instructions }) => ({
+      slug,
+      description,
+      read: () => instructions,
+    }));
+    this.lenders = lenders;
+    this.onChange = onChange;
+  }
+
+  get mayHoldSkills(): boolean {
+    return this.own.length + this.lenders.length > 0;
+  }
+
+  /** The loads of these sources' skills that are not over. One that failed is tried again. */
+  pending(sources: readonly Source[]): Promise<void>[] {
+    return this.lenders
+      .filter((source) => sources.some(({ name }) => name === source.name) && !this.borrowed.has(source.name))
+      .map((source) => {
+        const load = this.loads.get(source) ?? this.load(source).catch(() => void this.loads.delete(source));
+        this.loads.set(source, load);
+        return load;
+      });
+  }
+
+  /** By lower-case slug. A server's skill whose slug is taken is named `SOURCE.SLUG`, so it never replaces ours. */
+  within(sources: readonly Source[]): Map<string, RegisteredSkill> {
+    const skills = new Map(this.own.map((skill) => [skill.slug.toLowerCase(), skill]));
+    for (const source of sources) {
+      for (const skill of this.borrowed.get(source.name) ?? []) {
+        const slug = [skill.slug, `${wordOf(source.name)}.${skill.slug}`].find(
+          (name) => !skills.has(name.toLowerCase()),
+        );
+        if (slug) skills.set(slug.toLowerCase(), { ...skill, slug });
+      }
+    }
+    return skills;
+  }
+
+  private async load(source: Source): Promise<void> {
+    const { listRemoteSkills } = await import("./remote.js");
+    this.borrowed.set(source.name, await listRemoteSkills(source));
+    this.onChange();
+  }
+}

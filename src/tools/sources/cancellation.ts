@@ -1,0 +1,15 @@
+import { SourceError } from "../protocol/source.js";
+
+export function cancelled(sent: boolean): SourceError {
+  return new SourceError("the call was cancelled", { sent });
+}
+
+/** Waits for work that goes on regardless, and gives up when the signal aborts. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal, { sent }: { sent: boolean }): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(cancelled(sent));
+    if (signal.aborted) giveUp();
+    signal.addEventListener("abort", giveUp, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", giveUp));
+  });
+}

@@ -1,0 +1,57 @@
+import { statSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { ToolDefinition } from "../protocol/source.js";
+import { readGrant } from "./grants.js";
+import { userPaths } from "./paths.js";
+import { fileFor, readStored, writeStored } from "./private-files.js";
+import type { ServerConfig, StdioServer } from "./server-config.js";
+
+export interface CachedList {
+  tools: ToolDefinition[];
+  instructions?: string;
+  /** Whether the server spoke the older protocol, so that its next start can skip the probe. */
+  legacy: boolean;
+  expiresAt: number;
+}
+
+const dayMs = 24 * 60 * 60 * 1000;
+export const remoteLifetimeMs = 10 * 60 * 1000;
+
+/** So that someone who is editing a server never sees its old list. */
+function scriptTimes({ command, args = [], cwd = "" }: StdioServer): unknown[] {
+  const scripts = [command, ...args].filter((word) => /^[^\0\n]{1,250}\.([cm]?[jt]s|py|rb|sh|jar|exe)$/.test(word));
+  return scripts.map((script) => {
+    try {
+      return statSync(resolve(cwd, script)).mtimeMs;
+    } catch {
+      return undefined;
+    }
+  });
+}
+
+/** The file for this config and these credentials, if the two can be told from the config at all. */
+export function cacheFileFor(server: ServerConfig): string | undefined {
+  if (server.cacheDuration === 0) return undefined;
+  const { cache } = userPaths();
+  if ("command" in server) return fileFor(cache, [server, resolve(server.cwd ?? ""), scriptTimes(server)]);
+  if ("url" in server && !server.headersHelper) return fileFor(cache, [server, readGrant(server).loginId]);
+  return undefined;
+}
+
+export function lifetimeMs(server: ServerConfig, ttlMs: number | undefined): number {
+  const configured = server.cacheDuration === undefined ? undefined : server.cacheDuration * 1000;
+  if (ttlMs) return Math.min(ttlMs, configured ?? dayMs);
+  // SDKs send 0 unless the author chose a time. For a process, taking that at its word would start it for every `help`.
+  return configured ?? ("command" in server ? dayMs : (ttlMs ?? remoteLifetimeMs));
+}
+
+export function readCachedList(file: string): CachedList | undefined {
+  const list = readStored<CachedList>(file);
+  return list && Array.isArray(list.tools) && list.expiresAt > Date.now() ? list : undefined;
+}
+
+/** Without a list, it removes the old one. A cache that cannot be written only makes the next start slower. */
+export async function writeCachedList(file: string, list: CachedList | undefined): Promise<void> {
+  await (list ? writeStored(file, list) : rm(file, { force: true })).catch(() => {});
+}

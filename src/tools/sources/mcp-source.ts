@@ -1,0 +1,305 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { atMost } from "../../bash/runtime/waiting.js";
+import type { JsonObject } from "../../bash/text/json.js";
+import { hasLongIntegers } from "../protocol/exact-numbers.js";
+import { errorResult } from "../protocol/results.js";
+import {
+  type CallOptions,
+  type Source,
+  SourceError,
+  type SourceStatus,
+  type ToolDefinition,
+  type ToolResult,
+} from "../protocol/source.js";
+import { untilAborted } from "./cancellation.js";
+import type { Connection } from "./connection.js";
+import { ExpiredError, explain, RefusalError, RelayedError } from "./failures.js";
+import { Listing } from "./listing.js";
+import { repairResult } from "./repair-result.js";
+import { resolveServer } from "./resolve-server.js";
+import { Secrets } from "./secrets.js";
+import { type ConnectedClient, defaultStartupMs, isConnectedClient, type ServerConfig } from "./server-config.js";
+import { mapStrings } from "./variables.js";
+
+export interface SourceSettings {
+  /** Starts the server even if its tool list is cached. */
+  fresh?: boolean;
+  /** Another connection to the same server. This one begins with its list, and starts at its first call. */
+  like?: McpSource;
+}
+
+/** What `mcpsh doctor` shows. It is not for the model. */
+export interface Diagnosis {
+  protocol?: string;
+  startMs?: number;
+  /** Entries of the tool list that were not tools. */
+  skipped: number;
+  /** The end of the server's stderr. */
+  log: string;
+}
+
+const roundingNotice = "integers above 2^53 in structuredContent may have been rounded by its client.";
+const logLength = 8192;
+/** A caller waits this long for a retry that is not yet due. */
+const patienceMs = 1000;
+
+export function createMcpSource(
+  name: string,
+  server: ServerConfig | ConnectedClient,
+  settings: SourceSettings = {},
+): McpSource {
+  return new McpSource(name, isConnectedClient(server) ? { client: server } : server, settings);
+}
+
+/** An MCP server over all of its connections: it starts when needed, and again after a loss. */
+export class McpSource implements Source {
+  readonly name: string;
+  readonly description: string | undefined;
+  readonly prefixTools: boolean;
+  status: SourceStatus = { state: "starting" };
+
+  private readonly server: ServerConfig;
+  private readonly secrets = new Secrets();
+  private readonly listeners = new Set<() => void>();
+  private readonly listing: Listing;
+  /** Every connection that has not finished closing. */
+  private readonly connections = new Set<Connection>();
+  private live: Connection | undefined;
+  private starting: Promise<Connection> | undefined;
+  /** Set when no retry can help. */
+  private fatal: SourceError | undefined;
+  /** Why the last connection ended, until a caller has been told. */
+  private loss: string | undefined;
+  private failures = 0;
+  private retryAt = 0;
+  private log = "";
+  private handshake: Pick<Diagnosis, "protocol" | "startMs"> = {};
+
+  constructor(name: string, server: ServerConfig, { fresh, like }: SourceSettings) {
+    this.name = name;
+    this.description = server.description;
+    this.prefixTools = server.prefixTools ?? true;
+    try {
+      this.server = resolveServer(server, this.secrets);
+    } catch (error) {
+      this.server = server;
+      this.fatal = this.fail(error);
+    }
+    this.listing = new Listing(this.server, this.secrets, () => this.announce());
+    if (this.fatal) return;
+    if (like) this.listing.adopt(like.listing);
+    if (like || (!fresh && this.listing.loadCached())) this.status = { state: "idle" };
+    else this.connect().catch(() => {});
+  }
+
+  get tools(): readonly ToolDefinition[] {
+    return this.listing.tools;
+  }
+
+  get instructions(): string | undefined {
+    return this.listing.instructions;
+  }
+
+  get diagnosis(): Diagnosis {
+    // The first line of a full log may begin in the middle of a secret.
+    const log = this.log.length < logLength ? this.log : this.log.replace(/.*/, "");
+    const { skipped } = this.listing;
+    return { ...this.handshake, skipped, log: this.secrets.hideAll(log).trim() };
+  }
+
+  get isStale(): boolean {
+    return this.listing.isStale;
+  }
+
+  async listed(): Promise<void> {
+    const { state } = this.status;
+    if (state === "starting") await this.starting?.catch(() => {});
+    else if (this.live) {
+      this.listing.refreshIfOld(this.live);
+      await this.relisted();
+    } else if (!this.starting && Date.now() >= this.retryAt && (state === "failed" || this.isStale)) {
+      // A source with no tools gets no call, so this is its only way back.
+      await atMost(patienceMs, this.connect());
+    }
+  }
+
+  async call(tool: ToolDefinition, args: JsonObject, options: CallOptions): Promise<ToolResult> {
+    try {
+      const result = repairResult(await this.send("tools/call", { name: tool.name, arguments: args }, options, tool));
+      if (this.mayHaveRounded(result)) options.onNotice?.(`${this.name}: ${roundingNotice}`);
+      // If the call changed the tool list, the script's next command must see the new one.
+      await this.relisted();
+      return result.isError ? mapStrings(result, (text) => this.secrets.hideCredentials(text)) : result;
+    } catch (error) {
+      return this.refusal(error);
+    }
+  }
+
+  request(method: string, params: JsonObject, options: CallOptions): Promise<JsonObject> {
+    return this.send(method, params, options).catch((error: unknown) => this.refusal(error));
+  }
+
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async close(): Promise<void> {
+    this.fatal = new SourceError("the shell is closed", { sent: false });
+    this.live = undefined;
+    await Promise.all([...this.connections].map((connection) => connection.close(this.fatal)));
+    await this.listing.saved;
+  }
+
+  private async send(
+    method: string,
+    params: JsonObject,
+    options: CallOptions,
+    tool?: ToolDefinition,
+  ): Promise<JsonObject> {
+    for (let isRetry = false; ; isRetry = true) {
+      const connection = this.live ?? (await untilAborted(this.connect(), options.signal, { sent: false }));
+      if (this.loss)
+        options.onNotice?.(`${this.name} was reconnected because ${this.loss}. Its earlier state is lost.`);
+      this.loss = undefined;
+      this.listing.refreshIfOld(connection);
+      if (tool) this.checkCurrent(tool);
+      try {
+        const answer = await connection.request(method, params, options, tool?.inputSchema);
+        this.failures = 0;
+        return answer;
+      } catch (error) {
+        if (isRetry || !(error instanceof ExpiredError)) throw error;
+      }
+    }
+  }
+
+  private async relisted(): Promise<void> {
+    if (this.listing.refreshing) await atMost(patienceMs, this.listing.refreshing);
+  }
+
+  /** The arguments and the policy were checked against `tool`, which may have come from the disk cache. */
+  private checkCurrent(tool: ToolDefinition): void {
+    const current = this.listing.find(tool.name);
+    if (current === tool) return;
+    if (!current) throw new SourceError("it no longer has this tool", { sent: false, fix: "Run help for its tools." });
+    if (isDeepStrictEqual([current.inputSchema, current.annotations], [tool.inputSchema, tool.annotations])) return;
+    throw new SourceError("the tool has changed since it was listed", { sent: false, fix: "Run the command again." });
+  }
+
+  /** A client or transport that was handed to us has parsed the answer before we see it. */
+  private mayHaveRounded({ structuredContent }: ToolResult): boolean {
+    const isOurs = "command" in this.server || "url" in this.server;
+    return !isOurs && hasLongIntegers(JSON.stringify(structuredContent) ?? "");
+  }
+
+  private connect(): Promise<Connection> {
+    this.starting ??= this.start().finally(() => {
+      this.starting = undefined;
+    });
+    return this.starting;
+  }
+
+  private async start(): Promise<Connection> {
+    const { Connection } = await import("./connection.js");
+    await this.backOff();
+    if (this.fatal) throw this.fatal;
+    const connection: Connection = new Connection(this.server, {
+      name: this.name,
+      secrets: this.secrets,
+      legacy: this.listing.legacy,
+      log: (text) => {
+        this.log = (this.log + text).slice(-logLength);
+      },
+      onToolsChanged: () => this.listing.refresh(connection),
+      onLost: (cause) => this.lose(connection, cause),
+    });
+    this.connections.add(connection);
+    connection.signal.addEventListener("abort", () =>
+      connection.close().then(() => this.connections.delete(connection)),
+    );
+    await this.open(connection);
+    this.live = connection;
+    this.setStatus({ state: "ready" });
+    return connection;
+  }
+
+  private async open(connection: Connection): Promise<void> {
+    const { startupTimeoutMs = defaultStartupMs } = this.server;
+    const fix = 'Check that it is an MCP server, or raise its "startupTimeoutMs".';
+    const silence = new SourceError(`no answer within ${startupTimeoutMs / 1000} s`, { sent: false, fix });
+    const timer = setTimeout(() => connection.close(silence), startupTimeoutMs);
+    const began = performance.now();
+    try {
+      await connection.open();
+      await this.listing.load(connection);
+      // Some servers add tools right after the handshake.
+      await this.listing.refreshing;
+      connection.signal.throwIfAborted();
+      const protocol = connection.client.getNegotiatedProtocolVersion?.();
+      this.handshake = { protocol, startMs: Math.round(performance.now() - began) };
+    } catch (error) {
+      const { reason } = connection.signal;
+      void connection.close();
+      throw this.fatal ?? this.fail(reason instanceof SourceError ? reason : error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private async backOff(): Promise<void> {
+    const waitMs = this.retryAt - Date.now();
+    if (waitMs <= 0 || this.fatal) return;
+    if (waitMs <= patienceMs) return sleep(waitMs);
+    const { cause = this.loss, fix = "" } = this.status.state === "failed" ? this.status : {};
+    throw new SourceError(`${cause}`, {
+      sent: false,
+      fix: `${fix} The next try is in ${Math.ceil(waitMs / 1000)} s.`.trim(),
+    });
+  }
+
+  /** The first failure is retried at once, and later ones after 0.25 s, 0.5 s and so on up to 30 s. */
+  private countFailure(): void {
+    this.retryAt = Date.now() + (this.failures === 0 ? 0 : Math.min(125 * 2 ** this.failures, 30_000));
+    this.failures++;
+  }
+
+  private lose(connection: Connection, cause: string): void {
+    if (this.live !== connection) return;
+    this.live = undefined;
+    this.loss = cause;
+    this.countFailure();
+    this.setStatus({ state: "idle" });
+  }
+
+  private fail(error: unknown): SourceError {
+    const { message, fix } = this.presentable(error);
+    this.countFailure();
+    this.setStatus({ state: "failed", cause: message, fix });
+    return new SourceError(message, { sent: false, fix });
+  }
+
+  /** An error that the server answered with is a result; any other is thrown. */
+  private refusal(error: unknown): ToolResult {
+    if (!(error instanceof RefusalError)) throw this.presentable(error);
+    return errorResult(this.secrets.hideCredentials(error.message));
+  }
+
+  private presentable(error: unknown): SourceError {
+    const failure = explain(error);
+    const { message, sent, fix } = failure;
+    const safe =
+      failure instanceof RelayedError ? this.secrets.hideAll(message) : this.secrets.hideCredentials(message);
+    return new SourceError(safe.replace(/\s+/g, " ").slice(0, 300), { sent, fix });
+  }
+
+  private setStatus(status: SourceStatus): void {
+    this.status = status;
+    this.announce();
+  }
+
+  private announce(): void {
+    for (const listener of this.listeners) listener();
+  }
+}

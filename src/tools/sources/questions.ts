@@ -1,0 +1,31 @@
+import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { type Answer, type CallOptions, type Question, SourceError } from "../protocol/source.js";
+
+function defaultsOf({ requestedSchema }: Question): JsonObject {
+  const properties = Object.entries(isObject(requestedSchema?.properties) ? requestedSchema.properties : {});
+  const defaults = properties.map(([name, property]) => [name, isObject(property) ? property.default : undefined]);
+  return Object.fromEntries(defaults.filter(([, value]) => value !== undefined));
+}
+
+/** Puts a server's question to whoever made the call. */
+export async function ask(question: Question, caller: CallOptions | undefined): Promise<Answer> {
+  if (!caller?.onQuestion) return { action: "decline" };
+  const answer = await caller.onQuestion(question);
+  if (answer.action !== "accept" || !question.requestedSchema) return answer;
+  return { ...answer, content: { ...defaultsOf(question), ...answer.content } as Answer["content"] };
+}
+
+/** The parameters that continue a request which the server has answered with `input_required`. */
+export async function supplyInput(
+  { inputRequests, requestState }: JsonObject,
+  caller: CallOptions,
+): Promise<JsonObject> {
+  const answers: [string, Answer][] = [];
+  for (const [key, request] of Object.entries(inputRequests ?? {})) {
+    if (request?.method !== "elicitation/create") {
+      throw new SourceError(`the server needs ${request?.method}, which mcpsh does not offer`, { sent: true });
+    }
+    answers.push([key, await ask(request.params, caller)]);
+  }
+  return { ...(answers.length > 0 && { inputResponses: Object.fromEntries(answers) }), requestState };
+}

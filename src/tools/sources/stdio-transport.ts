@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import type { Readable } from "node:stream";
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
+import type { JsonObject } from "../../bash/text/json.js";
+import { SourceError } from "../protocol/source.js";
+import { parseMessage } from "./messages.js";
+import { ProcessTree } from "./process-tree.js";
+import type { StdioServer } from "./server-config.js";
+
+const longestMessage = 256 * 1024 * 1024;
+/** How long output may still arrive after the exit. A grandchild can hold the pipe open for ever. */
+const drainMs = 100;
+
+function parseLine(line: string): JsonObject | undefined {
+  // A banner that lacks its newline ends up in front of a message.
+  const start = line.search(/\{\s*"/);
+  return start < 0 ? undefined : parseMessage(line.slice(start));
+}
+
+function spawnFailure({ code }: NodeJS.ErrnoException, { command, cwd }: StdioServer): SourceError {
+  const failure = (cause: string, fix: string): SourceError => new SourceError(cause, { sent: false, fix });
+  if (cwd && !existsSync(cwd)) return failure(`the folder ${cwd} does not exist`, 'Correct "cwd" in the config.');
+  // Whatever follows a space is likely to be arguments, which may be secret.
+  const program = command.replace(/\s.*/s, " ...");
+  if (code !== "ENOENT") return failure(`cannot run ${program} (${code})`, "Check that it is an executable file.");
+  const fix = program === command ? "Install it, or give its full path." : 'Put its arguments in "args".';
+  return failure(`the command ${program} was not found`, fix);
+}
+
+/**
+ * Unlike the SDK's own, it spawns the server once, ends its whole process tree, and takes large and sloppy
+ * messages. The process outlives `close`, so that a second handshake can follow a refused one.
+ */
+export class StdioTransport implements Transport {
+  onmessage: Transport["onmessage"];
+  onclose: Transport["onclose"];
+  onerror: Transport["onerror"];
+  /** Why the server is gone. */
+  lost: SourceError | undefined;
+  /** The SDK knows a stdio transport by these two. */
+  readonly pid: number | undefined;
+  readonly stderr: Readable;
+
+  private readonly tree: ProcessTree;
+  private readonly log: (text: string) => void;
+  private partial = "";
+  private hasSpoken = false;
+
+  constructor(server: StdioServer, log: (text: string) => void) {
+    this.log = log;
+    this.tree = new ProcessTree(server);
+    const { child } = this.tree;
+    this.pid = child.pid;
+    this.stderr = child.stderr.setEncoding("utf8").on("data", log);
+    child.stdout.setEncoding("utf8").on("data", (chunk: string) => this.receive(chunk));
+    // A broken pipe means that the server is exiting, and the exit says more.
+    child.stdin.on("error", () => {});
+    child.on("error", (error) => this.lose(spawnFailure(error, server)));
+    child.on("exit", (code, signal) => {
+      const cause = signal ? `the server was killed by ${signal}` : `the server exited with code ${code}`;
+      const lose = (): void => this.lose(new SourceError(cause, { sent: true, fix: "mcpsh doctor shows its log." }));
+      child.on("close", lose);
+      setTimeout(() => setImmediate(lose), drainMs).unref();
+    });
+  }
+
+  async start(): Promise<void> {
+    if (this.lost) throw this.lost;
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    const { stdin, exitCode, signalCode } = this.tree.child;
+    if (exitCode !== null || signalCode !== null) throw new SourceError("the server had exited", { sent: false });
+    stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async close(): Promise<void> {
+    const { onclose } = this;
+    this.onmessage = this.onclose = this.onerror = undefined;
+    onclose?.();
+  }
+
+  async end(): Promise<void> {
+    await Promise.all([this.close(), this.tree.end(this.hasSpoken && !this.lost)]);
+  }
+
+  private lose(reason: SourceError): void {
+    this.lost ??= reason;
+    void this.end();
+  }
+
+  private receive(chunk: string): void {
+    let start = 0;
+    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
+      const line = this.partial + chunk.slice(start, end);
+      this.partial = "";
+      start = end + 1;
+      const message = parseLine(line);
+      this.hasSpoken ||= message !== undefined;
+      if (message) this.onmessage?.(message as JSONRPCMessage);
+      else this.log(`${line}\n`);
+    }
+    this.partial += chunk.slice(start);
+    if (this.partial.length <= longestMessage) return;
+    this.partial = "";
+    this.lose(new SourceError("the server sent a message of over 256 MiB", { sent: true, fix: "Ask it for less." }));
+  }
+}

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Budget } from "../../src/bash/runtime/budget.js";
+import { searchTools } from "../../src/tools/discovery/search/index.js";
+import { toolsOf } from "../bench/shared-catalogs.js";
+
+const catalog = (name, descriptions) =>
+  toolsOf({
+    name,
+    tools: Object.entries(descriptions).map(([name, description]) => ({ name, description, inputSchema: {} })),
+  });
+
+const tools = [
+  ...catalog("shop", { listInvoices: "All invoices.", deleteInvoice: "Deletes one.", createInvoice: "Bills someone." }),
+  ...catalog("bank", {
+    list_invoices: "All invoices.",
+    currencyconverter: "Money, in any currency.",
+    get_timezone: "",
+    天気: "東京の天気予報",
+  }),
+];
+const first = async (query) => (await searchTools(tools, query, 1, new Budget())).map(({ name }) => name);
+
+for (const [kind, query, expected] of [
+  ["a split name and a stem", "creating invoices", "mcp_shop_createInvoice"],
+  ["a synonym", "remove an invoice", "mcp_shop_deleteInvoice"],
+  ["a broader word", "euros", "mcp_bank_currencyconverter"],
+  ["an irregular form", "invoice I made", "mcp_shop_createInvoice"],
+  ["a verb that asks for a change", "mark a shop invoice", "mcp_shop_createInvoice"],
+  ["a phrase", "get rid of the invoice", "mcp_shop_deleteInvoice"],
+  ["the source's name", "bank invoices", "mcp_bank_list_invoices"],
+  ["a word inside a name", "converter", "mcp_bank_currencyconverter"],
+  ["two words for one", "time zone", "mcp_bank_get_timezone"],
+  ["a slip", "timezine", "mcp_bank_get_timezone"],
+  ["an exact name", "list_invoices", "mcp_bank_list_invoices"],
+  ["text without spaces", "予報を見る", "mcp_bank_天気"],
+]) {
+  test(`search finds by ${kind}`, async () => assert.deepEqual(await first(query), [expected]));
+}
+
+test("search finds nothing for unrelated words", async () => {
+  for (const query of ["zebra", "the", "", "__proto__ constructor"]) assert.deepEqual(await first(query), []);
+});
