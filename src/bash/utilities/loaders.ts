@@ -32,7 +32,7 @@ export const loaders: Readonly<Record<string, () => Promise<Command>>> = {
   hexdump: async () => (await import("./hexdump.js")).hexdump,
   iconv: async () => (await import("./iconv.js")).iconv,
   join: async () => (await import("./join.js")).join,
-  jq: async () => (await import("./jq/jq.js")).loadJq(),
+  jq: async () => (await import("./jq/jq.js")).jq,
   ln: async () => (await import("./ln.js")).ln,
   ls: async () => (await import("./ls/ls.js")).ls,
   md5sum: async () => (await import("./checksums.js")).md5sum,

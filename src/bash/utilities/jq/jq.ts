@@ -1,9 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { forecast } from "./arguments.js";
-import { compileJq } from "./binary.js";
-import { Runner } from "./runner.js";
+import { runJq } from "./run.js";
 
 const summary = "Filter and reshape JSON (the real jq 1.8.2)";
 
@@ -24,19 +22,13 @@ ${summary}
   --stream  read [path, value] events, for very large input
 `;
 
-export async function loadJq(): Promise<Command> {
-  const runner = new Runner(await compileJq());
-  // Loading was a long step, and the first command may be another.
-  await setImmediate();
-  return {
-    name: "jq",
-    summary,
-    help: () => helpPage,
-    async run(args: readonly string[], io: Context): Promise<number> {
-      const purpose = forecast(args);
-      if (purpose !== "help") return runner.run(args, io, purpose === "stdin");
-      await io.print(helpPage);
-      return 0;
-    },
-  };
-}
+export const jq: Command = {
+  name: "jq",
+  summary,
+  help: () => helpPage,
+  async run(args: readonly string[], io: Context): Promise<number> {
+    if (forecast(args) !== "help") return runJq(args, io);
+    await io.print(helpPage);
+    return 0;
+  },
+};

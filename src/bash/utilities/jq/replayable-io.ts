@@ -1,12 +1,25 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
 import { openForReading } from "../../fs/open.js";
+import type { Input, Output } from "../../io/streams.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { fromBytes } from "../../text/text.js";
 import { directoryMode, errno, fileMode } from "./host.js";
 import { chunkLength, Source } from "./source.js";
 
 type Stream = "stdout" | "stderr";
+
+/** Each stream that is left out is the command's own. */
+export interface JqOptions {
+  stdin?: Input;
+  stdout?: Output;
+  stderr?: Output;
+  /** Given the start of an input that is not JSON, gives a line to print after jq's error. */
+  hint?: (start: string) => Maybe<string | undefined>;
+}
+
+/** How jq words it for its main input, and for `input` and `--slurpfile`. */
+const parseError = /^jq: (parse error|Bad JSON|error \(at .* at line \d+, column \d+$)/m;
 
 /**
  * The shell as one jq command sees it, over all the runs that the command takes. It remembers its answers.
@@ -23,8 +36,13 @@ export class ReplayableIo {
   private readonly printed = { stdout: 0, stderr: 0 };
   private made = { stdout: 0, stderr: 0 };
 
-  constructor(io: Context) {
+  private readonly options: JqOptions;
+  private lastRead: Source | undefined;
+  private lastErrors = "";
+
+  constructor(io: Context, options: JqOptions) {
     this.io = io;
+    this.options = options;
   }
 
   startRun(): void {
@@ -46,18 +64,31 @@ export class ReplayableIo {
   }
 
   source(descriptor: number): Source {
-    this.sources[descriptor] ??= new Source(this.io.stdin);
-    return this.sources[descriptor] as Source;
+    this.sources[descriptor] ??= new Source(this.options.stdin ?? this.io.stdin);
+    this.lastRead = this.sources[descriptor] as Source;
+    return this.lastRead;
   }
 
   /** Prints the part of a run's next bytes that no earlier run has printed. */
   print(stdout: Uint8Array, stderr: Uint8Array): Maybe<void> {
+    const { io } = this;
     const output = this.fresh("stdout", stdout);
     const errors = this.fresh("stderr", stderr);
+    if (errors) this.lastErrors = errors;
     // Errors go first, as they do from a native jq, which buffers only its stdout.
-    return after(errors ? this.io.printError(errors) : undefined, () =>
-      output ? this.io.print(output) : this.io.budget.tick(),
+    return after(errors ? this.printError(errors) : undefined, () =>
+      after(output ? (this.options.stdout ?? io.stdout).write(output, io.budget) : undefined, () => io.budget.tick()),
     );
+  }
+
+  async explainParseError(): Promise<void> {
+    if (!this.lastRead || !parseError.test(this.lastErrors)) return;
+    const hint = await this.options.hint?.(this.lastRead.start);
+    if (hint) await this.printError(`${hint}\n`);
+  }
+
+  private printError(text: string): Maybe<void> {
+    return this.options.stderr ? this.options.stderr.write(text, this.io.budget) : this.io.printError(text);
   }
 
   private fresh(stream: Stream, bytes: Uint8Array): string {

@@ -1,10 +1,11 @@
 import type { Context } from "../../command/context.js";
 import { runBriefly, tooSlow } from "../../runtime/guard.js";
 import { now } from "../../runtime/scheduler.js";
+import { forecast } from "./arguments.js";
 import type { Host, Job } from "./host.js";
 import { Machine } from "./machine.js";
 import { runOnWorker } from "./remote.js";
-import { ReplayableIo } from "./replayable-io.js";
+import { type JqOptions, ReplayableIo } from "./replayable-io.js";
 import { chunkLength, type Source } from "./source.js";
 import { isTrivial } from "./trivial.js";
 
@@ -37,11 +38,12 @@ export class Runner {
     this.machine.stdout.take();
   }
 
-  async run(args: readonly string[], io: Context, expectsStdin: boolean): Promise<number> {
+  async run(args: readonly string[], io: Context, options: JqOptions): Promise<number> {
     const env = Array.from(io.process.environment(), ([name, value]) => `${name}=${value}`);
     const job = { args, env, cwd: io.cwd };
-    const inputs = new ReplayableIo(io);
-    const stdin = expectsStdin && io.descriptors[0]?.input ? inputs.source(0) : undefined;
+    const inputs = new ReplayableIo(io, options);
+    const stdin =
+      forecast(args) === "stdin" && (options.stdin ?? io.descriptors[0]?.input) ? inputs.source(0) : undefined;
     const room = maxInputLength - [...args, ...env].reduce((sum, text) => sum + text.length, 0);
     let inputLength = stdin ? await stdin.fill(io.budget) : 0;
     let outcome: Outcome = needsWorker;
@@ -59,6 +61,7 @@ export class Runner {
     }
     const code = typeof outcome === "number" ? outcome : await runOnWorker(this.module, job, inputs, io);
     stdin?.giveBackIfUnread();
+    if (code !== 0) await inputs.explainParseError();
     return code;
   }
 

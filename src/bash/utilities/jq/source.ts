@@ -7,6 +7,7 @@ import { chunkBytes } from "./host.js";
 
 /** A character takes at most three bytes for each of its string indices. */
 export const chunkLength = Math.floor(chunkBytes / 3) - 1;
+const startBytes = 4096;
 const end = new Uint8Array(0);
 const notYet: unique symbol = Symbol("not yet");
 
@@ -32,9 +33,14 @@ export class Source {
     return this.chunks[index] ?? (this.ended ? end : undefined);
   }
 
-  /** Lets go of a chunk that will not be read again. */
+  /** Enough of the text to tell what kind it is. */
+  get start(): string {
+    return fromBytes((this.chunks[0] ?? end).subarray(0, startBytes));
+  }
+
+  /** Lets go of a chunk that will not be read again. The first stays, for `start`. */
   forget(index: number): void {
-    if (index < this.chunks.length) this.chunks[index] = end;
+    if (index > 0 && index < this.chunks.length) this.chunks[index] = end;
   }
 
   /** Waits for input, and makes a chunk of all that comes in the same turn of the event loop. Gives its size. */
