@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 
-/** Every other library is bundled, which makes the install a quarter of the size and start-up several times faster. */
+/** These stay imports. A development dependency that `src` imports is inlined. */
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const installed = Object.keys({ ...dependencies, ...peerDependencies });
 
@@ -34,7 +34,7 @@ export async function bundle(entries, output) {
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     preserveEntrySignatures: "allow-extension",
     transform: { target: "node20.19" },
-    output: { comments: false, charset: "ascii", minify: { mangle: false }, codeSplitting: { groups }, ...output },
+    output: { sourcemap: true, codeSplitting: { groups }, ...output },
   });
   return result.output.flatMap(({ moduleIds = [] }) => moduleIds);
 }

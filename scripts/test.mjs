@@ -1,6 +1,7 @@
-// Runs the test files named, or all of them. Node 20 cannot expand a glob for --test itself.
+// Runs the test files and folders named. With none, it runs all but the slow suites, which are those that a
+// `test:NAME` script of package.json names. Node 20 cannot expand a glob for --test itself.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -9,9 +10,21 @@ const { values, positionals: named } = parseArgs({
   options: { "test-reporter": { type: "string", default: "spec" } },
   allowPositionals: true,
 });
-const all = readdirSync("test", { recursive: true })
-  .filter((name) => name.endsWith(".test.ts") && !name.includes("node_modules"))
-  .map((name) => join("test", name));
+
+function testsIn(path) {
+  if (/\.m?[jt]s$/.test(path)) return [join(path)];
+  return readdirSync(path, { withFileTypes: true })
+    .filter((entry) =>
+      entry.isDirectory() ? !/^(\.|node_modules$)/.test(entry.name) : entry.name.endsWith(".test.ts"),
+    )
+    .flatMap((entry) => testsIn(join(path, entry.name)));
+}
+
+const slow = Object.entries(JSON.parse(readFileSync("package.json", "utf8")).scripts)
+  .filter(([name]) => name.startsWith("test:"))
+  .flatMap(([, command]) => command.match(/(?<=scripts\/test\.mjs .*)\btest\/\S+/g) ?? [])
+  .flatMap(testsIn);
+const files = named.length > 0 ? named.flatMap(testsIn) : testsIn("test").filter((file) => !slow.includes(file));
 
 // Tests must neither read the developer's own config nor fill their cache.
 const scratch = mkdtempSync(join(tmpdir(), "mcpsh-test-"));
@@ -23,7 +36,7 @@ const flags = [
   "--test-timeout=240000",
   `--test-reporter=${values["test-reporter"]}`,
 ];
-const { status } = spawnSync(process.execPath, [...flags, ...(named.length > 0 ? named : all)], {
+const { status } = spawnSync(process.execPath, [...flags, ...files], {
   stdio: "inherit",
   env: { ...process.env, MCPSH_CONFIG: undefined, MCPSH_HOME: scratch },
 });

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { resolve } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { utilityNames } from "../../src/bash/utilities/index.js";
 
 const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" });
 
 test("every chunk of the build loads", () => {
-  const chunks = readdirSync("dist/chunks").map((name) => pathToFileURL(resolve("dist/chunks", name)).href);
-  const script = `for (const url of ${JSON.stringify(chunks)}) await import(url); console.log("loaded");`;
+  // Loading the command line's own chunk would run it.
+  const script = `for (const name of fs.readdirSync("dist/chunks")) {
+    if (name.endsWith(".js") && !name.startsWith("main")) await import("./dist/chunks/" + name);
+  }
+  console.log("loaded");`;
   assert.equal(node("--input-type=module", "-e", script), "loaded\n");
 });
 

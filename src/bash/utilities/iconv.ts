@@ -1,5 +1,5 @@
 import codecs from "iconv-lite";
-import QuickLRU from "quick-lru";
+import { LRUCache } from "lru-cache";
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
@@ -85,7 +85,7 @@ async function* decoded(io: Context, input: Input, encoding: string): AsyncGener
 
 /** Gives the text to write for a character, or nothing if the encoding has no place for it. */
 function fitter(encoding: string, transliterates: boolean): (char: string) => string | undefined {
-  const known = new QuickLRU<string, string | undefined>({ maxSize: 10_000 });
+  const known = new LRUCache<string, string | false>({ max: 10_000 });
   const fits = (text: string): boolean => codecs.decode(codecs.encode(`.${text}`, encoding), encoding) === `.${text}`;
   const spell = (char: string): string | undefined => {
     if (char === "\ufffd" ? encoding.startsWith("utf") : fits(char)) return char;
@@ -95,8 +95,9 @@ function fitter(encoding: string, transliterates: boolean): (char: string) => st
   };
   return (char) => {
     if (!char.isWellFormed()) return undefined;
-    if (!known.has(char)) known.set(char, spell(char));
-    return known.get(char);
+    if (!known.has(char)) known.set(char, spell(char) ?? false);
+    const text = known.get(char);
+    return text === false ? undefined : text;
   };
 }
 

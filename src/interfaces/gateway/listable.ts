@@ -1,8 +1,8 @@
 import { isSpecType, type Tool } from "@modelcontextprotocol/server";
-import QuickLRU from "quick-lru";
+import { LRUCache } from "lru-cache";
 import type { JsonSchema, ToolDefinition } from "../../tools/protocol/source.js";
 
-const verdicts = new QuickLRU<string, boolean>({ maxSize: 5000 });
+const verdicts = new LRUCache<string, boolean>({ max: 5000 });
 
 /** Clients compile every output schema as they list, much as this does. */
 async function compiles(schema: JsonSchema): Promise<boolean> {
