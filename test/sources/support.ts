@@ -21,8 +21,8 @@ export function faulty(faults = "", settings = {}) {
   return { server: { command: process.execPath, args, env, ...settings }, logged };
 }
 
-export async function open(t, server) {
-  const source = createMcpSource("s", server);
+export async function open(t, server, settings) {
+  const source = createMcpSource("s", server, settings);
   t.after(() => source.close());
   await source.listed();
   return source;

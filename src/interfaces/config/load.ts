@@ -47,8 +47,14 @@ function withVariables(document: JsonObject): JsonObject {
 /** Our own paths are relative to the file: an MCP client may start us in any folder. */
 function withPathsFrom(folder: string, config: Config): Config {
   const { skills, audit, store } = config;
+  const withRoots = <T extends { roots?: string[] | false }>(owner: T): T =>
+    owner.roots
+      ? { ...owner, roots: owner.roots.map((root) => (/^(~|\$\{)/.test(root) ? root : resolve(folder, root))) }
+      : owner;
+  const servers = Object.entries(config.mcpServers).map(([name, server]) => [name, withRoots(server)]);
   return {
-    ...config,
+    ...withRoots(config),
+    mcpServers: Object.fromEntries(servers),
     ...(skills && { skills: skills.map((skill) => (typeof skill === "string" ? resolve(folder, skill) : skill)) }),
     ...(audit?.file && { audit: { ...audit, file: resolve(folder, audit.file) } }),
     ...(store && !store.includes("://") && { store: resolve(folder, store) }),

@@ -30,6 +30,7 @@ export const fileShape = {
   $schema: z.optional(z.string()),
   mcpServers: z.prefault(anyObject, {}),
   bashOptions: z.prefault(bashOptionsSchema, {}),
+  roots: z.optional(z.array(z.string().check(z.minLength(1)))),
   timeoutMs: z._default(milliseconds, 60_000),
   maxOutputChars: z._default(count, 4096),
   limits: z.prefault(z.strictObject(limitsShape), {}),
@@ -57,6 +58,12 @@ export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools"
   files: Record<string, string>;
 };
 
+/** Each server carries its own roots, so that whatever starts one gives it the same. */
+function withRoots(servers: Config["mcpServers"], roots: string[] | undefined): Config["mcpServers"] {
+  if (!roots) return servers;
+  return Object.fromEntries(Object.entries(servers).map(([name, server]) => [name, { roots, ...server }]));
+}
+
 /** Checks a config or `createShell`'s options, and fills in the defaults. Its own result passes unchanged. */
 export function parseConfig(value: unknown = {}): Config {
   const given = isObject(value) && isAivax(value) ? fromAivax(value, Object.keys(optionsSchema.shape)) : value;
@@ -64,5 +71,5 @@ export function parseConfig(value: unknown = {}): Config {
   // The caller's own objects, not copies: a tool's `execute` may use `this`.
   const { tools = [] } = given as Partial<Config>;
   const files = validate(z.record(z.string(), z.string()), config.files ?? {}, ["files"]);
-  return { ...config, mcpServers: parseServers(config.mcpServers), tools, files };
+  return { ...config, mcpServers: withRoots(parseServers(config.mcpServers), config.roots), tools, files };
 }

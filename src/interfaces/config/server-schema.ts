@@ -22,6 +22,7 @@ const commonShape = {
   timeoutMs: z.optional(milliseconds),
   allowClientInstructions: flag,
   allowRemoteSkills: flag,
+  roots: z.optional(z.union([z.array(word), z.literal(false)])),
   shared: flag,
 };
 

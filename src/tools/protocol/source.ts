@@ -79,6 +79,9 @@ export type SourceStatus =
   /** `idle`: the tools are known, and the server starts at its first call. */
   { state: "starting" | "idle" | "ready" } | { state: "failed"; cause: string; fix?: string };
 
+/** What a server lists beside its tools, by the field of the answer that holds the entries. */
+export type ListKind = "prompts" | "resources" | "resourceTemplates";
+
 /** Where tools come from: an MCP server, or plain functions. */
 export interface Source {
   readonly name: string;
@@ -90,6 +93,10 @@ export interface Source {
   readonly tools: readonly ToolDefinition[];
   /** The server's own instructions. */
   readonly instructions?: string;
+  /** The server's own title, if it has one. */
+  readonly title?: string;
+  /** What the server declared in its handshake. Like the title, it is known once the tools are. */
+  readonly capabilities?: Record<string, unknown>;
   /** Whether the list has outlived its time, so that `listed` would renew it. */
   readonly isStale?: boolean;
   /** Settles once the tools are known or the source has failed. It never rejects. */
@@ -100,6 +107,13 @@ export interface Source {
   request?(method: string, params: Record<string, unknown>, options: CallOptions): Promise<Record<string, unknown>>;
   /** For a source that gives each caller a connection of their own: the one that serves this caller. */
   forCaller?(subject: string): Source;
+  /**
+   * Every page of a list: from the cache while the server is not running, else from the server.
+   * It is empty if the server does not declare it. Throws `SourceError` if it cannot be had.
+   */
+  list?(kind: ListKind, signal: AbortSignal): Promise<Record<string, unknown>[]>;
+  /** Calls the listener when such a list changes, and returns the function that removes it. */
+  onListChange?(listener: (kind: ListKind) => void): () => void;
   /** Calls the listener when `tools` or `status` changes, and returns the function that removes it. */
   onChange(listener: () => void): () => void;
   close(): Promise<void>;

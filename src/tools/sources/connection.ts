@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Transport } from "@modelcontextprotocol/client";
 import * as z from "zod/mini";
-import { atMost, longestWaitMs } from "../../bash/runtime/waiting.js";
+import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import type { JsonObject } from "../../bash/text/json.js";
+import { methodNotFound, RefusalError } from "../protocol/errors.js";
 import { type CallOptions, type Question, SourceError } from "../protocol/source.js";
 import { Callers } from "./callers.js";
 import { cancelled, untilAborted } from "./cancellation.js";
-import { ExpiredError, explain, RefusalError } from "./failures.js";
+import { ExpiredError, explain } from "./failures.js";
 import type { Link, LinkContext } from "./link.js";
+import { hearListChanges, type ListSubject, subscribe } from "./list-changes.js";
 import { paramHeaders } from "./param-headers.js";
 import { ask, supplyInput } from "./questions.js";
+import type { RootsExchange } from "./roots-exchange.js";
 import { defaultStartupMs, type ServerConfig } from "./server-config.js";
 
 /** The SDK's own schemas refuse a whole list for one bad tool, and a result after its tool has run. */
@@ -18,7 +21,7 @@ const mostRounds = 10;
 const pauseMs = 250;
 
 export interface ConnectionEvents extends Omit<LinkContext, "signal" | "onClose"> {
-  onToolsChanged(): void;
+  onListChanged(subject: ListSubject): void;
   /** The connection has ended, and not by `close`. */
   onLost(cause: string): void;
 }
@@ -58,6 +61,14 @@ export class Connection {
     return this.link.client;
   }
 
+  get capabilities(): JsonObject {
+    return this.client.getServerCapabilities() ?? {};
+  }
+
+  get roots(): RootsExchange | undefined {
+    return this.events.roots;
+  }
+
   async open(): Promise<void> {
     const context = { ...this.events, signal: this.signal, onClose: (release: () => unknown) => this.onClose(release) };
     this.link = await untilAborted(openLink(this.server, context), this.signal, { sent: false });
@@ -70,7 +81,20 @@ export class Connection {
       }));
       client.onclose = () => void this.reportLoss();
     }
-    await this.followToolChanges();
+    const { onListChanged } = this.events;
+    this.onClose(hearListChanges(client, onListChanged));
+    if (this.modern) await subscribe(client, onListChanged, this.signal);
+    else if (this.roots) this.onClose(this.roots.follow(client));
+  }
+
+  /** One page of a list. It is empty if the server does not know the method. */
+  async getPage(method: string, params: JsonObject): Promise<JsonObject> {
+    try {
+      return await this.request(method, params, { signal: this.signal });
+    } catch (error) {
+      if (error instanceof RefusalError && error.code === methodNotFound) return {};
+      throw error;
+    }
   }
 
   /** Sends the request once. It goes again only as the protocol's way to continue with the answers to questions. */
@@ -82,22 +106,25 @@ export class Connection {
   ): Promise<JsonObject> {
     const { signal, meta, onProgress } = caller;
     if (signal.aborted) throw cancelled(false);
+    // Our own listing has no caller to ask, and no run's deadline to end the wait.
+    const isListing = signal === this.signal;
+    const { startupTimeoutMs = defaultStartupMs, timeoutMs = longestWaitMs } = this.server;
     const options = {
       signal,
-      timeout: this.timeoutFor(method),
+      timeout: isListing ? startupTimeoutMs : timeoutMs,
       onprogress: onProgress,
       allowInputRequired: true,
       headers: this.modern && inputSchema ? paramHeaders(inputSchema, params.arguments as JsonObject) : undefined,
     };
     const first = meta ? { ...params, _meta: meta } : params;
-    const leave = method === "tools/list" ? undefined : this.callers.enter(caller);
+    const leave = isListing ? undefined : this.callers.enter(caller);
     let mayStillRun = false;
     this.inFlight++;
     try {
       let answer = await this.client.request({ method, params: first }, anyAnswer, options);
       for (let round = 1; this.modern && answer.resultType === "input_required"; round++) {
         if (round > mostRounds) throw new SourceError(`the server asked over ${mostRounds} times`, { sent: true });
-        const input = await untilAborted(supplyInput(answer, caller), signal, { sent: true });
+        const input = await untilAborted(supplyInput(answer, caller, this.roots), signal, { sent: true });
         if (!input.inputResponses) await sleep(pauseMs, undefined, { signal });
         answer = await this.client.request({ method, params: { ...first, ...input } }, anyAnswer, options);
       }
@@ -120,12 +147,6 @@ export class Connection {
     });
     this.controller.abort(reason);
     return this.closing;
-  }
-
-  private timeoutFor(method: string): number {
-    const { startupTimeoutMs = defaultStartupMs, timeoutMs = longestWaitMs } = this.server;
-    // A list may be fetched in the background, where no run's deadline ends the wait.
-    return method === "tools/list" ? startupTimeoutMs : timeoutMs;
   }
 
   private onClose(release: () => unknown): void {
@@ -154,24 +175,5 @@ export class Connection {
     if (this.closing) return;
     void this.close();
     this.events.onLost((await this.link.diagnose?.(undefined))?.message ?? "the connection was lost");
-  }
-
-  /** Listens on the transport, because a handler on a borrowed client would replace its owner's. */
-  private async followToolChanges(): Promise<void> {
-    const { client, signal } = this;
-    const { transport } = client;
-    if (!transport) throw new SourceError("its client is not connected", { sent: false, fix: "Connect it first." });
-    const deliver = transport.onmessage;
-    const listen: Transport["onmessage"] = (message, extra) => {
-      deliver?.(message, extra);
-      if ("method" in message && message.method === "notifications/tools/list_changed") this.events.onToolsChanged();
-    };
-    transport.onmessage = listen;
-    this.onClose(() => {
-      if (transport.onmessage === listen) transport.onmessage = deliver;
-    });
-    if (this.modern && client.getServerCapabilities()?.tools?.listChanged) {
-      await atMost(1000, client.listen({ toolsListChanged: true }, { signal }));
-    }
   }
 }

@@ -1,4 +1,5 @@
 import { messageOf } from "../../bash/runtime/errors.js";
+import { RefusalError, RelayedError } from "../protocol/errors.js";
 import { SourceError } from "../protocol/source.js";
 
 /** Errors are told apart by their fields, since a borrowed client throws those of its own SDK. */
@@ -8,19 +9,6 @@ interface ErrorFields {
   code?: unknown;
   data?: { status?: number; text?: unknown; lost?: unknown };
   cause?: unknown;
-}
-
-/** Its words are not ours, so they may quote anything in the config. */
-export class RelayedError extends SourceError {}
-
-/** The server answered, with a JSON-RPC error. */
-export class RefusalError extends RelayedError {
-  readonly code: number;
-
-  constructor(message: string, code: number) {
-    super(message, { sent: true });
-    this.code = code;
-  }
 }
 
 /** The server turned the request away unread, because it no longer knows our session. */
@@ -82,7 +70,7 @@ export function explain(error: unknown): SourceError {
   if (isTimeout(error) || /^MCP error -32001: Request timed out$/.test(message)) {
     return new SourceError("the server did not answer in time", { sent: true, fix: 'Raise its "timeoutMs".' });
   }
-  if (typeof code === "number" && !(error instanceof DOMException)) return new RefusalError(message, code);
+  if (typeof code === "number" && !(error instanceof DOMException)) return new RefusalError(message, code, data);
   if (message === "Not connected") return new SourceError("its client is not connected", { sent: false });
   const root = causes.at(-1);
   const reason = unreachable.get(String(root?.code)) ?? [...unreachable].find(([name]) => message.includes(name))?.[1];

@@ -2,6 +2,7 @@ import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
   Client,
+  type ClientCapabilities,
   isInitializeRequest,
   PROTOCOL_VERSION_META_KEY,
   type Transport,
@@ -14,26 +15,34 @@ import type { LinkContext } from "./link.js";
 const probeMs = 1500;
 const unsupportedVersion = -32022;
 const clientInfo = { name: "mcpsh", version: packageJson.version };
-const capabilities = { elicitation: { form: {}, url: {} } };
+
+function capabilitiesOf({ roots }: LinkContext): ClientCapabilities {
+  return { elicitation: { form: {}, url: {} }, ...(roots && { roots: { listChanged: true } }) };
+}
+
 /** What marks a request as one of the newer protocol. */
-const modernEnvelope = {
-  [PROTOCOL_VERSION_META_KEY]: "2026-07-28",
-  [CLIENT_INFO_META_KEY]: clientInfo,
-  [CLIENT_CAPABILITIES_META_KEY]: capabilities,
-};
+function modernEnvelope(context: LinkContext): Record<string, unknown> {
+  return {
+    [PROTOCOL_VERSION_META_KEY]: "2026-07-28",
+    [CLIENT_INFO_META_KEY]: clientInfo,
+    [CLIENT_CAPABILITIES_META_KEY]: capabilitiesOf(context),
+  };
+}
 
 async function connect(
   transport: Transport,
   probeTimeoutMs: number | undefined,
   context: LinkContext,
 ): Promise<Client> {
-  const { signal } = context;
+  const { signal, roots } = context;
   context.onClose(() => transport.close());
   signal.throwIfAborted();
   const client = new Client(clientInfo, {
-    capabilities,
+    capabilities: capabilitiesOf(context),
     ...(probeTimeoutMs && { versionNegotiation: { mode: "auto", probe: { timeoutMs: probeTimeoutMs } } }),
   });
+  // Before the handshake, since servers ask the moment that it ends.
+  if (roots) client.setRequestHandler("roots/list", () => roots.answer(client));
   await client.connect(transport, { signal, timeout: longestWaitMs });
   return client;
 }
@@ -63,7 +72,7 @@ export async function shakeHandsOnce(transport: Transport, context: LinkContext)
   transport.send = (message) => {
     transport.send = send;
     if (!isInitializeRequest(message)) return transport.send(message);
-    return transport.send({ ...message, params: { ...message.params, _meta: modernEnvelope } });
+    return transport.send({ ...message, params: { ...message.params, _meta: modernEnvelope(context) } });
   };
   try {
     return await connect(transport, undefined, context);

@@ -1,5 +1,6 @@
 import type { Client } from "@modelcontextprotocol/client";
 import type { SourceError } from "../protocol/source.js";
+import type { RootsExchange } from "./roots-exchange.js";
 import type { Secrets } from "./secrets.js";
 
 /** What opening a connection needs from its source. */
@@ -8,6 +9,8 @@ export interface LinkContext {
   readonly secrets: Secrets;
   /** Whether the server is known to speak only the older protocol. */
   readonly legacy: boolean;
+  /** Set if the server is to be offered roots. */
+  readonly roots: RootsExchange | undefined;
   /** Aborts when the start is given up. */
   readonly signal: AbortSignal;
   log(text: string): void;

@@ -1,17 +1,29 @@
 import { statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
+import type { JsonObject } from "../../bash/text/json.js";
 import type { ToolDefinition } from "../protocol/source.js";
 import { readGrant } from "./grants.js";
+import type { KnownLists } from "./other-lists.js";
 import { userPaths } from "./paths.js";
 import { fileFor, readStored, writeStored } from "./private-files.js";
+import type { Root } from "./roots.js";
 import type { ServerConfig, StdioServer } from "./server-config.js";
 
-export interface CachedList {
-  tools: ToolDefinition[];
+/** What a server says of itself in its handshake. */
+export interface About {
+  title?: string;
   instructions?: string;
+  capabilities: JsonObject;
   /** Whether the server spoke the older protocol, so that its next start can skip the probe. */
   legacy: boolean;
+}
+
+export interface CachedList extends About {
+  tools: ToolDefinition[];
+  others: KnownLists;
+  /** The roots that the server had been given, since its lists may depend on them. */
+  roots?: Root[];
   expiresAt: number;
 }
 
@@ -31,11 +43,11 @@ function scriptTimes({ command, args = [], cwd = "" }: StdioServer): unknown[] {
 }
 
 /** The file for this config and these credentials, if the two can be told from the config at all. */
-export function cacheFileFor(server: ServerConfig): string | undefined {
+export function cacheFileFor(server: ServerConfig, hasRoots: boolean): string | undefined {
   if (server.cacheDuration === 0) return undefined;
   const { cache } = userPaths();
-  if ("command" in server) return fileFor(cache, [server, resolve(server.cwd ?? ""), scriptTimes(server)]);
-  if ("url" in server && !server.headersHelper) return fileFor(cache, [server, readGrant(server).loginId]);
+  if ("command" in server) return fileFor(cache, [server, hasRoots, resolve(server.cwd ?? ""), scriptTimes(server)]);
+  if ("url" in server && !server.headersHelper) return fileFor(cache, [server, hasRoots, readGrant(server).loginId]);
   return undefined;
 }
 

@@ -1,25 +1,35 @@
 import { isDeepStrictEqual } from "node:util";
-import type { JsonObject } from "../../bash/text/json.js";
 import type { ToolDefinition } from "../protocol/source.js";
 import type { Connection } from "./connection.js";
-import { RefusalError } from "./failures.js";
-import { cacheFileFor, lifetimeMs, readCachedList, remoteLifetimeMs, writeCachedList } from "./list-cache.js";
+import {
+  type About,
+  cacheFileFor,
+  lifetimeMs,
+  readCachedList,
+  remoteLifetimeMs,
+  writeCachedList,
+} from "./list-cache.js";
+import { OtherLists } from "./other-lists.js";
+import type { Root } from "./roots.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerConfig } from "./server-config.js";
 import { listTools, selectTools } from "./tool-list.js";
 
-const methodNotFound = -32601;
 /** A list that is stale at once serves this long, so that a loop does not list before each call. */
 const briefMs = 5000;
 const prose = new Set(["description", "title"]);
 
-/** One server's tools as they are now known, from the disk cache or from the server. */
+/** One server's tools and other lists as they are now known, from the disk cache or from the server. */
 export class Listing {
   tools: readonly ToolDefinition[] = [];
-  instructions: string | undefined;
+  about: About | undefined;
+  readonly others = new OtherLists(
+    (entries) => this.withoutCredentials(entries),
+    () => this.save(),
+  );
   skipped = 0;
-  /** Whether the server spoke the older protocol when it was last listed. */
-  legacy = false;
+  /** The roots that the server had been given when it listed. */
+  roots: Root[] | undefined;
   refreshing: Promise<void> | undefined;
   /** Settles when the cache file is up to date. */
   saved: Promise<void> = Promise.resolve();
@@ -29,9 +39,12 @@ export class Listing {
   private readonly onChange: () => void;
   private byName = new Map<string, ToolDefinition>();
   private staleAt = 0;
+  /** Where the lists are kept, once the server itself has listed. */
+  private cache: { file: string; expiresAt: number } | undefined;
   private loads = 0;
   private newestLoaded = 0;
   private changedAgain = false;
+  private isUnsaved = false;
 
   constructor(server: ServerConfig, secrets: Secrets, onChange: () => void) {
     this.server = server;
@@ -51,37 +64,49 @@ export class Listing {
   adopt(other: Listing): void {
     this.tools = other.tools;
     this.byName = other.byName;
-    this.instructions = other.instructions;
-    this.legacy = other.legacy;
+    this.about = other.about;
     this.staleAt = other.staleAt;
   }
 
-  loadCached(): boolean {
-    const file = cacheFileFor(this.server);
+  loadCached(hasRoots: boolean): boolean {
+    const file = cacheFileFor(this.server, hasRoots);
     const cached = file && readCachedList(file);
     if (!cached) return false;
-    this.instructions = cached.instructions;
-    this.legacy = cached.legacy;
-    this.staleAt = cached.expiresAt;
-    this.replace(cached.tools);
+    const { tools, others, roots, expiresAt, ...about } = cached;
+    this.about = about;
+    this.others.known = others;
+    this.roots = roots;
+    this.staleAt = expiresAt;
+    this.replace(tools);
     return true;
   }
 
   async load(connection: Connection): Promise<void> {
     const load = ++this.loads;
-    const file = cacheFileFor(this.server);
-    const { tools, skipped, ttlMs } = await listTools((params) => this.getPage(connection, params));
+    const file = cacheFileFor(this.server, connection.roots !== undefined);
+    // Some servers have tools and do not declare them, so all are asked.
+    const { tools, skipped, ttlMs } = await listTools((params) => connection.getPage("tools/list", params));
     const selected = await selectTools(tools, this.server.includeTools, this.server.excludeTools);
     if (load < this.newestLoaded) return;
     this.newestLoaded = load;
-    const instructions = connection.client.getInstructions();
-    this.instructions = instructions && this.secrets.hideCredentials(instructions);
+    this.about = this.aboutOf(connection);
     this.skipped = skipped;
-    this.legacy = !connection.modern;
+    this.roots = connection.roots?.given;
     const lifetime = lifetimeMs(this.server, ttlMs);
     this.staleAt = Date.now() + (lifetime || (ttlMs === 0 ? briefMs : (ttlMs ?? remoteLifetimeMs)));
+    this.cache = file ? { file, expiresAt: Date.now() + lifetime } : undefined;
     this.replace(this.withoutCredentials(selected));
-    if (file) this.save(file, lifetime);
+    this.save();
+  }
+
+  /** Reads the other lists in the background, if there is a cache to keep them or someone has seen the old ones. */
+  prefetch(connection: Connection): void {
+    if (this.isKept || Object.keys(this.others.known).length > 0) this.others.refresh(connection);
+  }
+
+  /** Lists made for other roots are stale. */
+  compareRoots(roots: Root[]): void {
+    if (this.roots && !isDeepStrictEqual(roots, this.roots)) this.staleAt = 0;
   }
 
   /** Lists again in the background. Any number of changes during one listing cause one more. */
@@ -102,26 +127,26 @@ export class Listing {
     this.refresh(connection);
   }
 
-  private async getPage(connection: Connection, params: JsonObject): Promise<JsonObject> {
-    try {
-      return await connection.request("tools/list", params, { signal: connection.signal });
-    } catch (error) {
-      // Some servers have tools and do not declare them, so all are asked.
-      const hasNoTools = error instanceof RefusalError && error.code === methodNotFound;
-      if (hasNoTools) return { tools: [] };
-      throw error;
-    }
+  private get isKept(): boolean {
+    return this.cache !== undefined && this.cache.expiresAt > Date.now();
   }
 
-  private leaks(tools: readonly ToolDefinition[]): boolean {
-    const text = JSON.stringify(tools);
+  private aboutOf({ client, capabilities, modern }: Connection): About {
+    const [title, instructions] = [client.getServerVersion()?.title, client.getInstructions()].map(
+      (text) => text && this.secrets.hideCredentials(text),
+    );
+    return { title, instructions, capabilities, legacy: !modern };
+  }
+
+  private leaks(value: unknown): boolean {
+    const text = JSON.stringify(value ?? null);
     return this.secrets.hideCredentials(text) !== text;
   }
 
   /** Servers quote their own settings in descriptions and defaults. Neither decides what a call sends. */
-  private withoutCredentials(tools: ToolDefinition[]): ToolDefinition[] {
-    if (!this.leaks(tools)) return tools;
-    return JSON.parse(JSON.stringify(tools), (key, value) =>
+  private withoutCredentials<T>(entries: T[]): T[] {
+    if (!this.leaks(entries)) return entries;
+    return JSON.parse(JSON.stringify(entries), (key, value) =>
       typeof value === "string" && (prose.has(key) || key === "default") ? this.secrets.hideCredentials(value) : value,
     );
   }
@@ -133,10 +158,17 @@ export class Listing {
     this.onChange();
   }
 
-  private save(file: string, lifetime: number): void {
-    const { tools, instructions, legacy } = this;
-    const list = { tools: [...tools], instructions, legacy, expiresAt: Date.now() + lifetime };
-    const keep = lifetime > 0 && !this.leaks(tools);
-    this.saved = this.saved.then(() => writeCachedList(file, keep ? list : undefined));
+  /** Any number of changes during one write cause one more. */
+  private save(): void {
+    if (!this.cache || this.isUnsaved) return;
+    this.isUnsaved = true;
+    this.saved = this.saved.then(() => {
+      this.isUnsaved = false;
+      const { cache, about, tools, roots } = this;
+      if (!cache || !about) return;
+      const others = Object.fromEntries(Object.entries(this.others.known).filter(([, list]) => !this.leaks(list)));
+      const list = { ...about, tools: [...tools], others, roots, expiresAt: cache.expiresAt };
+      return writeCachedList(cache.file, this.isKept && !this.leaks([about, tools]) ? list : undefined);
+    });
   }
 }

@@ -2,10 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { atMost } from "../../bash/runtime/waiting.js";
 import type { JsonObject } from "../../bash/text/json.js";
+import { RefusalError, RelayedError } from "../protocol/errors.js";
 import { hasLongIntegers } from "../protocol/exact-numbers.js";
+import { lists } from "../protocol/pages.js";
 import { errorResult } from "../protocol/results.js";
 import {
   type CallOptions,
+  type ListKind,
   type Source,
   SourceError,
   type SourceStatus,
@@ -14,10 +17,12 @@ import {
 } from "../protocol/source.js";
 import { untilAborted } from "./cancellation.js";
 import type { Connection } from "./connection.js";
-import { ExpiredError, explain, RefusalError, RelayedError } from "./failures.js";
+import { ExpiredError, explain } from "./failures.js";
 import { Listing } from "./listing.js";
 import { repairResult } from "./repair-result.js";
 import { resolveServer } from "./resolve-server.js";
+import { type RootsProvider, rootsFor } from "./roots.js";
+import { RootsExchange } from "./roots-exchange.js";
 import { Secrets } from "./secrets.js";
 import { type ConnectedClient, defaultStartupMs, isConnectedClient, type ServerConfig } from "./server-config.js";
 import { mapStrings } from "./variables.js";
@@ -27,6 +32,10 @@ export interface SourceSettings {
   fresh?: boolean;
   /** Another connection to the same server. This one begins with its list, and starts at its first call. */
   like?: McpSource;
+  /** The roots of the client that we serve. */
+  roots?: RootsProvider;
+  /** Variables of ours that a stdio server gets too, if they are set. */
+  inheritEnv?: string[];
 }
 
 /** What `mcpsh doctor` shows. It is not for the model. */
@@ -43,6 +52,8 @@ const roundingNotice = "integers above 2^53 in structuredContent may have been r
 const logLength = 8192;
 /** A caller waits this long for a retry that is not yet due. */
 const patienceMs = 1000;
+/** Closing waits this long for lists that are on their way to the cache. */
+const lastListsMs = 300;
 
 export function createMcpSource(
   name: string,
@@ -50,6 +61,12 @@ export function createMcpSource(
   settings: SourceSettings = {},
 ): McpSource {
   return new McpSource(name, isConnectedClient(server) ? { client: server } : server, settings);
+}
+
+function inheriting(server: ServerConfig, names: string[] = []): ServerConfig {
+  const set = names.filter((name) => name in process.env);
+  if (!("command" in server) || set.length === 0) return server;
+  return { ...server, inheritEnv: [...(server.inheritEnv ?? []), ...set] };
 }
 
 /** An MCP server over all of its connections: it starts when needed, and again after a loss. */
@@ -65,6 +82,11 @@ export class McpSource implements Source {
   private readonly listing: Listing;
   /** Every connection that has not finished closing. */
   private readonly connections = new Set<Connection>();
+  /** Set once it is known that there are roots to offer. */
+  private roots: RootsProvider | undefined;
+  /** Pending until it is known whether there are. */
+  private beginning: Promise<void> | undefined;
+  private stopFollowingRoots: (() => void) | undefined;
   private live: Connection | undefined;
   private starting: Promise<Connection> | undefined;
   /** Set when no retry can help. */
@@ -76,21 +98,23 @@ export class McpSource implements Source {
   private log = "";
   private handshake: Pick<Diagnosis, "protocol" | "startMs"> = {};
 
-  constructor(name: string, server: ServerConfig, { fresh, like }: SourceSettings) {
+  constructor(name: string, server: ServerConfig, settings: SourceSettings) {
     this.name = name;
     this.description = server.description;
     this.prefixTools = server.prefixTools ?? true;
     try {
-      this.server = resolveServer(server, this.secrets);
+      this.server = resolveServer(inheriting(server, settings.inheritEnv), this.secrets);
     } catch (error) {
       this.server = server;
       this.fatal = this.fail(error);
     }
     this.listing = new Listing(this.server, this.secrets, () => this.announce());
     if (this.fatal) return;
-    if (like) this.listing.adopt(like.listing);
-    if (like || (!fresh && this.listing.loadCached())) this.status = { state: "idle" };
-    else this.connect().catch(() => {});
+    const roots = rootsFor(this.server, settings.roots);
+    const offered = roots?.offered ?? false;
+    const begin = (isOffered: boolean): void => this.begin(isOffered ? roots : undefined, settings);
+    if (typeof offered === "boolean") begin(offered);
+    else this.beginning = offered.then(begin, () => begin(false));
   }
 
   get tools(): readonly ToolDefinition[] {
@@ -98,7 +122,15 @@ export class McpSource implements Source {
   }
 
   get instructions(): string | undefined {
-    return this.listing.instructions;
+    return this.listing.about?.instructions;
+  }
+
+  get title(): string | undefined {
+    return this.listing.about?.title;
+  }
+
+  get capabilities(): JsonObject | undefined {
+    return this.listing.about?.capabilities;
   }
 
   get diagnosis(): Diagnosis {
@@ -113,6 +145,7 @@ export class McpSource implements Source {
   }
 
   async listed(): Promise<void> {
+    if (this.beginning) await this.beginning;
     const { state } = this.status;
     if (state === "starting") await this.starting?.catch(() => {});
     else if (this.live) {
@@ -140,6 +173,23 @@ export class McpSource implements Source {
     return this.send(method, params, options).catch((error: unknown) => this.refusal(error));
   }
 
+  async list(kind: ListKind, signal: AbortSignal): Promise<JsonObject[]> {
+    const read = async (): Promise<JsonObject[]> => {
+      await this.listed();
+      const { about, others } = this.listing;
+      if (about && !about.capabilities[lists[kind].capability]) return [];
+      const known = this.live ? undefined : others.known[kind];
+      return known ?? others.load(this.live ?? (await this.connect()), kind);
+    };
+    return untilAborted(read(), signal, { sent: false }).catch((error) => Promise.reject(this.presentable(error)));
+  }
+
+  onListChange(listener: (kind: ListKind) => void): () => void {
+    const { listeners } = this.listing.others;
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  }
+
   onChange(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
@@ -148,8 +198,29 @@ export class McpSource implements Source {
   async close(): Promise<void> {
     this.fatal = new SourceError("the shell is closed", { sent: false });
     this.live = undefined;
+    this.stopFollowingRoots?.();
+    const { refreshing } = this.listing.others;
+    if (refreshing) await atMost(lastListsMs, refreshing);
     await Promise.all([...this.connections].map((connection) => connection.close(this.fatal)));
     await this.listing.saved;
+  }
+
+  private begin(roots: RootsProvider | undefined, { fresh, like }: SourceSettings): void {
+    this.beginning = undefined;
+    this.roots = roots;
+    if (this.fatal) return;
+    if (like) this.listing.adopt(like.listing);
+    if (like || (!fresh && this.listing.loadCached(roots !== undefined))) this.setStatus({ state: "idle" });
+    else this.connect().catch(() => {});
+    if (!roots) return;
+    const compare = (): unknown =>
+      this.listing.roots &&
+      roots.list().then(
+        (now) => this.listing.compareRoots(now),
+        () => {},
+      );
+    this.stopFollowingRoots = roots.onChange(compare);
+    compare();
   }
 
   private async send(
@@ -160,6 +231,8 @@ export class McpSource implements Source {
   ): Promise<JsonObject> {
     for (let isRetry = false; ; isRetry = true) {
       const connection = this.live ?? (await untilAborted(this.connect(), options.signal, { sent: false }));
+      const { roots } = connection;
+      while (roots?.settling) await untilAborted(roots.settling, options.signal, { sent: false });
       if (this.loss)
         options.onNotice?.(`${this.name} was reconnected because ${this.loss}. Its earlier state is lost.`);
       this.loss = undefined;
@@ -203,16 +276,19 @@ export class McpSource implements Source {
 
   private async start(): Promise<Connection> {
     const { Connection } = await import("./connection.js");
+    await this.beginning;
     await this.backOff();
     if (this.fatal) throw this.fatal;
     const connection: Connection = new Connection(this.server, {
       name: this.name,
       secrets: this.secrets,
-      legacy: this.listing.legacy,
+      legacy: this.listing.about?.legacy ?? false,
+      roots: this.roots && new RootsExchange(this.roots),
       log: (text) => {
         this.log = (this.log + text).slice(-logLength);
       },
-      onToolsChanged: () => this.listing.refresh(connection),
+      onListChanged: (subject) =>
+        subject === "tools" ? this.listing.refresh(connection) : this.listing.others.refresh(connection, subject),
       onLost: (cause) => this.lose(connection, cause),
     });
     this.connections.add(connection);
@@ -221,6 +297,7 @@ export class McpSource implements Source {
     );
     await this.open(connection);
     this.live = connection;
+    this.listing.prefetch(connection);
     this.setStatus({ state: "ready" });
     return connection;
   }

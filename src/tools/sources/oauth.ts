@@ -11,8 +11,9 @@ import {
 } from "@modelcontextprotocol/client";
 import { messageOf } from "../../bash/runtime/errors.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
+import { RelayedError } from "../protocol/errors.js";
 import { SourceError } from "../protocol/source.js";
-import { httpStatusOf, RelayedError } from "./failures.js";
+import { httpStatusOf } from "./failures.js";
 import { type Challenge, type Grant, readGrant, updateGrant } from "./grants.js";
 import type { LinkContext } from "./link.js";
 import type { HttpServer, OAuthSettings } from "./server-config.js";

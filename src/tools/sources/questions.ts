@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { type Answer, type CallOptions, type Question, SourceError } from "../protocol/source.js";
+import type { RootsExchange } from "./roots-exchange.js";
 
 function defaultsOf({ requestedSchema }: Question): JsonObject {
   const properties = Object.entries(isObject(requestedSchema?.properties) ? requestedSchema.properties : {});
@@ -19,13 +20,14 @@ export async function ask(question: Question, caller: CallOptions | undefined): 
 export async function supplyInput(
   { inputRequests, requestState }: JsonObject,
   caller: CallOptions,
+  roots: RootsExchange | undefined,
 ): Promise<JsonObject> {
-  const answers: [string, Answer][] = [];
+  const answers: [string, object][] = [];
   for (const [key, request] of Object.entries(inputRequests ?? {})) {
-    if (request?.method !== "elicitation/create") {
-      throw new SourceError(`the server needs ${request?.method}, which mcpsh does not offer`, { sent: true });
-    }
-    answers.push([key, await ask(request.params, caller)]);
+    const method = request?.method;
+    if (method === "elicitation/create") answers.push([key, await ask(request.params, caller)]);
+    else if (method === "roots/list") answers.push([key, (await roots?.list()) ?? { roots: [] }]);
+    else throw new SourceError(`the server needs ${method}, which mcpsh does not offer`, { sent: true });
   }
   return { ...(answers.length > 0 && { inputResponses: Object.fromEntries(answers) }), requestState };
 }

@@ -14,6 +14,8 @@ export interface ServerSettings {
   timeoutMs?: number;
   allowClientInstructions?: boolean;
   allowRemoteSkills?: boolean;
+  /** Folders for the server to work in, in place of the config's own `roots`. False also withholds the client's. */
+  roots?: string[] | false;
   /** Whether a gateway's callers share one connection. */
   shared?: boolean;
 }
