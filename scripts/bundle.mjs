@@ -10,7 +10,8 @@ const installed = Object.keys({ ...dependencies, ...peerDependencies });
 /** Each chunk holds these modules and all that they import. The first that claims a module gets it. */
 const groups = Object.entries({
   io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts/,
-  shell: /src.*(library.(create-shell|engine|session)|utilities.echo|cli.flags)\.ts/,
+  shell: /src.*(library.(create-shell|engine|session)|utilities.echo)\.ts/,
+  flags: /src.*(cli.flags|config.choose)\.ts/,
   config: /src.*(config.(load|schema)|sources.mcp-source)\.ts/,
   tools: /src.*(library.commands|discovery.help)\.ts/,
 }).map(([name, test]) => ({ name, test }));
