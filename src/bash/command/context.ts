@@ -41,6 +41,7 @@ export class Context {
   readonly descriptors: Descriptors;
   readonly budget: Budget;
   private held = 0;
+  private heldBytes = 0;
 
   constructor(name: string, process: Process) {
     this.name = name;
@@ -131,7 +132,14 @@ export class Context {
     this.budget.hold(size);
   }
 
+  /** As `hold`, for real bytes outside the JavaScript heap: WebAssembly memory, or the data of a worker. */
+  holdBytes(bytes: number): void {
+    this.heldBytes += bytes;
+    this.budget.holdBytes(bytes);
+  }
+
   release(): void {
-    this.hold(-this.held);
+    if (this.held !== 0) this.hold(-this.held);
+    if (this.heldBytes !== 0) this.holdBytes(-this.heldBytes);
   }
 }

@@ -1,10 +1,14 @@
 import { Stop } from "./errors.js";
 import { defaultLimits, LimitError, type Limits } from "./limits.js";
+import { Account } from "./memory.js";
 import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
 import { longestWaitMs } from "./waiting.js";
 
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
 const unitsPerTick = 4096;
+
+/** Parsed data takes several times the room of its text, so `memorySize` counts real bytes at a discount. */
+const bytesPerUnit = 3;
 
 /**
  * The time and memory that a run may use, and the way to stop it. A job or a `timeout` command
@@ -15,7 +19,13 @@ export class Budget {
   /** The budget of the whole run. */
   readonly root: Budget;
   stopped: Stop | undefined;
+  /** The time slices that it has waited for. */
+  turns = 0;
 
+  private readonly account: Account;
+  private owner: unknown;
+  /** The longest wait for something that the whole process shares. */
+  private longestWait: { what: string; ms: number } | undefined;
   private deadline: number;
   private timer: NodeJS.Timeout | undefined;
   private listeners: Set<(reason: Stop) => void> | undefined;
@@ -29,10 +39,22 @@ export class Budget {
   constructor(timeoutMs = Number.POSITIVE_INFINITY, limits: Limits = defaultLimits, parent?: Budget) {
     this.limits = limits;
     this.root = parent?.root ?? this;
+    this.account = parent?.account ?? new Account(this);
     this.deadline = now() + timeoutMs;
     this.stopped = parent?.stopped;
     this.detach = parent?.onStop((reason) => this.stop(reason));
     if (parent) this.arm();
+  }
+
+  /** Runs of one caller share one place in the queues for time, memory and threads. Unless told, each run has its own. */
+  get caller(): unknown {
+    return this.root.owner ?? this.root;
+  }
+
+  /** Call it before the run starts. Callers are told apart by `===`. */
+  onBehalfOf(caller: unknown): this {
+    this.owner = caller;
+    return this;
   }
 
   /** Call `close` on the child when its work is over. */
@@ -43,6 +65,7 @@ export class Budget {
   close(): void {
     clearTimeout(this.timer);
     this.detach?.();
+    if (this.root === this) this.account.close();
   }
 
   get remainingMs(): number {
@@ -67,10 +90,9 @@ export class Budget {
     const { root } = this;
     if (time > root.deadline && root.pauses === 0) root.stop(new Stop("timeout"));
     this.throwIfStopped();
-    if (!sliceIsSpent(time)) return undefined;
-    // The last resort against memory that nothing counted: a busy run ends before the host does.
-    if (heapIsNearlyFull()) root.stop(new LimitError("memorySize", this.limits));
-    return this.nextTurn();
+    const room = this.account.wait();
+    if (room) return this.queued("memory", room).then(() => this.nextTurn());
+    return sliceIsSpent(time) ? this.nextTurn() : undefined;
   }
 
   /** Goes to the back of the queue of busy tasks. */
@@ -92,13 +114,31 @@ export class Budget {
 
   /** Counts memory against the run's `memorySize`; a negative size gives it back. */
   hold(size: number): void {
+    this.account.add(size);
+    this.count(size);
+  }
+
+  /** As `hold`, for real bytes outside the JavaScript heap: WebAssembly memory, or the data of a worker. */
+  holdBytes(bytes: number): void {
+    this.account.add(0, bytes);
+    this.count(bytes / bytesPerUnit);
+  }
+
+  /** Counts against `memorySize` alone: for what the session held before this run. */
+  count(size: number): void {
     this.root.held += size;
     if (size > 0 && this.root.held > this.limits.memorySize) throw new LimitError("memorySize", this.limits);
+  }
+
+  /** Counts against the memory of the process alone: for what has a limit of its own, as files and output do. */
+  occupy(inHeap: number, outside = 0): void {
+    this.account.add(inHeap, outside);
   }
 
   /** Refuses a value of this size past `valueSize`. Call it before building the value. */
   checkSize(size: number): void {
     if (size > this.limits.valueSize) throw new LimitError("valueSize", this.limits);
+    this.account.addValue(size);
   }
 
   stop(reason: Stop): void {
@@ -140,6 +180,28 @@ export class Budget {
     });
   }
 
+  /** `race` for a wait behind other runs, which a timeout then names as its cause. */
+  async queued(what: string, turn: Promise<void>, abandon?: () => void): Promise<void> {
+    const { root } = this;
+    const start = now();
+    const note = (): void => {
+      const ms = now() - start;
+      if (ms > (root.longestWait?.ms ?? 0)) root.longestWait = { what, ms };
+    };
+    await this.race(turn, () => {
+      note();
+      abandon?.();
+    });
+    note();
+  }
+
+  /** For the notice of a timeout that the script alone may not have caused. */
+  get delayNote(): string | undefined {
+    const { what, ms = 0 } = this.root.longestWait ?? {};
+    if (ms < 500) return undefined;
+    return `It waited ${(ms / 1000).toFixed(1)} s for ${what}, which other work was using. Run less at once, or try again later.`;
+  }
+
   sleep(ms: number): Promise<void> {
     let timer: NodeJS.Timeout;
     const elapsed = new Promise<void>((resolve) => {
@@ -167,9 +229,4 @@ export class Budget {
     if (this.pauses > 0 || this.stopped || left > longestWaitMs) return;
     this.timer = setTimeout(() => this.stop(new Stop("timeout")), left);
   }
-}
-
-function heapIsNearlyFull(): boolean {
-  const { used_heap_size: used, heap_size_limit: limit } = process.getBuiltinModule("node:v8").getHeapStatistics();
-  return used > 0.85 * limit;
 }

@@ -1,33 +1,49 @@
+import { FairQueue } from "./fair-queue.js";
+
 /**
  * All scripts in the process share one time slice per turn of the event loop, so the host's
  * stall stays short however many of them are busy.
  */
 const sliceMs = 4;
+/** A short run gets this many slices ahead of the busy ones, so that it ends about as soon as it would alone. */
+const quickTurns = 5;
+
+interface Runner {
+  readonly caller: unknown;
+  turns: number;
+}
 
 let sliceEnd = 0;
 let turnScheduled = false;
+let current: Runner | undefined;
 
-/** Waiting tasks by run. Runs take turns, so one run's many jobs cannot crowd out another's. */
-const waiting = new Map<object, (() => void)[]>();
+/** Callers take turns, and so do the runs of each, so that nobody's many jobs can crowd out another's. */
+const queue = new FairQueue<Runner>(quickTurns * sliceMs);
+const waiting = new Map<Runner, (() => void)[]>();
 
 export function sliceIsSpent(now: number): boolean {
   if (sliceEnd === 0) startSlice(now);
   return now > sliceEnd;
 }
 
-export function waitForTurn(run: object): Promise<void> {
+export function waitForTurn(run: Runner): Promise<void> {
   return new Promise((resume) => {
     const tasks = waiting.get(run);
     if (tasks) tasks.push(resume);
-    else waiting.set(run, [resume]);
+    else enqueue(run, [resume]);
     scheduleTurn();
   });
 }
 
 /** Wakes every waiting task of a run at once, so that they can unwind. */
-export function wakeAll(run: object): void {
+export function wakeAll(run: Runner): void {
   for (const resume of waiting.get(run) ?? []) resume();
-  waiting.delete(run);
+  if (waiting.delete(run)) queue.remove(run.caller, run);
+}
+
+function enqueue(run: Runner, tasks: (() => void)[]): void {
+  waiting.set(run, tasks);
+  queue.add(run.caller, run, run.turns < quickTurns);
 }
 
 function startSlice(now: number): void {
@@ -42,14 +58,17 @@ function scheduleTurn(): void {
 }
 
 function nextTurn(): void {
+  // A step that could not yield may have taken far more than the slice.
+  if (current) queue.charge(current.caller, now() - sliceEnd + sliceMs);
   turnScheduled = false;
   sliceEnd = 0;
-  const [next] = waiting;
-  if (!next) return;
-  const [run, tasks] = next;
-  waiting.delete(run);
+  current = queue.take();
+  if (!current) return;
+  const tasks = waiting.get(current) ?? [];
+  waiting.delete(current);
+  current.turns++;
   tasks.shift()?.();
-  if (tasks.length > 0) waiting.set(run, tasks);
+  if (tasks.length > 0) enqueue(current, tasks);
   startSlice(now());
 }
 

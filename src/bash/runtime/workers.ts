@@ -1,15 +1,18 @@
 import type { Worker } from "node:worker_threads";
 import type { Budget } from "./budget.js";
-import { messageOf, ShellError } from "./errors.js";
-import { LimitError } from "./limits.js";
+import { messageOf, ShellError, Stop } from "./errors.js";
+import { mebi } from "./limits.js";
 import type { Maybe } from "./maybe.js";
+import { onMemoryShortage } from "./memory.js";
 import { workerFile } from "./package-files.js";
+import { now } from "./scheduler.js";
+import { giveBack, takeSlot } from "./thread-slots.js";
 
-/** Workers that one run keeps busy at a time. More would only multiply its memory. */
-const busyPerRun = 2;
 const idlePerModule = 2;
 const idleMs = 10_000;
 const heapMb = 384;
+/** What a thread takes before it has done anything. */
+const threadBytes = 12 * mebi;
 
 type Reply = { piece: unknown } | { result: unknown; spent: boolean } | { failure: string };
 
@@ -17,6 +20,8 @@ interface Thread {
   worker: Worker;
   /** The worker sleeps on this after sending a piece, until the piece has been used. */
   gate: Int32Array;
+  /** A worker that is ended while it loads its modules leaves their descriptors open. */
+  loaded: Promise<unknown>;
   retirement?: NodeJS.Timeout;
 }
 
@@ -24,7 +29,10 @@ interface Thread {
 const workerThreads = (): typeof import("node:worker_threads") => process.getBuiltinModule("node:worker_threads");
 
 const idle = new Map<string, Set<Thread>>();
-const runs = new WeakMap<Budget, { busy: number; waiting: Set<() => void> }>();
+
+onMemoryShortage.add(() => {
+  for (const threads of idle.values()) for (const thread of threads) retire(thread, threads);
+});
 
 /**
  * Runs work that cannot yield on a thread, which is ended if the budget stops.
@@ -36,30 +44,35 @@ export async function offload<Result, Piece = never>(
   budget: Budget,
   onPiece?: (piece: Piece) => Maybe<void>,
 ): Promise<Result> {
-  let giveSlotBack = await takeSlot(budget);
-  const thread = takeThread(module);
+  const slot = await takeSlot(module, budget);
+  let thread: Thread | undefined;
+  let isReusable = false;
+  budget.occupy(0, threadBytes);
   try {
+    await budget.tick();
+    thread = takeThread(module);
+    await budget.race(thread.loaded);
     thread.worker.postMessage({ task, gate: thread.gate });
     for (;;) {
-      const reply = await budget.race(nextReply(thread.worker, budget));
+      const reply = await budget.race(nextReply(thread.worker));
       if ("failure" in reply) throw new ShellError(reply.failure);
       if ("result" in reply) {
-        if (reply.spent) void thread.worker.terminate();
-        else park(module, thread);
+        isReusable = !reply.spent;
         return reply.result as Result;
       }
-      // The reader of this piece may need a worker of its own.
-      giveSlotBack();
+      slot.blockedAt = now();
       await onPiece?.(reply.piece as Piece);
-      giveSlotBack = await takeSlot(budget);
+      slot.blockedAt = undefined;
+      // While memory is short, this is where a thread waits for its turn to grow.
+      await budget.tick();
       Atomics.store(thread.gate, 0, 1);
       Atomics.notify(thread.gate, 0);
     }
-  } catch (error) {
-    void thread.worker.terminate();
-    throw error;
   } finally {
-    giveSlotBack();
+    budget.occupy(0, -threadBytes);
+    if (thread && isReusable) park(module, thread);
+    if (thread && !isReusable) void end(thread).then(() => giveBack(slot));
+    else giveBack(slot);
   }
 }
 
@@ -88,33 +101,20 @@ export function serveTasks<Task, Result, Piece = never>(
       reply({ failure: messageOf(error) });
     }
   });
+  reply({ result: "loaded", spent });
 }
 
-function nextReply(worker: Worker, budget: Budget): Promise<Reply> {
+const outOfMemory = `one command needed over ${heapMb} MB of working memory. Give it less data at a time.`;
+
+function nextReply(worker: Worker): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const fail = (error: NodeJS.ErrnoException): void =>
-      reject(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? new LimitError("memorySize", budget.limits) : error);
+      reject(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? new Stop("limit", outOfMemory) : error);
     worker.once("error", fail).once("message", (reply: Reply) => {
       worker.off("error", fail);
       resolve(reply);
     });
   });
-}
-
-async function takeSlot(budget: Budget): Promise<() => void> {
-  const run = runs.get(budget.root) ?? { busy: 0, waiting: new Set() };
-  runs.set(budget.root, run);
-  budget.throwIfStopped();
-  while (run.busy >= busyPerRun) await budget.race(new Promise<void>((resume) => run.waiting.add(resume)));
-  run.busy++;
-  let held = true;
-  return () => {
-    if (!held) return;
-    held = false;
-    run.busy--;
-    for (const resume of run.waiting) resume();
-    run.waiting.clear();
-  };
 }
 
 function takeThread(module: string): Thread {
@@ -132,17 +132,26 @@ function takeThread(module: string): Thread {
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: heapMb },
   });
-  return { worker, gate: new Int32Array(new SharedArrayBuffer(4)) };
+  // An error between tasks would otherwise end the process.
+  worker.on("error", () => {});
+  return { worker, gate: new Int32Array(new SharedArrayBuffer(4)), loaded: nextReply(worker) };
 }
 
 function park(module: string, thread: Thread): void {
   const threads = idle.get(module) ?? new Set();
   idle.set(module, threads);
-  const retire = (): void => {
-    threads.delete(thread);
-    void thread.worker.terminate();
-  };
   thread.worker.unref();
-  thread.retirement = setTimeout(retire, threads.size < idlePerModule ? idleMs : 0).unref();
+  thread.retirement = setTimeout(retire, threads.size < idlePerModule ? idleMs : 100, thread, threads).unref();
   threads.add(thread);
+}
+
+function retire(thread: Thread, among: Set<Thread>): void {
+  clearTimeout(thread.retirement);
+  among.delete(thread);
+  void end(thread);
+}
+
+async function end({ worker, loaded }: Thread): Promise<void> {
+  await loaded.catch(() => {});
+  await worker.terminate();
 }

@@ -63,7 +63,7 @@ export class Variables {
   attach(budget: Budget): void {
     this.budget = budget;
     // Never past the limit at the start, or `unset` could not run.
-    this.charge(Math.min(this.size, budget.limits.memorySize * 0.99));
+    budget.count(Math.min(this.size, budget.limits.memorySize * 0.99));
   }
 
   fork(): Variables {

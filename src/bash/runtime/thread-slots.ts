@@ -1,0 +1,123 @@
+import type { Budget } from "./budget.js";
+import { Stop } from "./errors.js";
+import { FairQueue } from "./fair-queue.js";
+import { now } from "./scheduler.js";
+
+/**
+ * Who may have a thread. A few start at once. More start only while those are getting nowhere, since
+ * a thread may be waiting on a pipe for the very command that asks for the next, as in `jq | jq | jq`.
+ */
+const atOncePerRun = 3;
+const maxPerRun = 32;
+/** Of each kind, so that a quick regex or schema check does not queue behind jq. */
+let atOncePerModule: number | undefined;
+const maxShared = 32;
+const maxPerCaller = 16;
+
+/** A thread is getting nowhere once it has waited for its pipes this long, or has been at one task for `longMs`. */
+const blockedMs = 10;
+const longMs = 1000;
+const deadlockMs = 2000;
+
+export interface Slot {
+  readonly module: string;
+  readonly budget: Budget;
+  startedAt: number;
+  /** Set while the thread waits for the host. */
+  blockedAt: number | undefined;
+}
+
+interface Request {
+  readonly slot: Slot;
+  readonly grant: () => void;
+}
+
+const taken = new Set<Slot>();
+const queue = new FairQueue<Request>();
+let timer: NodeJS.Timeout | undefined;
+/** The one run that may pass the shared bounds. Without it, runs that each hold some threads could wait for each other. */
+let favoured: Budget | undefined;
+
+export async function takeSlot(module: string, budget: Budget): Promise<Slot> {
+  budget.throwIfStopped();
+  const slot: Slot = { module, budget, startedAt: 0, blockedAt: undefined };
+  let grant = (): void => {};
+  const granted = new Promise<void>((resolve) => {
+    grant = resolve;
+  });
+  const request = { slot, grant };
+  queue.add(budget.caller, request);
+  if (isReady(request) || queue.size === 1) grantSlots();
+  if (taken.has(slot)) return slot;
+  await budget.queued("a worker thread", granted, () => {
+    queue.remove(budget.caller, request);
+    if (taken.has(slot)) giveBack(slot);
+  });
+  return slot;
+}
+
+export function giveBack(slot: Slot): void {
+  taken.delete(slot);
+  if (![...taken].some(({ budget }) => budget.root === favoured)) favoured = undefined;
+  grantSlots();
+}
+
+function grantSlots(): void {
+  for (let next = takeReady(); next; next = takeReady()) {
+    const { slot, grant } = next;
+    if (!isWithinShare(slot)) favoured = slot.budget.root;
+    queue.charge(slot.budget.caller, 1);
+    slot.startedAt = now();
+    taken.add(slot);
+    grant();
+  }
+  clearTimeout(timer);
+  if (queue.size > 0) timer = setTimeout(grantSlots, 2 * blockedMs);
+}
+
+/** A run may have thousands of requests, which are all as ready as its first. */
+function takeReady(): Request | undefined {
+  const seen = new Map<Budget, string>();
+  return queue.take((request) => {
+    const { budget, module } = request.slot;
+    if (seen.get(budget.root) === module) return false;
+    seen.set(budget.root, module);
+    return isReady(request);
+  });
+}
+
+const slotsWhere = (test: (slot: Slot) => boolean): Slot[] => [...taken].filter(test);
+
+function isBlocked({ blockedAt }: Slot, forMs = blockedMs): boolean {
+  return blockedAt !== undefined && now() - blockedAt > forMs;
+}
+
+function isWithinShare({ budget }: Slot): boolean {
+  const ofCaller = slotsWhere((other) => other.budget.caller === budget.caller).length;
+  // The last quarter is for callers who have none.
+  return ofCaller === 0 ? taken.size < maxShared : ofCaller < maxPerCaller && taken.size < maxShared * 0.75;
+}
+
+function isReady({ slot }: Request): boolean {
+  const { budget, module } = slot;
+  const ofRun = slotsWhere((other) => other.budget.root === budget.root);
+  if (ofRun.length >= maxPerRun) {
+    if (ofRun.every((other) => other.budget === budget && isBlocked(other, deadlockMs))) refuse(budget);
+    return false;
+  }
+  if (ofRun.length > 0 && ofRun.every((other) => isBlocked(other))) {
+    return isWithinShare(slot) || (favoured ?? budget.root) === budget.root;
+  }
+  if (ofRun.length >= atOncePerRun || !isWithinShare(slot)) return false;
+  const ofModule = slotsWhere((other) => other.module === module);
+  atOncePerModule ??= Math.min(16, Math.max(4, process.getBuiltinModule("node:os").availableParallelism()));
+  return (
+    ofModule.length < atOncePerModule || ofModule.every((other) => isBlocked(other) || now() - other.startedAt > longMs)
+  );
+}
+
+function refuse({ root }: Budget): void {
+  const message = `over ${maxPerRun} commands of one pipeline need a thread each, as jq does on large input. Join them, or go through a file.`;
+  // Not from within the queue's own search, since stopping changes the queue.
+  queueMicrotask(() => root.stop(new Stop("limit", message)));
+}
