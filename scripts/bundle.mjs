@@ -16,23 +16,13 @@ const groups = Object.entries({
   tools: /src.*(library.commands|discovery.help)\.ts/,
 }).map(([name, test]) => ({ name, test }));
 
-/** json-schema-to-typescript loads it even with `format: false`. */
-const withoutPrettier = {
-  name: "without-prettier",
-  resolveId: { filter: { id: /^prettier$/ }, handler: () => "\0prettier" },
-  load: { filter: { id: /^\0prettier$/ }, handler: () => "export {};" },
-};
-
 /** `entries` maps each output's name to its source. Gives the paths of the modules that went in. */
 export async function bundle(entries, output) {
   const result = await build({
     input: entries,
     platform: "node",
     external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
-    plugins: [withoutPrettier],
     checks: { ineffectiveDynamicImport: false, pluginTimings: false },
-    // Its main file is a UMD wrapper, which hides its imports from a bundler.
-    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     preserveEntrySignatures: "allow-extension",
     transform: { target: "node20.19" },
     output: { sourcemap: true, codeSplitting: { groups }, ...output },

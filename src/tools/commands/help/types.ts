@@ -1,4 +1,4 @@
-import { compile } from "json-schema-to-typescript";
+import { compile } from "json-schema-to-typescript-lite";
 import { isObject } from "../../../bash/text/json.js";
 import { escapeUnseen, oneLine } from "../../../bash/text/prose.js";
 import type { JsonSchema } from "../../protocol/source.js";
@@ -19,8 +19,6 @@ export async function typeScriptOf(schema: JsonSchema, name: string): Promise<st
   const text = await compile(JSON.parse(JSON.stringify(portable(schema)), forGenerator), name, {
     $refOptions: { resolve: { file: false, http: false } },
     additionalProperties: false,
-    bannerComment: "",
-    format: false,
     ignoreMinAndMaxItems: true,
   });
   return `${escapeUnseen(text.replace(/\/\*\*\s+\* (.*)\s+\*\//g, "/** $1 */")).trim()}\n`;

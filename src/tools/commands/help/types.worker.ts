@@ -4,5 +4,6 @@ import { typeScriptOf } from "./types.js";
 
 serveTasks<Pick<ToolDefinition, "inputSchema" | "outputSchema">, string>(async ({ inputSchema, outputSchema }) => {
   const result = outputSchema ? await typeScriptOf(outputSchema, "Result") : "";
-  return (await typeScriptOf(inputSchema, "Arguments")) + result;
+  // Indentation would count against the output cap.
+  return ((await typeScriptOf(inputSchema, "Arguments")) + result).replace(/^ +/gm, "");
 });
