@@ -41,11 +41,17 @@ export const expand: Command = defineCommand({
   },
 });
 
+/** The last stop may be `+N`, for every N columns after the others, or `/N`, for each later multiple of N. */
 function parseStops(list: string): (column: number) => number {
-  const stops = splitFields(list.trim(), /[, ]+/, mostStops).map((stop) => parseCount(stop, "tab size", 1));
-  const [every = 8] = stops;
-  if (stops.length === 1) return (column) => column + every - (column % every);
+  const fields = splitFields(list.trim(), /[, ]+/, mostStops).filter((field) => field !== "");
+  const [, kind, size] = /^([+/])(\d+)$/.exec(fields.at(-1) ?? "") ?? [];
+  if (kind) fields.pop();
+  if (fields.some((field) => /^[+/]/.test(field))) throw new ShellError("only the last tab size may start with + or /");
+  const stops = fields.map((stop) => parseCount(stop, "tab size", 1));
   if (stops.some((stop, index) => stop <= (stops[index - 1] ?? 0))) throw new ShellError("tab sizes must be ascending");
-  const last = stops.at(-1) as number;
-  return (column) => (column >= last ? column + 1 : (stops.find((stop) => stop > column) as number));
+  const every = Number(size) || (stops.length > 1 ? 1 : (stops.pop() ?? 8));
+  const last = stops.at(-1) ?? 0;
+  const origin = kind === "+" ? last : 0;
+  return (column) =>
+    column >= last ? column + every - ((column - origin) % every) : (stops.find((stop) => stop > column) as number);
 }

@@ -105,9 +105,12 @@ function decimalText(units: bigint, decimals: number): string {
   return units < 0n ? `-${withPoint(-units, decimals)}` : withPoint(units, decimals);
 }
 
-/** Zeros that were typed count, as in `seq -w 001 010`. */
+/** Zeros that were typed count, as in `seq -w 001 010`, and so do those that an exponent adds. */
 function typedWidth(operands: string[], decimals: number): number {
-  const ends = [operands[0], operands.at(-1)].map((text) => /^-?\d*/.exec(text as string)?.[0].length ?? 0);
+  const ends = [operands[0], operands.at(-1)].map((text = "") => {
+    const [, sign = "", whole = "", exponent = "0"] = /^\s*\+?(-?)(\d*)[.\d]*(?:e\+?(\d+))?/i.exec(text) ?? [];
+    return sign.length + Math.max(whole.length, 1) + Number(exponent);
+  });
   return Math.max(...ends) + (decimals > 0 ? decimals + 1 : 0);
 }
 
