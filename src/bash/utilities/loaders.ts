@@ -61,6 +61,7 @@ export const loaders: Readonly<Record<string, () => Promise<Command>>> = {
   sleep: async () => (await import("./sleep.js")).sleep,
   sort: async () => (await import("./sort/sort.js")).sort,
   split: async () => (await import("./split.js")).split,
+  sqlite3: async () => (await import("./sqlite3/sqlite3.js")).loadSqlite(),
   stat: async () => (await import("./stat.js")).stat,
   stdbuf: async () => (await import("./stdbuf.js")).stdbuf,
   tac: async () => (await import("./tac.js")).tac,

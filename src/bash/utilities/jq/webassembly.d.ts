@@ -1,12 +1,15 @@
 /** The little that we use of it. TypeScript has these types only in its browser libraries. */
 declare namespace WebAssembly {
-  class Module {}
+  class Module {
+    constructor(bytes: Uint8Array);
+  }
   class RuntimeError extends Error {}
   class Instance {
     constructor(module: Module, imports: object);
     readonly exports: unknown;
   }
-  interface Memory {
+  class Memory {
+    constructor(pages: { initial: number; maximum: number });
     readonly buffer: ArrayBuffer;
     grow(pages: number): number;
   }

@@ -1,0 +1,165 @@
+import { ShellError } from "../../runtime/errors.js";
+import { count } from "../../text/prose.js";
+import { joinRawBytes, preview } from "../../text/text.js";
+import { RowScanner, TableReader } from "../shared/delimited.js";
+import { savedText } from "../shared/saved-text.js";
+import type { Cli } from "./cli.js";
+import { quoteName } from "./database.js";
+import { parseNumber } from "./format.js";
+import { SqlError } from "./statement.js";
+import { takeFlags } from "./words.js";
+
+const separatorFlag = "--colsep ';'";
+const maxReportedRows = 5;
+
+/** Gives the next row, or `undefined` at the end. */
+type Rows = () => string[] | undefined;
+
+interface Source {
+  text: string;
+  separator: string;
+  /** The user named the separator, so no other is tried. */
+  isChosen: boolean;
+  /** Set where fields have no quotes and rows end with this. */
+  rowSeparator: string | undefined;
+}
+
+/** `.import`. A file that cannot be read whole as a table adds nothing. */
+export function importFile(cli: Cli, args: string[]): void {
+  const { flags, operands } = takeFlags(args, ["csv", "ascii", "v"], ["skip", "schema", "colsep", "rowsep"]);
+  const [path, table] = operands;
+  if (path === undefined || table === undefined || operands.length > 2) {
+    throw new ShellError("usage: .import [--csv] [--skip N] FILE TABLE", {
+      hint: "A dot command takes a whole line or argument.",
+    });
+  }
+  const { database, host } = cli;
+  let content = "";
+  for (const piece of host.pieces(host.open(path))) {
+    host.hold(2 * piece.length);
+    content += piece;
+  }
+  let refused = 0;
+  database.run("SAVEPOINT import");
+  try {
+    refused = insertRows(cli, sourceOf(cli, joinRawBytes(content), flags), flags.get("schema"), table, path);
+  } catch (error) {
+    if (!(error instanceof ShellError)) throw error;
+    if (!database.engine.api.get_autocommit(database.pointer)) database.run("ROLLBACK TO import");
+    throw new ShellError(`${path}: ${error.message}`, { hint: `Nothing was imported. ${error.hint ?? ""}`.trim() });
+  } finally {
+    if (!database.engine.api.get_autocommit(database.pointer)) database.run("RELEASE import");
+    host.hold(-2 * content.length);
+  }
+  if (refused > 0)
+    throw new ShellError(`${path}: the table refused ${count(refused, "row")}; the others were imported`);
+}
+
+function sourceOf({ format }: Cli, content: string, flags: Map<string, string>): Source {
+  const isAscii = flags.has("ascii") || (format.mode === "ascii" && !flags.has("csv"));
+  const [usual, usualRows] = flags.has("ascii") ? ["\x1f", "\x1e"] : flags.has("csv") ? [",", "\n"] : [];
+  const separator = (flags.get("colsep") ?? usual ?? format.columnSeparator).replace(/^\\t$/, "\t");
+  if (separator.length !== 1) throw new ShellError(`the separator must be one character, not ${preview(separator)}`);
+  const ending = flags.get("rowsep") ?? usualRows ?? format.rowSeparator;
+  const rowSeparator = isAscii || !/^[\r\n]+$/.test(ending) ? ending : undefined;
+  const text = withoutFirstRows(savedText(content), parseNumber(flags.get("skip") ?? "0"), separator, rowSeparator);
+  return { text, separator, isChosen: flags.has("colsep") || !",|\t".includes(separator), rowSeparator };
+}
+
+/** Blank lines take their place, so that messages give the file's own line numbers. */
+function withoutFirstRows(text: string, skip: number, separator: string, rowSeparator: string | undefined): string {
+  if (skip <= 0) return text;
+  if (rowSeparator !== undefined) return text.split(rowSeparator).slice(skip).join(rowSeparator);
+  const scanner = new RowScanner(text, separator);
+  for (let left = skip; left > 0 && scanner.next(); ) left--;
+  return text.slice(0, scanner.offset).replace(/[^\n]+/g, "") + text.slice(scanner.offset);
+}
+
+/** Gives the number of rows that broke a constraint. */
+function insertRows(cli: Cli, source: Source, schema: string | undefined, table: string, path: string): number {
+  const { database, console } = cli;
+  const warn = (message: string): void => console.printError(`${path}: ${message}`);
+  const name = (schema === undefined ? "" : `${quoteName(schema)}.`) + quoteName(table);
+  let columns = database.run("SELECT name FROM pragma_table_info(?1, nullif(?2, ''))", table, schema ?? "").flat();
+  let next: Rows;
+  if (columns.length > 0) next = rowsForColumns(source, columns, warn);
+  else {
+    let header: string[];
+    [header, next] = rowsWithHeader(source, warn);
+    if (header.length === 0) throw new ShellError("empty file");
+    columns = distinctNames(header, warn);
+    // sqlite3 3.53 declares no type, and then `WHERE id = 1` finds nothing.
+    database.run(`CREATE TABLE ${name}(\n${columns.map((column) => `${quoteName(column)} TEXT`).join(", ")})`);
+  }
+  let refused = 0;
+  for (const insert of database.statements(`INSERT INTO ${name} VALUES(${columns.map(() => "?")})`)) {
+    for (let row = next(); row; row = next()) {
+      if (row.length !== columns.length) {
+        throw new ShellError(
+          `expected ${count(columns.length, "column")} but found ${row.length} in ${preview(row.join(source.separator))}`,
+          {
+            hint: `Skip leading rows with --skip N, name the separator with ${separatorFlag}, or import into a new table.`,
+          },
+        );
+      }
+      for (let index = 0; index < row.length; index++) insert.bindText(index, row[index] as string);
+      try {
+        insert.step();
+      } catch (error) {
+        if (!(error instanceof SqlError && /constraint failed|mismatch|cannot store/.test(error.message))) throw error;
+        if (refused++ < maxReportedRows)
+          warn(`INSERT failed: ${error.message}, for ${preview(row.join(source.separator))}`);
+      }
+    }
+  }
+  return refused;
+}
+
+function rowsWithHeader(source: Source, warn: (message: string) => void): [header: string[], rows: Rows] {
+  if (source.rowSeparator !== undefined) {
+    const next = unquotedRows(source, source.rowSeparator);
+    return [next() ?? [], next];
+  }
+  const reader = new TableReader(source.text, { ...source, separatorFlag });
+  for (const note of reader.notes) warn(note);
+  return [reader.header, () => reader.next()];
+}
+
+/** For a table that exists, every row is data, and the table's width tells whether the separator is right. */
+function rowsForColumns(source: Source, columns: string[], warn: (message: string) => void): Rows {
+  if (source.rowSeparator !== undefined) return unquotedRows(source, source.rowSeparator);
+  const { text } = source;
+  const rowsBy = (separator: string): Rows => {
+    const scanner = new RowScanner(text, separator);
+    return () => {
+      let row = scanner.next();
+      while (row?.every((field) => field.trim() === "")) row = scanner.next();
+      return row && row.length > columns.length && row.slice(columns.length).join("") === ""
+        ? row.slice(0, columns.length)
+        : row;
+    };
+  };
+  const fits = rowsBy(source.separator)()?.length === columns.length;
+  const { separator } = fits ? source : new TableReader(text, { ...source, separatorFlag });
+  if (rowsBy(separator)()?.every((field, index) => field.trim().toLowerCase() === columns[index]?.toLowerCase())) {
+    warn("the table exists, so the header was imported as a row. Use --skip 1");
+  }
+  return rowsBy(separator);
+}
+
+function unquotedRows({ text, separator }: Source, rowSeparator: string): Rows {
+  const rows = text.split(rowSeparator).filter((row) => row !== "");
+  let index = 0;
+  return () => rows[index++]?.split(separator);
+}
+
+/** As sqlite3 does, it adds the position to each name that is there twice. */
+function distinctNames(header: string[], warn: (message: string) => void): string[] {
+  const names = header.map((name) => name.trim() || "?");
+  const uses = new Map<string, number>();
+  for (const name of names) uses.set(name.toLowerCase(), (uses.get(name.toLowerCase()) ?? 0) + 1);
+  const distinct = names.map((name, index) => (uses.get(name.toLowerCase()) === 1 ? name : `${name}_${index + 1}`));
+  const renamed = distinct.filter((name, index) => name !== names[index]);
+  if (renamed.length > 0) warn(`columns with the same name were renamed: ${renamed.join(", ")}`);
+  return distinct;
+}
