@@ -26,6 +26,7 @@ Usage:
   mcpsh init                 write a config from those of your MCP clients
   mcpsh doctor               check each source
   mcpsh login SOURCE         sign in to a source
+  mcpsh logout SOURCE        sign out of it
   mcpsh types                write TypeScript types for the tools
   mcpsh audit                measure what tool definitions cost, and check a budget
   mcpsh replay TASKS         run tasks with a model, with direct tools and with the shell

@@ -11,6 +11,7 @@ const subcommands = new Map<string, () => Promise<Subcommand>>([
   ["init", () => import("./init.js")],
   ["doctor", () => import("./doctor.js")],
   ["login", () => import("./login.js")],
+  ["logout", () => import("./logout.js")],
   ["types", () => import("./types.js")],
   ["audit", () => import("./audit.js")],
   ["replay", () => import("./replay.js")],

@@ -40,13 +40,27 @@ function transportType(type: unknown): JsonObject {
   return /^(stdio|local|remote|url|(streamable.?)?http)$/i.test(String(type)) ? {} : { type };
 }
 
+/** Cursor's, Codex's and OpenCode's names for our keys under `oauth`. */
+const oauthNames = new Map(
+  Object.entries({
+    CLIENT_ID: "clientId",
+    CLIENT_SECRET: "clientSecret",
+    client_id: "clientId",
+    client_secret: "clientSecret",
+    callback_port: "callbackPort",
+    callback_url: "redirectUri",
+    redirect_uri: "redirectUri",
+    authorization_server_issuer: "issuer",
+    scope: "scopes",
+  }),
+);
+
 function oauthSettings(value: unknown): JsonObject {
-  if (!isObject(value)) return value === true ? {} : { oauth: value };
-  const { enabled, scope, scopes = scope, CLIENT_ID, CLIENT_SECRET, ...rest } = value;
-  // These say where to find what the server itself announces.
-  const { authorizationUrl, tokenUrl, authServerMetadataUrl, redirectUri, audiences, ...ours } = rest;
-  const oauth = { clientId: CLIENT_ID, clientSecret: CLIENT_SECRET, ...ours, scopes: asList(scopes) };
-  return { oauth: enabled === false ? false : mapValues(oauth, (item) => item) };
+  if (!isObject(value)) return value === true || value === "oauth" ? {} : { oauth: value };
+  // The server itself announces its metadata, and takes the token in a header.
+  const { enabled, authServerMetadataUrl, tokenParamName, ...rest } = value;
+  const oauth = Object.fromEntries(Object.entries(rest).map(([key, item]) => [oauthNames.get(key) ?? key, item]));
+  return { oauth: enabled === false ? false : mapValues({ ...oauth, scopes: asList(oauth.scopes) }, (item) => item) };
 }
 
 /** How the keys of other clients are said in ours. */
@@ -70,6 +84,7 @@ const translations = new Map<string, Translation>(
     oauth: oauthSettings,
     auth: oauthSettings,
     scopes: (scopes) => oauthSettings({ scopes }),
+    oauth_resource: (resource) => oauthSettings({ resource }),
     enabled: (enabled) => (enabled === true ? {} : { disabled: enabled === false || enabled }),
     includeTools: (names) => ({ includeTools: toolNames(names) }),
     enabled_tools: (includeTools) => ({ includeTools }),

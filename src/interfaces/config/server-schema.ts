@@ -1,6 +1,11 @@
 import * as z from "zod/mini";
 import { longestWaitMs } from "../../bash/runtime/waiting.js";
-import { type ConnectedClient, isConnectedClient, type ServerConfig } from "../../tools/sources/server-config.js";
+import {
+  type ConnectedClient,
+  isConnectedClient,
+  protocolVersions,
+  type ServerConfig,
+} from "../../tools/sources/server-config.js";
 import { ConfigError } from "./errors.js";
 import { showPath, validate } from "./validate.js";
 
@@ -20,6 +25,8 @@ const commonShape = {
   cacheDuration: z.optional(z.number().check(z.minimum(0))),
   startupTimeoutMs: z.optional(milliseconds),
   timeoutMs: z.optional(milliseconds),
+  idleTimeoutMs: z.optional(milliseconds),
+  protocol: z.optional(z.enum(protocolVersions)),
   allowClientInstructions: flag,
   allowRemoteSkills: flag,
   roots: z.optional(z.union([z.array(word), z.literal(false)])),
@@ -37,6 +44,12 @@ const oauthSchema = z
     skipIssuerCheck: flag,
     clientMetadataUrl: text,
     scopes: names,
+    redirectUri: text,
+    authorizationUrl: text,
+    tokenUrl: text,
+    registrationUrl: text,
+    resource: text,
+    audiences: names,
     callbackPort: z.optional(z.int().check(z.minimum(1), z.maximum(65535))),
   })
   .check(

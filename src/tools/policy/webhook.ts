@@ -1,5 +1,6 @@
 import { isObject, tryJson } from "../../bash/text/json.js";
 import { charBoundary } from "../../bash/text/text.js";
+import { httpFetch } from "../protocol/http.js";
 import { textResult } from "../protocol/results.js";
 import type { ToolResult } from "../protocol/source.js";
 import type { CallHook } from "./control.js";
@@ -18,7 +19,7 @@ const maxReasonChars = 200;
 export function webhook({ url, headers, timeoutMs = defaultTimeoutMs }: WebhookSettings): CallHook {
   return async ({ tool, source, arguments: args, annotations, caller }, { signal }) => {
     const data = { toolName: tool, toolArguments: args, source, annotations, caller };
-    const response = await fetch(url, {
+    const response = await httpFetch(url, {
       method: "POST",
       headers: { "content-type": "application/json", ...headers },
       body: JSON.stringify({ moment: new Date().toISOString(), event: { name: "tool.called", data } }),

@@ -4,36 +4,73 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { computeScopeUnion } from "@modelcontextprotocol/client";
 import pTimeout from "p-timeout";
+import { httpFetch } from "../protocol/http.js";
 import { explain } from "./failures.js";
 import { type Grant, readGrant, updateGrant } from "./grants.js";
 import { authorize, grantProvider } from "./oauth.js";
 import { resolveServer } from "./resolve-server.js";
 import { Secrets } from "./secrets.js";
-import type { HttpServer } from "./server-config.js";
+import type { HttpServer, OAuthSettings } from "./server-config.js";
 
 const patienceMs = 5 * 60 * 1000;
+const revocationMs = 5000;
+const loopbackHosts = new Map([
+  ["localhost", "127.0.0.1"],
+  ["127.0.0.1", "127.0.0.1"],
+  ["[::1]", "::1"],
+]);
 
-/** The query of the first request that carries our `state`. Any other is refused, and the wait goes on. */
-function callbackTo(listener: Server, state: string): Promise<URLSearchParams> {
-  return new Promise((resolve) => {
-    listener.on("request", (request, response) => {
-      const query = new URLSearchParams(request.url?.replace(/^[^?]*/, ""));
-      const isOurs = query.get("state") === state;
-      response.writeHead(isOurs ? 200 : 400, { "content-type": "text/plain" });
-      if (isOurs) response.end("You can close this page and return to the terminal.\n", () => resolve(query));
-      else response.end("This is not the login that mcpsh is waiting for.\n");
-    });
-  });
+/** Shows the login page. `finish` takes the address that the browser ended at, and says whether it is this login's. */
+export type OpenLoginPage = (url: URL, finish: (address: string) => boolean) => unknown;
+
+/** Listens where the browser will be sent, and gives that address. */
+async function listenForCallback(listener: Server, { redirectUri, callbackPort }: OAuthSettings): Promise<string> {
+  const listen = async (port: number, host = "127.0.0.1"): Promise<number> => {
+    await once(listener.listen(port, host), "listening");
+    return (listener.address() as AddressInfo).port;
+  };
+  if (!redirectUri) {
+    // A fixed port belongs to a client registered beforehand, and other programs register it under this name.
+    return `http://${callbackPort ? "localhost" : "127.0.0.1"}:${await listen(callbackPort ?? 0)}/callback`;
+  }
+  const url = new URL(redirectUri);
+  const host = url.protocol === "http:" ? loopbackHosts.get(url.hostname) : undefined;
+  if (host && !url.port) {
+    // RFC 8252 lets a loopback address be registered without its port.
+    url.port = `${await listen(callbackPort ?? 0, host)}`;
+    return url.href;
+  }
+  // Where nothing of ours can listen, the address can still be pasted.
+  if (host || callbackPort) await listen(callbackPort ?? Number(url.port), host).catch(() => {});
+  return redirectUri;
 }
 
-async function obtainGrant(server: HttpServer, listener: Server, open: (url: URL) => unknown): Promise<Grant> {
+async function obtainGrant(server: HttpServer, listener: Server, open: OpenLoginPage): Promise<Grant> {
   const settings = server.oauth || {};
-  await once(listener.listen(settings.callbackPort ?? 0, "127.0.0.1"), "listening");
-  // A fixed port belongs to a client registered beforehand, and other programs register it under this name.
-  const host = settings.callbackPort ? "localhost" : "127.0.0.1";
-  const redirectUrl = `http://${host}:${(listener.address() as AddressInfo).port}/callback`;
+  const redirectUrl = await listenForCallback(listener, settings);
   const state = randomUUID();
-  const callback = callbackTo(listener, state);
+  let arrive: (query: URLSearchParams) => void;
+  const callback = new Promise<URLSearchParams>((resolve) => {
+    arrive = resolve;
+  });
+  /** Only an address with our `state` ends the wait. */
+  const queryOf = (address = ""): URLSearchParams | undefined => {
+    const query = new URLSearchParams(/\?([^#\s"'>]*)/.exec(address)?.[1]);
+    return query.get("state") === state ? query : undefined;
+  };
+  listener.on("request", (request, response) => {
+    const query = queryOf(request.url);
+    response.writeHead(query ? 200 : 400, { "content-type": "text/plain" });
+    if (query) response.end("You can close this page and return to the terminal.\n", () => arrive(query));
+    else response.end("This is not the login that mcpsh is waiting for.\n");
+  });
+  const finish = (address: string): boolean => {
+    const query = queryOf(address);
+    // The login page's own address has the state too.
+    const isCallback = query !== undefined && (query.has("code") || query.has("error"));
+    if (isCallback) arrive(query);
+    return isCallback;
+  };
 
   const old = readGrant(server);
   const challenge = { ...old.challenge, scope: computeScopeUnion(old.tokens?.scope, old.challenge?.scope) };
@@ -41,19 +78,23 @@ async function obtainGrant(server: HttpServer, listener: Server, open: (url: URL
   const visit = async (url: URL): Promise<void> => {
     // The address comes from the server, and the system would open any kind with some program.
     if (!/^https?:$/.test(url.protocol)) throw new Error("its login page is not an HTTP address");
-    await open(url);
+    if (settings.audiences?.length) url.searchParams.set("audience", settings.audiences.join(" "));
+    await open(url, finish);
   };
   const provider = grantProvider(grant, settings, { redirectUrl, state, open: visit });
   await authorize(provider, server, challenge);
   const query = await pTimeout(callback, { milliseconds: patienceMs, message: "no one logged in within 5 minutes" });
   const authorizationCode = query.get("code");
   if (!authorizationCode) throw new Error(`the login was refused (${query.get("error")?.replace(/\W/g, "")})`);
-  await authorize(provider, server, challenge, { authorizationCode, iss: query.get("iss") ?? undefined });
+  // Endpoints from the config come with no issuer to compare, and leave no other server to be mistaken for theirs.
+  const hasIssuer = settings.issuer || !(settings.authorizationUrl && settings.tokenUrl);
+  const iss = (hasIssuer && query.get("iss")) || undefined;
+  await authorize(provider, server, challenge, { authorizationCode, iss });
   return grant;
 }
 
 /** Has a person authorize us, for what the server last asked. Earlier tokens stay until it succeeds. */
-export async function logIn(config: HttpServer, open: (url: URL) => unknown): Promise<void> {
+export async function logIn(config: HttpServer, open: OpenLoginPage): Promise<void> {
   const secrets = new Secrets();
   const listener = createServer();
   try {
@@ -66,4 +107,26 @@ export async function logIn(config: HttpServer, open: (url: URL) => unknown): Pr
     listener.close();
     listener.closeAllConnections();
   }
+}
+
+/** Deletes the saved tokens, and has the authorization server revoke them if it can. */
+export async function logOut(config: HttpServer): Promise<"none" | "deleted" | "revoked"> {
+  const server = resolveServer(config, new Secrets()) as HttpServer;
+  if (!readGrant(server).tokens) return "none";
+  let old: Grant = {};
+  await updateGrant(server, (grant) => {
+    old = { ...grant };
+    for (const key of Object.keys(grant)) delete grant[key as keyof Grant];
+  });
+  return (await revoke(old, server.oauth || {}).catch(() => false)) ? "revoked" : "deleted";
+}
+
+async function revoke({ tokens, client, discovery }: Grant, settings: OAuthSettings): Promise<boolean> {
+  const { revocation_endpoint: endpoint } = (discovery?.authorizationServerMetadata ?? {}) as Record<string, unknown>;
+  if (!tokens || typeof endpoint !== "string") return false;
+  const { clientId = client?.client_id ?? "", clientSecret = client?.client_secret } = settings;
+  const form = { token: tokens.refresh_token ?? tokens.access_token, client_id: clientId };
+  const body = new URLSearchParams({ ...form, ...(clientSecret && { client_secret: clientSecret }) });
+  const signal = AbortSignal.timeout(revocationMs);
+  return (await httpFetch(endpoint, { method: "POST", body, redirect: "error", signal })).ok;
 }

@@ -6,12 +6,14 @@ import {
   extractWWWAuthenticateParams,
   InsufficientScopeError,
   type OAuthClientProvider,
+  type OAuthDiscoveryState,
   OAuthError,
   PrivateKeyJwtProvider,
 } from "@modelcontextprotocol/client";
 import { messageOf } from "../../bash/runtime/errors.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { RelayedError } from "../protocol/errors.js";
+import { httpFetch } from "../protocol/http.js";
 import { SourceError } from "../protocol/source.js";
 import { httpStatusOf } from "./failures.js";
 import { type Challenge, type Grant, readGrant, updateGrant } from "./grants.js";
@@ -28,9 +30,27 @@ export interface Visit {
   open(url: URL): void | Promise<void>;
 }
 
+function configuredDiscovery(settings: OAuthSettings): OAuthDiscoveryState | undefined {
+  const { authorizationUrl, tokenUrl, registrationUrl } = settings;
+  if (!authorizationUrl || !tokenUrl) return undefined;
+  const { issuer = new URL(authorizationUrl).origin } = settings;
+  return {
+    authorizationServerUrl: issuer,
+    authorizationServerMetadata: {
+      issuer,
+      authorization_endpoint: authorizationUrl,
+      token_endpoint: tokenUrl,
+      registration_endpoint: registrationUrl,
+      response_types_supported: ["code"],
+      // Where the clients that have these keys put the secret.
+      token_endpoint_auth_methods_supported: ["client_secret_post", "none"],
+    },
+  };
+}
+
 /** Lets the SDK read and change a grant in memory. The caller decides whether to keep it. */
 export function grantProvider(grant: Grant, settings: OAuthSettings, visit: Visit): OAuthClientProvider {
-  const { clientId, clientSecret, issuer, clientMetadataUrl } = settings;
+  const { clientId, clientSecret, issuer, clientMetadataUrl, resource } = settings;
   let verifier = "";
   return {
     sdkLogger: silent,
@@ -43,8 +63,10 @@ export function grantProvider(grant: Grant, settings: OAuthSettings, visit: Visi
     ...(!clientId && { saveClientInformation: (client) => void Object.assign(grant, { client }) }),
     tokens: () => grant.tokens,
     saveTokens: (tokens) => void Object.assign(grant, { tokens }),
-    discoveryState: () => grant.discovery,
+    discoveryState: () => grant.discovery ?? configuredDiscovery(settings),
     saveDiscoveryState: (discovery) => void Object.assign(grant, { discovery }),
+    // As a string, it is sent as written. A URL would gain a slash.
+    ...(resource && { validateResourceURL: async () => resource as unknown as URL }),
     codeVerifier: () => verifier,
     saveCodeVerifier: (value) => {
       verifier = value;
@@ -64,7 +86,7 @@ export function authorize(
     serverUrl: server.url,
     scope: computeScopeUnion(settings.scopes?.join(" "), scope),
     resourceMetadataUrl: resourceMetadataUrl ? new URL(resourceMetadataUrl) : undefined,
-    fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(authTimeoutMs) }),
+    fetchFn: (url, init) => httpFetch(url, { ...init, signal: AbortSignal.timeout(authTimeoutMs) }),
     skipIssuerMetadataValidation: settings.skipIssuerCheck,
     ...callback,
   });

@@ -2,18 +2,11 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn
 import { setTimeout as sleep } from "node:timers/promises";
 import crossSpawn from "cross-spawn";
 import { atMost } from "../../bash/runtime/waiting.js";
+import { harmlessVariables } from "./environment.js";
 import type { StdioServer } from "./server-config.js";
 
 const windows = process.platform === "win32";
 const graceMs = 700;
-
-/** A server gets these of our variables and no others, so that it sees no other server's credentials. */
-const inherited = new RegExp(
-  "^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|LC_ALL|TZ|TMPDIR|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|" +
-    "SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|(LOCAL)?APPDATA|COMSPEC|HOME(DRIVE|PATH)|PATHEXT|PROGRAMFILES|" +
-    "PROCESSOR_ARCHITECTURE|SYSTEM(DRIVE|ROOT)|TE?MP|USER(NAME|PROFILE))$",
-  "i",
-);
 
 /**
  * Ends the group when its pipe from us closes. That happens however we die, SIGKILL included,
@@ -51,8 +44,7 @@ export class ProcessTree {
   private ending: Promise<void> | undefined;
 
   constructor({ command, args = [], env, cwd }: StdioServer) {
-    const ours = Object.entries(process.env).filter(([name]) => inherited.test(name));
-    const options = { cwd, env: { ...Object.fromEntries(ours), ...env }, detached: !windows, windowsHide: true };
+    const options = { cwd, env: { ...harmlessVariables(), ...env }, detached: !windows, windowsHide: true };
     this.child = crossSpawn(command, args, options) as ChildProcessWithoutNullStreams;
     this.exited = new Promise((resolve) => this.child.on("exit", resolve).on("error", resolve));
     if (!windows && this.child.pid) this.watchdog = startWatchdog(this.child.pid);

@@ -1,4 +1,5 @@
 import { createParser, type EventSourceMessage, type EventSourceParser } from "eventsource-parser";
+import { httpFetch } from "../protocol/http.js";
 import { parseMessage } from "./messages.js";
 
 function repairEvent({ id, event, data }: EventSourceMessage): string {
@@ -22,7 +23,7 @@ function repairEvents(): TransformStream<string, Uint8Array> {
 
 /** A `fetch` for the SDK's HTTP transports, which have no other place to see a message before they parse it. */
 export async function repairingFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
+  const response = await httpFetch(url, init);
   if (!response.ok || !response.body) return response;
   if (/^text\/event-stream/i.test(response.headers.get("content-type") ?? "")) {
     return new Response(response.body.pipeThrough(new TextDecoderStream()).pipeThrough(repairEvents()), response);

@@ -1,5 +1,9 @@
 export const defaultStartupMs = 30_000;
 
+export const modernProtocol = "2026-07-28";
+/** Newest first. */
+export const protocolVersions = [modernProtocol, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"] as const;
+
 export interface ServerSettings {
   description?: string;
   /** False names the tools as the server does, without `mcp_<source>_`. */
@@ -12,6 +16,10 @@ export interface ServerSettings {
   startupTimeoutMs?: number;
   /** A limit on each call, inside the shell's own. */
   timeoutMs?: number;
+  /** Stops the server when it has had no call for this long. */
+  idleTimeoutMs?: number;
+  /** The protocol version to speak, in place of negotiating one. */
+  protocol?: (typeof protocolVersions)[number];
   allowClientInstructions?: boolean;
   allowRemoteSkills?: boolean;
   /** Folders for the server to work in, in place of the config's own `roots`. False also withholds the client's. */
@@ -44,6 +52,15 @@ export interface OAuthSettings {
   clientMetadataUrl?: string;
   scopes?: string[];
   callbackPort?: number;
+  /** The callback address that the client was registered with. */
+  redirectUri?: string;
+  /** For an authorization server that publishes no metadata. The first two work only together. */
+  authorizationUrl?: string;
+  tokenUrl?: string;
+  registrationUrl?: string;
+  /** What the token is for, in place of the server's own address (RFC 8707). */
+  resource?: string;
+  audiences?: string[];
 }
 
 export interface HttpServer extends ServerSettings {

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { messageOf } from "../../../bash/runtime/errors.js";
 import { isObject, tryJson } from "../../../bash/text/json.js";
 import { clip, oneLine } from "../../../bash/text/prose.js";
+import { httpFetch } from "../../../tools/protocol/http.js";
 import { Secrets } from "../../../tools/sources/secrets.js";
 
 export const keyVariable = "MCPSH_API_KEY";
@@ -91,7 +92,7 @@ export class Endpoint {
     const { key, timeoutMs } = this.settings;
     const signal = AbortSignal.timeout(timeoutMs);
     try {
-      const response = await fetch(this.url, {
+      const response = await httpFetch(this.url, {
         method: "POST",
         headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
         body: JSON.stringify(request),

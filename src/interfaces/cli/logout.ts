@@ -1,0 +1,27 @@
+import { parseArgs } from "node:util";
+import { logOut } from "../../tools/sources/login.js";
+import { sourceFlags } from "./flags.js";
+import { sourceWithLogin } from "./login.js";
+
+const options = { config: sourceFlags.config, help: sourceFlags.help } as const;
+
+const usage = `Signs out of a remote source.
+
+Usage: mcpsh logout SOURCE [--config FILE]
+`;
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (values.help) {
+    process.stdout.write(usage);
+    return 0;
+  }
+  const { name, server } = await sourceWithLogin("logout", positionals, values.config);
+  const reports = {
+    none: `Not signed in to ${name}.`,
+    deleted: `Signed out of ${name}. Its tokens are deleted here, but the server did not revoke them.`,
+    revoked: `Signed out of ${name}. Its tokens are deleted and revoked.`,
+  };
+  process.stdout.write(`${reports[await logOut(server)]}\n`);
+  return 0;
+}
