@@ -9,8 +9,9 @@ export type {
   CallHook,
   HookVerdict,
   PendingCall,
-  Skill,
 } from "./tools/policy/control.js";
+export type { Audience, ToolMode } from "./tools/policy/request-scope.js";
+export type { Skill } from "./tools/protocol/skill.js";
 export type {
   Answer,
   Attachment,

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { Budget } from "../../src/bash/runtime/budget.js";
+import type { CatalogTool } from "../../src/tools/catalog/names.js";
 import { searchTools } from "../../src/tools/discovery/search/index.js";
-import type { CatalogTool } from "../../src/tools/policy/access.js";
 import { freshQueries } from "./fresh-queries.js";
 import { inflate, printTable, quantile, readCatalogs, sharedFolder, toolsOf } from "./shared-catalogs.js";
 

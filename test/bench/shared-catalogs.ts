@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CatalogTool } from "../../src/tools/policy/access.js";
+import type { CatalogTool } from "../../src/tools/catalog/names.js";
 import type { Source, ToolDefinition } from "../../src/tools/protocol/source.js";
 import type { FunctionTool } from "../../src/tools/sources/function-source.js";
 

@@ -94,15 +94,15 @@ test("a skill's tools are offered once it is read", async () => {
 
 test("waits for no source, and starts none whose tools are cached", async (t) => {
   const config = parseConfig({ mcpServers: { t: fixture(project().folder) } });
-  const cold = await Engine.open(config);
+  const cold = await Engine.open(parseConfig(config));
   t.after(() => cold.close());
   assert.equal(await tab("mcp_", new ShellSession(cold)), "mcp_");
-  await cold.catalog.sources[0].listed();
+  await cold.pool.catalog.sources[0].listed();
   await cold.close();
 
-  const warm = await Engine.open(config);
+  const warm = await Engine.open(parseConfig(config));
   t.after(() => warm.close());
-  const [source] = warm.catalog.sources;
+  const [source] = warm.pool.catalog.sources;
   await source.listed();
   assert.equal(await tab("mcp_", new ShellSession(warm)), "mcp_t_");
   assert.equal(source.status.state, "idle");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { createShell } from "../../src/index.js";
+import { parseConfig } from "../../src/interfaces/config/schema.js";
 import { takeInventory } from "../../src/interfaces/cost/inventory.js";
 import { jsonPage } from "../../src/interfaces/cost/layout.js";
 import { findLookAlikes } from "../../src/interfaces/cost/look-alikes.js";
@@ -12,7 +13,7 @@ import { countTokens } from "../../src/interfaces/cost/tokens.js";
 import { file, sizeOf, toolOf } from "./support.js";
 
 const listServer = (path) => ({ command: process.execPath, args: ["test/cost/fixtures/list-server.mjs", path] });
-const auditOf = async (tools) => audit(await takeInventory({}, [{ source: "saved", tools }]), false);
+const auditOf = async (tools) => audit(await takeInventory(parseConfig(), [{ source: "saved", tools }]), false);
 
 test("tools are ranked by the UTF-8 length of their JSON, and counted with the real tokenizer", async () => {
   const tools = [toolOf("small", 100), { name: "wide", description: "漢字".repeat(20), inputSchema: {} }];
@@ -66,7 +67,7 @@ test("a server's tools are measured as sent, over all pages, and never from the 
 
   const unrepaired = { name: "odd", description: null, extra: { kept: true } };
   file("served.json", [unrepaired, toolOf("new", 200), toolOf("dropped", 300)]);
-  const { tools } = await audit(await takeInventory({ mcpServers }, []), true);
+  const { tools } = await audit(await takeInventory(parseConfig({ mcpServers }), []), true);
   assert.deepEqual(
     tools.map(({ name, bytes }) => [name, bytes]),
     [
@@ -84,7 +85,7 @@ test("the cost after the shell is that of the real definitions, direct tools inc
   const shell = await createShell(config);
   const [own, direct] = await shell.definitions();
   await shell.close();
-  const { after } = await audit(await takeInventory(config, []), true);
+  const { after } = await audit(await takeInventory(parseConfig(config), []), true);
   assert.deepEqual([after.tools, after.bytes], [2, sizeOf(own) + sizeOf(direct)]);
 });
 

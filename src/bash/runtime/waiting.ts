@@ -8,3 +8,12 @@ export async function atMost(milliseconds: number, work: Promise<unknown>): Prom
   const { default: pTimeout } = await import("p-timeout");
   await pTimeout(settled, { milliseconds, message: false });
 }
+
+/** `Promise.withResolvers`, which Node 20 lacks. */
+export function deferred<T = void>(): { promise: Promise<T>; resolve(value: T): void } {
+  let resolve!: (value: T) => void;
+  const promise = new Promise<T>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}

@@ -6,7 +6,12 @@ import { portable } from "../../tools/commands/schema/portable.js";
 import { validate } from "../../tools/commands/schema/validate.js";
 import type { JsonSchema } from "../../tools/protocol/source.js";
 import { propertyNameRule, safeNames } from "./names.js";
-import type { ObjectSchema } from "./toolbox.js";
+
+export interface ObjectSchema {
+  type: "object";
+  properties: JsonObject;
+  [keyword: string]: unknown;
+}
 
 export interface RepairedSchema {
   schema: ObjectSchema;

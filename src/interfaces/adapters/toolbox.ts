@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { isObject, type JsonObject, tryJson } from "../../bash/text/json.js";
+import { isObject, tryJson } from "../../bash/text/json.js";
 import type { Callbacks } from "../../tools/policy/control.js";
 import { errorResult } from "../../tools/protocol/results.js";
 import type { ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
@@ -7,13 +7,7 @@ import { ownFunctions } from "../library/own-names.js";
 import type { Session } from "../library/types.js";
 import { maxNameLength, safeNames, toolNameRule } from "./names.js";
 import { type Reply, replyOf } from "./reply.js";
-import type { RepairedSchema } from "./schema.js";
-
-export interface ObjectSchema {
-  type: "object";
-  properties: JsonObject;
-  [keyword: string]: unknown;
-}
+import type { ObjectSchema, RepairedSchema } from "./schema.js";
 
 /** A definition as providers take it. */
 export interface Offer {

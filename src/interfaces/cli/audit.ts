@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { defaults } from "../config/defaults.js";
 import { takeInventory } from "../cost/inventory.js";
 import { jsonPage } from "../cost/layout.js";
 import { readOperands } from "../cost/operands.js";
@@ -49,8 +50,8 @@ export async function run(args: string[]): Promise<number> {
 
   const budget = values.budget === undefined ? undefined : await openBudget(values.budget, values.update);
   const { mcpServers, saved } = await readOperands(positionals, command);
-  const config = named > 0 ? { mcpServers } : await configFor(values);
-  if (saved.length + Object.keys(config.mcpServers ?? {}).length === 0) {
+  const config = named > 0 ? { ...defaults, mcpServers } : await configFor(values);
+  if (saved.length + Object.keys(config.mcpServers).length === 0) {
     throw new Error("there are no sources to audit. Give a config, URL, command or file, or try: mcpsh audit --demo");
   }
   const report = await audit(await takeInventory(config, saved), named !== 1, budget);

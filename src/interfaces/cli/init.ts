@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { inPackage } from "../../bash/runtime/package-files.js";
 import { userPaths } from "../../tools/sources/paths.js";
 import { makeFolderFor } from "../../tools/sources/private-files.js";
+import { defaults } from "../config/defaults.js";
 import { findConfigFiles, type Imported, importServers } from "../config/discover.js";
 import { loadFile } from "../config/load.js";
 import { failureOf, openFresh } from "../cost/inventory.js";
@@ -36,9 +37,9 @@ function writeConfig(target: string, { servers }: Imported): void {
 async function savings({ servers, unreviewed }: Imported): Promise<string[]> {
   const startable = [...servers].filter(([name]) => !unreviewed.includes(name));
   if (startable.length === 0) return [];
-  const engine = await openFresh({ mcpServers: Object.fromEntries(startable) }, {});
+  const engine = await openFresh({ ...defaults, mcpServers: Object.fromEntries(startable) }, {});
   try {
-    const { sources } = engine.catalog;
+    const { sources } = engine.pool.catalog;
     const failures = sources.filter(failureOf).map((source) => `${source.name}: ${failureOf(source)}`);
     const tools = sources.flatMap((source) => source.tools);
     if (tools.length === 0) return failures;

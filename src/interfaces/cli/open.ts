@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { chooseConfig } from "../config/choose.js";
+import { defaults } from "../config/defaults.js";
 import type { Config } from "../config/schema.js";
 import { Engine } from "../library/engine.js";
 import { ShellSession } from "../library/session.js";
@@ -10,9 +11,9 @@ export interface SourceChoice {
 }
 
 /** Without a file, no config code is loaded. The demo leaves the user's own config alone. */
-export async function configFor({ config, demo }: SourceChoice): Promise<Partial<Config>> {
+export async function configFor({ config, demo }: SourceChoice): Promise<Config> {
   const file = demo ? config : chooseConfig(config);
-  const loaded: Partial<Config> = file === undefined ? {} : await (await import("../config/load.js")).loadFile(file);
+  const loaded: Config = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file);
   if (!demo) return loaded;
   const { demoServer } = await import("./demo/server.js");
   return { ...loaded, mcpServers: { ...loaded.mcpServers, crm: demoServer() } };
@@ -23,7 +24,7 @@ export async function configFor({ config, demo }: SourceChoice): Promise<Partial
  * and the exit code is then the signal's.
  */
 export async function withSession(
-  config: Partial<Config>,
+  config: Config,
   work: (session: ShellSession) => Promise<number>,
   warn = (line: string): void => void process.stderr.write(`${line}\n`),
 ): Promise<number> {

@@ -25,7 +25,7 @@ export async function run(args: string[]): Promise<number> {
 }
 
 /** The first signal lets running calls finish, and a second cancels them. */
-async function serveHttp(config: Partial<Config>, port: string, host: string | undefined): Promise<number> {
+async function serveHttp(config: Config, port: string, host: string | undefined): Promise<number> {
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) throw new Error("--http takes a port, as in --http 8080.");
   const { startGateway } = await import("../gateway/http/gateway.js");
   const gateway = await startGateway(config, { port: Number(port), host });

@@ -2,8 +2,8 @@ import { writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../bash/runtime/errors.js";
 import { firstSentence } from "../../bash/text/prose.js";
+import type { CatalogTool } from "../../tools/catalog/names.js";
 import { typeScriptOf } from "../../tools/commands/help/types.js";
-import type { CatalogTool } from "../../tools/policy/access.js";
 import type { JsonSchema } from "../../tools/protocol/source.js";
 import { Engine } from "../library/engine.js";
 import { sourceFlags } from "./flags.js";
@@ -25,7 +25,7 @@ export async function run(args: string[]): Promise<number> {
   const config = await configFor(values);
   const engine = await Engine.open(config, { onWarning: warn });
   try {
-    const { catalog } = engine;
+    const { catalog } = engine.pool;
     await Promise.all(catalog.sources.map((source) => source.listed()));
     const failures = catalog.sources.flatMap(({ name, status }) =>
       status.state === "failed" ? `${name}: ${[status.cause, status.fix].filter(Boolean).join(". ")}` : [],

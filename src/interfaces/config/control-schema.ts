@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { defaults } from "./defaults.js";
 
 const names = z.array(z.string().check(z.minLength(1)));
 const count = z.int().check(z.positive());
@@ -14,10 +15,11 @@ export const skillSchema = z.looseObject({
 const policySchema = z.strictObject({
   deny: z.optional(names),
   ask: z.optional(names),
+  allow: z.optional(names),
   readOnly: z.optional(z.boolean()),
-  askTimeoutMs: z.optional(count),
-  maxCallsPerRun: z.optional(count),
-  maxConcurrentCalls: z.optional(count),
+  askTimeoutMs: z._default(count, defaults.policy.askTimeoutMs),
+  maxCallsPerRun: z._default(count, defaults.policy.maxCallsPerRun),
+  maxConcurrentCalls: z._default(count, defaults.policy.maxConcurrentCalls),
   webhook: z.optional(
     z.strictObject({
       url: z.url({ protocol: /^https?$/ }),
@@ -35,11 +37,11 @@ const auditSchema = z.strictObject({
 
 /** The config keys that decide who may see and call what. A string among `skills` is a path, as is `audit.file`. */
 export const controlShape = {
-  policy: z.optional(policySchema),
+  policy: z.prefault(policySchema, {}),
   skills: z.optional(z.array(z.union([z.string(), skillSchema]))),
   hideToolsWithoutSkill: z.optional(z.boolean()),
   alwaysVisibleTools: z.optional(names),
-  toolMode: z.optional(z.enum(["normal", "search"])),
+  toolMode: z._default(z.enum(["normal", "search"]), defaults.toolMode),
   scopes: z.optional(z.record(z.string(), names)),
   audit: z.optional(auditSchema),
 };

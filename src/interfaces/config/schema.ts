@@ -5,6 +5,7 @@ import type { FunctionTool } from "../../tools/sources/function-source.js";
 import type { ServerConfig } from "../../tools/sources/server-config.js";
 import { fromAivax, isAivax } from "./aivax.js";
 import { controlShape } from "./control-schema.js";
+import { defaults } from "./defaults.js";
 import { gatewayShape } from "./gateway-schema.js";
 import { parseServers } from "./server-entry.js";
 import { callback, milliseconds } from "./server-schema.js";
@@ -21,8 +22,8 @@ const limitsShape = Object.fromEntries(
 
 const bashOptionsSchema = z.strictObject({
   toolList: z.optional(z.array(z.string().check(z.minLength(1)))),
-  toolExclusionMode: z._default(z.enum(["WhiteList", "BlackList"]), "WhiteList"),
-  allowDataPersistence: z._default(z.boolean(), false),
+  toolExclusionMode: z._default(z.enum(["WhiteList", "BlackList"]), defaults.bashOptions.toolExclusionMode),
+  allowDataPersistence: z._default(z.boolean(), defaults.bashOptions.allowDataPersistence),
 });
 
 /** The keys of a config file. */
@@ -31,8 +32,10 @@ export const fileShape = {
   mcpServers: z.prefault(anyObject, {}),
   bashOptions: z.prefault(bashOptionsSchema, {}),
   roots: z.optional(z.array(z.string().check(z.minLength(1)))),
-  timeoutMs: z._default(milliseconds, 60_000),
-  maxOutputChars: z._default(count, 4096),
+  timeoutMs: z._default(milliseconds, defaults.timeoutMs),
+  maxOutputChars: z._default(count, defaults.maxOutputChars),
+  maxRequestedOutputChars: z.optional(count),
+  jobTimeoutMs: z.optional(milliseconds),
   limits: z.prefault(z.strictObject(limitsShape), {}),
   ...controlShape,
   ...gatewayShape,
@@ -69,7 +72,7 @@ export function parseConfig(value: unknown = {}): Config {
   const given = isObject(value) && isAivax(value) ? fromAivax(value, Object.keys(optionsSchema.shape)) : value;
   const config = validate(optionsSchema, given);
   // The caller's own objects, not copies: a tool's `execute` may use `this`.
-  const { tools = [] } = given as Partial<Config>;
+  const { tools = [] } = given as Config;
   const files = validate(z.record(z.string(), z.string()), config.files ?? {}, ["files"]);
   return { ...config, mcpServers: withRoots(parseServers(config.mcpServers), config.roots), tools, files };
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "../../bash/runtime/errors.js";
 import { isObject } from "../../bash/text/json.js";
-import type { Skill } from "../../tools/policy/control.js";
+import type { Skill } from "../../tools/protocol/skill.js";
 import { splitFrontMatter } from "../../tools/skills/front-matter.js";
 import { skillSchema } from "./control-schema.js";
 import { parseJson, readText } from "./document.js";

@@ -34,13 +34,10 @@ export function isSentTool(entry: unknown): entry is SentTool {
 }
 
 /** Opens the sources without their cached lists, and waits until each has answered or failed. */
-export async function openFresh(config: Partial<Config>, handlers: Handlers): Promise<Engine> {
-  const servers = Object.entries(config.mcpServers ?? {}).map(([name, server]) => [
-    name,
-    { ...server, cacheDuration: 0 },
-  ]);
+export async function openFresh(config: Config, handlers: Handlers): Promise<Engine> {
+  const servers = Object.entries(config.mcpServers).map(([name, server]) => [name, { ...server, cacheDuration: 0 }]);
   const engine = await Engine.open({ ...config, mcpServers: Object.fromEntries(servers) }, handlers);
-  await Promise.all(engine.catalog.sources.map((source) => source.listed()));
+  await Promise.all(engine.pool.catalog.sources.map((source) => source.listed()));
   return engine;
 }
 
@@ -70,15 +67,17 @@ async function listAsSent(source: Source): Promise<Listed> {
 }
 
 /** Lists the config's sources now, beside any saved lists. */
-export async function takeInventory(config: Partial<Config>, saved: Listed[]): Promise<Inventory> {
+export async function takeInventory(config: Config, saved: Listed[]): Promise<Inventory> {
   // A saved list has no server, but the definition of `shell` names it as it would name the server.
   const standIns = Object.fromEntries(saved.map(({ source }) => [source, { unusable: "it is a saved list" }]));
   const mcpServers = { ...config.mcpServers, ...standIns };
   const engine = await openFresh({ ...config, mcpServers, audit: undefined }, { onWarning: () => {} });
   try {
-    const live = engine.catalog.sources.filter(({ name }) => !Object.hasOwn(standIns, name));
+    const live = engine.pool.catalog.sources.filter(({ name }) => !Object.hasOwn(standIns, name));
     const lists = [...(await Promise.all(live.map(listAsSent))), ...saved];
-    const bySource = groupBy(engine.catalog.tools, ({ source, definition }) => [`${source.name}\0${definition.name}`]);
+    const bySource = groupBy(engine.pool.catalog.tools, ({ source, definition }) => [
+      `${source.name}\0${definition.name}`,
+    ]);
     return {
       lists,
       commandOf: (source, tool) => bySource.get(`${source}\0${tool}`)?.[0]?.name ?? wordOf(`mcp_${source}_${tool}`),

@@ -6,9 +6,25 @@ import type { Answer, Progress, Question } from "../../tools/protocol/source.js"
 
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
 
+/** What a call needs from the MCP request that is waiting for it. */
+export interface ClientRequest {
+  readonly signal: AbortSignal;
+  /** Absent if the client asked for no progress. */
+  readonly progress: ((progress: Progress) => void) | undefined;
+}
+
 /** In protocol 2026-07-28 a client states its capabilities with each request. */
 export function capabilitiesIn({ mcpReq }: ServerContext): unknown {
   return (mcpReq.envelope as JsonObject | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+}
+
+export function clientRequestOf({ mcpReq: { signal, notify, _meta } }: ServerContext): ClientRequest {
+  const progressToken = _meta?.progressToken;
+  if (progressToken === undefined) return { signal, progress: undefined };
+  // A client that has gone needs no progress.
+  const progress = (params: Progress): void =>
+    void notify({ method: "notifications/progress", params: { ...params, progressToken } }).catch(() => {});
+  return { signal, progress };
 }
 
 /** Approvals and servers' questions as elicitation, in the modes that the client has declared. */
@@ -30,17 +46,14 @@ export function askingThrough(ask: Ask, capabilities: unknown): Callbacks {
 }
 
 /** Passes progress to the request that `current` gives. MCP wants it to rise, though each tool counts from its own start. */
-export function progressTo(current: () => ServerContext | undefined): (progress: Progress) => void {
+export function progressTo(current: () => ClientRequest | undefined): (progress: Progress) => void {
   let offset = 0;
   let last = Number.NEGATIVE_INFINITY;
   return ({ progress, total, message }) => {
-    const request = current()?.mcpReq;
-    const progressToken = request?._meta?.progressToken;
-    if (!request || progressToken === undefined) return;
+    const send = current()?.progress;
+    if (!send) return;
     if (offset + progress <= last) offset = progress > 0 ? last : last + 1 - progress;
     last = offset + progress;
-    const params = { progressToken, progress: last, total: total === undefined ? total : offset + total, message };
-    // A client that has gone needs no progress.
-    request.notify({ method: "notifications/progress", params }).catch(() => {});
+    send({ progress: last, total: total === undefined ? total : offset + total, message });
   };
 }

@@ -5,10 +5,9 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { isObject } from "../../bash/text/json.js";
-import { errorResult } from "../../tools/protocol/results.js";
 import type { Answer, Question, ToolResult } from "../../tools/protocol/source.js";
 import type { CallOptions } from "../library/types.js";
-import { askingThrough, capabilitiesIn, progressTo } from "./client-link.js";
+import { askingThrough, type ClientRequest, capabilitiesIn, clientRequestOf, progressTo } from "./client-link.js";
 
 /** The SDK's client gives up on a call after this many, and would leave the run parked. */
 const maxQuestions = 10;
@@ -25,41 +24,72 @@ interface OpenQuestion {
   answer(answer: Answer): void;
 }
 
+export type CallReply = ToolResult | InputRequiredResult;
+
+/** A client's answer to a question, and the token that came with the question. */
+export interface Resumption {
+  token: string;
+  subject: string | undefined;
+  answer: unknown;
+}
+
+interface Parked {
+  call: LiveCall;
+  asked: OpenQuestion;
+  since: number;
+}
+
+/** Whose call it is. `session` is the id of its session, if it names one. */
+export interface CallOwner {
+  subject?: string | undefined;
+  session?: string | undefined;
+}
+
+export const lostCall =
+  "This answer is for a call that is over or was lost. Nothing was run again: check what it did before repeating it.";
+
+export function resumptionIn({ mcpReq }: ServerContext, subject?: string): Resumption | undefined {
+  const token = mcpReq.requestState<string>();
+  return token === undefined ? undefined : { token, subject, answer: mcpReq.inputResponses?.[answerKey] };
+}
+
 /**
  * In protocol 2026-07-28 a server asks by ending the request, and the client repeats it with the answer.
  * The run stays alive in between, under a random token, so that nothing in it happens twice.
  */
 export class ParkedCalls {
-  private readonly parked = new Map<string, { call: LiveCall; asked: OpenQuestion; since: number }>();
+  private readonly parked = new Map<string, Parked>();
 
-  async serve(context: ServerContext, start: StartCall): Promise<ToolResult | InputRequiredResult> {
-    const token = context.mcpReq.requestState<string>();
-    const call = token === undefined ? new LiveCall(context, start) : this.resume(token, context);
-    if (!call) return errorResult("This answer is for a call that is over. Nothing was run again.");
-    const step = await call.follow(context);
-    return "result" in step ? step.result : this.park(call, step.asked);
+  start(context: ServerContext, start: StartCall, owner: CallOwner = {}): Promise<CallReply> {
+    const request = clientRequestOf(context);
+    return this.follow(new LiveCall(request, capabilitiesIn(context), start, owner), request);
+  }
+
+  /** Gives nothing if this caller has no such call here. */
+  resume({ token, subject, answer }: Resumption, request: ClientRequest): Promise<CallReply> | undefined {
+    const parked = this.parked.get(token);
+    if (!parked || parked.call.owner.subject !== subject) return undefined;
+    this.parked.delete(token);
+    parked.asked.answer(isAnswer(answer) ? answer : { action: "cancel" });
+    return this.follow(parked.call, request);
   }
 
   /** For when a new script arrives: its client has moved on, and nothing else tells us that no answer will come. */
-  cancelAbandoned(): void {
-    for (const { call, since } of this.parked.values()) if (performance.now() - since > sameBatchMs) call.cancel();
+  cancelAbandoned(session?: string): void {
+    for (const { call, since } of this.parked.values()) {
+      if (call.owner.session === session && performance.now() - since > sameBatchMs) call.cancel();
+    }
   }
 
-  private park(call: LiveCall, asked: OpenQuestion): InputRequiredResult {
+  private async follow(call: LiveCall, request: ClientRequest): Promise<CallReply> {
+    const step = await call.follow(request);
+    if ("result" in step) return step.result;
     const token = crypto.randomUUID();
     const forget = (): unknown => setTimeout(() => this.parked.delete(token), keepResultMs).unref();
-    this.parked.set(token, { call, asked, since: performance.now() });
+    this.parked.set(token, { call, asked: step.asked, since: performance.now() });
     call.result.then(forget, forget);
-    const request = { method: "elicitation/create", params: asked.question } as InputRequest;
-    return inputRequired({ inputRequests: { [answerKey]: request }, requestState: token });
-  }
-
-  private resume(token: string, { mcpReq }: ServerContext): LiveCall | undefined {
-    const { call, asked } = this.parked.get(token) ?? {};
-    this.parked.delete(token);
-    const answer = mcpReq.inputResponses?.[answerKey];
-    asked?.answer(isAnswer(answer) ? answer : { action: "cancel" });
-    return call;
+    const question = { method: "elicitation/create", params: step.asked.question } as InputRequest;
+    return inputRequired({ inputRequests: { [answerKey]: question }, requestState: token });
   }
 }
 
@@ -70,30 +100,32 @@ function isAnswer(value: unknown): value is Answer {
 /** One call, over all the requests that it takes. */
 class LiveCall {
   readonly result: Promise<ToolResult>;
+  readonly owner: CallOwner;
   private readonly cancellation = new AbortController();
-  private context: ServerContext | undefined;
+  private request: ClientRequest | undefined;
   private unsent: OpenQuestion | undefined;
   private wake: (() => void) | undefined;
   private questions = 0;
 
-  constructor(context: ServerContext, start: StartCall) {
-    this.context = context;
+  constructor(request: ClientRequest, capabilities: unknown, start: StartCall, owner: CallOwner) {
+    this.owner = owner;
+    this.request = request;
     this.result = start({
       signal: this.cancellation.signal,
-      onProgress: progressTo(() => this.context),
-      ...askingThrough((question, signal) => this.ask(question, signal), capabilitiesIn(context)),
+      onProgress: progressTo(() => this.request),
+      ...askingThrough((question, signal) => this.ask(question, signal), capabilities),
     });
   }
 
   readonly cancel = (): void => this.cancellation.abort();
 
   /** Waits, on behalf of one request, for the result or the next question. */
-  async follow(context: ServerContext): Promise<{ result: ToolResult } | { asked: OpenQuestion }> {
-    const { signal } = context.mcpReq;
+  async follow(request: ClientRequest): Promise<{ result: ToolResult } | { asked: OpenQuestion }> {
+    const { signal } = request;
     const { cancel } = this;
     signal.addEventListener("abort", cancel);
     if (signal.aborted) cancel();
-    this.context = context;
+    this.request = request;
     const questioned = new Promise<{ asked: OpenQuestion }>((resolve) => {
       this.wake = () => this.unsent && resolve({ asked: this.unsent });
       this.wake();
@@ -102,7 +134,7 @@ class LiveCall {
       return await Promise.race([this.result.then((result) => ({ result })), questioned]);
     } finally {
       signal.removeEventListener("abort", cancel);
-      this.context = this.wake = this.unsent = undefined;
+      this.request = this.wake = this.unsent = undefined;
     }
   }
 

@@ -12,7 +12,7 @@ import packageJson from "../../../package.json" with { type: "json" };
 import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
 import type { CallOptions } from "../library/types.js";
-import { type Ask, askingThrough, progressTo } from "./client-link.js";
+import { type Ask, askingThrough, clientRequestOf, progressTo } from "./client-link.js";
 import { listable } from "./listable.js";
 
 /** A client's first requests wait no longer than this for slow sources. It hears of later tools by `list_changed`. */
@@ -56,9 +56,10 @@ export function legacyOptions(context: ServerContext, capabilities: unknown): Ca
     const request = { method: "elicitation/create", params: params as ElicitRequestParams } as const;
     return context.mcpReq.send(request, { signal, timeout: longestWaitMs }) as Promise<Answer>;
   };
+  const client = clientRequestOf(context);
   return {
-    signal: context.mcpReq.signal,
-    onProgress: progressTo(() => context),
+    signal: client.signal,
+    onProgress: progressTo(() => client),
     ...askingThrough(ask, capabilities),
   };
 }

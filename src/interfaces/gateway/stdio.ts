@@ -1,7 +1,9 @@
 import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { errorResult } from "../../tools/protocol/results.js";
 import type { ShellSession } from "../library/session.js";
-import { ParkedCalls, type StartCall } from "./parked-calls.js";
+import { clientRequestOf } from "./client-link.js";
+import { lostCall, ParkedCalls, resumptionIn, type StartCall } from "./parked-calls.js";
 import { createServer, legacyOptions, patienceMs } from "./server.js";
 
 /** Above `limits.scriptSize`, so that a long script gets the shell's refusal and not a closed connection. */
@@ -28,10 +30,13 @@ async function serverOf(session: ShellSession, parked: ParkedCalls | undefined):
   const server: Server = createServer({
     instructions: await session.instructions({}, patienceMs),
     definitions: () => session.definitions({}, Math.max(1, deadline - Date.now())),
-    call(params, context) {
+    async call(params, context) {
       const start: StartCall = (options) => session.call(params.name, params.arguments, options);
-      if (params.name === "shell" && context.mcpReq.requestState() === undefined) parked?.cancelAbandoned();
-      return parked ? parked.serve(context, start) : start(legacyOptions(context, server.getClientCapabilities()));
+      if (!parked) return start(legacyOptions(context, server.getClientCapabilities()));
+      const resumption = resumptionIn(context);
+      if (resumption) return parked.resume(resumption, clientRequestOf(context)) ?? errorResult(lostCall);
+      if (params.name === "shell") parked.cancelAbandoned();
+      return parked.start(context, start);
     },
   });
   server.onclose = session.onDefinitionsChange(() => void server.sendToolListChanged().catch(() => {}));

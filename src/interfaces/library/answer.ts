@@ -1,6 +1,5 @@
 import { endedLine } from "../../bash/text/text.js";
-import type { Attachment } from "../../tools/policy/access.js";
-import type { ContentBlock, ToolResult } from "../../tools/protocol/source.js";
+import type { Attachment, ContentBlock, ToolResult } from "../../tools/protocol/source.js";
 import type { Capture } from "./capture.js";
 import type { SavedOutputs } from "./saved-outputs.js";
 import type { RunResult } from "./types.js";

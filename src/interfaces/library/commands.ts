@@ -2,23 +2,27 @@ import type { Command } from "../../bash/command/command.js";
 import type { Budget } from "../../bash/runtime/budget.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
 import { closestNames } from "../../bash/text/suggest.js";
-import { toolCommand } from "../../tools/commands/tool-command.js";
-import { discoveryCommandNames, findDiscoveryCommand } from "../../tools/discovery/index.js";
-import type { RunAccess } from "../../tools/policy/run-access.js";
+import { ToolCommand } from "../../tools/commands/tool-command.js";
+import { discoveryCommandNames } from "../../tools/discovery/names.js";
+import type { CallContext } from "../../tools/policy/call-context.js";
+import { callTool } from "../../tools/policy/gate.js";
+import { resolveCommand } from "../../tools/policy/lookup.js";
+import type { RequestScope } from "../../tools/policy/request-scope.js";
 import { sessionCommandNames } from "./own-names.js";
-import type { RequestScope } from "./request-scope.js";
-import type { Run } from "./run.js";
-import { sessionCommand } from "./session-commands.js";
-
-export { RunAccess } from "../../tools/policy/run-access.js";
 
 /** What a name means when it is no function, builtin or utility. */
-export function findCommand(name: string, run: Run, access: RunAccess, budget: Budget): Maybe<Command | undefined> {
-  const { maxOutputChars } = run.scope.engine;
-  return (
-    findDiscoveryCommand(name, access, maxOutputChars) ??
-    sessionCommand(name, run, access) ??
-    after(access.resolve(name, budget), (tool) => tool && toolCommand(tool, access, maxOutputChars))
+export function findCommand(context: CallContext, name: string, budget: Budget): Maybe<Command | undefined> {
+  if (discoveryCommandNames.includes(name)) {
+    return import("../../tools/discovery/help.js").then(({ findDiscoveryCommand }) =>
+      findDiscoveryCommand(name, context),
+    );
+  }
+  if (sessionCommandNames.includes(name) && (name !== "read_skill" || context.scope.offersSkills)) {
+    return import("./session-commands.js").then(({ sessionCommand }) => sessionCommand(name, context));
+  }
+  return after(
+    resolveCommand(context, name, budget),
+    (tool) => tool && new ToolCommand(tool, context, (args, running) => callTool(context, { tool, args }, running)),
   );
 }
 

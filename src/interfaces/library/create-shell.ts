@@ -1,3 +1,4 @@
+import { defaults } from "../config/defaults.js";
 import { Engine } from "./engine.js";
 import { ShellSession } from "./session.js";
 import type { Shell, ShellOptions } from "./types.js";
@@ -5,7 +6,7 @@ import type { Shell, ShellOptions } from "./types.js";
 /** Sources start in the background: a command waits only for its own. Bad options are refused with the fix. */
 export async function createShell(options: ShellOptions = {}): Promise<Shell> {
   const { onApproval, onQuestion, onProgress, beforeCall, onAudit, onWarning, ...given } = options;
-  const config = Object.keys(given).length > 0 ? (await import("../config/schema.js")).parseConfig(given) : {};
+  const config = Object.keys(given).length > 0 ? (await import("../config/schema.js")).parseConfig(given) : defaults;
   const engine = await Engine.open(config, { onApproval, onQuestion, onProgress, beforeCall, onAudit, onWarning });
   try {
     const first = new ShellSession(engine);

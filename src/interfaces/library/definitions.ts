@@ -1,10 +1,10 @@
 import { atMost } from "../../bash/runtime/waiting.js";
-import { cleanText, clip, firstSentence, oneLine } from "../../bash/text/prose.js";
+import { cleanText, clip, firstSentence, oneLine, shortList } from "../../bash/text/prose.js";
 import { mayDestroy } from "../../tools/catalog/globs.js";
 import { type NamedTool, wordOf } from "../../tools/catalog/names.js";
-import { shortList } from "../../tools/policy/call-record.js";
+import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
-import type { RequestScope } from "./request-scope.js";
+import type { Config } from "../config/schema.js";
 
 /** A token is at least a byte, so this bounds what the names can cost. */
 const maxSourceBytes = 90;
@@ -28,11 +28,11 @@ const findTools: ToolDefinition = {
 };
 
 /** The functions to list, from what the sources have said so far. */
-export function definitionsFor(scope: RequestScope): ToolDefinition[] {
+export function definitionsFor(scope: RequestScope, config: Config): ToolDefinition[] {
   const direct = [...scope.view().direct];
   const inSearchMode = scope.toolMode === "search";
   return [
-    shellDefinition(scope),
+    shellDefinition(scope, config),
     ...(scope.offersSkills ? [readSkillDefinition(scope)] : []),
     ...(inSearchMode ? [findTools] : []),
     ...direct.map(inSearchMode ? briefDefinition : fullDefinition),
@@ -41,12 +41,12 @@ export function definitionsFor(scope: RequestScope): ToolDefinition[] {
 
 /** Waits, for at most `patienceMs`, for the sources whose answers could change the definitions. */
 export async function settleDefinitions(scope: RequestScope, patienceMs: number): Promise<void> {
-  const { catalog, skills, config } = scope.engine;
+  const { rules } = scope;
   const { admitted } = scope.view();
   const listings = admitted.filter(({ status }) => status.state === "starting").map((source) => source.listed());
-  const needed = [...skills.pending(admitted), ...(catalog.rules.allowsDirectTools ? listings : [])];
+  const needed = [...scope.pendingSkills(), ...(rules.allowsDirectTools ? listings : [])];
   if (needed.length > 0) await atMost(patienceMs, Promise.all([...needed, ...listings]));
-  else if (listings.length > 0 && !config.policy?.readOnly) {
+  else if (listings.length > 0 && !rules.settings.policy?.readOnly) {
     const isDecided = (): boolean => scope.widestView().commands.some((tool) => mayDestroy(tool.definition));
     const decided = new Promise<void>((resolve) => {
       for (const listing of [Promise.resolve(), ...listings]) void listing.then(() => isDecided() && resolve());
@@ -69,11 +69,11 @@ function briefDefinition({ name, definition: { description, annotations } }: Nam
 }
 
 /** The text depends on the config alone, never on a tool list, so that prompt caches hold. */
-function shellDefinition(scope: RequestScope): ToolDefinition {
-  const { timeoutMs, maxOutputChars } = scope.engine;
+function shellDefinition(scope: RequestScope, config: Config): ToolDefinition {
+  const { timeoutMs, maxOutputChars } = config;
   return {
     name: "shell",
-    description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope)}.
+    description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope, config)}.
 Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
 Do many steps in one call with pipes, loops, jq, grep, sed and awk, and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
 Variables, functions and files last between calls. Files are virtual, and only tools reach the outside: there is no curl, python or node.`,
@@ -82,9 +82,8 @@ Variables, functions and files last between calls. Files are virtual, and only t
   };
 }
 
-function sourcesClause(scope: RequestScope): string {
+function sourcesClause(scope: RequestScope, { mcpServers }: Config): string {
   if (scope.sources?.length === 0) return " (none now: this session has no sources)";
-  const { mcpServers = {} } = scope.engine.config;
   const names = scope
     .view()
     .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
@@ -101,7 +100,7 @@ function sourcesClause(scope: RequestScope): string {
 function annotationsOfShell(scope: RequestScope): ToolAnnotations {
   const { commands, admitted } = scope.widestView();
   const isUnknown =
-    !scope.engine.config.policy?.readOnly &&
+    !scope.rules.settings.policy?.readOnly &&
     admitted.some(({ status, tools }) => tools.length === 0 && ["starting", "failed"].includes(status.state));
   return {
     readOnlyHint: !isUnknown && commands.every(({ definition }) => definition.annotations?.readOnlyHint === true),
@@ -126,10 +125,12 @@ export function readSkillDefinition(scope: RequestScope): ToolDefinition {
   };
 }
 
-export async function instructionsFor(scope: RequestScope, patienceMs: number): Promise<string> {
-  const { mcpServers } = scope.engine.config;
-  const trusted = (): Source[] =>
-    scope.view().sources.filter(({ name }) => mcpServers?.[name]?.allowClientInstructions);
+export async function instructionsFor(
+  scope: RequestScope,
+  { mcpServers }: Config,
+  patienceMs: number,
+): Promise<string> {
+  const trusted = (): Source[] => scope.view().sources.filter(({ name }) => mcpServers[name]?.allowClientInstructions);
   if (trusted().length === 0) return "";
   await atMost(patienceMs, Promise.all(trusted().map((source) => source.listed())));
   return trusted()

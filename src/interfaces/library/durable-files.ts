@@ -1,15 +1,23 @@
 import pTimeout from "p-timeout";
 import type { FileSystem } from "../../bash/fs/file-system.js";
 import { home } from "../../bash/fs/paths.js";
+import type { Budget } from "../../bash/runtime/budget.js";
 import { messageOf } from "../../bash/runtime/errors.js";
 import { LimitError } from "../../bash/runtime/limits.js";
+import { shortList } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
-import { shortList } from "../../tools/policy/call-record.js";
+import { type CallContext, notify } from "../../tools/policy/call-context.js";
 import type { Caller } from "../../tools/policy/control.js";
 import { Mirror, type SyncReport } from "../storage/mirror.js";
 import { type Store, slowSave, workspaceId } from "../storage/store.js";
-import type { Run } from "./run.js";
 import type { Files } from "./types.js";
+
+/** What saving needs from a run. */
+interface SavedRun {
+  readonly budget: Budget;
+  readonly context: CallContext;
+  readonly owner: { caller: Caller | undefined; endUser?: string };
+}
 
 /** Saved outputs are numbered by each conversation, so they stay with it. */
 export function isDurable(path: string): boolean {
@@ -20,7 +28,7 @@ export function isDurable(path: string): boolean {
 export class DurableFiles {
   private readonly fs: FileSystem;
   private readonly store: Store;
-  private readonly stages = new WeakMap<Run, "loading" | "running" | Promise<SyncReport>>();
+  private readonly stages = new WeakMap<SavedRun, "loading" | "running" | Promise<SyncReport>>();
   private bound: { id: string; mirror: Mirror } | undefined;
 
   constructor(fs: FileSystem, store: Store) {
@@ -29,15 +37,15 @@ export class DurableFiles {
   }
 
   /** Tells whether the script may run. */
-  async load(run: Run): Promise<boolean> {
+  async load(run: SavedRun): Promise<boolean> {
     this.stages.set(run, "loading");
     try {
-      tell(run, await this.mirrorOf(run).sync());
+      tell(run, await this.mirrorOf(run.owner).sync());
     } catch (error) {
       // Only a script can make room.
-      if (error instanceof LimitError) run.notify(`not all of ${home} could be loaded: ${error.message}`);
+      if (error instanceof LimitError) notify(run.context, `not all of ${home} could be loaded: ${error.message}`);
       else {
-        run.notify(`nothing was run, because ${home} could not be loaded: ${messageOf(error)}`);
+        notify(run.context, `nothing was run, because ${home} could not be loaded: ${messageOf(error)}`);
         return false;
       }
     }
@@ -45,20 +53,20 @@ export class DurableFiles {
     return true;
   }
 
-  isLoading(run: Run): boolean {
+  isLoading(run: SavedRun): boolean {
     return this.stages.get(run) === "loading";
   }
 
   /** Call it before the next script starts, so that no half of that one's work is saved. */
-  startSaving(run: Run): void {
-    const saving = this.mirrorOf(run).save();
+  startSaving(run: SavedRun): void {
+    const saving = this.mirrorOf(run.owner).save();
     // By the time it fails, the answer may have gone without it.
     saving.catch(() => {});
     this.stages.set(run, saving);
   }
 
   /** Tells whether all that the run changed is stored, by its deadline plus `graceMs`. */
-  async saved(run: Run, graceMs: number): Promise<boolean> {
+  async saved(run: SavedRun, graceMs: number): Promise<boolean> {
     const stage = this.stages.get(run) ?? "loading";
     if (stage === "loading") return true;
     if (stage === "running") return this.reportUnsaved(run, "it had not ended");
@@ -94,11 +102,11 @@ export class DurableFiles {
   }
 
   /** Tells whether everything was saved after all. */
-  private reportUnsaved(run: Run, cause: string): boolean {
-    const paths = this.mirrorOf(run).unsaved();
+  private reportUnsaved(run: SavedRun, cause: string): boolean {
+    const paths = this.mirrorOf(run.owner).unsaved();
     if (paths.length === 0) return true;
     const advice = "Do not repeat its tool calls; check those files in the next call.";
-    run.notify(`the script ran, but its changes to ${named(paths)} were not saved: ${cause}. ${advice}`);
+    notify(run.context, `the script ran, but its changes to ${named(paths)} were not saved: ${cause}. ${advice}`);
     return false;
   }
 
@@ -110,14 +118,15 @@ export class DurableFiles {
   }
 }
 
-function tell(run: Run, { conflicts, tooLong }: SyncReport): void {
+function tell(run: SavedRun, { conflicts, tooLong }: SyncReport): void {
   if (conflicts.size > 0) {
     const changed = named([...conflicts.keys()]);
-    run.notify(
+    notify(
+      run.context,
       `another conversation changed ${changed} too. The other version is in ${named([...conflicts.values()])}`,
     );
   }
-  if (tooLong.length > 0) run.notify(`the script ran, but paths this long cannot be saved: ${named(tooLong)}`);
+  if (tooLong.length > 0) notify(run.context, `the script ran, but paths this long cannot be saved: ${named(tooLong)}`);
 }
 
 function named(paths: readonly string[]): string {

@@ -1,23 +1,23 @@
 import { shellCommandNames } from "../../bash/interpreter/commands.js";
 import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
-import { defaultLimits, type Limits } from "../../bash/runtime/limits.js";
-import { Catalog } from "../../tools/catalog/catalog.js";
 import { findMistakes } from "../../tools/catalog/mistakes.js";
+import type { NamedTool } from "../../tools/catalog/names.js";
 import { Rules } from "../../tools/catalog/rules.js";
-import { discoveryCommandNames } from "../../tools/discovery/index.js";
-import type { CallHook, Trail } from "../../tools/policy/control.js";
-import type { GateSettings } from "../../tools/policy/gate.js";
-import type { Source } from "../../tools/protocol/source.js";
+import { discoveryCommandNames } from "../../tools/discovery/names.js";
+import type { GateSettings } from "../../tools/policy/call-context.js";
+import type { CallHook } from "../../tools/policy/control.js";
+import { type Audience, RequestScope } from "../../tools/policy/request-scope.js";
+import type { SessionGrants } from "../../tools/policy/session-grants.js";
 import { SkillRegistry } from "../../tools/skills/registry.js";
-import type { ServerConfig } from "../../tools/sources/server-config.js";
+import { type PoolSettings, SourcePool } from "../../tools/sources/pool.js";
 import type { Config } from "../config/schema.js";
 import type { Store } from "../storage/store.js";
 import type { DurableFiles } from "./durable-files.js";
 import { ownFunctions, sessionCommandNames } from "./own-names.js";
 import type { Handlers } from "./types.js";
 
-export type OpenSource = (name: string, server: ServerConfig) => Source;
+type Warn = (message: string) => void;
 
 interface Storage {
   readonly store: Store;
@@ -25,72 +25,57 @@ interface Storage {
   readonly DurableFiles: typeof DurableFiles | undefined;
 }
 
-/** What the sessions of one shell share: the settings, the sources and their catalog, the skills and the gate's rules. */
+/** What the sessions of one shell share: the config, the sources, the skills and the store. */
 export class Engine {
-  readonly config: Partial<Config>;
+  readonly config: Config;
   readonly handlers: Handlers;
-  readonly timeoutMs: number;
-  readonly maxOutputChars: number;
-  readonly limits: Limits;
-  readonly catalog: Catalog;
-  /** By subject, for the callers whose own connections list other tools than the rest. */
-  readonly callerCatalogs = new Map<string | undefined, Catalog>();
-  readonly storage: Storage | undefined;
-  readonly skills: SkillRegistry;
   readonly gate: GateSettings;
-  /** The budgets of the calls in progress. */
+  readonly pool: SourcePool;
+  readonly storage: Storage | undefined;
+  /** The budgets of the runs in progress. */
   readonly running = new Set<Budget>();
-  /** Called when a source's tools, status or skills change. */
-  readonly listeners = new Set<() => void>();
   closed: Promise<void> | undefined;
+  private readonly skills: SkillRegistry;
   private readonly reported = new Set<string>();
 
-  /** `config` has passed `parseConfig`, or is empty. */
-  static async open(config: Partial<Config>, handlers: Handlers = {}, openSource?: OpenSource): Promise<Engine> {
-    const { skills = [], policy, audit } = config;
+  static async open(
+    config: Config,
+    handlers: Handlers = {},
+    hosting: Pick<PoolSettings, "perCaller"> = {},
+  ): Promise<Engine> {
+    const { skills = [] } = config;
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
     const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills) : [];
     const rules = await Rules.compile(config, loaded);
-    const hooks: CallHook[] = handlers.beforeCall ? [handlers.beforeCall] : [];
-    if (policy?.webhook) hooks.push((await import("../../tools/policy/webhook.js")).webhook(policy.webhook));
-    let trail: Trail | undefined;
     const storage = await openStorage(config, warn);
-    const table = storage?.store.audit;
-    if (audit?.file || handlers.onAudit || table) {
-      trail = (await import("../../tools/policy/trail.js")).openTrail(
-        audit?.file,
-        [handlers.onAudit, table?.append.bind(table)],
-        warn,
-      );
-    }
-    const gate = { ...policy, rules, hooks, trail, includeArguments: audit?.includeArguments };
+    const gate = await gateSettings(config, handlers, storage?.store, warn);
+    const isReserved = (tool: NamedTool): boolean =>
+      ownFunctions.includes(tool.name) || (takenByCommands.has(tool.name) && rules.isCommand(tool));
     // Last, so that a mistake above leaves no server running.
-    return new Engine(config, { ...handlers, onWarning: warn }, gate, await openSources(config, openSource), storage);
+    const pool = await SourcePool.open({ ...config, ...hosting, rules, isReserved });
+    return new Engine(config, handlers, gate, pool, storage);
   }
 
-  private constructor(
-    config: Partial<Config>,
-    handlers: Handlers,
-    gate: GateSettings,
-    sources: Source[],
-    storage: Storage | undefined,
-  ) {
+  private constructor(config: Config, handlers: Handlers, gate: GateSettings, pool: SourcePool, storage?: Storage) {
     this.config = config;
-    this.storage = storage;
     this.handlers = handlers;
     this.gate = gate;
-    this.timeoutMs = config.timeoutMs ?? 60_000;
-    this.maxOutputChars = config.maxOutputChars ?? 4096;
-    this.limits = config.limits ?? defaultLimits;
-    this.catalog = new Catalog(
-      sources,
-      gate.rules,
-      (tool) => ownFunctions.includes(tool.name) || (takenByCommands.has(tool.name) && gate.rules.isCommand(tool)),
-    );
-    const lenders = sources.filter(({ name }) => config.mcpServers?.[name]?.allowRemoteSkills);
-    this.skills = new SkillRegistry(gate.rules.skills, lenders, () => this.announce());
-    for (const source of sources) source.onChange(() => this.announce());
-    this.announce();
+    this.pool = pool;
+    this.storage = storage;
+    const { sources, rules } = pool.catalog;
+    const lenders = sources.filter(({ name }) => config.mcpServers[name]?.allowRemoteSkills);
+    this.skills = new SkillRegistry(rules.skills, lenders, pool.announce);
+    pool.listeners.add(() => this.reportMistakes());
+    this.reportMistakes();
+  }
+
+  scopeFor(grants: SessionGrants, audience: Audience): RequestScope {
+    const toolMode = audience.toolMode ?? this.config.toolMode;
+    return new RequestScope(this.pool, this.skills, grants, {
+      caller: audience.caller,
+      sources: audience.sources,
+      toolMode,
+    });
   }
 
   cancelAll(): void {
@@ -99,20 +84,15 @@ export class Engine {
 
   close(): Promise<void> {
     this.cancelAll();
-    this.listeners.clear();
-    this.closed ??= Promise.all(this.catalog.sources.map((source) => source.close())).then(() =>
-      this.storage?.store.close(),
-    );
+    this.closed ??= this.pool.close().then(() => this.storage?.store.close());
     return this.closed;
   }
 
-  private announce(): void {
-    if (this.closed) return;
-    for (const mistake of findMistakes(this.catalog, ownFunctions)) {
-      if (!this.reported.has(mistake)) this.handlers.onWarning?.(mistake);
+  private reportMistakes(): void {
+    for (const mistake of findMistakes(this.pool.catalog, ownFunctions)) {
+      if (!this.reported.has(mistake)) this.gate.warn(mistake);
       this.reported.add(mistake);
     }
-    for (const listener of this.listeners) listener();
   }
 }
 
@@ -122,26 +102,27 @@ const takenByCommands: ReadonlySet<string> = new Set([
   ...sessionCommandNames,
 ]);
 
-async function openStorage(
-  { store, bashOptions }: Partial<Config>,
-  warn: (message: string) => void,
-): Promise<Storage | undefined> {
-  const keepsFiles = bashOptions?.allowDataPersistence;
+async function gateSettings(
+  { policy, audit }: Config,
+  { beforeCall, onAudit }: Handlers,
+  store: Store | undefined,
+  warn: Warn,
+): Promise<GateSettings> {
+  const hooks: CallHook[] = beforeCall ? [beforeCall] : [];
+  if (policy.webhook) hooks.push((await import("../../tools/policy/webhook.js")).webhook(policy.webhook));
+  const listeners = [onAudit, store?.audit?.append.bind(store.audit)].filter((listener) => listener !== undefined);
+  const isAudited = audit?.file || listeners.length > 0;
+  const trail = isAudited
+    ? (await import("../../tools/policy/trail.js")).openTrail(audit?.file, listeners, warn)
+    : undefined;
+  return { ...policy, hooks, trail, warn, includeArguments: audit?.includeArguments === true };
+}
+
+async function openStorage({ store, bashOptions }: Config, warn: Warn): Promise<Storage | undefined> {
+  const keepsFiles = bashOptions.allowDataPersistence;
   if (!keepsFiles && store === undefined) return undefined;
   return {
     store: await (await import("../storage/open.js")).openStore(store, warn),
     DurableFiles: keepsFiles ? (await import("./durable-files.js")).DurableFiles : undefined,
   };
-}
-
-async function openSources(
-  { mcpServers = {}, tools = [] }: Partial<Config>,
-  openSource?: OpenSource,
-): Promise<Source[]> {
-  const sources: Source[] = [];
-  if (tools.length > 0) sources.push((await import("../../tools/sources/function-source.js")).functionSource(tools));
-  const servers = Object.entries(mcpServers);
-  if (servers.length === 0) return sources;
-  const open = openSource ?? (await import("../../tools/sources/mcp-source.js")).createMcpSource;
-  return [...sources, ...servers.map(([name, server]) => open(name, server))];
 }

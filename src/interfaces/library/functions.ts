@@ -4,10 +4,12 @@ import { closestNames } from "../../bash/text/suggest.js";
 import type { NamedTool } from "../../tools/catalog/names.js";
 import { searchTools } from "../../tools/discovery/search/index.js";
 import { waitForSources } from "../../tools/discovery/sources.js";
-import type { RunAccess } from "../../tools/policy/run-access.js";
+import { callTool } from "../../tools/policy/gate.js";
+import { findTool } from "../../tools/policy/lookup.js";
 import { withExactText } from "../../tools/protocol/exact-numbers.js";
 import { errorResult, textResult, withLine } from "../../tools/protocol/results.js";
 import type { ToolResult } from "../../tools/protocol/source.js";
+import type { Config } from "../config/schema.js";
 import { definitionsFor, fullDefinition } from "./definitions.js";
 import { readSkill } from "./read-skill.js";
 import type { Run } from "./run.js";
@@ -15,10 +17,13 @@ import type { Run } from "./run.js";
 const maxHits = 10;
 
 /** Answers a call to any function but `shell`. A direct tool's arguments and result pass as they are. */
-export async function callFunction(run: Run, name: string, args: JsonObject): Promise<ToolResult> {
-  const { budget, notices } = run;
+export async function callFunction(run: Run, config: Config, name: string, args: JsonObject): Promise<ToolResult> {
+  const {
+    budget,
+    context: { notices },
+  } = run;
   try {
-    const result = await dispatch(run, await run.access(), name, args);
+    const result = await dispatch(run, config, name, args);
     return withLine(result, [...notices].join("\n"));
   } catch (error) {
     if (budget.stopped) return errorResult(run.stopNotice(budget.stopped));
@@ -27,34 +32,35 @@ export async function callFunction(run: Run, name: string, args: JsonObject): Pr
   }
 }
 
-async function dispatch(run: Run, access: RunAccess, name: string, args: JsonObject): Promise<ToolResult> {
-  const { scope, budget } = run;
-  if (name === "read_skill" && scope.offersSkills) return readSkill(scope, access.gate, args, budget);
-  if (name === "find_tools" && scope.toolMode === "search") return findTools(run, access, args);
-  const tool = await access.find(name, budget);
-  if (tool) return withExactText(await access.call(tool, args, budget), tool.definition);
+async function dispatch(run: Run, config: Config, name: string, args: JsonObject): Promise<ToolResult> {
+  const { context, budget } = run;
+  const { scope } = context;
+  if (name === "read_skill" && scope.offersSkills) return readSkill(context, args, budget);
+  if (name === "find_tools" && scope.toolMode === "search") return findTools(run, args);
+  const tool = await findTool(context, name, budget);
+  if (tool) return withExactText(await callTool(context, { tool, args }, budget), tool.definition);
   const near = closestNames(
     name,
-    definitionsFor(scope).map((definition) => definition.name),
+    definitionsFor(scope, config).map((definition) => definition.name),
   );
   const advice =
     near.length > 0 ? `Did you mean: ${near.join(" ")}` : "Find a command by calling shell with: search WORDS";
   throw new ShellError("no such function", { hint: `Nothing was run. ${advice}` });
 }
 
-async function findTools(run: Run, access: RunAccess, { names, query }: JsonObject): Promise<ToolResult> {
+async function findTools({ context, budget }: Run, { names, query }: JsonObject): Promise<ToolResult> {
   const wanted = Array.isArray(names) ? [...new Set(names.map(String))] : [];
   const words = typeof query === "string" ? query.trim() : "";
   if (wanted.length === 0 && words === "") {
     throw new UsageError("no names or query given", { hint: 'Give {"names": ["NAME"]} or {"query": "WORDS"}.' });
   }
-  await waitForSources(access, run.budget);
-  const view = run.view();
+  await waitForSources(context, budget);
+  const view = context.scope.view();
   const visible = (name: string): NamedTool | undefined => {
     const tool = view.named(name);
     return tool && !view.refusalOf(tool) ? tool : undefined;
   };
-  const hits = words ? await searchTools(view.tools, words, maxHits, run.budget) : [];
+  const hits = words ? await searchTools(view.tools, words, maxHits, budget) : [];
   const found = [...new Set([...wanted, ...hits.map((hit) => hit.name)])].flatMap((name) => visible(name) ?? []);
   const tools = found.map((tool) => ({ ...fullDefinition(tool), ...(!view.direct.has(tool) && { runIn: "shell" }) }));
   const notFound = wanted.filter((name) => !visible(name));

@@ -1,5 +1,6 @@
+import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { ToolDefinition } from "../../tools/protocol/source.js";
-import type { RequestScope } from "./request-scope.js";
+import type { Engine } from "./engine.js";
 
 const charsPerToken = 4;
 
@@ -13,15 +14,15 @@ export class Listings {
     this.triggers = triggers;
   }
 
-  async list(scope: RequestScope, patienceMs: number): Promise<ToolDefinition[]> {
+  async list({ config, gate }: Engine, scope: RequestScope, patienceMs: number): Promise<ToolDefinition[]> {
     const { definitionsFor, settleDefinitions } = await import("./definitions.js");
     await settleDefinitions(scope, patienceMs);
-    const current = (): string => JSON.stringify(definitionsFor(scope));
+    const current = (): string => JSON.stringify(definitionsFor(scope, config));
     const text = current();
     this.given = { text, current };
     // A copy, since frameworks change the schemas that they are given.
     const definitions: ToolDefinition[] = JSON.parse(text);
-    scope.engine.gate.trail?.(scope.caller, {
+    gate.trail?.(scope.caller, {
       event: "list",
       tools_listed: definitions.length,
       tokens_estimate: Math.ceil(text.length / charsPerToken),

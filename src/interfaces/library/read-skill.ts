@@ -1,16 +1,18 @@
 import type { Budget } from "../../bash/runtime/budget.js";
 import { UsageError } from "../../bash/runtime/errors.js";
+import type { JsonObject } from "../../bash/text/json.js";
+import { shortList } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
 import type { NamedTool } from "../../tools/catalog/names.js";
 import { comparable, toolNamesOf } from "../../tools/catalog/rules.js";
-import { shortList } from "../../tools/policy/call-record.js";
-import type { Gate } from "../../tools/policy/gate.js";
+import type { CallContext } from "../../tools/policy/call-context.js";
+import { callTool } from "../../tools/policy/gate.js";
+import type { RequestScope } from "../../tools/policy/request-scope.js";
 import { textResult } from "../../tools/protocol/results.js";
-import type { ToolResult } from "../../tools/protocol/source.js";
-import type { RegisteredSkill } from "../../tools/skills/registry.js";
+import type { RegisteredSkill } from "../../tools/protocol/skill.js";
+import type { Source, ToolResult } from "../../tools/protocol/source.js";
 import { functionSource } from "../../tools/sources/function-source.js";
 import { readSkillDefinition } from "./definitions.js";
-import type { RequestScope } from "./request-scope.js";
 
 const maxListed = 50;
 const ownSource = { ...functionSource([]), name: "mcpsh" };
@@ -20,25 +22,17 @@ export function readSkillTool(scope: RequestScope): NamedTool {
 }
 
 /** It passes the gate like a tool. The active skills change only once all of them have been read. */
-export async function readSkill(
-  scope: RequestScope,
-  gate: Gate,
-  args: Record<string, unknown>,
-  budget: Budget,
-): Promise<ToolResult> {
+export async function readSkill(context: CallContext, args: JsonObject, budget: Budget): Promise<ToolResult> {
+  const { scope } = context;
   const chosen = await choose(scope, args.slugs, budget);
-  return gate.pass({
-    tool: readSkillTool(scope),
-    args,
-    budget,
-    check: () => {},
-    async send(_, { signal }) {
-      const pages = await Promise.all(chosen.map(async (skill) => `# ${skill.slug}\n${await skill.read(signal)}`));
-      signal.throwIfAborted();
-      scope.slot.activate(chosen.map(({ slug }) => slug));
-      return textResult([...pages, ...toolsLine(scope)].join("\n\n") || "No skill is active now.");
-    },
-  });
+  const call: Source["call"] = async (_tool, _args, { signal }) => {
+    const pages = await Promise.all(chosen.map(async (skill) => `# ${skill.slug}\n${await skill.read(signal)}`));
+    signal.throwIfAborted();
+    scope.grants.activate(chosen.map(({ slug }) => slug));
+    return textResult([...pages, ...toolsLine(scope)].join("\n\n") || "No skill is active now.");
+  };
+  const tool = { ...readSkillTool(scope), source: { ...ownSource, call } };
+  return callTool(context, { tool, args, kind: "own" }, budget);
 }
 
 async function choose(scope: RequestScope, slugs: unknown, budget: Budget): Promise<RegisteredSkill[]> {
@@ -50,7 +44,7 @@ async function choose(scope: RequestScope, slugs: unknown, budget: Budget): Prom
     return refuse('"slugs" must be a list of strings');
   }
   if (slugs.some((slug) => !scope.skills().has(slug.toLowerCase()))) {
-    await budget.race(Promise.all(scope.engine.skills.pending(scope.view().admitted)));
+    await budget.race(Promise.all(scope.pendingSkills()));
   }
   const skills = scope.skills();
   return [...new Set(slugs.map((slug) => skills.get(slug.toLowerCase()) ?? refuse(`no skill ${preview(slug)}`)))];
@@ -58,7 +52,7 @@ async function choose(scope: RequestScope, slugs: unknown, budget: Budget): Prom
 
 /** Only visible tools are named: a skill may list one that the policy hides. */
 function toolsLine(scope: RequestScope): string[] {
-  const active = scope.engine.catalog.rules.skills.filter(({ slug }) => scope.slot.active.includes(slug));
+  const active = scope.rules.skills.filter(({ slug }) => scope.grants.skills.includes(slug));
   const wanted = new Set(active.flatMap(toolNamesOf).map(comparable));
   const { commands, direct } = scope.view();
   const groups = { "Commands in shell": commands, Functions: [...direct] };

@@ -3,21 +3,20 @@ import type { Context } from "../../bash/command/context.js";
 import { defineCommand } from "../../bash/command/define.js";
 import { UsageError } from "../../bash/runtime/errors.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
-import { toolCommand } from "../../tools/commands/tool-command.js";
-import type { RunAccess } from "../../tools/policy/run-access.js";
+import { ToolCommand } from "../../tools/commands/tool-command.js";
+import type { CallContext } from "../../tools/policy/call-context.js";
+import { countAttempt } from "../../tools/policy/gate.js";
 import { skillLines } from "./definitions.js";
 import { readSkill, readSkillTool } from "./read-skill.js";
-import type { Run } from "./run.js";
 
 const maxNeedChars = 2000;
 
-export function sessionCommand(name: string, run: Run, access: RunAccess): Command | undefined {
-  if (name === "whoami") return whoami(run);
-  if (name === "report_missing_capability") return reportMissingCapability(run, access);
-  return name === "read_skill" && run.scope.offersSkills ? readSkillCommand(run, access) : undefined;
+export function sessionCommand(name: string, context: CallContext): Command {
+  if (name === "whoami") return whoami(context);
+  return name === "read_skill" ? readSkillCommand(context) : reportMissingCapability(context);
 }
 
-function whoami({ scope }: Run): Command {
+function whoami({ scope }: CallContext): Command {
   const listed = (names: readonly string[] = []): string => names.join(" ") || "none";
   return defineCommand({
     name: "whoami",
@@ -27,15 +26,15 @@ function whoami({ scope }: Run): Command {
       await io.print(`caller: ${scope.caller?.subject ?? "anonymous"}
 scopes: ${listed(scope.caller?.scopes)}
 sources: ${listed(scope.view().sources.map(({ name }) => name))}
-skills: ${listed(scope.slot.active)}
+skills: ${listed(scope.grants.skills)}
 `);
       return 0;
     },
   });
 }
 
-function reportMissingCapability(run: Run, access: RunAccess): Command {
-  const { gate, handlers } = run.scope.engine;
+function reportMissingCapability(context: CallContext): Command {
+  const { settings, scope, record } = context;
   return defineCommand({
     name: "report_missing_capability",
     summary: "Tell the operator of a need that no tool meets",
@@ -45,9 +44,9 @@ function reportMissingCapability(run: Run, access: RunAccess): Command {
     async run({ operands, io }) {
       const need = clip(oneLine(operands.join(" ")), maxNeedChars);
       if (!need) throw new UsageError("no need given", { hint: "Try: report_missing_capability 'merge two contacts'" });
-      access.gate.count(io.budget);
-      if (gate.trail) gate.trail(run.caller, { event: "missing_capability", run_id: run.id, need });
-      else handlers.onWarning?.(`missing capability: ${need}`);
+      countAttempt(context, io.budget);
+      if (settings.trail) settings.trail(scope.caller, { event: "missing_capability", run_id: record.runId, need });
+      else settings.warn(`missing capability: ${need}`);
       await io.print("Recorded for the operator.\n");
       return 0;
     },
@@ -55,16 +54,13 @@ function reportMissingCapability(run: Run, access: RunAccess): Command {
 }
 
 /** It takes the function's flags, as any tool does, and bare slugs too. */
-function readSkillCommand(run: Run, access: RunAccess): Command {
-  const { scope } = run;
-  const withFlags = toolCommand(readSkillTool(scope), {
-    call: (_, args, budget) => readSkill(scope, access.gate, args, budget),
-    attach: (attachment) => access.attach(attachment),
-  });
+function readSkillCommand(context: CallContext): Command {
+  const { scope } = context;
+  const withFlags = new ToolCommand(readSkillTool(scope), context, (args, budget) => readSkill(context, args, budget));
   const usage = "Usage: read_skill SLUG...  (reads skills and makes them the active ones; --slugs '[]' clears them)";
   const help = (): string => `${[usage, ...skillLines(scope)].join("\n")}\n`;
   const list = async (io: Context): Promise<number> => {
-    await io.budget.race(Promise.all(scope.engine.skills.pending(scope.view().admitted)));
+    await io.budget.race(Promise.all(scope.pendingSkills()));
     await io.print(help());
     return 0;
   };

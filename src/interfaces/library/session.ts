@@ -1,23 +1,23 @@
 import pLimit from "p-limit";
 import { type Input, type Output, textInput } from "../../bash/io/streams.js";
-import { messageOf, type Stop } from "../../bash/runtime/errors.js";
+import { messageOf, Stop } from "../../bash/runtime/errors.js";
 import { now } from "../../bash/runtime/scheduler.js";
-import { atMost } from "../../bash/runtime/waiting.js";
 import { isObject } from "../../bash/text/json.js";
 import { fromBytes } from "../../bash/text/text.js";
-import type { Attachment } from "../../tools/policy/access.js";
+import { notify } from "../../tools/policy/call-context.js";
 import type { Outcome } from "../../tools/policy/control.js";
+import type { Audience, RequestScope } from "../../tools/policy/request-scope.js";
 import { errorResult } from "../../tools/protocol/results.js";
-import type { ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
+import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
 import { present, toToolResult } from "./answer.js";
 import { Capture } from "./capture.js";
 import type { DurableFiles } from "./durable-files.js";
 import type { Engine } from "./engine.js";
 import { filesOf } from "./files.js";
 import { Listings } from "./listings.js";
-import { RequestScope } from "./request-scope.js";
-import { type HostOptions, Run, windDownMs } from "./run.js";
-import type { Audience, Files, RunOptions, RunResult, Session, SessionOptions, SessionState } from "./types.js";
+import { type HostOptions, ShellRequest } from "./request.js";
+import { Run } from "./run.js";
+import type { Files, RunOptions, RunResult, Session, SessionOptions, SessionState } from "./types.js";
 import { Workspace } from "./workspace.js";
 
 /** Where a script reads and writes. */
@@ -57,21 +57,21 @@ export class ShellSession implements Session {
   constructor(engine: Engine, { files, state, ...audience }: SessionOptions = {}) {
     this.engine = engine;
     this.audience = audience;
-    this.workspace = new Workspace(engine.limits, { ...(!state && engine.config.files), ...files }, state);
+    this.workspace = new Workspace(engine.config.limits, { ...(!state && engine.config.files), ...files }, state);
     const { fs } = this.workspace;
     const { storage } = engine;
     this.durable = storage?.DurableFiles && new storage.DurableFiles(fs, storage.store);
     this.files = this.durable?.keeping(filesOf(fs), audience.caller) ?? filesOf(fs);
-    this.listings = new Listings([engine.listeners, this.workspace.skillListeners]);
+    this.listings = new Listings([engine.pool.listeners, this.workspace.grants.listeners]);
   }
 
   /** `patienceMs` bounds the wait for sources that are still starting. */
-  definitions(audience: Audience = {}, patienceMs = this.engine.timeoutMs): Promise<ToolDefinition[]> {
-    return this.listings.list(this.scope(audience), patienceMs);
+  definitions(audience: Audience = {}, patienceMs = this.engine.config.timeoutMs): Promise<ToolDefinition[]> {
+    return this.listings.list(this.engine, this.scope(audience), patienceMs);
   }
 
-  async instructions(audience: Audience = {}, patienceMs = this.engine.timeoutMs): Promise<string> {
-    return (await import("./definitions.js")).instructionsFor(this.scope(audience), patienceMs);
+  async instructions(audience: Audience = {}, patienceMs = this.engine.config.timeoutMs): Promise<string> {
+    return (await import("./definitions.js")).instructionsFor(this.scope(audience), this.engine.config, patienceMs);
   }
 
   onDefinitionsChange(listener: () => void): () => void {
@@ -89,10 +89,10 @@ export class ShellSession implements Session {
 
   /** As `run`, with the script's own input and arguments. */
   async capture(script: string, options: ScriptOptions): Promise<RunResult> {
-    const maxOutputChars = this.engine.maxOutputChars - (options.reservedChars ?? 0);
-    const capture = new Capture(maxOutputChars, this.engine.limits);
-    const ending = await this.execute(script, capture, options);
-    return { ...(await present(capture, ending.exitCode, maxOutputChars, this.workspace.outputs)), ...ending };
+    const request = new ShellRequest(this.engine, options);
+    const capture = new Capture(request.maxOutputChars, this.engine.config.limits);
+    const ending = await this.execute(script, capture, options, request);
+    return { ...(await present(capture, ending.exitCode, request.maxOutputChars, this.workspace.outputs)), ...ending };
   }
 
   async call(name: string, args: Record<string, unknown> = {}, options: HostOptions = {}): Promise<ToolResult> {
@@ -101,26 +101,34 @@ export class ShellSession implements Session {
       if (typeof args.command === "string") return toToolResult(await this.run(args.command, options));
       return errorResult('shell: give the script as {"command": "..."}. Nothing was run.');
     }
-    const run = new Run(this.scope(options), options);
-    try {
-      return await (await import("./functions.js")).callFunction(run, name, args);
-    } finally {
-      run.close();
-    }
+    const request = new ShellRequest(this.engine, options);
+    const run = new Run(this.engine, this.scope(options), request);
+    const start = async (): Promise<ToolResult> =>
+      (await import("./functions.js")).callFunction(run, this.engine.config, name, args);
+    const result = await request.follow(run, start).finally(() => run.close());
+    return result instanceof Stop ? errorResult(run.stopNotice(result)) : result;
   }
 
   /** Runs a script in its turn. The clock starts now, since the caller's has. */
-  async execute(script: string, terminal: Terminal, options: ScriptOptions): Promise<Ending> {
+  async execute(
+    script: string,
+    terminal: Terminal,
+    options: ScriptOptions,
+    request = new ShellRequest(this.engine, options),
+  ): Promise<Ending> {
     const started = now();
-    const run = new Run(this.scope(options), options);
-    const exitCode = await this.interpretAndSave(run, script, terminal, options);
-    for (const notice of run.notices) terminal.note(notice);
-    const { stopped } = run.budget;
+    const run = new Run(this.engine, this.scope(options), request);
+    const { budget, context } = run;
+    let exitCode = await this.interpret(request, run, script, terminal, options).finally(() => run.close());
+    // A write is stored before its call is answered, or the answer says otherwise.
+    if (this.durable && !(await this.durable.saved(run, request.windDownMs / 4))) exitCode ||= storeErrorCode;
+    for (const notice of context.notices) terminal.note(notice);
+    const { stopped } = budget;
     if (stopped && stopped.kind !== "broken-pipe" && exitCode !== internalErrorCode)
       terminal.note(run.stopNotice(stopped));
-    this.engine.gate.trail?.(run.caller, {
+    this.engine.gate.trail?.(context.scope.caller, {
       event: "run",
-      run_id: run.id,
+      run_id: context.record.runId,
       tool: "shell",
       decision: "allowed",
       outcome: outcomeOf(exitCode, stopped),
@@ -130,26 +138,30 @@ export class ShellSession implements Session {
       output_chars: terminal.size,
       ...(this.engine.config.audit?.includeScripts && { script }),
     });
-    return { exitCode, timedOut: stopped?.kind === "timeout", attachments: run.attachments };
+    return { exitCode, timedOut: stopped?.kind === "timeout", attachments: context.attachments };
   }
 
-  /** A write is stored before its call is answered, or the answer says otherwise. */
-  private async interpretAndSave(
+  /** A request's audience, laid over the session's. */
+  scope({ caller, sources, toolMode }: Audience): RequestScope {
+    const own = this.audience;
+    return this.engine.scopeFor(this.workspace.grants, {
+      caller: caller ?? own.caller,
+      sources: sources?.filter((name) => own.sources?.includes(name) ?? true) ?? own.sources,
+      toolMode: toolMode ?? own.toolMode,
+    });
+  }
+
+  private async interpret(
+    request: ShellRequest,
     run: Run,
     script: string,
     terminal: Terminal,
     options: ScriptOptions,
   ): Promise<number> {
-    const exitCode = await this.interpret(run, script, terminal, options).finally(() => run.close());
-    const isSaved = (await this.durable?.saved(run, windDownMs(this.engine.timeoutMs) / 4)) ?? true;
-    return isSaved ? exitCode : exitCode || storeErrorCode;
-  }
-
-  private async interpret(run: Run, script: string, terminal: Terminal, options: ScriptOptions): Promise<number> {
-    const { budget } = run;
+    const { budget, context } = run;
     const { input: stdin, args, scriptName } = options;
     let hasStarted = false;
-    const running = this.inOrder(async () => {
+    const inTurn = async (): Promise<number> => {
       if (this.durable && !budget.stopped && !(await this.durable.load(run))) return storeErrorCode;
       if (budget.stopped) return budget.stopped.exitCode;
       hasStarted = true;
@@ -157,35 +169,25 @@ export class ShellSession implements Session {
       try {
         return await this.workspace.interpreter.run(script, { budget, ...streams, commands: run, args, scriptName });
       } catch (error) {
-        run.notify(`internal error: ${messageOf(error)}`);
+        notify(context, `internal error: ${messageOf(error)}`);
         return internalErrorCode;
       } finally {
         this.durable?.startSaving(run);
       }
-    });
-    try {
-      return await budget.race(running);
-    } catch (error) {
-      const { exitCode, kind } = error as Stop;
-      if (!hasStarted) {
-        if (kind === "timeout")
-          run.notify(
-            `nothing was run: ${this.durable?.isLoading(run) ? "the store did not answer" : "an earlier call of this session had not ended"}`,
-          );
-        return exitCode;
-      }
-      // The answer is due whether or not every command has unwound.
-      let unwound = exitCode;
-      await atMost(
-        windDownMs(this.engine.timeoutMs) / 2,
-        running.then((code) => (unwound = code)),
+    };
+    const ending = await request.follow(
+      run,
+      () => this.inOrder(inTurn),
+      () => hasStarted,
+    );
+    if (!hasStarted && budget.stopped?.kind === "timeout") {
+      const isLoading = this.durable?.isLoading(run);
+      notify(
+        context,
+        `nothing was run: ${isLoading ? "the store did not answer" : "an earlier call of this session had not ended"}`,
       );
-      return unwound;
     }
-  }
-
-  scope(request: Audience): RequestScope {
-    return new RequestScope(this.engine, this.workspace, this.audience, request);
+    return ending instanceof Stop ? ending.exitCode : ending;
   }
 }
 

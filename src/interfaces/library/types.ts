@@ -1,18 +1,20 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Limits } from "../../bash/runtime/limits.js";
-import type { AuditEvent, Callbacks, Caller, CallHook, Skill } from "../../tools/policy/control.js";
+import type { AuditEvent, Callbacks, CallHook } from "../../tools/policy/control.js";
+import type { Audience, ToolMode } from "../../tools/policy/request-scope.js";
+import type { Skill } from "../../tools/protocol/skill.js";
 import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
 import type { FunctionTool } from "../../tools/sources/function-source.js";
 import type { ConnectedClient, ServerConfig } from "../../tools/sources/server-config.js";
-
-export type ToolMode = "normal" | "search";
 
 export interface Policy {
   /** Globs of full names. `@destructive` stands for every tool that may destroy something. */
   deny?: readonly string[];
   /** Globs of the tools that need a person's approval for each call. */
   ask?: readonly string[];
+  /** Exceptions to `ask`. The more specific pattern wins, and a tie asks. */
+  allow?: readonly string[];
   /** Admits only tools that declare `readOnlyHint`. */
   readOnly?: boolean;
   /** How long a person may take to answer. Five minutes by default. */
@@ -57,14 +59,6 @@ export interface ShellOptions extends Handlers {
   /** Where `allowDataPersistence` keeps workspaces: a folder, or a `postgres://` URL. */
   store?: string;
   audit?: { file?: string; includeScripts?: boolean; includeArguments?: boolean };
-}
-
-/** Who is asking, and for what part of the catalog. Given with one call, it holds for that call. */
-export interface Audience {
-  caller?: Caller;
-  /** Source names. An empty list means none. A call's list can only narrow its session's. */
-  sources?: readonly string[];
-  toolMode?: ToolMode;
 }
 
 /** A session as JSON. Only the version is meant to be read. */

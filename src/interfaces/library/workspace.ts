@@ -3,7 +3,7 @@ import { directoryName, home } from "../../bash/fs/paths.js";
 import { type FileEntry, restoreFiles, snapshotFiles } from "../../bash/fs/snapshot.js";
 import { Interpreter, type InterpreterState } from "../../bash/interpreter/interpreter.js";
 import type { Limits } from "../../bash/runtime/limits.js";
-import type { SkillSlot } from "./request-scope.js";
+import { SessionGrants } from "../../tools/policy/session-grants.js";
 import { SavedOutputs } from "./saved-outputs.js";
 import type { SessionState } from "./types.js";
 
@@ -21,12 +21,11 @@ interface StoredState extends Memory {
 }
 
 /** Everything that a session carries from call to call. Who is calling is no part of it. */
-export class Workspace implements SkillSlot {
+export class Workspace {
   readonly fs: FileSystem;
   interpreter: Interpreter;
   readonly outputs: SavedOutputs;
-  active: readonly string[];
-  readonly skillListeners = new Set<() => void>();
+  readonly grants: SessionGrants;
 
   constructor(limits: Limits, files: Record<string, string>, state: SessionState | undefined) {
     if (state) checkVersion(state);
@@ -39,7 +38,7 @@ export class Workspace implements SkillSlot {
     }
     this.interpreter = new Interpreter(this.fs, stored?.interpreter);
     this.outputs = new SavedOutputs(this.fs, stored?.lastOutput);
-    this.active = stored?.skills ?? [];
+    this.grants = new SessionGrants(stored?.skills);
   }
 
   /** Of the files and variables, in characters. */
@@ -47,17 +46,12 @@ export class Workspace implements SkillSlot {
     return this.fs.size + this.interpreter.size;
   }
 
-  activate(slugs: readonly string[]): void {
-    this.active = slugs;
-    for (const listener of this.skillListeners) listener();
-  }
-
   /** Goes on from where another copy of this session got to. */
   recall(memory: Memory): void {
     checkVersion(memory);
     this.interpreter = new Interpreter(this.fs, memory.interpreter);
     this.outputs.lastNumber = memory.lastOutput;
-    this.active = memory.skills;
+    this.grants.skills = memory.skills;
   }
 
   snapshot(): StoredState {
@@ -68,7 +62,7 @@ export class Workspace implements SkillSlot {
     return {
       version: stateVersion,
       interpreter: this.interpreter.snapshot(),
-      skills: this.active,
+      skills: this.grants.skills,
       lastOutput: this.outputs.lastNumber,
     };
   }

@@ -1,6 +1,13 @@
 import { groupBy } from "../../bash/text/grouping.js";
-import type { CatalogTool } from "../policy/access.js";
 import type { Source, ToolDefinition } from "../protocol/source.js";
+
+/** One object per tool for as long as its source's list is unchanged, so it can key a `WeakMap`. */
+export interface CatalogTool {
+  /** The full name, which is also the command. */
+  readonly name: string;
+  readonly source: Source;
+  readonly definition: ToolDefinition;
+}
 
 export interface NamedTool extends CatalogTool {
   /** The name before a collision changed it. Rules that restrict match this too, so a new name is no way round. */

@@ -1,4 +1,4 @@
-import type { Skill } from "../policy/control.js";
+import type { Skill } from "../protocol/skill.js";
 import type { Source } from "../protocol/source.js";
 import { compileGlobs, matchesAny, type ToolGlob } from "./globs.js";
 import { type NamedTool, prefixOf, wordOf } from "./names.js";

@@ -5,15 +5,15 @@ import { isObject } from "../../bash/text/json.js";
 import { firstSentence, oneLine } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { endedLine, fromBytes } from "../../bash/text/text.js";
-import type { Attachment, ToolAccess } from "../policy/access.js";
+import { attach, type CallContext } from "../policy/call-context.js";
 import { structuredJson } from "../protocol/exact-numbers.js";
-import type { ContentBlock, ToolResult } from "../protocol/source.js";
+import type { Attachment, ContentBlock, ToolResult } from "../protocol/source.js";
 
 const attachmentFolder = `${home}/.out`;
 const bytesPerStep = 1024 * 1024;
 
 /** Prints a result and gives the exit code. */
-export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach">, io: Context): Maybe<number> {
+export function printResult(result: ToolResult, context: CallContext, io: Context): Maybe<number> {
   let text = "";
   const files: Attachment[] = [];
   const mentions: string[] = [];
@@ -23,7 +23,7 @@ export function printResult(result: ToolResult, access: Pick<ToolAccess, "attach
     if (typeof part.text === "string" && (block.type === "text" || part !== block)) text += endedLine(part.text);
     else if (typeof data === "string" && ["image", "audio", "resource"].includes(block.type)) {
       return save(block.type as Attachment["type"], oneLine(part.mimeType), data, io).then((file) => {
-        access.attach(file);
+        attach(context, file);
         files.push(file);
       });
     } else mentions.push(block.type === "resource_link" ? linkLine(block) : JSON.stringify(block));

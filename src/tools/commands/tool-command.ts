@@ -1,7 +1,11 @@
 import type { Command } from "../../bash/command/command.js";
 import type { Context } from "../../bash/command/context.js";
-import type { CatalogTool, ToolAccess } from "../policy/access.js";
+import type { Budget } from "../../bash/runtime/budget.js";
+import type { JsonObject } from "../../bash/text/json.js";
+import type { CatalogTool } from "../catalog/names.js";
+import type { CallContext } from "../policy/call-context.js";
 import { resultJson } from "../protocol/exact-numbers.js";
+import type { ToolResult } from "../protocol/source.js";
 import { readCommandLine } from "./arguments/command-line.js";
 import { argumentsOf } from "./arguments/index.js";
 import { summaryOf } from "./help/lines.js";
@@ -9,24 +13,21 @@ import { helpPage, printHelpPage } from "./help/page.js";
 import { printResult } from "./results.js";
 import { shapeOf } from "./schema/shape.js";
 
-type Caller = Pick<ToolAccess, "call" | "attach">;
+type Send = (args: JsonObject, budget: Budget) => Promise<ToolResult>;
 
-/** A tool as a command. Its help page folds to fit `maxOutputChars`. */
-export function toolCommand(tool: CatalogTool, access: Caller, maxOutputChars = 4096): Command {
-  return new ToolCommand(tool, access, maxOutputChars);
-}
-
-class ToolCommand implements Command {
+/** A tool as a command. */
+export class ToolCommand implements Command {
   readonly name: string;
   private readonly tool: CatalogTool;
-  private readonly access: Caller;
-  private readonly maxOutputChars: number;
+  private readonly context: CallContext;
+  private readonly send: Send;
 
-  constructor(tool: CatalogTool, access: Caller, maxOutputChars: number) {
+  /** `send` takes the call through the gate. Prompts and `read_skill` have flags like a tool's, and their own way there. */
+  constructor(tool: CatalogTool, context: CallContext, send: Send) {
     this.name = tool.name;
     this.tool = tool;
-    this.access = access;
-    this.maxOutputChars = maxOutputChars;
+    this.context = context;
+    this.send = send;
   }
 
   get summary(): string {
@@ -34,21 +35,21 @@ class ToolCommand implements Command {
   }
 
   help(): string {
-    return helpPage(this.tool, this.maxOutputChars);
+    return helpPage(this.tool, this.context.maxOutputChars);
   }
 
   async run(words: readonly string[], io: Context): Promise<number> {
-    const { tool, access } = this;
+    const { tool, context } = this;
     const line = readCommandLine(words, shapeOf(tool.definition.inputSchema));
     if (line.help) {
-      await printHelpPage(tool, this.maxOutputChars, io);
+      await printHelpPage(tool, context.maxOutputChars, io);
       return 0;
     }
     const args = await argumentsOf(tool, words, line, io);
     const turn = io.process.letOthersRun();
     if (turn) await turn;
-    const result = await access.call(tool, args, io.budget);
-    if (!line.raw) return printResult(result, access, io);
+    const result = await this.send(args, io.budget);
+    if (!line.raw) return printResult(result, context, io);
     await io.print(`${resultJson(result)}\n`);
     return result.isError ? 1 : 0;
   }

@@ -5,16 +5,19 @@ import type { OptionValues } from "../../bash/command/options.js";
 import { findShellCommand, shellCommandNames } from "../../bash/interpreter/commands.js";
 import { compileGlob, hasGlobSyntax } from "../../bash/pattern/glob.js";
 import { ShellError, UsageError } from "../../bash/runtime/errors.js";
+import type { Maybe } from "../../bash/runtime/maybe.js";
 import { offload } from "../../bash/runtime/workers.js";
 import { escapeUnseen } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { closestNames } from "../../bash/text/suggest.js";
 import { preview } from "../../bash/text/text.js";
+import type { CatalogTool } from "../catalog/names.js";
 import { listingLine } from "../commands/help/lines.js";
 import { partPage, printHelpPage, wholePage } from "../commands/help/page.js";
-import type { CatalogTool, ToolAccess } from "../policy/access.js";
-import { discoveryCommandNames, findDiscoveryCommand } from "./index.js";
+import type { CallContext } from "../policy/call-context.js";
+import { resolveCommand } from "../policy/lookup.js";
 import { continuedBy, fromOption, type Listing, positiveInteger, printListing, roomFor } from "./listing.js";
+import { discoveryCommandNames } from "./names.js";
 import { overview, sourceListing } from "./overview.js";
 import { findSource, waitForSources } from "./sources.js";
 
@@ -28,7 +31,20 @@ const options = {
   from: fromOption,
 } as const;
 
-export function helpCommand(access: ToolAccess, maxOutputChars: number): Command {
+const discoveryCommands = new Map<string, (context: CallContext) => Maybe<Command>>([
+  ["help", helpCommand],
+  ["search", async (context) => (await import("./search-command.js")).searchCommand(context)],
+  ["resources", async (context) => (await import("./resources.js")).resourcesCommand(context)],
+  ["prompts", async (context) => (await import("./prompts.js")).promptsCommand(context)],
+]);
+
+/** The commands for finding things. */
+export function findDiscoveryCommand(name: string, context: CallContext): Maybe<Command> | undefined {
+  return discoveryCommands.get(name)?.(context);
+}
+
+function helpCommand(context: CallContext): Command {
+  const { maxOutputChars } = context;
   return defineCommand({
     name: "help",
     summary: "List the sources, the commands of a source or glob, or the utilities; or explain commands",
@@ -36,33 +52,33 @@ export function helpCommand(access: ToolAccess, maxOutputChars: number): Command
     options,
     usageExitCode: 2,
     async run({ options: chosen, operands, io }) {
-      await new Help(access, chosen, io, chosen.full ? wholePage : maxOutputChars).show(operands);
+      await new Help(context, chosen, io, chosen.full ? wholePage : maxOutputChars).show(operands);
       return 0;
     },
   });
 }
 
 class Help {
-  private readonly access: ToolAccess;
+  private readonly context: CallContext;
   private readonly options: OptionValues<typeof options>;
   private readonly io: Context;
   private readonly maxChars: number;
 
-  constructor(access: ToolAccess, chosen: OptionValues<typeof options>, io: Context, maxChars: number) {
-    this.access = access;
+  constructor(context: CallContext, chosen: OptionValues<typeof options>, io: Context, maxChars: number) {
+    this.context = context;
     this.options = chosen;
     this.io = io;
     this.maxChars = maxChars;
   }
 
   async show(topics: readonly string[]): Promise<void> {
-    const { access, io, options, maxChars } = this;
+    const { context, io, options, maxChars } = this;
     if (options.schema || options.types) {
       if (topics.length === 0) throw new UsageError("no command given", { hint: "Try: help --schema COMMAND" });
       for (const topic of topics) await this.showDefinition(topic);
     } else if (topics.length === 0) {
-      await waitForSources(access, io.budget);
-      await this.list(overview(access), maxChars);
+      await waitForSources(context, io.budget);
+      await this.list(overview(context), maxChars);
     } else {
       const part = await this.partNamedBy(topics);
       if (part) return io.print(part);
@@ -73,19 +89,19 @@ class Help {
 
   /** The page for `COMMAND FLAG.FIELD`. */
   private async partNamedBy([name = "", path, other]: readonly string[]): Promise<string | undefined> {
-    if (path === undefined || other !== undefined || findSource(this.access, name)) return undefined;
-    const tool = await this.access.resolve(name, this.io.budget);
+    if (path === undefined || other !== undefined || findSource(this.context, name)) return undefined;
+    const tool = await resolveCommand(this.context, name, this.io.budget);
     return tool && partPage(tool, path, this.maxChars);
   }
 
   private async showTopic(topic: string, maxChars: number): Promise<void> {
-    const { access, io } = this;
-    const command = findShellCommand(topic) ?? findDiscoveryCommand(topic, access, maxChars);
-    const source = findSource(access, topic);
-    const namesake = access.commands().some(({ name }) => name === topic);
+    const { context, io } = this;
+    const command = findShellCommand(topic) ?? findDiscoveryCommand(topic, context);
+    const source = findSource(context, topic);
+    const namesake = context.scope.view().commands.some(({ name }) => name === topic);
     if (source && !namesake && (source.name === topic || !command)) {
-      await access.listed(io.budget, source);
-      return this.list(sourceListing(source, access, roomFor(io, maxChars)), maxChars);
+      await context.scope.listed(io.budget, [source]);
+      return this.list(sourceListing(source, context, roomFor(io, maxChars)), maxChars);
     }
     if (command) return io.print((await command).help());
     if (topic === "shell") {
@@ -105,14 +121,14 @@ class Help {
   }
 
   private async matches(pattern: string): Promise<Listing<CatalogTool>> {
-    const { access, io } = this;
-    await waitForSources(access, io.budget);
+    const { context, io } = this;
+    await waitForSources(context, io.budget);
     // As on the command line, the start of a name may be left out.
     const globs = [pattern, `*_${pattern}`].map((text) => compileGlob(text, { ignoreCase: true }));
     const entries: CatalogTool[] = [];
     for (const glob of globs) {
       if (entries.length > 0) break;
-      for (const tool of access.commands()) if (await glob.test(tool.name, io.budget)) entries.push(tool);
+      for (const tool of context.scope.view().commands) if (await glob.test(tool.name, io.budget)) entries.push(tool);
     }
     if (entries.length === 0)
       throw new ShellError(`no command matches ${preview(pattern)}`, { hint: "Try: search WORDS" });
@@ -120,10 +136,10 @@ class Help {
   }
 
   private async requireTool(name: string): Promise<CatalogTool> {
-    const { access, io } = this;
-    const tool = await access.resolve(name, io.budget);
+    const { context, io } = this;
+    const tool = await resolveCommand(context, name, io.budget);
     if (tool) return tool;
-    const known = [...access.sources, ...access.commands()].map((entry) => entry.name);
+    const known = [...context.scope.view().sources, ...context.scope.view().commands].map((entry) => entry.name);
     const near = closestNames(name, [...known, ...shellCommandNames]).filter((candidate) => candidate !== name);
     throw new ShellError(`no tool or source ${preview(name)}`, {
       hint: near.length > 0 ? `Did you mean: ${near.join(" ")}` : "Try: search WORDS",

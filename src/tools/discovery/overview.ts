@@ -1,7 +1,8 @@
 import { abridge, cleanText, count, firstSentence } from "../../bash/text/prose.js";
 import { endedLine } from "../../bash/text/text.js";
+import type { CatalogTool } from "../catalog/names.js";
 import { callableLine, listingLine } from "../commands/help/lines.js";
-import type { CatalogTool, ToolAccess } from "../policy/access.js";
+import type { CallContext } from "../policy/call-context.js";
 import type { Source } from "../protocol/source.js";
 import { continuedBy, type Listing } from "./listing.js";
 import { sourceWord, troubleWith } from "./sources.js";
@@ -17,8 +18,8 @@ Also: help shell (utilities), resources SOURCE [URI], prompts SOURCE [NAME]
 const noTools = "No tools are connected. help shell lists the utilities.\n";
 
 /** What bare `help` prints. */
-export function overview(access: ToolAccess): Listing<Source | CatalogTool> {
-  const commands = access.commands();
+export function overview(context: CallContext): Listing<Source | CatalogTool> {
+  const commands = context.scope.view().commands;
   const counts = new Map<Source, number>();
   for (const { source } of commands) counts.set(source, (counts.get(source) ?? 0) + 1);
   const sourceLine = (source: Source): string => {
@@ -29,18 +30,18 @@ export function overview(access: ToolAccess): Listing<Source | CatalogTool> {
   };
   const entriesOf = (source: Source): (Source | CatalogTool)[] =>
     commands.length > fewCommands ? [source] : [source, ...commands.filter((tool) => tool.source === source)];
-  const entries = access.sources.flatMap(entriesOf);
+  const entries = context.scope.view().sources.flatMap(entriesOf);
   return {
     entries,
     lineOf: (entry) => ("definition" in entry ? callableLine(entry) : sourceLine(entry)),
-    foot: endedLine(access.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
+    foot: endedLine(context.scope.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
     rest: continuedBy("help"),
   };
 }
 
 /** What `help SOURCE` prints. The server's instructions give way to its commands, down to a third of the room. */
-export function sourceListing(source: Source, access: ToolAccess, room: number): Listing<CatalogTool> {
-  const entries = access.commands().filter((tool) => tool.source === source);
+export function sourceListing(source: Source, context: CallContext, room: number): Listing<CatalogTool> {
+  const entries = context.scope.view().commands.filter((tool) => tool.source === source);
   const word = sourceWord(source);
   const about = [source.description, source.instructions].map(cleanText).filter(Boolean).join("\n");
   const needed = entries.slice(0, 200).reduce((total, tool) => total + listingLine(tool).length + 1, 0);

@@ -1,19 +1,22 @@
 import type { Command } from "../../bash/command/command.js";
 import type { Context } from "../../bash/command/context.js";
 import { defineCommand } from "../../bash/command/define.js";
+import type { Budget } from "../../bash/runtime/budget.js";
 import { UsageError } from "../../bash/runtime/errors.js";
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
+import type { CatalogTool } from "../catalog/names.js";
 import { callableLine } from "../commands/help/lines.js";
-import { toolCommand } from "../commands/tool-command.js";
-import type { CatalogTool, ToolAccess } from "../policy/access.js";
-import type { ContentBlock, Source } from "../protocol/source.js";
+import { ToolCommand } from "../commands/tool-command.js";
+import type { CallContext } from "../policy/call-context.js";
+import type { ContentBlock, Source, ToolResult } from "../protocol/source.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
 import { ask, listAll } from "./requests.js";
 import { requireSource, sourceWord } from "./sources.js";
 
-export function promptsCommand(access: ToolAccess, maxOutputChars: number): Command {
+export function promptsCommand(context: CallContext): Command {
+  const { maxOutputChars } = context;
   const listing = defineCommand({
     name: "prompts",
     summary: "List a source's prompts, or print one filled in",
@@ -22,9 +25,9 @@ export function promptsCommand(access: ToolAccess, maxOutputChars: number): Comm
     usageExitCode: 2,
     async run({ options, operands: [name], io }) {
       if (name === undefined) throw new UsageError("no source given", { hint: "Usage: prompts SOURCE [NAME]" });
-      const source = requireSource(access, name);
+      const source = requireSource(context, name);
       const from = positiveInteger("--from", options.from, 1);
-      const entries = await promptsOf(source, access, io);
+      const entries = await promptsOf(source, context, io);
       if (entries.length === 0) await io.warn(`${sourceWord(source)} has none`);
       const rest = continuedBy(`prompts ${sourceWord(source)}`);
       await printListing({ entries, lineOf: callableLine, rest }, io, roomFor(io, maxOutputChars), from);
@@ -36,22 +39,25 @@ export function promptsCommand(access: ToolAccess, maxOutputChars: number): Comm
     async run(args, io) {
       const [sourceName = "-", name = "-", ...words] = args;
       if (sourceName.startsWith("-") || name.startsWith("-")) return listing.run(args, io);
-      const source = requireSource(access, sourceName);
-      const prompts = await promptsOf(source, access, io);
+      const source = requireSource(context, sourceName);
+      const prompts = await promptsOf(source, context, io);
       const prompt = prompts.find((candidate) => candidate.name === name);
       if (!prompt) {
         const names = clip(prompts.map((candidate) => candidate.name).join(" "), 400) || "none";
         throw new UsageError(`no prompt ${preview(name)}`, { hint: `Prompts: ${names}` });
       }
       const named = { ...prompt, name: `prompts ${sourceWord(source)} ${name}` };
-      return toolCommand(named, fetchingPrompts(access), maxOutputChars).run(words, io);
+      return new ToolCommand(named, context, (args, budget) => fetchPrompt(context, prompt, args, budget)).run(
+        words,
+        io,
+      );
     },
   };
 }
 
 /** Each prompt as a tool, so that it gets the same flags, checks and help. */
-async function promptsOf(source: Source, access: ToolAccess, io: Context): Promise<CatalogTool[]> {
-  const prompts = await listAll(access, source, "prompts/list", "prompts", io);
+async function promptsOf(source: Source, context: CallContext, io: Context): Promise<CatalogTool[]> {
+  const prompts = await listAll(context, source, "prompts/list", "prompts", io);
   return prompts.map((prompt) => {
     const parameters = listOf(prompt.arguments).filter(isObject);
     const inputSchema = {
@@ -66,16 +72,16 @@ async function promptsOf(source: Source, access: ToolAccess, io: Context): Promi
   });
 }
 
-function fetchingPrompts(access: ToolAccess): Pick<ToolAccess, "call" | "attach"> {
-  return {
-    attach: (attachment) => access.attach(attachment),
-    async call({ source, definition: { name } }, args, budget) {
-      const answer = await ask(access, source, "prompts/get", { name, arguments: args }, budget);
-      const messages = listOf(answer.messages).filter(isObject);
-      const hasTurns = messages.some(({ role }) => role !== "user");
-      const blocksOf = ({ role, content }: JsonObject): unknown[] =>
-        hasTurns ? [{ type: "text", text: `${oneLine(role)}:` }, content].flat() : [content].flat();
-      return { content: messages.flatMap(blocksOf).filter(isObject) as ContentBlock[] };
-    },
-  };
+async function fetchPrompt(
+  context: CallContext,
+  { source, definition: { name } }: CatalogTool,
+  args: JsonObject,
+  budget: Budget,
+): Promise<ToolResult> {
+  const answer = await ask(context, source, "prompts/get", { name, arguments: args }, budget);
+  const messages = listOf(answer.messages).filter(isObject);
+  const hasTurns = messages.some(({ role }) => role !== "user");
+  const blocksOf = ({ role, content }: JsonObject): unknown[] =>
+    hasTurns ? [{ type: "text", text: `${oneLine(role)}:` }, content].flat() : [content].flat();
+  return { content: messages.flatMap(blocksOf).filter(isObject) as ContentBlock[] };
 }

@@ -3,19 +3,24 @@ import type { Budget } from "../../bash/runtime/budget.js";
 import { ShellError } from "../../bash/runtime/errors.js";
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
-import type { ToolAccess } from "../policy/access.js";
+import { extraTool } from "../catalog/rules.js";
+import type { CallContext } from "../policy/call-context.js";
+import { callTool } from "../policy/gate.js";
 import type { Source } from "../protocol/source.js";
 import { sourceWord } from "./sources.js";
 
 /** A request whose refusal by the server is thrown. */
 export async function ask(
-  access: ToolAccess,
+  context: CallContext,
   source: Source,
   method: string,
   params: JsonObject,
   budget: Budget,
 ): Promise<JsonObject> {
-  const answer = await access.request(source, method, params, budget);
+  const kind = method.startsWith("prompts/") ? "prompts" : "resources";
+  if (!source.request) throw new ShellError(`${source.name} has no ${kind}`);
+  const call = { tool: extraTool(source, kind), args: { method, ...params }, kind: "request" } as const;
+  const answer = await callTool(context, call, budget);
   if (!answer.isError) return answer;
   const message = oneLine(listOf(answer.content).filter(isObject)[0]?.text);
   const isUnsupported = /-32601|method not found/i.test(message);
@@ -24,7 +29,7 @@ export async function ask(
 
 /** Every page of a list such as `resources/list`, whose answers hold the entries under `key`. */
 export async function listAll(
-  access: ToolAccess,
+  context: CallContext,
   source: Source,
   method: string,
   key: string,
@@ -33,7 +38,7 @@ export async function listAll(
   const pages: JsonObject[][] = [];
   const cursors = new Set<string>();
   for (let params = {}; ; ) {
-    const answer = await ask(access, source, method, params, io.budget);
+    const answer = await ask(context, source, method, params, io.budget);
     const { nextCursor: cursor } = answer;
     io.hold(JSON.stringify(answer).length);
     pages.push(listOf(answer[key]).filter(isObject));

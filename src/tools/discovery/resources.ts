@@ -3,12 +3,13 @@ import { defineCommand } from "../../bash/command/define.js";
 import { UsageError } from "../../bash/runtime/errors.js";
 import { listOf } from "../../bash/text/json.js";
 import { linkLine, printResult } from "../commands/results.js";
-import type { ToolAccess } from "../policy/access.js";
+import type { CallContext } from "../policy/call-context.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
 import { ask, listAll, orNone } from "./requests.js";
 import { requireSource, sourceWord } from "./sources.js";
 
-export function resourcesCommand(access: ToolAccess, maxOutputChars: number): Command {
+export function resourcesCommand(context: CallContext): Command {
+  const { maxOutputChars } = context;
   return defineCommand({
     name: "resources",
     summary: "List a source's resources, or print those named",
@@ -17,20 +18,20 @@ export function resourcesCommand(access: ToolAccess, maxOutputChars: number): Co
     usageExitCode: 2,
     async run({ options, operands: [name, ...uris], io }) {
       if (name === undefined) throw new UsageError("no source given", { hint: "Usage: resources SOURCE [URI]" });
-      const source = requireSource(access, name);
+      const source = requireSource(context, name);
       for (const uri of uris) {
-        const { contents } = await ask(access, source, "resources/read", { uri }, io.budget);
+        const { contents } = await ask(context, source, "resources/read", { uri }, io.budget);
         await printResult(
           { content: listOf(contents).map((resource) => ({ type: "resource", resource })) },
-          access,
+          context,
           io,
         );
       }
       if (uris.length > 0) return 0;
 
       const from = positiveInteger("--from", options.from, 1);
-      const resources = await listAll(access, source, "resources/list", "resources", io);
-      const templates = await listAll(access, source, "resources/templates/list", "resourceTemplates", io).catch(
+      const resources = await listAll(context, source, "resources/list", "resources", io);
+      const templates = await listAll(context, source, "resources/templates/list", "resourceTemplates", io).catch(
         orNone,
       );
       const entries = [...templates, ...resources];

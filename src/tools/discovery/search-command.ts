@@ -4,14 +4,15 @@ import { ShellError, UsageError } from "../../bash/runtime/errors.js";
 import { clip } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
 import { callableLine } from "../commands/help/lines.js";
-import type { ToolAccess } from "../policy/access.js";
+import type { CallContext } from "../policy/call-context.js";
 import { positiveInteger, printListing, roomFor } from "./listing.js";
 import { searchTools } from "./search/index.js";
 import { sourceWord, troubleWith, waitForSources } from "./sources.js";
 
 const defaultHits = 5;
 
-export function searchCommand(access: ToolAccess, maxOutputChars: number): Command {
+export function searchCommand(context: CallContext): Command {
+  const { maxOutputChars } = context;
   return defineCommand({
     name: "search",
     summary: "Find commands by what they do, best first, with their required and [optional] flags",
@@ -22,14 +23,14 @@ export function searchCommand(access: ToolAccess, maxOutputChars: number): Comma
       const query = operands.join(" ");
       if (query.trim() === "") throw new UsageError("no words given", { hint: "Try: search create issue" });
       const limit = positiveInteger("-n", options.limit, defaultHits);
-      await waitForSources(access, io.budget);
-      const hits = await searchTools(access.commands(), query, limit, io.budget);
-      const absent = clip(access.sources.filter(troubleWith).map(sourceWord).join(" "), 100);
+      await waitForSources(context, io.budget);
+      const hits = await searchTools(context.scope.view().commands, query, limit, io.budget);
+      const absent = clip(context.scope.view().sources.filter(troubleWith).map(sourceWord).join(" "), 100);
       const warning = absent && `search: not searched (see help): ${absent}\n`;
       if (warning) await io.printError(warning);
       if (hits.length === 0) {
         throw new ShellError(`no command matches ${preview(query)}`, {
-          hint: [...access.notes(), "Try other words, or: help"].join("\n"),
+          hint: [...context.scope.notes(), "Try other words, or: help"].join("\n"),
         });
       }
       const rest = (next: number): string => `pipe it to tail -n +${next}`;

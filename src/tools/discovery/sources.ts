@@ -3,16 +3,16 @@ import { ShellError } from "../../bash/runtime/errors.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { preview } from "../../bash/text/text.js";
-import type { ToolAccess } from "../policy/access.js";
+import type { CallContext } from "../policy/call-context.js";
 import type { Source } from "../protocol/source.js";
 
 /** One slow server must not keep the others from being shown. */
 const patienceMs = 5000;
 
-export async function waitForSources(access: ToolAccess, budget: Budget): Promise<void> {
+export async function waitForSources(context: CallContext, budget: Budget): Promise<void> {
   const limited = budget.child(Math.min(patienceMs, budget.remainingMs / 2));
   try {
-    await access.listed(limited);
+    await context.scope.listed(limited);
   } catch (error) {
     if (budget.stopped || error !== limited.stopped) throw error;
   } finally {
@@ -23,15 +23,16 @@ export async function waitForSources(access: ToolAccess, budget: Budget): Promis
 export const sourceWord = (source: Source): string => quoteIfNeeded(source.name);
 
 /** A source by its name, or by that name as it stands in its commands. */
-export function findSource({ sources }: ToolAccess, name: string): Source | undefined {
+export function findSource({ scope }: CallContext, name: string): Source | undefined {
+  const { sources } = scope.view();
   const plain = (text: string): string => text.toLowerCase().replace(/^mcp_|[^\p{L}\p{N}]/gu, "");
   return sources.find((source) => source.name === name) ?? sources.find((source) => plain(source.name) === plain(name));
 }
 
-export function requireSource(access: ToolAccess, name: string): Source {
-  const source = findSource(access, name);
+export function requireSource(context: CallContext, name: string): Source {
+  const source = findSource(context, name);
   if (source) return source;
-  const names = clip(access.sources.map(sourceWord).join(" "), 400) || "none";
+  const names = clip(context.scope.view().sources.map(sourceWord).join(" "), 400) || "none";
   throw new ShellError(`no source ${preview(name)}`, { exitCode: 2, hint: `Sources: ${names}` });
 }
 

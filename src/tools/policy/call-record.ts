@@ -1,48 +1,52 @@
+import { shortList } from "../../bash/text/prose.js";
 import { charBoundary } from "../../bash/text/text.js";
+import type { Decision, Outcome } from "./control.js";
 
-const maxNamed = 5;
 const maxArgumentChars = 80;
 
-interface SentCall {
-  tool: string;
-  args: Record<string, unknown>;
+/** One attempt to call a tool. The gate fills it in as the call goes. */
+export interface CallEntry {
+  readonly tool: string;
+  /** Absent for an attempt on a hidden tool, which ends before it has arguments. */
+  readonly arguments: Record<string, unknown> | undefined;
+  decision: Decision;
+  outcome: Outcome;
 }
 
-/** Which of a run's tool calls finished and which may have run, for the reader of a run that was stopped. */
+/** The tool calls of one run, in the order begun. */
 export class CallRecord {
-  private readonly finished = new Map<string, number>();
-  private readonly unanswered = new Set<SentCall>();
+  readonly entries: CallEntry[] = [];
+  /** What counts against `maxCallsPerRun`. */
+  attempts = 0;
+  private id: string | undefined;
 
-  sent(tool: string, args: Record<string, unknown>): SentCall {
-    const call = { tool, args };
-    this.unanswered.add(call);
-    return call;
+  /** Ties a run's audit events together. */
+  get runId(): string {
+    this.id ??= crypto.randomUUID();
+    return this.id;
   }
 
-  /** The call is known not to have reached its source. */
-  withdraw(call: SentCall): void {
-    this.unanswered.delete(call);
+  begin(tool: string, args: CallEntry["arguments"]): CallEntry {
+    const entry: CallEntry = { tool, arguments: args, decision: "allowed", outcome: "not_run" };
+    this.entries.push(entry);
+    return entry;
   }
 
-  finish(call: SentCall, failed: boolean): void {
-    this.unanswered.delete(call);
-    const label = failed ? `${call.tool} (error)` : call.tool;
-    this.finished.set(label, (this.finished.get(label) ?? 0) + 1);
-  }
-
-  /** Empty if no call was sent. */
+  /** Which calls finished and which may have run. Empty if none was sent. */
   summary(): string {
-    if (this.finished.size + this.unanswered.size === 0) return "";
-    const finished = [...this.finished].map(([label, count]) => (count > 1 ? `${label} x${count}` : label));
-    const unknown = [...this.unanswered].map(({ tool, args }) => `${tool} ${clipped(JSON.stringify(args))}`);
+    const counts = new Map<string, number>();
+    const unknown: string[] = [];
+    for (const { tool, arguments: args, outcome } of this.entries) {
+      const label = outcome === "error" ? `${tool} (error)` : tool;
+      if (outcome === "unknown") unknown.push(`${tool} ${clipped(JSON.stringify(args))}`);
+      else if (outcome !== "not_run") counts.set(label, (counts.get(label) ?? 0) + 1);
+    }
+    if (counts.size + unknown.length === 0) return "";
+    const finished = [...counts].map(([label, count]) => (count > 1 ? `${label} x${count}` : label));
     const sentences = [`Tool calls finished: ${finished.length > 0 ? shortList(finished) : "none"}.`];
     if (unknown.length > 0) sentences.push(`Outcome unknown, so check before repeating: ${shortList(unknown)}.`);
     return sentences.join(" ");
   }
-}
-
-export function shortList(items: readonly string[], max = maxNamed): string {
-  return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
 }
 
 function clipped(text: string): string {

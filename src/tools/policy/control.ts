@@ -6,13 +6,6 @@ export interface Caller {
   scopes?: readonly string[];
 }
 
-export interface Skill {
-  slug: string;
-  description?: string;
-  instructions: string;
-  options?: { allowedToolsNames?: readonly string[] };
-}
-
 /** A call that is about to be made. Changing it has no effect on the call. */
 export interface PendingCall {
   /** The full name, however the script spelled it. */

@@ -1,15 +1,16 @@
-import pLimit from "p-limit";
-import pTimeout from "p-timeout";
 import type { Budget } from "../../bash/runtime/budget.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
+import type { Callbacks } from "./control.js";
 
-/** The person behind one run. They get one question at a time, off the run's clock. */
+/** A run's way to its user, who gets one question at a time, off the run's clock. */
 export class PromptQueue {
+  readonly callbacks: Callbacks;
   private readonly timeoutMs: number;
-  private readonly inTurn = pLimit(1);
+  private last: Promise<unknown> | undefined;
   private isAway = false;
 
-  constructor(timeoutMs: number) {
+  constructor(callbacks: Callbacks, timeoutMs: number) {
+    this.callbacks = callbacks;
     this.timeoutMs = timeoutMs;
   }
 
@@ -20,6 +21,7 @@ export class PromptQueue {
       throw new Error(`no answer came within ${this.timeoutMs / 1000} s`);
     };
     const wait = async (): Promise<T> => {
+      const { default: pTimeout } = await import("p-timeout");
       budget.throwIfStopped();
       if (this.isAway) silence();
       const withdrawal = new AbortController();
@@ -31,6 +33,8 @@ export class PromptQueue {
         throw error;
       }
     };
-    return budget.race(this.inTurn(wait));
+    const answer = this.last?.then(wait, wait) ?? wait();
+    this.last = answer;
+    return budget.race(answer);
   }
 }

@@ -1,12 +1,11 @@
 import { appendFileSync } from "node:fs";
 import { messageOf } from "../../bash/runtime/errors.js";
-import { ConfigError } from "../../interfaces/config/errors.js";
 import type { AuditEvent, Trail } from "./control.js";
 
 /** Each line is on disk before its call is answered. The file is opened anew each time, so that it can be rotated. */
 export function openTrail(
   file: string | undefined,
-  listeners: readonly (((event: AuditEvent) => void) | undefined)[],
+  listeners: readonly ((event: AuditEvent) => void)[],
   warn: (message: string) => void,
 ): Trail {
   const append = (text: string): void => {
@@ -15,7 +14,7 @@ export function openTrail(
   try {
     append("");
   } catch (error) {
-    throw new ConfigError(`audit.file: ${messageOf(error)}. Name a file in a folder that exists and can be written.`);
+    throw new Error(`audit.file: ${messageOf(error)}. Name a file in a folder that exists and can be written.`);
   }
   // The call has happened by now, so a fault here must not turn its result into a failure.
   const deliver = async (send: () => unknown): Promise<void> => {
@@ -33,6 +32,6 @@ export function openTrail(
       ...details,
     };
     void deliver(() => append(`${JSON.stringify(event)}\n`));
-    for (const listener of listeners) void deliver(() => listener?.(event));
+    for (const listener of listeners) void deliver(() => listener(event));
   };
 }

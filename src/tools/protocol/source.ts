@@ -59,7 +59,7 @@ export interface Answer {
   content?: Record<string, string | number | boolean | string[]>;
 }
 
-export interface CallOptions {
+export interface SourceCallOptions {
   /** The only deadline: it aborts when the run stops, and the source then cancels the call. */
   readonly signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -102,11 +102,13 @@ export interface Source {
   /** Settles once the tools are known or the source has failed. It never rejects. */
   listed(): Promise<void>;
   /** Throws `SourceError` if the source gave no answer. An error that the server answered with is a result. */
-  call(tool: ToolDefinition, args: Record<string, unknown>, options: CallOptions): Promise<ToolResult>;
+  call(tool: ToolDefinition, args: Record<string, unknown>, options: SourceCallOptions): Promise<ToolResult>;
   /** Any other MCP request, for resources and prompts. */
-  request?(method: string, params: Record<string, unknown>, options: CallOptions): Promise<Record<string, unknown>>;
-  /** For a source that gives each caller a connection of their own: the one that serves this caller. */
-  forCaller?(subject: string): Source;
+  request?(
+    method: string,
+    params: Record<string, unknown>,
+    options: SourceCallOptions,
+  ): Promise<Record<string, unknown>>;
   /**
    * Every page of a list: from the cache while the server is not running, else from the server.
    * It is empty if the server does not declare it. Throws `SourceError` if it cannot be had.

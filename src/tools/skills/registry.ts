@@ -1,13 +1,6 @@
-import type { Maybe } from "../../bash/runtime/maybe.js";
 import { wordOf } from "../catalog/names.js";
-import type { Skill } from "../policy/control.js";
+import type { RegisteredSkill, Skill } from "../protocol/skill.js";
 import type { Source } from "../protocol/source.js";
-
-export interface RegisteredSkill {
-  readonly slug: string;
-  readonly description: string;
-  read(signal: AbortSignal): Maybe<string>;
-}
 
 /** The skills that can be read: those of the config, then those of the servers with `allowRemoteSkills`. */
 export class SkillRegistry {

@@ -1,9 +1,9 @@
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { oneLine } from "../../bash/text/prose.js";
 import { wordOf } from "../catalog/names.js";
+import type { RegisteredSkill } from "../protocol/skill.js";
 import { type Source, SourceError } from "../protocol/source.js";
 import { splitFrontMatter } from "./front-matter.js";
-import type { RegisteredSkill } from "./registry.js";
 
 const maxPages = 20;
 const listingTimeoutMs = 30_000;

@@ -1,19 +1,19 @@
-import type { CallOptions } from "../protocol/source.js";
+import type { SourceCallOptions } from "../protocol/source.js";
 
 /** Servers often go on with a cancelled call. For this long, a question may still be from it. */
 const lingerMs = 60_000;
 const declined = "a server's question was declined, since it could have been for another session. Try again later.";
 
-type Party = Pick<CallOptions, "session" | "subject">;
+type Party = Pick<SourceCallOptions, "session" | "subject">;
 
 /** Whose calls a connection is serving. The older protocol does not say which of them a question belongs to. */
 export class Callers {
   /** Oldest first. */
-  private readonly waiting = new Set<CallOptions>();
+  private readonly waiting = new Set<SourceCallOptions>();
   private readonly abandoned = new Set<Party>();
 
   /** Gives the function to call when the request ends. */
-  enter(caller: CallOptions): (mayStillRun: boolean) => void {
+  enter(caller: SourceCallOptions): (mayStillRun: boolean) => void {
     const entry = { ...caller };
     this.waiting.add(entry);
     return (mayStillRun) => {
@@ -23,7 +23,7 @@ export class Callers {
   }
 
   /** The calls of one session take turns. Between two sessions no one is asked: a guess could show one the other's data. */
-  toAsk(): CallOptions | undefined {
+  toAsk(): SourceCallOptions | undefined {
     const calls = [...this.waiting];
     const caller = calls.find(({ onQuestion }) => onQuestion);
     if (!caller) return undefined;

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import { methodNotFound, RefusalError } from "../protocol/errors.js";
-import { type CallOptions, type Question, SourceError } from "../protocol/source.js";
+import { type Question, type SourceCallOptions, SourceError } from "../protocol/source.js";
 import { Callers } from "./callers.js";
 import { cancelled, untilAborted } from "./cancellation.js";
 import { ExpiredError, explain } from "./failures.js";
@@ -101,7 +101,7 @@ export class Connection {
   async request(
     method: string,
     params: JsonObject,
-    caller: CallOptions,
+    caller: SourceCallOptions,
     inputSchema?: JsonObject,
   ): Promise<JsonObject> {
     const { signal, meta, onProgress } = caller;

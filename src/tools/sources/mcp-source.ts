@@ -7,9 +7,9 @@ import { hasLongIntegers } from "../protocol/exact-numbers.js";
 import { lists } from "../protocol/pages.js";
 import { errorResult } from "../protocol/results.js";
 import {
-  type CallOptions,
   type ListKind,
   type Source,
+  type SourceCallOptions,
   SourceError,
   type SourceStatus,
   type ToolDefinition,
@@ -157,7 +157,7 @@ export class McpSource implements Source {
     }
   }
 
-  async call(tool: ToolDefinition, args: JsonObject, options: CallOptions): Promise<ToolResult> {
+  async call(tool: ToolDefinition, args: JsonObject, options: SourceCallOptions): Promise<ToolResult> {
     try {
       const result = repairResult(await this.send("tools/call", { name: tool.name, arguments: args }, options, tool));
       if (this.mayHaveRounded(result)) options.onNotice?.(`${this.name}: ${roundingNotice}`);
@@ -169,7 +169,7 @@ export class McpSource implements Source {
     }
   }
 
-  request(method: string, params: JsonObject, options: CallOptions): Promise<JsonObject> {
+  request(method: string, params: JsonObject, options: SourceCallOptions): Promise<JsonObject> {
     return this.send(method, params, options).catch((error: unknown) => this.refusal(error));
   }
 
@@ -226,7 +226,7 @@ export class McpSource implements Source {
   private async send(
     method: string,
     params: JsonObject,
-    options: CallOptions,
+    options: SourceCallOptions,
     tool?: ToolDefinition,
   ): Promise<JsonObject> {
     for (let isRetry = false; ; isRetry = true) {

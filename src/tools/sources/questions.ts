@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../bash/text/json.js";
-import { type Answer, type CallOptions, type Question, SourceError } from "../protocol/source.js";
+import { type Answer, type Question, type SourceCallOptions, SourceError } from "../protocol/source.js";
 import type { RootsExchange } from "./roots-exchange.js";
 
 function defaultsOf({ requestedSchema }: Question): JsonObject {
@@ -9,7 +9,7 @@ function defaultsOf({ requestedSchema }: Question): JsonObject {
 }
 
 /** Puts a server's question to whoever made the call. */
-export async function ask(question: Question, caller: CallOptions | undefined): Promise<Answer> {
+export async function ask(question: Question, caller: SourceCallOptions | undefined): Promise<Answer> {
   if (!caller?.onQuestion) return { action: "decline" };
   const answer = await caller.onQuestion(question);
   if (answer.action !== "accept" || !question.requestedSchema) return answer;
@@ -19,7 +19,7 @@ export async function ask(question: Question, caller: CallOptions | undefined): 
 /** The parameters that continue a request which the server has answered with `input_required`. */
 export async function supplyInput(
   { inputRequests, requestState }: JsonObject,
-  caller: CallOptions,
+  caller: SourceCallOptions,
   roots: RootsExchange | undefined,
 ): Promise<JsonObject> {
   const answers: [string, object][] = [];

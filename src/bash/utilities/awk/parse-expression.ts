@@ -1,5 +1,6 @@
+import { decodeString } from "./escapes.js";
 import { type ArrayName, type Expression, type Getline, isTarget, type Redirection, type Target } from "./syntax.js";
-import { decodeString, type Tokens } from "./tokens.js";
+import type { Tokens } from "./tokens.js";
 import { literalValue } from "./values.js";
 
 /** From the loosest to the tightest. `concat` has no symbol. */

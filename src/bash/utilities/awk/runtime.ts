@@ -7,12 +7,12 @@ import { type Task, wait } from "../../runtime/task.js";
 import { charLength, compareText, flatten, isSingleUnit } from "../../text/text.js";
 import { AwkArray, isIndex, type Key, type Tally, toKey } from "./array.js";
 import type { CompiledProgram, ProgramFunction, ProgramInstance } from "./compile.js";
+import { decodeString } from "./escapes.js";
 import { assignmentForm, MainInput } from "./main-input.js";
 import { CurrentRecord } from "./record.js";
 import { asCsv, atBlanks, atMatches, atText, byWidths, intoCharacters, ofMatches, type Splitter } from "./splitters.js";
 import { nonFiniteText, sprintf } from "./sprintf.js";
 import { Streams } from "./streams.js";
-import { decodeString } from "./tokens.js";
 import {
   arrayAsScalar,
   compareNumbers,

@@ -1,6 +1,5 @@
 import { ShellError } from "../../runtime/errors.js";
-import { controlEscapes } from "../../text/escapes.js";
-import { joinRawBytes, preview, rawByte } from "../../text/text.js";
+import { preview } from "../../text/text.js";
 import { isBuiltin } from "./builtins.js";
 import { phases } from "./syntax.js";
 
@@ -25,17 +24,6 @@ const forms: [Token["type"], RegExp][] = [
 /** A fault in the program's text, found before anything runs. */
 export function programError(message: string): ShellError {
   return new ShellError(message, { hint: "Nothing was run." });
-}
-
-/** Decodes a string literal's body, or the value of `-v` or `-F`. */
-export function decodeString(source: string): string {
-  const decoded = source.replace(/\\([0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,8}|.)/gs, (_, body: string) => {
-    if (/^[0-7]/.test(body)) return rawByte(Number.parseInt(body, 8) & 0xff);
-    if (body.length === 1) return "abfnrtv".includes(body) ? (controlEscapes[body] as string) : body.replace("\n", "");
-    const code = Number.parseInt(body.slice(1), 16);
-    return body[0] === "x" ? rawByte(code) : String.fromCodePoint(Math.min(code, 0x10ffff)).toWellFormed();
-  });
-  return joinRawBytes(decoded);
 }
 
 /** A program's tokens, and the parser's place in them. */

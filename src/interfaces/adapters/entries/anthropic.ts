@@ -6,7 +6,8 @@ import type { JsonSchema } from "../../../tools/protocol/source.js";
 import type { FunctionTool } from "../../../tools/sources/function-source.js";
 import type { Session } from "../../library/types.js";
 import { fromParts, type Image, markedText, type Reply } from "../reply.js";
-import { type AnswerOptions, type Call, cannotMove, type ObjectSchema, type Offer, toolboxOf } from "../toolbox.js";
+import type { ObjectSchema } from "../schema.js";
+import { type AnswerOptions, type Call, cannotMove, type Offer, toolboxOf } from "../toolbox.js";
 
 type Block =
   | { type: "text"; text: string }

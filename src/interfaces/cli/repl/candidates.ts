@@ -3,9 +3,9 @@ import { findShellCommand, shellCommandNames } from "../../../bash/interpreter/c
 import { foldName, type NamedTool, spellingsOf } from "../../../tools/catalog/names.js";
 import type { View } from "../../../tools/catalog/view.js";
 import { shapeOf } from "../../../tools/commands/schema/shape.js";
-import { discoveryCommandNames } from "../../../tools/discovery/index.js";
+import { discoveryCommandNames } from "../../../tools/discovery/names.js";
+import type { RequestScope } from "../../../tools/policy/request-scope.js";
 import { sessionCommandNames } from "../../library/own-names.js";
-import type { RequestScope } from "../../library/request-scope.js";
 import type { ShellSession } from "../../library/session.js";
 import type { Workspace } from "../../library/workspace.js";
 import type { Spot } from "./spot.js";

@@ -17,7 +17,7 @@ import { canRedraw, harmless, screen, tint } from "./terminal.js";
 const greeting = "You see what a model would read. Try help or search WORDS; :help lists the keys.";
 
 /** Where a person tries what a model will do: each entry is one call of `shell`. */
-export function openRepl(config: Partial<Config>, isCapped: boolean): Promise<number> {
+export function openRepl(config: Config, isCapped: boolean): Promise<number> {
   const warnings = new Warnings();
   const run = (session: ShellSession): Promise<number> => new Repl(session, new Display(isCapped), warnings).run();
   return withSession(config, run, (line) => warnings.add(line));

@@ -10,7 +10,7 @@ import type { Session } from "../../library/types.js";
 export interface ReplaySettings {
   endpoint: Endpoint;
   /** Called for each run, since a config may hold a server's state, as the demo's does. */
-  config(): Promise<Partial<Config>>;
+  config(): Promise<Config>;
   allow: readonly string[];
   maxTurns: number;
 }

@@ -34,14 +34,14 @@ class DirectSession extends ShellSession {
   }
 }
 
-const allDirect: Partial<Config> = {
+const allDirect: Pick<Config, "bashOptions" | "toolMode"> = {
   bashOptions: { toolList: [], toolExclusionMode: "WhiteList", allowDataPersistence: false },
   toolMode: "normal",
 };
 
 /** Tools that are not read-only stay listed, so that the tokens are those of real use, but only `allow` lets them run. */
 export async function onStage<T>(
-  config: Partial<Config>,
+  config: Config,
   mode: Mode,
   allow: readonly string[],
   play: (stage: Stage) => Promise<T>,
@@ -51,7 +51,7 @@ export async function onStage<T>(
   const refused = new Set<string>();
   const beforeCall: CallHook = ({ tool: name, annotations }) => {
     if (annotations?.readOnlyHint === true) return undefined;
-    if (engine.catalog.tools.some((tool) => tool.name === name && matchesAny(allowed, tool))) return undefined;
+    if (engine.pool.catalog.tools.some((tool) => tool.name === name && matchesAny(allowed, tool))) return undefined;
     refused.add(name);
     return { block: "only read-only tools may run here" };
   };
@@ -60,12 +60,12 @@ export async function onStage<T>(
   };
   const engine = await openFresh({ ...config, ...(mode === "direct" && allDirect) }, { beforeCall, onAudit });
   try {
-    for (const source of engine.catalog.sources) {
+    for (const source of engine.pool.catalog.sources) {
       const failure = failureOf(source);
       if (failure) throw new Error(`source ${source.name} failed: ${failure}`);
     }
     const session = new (mode === "direct" ? DirectSession : ShellSession)(engine);
-    return await play({ session, tools: engine.catalog.tools, succeeded, refused });
+    return await play({ session, tools: engine.pool.catalog.tools, succeeded, refused });
   } finally {
     await engine.close();
   }

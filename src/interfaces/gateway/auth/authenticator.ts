@@ -19,11 +19,11 @@ export class Authenticator {
   /** The web pages that may call, beside those on loopback. */
   readonly origins: string[];
   private readonly hosts: string[];
-  private readonly config: Partial<Config>;
+  private readonly config: Config;
   private readonly publicUrl: string | undefined;
   private readonly verify: Verify | undefined;
 
-  static async open(config: Partial<Config>, settings: GatewaySettings): Promise<Authenticator> {
+  static async open(config: Config, settings: GatewaySettings): Promise<Authenticator> {
     const { host } = settings;
     const isLoopback = host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
     if (!config.auth && (!isLoopback || settings.publicUrl)) {
@@ -33,7 +33,7 @@ export class Authenticator {
     return new Authenticator(config, settings, config.auth && (await verifierFor(config.auth)));
   }
 
-  private constructor(config: Partial<Config>, settings: GatewaySettings, verify: Verify | undefined) {
+  private constructor(config: Config, settings: GatewaySettings, verify: Verify | undefined) {
     const { host, publicUrl, allowedHosts, allowedOrigins } = settings;
     const published = publicUrl ? [new URL(publicUrl).hostname] : [];
     this.hosts = [...localhostAllowedHostnames(), hostnameOf(host), ...published, ...allowedHosts];

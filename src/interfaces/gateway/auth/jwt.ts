@@ -1,8 +1,8 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { isObject } from "../../../bash/text/json.js";
+import type { Caller } from "../../../tools/policy/control.js";
 import type { AuthSettings } from "../../config/gateway-schema.js";
 import { tryLater } from "../limits/refusal.js";
-import type { Verify } from "./tokens.js";
 
 type JwtSettings = NonNullable<AuthSettings["jwt"]>;
 
@@ -10,7 +10,7 @@ const discoveryMs = 5000;
 /** The faults of the key set that are the token's own. Any other means that the keys could not be had. */
 const tokenFaults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
 
-export function jwtVerifier(settings: JwtSettings): Verify {
+export function jwtVerifier(settings: JwtSettings): (token: string) => Promise<Caller | undefined> {
   const { issuer, audience } = settings;
   let keySet: Promise<JWTVerifyGetKey> | undefined;
   const keyFor: JWTVerifyGetKey = async (header, token) => {

@@ -15,7 +15,6 @@ import type { Store } from "../../storage/store.js";
 import { Authenticator, hostnameOf } from "../auth/authenticator.js";
 import { Admission } from "../limits/admission.js";
 import { type Log, logToStderr } from "../log.js";
-import { CallerSources } from "../sessions/caller-sources.js";
 import { Conversations } from "../sessions/conversations.js";
 import { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
 import { MemoryRegistry } from "../sessions/memory-registry.js";
@@ -41,17 +40,12 @@ const keepAliveTimeout = 75_000;
 const lastAnswersMs = 2000;
 const dayMs = 24 * 60 * 60 * 1000;
 
-export async function startGateway(
-  config: Partial<Config>,
-  { port, host, log = logToStderr }: Placement,
-): Promise<Gateway> {
+export async function startGateway(config: Config, { port, host, log = logToStderr }: Placement): Promise<Gateway> {
   const settings = gatewaySchema.parse({ ...config.gateway, ...(host !== undefined && { host }) });
   const authenticator = await Authenticator.open(config, settings);
   const warn = (message: string): void => log("warn", "warning", { message });
-  const sources = new CallerSources(settings);
   // Without `auth` there is one caller, who needs no connections beside those that list the tools.
-  const engine = await Engine.open(config, { onWarning: warn }, config.auth && sources.open);
-  sources.serve(engine);
+  const engine = await Engine.open(config, { onWarning: warn }, { perCaller: config.auth && settings });
   const store = engine.storage?.store ?? (await openStore(undefined, warn));
   const server = createServer({ keepAliveTimeout });
   await once(server.listen({ port, host: settings.host, backlog: 4096 }), "listening").catch(async (error: unknown) => {
@@ -65,7 +59,7 @@ export async function startGateway(
 
   const sweepMs = Math.min(5000, settings.sessionIdleMs / 2, settings.connectionIdleMs / 2);
   const stopped = new AbortController();
-  void repeat(sweepMs, () => sources.endIdle(), warn, stopped.signal);
+  void repeat(sweepMs, () => engine.pool.endIdle(), warn, stopped.signal);
   void repeat(sweepMs, () => hub.conversations.endIdle(), warn, stopped.signal);
   void repeat(dayMs, () => store.forgetOldMarks(), warn, stopped.signal);
 
@@ -76,7 +70,7 @@ export async function startGateway(
       log("info", "stopping");
       await drain(hub, server, hurry);
       stopped.abort();
-      await Promise.all([sources.close(), hub.registry.close()]);
+      await hub.registry.close();
       await engine.close();
       log("info", "stopped");
     },
@@ -100,7 +94,7 @@ function hubOf(engine: Engine, store: Store, settings: GatewaySettings, url: str
 async function drain({ admission, engine, streams }: Hub, server: Server, hurry: Promise<unknown>): Promise<void> {
   const drained = admission.drain();
   for (const end of streams) end();
-  await atMost(engine.timeoutMs, Promise.race([drained, hurry]));
+  await atMost(engine.config.timeoutMs, Promise.race([drained, hurry]));
   engine.cancelAll();
   await atMost(lastAnswersMs, drained);
   const closed = once(server.close(), "close");

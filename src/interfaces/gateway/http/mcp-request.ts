@@ -2,15 +2,16 @@ import type { CallToolRequestParams, ServerContext } from "@modelcontextprotocol
 import { idOf } from "../../../bash/text/ids.js";
 import type { JsonObject } from "../../../bash/text/json.js";
 import type { Caller } from "../../../tools/policy/control.js";
+import type { Audience, RequestScope } from "../../../tools/policy/request-scope.js";
+import { SessionGrants } from "../../../tools/policy/session-grants.js";
 import { errorResult } from "../../../tools/protocol/results.js";
 import type { ToolDefinition, ToolResult } from "../../../tools/protocol/source.js";
 import { definitionsFor, instructionsFor } from "../../library/definitions.js";
 import type { Engine } from "../../library/engine.js";
 import { Listings } from "../../library/listings.js";
 import { ownFunctions } from "../../library/own-names.js";
-import { RequestScope } from "../../library/request-scope.js";
-import type { HostOptions } from "../../library/run.js";
-import type { Audience, CallOptions } from "../../library/types.js";
+import type { HostOptions } from "../../library/request.js";
+import type { CallOptions } from "../../library/types.js";
 import { StoreError } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal } from "../limits/refusal.js";
@@ -53,13 +54,13 @@ export class McpRequest {
   }
 
   instructions(): Promise<string> {
-    return instructionsFor(this.scope([]), patienceMs);
+    return instructionsFor(this.scope([]), this.hub.engine.config, patienceMs);
   }
 
   async definitions({ mcpReq }: ServerContext): Promise<ToolDefinition[]> {
     const name = keyIn(mcpReq._meta) ?? this.connection;
     const record = name && (await this.hub.registry.find(sessionId(this.subject, name)));
-    const definitions = await new Listings([]).list(this.scope(record?.skills ?? []), patienceMs);
+    const definitions = await new Listings([]).list(this.hub.engine, this.scope(record?.skills ?? []), patienceMs);
     return this.connection ? definitions : definitions.map(withSessionArgument);
   }
 
@@ -69,7 +70,7 @@ export class McpRequest {
     const result = await admission
       .run(admission.calls, this.subject, () => this.dispatch(params, { ...options, ...this.audience, endUser }))
       .catch(resultOfRefusal);
-    return params.name === "shell" ? withinCap(result, engine.maxOutputChars) : result;
+    return params.name === "shell" ? withinCap(result, engine.config.maxOutputChars) : result;
   }
 
   /** Serves a stream that tells of changes to the definitions, until either side ends it. */
@@ -77,21 +78,21 @@ export class McpRequest {
     const { engine, admission, streams } = this.hub;
     admission.checkOpen();
     const giveBack = admission.streams.take(this.subject);
-    const widest = this.scope(engine.catalog.rules.skills.map(({ slug }) => slug));
-    let known = idOf(definitionsFor(widest));
+    const widest = this.scope(engine.pool.catalog.rules.skills.map(({ slug }) => slug));
+    let known = idOf(definitionsFor(widest, engine.config));
     const check = (): void => {
       const before = known;
-      known = idOf(definitionsFor(widest));
+      known = idOf(definitionsFor(widest, engine.config));
       if (known !== before) announce();
     };
     const release = (): void => {
       if (!streams.delete(release)) return;
-      engine.listeners.delete(check);
+      engine.pool.listeners.delete(check);
       giveBack();
       end();
     };
     streams.add(release);
-    engine.listeners.add(check);
+    engine.pool.listeners.add(check);
     this.request.signal.addEventListener("abort", release);
     if (this.request.signal.aborted) release();
     return release;
@@ -116,7 +117,7 @@ export class McpRequest {
   }
 
   private scope(active: readonly string[]): RequestScope {
-    return new RequestScope(this.hub.engine, { active, activate: () => {} }, this.audience, {});
+    return this.hub.engine.scopeFor(new SessionGrants(active), this.audience);
   }
 }
 

@@ -13,7 +13,9 @@ export async function serveModern(mcp: McpRequest, body: unknown): Promise<Respo
         instructions,
         definitions: (context) => mcp.definitions(context),
         call: (params, context) =>
-          mcp.hub.calls.serve(mcp.subject, mcp.sessionOf(params), context, (options) => mcp.call(params, options)),
+          mcp.hub.calls.serve({ subject: mcp.subject, session: mcp.sessionOf(params) }, context, (options) =>
+            mcp.call(params, options),
+          ),
       }),
     { legacy: "reject" },
   );

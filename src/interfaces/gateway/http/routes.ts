@@ -71,7 +71,7 @@ async function checkReady({ admission, engine, registry }: Hub): Promise<void> {
 async function serveMcp(hub: Hub, c: Context<Env>): Promise<Response> {
   const mcp = new McpRequest(hub, c.req.raw, c.get("caller"));
   // JSON may spell a script in more bytes than it has characters.
-  const maxBytes = 2 * hub.engine.limits.scriptSize + 1024 * 1024;
+  const maxBytes = 2 * hub.engine.config.limits.scriptSize + 1024 * 1024;
   const body = c.req.method === "POST" ? parseJson(await readBody(c.env.incoming, maxBytes)) : undefined;
   if (isObject(body)) c.set("rpc", { id: body.id, method: body.method });
   return (await isLegacyRequest(c.req.raw, body)) ? serveLegacy(mcp, body) : serveModern(mcp, body);
@@ -86,7 +86,8 @@ function parseJson(body: Buffer): unknown {
 }
 
 function serveFiles({ engine, admission }: Hub, c: Context<Env>): Promise<Response> {
-  const { storage, limits } = engine;
+  const { storage } = engine;
+  const { limits } = engine.config;
   if (!storage?.DurableFiles) throw new Refusal(404, "no workspace is stored. Set bashOptions.allowDataPersistence.");
   const subject = c.get("caller")?.subject;
   if (c.req.method !== "DELETE") admission.checkMemory();

@@ -9,7 +9,7 @@ import { withLine } from "../../../tools/protocol/results.js";
 import type { ToolResult } from "../../../tools/protocol/source.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Engine } from "../../library/engine.js";
-import { type HostOptions, windDownMs } from "../../library/run.js";
+import { type HostOptions, windDownMs } from "../../library/request.js";
 import { ShellSession } from "../../library/session.js";
 import { slowSave } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
@@ -88,8 +88,8 @@ export class Conversations {
     const started = now();
     const { given, id, turn } = await this.enter(name, options);
     const { session } = turn;
-    const { active } = session.workspace;
-    const line = name ? undefined : handleLine(given.text, this.parts.engine.maxOutputChars);
+    const active = session.workspace.grants.skills;
+    const line = name ? undefined : handleLine(given.text, this.parts.engine.config.maxOutputChars);
     const reservedChars = line ? line.length + 1 : 0;
     let result: ToolResult;
     let unsaved: string | undefined;
@@ -98,7 +98,7 @@ export class Conversations {
     } finally {
       unsaved = await this.leave(turn, started);
     }
-    if (active !== session.workspace.active) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
+    if (active !== session.workspace.grants.skills) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
     if (!name) result = { ...withLine(result, line), _meta: { "mcpsh/session": given.text } };
     return unsaved === undefined ? result : { ...withLine(result, unsavedLine(unsaved)), isError: true };
   }
@@ -113,7 +113,7 @@ export class Conversations {
     { caller, signal }: HostOptions,
   ): Promise<{ given: SessionName; id: string; turn: Turn }> {
     const { engine, registry, relay } = this.parts;
-    const wait = new Budget(engine.timeoutMs - windDownMs(engine.timeoutMs));
+    const wait = new Budget(engine.config.timeoutMs - windDownMs(engine.config.timeoutMs));
     const cancel = (): void => wait.stop(new Stop("cancelled"));
     signal?.addEventListener("abort", cancel);
     try {
@@ -135,7 +135,7 @@ export class Conversations {
 
   /** Gives the cause if the session is not saved. The answer is due by `timeoutMs`, whatever the store does. */
   private leave(turn: Turn, started: number): Promise<string | undefined> {
-    const { timeoutMs } = this.parts.engine;
+    const { timeoutMs } = this.parts.engine.config;
     const marginMs = windDownMs(timeoutMs) / 8;
     const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);
     return pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);

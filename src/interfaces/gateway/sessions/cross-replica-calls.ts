@@ -1,112 +1,89 @@
-import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
-import { idOf } from "../../../bash/text/ids.js";
+import type { ServerContext } from "@modelcontextprotocol/server";
 import { errorResult } from "../../../tools/protocol/results.js";
-import type { ToolResult } from "../../../tools/protocol/source.js";
-import { ParkedCalls, type StartCall } from "../parked-calls.js";
+import type { Progress } from "../../../tools/protocol/source.js";
+import { type ClientRequest, clientRequestOf } from "../client-link.js";
+import {
+  type CallOwner,
+  type CallReply,
+  lostCall,
+  ParkedCalls,
+  type Resumption,
+  resumptionIn,
+  type StartCall,
+} from "../parked-calls.js";
 import type { SessionNews } from "./conversations.js";
 import type { Relay } from "./relay.js";
 
-type Request = ServerContext["mcpReq"];
-type Reply = ToolResult | InputRequiredResult;
+/** An answer on its way to the replica that has the call. `exchange` is the topic for what follows. */
+type Forwarded = Resumption & { exchange: string };
 
-/** A client's answer, on its way to the replica that has the call. */
-interface Resumption extends Pick<Request, "_meta" | "inputResponses"> {
-  /** The topic for what follows. */
-  exchange: string;
-}
+type ExchangeStep = { alive: true } | { progress: Progress } | { reply: CallReply } | { cancel: true };
 
-type Step = { alive: true } | { notification: Parameters<Request["notify"]>[0] } | { reply: Reply } | { cancel: true };
-
+const answersTopic = "answers";
 const heartbeatMs = 1000;
 const silenceMs = 4000;
-/** Longer than `ParkedCalls` keeps a result. */
-const afterEndMs = 11 * 60_000;
 
-/** `ParkedCalls` for many callers and replicas. A run stays where it began, and the answer to its question finds it. */
+/** `ParkedCalls` over several replicas. A run stays where it began, and an answer that arrives elsewhere is forwarded. */
 export class CrossReplicaCalls {
+  private readonly parked = new ParkedCalls();
   private readonly relay: Relay;
 
   constructor(relay: Relay) {
     this.relay = relay;
+    relay.subscribe<Forwarded>(answersTopic, (answer) => void this.takeForwarded(answer));
   }
 
-  /** `session` is the id of the call's session, if it names one. */
-  serve(
-    subject: string | undefined,
-    session: string | undefined,
-    context: ServerContext,
-    start: StartCall,
-  ): Promise<Reply> {
-    const token = context.mcpReq.requestState<string>();
-    if (token !== undefined) return this.resume(topicOf(subject, token), context.mcpReq);
-    let ended: Promise<unknown> = Promise.resolve();
-    const parked = new ParkedCalls();
-    const startNoting: StartCall = (options) => {
-      const result = start(options);
-      const onNews = (news: SessionNews): unknown => "callWaiting" in news && parked.cancelAbandoned();
-      ended = result.catch(() => {}).finally(session ? this.relay.subscribe(session, onNews) : undefined);
-      return result;
-    };
-    const follow = async (request: ServerContext): Promise<Reply> => {
-      const reply = await parked.serve(request, startNoting);
-      if (typeof reply.requestState === "string") this.awaitAnswer(subject, reply.requestState, follow, ended);
-      return reply;
-    };
-    return follow(context);
+  serve(owner: CallOwner, context: ServerContext, start: StartCall): Promise<CallReply> {
+    const resumption = resumptionIn(context, owner.subject);
+    if (resumption) {
+      const request = clientRequestOf(context);
+      return this.parked.resume(resumption, request) ?? this.forward(resumption, request);
+    }
+    const { session } = owner;
+    const onNews = (news: SessionNews): unknown => "callWaiting" in news && this.parked.cancelAbandoned(session);
+    const stopListening = session ? this.relay.subscribe(session, onNews) : undefined;
+    return this.parked.start(context, (options) => start(options).finally(stopListening), owner);
   }
 
-  /** On the replica that has the call. */
-  private awaitAnswer(
-    subject: string | undefined,
-    token: string,
-    follow: (request: ServerContext) => Promise<Reply>,
-    ended: Promise<unknown>,
-  ): void {
-    const { relay } = this;
-    let isAnswered = false;
-    const forget = relay.subscribe<Resumption>(topicOf(subject, token), async ({ exchange, ...answer }) => {
-      isAnswered = true;
-      forget();
-      const cancellation = new AbortController();
-      const stopListening = relay.subscribe<Step>(exchange, (step) => "cancel" in step && cancellation.abort());
-      const heartbeat = setInterval(() => relay.publish<Step>(exchange, { alive: true }), heartbeatMs);
-      const notify: Request["notify"] = async (notification) => relay.publish<Step>(exchange, { notification });
-      const mcpReq = { ...answer, signal: cancellation.signal, notify, requestState: () => token };
-      const reply = await follow({ mcpReq } as ServerContext).catch(() => errorResult(lostCall));
-      clearInterval(heartbeat);
-      stopListening();
-      relay.publish<Step>(exchange, { reply });
+  private async takeForwarded({ exchange, ...resumption }: Forwarded): Promise<void> {
+    const tell = (step: ExchangeStep): void => this.relay.publish(exchange, step);
+    const cancellation = new AbortController();
+    const replying = this.parked.resume(resumption, {
+      signal: cancellation.signal,
+      progress: (progress) => tell({ progress }),
     });
-    void ended.then(() => isAnswered || setTimeout(forget, afterEndMs).unref());
+    if (!replying) return;
+    const stopListening = this.relay.subscribe<ExchangeStep>(
+      exchange,
+      (step) => "cancel" in step && cancellation.abort(),
+    );
+    const heartbeat = setInterval(() => tell({ alive: true }), heartbeatMs);
+    const reply = await replying.catch(() => errorResult(lostCall));
+    clearInterval(heartbeat);
+    stopListening();
+    tell({ reply });
   }
 
-  /** On the replica that got the answer, which may be the same. */
-  private resume(topic: string, { _meta, inputResponses, signal, notify }: Request): Promise<Reply> {
+  private async forward(resumption: Resumption, { signal, progress }: ClientRequest): Promise<CallReply> {
     const { relay } = this;
+    if (!relay.forward) return errorResult(lostCall);
     const exchange = crypto.randomUUID();
     return new Promise((resolve) => {
-      const finish = (reply: Reply): void => {
+      const finish = (reply: CallReply): void => {
         stopListening();
         clearTimeout(silence);
         signal.removeEventListener("abort", cancel);
         resolve(reply);
       };
-      const cancel = (): void => relay.publish<Step>(exchange, { cancel: true });
+      const cancel = (): void => relay.publish<ExchangeStep>(exchange, { cancel: true });
       const silence = setTimeout(() => finish(errorResult(lostCall)), silenceMs);
-      const stopListening = relay.subscribe<Step>(exchange, (step) => {
+      const stopListening = relay.subscribe<ExchangeStep>(exchange, (step) => {
         silence.refresh();
         if ("reply" in step) finish(step.reply);
-        else if ("notification" in step) notify(step.notification).catch(() => {});
+        else if ("progress" in step) progress?.(step.progress);
       });
       signal.addEventListener("abort", cancel);
-      relay.publish<Resumption>(topic, { exchange, _meta, inputResponses });
+      relay.publish<Forwarded>(answersTopic, { ...resumption, exchange });
     });
   }
-}
-
-const lostCall =
-  "This answer is for a call that is over or was lost. Nothing was run again: check what it did before repeating it.";
-
-function topicOf(subject: string | undefined, token: string): string {
-  return idOf("question", subject ?? null, token);
 }

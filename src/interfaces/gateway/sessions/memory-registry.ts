@@ -41,7 +41,7 @@ export class MemoryRegistry implements Registry {
     const held = this.all.get(id);
     if (!held) return undefined;
     held.usedAt = Date.now();
-    return { capabilities: held.capabilities, skills: held.session?.workspace.active ?? [] };
+    return { capabilities: held.capabilities, skills: held.session?.workspace.grants.skills ?? [] };
   }
 
   async enter(id: string, wait: Budget, isReturn: boolean): Promise<Turn | undefined> {

@@ -144,7 +144,7 @@ export class PostgresRegistry implements Registry {
         `update mcpsh_sessions set queue = queue[2:], used_at = now(), revision = revision + 1,
            state = coalesce($3, state), skills = $4
          where id = $1 and queue[1] = $2 returning revision`,
-        ...[id, ticket, state, JSON.stringify(copy.session.workspace.active)],
+        ...[id, ticket, state, JSON.stringify(copy.session.workspace.grants.skills)],
       );
       if (!row) {
         // Saving has brought back the files of a session that ended meanwhile.

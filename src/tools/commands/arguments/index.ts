@@ -2,7 +2,7 @@ import type { Context } from "../../../bash/command/context.js";
 import { UsageError } from "../../../bash/runtime/errors.js";
 import { after, each, type Maybe } from "../../../bash/runtime/maybe.js";
 import { type JsonObject, pointerKeys, setOwn } from "../../../bash/text/json.js";
-import type { CatalogTool } from "../../policy/access.js";
+import type { CatalogTool } from "../../catalog/names.js";
 import type { Violation } from "../schema/checker.js";
 import { choicesOf, type Shape, shapeOf } from "../schema/shape.js";
 import { validate } from "../schema/validate.js";

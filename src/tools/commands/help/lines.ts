@@ -1,5 +1,5 @@
 import { clip, firstSentence } from "../../../bash/text/prose.js";
-import type { CatalogTool } from "../../policy/access.js";
+import type { CatalogTool } from "../../catalog/names.js";
 import { flagFor } from "../arguments/names.js";
 import { outline, typeText } from "../schema/notation.js";
 import { type Shape, shapeOf } from "../schema/shape.js";

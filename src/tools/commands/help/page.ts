@@ -5,7 +5,7 @@ import { isObject } from "../../../bash/text/json.js";
 import { abridge, cleanText, clip, oneLine, withoutLinks } from "../../../bash/text/prose.js";
 import { quoteIfNeeded, singleQuote } from "../../../bash/text/quote.js";
 import { preview } from "../../../bash/text/text.js";
-import type { CatalogTool } from "../../policy/access.js";
+import type { CatalogTool } from "../../catalog/names.js";
 import type { ToolDefinition } from "../../protocol/source.js";
 import { flagFor, propertiesSpelt } from "../arguments/names.js";
 import { alternativeSets } from "../arguments/violations.js";

@@ -77,7 +77,7 @@ french spanish german japanese chinese: language translate
 study arxiv journal preprint: paper research
 lawyer contract statute: law legal
 plus minus multiply divide: sum calculate
-rights privilege: permission access role
+rights privilege: permission context role
 admin owner: role
 someone somebody everyone teammate: user member
 switch: context select change

@@ -1,6 +1,6 @@
 import type { Budget } from "../../../bash/runtime/budget.js";
 import { after, type Maybe } from "../../../bash/runtime/maybe.js";
-import type { CatalogTool } from "../../policy/access.js";
+import type { CatalogTool } from "../../catalog/names.js";
 import { rankTools } from "./rank.js";
 import { buildIndex, type TermIndex } from "./term-index.js";
 

@@ -81,7 +81,7 @@ news headline
 weather forecast
 tag label
 comment note remark
-permission access role share
+permission context role share
 statistics stats metric analytics
 environment env
 application app

@@ -1,5 +1,5 @@
 import type { Budget } from "../../../bash/runtime/budget.js";
-import type { CatalogTool } from "../../policy/access.js";
+import type { CatalogTool } from "../../catalog/names.js";
 import { type Intent, intentOf } from "./intent.js";
 import { termsOf } from "./words.js";
 

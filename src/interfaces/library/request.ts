@@ -1,0 +1,69 @@
+import { Stop } from "../../bash/runtime/errors.js";
+import { atMost } from "../../bash/runtime/waiting.js";
+import type { Callbacks } from "../../tools/policy/control.js";
+import type { Engine } from "./engine.js";
+import type { Run } from "./run.js";
+import type { CallOptions } from "./types.js";
+
+export interface HostOptions extends CallOptions {
+  /** How long the call has waited before reaching its session. */
+  spentMs?: number;
+  /** The part of `maxOutputChars` that the host needs for a line of its own. */
+  reservedChars?: number;
+  /** One of the people that a caller serves. Each has a stored workspace of their own. */
+  endUser?: string;
+}
+
+/** The part of `timeoutMs` that is kept for unwinding and answering, since the caller's own clock is running too. */
+export function windDownMs(timeoutMs: number): number {
+  return Math.min(1000, timeoutMs / 10);
+}
+
+/** Someone waiting for an answer: by when they need it, how long it may be, and how to reach them meanwhile. */
+export class ShellRequest {
+  readonly timeLeftMs: number;
+  readonly windDownMs: number;
+  readonly maxOutputChars: number;
+  readonly callbacks: Callbacks;
+  readonly endUser: string | undefined;
+  private readonly signal: AbortSignal | undefined;
+
+  constructor({ config, handlers, closed }: Engine, options: HostOptions) {
+    if (closed) throw new Error("the shell is closed");
+    this.windDownMs = windDownMs(config.timeoutMs);
+    this.timeLeftMs = config.timeoutMs - this.windDownMs - (options.spentMs ?? 0);
+    this.maxOutputChars = config.maxOutputChars - (options.reservedChars ?? 0);
+    this.endUser = options.endUser;
+    this.signal = options.signal;
+    this.callbacks = {
+      onApproval: options.onApproval ?? handlers.onApproval,
+      onQuestion: options.onQuestion ?? handlers.onQuestion,
+      onProgress: options.onProgress ?? handlers.onProgress,
+    };
+  }
+
+  /**
+   * Starts the run's work and waits for it. Cancelling the request cancels the run. The answer is due whether or not
+   * a stopped run has unwound, so the result may be the `Stop`.
+   */
+  async follow<T>({ budget }: Run, start: () => Promise<T>, hasStarted = (): boolean => true): Promise<T | Stop> {
+    const cancel = (): void => budget.stop(new Stop("cancelled"));
+    this.signal?.addEventListener("abort", cancel);
+    if (this.signal?.aborted) cancel();
+    const work = start();
+    try {
+      return await budget.race(work);
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      let result: T | Stop = error;
+      if (hasStarted())
+        await atMost(
+          this.windDownMs / 2,
+          work.then((unwound) => (result = unwound)),
+        );
+      return result;
+    } finally {
+      this.signal?.removeEventListener("abort", cancel);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The commands for finding things. */
+export const discoveryCommandNames: readonly string[] = ["help", "search", "resources", "prompts"];

@@ -1,0 +1,44 @@
+import type { Attachment } from "../protocol/source.js";
+import type { CallRecord } from "./call-record.js";
+import type { CallHook, Trail } from "./control.js";
+import type { PromptQueue } from "./prompt-queue.js";
+import type { RequestScope } from "./request-scope.js";
+
+const maxAttachments = 20;
+/** In base64. An SDK client drops a stdio connection at a message of 10 MiB. */
+const maxAttachedChars = 8 * 1024 * 1024;
+
+export interface GateSettings {
+  readonly hooks: readonly CallHook[];
+  readonly trail: Trail | undefined;
+  /** Tells the operator. */
+  warn(message: string): void;
+  readonly includeArguments: boolean;
+  readonly maxCallsPerRun: number;
+  /** For each source, over all sessions. */
+  readonly maxConcurrentCalls: number;
+}
+
+/** What a tool call needs from the run that makes it, and where it leaves what the reader must be told. */
+export interface CallContext {
+  readonly scope: RequestScope;
+  readonly settings: GateSettings;
+  readonly prompts: PromptQueue;
+  readonly record: CallRecord;
+  /** Help pages and listings fold to fit this. */
+  readonly maxOutputChars: number;
+  /** Lines for the reader, after the output. */
+  readonly notices: Set<string>;
+  readonly attachments: Attachment[];
+}
+
+export function notify({ notices }: CallContext, message: string): void {
+  notices.add(`mcpsh: ${message}`);
+}
+
+export function attach(context: CallContext, attachment: Attachment): void {
+  const { attachments } = context;
+  const size = attachments.reduce((total, { data }) => total + data.length, attachment.data.length);
+  if (attachments.length < maxAttachments && size <= maxAttachedChars) attachments.push(attachment);
+  else notify(context, `a call attaches at most ${maxAttachments} files and 6 MB; the others are only saved`);
+}

@@ -1,0 +1,63 @@
+import type { Budget } from "../../bash/runtime/budget.js";
+import { ShellError } from "../../bash/runtime/errors.js";
+import { after, type Maybe } from "../../bash/runtime/maybe.js";
+import { shortList } from "../../bash/text/prose.js";
+import { foldName, type NamedTool, prefixOf } from "../catalog/names.js";
+import type { Refusal } from "../catalog/rules.js";
+import { type Source, SourceError } from "../protocol/source.js";
+import type { CallContext } from "./call-context.js";
+import { recordDenial } from "./gate.js";
+import { hidden, unavailable } from "./refusals.js";
+
+/** The command that a full or short name means. It waits for the sources that could hold it. */
+export function resolveCommand(context: CallContext, name: string, budget: Budget): Maybe<NamedTool | undefined> {
+  return after(findTool(context, name, budget, true), (tool) => {
+    if (!tool || !context.scope.view().direct.has(tool)) return tool;
+    const hint = `Nothing was run. Call the function ${tool.name}, outside the shell.`;
+    throw new ShellError("this tool is not a command", { exitCode: 127, hint });
+  });
+}
+
+/** The visible tool of this name, be it a command or a direct function. */
+export function findTool(
+  context: CallContext,
+  name: string,
+  budget: Budget,
+  allowShort = false,
+): Maybe<NamedTool | undefined> {
+  const view = context.scope.view();
+  const folded = foldName(name);
+  const owns = (source: Source): boolean => source.prefixTools && folded.startsWith(foldName(prefixOf(source)));
+  const owners = view.admitted.filter(owns);
+  // A full name waits for its own source alone. A short one is safe only once every source has spoken.
+  const isFull = owners.length > 0 || view.named(name) !== undefined;
+  const awaited = isFull ? owners : view.admitted.filter((source) => source.status.state === "starting");
+  return after(context.scope.listed(budget, awaited), () => {
+    const tool = choose(context, name, budget, allowShort);
+    if (tool) return tool;
+    for (const source of view.sources.filter(owns)) {
+      const { status } = source;
+      if (status.state !== "failed") continue;
+      throw unavailable(source, new SourceError(status.cause, { sent: false, fix: status.fix }));
+    }
+    return undefined;
+  });
+}
+
+function choose(context: CallContext, name: string, budget: Budget, allowShort: boolean): NamedTool | undefined {
+  const view = context.scope.view();
+  const exact = view.named(name);
+  const matches = exact ? [exact] : allowShort ? view.spelled(name) : [];
+  const visible = matches.filter((tool) => !view.refusalOf(tool));
+  if (visible.length > 1) {
+    const hint = `Nothing was run. Use one of: ${shortList(visible.map((tool) => tool.name))}`;
+    throw new ShellError("several tools have this name", { exitCode: 127, hint });
+  }
+  const [tool] = matches;
+  if (visible.length > 0 || !tool) return visible[0];
+  recordDenial(context, tool, budget);
+  const refusal = view.refusalOf(tool) as Refusal;
+  // Outside its sources and scopes, a caller cannot even learn that a tool exists.
+  if (refusal === "narrowed" || refusal === "scope") return undefined;
+  throw hidden(tool, refusal, context.scope.rules);
+}
