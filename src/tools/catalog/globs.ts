@@ -2,17 +2,58 @@ import { preview } from "../../bash/text/text.js";
 import type { Source, ToolDefinition } from "../protocol/source.js";
 import { type NamedTool, prefixOf, wordOf } from "./names.js";
 
-/** Stands for every tool that may destroy something. */
-const destructive = "@destructive";
-
 /** Matching time grows with a name's length to the power of this. */
 const maxStars = 5;
 
-export function mayDestroy({ annotations }: ToolDefinition): boolean {
-  return annotations?.readOnlyHint !== true && annotations?.destructiveHint !== false;
+function mayWrite({ annotations }: ToolDefinition): boolean {
+  return annotations?.readOnlyHint !== true;
 }
 
-/** A pattern for tool names, in which only `*` and `?` are special. */
+export function mayDestroy(tool: ToolDefinition): boolean {
+  return mayWrite(tool) && tool.annotations?.destructiveHint !== false;
+}
+
+/** Patterns that stand for tools by what they may do. A tool that declares nothing may do anything. */
+const classes = new Map<string, (tool: ToolDefinition) => boolean>([
+  ["@write", mayWrite],
+  ["@destructive", mayDestroy],
+  ["@openWorld", (tool) => mayWrite(tool) && tool.annotations?.openWorldHint !== false],
+]);
+
+export function isClass(pattern: string): boolean {
+  return classes.has(pattern);
+}
+
+/** A name as MCP clients give it to a model, which is how their rules spell it: `admin.drop` is `admin_drop`. */
+export function clientSpelling(name: string): string {
+  return name.replace(/[^\w-]/g, "_");
+}
+
+/** Greater for a narrower pattern: `*`, then a class, then by the characters spelt out, and last a whole name. */
+export function specificity(pattern: string): number {
+  if (isClass(pattern)) return 0.5;
+  return /[*?]/.test(pattern) ? pattern.replace(/[*?]/g, "").length : Number.POSITIVE_INFINITY;
+}
+
+/** The one dialect for tool names, in which only `*` and `?` are special. It tests names that are already words. */
+async function compileGlob(pattern: string): Promise<{ glob: string; isMatch(word: string): boolean }> {
+  // Spelled as names are, a pattern has none of micromatch's other syntax left.
+  const glob = pattern.replace(/[^*?]+/g, wordOf).replace(/\*+/g, "*");
+  if (!/[*?]/.test(glob)) return { glob, isMatch: (word) => word === glob };
+  if (glob.split("*").length > maxStars + 1) {
+    throw new Error(`the pattern ${preview(pattern)} has more than ${maxStars} stars. Write it as simpler patterns.`);
+  }
+  const { default: micromatch } = await import("micromatch");
+  return { glob, isMatch: micromatch.matcher(glob, { dot: true }) };
+}
+
+/** Tests the names that a server itself gives its tools. */
+export async function compileOwnNames(patterns: readonly string[]): Promise<(name: string) => boolean> {
+  const globs = await Promise.all(patterns.map(compileGlob));
+  return (name) => globs.some(({ isMatch }) => isMatch(wordOf(name)) || isMatch(clientSpelling(name)));
+}
+
+/** A pattern for full names. */
 export interface ToolGlob {
   readonly pattern: string;
   matches(tool: NamedTool): boolean;
@@ -20,25 +61,23 @@ export interface ToolGlob {
   reaches(source: Source): boolean;
 }
 
-export async function compileGlobs(patterns: readonly string[] = []): Promise<ToolGlob[]> {
-  if (patterns.length === 0) return [];
-  const { default: micromatch } = await import("micromatch");
-  return patterns.map((pattern) => {
-    if (pattern === destructive)
-      return { pattern, matches: (tool) => mayDestroy(tool.definition), reaches: () => true };
-    // Spelled as names are, a pattern has none of micromatch's other syntax left.
-    const glob = pattern.replace(/[^*?]+/g, wordOf).replace(/\*+/g, "*");
-    if (glob.split("*").length > maxStars + 1) {
-      throw new Error(`the pattern ${preview(pattern)} has more than ${maxStars} stars. Write it as simpler patterns.`);
-    }
-    const isMatch = micromatch.matcher(glob, { dot: true });
+/** With `exactly`, a pattern does not also match a tool's `clientSpelling`. */
+export function compileGlobs(patterns: readonly string[] = [], { exactly = false } = {}): Promise<ToolGlob[]> {
+  const compile = async (pattern: string): Promise<ToolGlob> => {
+    const isMember = classes.get(pattern);
+    if (isMember) return { pattern, matches: (tool) => isMember(tool.definition), reaches: () => true };
+    const { glob, isMatch } = await compileGlob(pattern);
     const start = glob.replace(/[*?].*/, "");
     return {
       pattern,
-      matches: ({ name, plainName }) => isMatch(name) || (plainName !== name && isMatch(plainName)),
+      matches: ({ name, plainName, source, definition }) =>
+        isMatch(name) ||
+        (plainName !== name && isMatch(plainName)) ||
+        (!exactly && /[^\w-]/.test(definition.name) && isMatch(prefixOf(source) + clientSpelling(definition.name))),
       reaches: (source) => start.startsWith(prefixOf(source)) || (start !== glob && prefixOf(source).startsWith(start)),
     };
-  });
+  };
+  return Promise.all(patterns.map(compile));
 }
 
 export function matchesAny(globs: readonly ToolGlob[], tool: NamedTool): boolean {

@@ -1,18 +1,27 @@
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import type { Secrets } from "./secrets.js";
-import type { ServerConfig } from "./server-config.js";
-import { expand, readNamedFile } from "./variables.js";
+import type { ServerConfig, StdioServer } from "./server-config.js";
+import { expand, type OnValue, readNamedFile, withHome } from "./variables.js";
+
+function resolveProgram({ env, envFile, ...server }: StdioServer, onValue: OnValue): StdioServer {
+  const own = { ...(envFile && parse(readNamedFile(expand(envFile, onValue)))), ...expand(env, onValue) };
+  const { command, args, cwd, ...rest } = expand(server, onValue, own);
+  const inherited = Object.entries(process.env).filter(([name]) => rest.inheritEnv?.includes(name));
+  return {
+    ...rest,
+    command: withHome(command),
+    args: args?.map(withHome),
+    cwd: cwd && withHome(cwd),
+    env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...own },
+  };
+}
 
 /** The server's config with its variables and its whole environment filled in. Their values join `secrets`. */
 export function resolveServer(server: ServerConfig, secrets: Secrets): ServerConfig {
   if (!("command" in server || "url" in server)) return server;
-  const resolved = expand({ ...server, description: undefined }, (name, value) => secrets.add(name, value));
-  if ("command" in resolved) {
-    const { env, envFile, inheritEnv = [] } = resolved;
-    const inherited = Object.entries(process.env).filter(([name]) => inheritEnv.includes(name));
-    const fromFile = envFile ? parseEnv(readNamedFile(envFile)) : {};
-    resolved.env = { ...Object.fromEntries(inherited), ...fromFile, ...env } as Record<string, string>;
-  }
+  const onValue: OnValue = (name, value) => secrets.add(name, value);
+  const settings = { ...server, description: undefined };
+  const resolved = "command" in settings ? resolveProgram(settings, onValue) : expand(settings, onValue);
   secrets.addServer(resolved);
   return resolved;
 }

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { compileOwnNames } from "../catalog/globs.js";
 import { readPages } from "../protocol/pages.js";
 import type { ToolDefinition } from "../protocol/source.js";
 
@@ -25,15 +26,18 @@ export async function listTools(getPage: (params: JsonObject) => Promise<JsonObj
   return { tools: entries.map(repairTool), ...rest };
 }
 
-/** Applies a source's own `includeTools` and `excludeTools`. */
+/** Some tools are only for a server's own user interface to call. */
+function isForModel({ _meta }: ToolDefinition): boolean {
+  const visibility = (_meta as { ui?: { visibility?: unknown } } | undefined)?.ui?.visibility;
+  return !Array.isArray(visibility) || visibility.includes("model");
+}
+
+/** The tools that are meant for a model and pass the source's own `includeTools` and `excludeTools`. */
 export async function selectTools(
   tools: ToolDefinition[],
   include: string[] | undefined,
   exclude: string[] = [],
 ): Promise<ToolDefinition[]> {
-  if (!include && exclude.length === 0) return tools;
-  const { default: micromatch } = await import("micromatch");
-  const matches = (name: string, patterns: string[]): boolean =>
-    patterns.includes(name) || micromatch.isMatch(name, patterns, { bash: true, dot: true, nonegate: true });
-  return tools.filter(({ name }) => (!include || matches(name, include)) && !matches(name, exclude));
+  const [isIncluded, isExcluded] = await Promise.all([include && compileOwnNames(include), compileOwnNames(exclude)]);
+  return tools.filter((tool) => isForModel(tool) && (isIncluded?.(tool.name) ?? true) && !isExcluded(tool.name));
 }
