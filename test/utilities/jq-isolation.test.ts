@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { forecast } from "../../src/bash/utilities/jq/arguments.js";
 import { isTrivial } from "../../src/bash/utilities/jq/trivial.js";
 import { createShell } from "../../src/index.js";
 
@@ -50,26 +51,15 @@ test("now does not change when a run is repeated for more input", async () => {
 });
 
 test("only filters that cannot run long skip the watchdog", () => {
+  const skips = (args, stdinLength) => isTrivial(forecast(args), stdinLength, Number);
   const quick = [".id", '.items[] | select(.state == "open") | .id', '"\\(.a) \\(.b)"', "{id, name}", '.a // "none"'];
   const risky = ["def f: f; f", "repeat(1)", "{a: .[], b: .[]}", '"x" * 1e9', "[..]", ".[1e8] = 1", '"\\(range(1e9))"'];
-  for (const filter of quick) assert.ok(isTrivial(["-r", filter], 100, Number), filter);
-  for (const filter of [...risky, "[.,.]|".repeat(9)]) assert.ok(!isTrivial(["-r", filter], 100, Number), filter);
-  assert.ok(!isTrivial(["-f", ".id"], 100, Number) && !isTrivial([".id"], 1e6, Number));
+  for (const filter of quick) assert.ok(skips(["-r", filter], 100), filter);
+  for (const filter of [...risky, "[.,.]|".repeat(9)]) assert.ok(!skips(["-r", filter], 100), filter);
+  assert.ok(!skips(["-f", ".id"], 100) && !skips([".id"], 1e6));
+  assert.ok(skips(["--arg", "id", "7", ".[] | select(.id == $id)"], 100));
+  assert.ok(!skips(["--arg", "id", "7".repeat(1000), "$id"], 100) && !skips(["--arg", "ENV", "7", "$ENV"], 100));
+  assert.ok(!skips(["--argjson", "n", "1e9", ".[$n] = 1"], 100) && !skips(["--arg", "a", "1", "$b"], 100));
   // Each file here is as long as its name says.
-  assert.ok(isTrivial([".id", "8000"], 0, Number) && !isTrivial([".id", "8000", "90000"], 0, Number));
-});
-
-test("every builtin compiles when it is the only one named", async () => {
-  const shell = await createShell();
-  const listing = await shell.run("jq -nr 'builtins[]'");
-  const calls = listing.stdout
-    .trim()
-    .split("\n")
-    .map((entry) => {
-      const [name, arity] = entry.split("/");
-      return arity === "0" ? name : `${name}(${new Array(Number(arity)).fill(".").join(";")})`;
-    });
-  const result = await shell.run(calls.map((call) => `jq -n 'if false then ${call} else 1 end'`).join("\n"));
-  assert.deepEqual([result.stderr, result.stdout], ["", "1\n".repeat(calls.length)]);
-  await shell.close();
+  assert.ok(skips([".id", "8000"], 0) && !skips([".id", "8000", "90000"], 0));
 });

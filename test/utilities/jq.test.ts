@@ -156,3 +156,32 @@ testCases("syntax that calls a builtin without naming it", [
   ].map(([filter, result]) => ({ script: `echo '{"a":1}' | jq -c '${filter}'`, stdout: `${result}\n` })),
   { script: "echo 'def f: map(. + 1);' > m.jq; jq -nc -L . 'include \"m\"; [1] | f'", stdout: "[2]\n" },
 ]);
+
+testCases("a filter that runs again", [
+  { script: "for i in 1 2; do echo '[1,2,3]' | jq -c 'map(_ * 2)'; done", status: 3, stderr: /_\/0 is not defined/ },
+  {
+    script: "for i in 1 2 3; do jq -nc --arg a $i --argjson b \"[$i]\" 'def f: $b + [$a]; [f, $ARGS]' --args $i; done",
+    stdout: [1, 2, 3].map((i) => `[[${i},"${i}"],{"positional":["${i}"],"named":{"a":"${i}","b":[${i}]}}]\n`).join(""),
+  },
+  {
+    script: 'f=\'[$a, $b]\'; jq -nc --arg a 1 --arg b 2 "$f"; jq -nc --arg b 1 --arg a 2 "$f"; jq -n --arg a 1 "$f"',
+    stdout: '["1","2"]\n["2","1"]\n',
+    status: 3,
+  },
+  { script: "for i in 1 2 1; do X=$i jq -nj '$ENV.X, env.X'; done", stdout: "112211" },
+  { script: "echo 1 > a; echo 2 > b; for f in a b; do jq -j 'input_filename, .' $f; done", stdout: "a1b2" },
+  {
+    script: "for i in 1 2; do echo $i > f; jq -nj --slurpfile s f --rawfile r f '$s[0], $r'; done",
+    stdout: "11\n22\n",
+  },
+  { script: "for i in 1 2; do echo $i > p; jq -nf p; done", stdout: "1\n2\n" },
+  { script: 'for i in 1 2; do echo "def f: $i;" > m.jq; jq -n -L . \'include "m"; f\'; done', stdout: "1\n2\n" },
+  {
+    script:
+      "export HOME=$PWD; n() { jq -n '[5] | add'; }; n; echo 'def add: 6;' > .jq; n; echo 'def add: 7;' > .jq; n; rm .jq; n",
+    stdout: "5\n6\n7\n5\n",
+  },
+  { script: "JQ_COLORS='1;31' jq -nC null; jq -nC null", stdout: "\x1b[1;31mnull\x1b[0m\n\x1b[0;90mnull\x1b[0m\n" },
+  { script: "for i in 1 2; do jq -nc '[1] as $a | $a | .[0] += 1'; done", stdout: "[2]\n[2]\n" },
+  { script: "jq -nc '[range(7) | [., nan]] | sort_by(.[1]) | map(.[0])'", stdout: "[0,1,2,3,4,5,6]\n" },
+]);

@@ -9,23 +9,34 @@ const valueCounts = new Map([
   ["-L", 1],
 ]);
 
-/**
- * What a command line is for. jq reads it by itself, so this is only a forecast: having stdin ready
- * saves a run, and a wrong guess costs one.
- */
-export function forecast(args: readonly string[]): "help" | "stdin" | "other" {
-  let operands = 0;
+export interface CommandLine {
+  purpose: "help" | "stdin" | "other";
+  /** Each option, followed by its values. */
+  options: string[][];
+  /** The filter, and then the files. */
+  operands: string[];
+}
+
+/** jq reads its command line by itself, so this is only a forecast. A wrong one costs time, and changes no answer. */
+export function forecast(args: readonly string[]): CommandLine {
+  const options: string[][] = [];
+  const operands: string[] = [];
   let takesFiles = true;
   let nullInput = false;
   let optionsEnded = false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as string;
-    if (optionsEnded || !/^-[-a-zA-Z]/.test(arg)) operands += takesFiles || operands === 0 ? 1 : 0;
-    else if (arg === "--help" || arg === "-h") return "help";
-    else if (arg === "--") optionsEnded = true;
+    if (optionsEnded || !/^-[-a-zA-Z]/.test(arg)) {
+      if (takesFiles || operands.length === 0) operands.push(arg);
+      continue;
+    }
+    const valueCount = valueCounts.get(arg) ?? 0;
+    options.push(args.slice(index, index + 1 + valueCount));
+    index += valueCount;
+    if (arg === "--help" || arg === "-h") return { purpose: "help", options, operands };
+    if (arg === "--") optionsEnded = true;
     else if (arg === "--args" || arg === "--jsonargs") takesFiles = false;
     else if (/^(-[a-zA-Z]*[nV]|--null-input|--version|--build)/.test(arg)) nullInput = true;
-    else index += valueCounts.get(arg) ?? 0;
   }
-  return nullInput || operands > 1 ? "other" : "stdin";
+  return { purpose: nullInput || operands.length > 1 ? "other" : "stdin", options, operands };
 }

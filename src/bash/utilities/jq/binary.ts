@@ -1,26 +1,55 @@
-import { readFile } from "node:fs/promises";
-import { packageFile } from "../../runtime/package-files.js";
-
 /**
  * What is known about the inside of jq-wasm's jq.wasm. It holds for the pinned version alone:
  * `wasm-objdump -x` and the `wasmImports` table in that package's glue show it for another.
  */
 export const layout = {
-  /** No address is lower than this, and every function pointer is. */
-  staticStart: 1024,
-  /** Everything that C keeps between calls, the allocator's state included, lies below this address. */
-  staticEnd: 400_752,
+  fileSize: 928_824,
+  /** Everything that C changes and keeps between calls, the allocator's state included, lies between these. */
+  variablesStart: 372_408,
+  variablesEnd: 400_752,
   /** The word in which `sbrk` keeps the end of the heap. */
   heapEnd: 395_336,
   /** The text of the builtins that are written in jq. */
   builtins: 30_672,
+  builtinsSize: 9631,
   /** The table of the builtins that are written in C. */
   cFunctions: 40_304,
   cFunctionCount: 136,
-  /** Two unused words, now ours. */
-  builtinsLength: 8,
-  underscore: 12,
+  /** The function pointer with which `sort`, `group_by` and `unique` call `qsort`. */
+  compareItems: 150,
+  /** Unused words, now ours. */
+  keptBuiltinsSize: 8,
+  keptCFunctionCount: 12,
+  hook: 16,
+  reserved: 20,
 } as const;
+
+export const functions = {
+  /** `jv_mem_alloc` */
+  allocate: 36,
+  /** `jv_object` */
+  newObject: 62,
+  /** `jvp_utf8_is_valid` */
+  isValidUtf8: 77,
+  sbrk: 173,
+  /** `jq_compile_args` */
+  compile: 230,
+} as const;
+
+/** The functions whose calls go to the host. */
+export const hooks = [
+  { name: "compile", index: functions.compile, parameters: 3 },
+  { name: "parse", index: 443, parameters: 2 },
+  { name: "qsort", index: 370, parameters: 4 },
+  { name: "strftime", index: 362, parameters: 4 },
+] as const;
+
+type CFunction = (...args: number[]) => number;
+
+export type Hooks = Record<(typeof hooks)[number]["name"], CFunction>;
+
+/** They share the import of `fstatat`, which jq never reaches. */
+export const hookImport = 27;
 
 /** The names of the imports, which the build has shortened. */
 export const importNames = {
@@ -51,7 +80,7 @@ export const importNames = {
   fdstat: "y",
   random: "z",
   lstat: "A",
-  replaced: "B",
+  hook: "B",
   stat: "C",
   fstat: "D",
   abort: "E",
@@ -59,35 +88,16 @@ export const importNames = {
 
 export type Imports = Record<keyof typeof importNames, (...args: never[]) => unknown>;
 
-export interface Exports {
+/** Under the name of each hook is the function that it took the place of. */
+export interface Exports extends Hooks {
+  allocate(size: number): number;
   F: WebAssembly.Memory;
   /** Runs C's constructors, which read the environment. */
   G(): void;
   /** `main` */
   H(argc: number, argv: number): number;
   /** What function pointers point into. */
-  I: { get(pointer: number): (...args: number[]) => number };
+  I: { get(pointer: number): CFunction };
   /** Sets the stack pointer. */
   J(address: number): void;
-}
-
-/** Changes to the binary, in hex, from its end to its start. Those in the code keep their length. */
-const patches: [offset: number, from: string, to: string][] = [
-  // `qsort`, and then `strftime`, pass their four arguments to `replaced`, an `fstatat` that nothing reached.
-  [0x40468, "230041d0016b2204240020044201370308", "2000200120022003101b1a0f0101010101"],
-  [0x3f722, "41c4901828020010ec02", "101b0101010101010101"],
-  // The builtins' length is loaded from `layout.builtinsLength`. An empty file name makes room for that.
-  [0x2ca90, "41f1890141d0ef01419fcb00", "410041d0ef01410828020001"],
-  // The memory's maximum of 256 MB, too little for 50 MB of JSON, becomes 2 GB.
-  [0x4b9, "0506010180028020", "050701018002808002"],
-];
-
-export async function compileJq(): Promise<WebAssembly.Module> {
-  let binary = await readFile(packageFile("jq-wasm/jq.wasm"));
-  for (const [offset, from, to] of patches) {
-    const end = offset + from.length / 2;
-    if (binary.toString("hex", offset, end) !== from) throw new Error("jq-wasm is not the version that we pin");
-    binary = Buffer.concat([binary.subarray(0, offset), Buffer.from(to, "hex"), binary.subarray(end)]);
-  }
-  return WebAssembly.compile(binary);
 }

@@ -1,78 +1,93 @@
 import { layout } from "./binary.js";
 import type { Heap } from "./heap.js";
+import { instructionsOf, sourceAt, symbolsIn } from "./structs.js";
 
-/** Names that the compiler calls for syntax: `..`, `=`, `|=` with its relatives, `"\(x)"` and `@csv`, `break`. */
-const implied: [syntax: RegExp, name: string][] = [
-  [/\.\./, "recurse"],
-  [/(?<![=!<>])=(?!=)/, "_assign"],
-  [/[|+*/%-]=/, "_modify"],
-  [/\\\(|@/, "format"],
-  [/break|label/, "error"],
-];
-
-/** Looking through more than this would take longer than setting up every builtin. */
-const maxScanLength = 20_000;
+/** Looking through more source than this would take longer than setting up every builtin. */
+const maxSourceSize = 4000;
 
 /** An entry of the table of C functions holds a pointer, a name and an arity. */
 const entrySize = 12;
 const nameField = 4;
 
+interface Builtin {
+  name: string;
+  /** Its definition, or its entry in the table. */
+  bytes: Uint8Array;
+}
+
+/** The names that each builtin uses, learnt when jq first parses them all. */
+let uses: Map<string, string[]> | undefined;
+
 /**
- * At each start jq parses the builtins that are written in jq and makes a list of all, which is
- * most of the time of a small call. This leaves it only those that a program can reach.
+ * For each program jq parses all its builtins, and then drops those that the program cannot reach.
+ * That is nine tenths of a small call, so this drops them first. The names come from jq's own parse
+ * trees, and a name keeps all its definitions or none, so every call binds as it would have.
  */
 export class Builtins {
   private readonly heap: Heap;
-  private readonly source: string;
-  private readonly definitions: { name: string; text: string }[];
-  private readonly cFunctions: { name: string; field: number; address: number }[];
-  /** For each builtin, those that it calls. */
-  private readonly calls = new Map<string, string[]>();
+  private readonly definitions: Builtin[];
+  private readonly cFunctions: Builtin[];
+  private readonly names = new Set<string>();
+  private sourceSize = 0;
 
   constructor(heap: Heap) {
     this.heap = heap;
-    this.source = heap.string(layout.builtins);
-    this.definitions = this.source.split(/^(?=def )/m).map((text) => ({
-      name: /\w+(?=[(:])/.exec(text)?.[0] ?? "",
-      text: text.replace(/(^|\s)#.*/g, ""),
-    }));
+    this.definitions = heap
+      .string(layout.builtins)
+      .split(/^(?=def )/m)
+      .map((text) => ({ name: /\w+(?=[(:])/.exec(text)?.[0] ?? "", bytes: Buffer.from(text) }));
     this.cFunctions = Array.from({ length: layout.cFunctionCount }, (_, index) => {
-      const field = layout.cFunctions + index * entrySize + nameField;
-      return { name: heap.string(heap.int(field)), field, address: heap.int(field) };
-    }).filter(({ name }) => !name.startsWith("_"));
-    for (const { name } of [...this.definitions, ...this.cFunctions]) this.calls.set(name, []);
-    for (const { name, text } of this.definitions) this.calls.get(name)?.push(...this.mentionedIn(text));
+      const entry = layout.cFunctions + index * entrySize;
+      return { name: heap.string(heap.int(entry + nameField)), bytes: heap.bytes.slice(entry, entry + entrySize) };
+    });
   }
 
-  /** Keeps those that any word of the text may name, and those that they call. */
-  keepNeededBy(text: string): void {
-    if (text.length > maxScanLength || text.includes("builtins")) {
-      this.keepAll();
+  startProgram(): void {
+    this.names.clear();
+    this.sourceSize = 0;
+  }
+
+  /** Takes note of a parsed text: the program, a module, or last of all the builtins. */
+  parsed(file: number, block: number): void {
+    const { heap, names } = this;
+    const { name, size } = sourceAt(heap, file);
+    if (name === "<builtin>") {
+      uses ??= usesIn(heap, block);
       return;
     }
-    const names = new Set(this.mentionedIn(text));
-    for (const name of names) for (const called of this.calls.get(name) ?? []) names.add(called);
-    let source = "";
-    for (const { name, text } of this.definitions) if (names.has(name)) source += text;
-    this.setSource(source);
-    // jq spends no time on listing a function whose name starts with an underscore.
-    this.heap.setString(layout.underscore, "_");
-    for (const { name, field } of this.cFunctions) if (!names.has(name)) this.heap.setInt(field, layout.underscore);
+    this.sourceSize += size;
+    if (!uses || this.sourceSize > maxSourceSize) names.add("builtins");
+    else for (const symbol of symbolsIn(heap, instructionsOf(heap, block))) names.add(symbol);
+    for (const name of names) for (const used of uses?.get(name) ?? []) names.add(used);
+    // `builtins` lists them all.
+    this.keep(names.has("builtins") ? () => true : ({ name }) => names.has(name));
   }
 
-  keepAll(): void {
-    this.setSource(this.source);
-    for (const { field, address } of this.cFunctions) this.heap.setInt(field, address);
+  private keep(isNeeded: (builtin: Builtin) => boolean): void {
+    const { heap } = this;
+    heap.setInt(layout.keptBuiltinsSize, this.write(layout.builtins, this.definitions.filter(isNeeded)));
+    // jq's loop over the table runs at least once.
+    const cFunctions = this.cFunctions.filter((builtin, index) => index === 0 || isNeeded(builtin));
+    this.write(layout.cFunctions, cFunctions);
+    heap.setInt(layout.keptCFunctionCount, cFunctions.length);
   }
 
-  private setSource(source: string): void {
-    this.heap.setString(layout.builtins, source);
-    this.heap.setInt(layout.builtinsLength, source.length);
+  /** Gives their size. */
+  private write(address: number, builtins: readonly Builtin[]): number {
+    let size = 0;
+    for (const { bytes } of builtins) {
+      this.heap.bytes.set(bytes, address + size);
+      size += bytes.length;
+    }
+    return size;
   }
+}
 
-  private mentionedIn(text: string): string[] {
-    const names = (text.match(/[A-Za-z_]\w*/g) ?? []).filter((word) => this.calls.has(word));
-    for (const [syntax, name] of implied) if (syntax.test(text)) names.push(name);
-    return names;
+function usesIn(heap: Heap, block: number): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const definition of instructionsOf(heap, block)) {
+    const [name = "", ...used] = symbolsIn(heap, [definition]);
+    found.set(name, [...new Set([...(found.get(name) ?? []), ...used])]);
   }
+  return found;
 }

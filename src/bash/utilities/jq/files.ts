@@ -17,6 +17,8 @@ const noBytes = new Uint8Array(0);
 export class Files {
   private readonly cursors: Cursor[] = [];
   private nextDescriptor = 3;
+  /** The paths that `stat` was asked about. */
+  readonly examined: string[] = [];
   private readonly heap: Heap;
   private readonly host: Host;
 
@@ -32,11 +34,20 @@ export class Files {
 
   /** Describes the path, or without one an open file. jq looks at nothing but the type. */
   stat(path: number | undefined, result: number): number {
-    const mode = path === undefined ? fileMode : this.host.stat(this.heap.string(path));
+    let mode = fileMode;
+    if (path !== undefined) {
+      const name = this.heap.string(path);
+      this.examined.push(name);
+      mode = this.host.stat(name);
+    }
     if (mode < 0) return mode;
     this.heap.bytes.fill(0, result, result + statSize);
     this.heap.setInt(result + 4, mode);
     return 0;
+  }
+
+  exists(path: string): boolean {
+    return this.host.stat(path) >= 0;
   }
 
   getcwd(cwd: string, buffer: number, size: number): number {

@@ -6,18 +6,21 @@ const pageSize = 65_536;
 export class Heap {
   bytes: Uint8Array;
   private words: Int32Array;
+  private buffer: Buffer;
   private readonly memory: WebAssembly.Memory;
 
   constructor(memory: WebAssembly.Memory) {
     this.memory = memory;
     this.bytes = new Uint8Array(memory.buffer);
     this.words = new Int32Array(memory.buffer);
+    this.buffer = Buffer.from(memory.buffer);
   }
 
   growTo(size: number): void {
     this.memory.grow(Math.ceil((size - this.bytes.length) / pageSize));
     this.bytes = new Uint8Array(this.memory.buffer);
     this.words = new Int32Array(this.memory.buffer);
+    this.buffer = Buffer.from(this.memory.buffer);
   }
 
   int(address: number): number {
@@ -28,12 +31,20 @@ export class Heap {
     this.words[address >> 2] = value;
   }
 
-  setInts(address: number, values: readonly number[]): void {
+  setInts(address: number, values: ArrayLike<number>): void {
     this.words.set(values, address >> 2);
+  }
+
+  ints(address: number, count: number): Int32Array {
+    return this.words.slice(address >> 2, (address >> 2) + count);
   }
 
   string(address: number): string {
     return fromBytes(this.bytes.subarray(address, this.bytes.indexOf(0, address)));
+  }
+
+  latin1(address: number, length: number): string {
+    return this.buffer.toString("latin1", address, address + length);
   }
 
   /** Gives the address after the closing NUL. */

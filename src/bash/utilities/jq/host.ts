@@ -18,7 +18,7 @@ export interface Host {
   /** A descriptor's chunks in turn, and at the end an empty one. */
   read(descriptor: number, index: number): Uint8Array;
   now(index: number): number;
-  /** Asks to have this many bytes of memory in all. */
+  /** Asks to have this many bytes of heap in all. */
   reserve(size: number): void;
   /** Says that there is new output. If a sink is full, it must be emptied. */
   wrote(full: boolean): void;

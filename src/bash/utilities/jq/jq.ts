@@ -27,7 +27,7 @@ export const jq: Command = {
   summary,
   help: () => helpPage,
   async run(args: readonly string[], io: Context): Promise<number> {
-    if (forecast(args) !== "help") return runJq(args, io);
+    if (forecast(args).purpose !== "help") return runJq(args, io);
     await io.print(helpPage);
     return 0;
   },

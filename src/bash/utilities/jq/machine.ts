@@ -1,17 +1,15 @@
 import { ShellError } from "../../runtime/errors.js";
-import { type Exports, type Imports, importNames, layout } from "./binary.js";
-import { Builtins } from "./builtins.js";
+import { type Exports, type Hooks, hooks, type Imports, importNames, layout } from "./binary.js";
 import { Clock } from "./clock.js";
+import { Compiler } from "./compiler.js";
 import { Files } from "./files.js";
 import { Heap, roomFor } from "./heap.js";
 import { errno, type Host, type Job } from "./host.js";
-import { qsort } from "./qsort.js";
+import { stackEnd } from "./image.js";
 import { Sink } from "./sink.js";
+import { sortItems } from "./sort.js";
 
-/** The stack has room for jq's deepest nesting. The arguments and then the heap follow it. */
-const stackEnd = 24 * 1024 * 1024;
-const firstHeapSize = 8 * 1024 * 1024;
-const growthStep = 32 * 1024 * 1024;
+const firstHeapSize = 2 * 1024 * 1024;
 const maxMemory = 2 ** 31 - 65_536;
 const regularFile = 4;
 
@@ -34,14 +32,13 @@ interface Call {
   clockReadings: number;
 }
 
-/** An instance of the real jq, whose system calls go to a `Host`. Every run starts from the same memory. */
+/** An instance of the real jq, whose system calls go to a `Host`. No run sees what an earlier one did. */
 export class Machine {
   readonly stdout: Sink;
   readonly stderr: Sink;
   private readonly exports: Exports;
   private readonly heap: Heap;
-  private readonly pristine: Uint8Array;
-  private readonly builtins: Builtins;
+  private readonly compiler: Compiler;
   private call!: Call;
 
   constructor(module: WebAssembly.Module, stdout = new Sink(), stderr = new Sink()) {
@@ -51,8 +48,8 @@ export class Machine {
     this.exports = new WebAssembly.Instance(module, { a: Object.fromEntries(imports) }).exports as Exports;
     this.heap = new Heap(this.exports.F);
     this.heap.growTo(stackEnd + firstHeapSize);
-    this.pristine = this.heap.bytes.slice(0, layout.staticEnd);
-    this.builtins = new Builtins(this.heap);
+    this.heap.setInt(layout.heapEnd, stackEnd);
+    this.compiler = new Compiler(this.heap, this.exports);
   }
 
   get memorySize(): number {
@@ -63,18 +60,16 @@ export class Machine {
   run(job: Job, host: Host): number {
     const { heap, exports } = this;
     this.call = { job, host, files: new Files(heap, host), clock: new Clock(heap, job.env), clockReadings: 0 };
-    heap.bytes.set(this.pristine);
-    const args = ["jq", ...job.args];
-    const strings = stackEnd + 4 * (args.length + 1);
-    const heapStart = 16 * Math.ceil((strings + roomFor(args)) / 16);
-    if (heapStart > this.memorySize) this.grow(heapStart);
-    heap.setStrings(stackEnd, strings, args);
-    heap.setInt(layout.heapEnd, heapStart);
-    this.builtins.keepNeededBy(job.args.join("\n"));
+    this.compiler.restoreMemory(job);
+    heap.setInt(layout.reserved, stackEnd + firstHeapSize);
     exports.J(stackEnd);
+    const args = ["jq", ...job.args];
+    const listSize = 4 * (args.length + 1);
+    const list = exports.allocate(listSize + roomFor(args));
+    heap.setStrings(list, list + listSize, args);
     try {
       exports.G();
-      return exports.H(args.length, stackEnd) & 0xff;
+      return exports.H(args.length, list) & 0xff;
     } catch (error) {
       if (error instanceof Exit) return error.code & 0xff;
       throw error;
@@ -82,10 +77,14 @@ export class Machine {
   }
 
   private grow(needed: number): true {
-    if (needed > maxMemory) throw new ShellError("error: out of memory", { exitCode: 5 });
-    const size = Math.min(Math.max(needed, this.memorySize + growthStep), maxMemory);
-    this.call.host.reserve(size);
-    this.heap.growTo(size);
+    if (needed > maxMemory) {
+      const hint = "jq can hold 2 GB. Give it less at a time: one value a line, or --stream.";
+      throw new ShellError("error: out of memory", { exitCode: 5, hint });
+    }
+    const size = Math.min(needed + Math.max(needed >>> 3, firstHeapSize), maxMemory);
+    this.call.host.reserve(size - stackEnd);
+    if (size > this.memorySize) this.heap.growTo(size);
+    this.heap.setInt(layout.reserved, size);
     return true;
   }
 
@@ -97,16 +96,23 @@ export class Machine {
       throw new WebAssembly.RuntimeError(reason);
     };
     const unused = (): number => -errno.ENOSYS;
+    const byName: Hooks = {
+      compile: (state, text, variables) => this.compiler.compile(state, text, variables, this.call.files),
+      parse: (file, result) => this.compiler.parse(file, result),
+      qsort: (base, count, size, compare) =>
+        compare === layout.compareItems
+          ? sortItems(this.heap, base, count, size, this.exports.I.get(compare))
+          : this.exports.qsort(base, count, size, compare),
+      strftime: (buffer, size, format, tm) => this.call.clock.strftime(buffer, size, format, tm),
+    };
+    const byNumber = hooks.map(({ name }) => byName[name]);
     return {
       exit,
       procExit: exit,
       abort: () => abort("aborted"),
       assertFail: (condition: number) => abort(`assertion failed: ${this.heap.string(condition)}`),
       resizeHeap: (size: number) => this.grow(size >>> 0),
-      replaced: (buffer: number, count: number, third: number, last: number) =>
-        last < layout.staticStart
-          ? qsort(this.heap, buffer, count, third, this.exports.I.get(last))
-          : this.call.clock.strftime(buffer, count, third, last),
+      hook: (...args: number[]) => byNumber[this.heap.int(layout.hook)]?.(...args),
       random: (buffer: number, size: number) => this.heap.bytes.set(hashSeed.subarray(0, size), buffer),
       environSizes: (count: number, size: number) => {
         this.heap.setInt(count, this.call.job.env.length);
@@ -114,11 +120,7 @@ export class Machine {
       },
       environ: (list: number, strings: number) => this.heap.setStrings(list, strings, this.call.job.env),
 
-      openat: (_: number, path: number) => {
-        // It may be a program or a module, which can name any builtin.
-        this.builtins.keepAll();
-        return this.call.files.open(path);
-      },
+      openat: (_: number, path: number) => this.call.files.open(path),
       read: (descriptor: number, vectors: number, count: number, result: number) =>
         this.call.files.read(descriptor, vectors, count, result),
       write: (descriptor: number, vectors: number, count: number, result: number) =>

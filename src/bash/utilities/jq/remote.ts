@@ -25,11 +25,16 @@ export interface Message {
   question: Question | undefined;
 }
 
-/** Parsed JSON takes about ten times its text, so `memorySize` counts jq's bytes at a discount. */
-const bytesPerUnit = 3;
+/** Small records take up to this many times their text once parsed. */
+const maxExpansion = 32;
 
 /** Runs jq on a worker, and answers its questions. */
-export function runOnWorker(module: WebAssembly.Module, job: Job, inputs: ReplayableIo, io: Context): Promise<number> {
+export async function runOnWorker(
+  module: WebAssembly.Module,
+  job: Job,
+  inputs: ReplayableIo,
+  io: Context,
+): Promise<number> {
   const shared = new SharedArrayBuffer(4 + chunkBytes);
   const task: Task = {
     module,
@@ -38,11 +43,16 @@ export function runOnWorker(module: WebAssembly.Module, job: Job, inputs: Replay
     answer: new Int32Array(shared, 0, 1),
     chunk: new Uint8Array(shared, 4),
   };
+  let bytesRead = 0;
   let held = 0;
+  let spared = 0;
+  // The process counts all of jq's heap. So that 50 MB of any records fit, `memorySize` is spared half of what input explains.
   const reserve = (size: number): void => {
-    const units = Math.floor(size / bytesPerUnit);
-    io.hold(units - held);
-    held = units;
+    const half = Math.min(size, bytesRead * maxExpansion) >>> 1;
+    const [moreSpared, moreHeld] = [half - spared, size - half - held];
+    [spared, held] = [half, size - half];
+    io.budget.occupy(0, moreSpared);
+    io.holdBytes(moreHeld);
   };
   const read = async (descriptor: number, index: number): Promise<number> => {
     const source = inputs.source(descriptor);
@@ -50,14 +60,20 @@ export function runOnWorker(module: WebAssembly.Module, job: Job, inputs: Replay
     const chunk = source.chunk(index) as Uint8Array;
     source.forget(index);
     task.chunk.set(chunk);
+    bytesRead += chunk.length;
     return chunk.length;
   };
   inputs.startRun();
-  return offload<number, Message>("bash/utilities/jq/jq", task, io.budget, async ({ stdout, stderr, question }) => {
+  const serve = async ({ stdout, stderr, question }: Message): Promise<void> => {
     await inputs.print(stdout, stderr);
     if (question?.[0] === "stat") task.answer[0] = inputs.stat(question[1]);
     else if (question?.[0] === "open") task.answer[0] = inputs.open(question[1], question[2]);
     else if (question?.[0] === "read") task.answer[0] = await read(question[1], question[2]);
     else if (question) reserve(question[1]);
-  });
+  };
+  try {
+    return await offload<number, Message>("bash/utilities/jq/jq", task, io.budget, serve);
+  } finally {
+    reserve(0);
+  }
 }

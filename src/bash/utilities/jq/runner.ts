@@ -1,4 +1,5 @@
 import type { Context } from "../../command/context.js";
+import type { FileNode } from "../../fs/nodes.js";
 import { runBriefly, tooSlow } from "../../runtime/guard.js";
 import { now } from "../../runtime/scheduler.js";
 import { forecast } from "./arguments.js";
@@ -11,7 +12,7 @@ import { isTrivial } from "./trivial.js";
 
 /** A command moves to a worker past any of these. */
 const maxInputLength = chunkLength;
-const maxMemory = 64 * 1024 * 1024;
+const maxMemory = 40 * 1024 * 1024;
 const maxTotalMs = 30;
 
 const needsWorker: unique symbol = Symbol("needs a worker");
@@ -42,23 +43,27 @@ export class Runner {
     const env = Array.from(io.process.environment(), ([name, value]) => `${name}=${value}`);
     const job = { args, env, cwd: io.cwd };
     const inputs = new ReplayableIo(io, options);
+    const line = forecast(args);
     const stdin =
-      forecast(args) === "stdin" && (options.stdin ?? io.descriptors[0]?.input) ? inputs.source(0) : undefined;
+      line.purpose === "stdin" && (options.stdin ?? io.descriptors[0]?.input) ? inputs.source(0) : undefined;
     const room = maxInputLength - [...args, ...env].reduce((sum, text) => sum + text.length, 0);
     let inputLength = stdin ? await stdin.fill(io.budget) : 0;
     let outcome: Outcome = needsWorker;
-    for (let spentMs = 0; inputLength < room && spentMs < maxTotalMs; ) {
+    const hasLargeFile = line.operands.slice(1).some((path) => (fileAt(io, path)?.content.length ?? 0) > room);
+    for (let spentMs = 0; !hasLargeFile && inputLength < room && spentMs < maxTotalMs; ) {
       const start = now();
       outcome = this.attempt(
         job,
         inputs,
-        isTrivial(args, stdin ? inputLength : 0, (path) => fileLength(io, path)),
+        isTrivial(line, stdin ? inputLength : 0, (path) => fileLength(io, path)),
       );
       spentMs += now() - start;
       await inputs.print(this.machine.stdout.take(), this.machine.stderr.take());
       if (typeof outcome !== "object") break;
       inputLength += await outcome.fill(io.budget);
     }
+    // What was read is kept while the command waits for a thread, as hundreds may.
+    if (typeof outcome !== "number") io.holdBytes(inputLength);
     const code = typeof outcome === "number" ? outcome : await runOnWorker(this.module, job, inputs, io);
     stdin?.giveBackIfUnread();
     if (code !== 0) await inputs.explainParseError();
@@ -95,8 +100,12 @@ export class Runner {
   }
 }
 
+function fileAt(io: Context, path: string): FileNode | undefined {
+  const node = io.fs.find(path, io.cwd);
+  return node?.type === "file" ? node : undefined;
+}
+
 /** Anything but a regular file could go on for ever. */
 function fileLength(io: Context, path: string): number {
-  const node = io.fs.find(path, io.cwd);
-  return node?.type === "file" && !path.endsWith(".jq") ? node.content.length : Number.POSITIVE_INFINITY;
+  return (path.endsWith(".jq") ? undefined : fileAt(io, path)?.content.length) ?? Number.POSITIVE_INFINITY;
 }

@@ -1,0 +1,27 @@
+import { Machine } from "../../src/bash/utilities/jq/machine.js";
+import { compileJq } from "../../src/bash/utilities/jq/patches.js";
+
+/** Our jq without the shell, so that stderr can be compared apart. Its one file is stdin, under any path in /dev. */
+export async function patchedJq() {
+  const machine = new Machine(await compileJq());
+  return (args: string[], input: string | Uint8Array = "") => {
+    const written = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+    const drain = () => {
+      for (const stream of ["stdout", "stderr"] as const) written[stream].push(Buffer.from(machine[stream].take()));
+    };
+    const noSuchFile = -44;
+    const status = machine.run(
+      { args, env: ["HOME=/none"], cwd: "/" },
+      {
+        stat: () => noSuchFile,
+        open: (_, path) => (path.startsWith("/dev/") ? 0 : noSuchFile),
+        read: (_, index) => Buffer.from(index === 0 ? input : ""),
+        now: Date.now,
+        reserve() {},
+        wrote: (full) => full && drain(),
+      },
+    );
+    drain();
+    return { stdout: `${Buffer.concat(written.stdout)}`, stderr: `${Buffer.concat(written.stderr)}`, status };
+  };
+}
