@@ -25,7 +25,7 @@ export function upstream(
   tools: Record<string, object | undefined>,
   { log = [] as string[], label = "", ...settings } = {},
 ) {
-  const { resources = {}, instructions, skills, ...entry } = settings as Record<string, never>;
+  const { resources = {}, meta = {}, instructions, skills, ...entry } = settings as Record<string, never>;
   const build = () => {
     const server = new Server(
       { name: "upstream", version: "1" },
@@ -37,6 +37,7 @@ export function upstream(
         description: `Does ${name}. More words follow.`,
         inputSchema: { type: "object", properties: { id: { type: "string" } } },
         annotations,
+        _meta: meta[name],
       })),
     }));
     server.setRequestHandler("tools/call", ({ params }) => {

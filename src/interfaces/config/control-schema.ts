@@ -16,6 +16,7 @@ const policySchema = z.strictObject({
   deny: z.optional(names),
   ask: z.optional(names),
   allow: z.optional(names),
+  askBy: z.optional(z.enum(["mcpsh", "client"])),
   readOnly: z.optional(z.boolean()),
   askTimeoutMs: z._default(count, defaults.policy.askTimeoutMs),
   maxCallsPerRun: z._default(count, defaults.policy.maxCallsPerRun),

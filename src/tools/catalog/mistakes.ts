@@ -1,4 +1,5 @@
 import { type Catalog, isListed } from "./catalog.js";
+import { isClass } from "./globs.js";
 import { prefixOf } from "./names.js";
 import { comparable, extraKinds, extraTool, toolNamesOf } from "./rules.js";
 
@@ -16,6 +17,7 @@ export function findMistakes(catalog: Catalog, ownNames: readonly string[]): str
   const extras = sources.flatMap((source) => (source.request ? extraKinds.map((kind) => extraTool(source, kind)) : []));
   const candidates = [...tools, ...extras];
   const idlePatterns = patterns
+    .filter(([, glob]) => !isClass(glob.pattern))
     .filter(([, glob]) => !ownNames.includes(glob.pattern) && !unlisted.some((source) => glob.reaches(source)))
     .filter(([, glob]) => !candidates.some((tool) => glob.matches(tool)))
     .map(([key, { pattern }]) => [key, pattern]);

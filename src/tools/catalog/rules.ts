@@ -1,11 +1,17 @@
 import type { Skill } from "../protocol/skill.js";
-import type { Source } from "../protocol/source.js";
-import { compileGlobs, matchesAny, type ToolGlob } from "./globs.js";
+import type { Source, ToolDefinition } from "../protocol/source.js";
+import { compileGlobs, matchesAny, specificity, type ToolGlob } from "./globs.js";
 import { type NamedTool, prefixOf, wordOf } from "./names.js";
 
 export interface RuleSettings {
   bashOptions?: { toolList?: readonly string[]; toolExclusionMode?: "WhiteList" | "BlackList" };
-  policy?: { deny?: readonly string[]; ask?: readonly string[]; readOnly?: boolean };
+  policy?: {
+    deny?: readonly string[];
+    ask?: readonly string[];
+    allow?: readonly string[];
+    askBy?: "mcpsh" | "client";
+    readOnly?: boolean;
+  };
   scopes?: Record<string, readonly string[]>;
   hideToolsWithoutSkill?: boolean;
   alwaysVisibleTools?: readonly string[];
@@ -27,6 +33,7 @@ interface Globs {
   toolList: ToolGlob[] | undefined;
   deny: ToolGlob[];
   ask: ToolGlob[];
+  allow: ToolGlob[];
   scopes: Map<string, ToolGlob[]> | undefined;
 }
 
@@ -45,26 +52,30 @@ export class Rules {
   static async compile(settings: RuleSettings, skills: readonly Skill[]): Promise<Rules> {
     const { bashOptions, policy, scopes } = settings;
     const granted = new Map<string, ToolGlob[]>();
-    for (const [scope, patterns] of Object.entries(scopes ?? {})) granted.set(scope, await compileGlobs(patterns));
+    for (const [scope, patterns] of Object.entries(scopes ?? {})) {
+      granted.set(scope, await compileGlobs(patterns, { exactly: true }));
+    }
     return new Rules(settings, skills, {
       toolList: bashOptions?.toolList && (await compileGlobs(bashOptions.toolList)),
       deny: await compileGlobs(policy?.deny),
       ask: await compileGlobs(policy?.ask),
+      allow: await compileGlobs(policy?.allow),
       scopes: scopes && granted,
     });
   }
 
   get allowsDirectTools(): boolean {
-    return this.globs.toolList !== undefined;
+    return this.globs.toolList !== undefined || this.clientAsks;
   }
 
   /** Every pattern, with the config key that holds it. */
   get patterns(): [key: string, glob: ToolGlob][] {
-    const { toolList = [], deny, ask, scopes = [] } = this.globs;
+    const { toolList = [], deny, ask, allow, scopes = [] } = this.globs;
     const lists: [string, ToolGlob[]][] = [
       ["bashOptions.toolList", toolList],
       ["policy.deny", deny],
       ["policy.ask", ask],
+      ["policy.allow", allow],
       ...[...scopes].map(([scope, globs]): [string, ToolGlob[]] => [`scopes.${scope}`, globs]),
     ];
     return lists.flatMap(([key, globs]) => globs.map((glob): [string, ToolGlob] => [key, glob]));
@@ -72,6 +83,7 @@ export class Rules {
 
   isCommand(tool: NamedTool): boolean {
     const { toolList } = this.globs;
+    if (this.clientAsks && this.asks(tool)) return false;
     return !toolList || matchesAny(toolList, tool) !== (this.settings.bashOptions?.toolExclusionMode === "BlackList");
   }
 
@@ -81,7 +93,7 @@ export class Rules {
   }
 
   needsApproval(tool: NamedTool): boolean {
-    return matchesAny(this.globs.ask, tool);
+    return !this.clientAsks && this.asks(tool);
   }
 
   /** Whether the source is within the session's reach, whatever its tools turn out to be. */
@@ -109,10 +121,28 @@ export class Rules {
     return this.skills.filter((skill) => toolNamesOf(skill).map(comparable).includes(comparable(tool.name)));
   }
 
+  /** A tool that needs approval is then a function of its own, which the client asks about. */
+  private get clientAsks(): boolean {
+    return this.settings.policy?.askBy === "client";
+  }
+
+  private asks(tool: NamedTool): boolean {
+    if (needsInteraction(tool.definition)) return true;
+    const best = (globs: ToolGlob[]): number =>
+      globs.reduce((most, glob) => (glob.matches(tool) ? Math.max(most, specificity(glob.pattern)) : most), -1);
+    const ask = best(this.globs.ask);
+    return ask >= 0 && ask >= best(this.globs.allow);
+  }
+
   private grantedBy(scopes: readonly string[]): ToolGlob[] | undefined {
     const known = this.globs.scopes;
     return known && scopes.flatMap((scope) => known.get(scope) ?? []);
   }
+}
+
+/** Whether the server itself says that a person must approve every call of the tool. */
+export function needsInteraction({ _meta }: ToolDefinition): boolean {
+  return (_meta as Record<string, unknown> | undefined)?.["anthropic/requiresUserInteraction"] === true;
 }
 
 export function toolNamesOf(skill: Skill): readonly string[] {

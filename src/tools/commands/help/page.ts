@@ -5,6 +5,7 @@ import { isObject } from "../../../bash/text/json.js";
 import { abridge, cleanText, clip, oneLine, withoutLinks } from "../../../bash/text/prose.js";
 import { quoteIfNeeded, singleQuote } from "../../../bash/text/quote.js";
 import { preview } from "../../../bash/text/text.js";
+import { mayDestroy } from "../../catalog/globs.js";
 import type { CatalogTool } from "../../catalog/names.js";
 import type { ToolDefinition } from "../../protocol/source.js";
 import { flagFor, propertiesSpelt } from "../arguments/names.js";
@@ -113,9 +114,9 @@ function namesOnly(tool: CatalogTool, usage: string, description: string, maxCha
   return `${clip(lines(usage, about, clip(flags, room - about.length), more).trimEnd(), maxChars - 1)}\n`;
 }
 
-function effectOf({ annotations }: ToolDefinition): string {
-  if (annotations?.readOnlyHint === true) return "  # read-only";
-  return annotations?.destructiveHint === true ? "  # destructive" : "";
+function effectOf(tool: ToolDefinition): string {
+  if (tool.annotations?.readOnlyHint === true) return "  # read-only";
+  return mayDestroy(tool) ? "  # destructive" : "";
 }
 
 function moreLine({ name }: CatalogTool, { shortened }: FieldWriter, isCut: boolean): string {
