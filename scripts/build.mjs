@@ -1,7 +1,7 @@
 // Builds dist: the library, workers and command line as ES modules, and the types.
 // `--no-types` skips the last.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -10,17 +10,8 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { bundle, licenceNotices } = await import("./bundle.mjs");
 const node = (args, options) => execFileSync(process.execPath, args, options);
 
-const libraryEntries = readdirSync("src", { recursive: true })
-  .map((path) => path.replaceAll("\\", "/"))
-  .filter((path) => /^(index|interfaces\/adapters\/entries\/.*|.*\.worker)\.ts$/.test(path))
-  .map((path) => [path.replace(/(.*)\.worker\.ts$/, "workers/$1").replace(/\.ts$/, ""), `src/${path}`]);
-
 rmSync("dist", { recursive: true, force: true });
-const modules = await bundle(
-  { ...Object.fromEntries(libraryEntries), "cli/main": "src/interfaces/cli/launch.ts" },
-  { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js" },
-);
-writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenceNotices(modules));
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenceNotices(await bundle()));
 chmodSync("dist/cli/main.js", 0o755);
 // Only the binary is used, which is in the public domain. Its package asks for Node 22, so depending on it would fail installs on 20.
 copyFileSync(createRequire(import.meta.url).resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"), "dist/sqlite3.wasm");

@@ -1,7 +1,6 @@
 // Installs and builds whatever is missing or stale. It prints to stderr only, and leaves stdin for the product.
 import { execSync } from "node:child_process";
-import { lstatSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -16,23 +15,11 @@ if (changedAt("node_modules/rolldown") === 0 || (isStale && !isPreparing)) {
     "npm ci --global=false --location=project --prefix=. --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund",
   );
 }
-// To prepare a git URL under --global, npm links its temporary clone into place, and then unpacks through that link.
-if (isPreparing && process.env.npm_config_global === "true" && process.cwd().includes("git-clone")) {
-  const link = join(
-    process.env.npm_config_global_prefix,
-    process.platform === "win32" ? "" : "lib",
-    "node_modules/mcpsh",
-  );
-  if (lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) {
-    rmSync(link);
-    mkdirSync(link);
-  }
-}
 const inputs = [
   "package.json",
-  "scripts/build.mjs",
-  "scripts/bundle.mjs",
-  ...readdirSync("src", { recursive: true }).map((name) => `src/${name}`),
+  ...["scripts", "src"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
+  ),
 ];
 const builtAt = changedAt("dist/types/index.d.ts");
 if (inputs.some((path) => changedAt(path) > builtAt)) run("node scripts/build.mjs");
