@@ -14,7 +14,8 @@ const groups = Object.entries({
   io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts/,
   shell: /src.*(library.(create-shell|engine|session)|utilities.echo)\.ts/,
   flags: /src.*(cli.flags|config.choose)\.ts/,
-  config: /src.*(config.(load|schema)|sources.mcp-source)\.ts/,
+  config: /src.*config.(load|schema)\.ts/,
+  sources: /src.*sources.mcp-source\.ts/,
   tools: /src.*(library.commands|discovery.help)\.ts/,
 }).map(([name, test]) => ({ name, test }));
 

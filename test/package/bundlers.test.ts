@@ -30,8 +30,10 @@ for (const [format, file] of Object.entries({ cjs: "app.cjs", esm: "app.mjs" }))
     assertAllWorked(JSON.parse(await run(folder, process.execPath, file)));
   });
 
-  test(`an esbuild ${format} bundle that holds mcpsh loads, and its errors name the line`, async () => {
-    assertNamesTheLine(JSON.parse(await run(await bundledElsewhere(), process.execPath, file)));
+  test(`without it, the ${format} bundle's errors name the line`, async () => {
+    const running = run(await bundledElsewhere(), process.execPath, file);
+    if (format === "esm") await assert.rejects(running, /Dynamic require.*external: \["mcpsh"\]/);
+    else assertNamesTheLine(JSON.parse(await running));
   });
 }
 

@@ -5,6 +5,8 @@ import { runInBash } from "./bash.js";
 
 export interface ShellCase {
   script: string;
+  /** For a script too long to be its own name. */
+  name?: string;
   stdout?: string;
   status?: number;
   /** Checked against this shell only, since the wording of errors is its own. */
@@ -16,12 +18,12 @@ export interface ShellCase {
 /** Runs a table through this shell, or with MCPSH_TEST_BASH=1 through real bash, to confirm the table itself. */
 export function testCases(title: string, cases: ShellCase[]) {
   describe(title, () => {
-    for (const { script, stdout = "", status = 0, stderr, differs } of cases) {
+    for (const { script, name = script, stdout = "", status = 0, stderr, differs } of cases) {
       if (process.env.MCPSH_TEST_BASH) {
-        test(script, { skip: differs }, () => assert.deepEqual(runInBash(script), { stdout, status }));
+        test(name, { skip: differs }, () => assert.deepEqual(runInBash(script), { stdout, status }));
         continue;
       }
-      test(script, async () => {
+      test(name, async () => {
         const shell = await createShell({ timeoutMs: 20_000 });
         const result = await shell.run(script);
         await shell.close();

@@ -1,13 +1,17 @@
-// Files that are opened by path, which an app's bundler cannot see.
+// What an app's bundler can break: above all the files that are opened by path, which it cannot see.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { ShellError } from "./errors.js";
+import { messageOf, ShellError } from "./errors.js";
 
-function missing(file: string): ShellError {
-  return new ShellError(`cannot run, since the file ${file} is missing`, {
-    hint: `The app's developer must keep mcpsh installed and out of the bundle: external: ["mcpsh"] in esbuild, serverExternalPackages: ["mcpsh"] in Next.js.`,
-  });
+const hint = `The app's developer must keep mcpsh installed and out of the bundle: external: ["mcpsh"] in esbuild, serverExternalPackages: ["mcpsh"] in Next.js.`;
+
+const missing = (file: string): ShellError => new ShellError(`cannot run, since the file ${file} is missing`, { hint });
+
+/** Rethrows. In an ESM bundle by esbuild, a CommonJS library fails as it loads, in words that give no fix. */
+export function explainBundling(error: unknown): never {
+  const message = messageOf(error);
+  throw message.startsWith("Dynamic require of") ? new Error(`${message}. ${hint}`, { cause: error }) : error;
 }
 
 /** The path of a dependency's file. Give a literal: the build reads it to list the file for tracers. */

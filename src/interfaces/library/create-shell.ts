@@ -1,3 +1,4 @@
+import { explainBundling } from "../../bash/runtime/package-files.js";
 import { defaults } from "../config/defaults.js";
 import { Engine } from "./engine.js";
 import { ShellSession } from "./session.js";
@@ -7,7 +8,14 @@ import type { Shell, ShellOptions } from "./types.js";
 export async function createShell(options: ShellOptions = {}): Promise<Shell> {
   const { onApproval, onQuestion, onProgress, beforeCall, onAudit, onWarning, ...given } = options;
   const config = Object.keys(given).length > 0 ? (await import("../config/schema.js")).parseConfig(given) : defaults;
-  const engine = await Engine.open(config, { onApproval, onQuestion, onProgress, beforeCall, onAudit, onWarning });
+  const engine = await Engine.open(config, {
+    onApproval,
+    onQuestion,
+    onProgress,
+    beforeCall,
+    onAudit,
+    onWarning,
+  }).catch(explainBundling);
   try {
     const first = new ShellSession(engine);
     return {
