@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { createShell } from "mcpsh";
-import { valueOf } from "./values.js";
+import { makeValue } from "./values.js";
 
 export interface Trial {
   script: string;
@@ -24,10 +24,13 @@ const clock = existsSync(schedstat)
   ? () => Number.parseInt(readFileSync(schedstat, "latin1"), 10) / 1e6
   : () => performance.now();
 
+/** Watched here, since `--max-old-space-size` would also lift the workers' own limits, and so hide their faults. */
+const maxMemoryMb = 2048;
+
 let value = { key: "", text: "" };
 
 async function run({ script, shape, size, timeoutMs }: Trial): Promise<Outcome> {
-  if (value.key !== shape + size) value = { key: shape + size, text: valueOf(shape, size) };
+  if (value.key !== shape + size) value = { key: shape + size, text: makeValue(shape, size) };
   const properties = { text: { type: "string" }, number: { type: "number" }, list: { type: "array" } };
   const tools = [
     { name: "take", inputSchema: { type: "object", properties }, execute: () => "" },
@@ -41,11 +44,13 @@ async function run({ script, shape, size, timeoutMs }: Trial): Promise<Outcome> 
   const watch = setInterval(() => {
     stallMs = Math.max(stallMs, clock() - last);
     last = clock();
+    if (process.memoryUsage.rss() > 1.25 * maxMemoryMb * 2 ** 20) process.exit(3);
   }, 2);
   const { text } = await shell.run(`exec 3>&1 >/dev/null\n${script}`);
   await delay(3);
   clearInterval(watch);
   await shell.close();
+  if (process.memoryUsage.rss() > (maxMemoryMb / 3) * 2 ** 20) globalThis.gc?.();
   return { stallMs: Math.round(stallMs), text: text.slice(0, 200), fault: /internal error.*/.exec(text)?.[0] };
 }
 

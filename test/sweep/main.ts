@@ -1,4 +1,4 @@
-// Feeds every builtin, expansion and utility values near `valueSize`, in a child process with a capped heap.
+// Feeds every builtin, expansion and utility values near `valueSize`, in a child process that may take 2.5 GB.
 // Usage: npm run sweep -- [--sample COUNT] [--seed N] [--only REGEX] [--shape REGEX] [--size CHARS] [--part 1/4]
 import { type ChildProcess, fork } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -22,7 +22,6 @@ const { values: flags } = parseArgs({
     timeout: text("3000"),
   },
 });
-const heapMb = 2048;
 const hangMs = 30_000;
 
 let state = Number(flags.seed);
@@ -53,7 +52,7 @@ let child: ChildProcess | undefined;
 
 function attempt(trial: Trial): Promise<Outcome> {
   child ??= fork("test/sweep/child.ts", {
-    execArgv: ["--import", "tsx", `--max-old-space-size=${heapMb}`],
+    execArgv: ["--import", "tsx", "--expose-gc"],
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
   const running = child;
@@ -66,7 +65,10 @@ function attempt(trial: Trial): Promise<Outcome> {
     };
     running.on("message", settle).on("exit", (code, signal) => {
       child = undefined;
-      settle({ stallMs: 0, fault: signal === "SIGKILL" ? "hung" : `crashed (${signal ?? code})` });
+      settle({
+        stallMs: 0,
+        fault: signal === "SIGKILL" ? "hung" : code === 3 ? "took too much memory" : `crashed (${signal ?? code})`,
+      });
     });
     running.send(trial);
   });

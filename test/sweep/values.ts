@@ -12,7 +12,7 @@ export const units: Record<string, string> = {
   binary: "\udcff\x01a\udc80\0",
 };
 
-export function valueOf(shape: string, size: number): string {
+export function makeValue(shape: string, size: number): string {
   const unit = units[shape];
   const value = unit.repeat(size / unit.length);
   Buffer.byteLength(value);

@@ -1,4 +1,5 @@
 import { UsageError } from "../runtime/errors.js";
+import { mebi } from "../runtime/limits.js";
 import { after, type Maybe } from "../runtime/maybe.js";
 import type { Command } from "./command.js";
 import type { Context } from "./context.js";
@@ -28,7 +29,22 @@ export interface CommandSpec<Table extends OptionTable> extends ParserSettings {
   notes?: string;
   /** The exit code for a bad option, where GNU's is not 1. */
   usageExitCode?: number;
+  /** It takes values, or passes its arguments on, and so copes with one of any length. */
+  longArguments?: boolean;
   run(invocation: Invocation<Table>): Maybe<number>;
+}
+
+/** Eight times what Linux allows. Names, formats and flags are parsed in one step, which this keeps short. */
+const longestArgument = mebi;
+
+export function refuseLongArguments(args: readonly string[]): void {
+  for (const arg of args) {
+    if (arg.length <= longestArgument) continue;
+    throw new UsageError(`Argument list too long: one argument has at most ${longestArgument} characters`, {
+      exitCode: 126,
+      hint: "Nothing was done. Give long text through a pipe or a file.",
+    });
+  }
 }
 
 /** One table gives the parsing, the option types and `--help`. */
@@ -51,6 +67,7 @@ export function defineCommand<const Table extends OptionTable>(spec: CommandSpec
     summary: spec.summary,
     help,
     run(args, io) {
+      if (!spec.longArguments) refuseLongArguments(args);
       // Portable scripts run `date --version` to choose between GNU's flags and BSD's.
       if (parser && args.length === 1 && args[0] === "--version") {
         return after(io.print(`${spec.name} (mcpsh, with GNU's options)\n`), () => 0);

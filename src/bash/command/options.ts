@@ -46,6 +46,8 @@ export function longNames(key: string, spec: OptionSpec): readonly string[] {
   return spec.long ?? (key.length > 1 ? [key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)] : []);
 }
 
+const longestCluster = 1000;
+
 /** Reads a command line as GNU getopt does: `-abc`, `-n5`, `--lines=5`, unique prefixes, options after operands. */
 export class OptionParser<Table extends OptionTable> {
   private readonly keys = new Map<string, string>();
@@ -110,6 +112,7 @@ export class OptionParser<Table extends OptionTable> {
 
   private readCluster(arg: string, nextValue: (flag: string) => string, sequence: [string, string | true][]): void {
     for (let at = 1; at < arg.length; at++) {
+      if (at > longestCluster) throw unsupported(arg);
       const flag = `-${arg[at]}`;
       const key = this.keys.get(flag);
       if (key === undefined) {

@@ -21,6 +21,7 @@ export class Pipe implements Input, Output {
     this.broken = this.readerClosed;
     if (this.broken) throw brokenPipe;
     if (this.buffer.length >= capacity) return this.changed(budget).then(() => this.write(text, budget));
+    if (text.length > capacity) budget.passValue(text.length);
     this.buffer += text;
     this.wake();
   }

@@ -1,10 +1,8 @@
 import type { Budget } from "../runtime/budget.js";
 import { after, type Maybe, repeat } from "../runtime/maybe.js";
-import { charBoundary, joinRawBytes } from "../text/text.js";
+import { joinedInTurns } from "../text/pieces.js";
+import { charBoundary, pieceSize } from "../text/text.js";
 import type { Input } from "./streams.js";
-
-/** Small enough that one chunk's work never stalls the host, large enough that awaiting it costs nothing. */
-const chunkSize = 64 * 1024;
 
 /** The rest of the input, up to `valueSize`. */
 export function readAll(input: Input, budget: Budget): Maybe<string> {
@@ -17,7 +15,7 @@ export function readAll(input: Input, budget: Budget): Maybe<string> {
   };
   return after(
     repeat(() => after(input.read(budget), keep)),
-    () => joinRawBytes(all),
+    () => joinedInTurns(all, budget),
   );
 }
 
@@ -25,8 +23,8 @@ export function readAll(input: Input, budget: Budget): Maybe<string> {
 export function readChunk(input: Input, budget: Budget): Maybe<string | undefined> {
   return after(budget.tick(), () =>
     after(input.read(budget), (text) => {
-      if (text === undefined || text.length <= chunkSize) return text;
-      const end = charBoundary(text, chunkSize);
+      if (text === undefined || text.length <= pieceSize) return text;
+      const end = charBoundary(text, pieceSize);
       input.unread(text.slice(end));
       return text.slice(0, end);
     }),
@@ -49,7 +47,7 @@ export function readBlock(input: Input, budget: Budget, terminator = "\n"): Mayb
   };
   return after(
     repeat(() => after(readChunk(input, budget), keep)),
-    () => joinRawBytes(block) || undefined,
+    () => (block === "" ? undefined : joinedInTurns(block, budget)),
   );
 }
 

@@ -43,9 +43,17 @@ export class LinearSearcher extends Searcher {
 let lastChecked = "";
 let lastWasAscii = true;
 
+function forgetChecked(): void {
+  lastChecked = "";
+  lastWasAscii = true;
+}
+
 /** It remembers the last text, which is searched again from the end of each match. */
 function isAscii(text: string): boolean {
-  if (text !== lastChecked) lastWasAscii = !/[^\0-\x7f]/.test(text);
+  if (text !== lastChecked) {
+    lastWasAscii = !/[^\0-\x7f]/.test(text);
+    if (text.length > longestNativeReplace) setImmediate(forgetChecked).unref();
+  }
   lastChecked = text;
   return lastWasAscii;
 }

@@ -2,19 +2,21 @@ import type { Budget } from "../runtime/budget.js";
 import { runBriefly, tooSlow } from "../runtime/guard.js";
 import { enforce, entryOverhead } from "../runtime/limits.js";
 import type { Maybe } from "../runtime/maybe.js";
+import { longestCloned, moveText } from "../runtime/moved-text.js";
 import { offload } from "../runtime/workers.js";
 import { weightOf } from "./analysis.js";
 import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
 import { programOf, type Recipe } from "./recipe.js";
-import type { Query, Task } from "./regex.worker.js";
+import type { Ending, Piece, Query, Task } from "./regex.worker.js";
 import type { Replaced, Replacement } from "./replacement.js";
-import { type Match, matchAt, type ScanKind, type Searcher, type Spans } from "./searcher.js";
+import { type Match, matchAt, replacedBy, type ScanKind, type Searcher, type Spans } from "./searcher.js";
 
 /** A search bounded by this many steps runs unguarded. The bound is loose, and a step takes about a nanosecond. */
 export const directSteps = 30_000_000;
 /** Each match is an object, so a search for all of them is not cheap just because it is linear. */
 const directLength = 128 * 1024;
 const stepsPerUnit = 32;
+export const bytesPerOffset = 16;
 /** The native compiler cannot be interrupted, so a heavier pattern is compiled on a worker. */
 const heaviestOnHost = 8000;
 /** The searches that go straight to the linear engine once the native one has lost to it. */
@@ -62,41 +64,63 @@ export class Regex {
   test(text: string, budget: Budget): Maybe<boolean> {
     const steps = this.cost(text.length);
     if (steps <= directSteps) return charged(this.native.test(text), steps, budget);
-    const work = (searcher: Searcher): boolean => searcher.test(text);
-    return this.guard(text, { kind: "test" }, budget, work, (spans) => spans.length > 0);
+    const remote = async (): Promise<boolean> => (await this.onWorker(text, { kind: "test" }, budget)) === true;
+    return this.guard(text, budget, (searcher) => searcher.test(text), remote);
   }
 
   exec(text: string, budget: Budget, from = 0): Maybe<Match | undefined> {
     if (from > text.length) return undefined;
     const steps = this.cost(text.length);
     if (steps <= directSteps) return charged(this.native.exec(text, from), steps, budget);
-    const work = (searcher: Searcher): Match | undefined => searcher.exec(text, from);
-    const decode = async (spans: Spans): Promise<Match | undefined> => (await this.decode(text, spans, budget))[0];
-    return this.guard(text, { kind: "exec", from }, budget, work, decode);
+    const remote = async (): Promise<Match | undefined> =>
+      (await this.matchesFromWorker(text, { kind: "exec", from }, budget))[0];
+    return this.guard(text, budget, (searcher) => searcher.exec(text, from), remote);
   }
 
   /** As in sed and awk, an empty match right after another does not count. */
   matchAll(text: string, budget: Budget): Maybe<Match[]> {
     const steps = this.cost(text.length);
     if (steps <= directSteps) return charged(this.native.matchAll(text), steps, budget);
-    const work = (searcher: Searcher): Match[] => searcher.matchAll(text);
-    return this.guard(text, { kind: "matchAll" }, budget, work, (spans) => this.decode(text, spans, budget));
+    const remote = (): Promise<Match[]> => this.matchesFromWorker(text, { kind: "matchAll" }, budget);
+    return this.guard(text, budget, (searcher) => searcher.matchAll(text), remote);
   }
 
   replace(text: string, replacement: Replacement, budget: Budget): Maybe<Replaced> {
     const limit = budget.limits.valueSize;
     const steps = this.cost(text.length) + text.length * replacement.parts.length * stepsPerUnit;
     if (steps <= directSteps) return charged(this.native.replace(text, replacement, limit), steps, budget);
-    const work = (searcher: Searcher): Replaced => searcher.replace(text, replacement, limit);
-    return this.guard(text, { kind: "replace", replacement, limit }, budget, work, (replaced: Replaced) => replaced);
+    const remote = async (): Promise<Replaced> => {
+      let replaced = "";
+      const ending = await this.onWorker<string>(text, { kind: "replace", replacement, limit }, budget, (piece) => {
+        replaced += piece;
+        budget.passValue(replaced.length);
+      });
+      return replacedBy(ending, replaced);
+    };
+    return this.guard(text, budget, (searcher) => searcher.replace(text, replacement, limit), remote);
   }
 
-  /** Searches each line of a block on its own. */
+  /** Searches each line of a block on its own. For the parts of a long line, which can be millions, use `eachPart`. */
   scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<Spans> {
     const steps = this.cost(block.length) * (this.isLight && this.native.analysis.anchored ? block.length : 1);
     if (steps <= directSteps) return charged(this.native.scan(kind, block, terminator), steps, budget);
-    const work = (searcher: Searcher): Spans => searcher.scan(kind, block, terminator);
-    return this.guard(block, { kind, terminator }, budget, work, (spans) => spans);
+    const remote = async (): Promise<Spans> => {
+      const spans: number[] = [];
+      await this.onWorker<Int32Array>(block, { kind, terminator }, budget, (piece) => {
+        enforce(budget.limits, "memorySize", (spans.length + piece.length) * bytesPerOffset);
+        for (const offset of piece) spans.push(offset);
+      });
+      return spans;
+    };
+    return this.guard(block, budget, (searcher) => searcher.scan(kind, block, terminator), remote);
+  }
+
+  /** The starts and ends of the matches in one line, some at a time. */
+  async eachPart(line: string, terminator: string, budget: Budget, use: (spans: Spans) => Maybe<void>): Promise<void> {
+    const query = { kind: "matchingParts", terminator } as const;
+    const work = (searcher: Searcher): Spans => searcher.scan(query.kind, line, terminator);
+    const remote = (): Promise<Spans> => this.onWorker<Int32Array>(line, query, budget, use).then(() => []);
+    await use(await this.guard(line, budget, work, remote));
   }
 
   private cost(length: number): number {
@@ -104,17 +128,28 @@ export class Regex {
   }
 
   /** Tries the native engine for a moment, then the linear one, and then both without haste on a worker. */
-  private guard<T, Answer = Spans>(
+  private guard<T>(text: string, budget: Budget, work: (searcher: Searcher) => T, remote: () => Promise<T>): Maybe<T> {
+    const result = this.isLight ? this.tryBriefly(text.length, work) : tooSlow;
+    return result === tooSlow ? remote() : charged(result, directSteps, budget);
+  }
+
+  private async onWorker<Part extends Piece>(
     text: string,
     query: Query,
     budget: Budget,
-    work: (searcher: Searcher) => T,
-    decode: (answer: Answer) => Maybe<T>,
-  ): Maybe<T> {
-    const result = this.isLight ? this.tryBriefly(text.length, work) : tooSlow;
-    if (result !== tooSlow) return charged(result, directSteps, budget);
-    const task: Task = { recipe: this.recipe, text, query };
-    return offload<Answer>("bash/pattern/regex", task, budget).then(decode);
+    onPiece?: (piece: Part) => Maybe<void>,
+  ): Promise<Ending> {
+    // The bytes that are moved, and the worker's string.
+    const copies = 3 * text.length;
+    budget.occupy(0, copies);
+    try {
+      await budget.tick();
+      const moved = text.length > longestCloned ? await moveText(text, budget) : undefined;
+      const task: Task = { recipe: this.recipe, text: moved ?? text, query };
+      return await offload<Ending, Part>("bash/pattern/regex", task, budget, onPiece, moved && [moved.bytes]);
+    } finally {
+      budget.occupy(0, -copies);
+    }
   }
 
   private tryBriefly<T>(length: number, work: (searcher: Searcher) => T): T | typeof tooSlow {
@@ -127,14 +162,17 @@ export class Regex {
     return result;
   }
 
-  private async decode(text: string, spans: Spans, budget: Budget): Promise<Match[]> {
-    enforce(budget.limits, "memorySize", (spans.length / 2) * entryOverhead * 2);
+  private async matchesFromWorker(text: string, query: Query, budget: Budget): Promise<Match[]> {
     const matches: Match[] = [];
-    for (let at = 0; at < spans.length; at += 2 * this.groupCount + 2) {
-      matches.push(matchAt(text, spans, at, this.groupCount, this.program.offsets === true));
-      const turn = budget.spend(8);
-      if (turn) await turn;
-    }
+    const width = 2 * this.groupCount + 2;
+    await this.onWorker<Int32Array>(text, query, budget, (spans) => {
+      const size = (matches.length * width + spans.length) * entryOverhead;
+      enforce(budget.limits, "memorySize", size);
+      budget.passValue(size);
+      for (let at = 0; at < spans.length; at += width) {
+        matches.push(matchAt(text, spans, at, this.groupCount, this.program.offsets === true));
+      }
+    });
     return matches;
   }
 }

@@ -1,8 +1,9 @@
 import { runBriefly, tooSlow } from "../runtime/guard.js";
-import { serveTasks } from "../runtime/workers.js";
+import { type MovedText, textOf } from "../runtime/moved-text.js";
+import { retireAfterTask, serveTasks } from "../runtime/workers.js";
 import { isEngineLimit, NativeSearcher } from "./engines.js";
 import { programOf, type Recipe } from "./recipe.js";
-import type { Replaced, Replacement } from "./replacement.js";
+import { type Replacement, replaceEach } from "./replacement.js";
 import { offsetsOf, type ScanKind, type Searcher } from "./searcher.js";
 
 export type Query =
@@ -14,33 +15,65 @@ export type Query =
 
 export interface Task {
   recipe: Recipe;
-  text: string;
+  text: string | MovedText;
   query: Query;
 }
 
+/** Offsets, or a replacement's new text, go back in pieces: whole, they could outgrow the worker's heap. */
+export type Piece = Int32Array | string;
+
+/** Whether anything matched, or the size that a replacement reached if that is past its limit. */
+export type Ending = boolean | number;
+
 /** A search that takes at most this many steps for each character is left to the native engine. */
 const linearSteps = 10_000;
+const offsetsPerPiece = 64 * 1024;
+const charsPerPiece = 256 * 1024;
+const mostKept = 64 * 1024 * 1024;
+
+/** Sends the answer in pieces. */
+class Answer {
+  private offsets: number[] = [];
+  private readonly send: (piece: Piece) => void;
+
+  constructor(send: (piece: Piece) => void) {
+    this.send = send;
+  }
+
+  push(...offsets: number[]): void {
+    if (this.offsets.push(...offsets) >= offsetsPerPiece) this.flush();
+  }
+
+  flush(): void {
+    this.write(Int32Array.from(this.offsets.splice(0)));
+  }
+
+  write(piece: Piece): void {
+    for (let at = 0; at < piece.length; at += charsPerPiece) this.send(piece.slice(at, at + charsPerPiece));
+  }
+}
 
 let last: { key: string; searcher: NativeSearcher } | undefined;
 
-function answer(searcher: Searcher, { text, query }: Task): Replaced | number[] {
+function work(searcher: Searcher, text: string, query: Query, answer: Answer): Ending {
   switch (query.kind) {
     case "test":
-      return searcher.test(text) ? [0] : [];
+      return searcher.test(text);
     case "exec":
     case "matchAll": {
-      const spans: number[] = [];
       let match = searcher.exec(text, query.kind === "exec" ? query.from : 0);
       for (; match; match = query.kind === "exec" ? undefined : searcher.after(text, match)) {
-        for (const offset of offsetsOf(match)) spans.push(offset);
+        answer.push(...offsetsOf(match));
       }
-      return spans;
+      break;
     }
     case "replace":
-      return searcher.replace(text, query.replacement, query.limit);
+      return replaceEach(searcher, text, query.replacement, query.limit, (piece) => answer.write(piece));
     default:
-      return searcher.scan(query.kind, text, query.terminator);
+      searcher.scanInto(answer, query.kind, text, query.terminator);
   }
+  answer.flush();
+  return true;
 }
 
 function load(recipe: Recipe): NativeSearcher {
@@ -52,25 +85,47 @@ function load(recipe: Recipe): NativeSearcher {
   return last.searcher;
 }
 
-function search(task: Task): Replaced | number[] {
-  const native = load(task.recipe);
-  const { length } = task.text;
+/** The native engine gets about as long as the automaton would need. Nothing can be sent under the clock. */
+function tryNative(
+  native: NativeSearcher,
+  text: string,
+  query: Query,
+): { ending: Ending; pieces: Piece[] } | undefined {
+  const pieces: Piece[] = [];
+  let size = 0;
+  const keep = (piece: Piece): void => {
+    size += piece.length;
+    if (size > mostKept) throw new RangeError("too much to keep");
+    pieces.push(piece);
+  };
+  const ms = Math.ceil(10 + (native.weight * text.length) / 100_000 + text.length / 5000);
+  const ending = runBriefly(() => work(native, text, query, new Answer(keep)), ms);
+  return ending === tooSlow ? undefined : { ending, pieces };
+}
+
+serveTasks<Task, Ending, Piece>(({ recipe, text: moved, query }, send) => {
+  if (typeof moved !== "string") retireAfterTask();
+  const text = textOf(moved);
+  const native = load(recipe);
+  /** Offsets or characters that the native engine sent before it gave up, which the automaton will make again. */
+  let sent = 0;
+  const sendFirst = (piece: Piece): void => {
+    send(piece);
+    sent += piece.length;
+  };
+  const sendRest = (piece: Piece): void => {
+    if (piece.length > sent) send(piece.slice(sent));
+    sent = Math.max(0, sent - piece.length);
+  };
   try {
-    if (native.bound(length) <= length * linearSteps || !native.linear) return answer(native, task);
-    // The native engine gets about as long as the automaton would need.
-    const result = runBriefly(
-      () => answer(native, task),
-      Math.ceil(10 + (native.weight * length) / 100_000 + length / 5000),
-    );
-    if (result !== tooSlow) return result;
+    const isSafe = native.bound(text.length) <= text.length * linearSteps || !native.linear;
+    if (isSafe) return work(native, text, query, new Answer(sendFirst));
+    const tried = tryNative(native, text, query);
+    for (const piece of tried?.pieces ?? []) send(piece);
+    if (tried) return tried.ending;
   } catch (error) {
     if (!isEngineLimit(error)) throw error;
   }
   if (!native.linear) throw new Error("the pattern is too large, or backtracks too deeply on this input");
-  return answer(native.linear, task);
-}
-
-serveTasks((task: Task) => {
-  const result = search(task);
-  return Array.isArray(result) ? Int32Array.from(result) : result;
+  return work(native.linear, text, query, new Answer(sendRest));
 });

@@ -1,4 +1,4 @@
-import { changeCase, flatten } from "../text/text.js";
+import { changeCase, flatten, inPieces, pieceSize } from "../text/text.js";
 import type { Match, Searcher } from "./searcher.js";
 
 /** As sed's `\U \L \E` for what follows, and `\u \l` for one character. */
@@ -16,26 +16,40 @@ export interface Replacement {
 /** The new text, `undefined` if nothing matched, or the size reached if that is past the limit. */
 export type Replaced = string | undefined | number;
 
-const matchesPerPiece = 4096;
-
-export function replaceEach(searcher: Searcher, text: string, replacement: Replacement, limit: number): Replaced {
+/** Gives `write` the new text in pieces. The result is whether anything matched, or the size reached if that is past the limit. */
+export function replaceEach(
+  searcher: Searcher,
+  text: string,
+  replacement: Replacement,
+  limit: number,
+  write: (piece: string) => void,
+): boolean | number {
   const { parts, first, all } = replacement;
-  let done = "";
   let piece = "";
+  let size = 0;
+  const add = (part: string): void => {
+    size += part.length;
+    if (size > limit) return;
+    if (piece.length + part.length < pieceSize) piece += part;
+    else {
+      write(flatten(piece));
+      write(part);
+      piece = "";
+    }
+  };
   let copied = 0;
   let count = 0;
-  for (let match = searcher.exec(text, 0); match; match = searcher.after(text, match)) {
+  for (let match = searcher.exec(text, 0); match && size <= limit; match = searcher.after(text, match)) {
     if (++count < first) continue;
-    piece += text.slice(copied, match.start) + render(parts, match, limit);
+    add(text.slice(copied, match.start));
+    render(parts, match, add);
     copied = match.end;
-    if (!all || done.length + piece.length > limit) break;
-    if (count % matchesPerPiece > 0) continue;
-    done += flatten(piece);
-    piece = "";
+    if (!all) break;
   }
-  if (count < first) return undefined;
-  const size = done.length + piece.length + text.length - copied;
-  return size > limit ? size : done + piece + text.slice(copied);
+  if (count < first) return false;
+  add(text.slice(copied));
+  write(piece);
+  return size > limit ? size : true;
 }
 
 const templates = new WeakMap<Replacement, string | false>();
@@ -53,8 +67,7 @@ export function nativeTemplate(replacement: Replacement): string | false {
   return template;
 }
 
-function render(parts: Replacement["parts"], { groups }: Match, limit: number): string {
-  let result = "";
+function render(parts: Replacement["parts"], { groups }: Match, add: (text: string) => void): void {
   let mode: CaseChange = "E";
   let once: CaseChange | undefined;
   for (const part of parts) {
@@ -70,16 +83,16 @@ function render(parts: Replacement["parts"], { groups }: Match, limit: number): 
       text = applyCase(head, once) + applyCase(text.slice(head.length), mode);
       once = undefined;
     } else if (mode !== "E") text = applyCase(text, mode);
-    result += text;
-    if (result.length > limit) break;
+    add(text);
   }
-  return result;
 }
 
 function mapChars(text: string, map: Map<string, string>): string {
-  let result = "";
-  for (const char of text) result += map.get(char) ?? char;
-  return result;
+  return inPieces(text, (piece) => {
+    let result = "";
+    for (const char of piece) result += map.get(char) ?? char;
+    return result;
+  });
 }
 
 function applyCase(text: string, change: CaseChange): string {

@@ -27,6 +27,10 @@ export function matchAt(text: string, spans: Spans, at: number, groupCount: numb
   return match;
 }
 
+export function replacedBy(ending: boolean | number, text: string): Replaced {
+  return typeof ending === "number" ? ending : ending ? text : undefined;
+}
+
 export function offsetsOf({ start, end, groups, starts }: Match): Offsets {
   return groups.flatMap((group, index) => {
     const from = starts?.[index] ?? -1;
@@ -57,7 +61,11 @@ export abstract class Searcher {
   }
 
   replace(text: string, replacement: Replacement, limit: number): Replaced {
-    return replaceEach(this, text, replacement, limit);
+    let replaced = "";
+    const ending = replaceEach(this, text, replacement, limit, (piece) => {
+      replaced += piece;
+    });
+    return replacedBy(ending, replaced);
   }
 
   /** A position at or after `from` such that no line before the one that holds it can match, or -1. */
@@ -67,6 +75,11 @@ export abstract class Searcher {
 
   scan(kind: ScanKind, block: string, terminator: string): number[] {
     const spans: number[] = [];
+    this.scanInto(spans, kind, block, terminator);
+    return spans;
+  }
+
+  scanInto(spans: { push(start: number, end: number): void }, kind: ScanKind, block: string, terminator: string): void {
     for (let from = 0; from < block.length; ) {
       const at = this.skipAhead(block, from);
       if (at < 0) break;
@@ -81,6 +94,5 @@ export abstract class Searcher {
       } else if (this.test(line)) spans.push(start, end);
       from = end + 1;
     }
-    return spans;
   }
 }

@@ -1,11 +1,11 @@
 import type { Budget } from "../runtime/budget.js";
 import { enforce } from "../runtime/limits.js";
+import { bytesPerOffset } from "./guarded.js";
 import type { ScanKind } from "./searcher.js";
 import { wordChars } from "./sets.js";
 
 const noWordBefore = new RegExp(`(?<![${wordChars}])`, "uy");
 const noWordAfter = new RegExp(`(?![${wordChars}])`, "uy");
-const bytesPerOffset = 16;
 const root = 0;
 const none = -1;
 

@@ -141,6 +141,11 @@ export class Budget {
     this.account.addValue(size);
   }
 
+  /** Tells the process of a large value that is on its way through the run, such as a tool's result. */
+  passValue(size: number): void {
+    this.account.addValue(size);
+  }
+
   stop(reason: Stop): void {
     if (this.stopped) return;
     this.stopped = reason;

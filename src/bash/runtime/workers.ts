@@ -10,7 +10,8 @@ import { giveBack, takeSlot } from "./thread-slots.js";
 
 const idlePerModule = 2;
 const idleMs = 10_000;
-const heapMb = 384;
+/** A worker that outgrows its heap little by little is ended, but one large allocation past it ends the process. */
+const heapMb = 1024;
 /** What a thread takes before it has done anything. */
 const threadBytes = 12 * mebi;
 
@@ -37,12 +38,14 @@ onMemoryShortage.add(() => {
 /**
  * Runs work that cannot yield on a thread, which is ended if the budget stops.
  * `module` is the path under `src` of a `*.worker.ts` file that calls `serveTasks`, without that ending.
+ * The buffers in `transfer` are moved with the task, and not copied.
  */
 export async function offload<Result, Piece = never>(
   module: string,
   task: unknown,
   budget: Budget,
   onPiece?: (piece: Piece) => Maybe<void>,
+  transfer?: ArrayBuffer[],
 ): Promise<Result> {
   const slot = await takeSlot(module, budget);
   let thread: Thread | undefined;
@@ -52,7 +55,7 @@ export async function offload<Result, Piece = never>(
     await budget.tick();
     thread = takeThread(module);
     await budget.race(thread.loaded);
-    thread.worker.postMessage({ task, gate: thread.gate });
+    thread.worker.postMessage({ task, gate: thread.gate }, transfer);
     for (;;) {
       const reply = await budget.race(nextReply(thread.worker));
       if ("failure" in reply) throw new ShellError(reply.failure);

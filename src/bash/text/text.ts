@@ -7,6 +7,23 @@ import { isUtf8 } from "node:buffer";
  */
 const rawByteBase = 0xdc00;
 
+/** As much text as one native operation can take without stalling the host. */
+export const pieceSize = 64 * 1024;
+
+/** Moves a cut back to where the work gives the same result on each side as on the whole. */
+export type Cut = (text: string, index: number) => number;
+
+/** Changes a text piece by piece without yielding, which keeps V8 from running out of room. See also `pieces.ts`. */
+export function inPieces(text: string, change: (piece: string, start: number) => string, cut = charBoundary): string {
+  if (text.length <= pieceSize) return change(text, 0);
+  let result = "";
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = cut(text, start + pieceSize);
+    result += flatten(change(text.slice(start, end), start));
+  }
+  return result;
+}
+
 export function rawByte(byte: number): string {
   return String.fromCharCode(byte < 0x80 ? byte : rawByteBase + byte);
 }
@@ -84,12 +101,37 @@ export function fromByteString(bytes: string): string {
 }
 
 export function byteLength(text: string): number {
-  return text.isWellFormed() ? Buffer.byteLength(text) : toBytes(text).length;
+  let length = Buffer.byteLength(text);
+  if (text.isWellFormed()) return length;
+  // Node counts three bytes for each raw one.
+  for (let at = 0; at < text.length; at++) {
+    const point = text.codePointAt(at) as number;
+    if (point > 0xffff) at++;
+    else if (rawByteValue(point) !== undefined) length -= 2;
+  }
+  return length;
 }
 
 /** Turns raw bytes that together form a character, as after `printf '\xc3'; printf '\xa9'`, into that character. */
 export function joinRawBytes(text: string): string {
-  return text.isWellFormed() ? text : fromBytes(toBytes(text));
+  if (text.isWellFormed()) return text;
+  if (text.length <= pieceSize) return mayJoin.test(text) ? fromBytes(toBytes(text)) : text;
+  return joinable.test(text) ? inPieces(text, joinRawBytes, rawByteBoundary) : text;
+}
+
+/** Raw bytes that are the UTF-8 form of a character. Binary data that was read from bytes has none. */
+const joinable =
+  /[\udcc2-\udcdf][\udc80-\udcbf]|(?:\udce0[\udca0-\udcbf]|[\udce1-\udcec\udcee\udcef][\udc80-\udcbf]|\udced[\udc80-\udc9f]|(?:\udcf0[\udc90-\udcbf]|[\udcf1-\udcf3][\udc80-\udcbf]|\udcf4[\udc80-\udc8f])[\udc80-\udcbf])[\udc80-\udcbf]/;
+/** Or half of a surrogate pair, as JSON can hold, which becomes raw bytes. */
+const mayJoin = new RegExp(`${joinable.source}|[\\ud800-\\udc7f\\udd00-\\udfff]`);
+
+/** As `charBoundary`, but it also keeps together the raw bytes that may form a character. */
+export function rawByteBoundary(text: string, index: number): number {
+  for (let at = index; at > index - 4; at--) {
+    const byte = rawByteValue(text.charCodeAt(at));
+    if (byte === undefined || byte >= 0xc0) return charBoundary(text, at);
+  }
+  return index;
 }
 
 /** The reverse: each byte becomes a character of its own, as the C locale sees text. */
@@ -142,6 +184,7 @@ export function charBoundary(text: string, index: number): number {
 
 /** A character whose other case is several characters, such as ß, stays as it is. */
 export function changeCase(text: string, upper: boolean): string {
+  if (text.length > pieceSize) return inPieces(text, (piece) => changeCase(piece, upper));
   const convert = (part: string): string => (upper ? part.toUpperCase() : part.toLowerCase());
   const whole = convert(text);
   if (whole.length === text.length) return whole;
@@ -152,7 +195,12 @@ export function changeCase(text: string, upper: boolean): string {
 export function compareText(left: string, right: string): number {
   if (left === right) return 0;
   if (isSingleUnit(left) && isSingleUnit(right)) return left < right ? -1 : 1;
-  return Buffer.compare(toBytes(left), toBytes(right));
+  let at = 0;
+  // A start that is the same in both need not be encoded.
+  for (let end = pieceSize; end < left.length && left.slice(at, end) === right.slice(at, end); end += pieceSize)
+    at = end;
+  const rest = (text: string): Buffer => toBytes(text.slice(Math.max(0, at - 1), at + pieceSize + 4));
+  return Buffer.compare(rest(left), rest(right));
 }
 
 /** A value as it is shown in an error: quoted, escaped and short. */

@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { after } from "../runtime/maybe.js";
-import { decodeEscapes } from "../text/escapes.js";
+import { decodeInTurns } from "../text/escapes.js";
 
 const summary = "Print the arguments";
 
@@ -13,13 +13,14 @@ export const echo: Command = {
     let ending = "\n";
     let escapes = false;
     let first = 0;
-    for (let arg = args[0]; arg?.[0] === "-" && /^-[neE]+$/.test(arg); arg = args[++first]) {
+    for (let arg = args[0]; arg?.[0] === "-" && /^-[neE]{1,999}$/.test(arg); arg = args[++first]) {
       if (arg.includes("n")) ending = "";
       if (/e/i.test(arg)) escapes = arg.lastIndexOf("e") > arg.lastIndexOf("E");
     }
     const line = args.length === 1 && first === 0 ? (args[0] as string) : args.slice(first).join(" ");
     if (!escapes) return after(io.print(line + ending), () => 0);
-    const { text, halted } = decodeEscapes(line, "echo");
-    return after(io.print(halted ? text : text + ending), () => 0);
+    return after(decodeInTurns(line, "echo", io.budget), ({ text, halted }) =>
+      after(io.print(halted ? text : text + ending), () => 0),
+    );
   },
 };

@@ -8,6 +8,7 @@ const failureCode = 125;
 
 export const env: Command = defineCommand({
   name: "env",
+  longArguments: true,
   summary: "Run a command with changed variables, or print them",
   operands: "[NAME=VALUE]... [COMMAND [ARG]...]",
   options: {

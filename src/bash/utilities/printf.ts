@@ -1,11 +1,13 @@
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
+import type { Budget } from "../runtime/budget.js";
 import { compiledCache } from "../runtime/cache.js";
 import { UsageError } from "../runtime/errors.js";
-import { after, type Maybe, repeat } from "../runtime/maybe.js";
-import { decodeEscapes } from "../text/escapes.js";
-import { backslashQuote } from "../text/quote.js";
-import { byteLength, fromBytes, preview, toBytes } from "../text/text.js";
+import { after, type Maybe, mapEach, repeat } from "../runtime/maybe.js";
+import { decodeEscapes, decodeInTurns } from "../text/escapes.js";
+import { mapPieces, sumPieces } from "../text/pieces.js";
+import { quoteInTurns } from "../text/quote.js";
+import { byteLength, fromBytes, pieceSize, preview, toBytes } from "../text/text.js";
 import { type Conversion, pad, parseFormat, resolveSizes } from "./shared/format/conversion.js";
 import { formatInteger, formatReal } from "./shared/format/numbers.js";
 import { ShellArguments } from "./shared/format/shell-arguments.js";
@@ -38,13 +40,23 @@ export const printf: Command = {
         hint: "Put -- before a format that starts with -.",
       });
     }
-    return new Printer(compile(format), new ShellArguments(args, first + 1), io).run();
+    const parts = format.length <= pieceSize ? compile(format) : compileLong(format, io.budget);
+    return after(parts, (compiled) => new Printer(compiled, new ShellArguments(args, first + 1), io).run());
   },
 };
 
 function compile(format: string): Part[] {
   return cached(format, () =>
     parseFormat(format).map((part) => (typeof part === "string" ? decodeEscapes(part, "format").text : part)),
+  );
+}
+
+/** `printf "$text"` is a common way to print a long text. */
+function compileLong(format: string, budget: Budget): Maybe<Part[]> {
+  return mapEach(
+    parseFormat(format),
+    (part): Maybe<Part> =>
+      typeof part === "string" ? after(decodeInTurns(part, "format", budget), ({ text }) => text) : part,
   );
 }
 
@@ -101,10 +113,11 @@ class Printer {
 
   private convert(part: Conversion): Maybe<string> {
     const { args } = this;
-    const conversion = resolveSizes(part, () => Number(args.integer()), this.io.budget);
+    const { budget } = this.io;
+    const conversion = resolveSizes(part, () => Number(args.integer()), budget);
     switch (conversion.letter) {
       case "s":
-        return formatBytes(args.text(), conversion);
+        return this.formatBytes(args.text(), conversion);
       case "d":
       case "i":
         return formatInteger(args.integer(), conversion);
@@ -123,16 +136,20 @@ class Printer {
         return formatReal(negative, magnitude, conversion);
       }
       case "c":
-        return formatBytes(args.text() || "\0", { ...conversion, precision: 1 });
+        return this.formatBytes(args.text() || "\0", { ...conversion, precision: 1 });
       case "q":
-        return formatBytes(backslashQuote(args.text()), conversion);
-      case "Q":
-        return padBytes(backslashQuote(firstBytes(args.text(), conversion.precision)), conversion);
-      case "b": {
-        const { text, halted } = decodeEscapes(args.text(), "argument");
-        this.done = halted;
-        return formatBytes(text, conversion);
+        return after(quoteInTurns(args.text(), "backslash", budget), (text) => this.formatBytes(text, conversion));
+      case "Q": {
+        const quoted = after(firstBytes(args.text(), conversion.precision, budget), (text) =>
+          quoteInTurns(text, "backslash", budget),
+        );
+        return after(quoted, (text) => padBytes(text, conversion, budget));
       }
+      case "b":
+        return after(decodeInTurns(args.text(), "argument", budget), ({ text, halted }) => {
+          this.done = halted;
+          return this.formatBytes(text, conversion);
+        });
       default:
         if (conversion.timeFormat !== undefined) return this.formatTime(conversion.timeFormat, conversion);
         args.fail(`${preview(conversion.source)}: invalid format; write %% for a percent sign`);
@@ -145,19 +162,28 @@ class Printer {
     const seconds = this.args.remaining > 0 ? Number(this.args.integer()) : -1;
     const { strftime } = await import("./date/strftime.js");
     const epochMs = seconds === -1 || seconds === -2 ? Date.now() : seconds * 1000;
-    return formatBytes(strftime(timeFormat || "%X", epochMs, this.io.process.getEnv("TZ")), conversion);
+    return this.formatBytes(strftime(timeFormat || "%X", epochMs, this.io.process.getEnv("TZ")), conversion);
+  }
+
+  /** Bash counts the width and precision of text in bytes. */
+  private formatBytes(text: string, conversion: Conversion): Maybe<string> {
+    if (conversion.precision === undefined && conversion.width === 0) return text;
+    const { budget } = this.io;
+    return after(firstBytes(text, conversion.precision, budget), (kept) => padBytes(kept, conversion, budget));
   }
 }
 
-/** Bash counts the width and precision of text in bytes. */
-function formatBytes(text: string, conversion: Conversion): string {
-  return padBytes(firstBytes(text, conversion.precision), conversion);
+function firstBytes(text: string, count: number | undefined, budget: Budget): Maybe<string> {
+  if (count === undefined) return text;
+  let left = count;
+  return mapPieces(text.slice(0, count + 1), budget, (piece) => {
+    const bytes = toBytes(piece).subarray(0, left);
+    left -= bytes.length;
+    return fromBytes(bytes);
+  });
 }
 
-function firstBytes(text: string, count: number | undefined): string {
-  return count === undefined ? text : fromBytes(toBytes(text.slice(0, count + 1)).subarray(0, count));
-}
-
-function padBytes(text: string, conversion: Conversion): string {
-  return conversion.width > text.length ? pad(text, conversion, byteLength(text)) : text;
+function padBytes(text: string, conversion: Conversion, budget: Budget): Maybe<string> {
+  if (conversion.width <= text.length) return text;
+  return after(sumPieces(text, budget, byteLength), (length) => pad(text, conversion, length));
 }

@@ -6,6 +6,7 @@ const failureCode = 125;
 
 export const stdbuf: Command = defineCommand({
   name: "stdbuf",
+  longArguments: true,
   summary: "Run a command. Nothing here holds output back, so -i, -o and -e change nothing",
   operands: "COMMAND [ARG]...",
   options: {

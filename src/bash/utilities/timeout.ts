@@ -10,6 +10,7 @@ const signals: Record<string, number> = { HUP: 1, INT: 2, QUIT: 3, ABRT: 6, KILL
 
 export const timeout: Command = defineCommand({
   name: "timeout",
+  longArguments: true,
   summary: "Run a command, and stop it after a time with exit code 124",
   operands: "SECONDS COMMAND [ARG]...",
   options: {

@@ -65,6 +65,7 @@ function sourcing(name: string): Command {
     name,
     summary: "Run a file's commands in this shell",
     operands: "FILE [ARG]...",
+    longArguments: true,
     options: {},
     run(sh, { operands: [path, ...args], io }) {
       if (path === undefined) throw new UsageError("filename argument required");
@@ -88,6 +89,7 @@ export const controlBuiltins: Command[] = [
   sourcing("."),
   defineBuiltin({
     name: "eval",
+    longArguments: true,
     summary: "Run the arguments as a script",
     operands: "[ARG]...",
     options: {},
@@ -95,6 +97,7 @@ export const controlBuiltins: Command[] = [
   }),
   defineBuiltin({
     name: "exec",
+    longArguments: true,
     summary: "Keep redirections for the rest of the script, or run a command and exit",
     operands: "[COMMAND [ARG]...]",
     options: {},

@@ -10,7 +10,8 @@ import type { Shell } from "../shell.js";
 import { type ArrayItem, asArray, assign, assignArray, rejectReadonly, resolve, unset } from "../variables/access.js";
 import { attributeLetters, declaration } from "../variables/describe.js";
 import { parseReference, type Reference, requireReference } from "../variables/reference.js";
-import { defineBuiltin, eachOperand, printed } from "./define.js";
+import type { Variable } from "../variables/variables.js";
+import { defineBuiltin, eachOperand, printed, printedEach } from "./define.js";
 
 /** Flags given with `-`, and with `+`, which takes an attribute away. */
 interface Flags {
@@ -26,6 +27,8 @@ interface Kind {
   implies?: string;
 }
 
+/** It is parsed and compiled in one step. */
+const longestList = 256 * 1024;
 const storedAttributes = "ilnrux";
 const flagHelp =
   "-a array, -A associative, -i integer, -x export, -r read-only, -n nameref, -g global, -f functions, -p print";
@@ -33,7 +36,7 @@ const flagHelp =
 function readFlags(args: string[], { letters, implies = "" }: Kind): [Flags, string[]] {
   const flags = { on: "", off: "" };
   let index = 0;
-  for (let arg = args[0]; arg !== undefined && /^[-+]./.test(arg); arg = args[index]) {
+  for (let arg = args[0]; arg !== undefined && /^[-+].{1,99}$/s.test(arg); arg = args[index]) {
     index++;
     if (arg === "--") break;
     const unknown = [...arg.slice(1)].find((letter) => !letters.includes(letter));
@@ -52,6 +55,7 @@ function declaring(kind: Kind): Command {
     name: kind.name,
     summary: kind.summary,
     operands: `[-${kind.letters}] [NAME[=VALUE]]...`,
+    longArguments: true,
     notes: kind.implies ? undefined : flagHelp,
     run(sh, { operands: args, io }) {
       const arrays = sh.arrayArguments;
@@ -61,7 +65,7 @@ function declaring(kind: Kind): Command {
         throw new ShellError("can only be used in a function", { hint: "Assign without local." });
       }
       if (/f/i.test(flags.on)) return declareFunctions(sh, io, flags, operands);
-      if (operands.length === 0) return printed(io, listVariables(sh, flags, kind.name === "local"));
+      if (operands.length === 0) return printVariables(io, listVariables(sh, flags, kind.name === "local"));
       if (flags.on.includes("p") && !kind.implies)
         return eachOperand(io, operands, (name) => printVariable(sh, io, name));
       const scope = kind.implies ? "visible" : flags.on.includes("g") ? "global" : "local";
@@ -70,19 +74,22 @@ function declaring(kind: Kind): Command {
   });
 }
 
-function listVariables(sh: Shell, { on }: Flags, onlyLocal: boolean): string[] {
+function listVariables(sh: Shell, { on }: Flags, onlyLocal: boolean): [string, Variable][] {
   const wanted = [...on.replace(/[pg]/g, "")];
   return [...sh.variables.entries()]
     .filter(([name]) => !onlyLocal || sh.variables.isLocal(name))
     .filter(([, variable]) => wanted.every((letter) => attributeLetters(variable).includes(letter)))
-    .sort(([left], [right]) => compareText(left, right))
-    .map(([name, variable]) => declaration(name, variable));
+    .sort(([left], [right]) => compareText(left, right));
+}
+
+function printVariables(io: Context, variables: [string, Variable][]): Maybe<number> {
+  return printedEach(io, variables, ([name, variable]) => declaration(name, variable, io.budget));
 }
 
 function printVariable(sh: Shell, io: Context, name: string): Maybe<number> {
   const variable = sh.variables.get(name);
   if (!variable) throw new ShellError(`${name}: not found`);
-  return printed(io, [declaration(name, variable)]);
+  return printVariables(io, [[name, variable]]);
 }
 
 function declareFunctions(sh: Shell, io: Context, { on, off }: Flags, operands: string[]): Maybe<number> {
@@ -126,6 +133,9 @@ function declare(
 /** `declare -a "x=(1 2)"`: the list arrives as text. */
 function quotedArray(sh: Shell, { on }: Flags, value: string | undefined): Maybe<ArrayItem[] | undefined> {
   if (!/a/i.test(on) || !value?.startsWith("(") || !value.endsWith(")")) return undefined;
+  if (value.length > longestList) {
+    throw new ShellError(`a quoted list has at most ${longestList} characters`, { hint: "Use mapfile, or read -a." });
+  }
   const source = new Source(`_=${value}`);
   const script = parse(source.text);
   source.rejectErrors(script);

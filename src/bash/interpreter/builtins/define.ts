@@ -4,6 +4,7 @@ import { type CommandSpec, defineCommand, type Invocation } from "../../command/
 import type { OptionTable } from "../../command/options.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
 import { after, attempt, each, type Maybe } from "../../runtime/maybe.js";
+import { joinEach } from "../../text/pieces.js";
 import { preview } from "../../text/text.js";
 import { FatalError } from "../errors.js";
 import type { Shell } from "../shell.js";
@@ -34,12 +35,28 @@ export function eachOperand(
     status = 1;
     return io.printError(error.report(io.name));
   };
-  const acted = each(operands, (operand) => attempt(() => act(operand), report));
+  const acted = each(operands, (operand) =>
+    after(
+      attempt(() => act(operand), report),
+      () => io.budget.spend(64),
+    ),
+  );
   return after(acted, () => status);
 }
 
 export function printed(io: Context, lines: readonly string[], status = 0): Maybe<number> {
-  return after(io.print(lines.map((line) => `${line}\n`).join("")), () => status);
+  return printedEach(io, lines, (line) => line, status);
+}
+
+/** Prints a line for each item. */
+export function printedEach<T>(
+  io: Context,
+  items: readonly T[],
+  show: (item: T) => Maybe<string>,
+  status = 0,
+): Maybe<number> {
+  const text = joinEach(items, "", io.budget, (item) => after(show(item), (line) => `${line}\n`));
+  return after(text, (lines) => after(io.print(lines), () => status));
 }
 
 export function wholeNumber(text: string, exitCode = 1): number {

@@ -70,6 +70,7 @@ export const lookupBuiltins: Command[] = [
   }),
   defineBuiltin({
     name: "command",
+    longArguments: true,
     summary: "Run a command, passing over functions",
     operands: "NAME [ARG]...",
     options: {
@@ -86,6 +87,7 @@ export const lookupBuiltins: Command[] = [
   }),
   defineBuiltin({
     name: "builtin",
+    longArguments: true,
     summary: "Run a builtin, passing over functions",
     operands: "NAME [ARG]...",
     options: {},

@@ -25,7 +25,7 @@ export const printf: Command = {
     const capturing = new Context(io.name, sh);
     sh.descriptors = descriptors;
     return after(printing.run(args.slice(flag === "-v" ? 2 : 1), capturing), (status) => {
-      assign(sh, reference, output.text.replace(/\0.*/s, ""));
+      assign(sh, reference, output.text.split("\0", 1)[0] as string);
       return status;
     });
   },

@@ -1,12 +1,13 @@
 import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
-import type { Maybe } from "../../runtime/maybe.js";
-import { quoteIfNeeded } from "../../text/quote.js";
+import { after, type Maybe } from "../../runtime/maybe.js";
+import { wordInTurns } from "../../text/quote.js";
 import { compareText } from "../../text/text.js";
 import { type OptionName, setOptions, shoptOptions } from "../options.js";
 import type { Shell } from "../shell.js";
 import { arrayText } from "../variables/describe.js";
-import { defineBuiltin, printed } from "./define.js";
+import { defineBuiltin, printed, printedEach } from "./define.js";
 
 /** Settings about terminals and history, which change nothing here. */
 const inertOptions = ["hashall", "histexpand", "history", "monitor", "notify", "emacs", "vi"];
@@ -49,25 +50,26 @@ function stateLine(sh: Shell, name: OptionName, reusableAs?: "set" | "shopt"): s
   return reusableAs === "set" ? `set ${on ? "-" : "+"}o ${name}` : `shopt -${on ? "s" : "u"} ${name}`;
 }
 
-function variableLines(sh: Shell): string[] {
-  return [...sh.variables.entries()]
-    .sort(([left], [right]) => compareText(left, right))
-    .flatMap(([name, { value }]) =>
-      value === undefined
-        ? []
-        : `${name}=${typeof value === "string" ? value && quoteIfNeeded(value) : arrayText(value)}`,
-    );
+function printVariables(sh: Shell, io: Context): Maybe<number> {
+  const variables = [...sh.variables.entries()]
+    .flatMap(([name, { value }]) => (value === undefined ? [] : { name, value }))
+    .sort((left, right) => compareText(left.name, right.name));
+  return printedEach(io, variables, ({ name, value }) => {
+    const shown = typeof value === "string" ? value && wordInTurns(value, io.budget) : arrayText(value, io.budget);
+    return after(shown, (text) => `${name}=${text}`);
+  });
 }
 
 export const settingBuiltins: Command[] = [
   defineBuiltin({
     name: "set",
+    longArguments: true,
     summary: "Set options for this call, or the positional parameters",
     operands: "[-aeEfnuxCT] [-o NAME] [--] [ARG]...",
     notes: `Names: ${setNames.join(" ")}. + turns one off.`,
     run(sh, { operands: args, io }): Maybe<number> {
       const [first] = args;
-      if (first === undefined) return printed(io, variableLines(sh));
+      if (first === undefined) return printVariables(sh, io);
       if (args.length === 1 && /^[-+]o$/.test(first)) {
         const lines = setNames.map((name) => stateLine(sh, name, first === "+o" ? "set" : undefined));
         return printed(io, lines);

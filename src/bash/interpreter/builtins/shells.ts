@@ -47,6 +47,7 @@ function shell(name: string): Command {
     name,
     summary: "Run a script in a new shell, which sees only exported variables and functions",
     operands: "[-eux] [-o NAME] -c SCRIPT [NAME [ARG]...] | FILE [ARG]...",
+    longArguments: true,
     run: (sh, { operands, io }) => runChild(startProcess(sh), (child) => runShell(child, name, operands, io)),
   });
 }

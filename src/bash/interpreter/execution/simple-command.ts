@@ -1,6 +1,5 @@
 import type { Command as CommandNode } from "unbash";
 import { after, always, each, type Maybe } from "../../runtime/maybe.js";
-import { quoteIfNeeded } from "../../text/quote.js";
 import { wordPieces } from "../expansion/pieces.js";
 import { collectFields, compileFieldPieces } from "../expansion/word.js";
 import type { Source } from "../parse.js";
@@ -76,7 +75,7 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
     if (argv.length === 0) return assignOnly(sh);
     sh.lastArgument = argv.at(-1) as string;
     if (!sh.options.xtrace) return runWithAssignments(sh, argv);
-    return after(trace(sh, argv.map(quoteIfNeeded).join(" ")), () => runWithAssignments(sh, argv));
+    return after(trace(sh, "", argv), () => runWithAssignments(sh, argv));
   };
 
   const step: Step = (sh) => {

@@ -1,8 +1,11 @@
-import type { Maybe } from "../../runtime/maybe.js";
+import { after, type Maybe } from "../../runtime/maybe.js";
+import { joinEach } from "../../text/pieces.js";
+import { wordInTurns } from "../../text/quote.js";
 import type { Shell } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 
-/** A line of `set -x`. */
-export function trace(sh: Shell, text: string): Maybe<void> {
-  return sh.printError(`${getScalar(sh, "PS4") ?? "+ "}${text}\n`);
+/** A line of `set -x`: the text as it is, and then the words, quoted. */
+export function trace(sh: Shell, text: string, words: readonly string[] = []): Maybe<void> {
+  const quoted = joinEach(words, " ", sh.budget, (word) => wordInTurns(word, sh.budget));
+  return after(quoted, (rest) => sh.printError(`${getScalar(sh, "PS4") ?? "+ "}${text}${rest}\n`));
 }

@@ -1,3 +1,4 @@
+import { ExpansionError } from "../errors.js";
 import type { Shell } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 
@@ -34,6 +35,7 @@ export class Separators {
   }
 }
 
+const longestIfs = 1000;
 const standard = new Separators(defaultIfs);
 const recent: Separators[] = [standard];
 
@@ -42,6 +44,7 @@ export function fieldSeparators(sh: Shell): Separators {
   if (ifs === defaultIfs) return standard;
   const known = recent.find((separators) => separators.ifs === ifs);
   if (known) return known;
+  if (ifs.length > longestIfs) throw new ExpansionError(`IFS has at most ${longestIfs} characters`);
   const separators = new Separators(ifs);
   recent.unshift(separators);
   recent.length = Math.min(recent.length, 8);

@@ -1,4 +1,4 @@
-import { compareText, isByteLocale, preview, splitIntoBytes } from "../../text/text.js";
+import { compareText, isByteLocale, preview } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { firstPid } from "../identity.js";
 import { optionLetters } from "../options.js";
@@ -46,8 +46,8 @@ export function indirectTarget(sh: Shell, name: string, pointer: Found): Referen
 }
 
 /** Under `LC_ALL=C`, lengths and slices count bytes. */
-export function inLocale(sh: Shell, text: string): string {
-  return isByteLocale((name) => getScalar(sh, name)) ? splitIntoBytes(text) : text;
+export function countsBytes(sh: Shell): boolean {
+  return isByteLocale((name) => getScalar(sh, name));
 }
 
 /** `${!name[@]}` */

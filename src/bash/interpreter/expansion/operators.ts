@@ -6,10 +6,13 @@ import type {
   ParameterSliceOperation,
 } from "unbash";
 import { compileGlob, type Glob } from "../../pattern/glob.js";
+import type { Budget } from "../../runtime/budget.js";
+import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe, mapEach } from "../../runtime/maybe.js";
-import { decodeEscapes } from "../../text/escapes.js";
-import { singleQuote } from "../../text/quote.js";
-import { changeCase, charLength, joinRawBytes, sliceChars } from "../../text/text.js";
+import { decodeInTurns } from "../../text/escapes.js";
+import { eachPiece, joinEach, joinedInTurns, mapPieces, sliceInTurns, sumPieces } from "../../text/pieces.js";
+import { quoteInTurns } from "../../text/quote.js";
+import { changeCase, charLength, sliceChars, splitIntoBytes } from "../../text/text.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import { ExpansionError } from "../errors.js";
 import type { Source } from "../parse.js";
@@ -17,7 +20,7 @@ import type { Shell } from "../shell.js";
 import { getValue, resolve } from "../variables/access.js";
 import { attributeLetters, declaration, keyValueText } from "../variables/describe.js";
 import type { Reference } from "../variables/reference.js";
-import { inLocale } from "./lookup.js";
+import { countsBytes } from "./lookup.js";
 import type { List } from "./sinks.js";
 import { compilePattern, compileWordText } from "./word.js";
 
@@ -84,7 +87,9 @@ function replaceSpans(sh: Shell, text: string, spans: Span[], replace: (match: s
 
 function compileReplace({ operator, pattern, replacement }: ParameterReplaceOperation, source: Source): Operator {
   const expandPattern = compilePattern(pattern, source);
-  const expandReplacement = compileWordText(replacement, source, (text) => text.replace(/[\\&]/g, "\\$&"));
+  const expandTemplate = compileWordText(replacement, source, (text) => text.replace(/[\\&]/g, "\\$&"));
+  const expandReplacement = (sh: Shell): Maybe<string[]> =>
+    after(expandTemplate(sh), (template) => stretchesOf(template, sh.budget));
   const find = (sh: Shell, globText: string, text: string): Maybe<Span[]> => {
     const glob = compileGlob(globText, { ignoreCase: sh.options.nocasematch });
     if (operator === "/#") return after(glob.matchPrefix(text, true, sh.budget), (end) => span(0, end));
@@ -93,8 +98,11 @@ function compileReplace({ operator, pattern, replacement }: ParameterReplaceOper
   };
   return (sh, value) =>
     after(expandPattern(sh), (globText) =>
-      after(expandReplacement(sh), (template) => {
-        const replace = replacer(sh, template);
+      after(expandReplacement(sh), (stretches) => {
+        const replace = (match: string): string => {
+          sh.budget.checkSize((stretches.length - 1) * match.length);
+          return stretches.length === 1 ? (stretches[0] as string) : stretches.join(match);
+        };
         return mapValue(sh, value, (text) =>
           after(find(sh, globText, text), (at) => replaceSpans(sh, text, at, replace)),
         );
@@ -106,14 +114,25 @@ function span(start: number, end: number): Span[] {
   return start < 0 || end < 0 ? [] : [{ start, end }];
 }
 
-/** An unquoted `&` stands for the match, as in bash 5.2. */
-function replacer(sh: Shell, template: string): (match: string) => string {
-  if (!/[\\&]/.test(template)) return () => template;
-  const ampersands = template.split("&").length;
-  return (match) => {
-    sh.budget.checkSize(ampersands * match.length);
-    return template.replace(/\\([\\&])|&/g, (_, escaped?: string) => escaped ?? match);
+/** The stretches of a replacement between its unquoted `&`s, which stand for the match, as in bash 5.2. */
+function stretchesOf(template: string, budget: Budget): Maybe<string[]> {
+  if (!/[\\&]/.test(template)) return [template];
+  const stretches: string[] = [];
+  let stretch = "";
+  let isEscaped = false;
+  const read = (piece: string): void => {
+    const parts: string[] = [];
+    for (const [token] of piece.matchAll(/[\\&]|[^\\&]+/g)) {
+      if (isEscaped) parts.push(token === "&" || token === "\\" ? token : `\\${token}`);
+      else if (token === "&") {
+        enforce(budget.limits, "words", stretches.push(stretch + parts.splice(0).join("")));
+        stretch = "";
+      } else if (token !== "\\") parts.push(token);
+      isEscaped = !isEscaped && token === "\\";
+    }
+    stretch += parts.join("");
   };
+  return after(eachPiece(template, budget, read), () => [...stretches, isEscaped ? `${stretch}\\` : stretch]);
 }
 
 function compileSlice(operation: ParameterSliceOperation): Operator {
@@ -127,19 +146,29 @@ function compileSlice(operation: ParameterSliceOperation): Operator {
     );
 }
 
-function slice(sh: Shell, value: string | List, reference: Reference, offset: number, length: number): string | List {
+function slice(
+  sh: Shell,
+  value: string | List,
+  reference: Reference,
+  offset: number,
+  length: number,
+): Maybe<string | List> {
   const text = typeof value === "string" ? value : reference.subscript && getValue(sh, reference.name);
   if (typeof text !== "string")
     return { ...(value as List), items: sliceList(sh, value as List, reference, offset, length) };
-  return joinRawBytes(sliceText(inLocale(sh, text), offset, length));
+  const { budget } = sh;
+  const chars = countsBytes(sh) ? mapPieces(text, budget, splitIntoBytes) : text;
+  return after(chars, (all) => after(sliceText(all, offset, length, budget), (part) => joinedInTurns(part, budget)));
 }
 
-function sliceText(text: string, offset: number, length: number): string {
-  const start = offset < 0 ? charLength(text) + offset : offset;
-  if (start < 0) return "";
-  const end = length < 0 ? charLength(text) + length : start + length;
-  if (end < start && start <= charLength(text)) throw new ExpansionError(`${length}: substring expression < 0`);
-  return sliceChars(text, start, Math.max(start, end));
+function sliceText(text: string, offset: number, length: number, budget: Budget): Maybe<string> {
+  return after(offset < 0 || length < 0 ? sumPieces(text, budget, charLength) : 0, (total) => {
+    const start = offset < 0 ? total + offset : offset;
+    if (start < 0) return "";
+    const end = length < 0 ? total + length : start + length;
+    if (end < start && start <= total) throw new ExpansionError(`${length}: substring expression < 0`);
+    return sliceInTurns(text, start, Math.max(start, end), budget);
+  });
 }
 
 function sliceList(sh: Shell, list: List, { name, subscript }: Reference, offset: number, length: number): string[] {
@@ -157,36 +186,46 @@ function compileCaseChange({ operator, operand }: ParameterCaseOperation, source
   const upper = operator.startsWith("^");
   const change = (sh: Shell, pattern: string | undefined, text: string): Maybe<string> => {
     const head = operator.length === 2 ? text : sliceChars(text, 0, 1);
-    if (pattern === undefined) return changeCase(head, upper) + text.slice(head.length);
-    const glob = compileGlob(pattern);
+    const glob = pattern === undefined ? undefined : compileGlob(pattern);
     const changeChar = (char: string): Maybe<string> =>
-      after(glob.test(char, sh.budget), (matches) =>
-        after(sh.budget.spend(8), () => (matches ? changeCase(char, upper) : char)),
-      );
-    return after(mapEach([...head], changeChar), (chars) => chars.join("") + text.slice(head.length));
+      after(glob?.test(char, sh.budget), (matches) => (matches ? changeCase(char, upper) : char));
+    const changed = mapPieces(head, sh.budget, (piece) =>
+      glob ? joinEach([...piece], "", sh.budget, changeChar) : changeCase(piece, upper),
+    );
+    return after(changed, (start) => start + text.slice(head.length));
   };
   return (sh, value) =>
     after(expandPattern?.(sh), (pattern) => mapValue(sh, value, (text) => change(sh, pattern, text)));
 }
 
-function eachItem(change: (text: string) => string): Operator {
-  return (sh, value) => mapValue(sh, value, change);
+function eachItem(change: (text: string, budget: Budget) => Maybe<string>): Operator {
+  return (sh, value) => mapValue(sh, value, (text) => change(text, sh.budget));
 }
 
+const quoted = eachItem((text, budget) => quoteInTurns(text, "single", budget));
+
+const inCase = (upper: boolean): Operator =>
+  eachItem((text, budget) => mapPieces(text, budget, (piece) => changeCase(piece, upper)));
+
 function keysAndValues(asWords: boolean): Operator {
-  return (sh, value, { name }) => {
-    const array = getValue(sh, name);
-    if (typeof value === "string" || typeof array !== "object") return mapValue(sh, value, singleQuote);
-    if (!asWords) return keyValueText(array);
-    return { ...value, items: array.keys().flatMap((key) => [String(key), array.get(key) as string]) };
+  return (sh, value, reference) => {
+    const array = getValue(sh, reference.name);
+    if (typeof value === "string" || typeof array !== "object") return quoted(sh, value, reference);
+    if (!asWords) return keyValueText(array, sh.budget);
+    const items: string[] = [];
+    const listed = each(array.keys(), (key) => {
+      items.push(String(key), array.get(key) as string);
+      return sh.budget.spend(16);
+    });
+    return after(listed, () => ({ ...value, items }));
   };
 }
 
 const transforms = new Map<string, Operator>([
-  ["Q", eachItem(singleQuote)],
-  ["E", eachItem((text) => decodeEscapes(text, "ansi-c").text)],
-  ["U", eachItem((text) => changeCase(text, true))],
-  ["L", eachItem((text) => changeCase(text, false))],
+  ["Q", quoted],
+  ["E", eachItem((source, budget) => after(decodeInTurns(source, "ansi-c", budget), ({ text }) => text))],
+  ["U", inCase(true)],
+  ["L", inCase(false)],
   ["u", eachItem((text) => text.replace(/^./su, (char) => changeCase(char, true)))],
   ["K", keysAndValues(false)],
   ["k", keysAndValues(true)],
@@ -197,9 +236,10 @@ const transforms = new Map<string, Operator>([
       const { name } = resolve(sh, target);
       const variable = sh.variables.get(name);
       if (!variable) return "";
-      if (typeof value !== "string") return declaration(name, variable);
+      if (typeof value !== "string") return declaration(name, variable, sh.budget);
       const letters = attributeLetters(variable);
-      return `${letters ? `declare -${letters} ` : ""}${name}=${singleQuote(value)}`;
+      const head = `${letters ? `declare -${letters} ` : ""}${name}=`;
+      return after(quoteInTurns(value, "single", sh.budget), (text) => head + text);
     },
   ],
 ]);

@@ -1,6 +1,7 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, SimpleExpansionPart } from "unbash";
-import { after } from "../../runtime/maybe.js";
-import { charLength } from "../../text/text.js";
+import { after, type Maybe } from "../../runtime/maybe.js";
+import { sumPieces } from "../../text/pieces.js";
+import { byteLength, charLength } from "../../text/text.js";
 import { ExpansionError, FatalError } from "../errors.js";
 import type { Source } from "../parse.js";
 import type { Shell } from "../shell.js";
@@ -9,9 +10,9 @@ import { isName, isWholeArray, type Reference } from "../variables/reference.js"
 import {
   arrayKeys,
   arrayLength,
+  countsBytes,
   type Found,
   indirectTarget,
-  inLocale,
   namesStartingWith,
   parameterReader,
   readReference,
@@ -72,8 +73,9 @@ function shown({ name, subscript }: Reference): string {
   return subscript === undefined ? name : `${name}[${subscript}]`;
 }
 
-function lengthOf(sh: Shell, value: string | List): string {
-  return String(typeof value === "string" ? charLength(inLocale(sh, value)) : value.items.length);
+function lengthOf(sh: Shell, value: string | List): Maybe<string> {
+  if (typeof value !== "string") return String(value.items.length);
+  return after(sumPieces(value, sh.budget, countsBytes(sh) ? byteLength : charLength), String);
 }
 
 /** The forms that tell of variables rather than read one: `${!p@}`, `${!a[@]}` and `${#a[@]}`. */

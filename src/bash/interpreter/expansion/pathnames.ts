@@ -8,12 +8,9 @@ import { ExpansionError } from "../errors.js";
 import type { Shell } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 
-/** No path is this long, so a longer field, such as unquoted JSON, is not worth compiling. */
-const maxPatternLength = 8192;
-
 /** The paths that a pattern matches, sorted. With none, the field stays as it was. */
 export function expandPathnames(sh: Shell, pattern: string, field: string): Maybe<string[]> {
-  if (pattern.length > maxPatternLength || !hasGlobSyntax(pattern)) return [field];
+  if (!hasGlobSyntax(pattern)) return [field];
   const segments = pattern.split(/\\?\//);
   let paths = [""];
   const descend = (segment: string, index: number): Maybe<void> => {

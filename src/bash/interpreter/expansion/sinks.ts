@@ -1,7 +1,8 @@
 import { escapeGlob } from "../../pattern/glob.js";
 import { enforce } from "../../runtime/limits.js";
-import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
-import { charBoundary, joinRawBytes } from "../../text/text.js";
+import { after, each, type Maybe } from "../../runtime/maybe.js";
+import { eachPiece } from "../../text/pieces.js";
+import { joinRawBytes, pieceSize } from "../../text/text.js";
 import type { Shell } from "../shell.js";
 import { fieldSeparators, type Separators } from "./ifs.js";
 import { expandPathnames } from "./pathnames.js";
@@ -14,7 +15,7 @@ export interface List {
 
 /** Takes the pieces of a word as they are expanded. */
 export interface Sink {
-  quoted(text: string): void;
+  quoted(text: string): Maybe<void>;
   /** Unquoted text of the script itself, which is never split. */
   literal(text: string): void;
   /** The value of an unquoted expansion. */
@@ -42,8 +43,10 @@ export class TextSink implements Sink {
     this.escape = protect;
   }
 
-  quoted(text: string): void {
-    this.literal(this.escape ? this.escape(text, this.text) : text);
+  quoted(text: string): Maybe<void> {
+    const { escape: protect } = this;
+    if (!protect) return this.literal(text);
+    return eachPiece(text, this.sh.budget, (piece) => this.literal(protect(piece, this.text)));
   }
 
   literal(text: string): void {
@@ -55,14 +58,14 @@ export class TextSink implements Sink {
     this.literal(text);
   }
 
-  list(list: List, quoted: boolean): void {
-    if (quoted) this.quoted(joinList(this.sh, list));
-    else this.literal(joinList(this.sh, list));
+  list(list: List, quoted: boolean): Maybe<void> {
+    return quoted ? this.quoted(joinList(this.sh, list)) : this.literal(joinList(this.sh, list));
   }
 }
 
 const globCharacters = /[*?[]|[+@!]\(/;
-const splitChunkSize = 64 * 1024;
+/** No path is this long, so a longer field, such as unquoted JSON, is not worth compiling. */
+const maxPatternLength = 8192;
 
 /** Makes the fields of a command line: it splits unquoted expansions and expands pathnames. */
 export class FieldSink implements Sink {
@@ -106,13 +109,8 @@ export class FieldSink implements Sink {
 
   unquoted(text: string): Maybe<void> {
     const separators = fieldSeparators(this.sh);
-    let start = 0;
-    return repeat(() => {
-      const end = charBoundary(text, start + splitChunkSize);
-      this.split(text.slice(start, end), separators);
-      start = end;
-      return start < text.length && after(this.sh.budget.tick(), () => true);
-    });
+    if (text.length <= pieceSize) return this.split(text, separators);
+    return eachPiece(text, this.sh.budget, (piece) => this.split(piece, separators));
   }
 
   list(list: List, quoted: boolean): Maybe<void> {
@@ -167,7 +165,7 @@ export class FieldSink implements Sink {
   }
 
   private endField(): void {
-    if (this.mayBePattern && this.expandsPatterns) {
+    if (this.mayBePattern && this.expandsPatterns && this.current.length <= maxPatternLength) {
       this.patterns ??= new Map();
       this.patterns.set(this.fields.length, this.pattern());
     }

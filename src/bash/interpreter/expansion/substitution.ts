@@ -4,7 +4,8 @@ import { Pipe } from "../../io/pipe.js";
 import { readAll } from "../../io/reading.js";
 import { Collector } from "../../io/streams.js";
 import { ShellError } from "../../runtime/errors.js";
-import { after, attempt } from "../../runtime/maybe.js";
+import { after, attempt, type Maybe } from "../../runtime/maybe.js";
+import { mapPieces } from "../../text/pieces.js";
 import { jobsEnded, startJob } from "../execution/jobs.js";
 import { compileNestedScript } from "../execution/script.js";
 import { runChild } from "../execution/subshell.js";
@@ -48,12 +49,19 @@ function compileFileRead({ script, text }: CommandExpansionPart, source: Source)
     );
 }
 
-function finish(sh: Shell, output: string, status: number): string {
+function finish(sh: Shell, output: string, status: number): Maybe<string> {
   sh.status = status;
   sh.substitutionStatus = status;
-  const text = output.includes("\0") ? output.replaceAll("\0", "") : output;
+  if (!output.includes("\0")) return withoutFinalNewlines(output);
+  return after(
+    mapPieces(output, sh.budget, (piece) => piece.replaceAll("\0", "")),
+    withoutFinalNewlines,
+  );
+}
+
+function withoutFinalNewlines(text: string): string {
   let end = text.length;
-  while (text.charCodeAt(end - 1) === 10) end--;
+  while (end > 0 && text.charCodeAt(end - 1) === 10) end--;
   return text.slice(0, end);
 }
 

@@ -1,4 +1,7 @@
-import { doubleQuote } from "../../text/quote.js";
+import type { Budget } from "../../runtime/budget.js";
+import { after, type Maybe } from "../../runtime/maybe.js";
+import { hasChar, joinEach } from "../../text/pieces.js";
+import { quoteInTurns } from "../../text/quote.js";
 import type { Key, ShellArray } from "./shell-array.js";
 import type { Variable } from "./variables.js";
 
@@ -8,27 +11,38 @@ export function attributeLetters(variable: Variable | undefined): string {
   return kind + [..."inrxlu"].filter((letter) => variable.has(letter)).join("");
 }
 
-function shownKey(key: Key): string {
-  return /[\s"'\\|&;()<>!{}*[?\]^$`\p{Cc}]|^[~#]|^@$/u.test(String(key)) ? doubleQuote(String(key)) : String(key);
+function shownKey(key: Key, budget: Budget): Maybe<string> {
+  if (typeof key === "number") return String(key);
+  const isSpecial = /^[~#]|^@$/.test(key) || hasChar(key, /[\s"'\\|&;()<>!{}*[?\]^$`\p{Cc}]/u, budget);
+  return after(isSpecial, (quotes) => (quotes ? quoteInTurns(key, "double", budget) : key));
 }
 
-function elements(array: ShellArray, show: (key: string, value: string) => string): string {
-  const shown = array.keys().map((key) => show(shownKey(key), doubleQuote(array.get(key) as string)));
-  return shown.join(" ") + (array.associative && shown.length > 0 ? " " : "");
+function elements(array: ShellArray, budget: Budget, show: (key: string, value: string) => string): Maybe<string> {
+  const shown = joinEach(array.keys(), " ", budget, (key) =>
+    after(shownKey(key, budget), (name) =>
+      after(quoteInTurns(array.get(key) as string, "double", budget), (value) => show(name, value)),
+    ),
+  );
+  return after(shown, (text) => (array.associative && text !== "" ? `${text} ` : text));
 }
 
-export function arrayText(array: ShellArray): string {
-  return `(${elements(array, (key, value) => `[${key}]=${value}`)})`;
+export function arrayText(array: ShellArray, budget: Budget): Maybe<string> {
+  return after(
+    elements(array, budget, (key, value) => `[${key}]=${value}`),
+    (text) => `(${text})`,
+  );
 }
 
 /** As `${array[@]@K}`. */
-export function keyValueText(array: ShellArray): string {
-  return elements(array, (key, value) => `${key} ${value}`);
+export function keyValueText(array: ShellArray, budget: Budget): Maybe<string> {
+  return elements(array, budget, (key, value) => `${key} ${value}`);
 }
 
 /** As `declare -p`. */
-export function declaration(name: string, variable: Variable): string {
+export function declaration(name: string, variable: Variable, budget: Budget): Maybe<string> {
   const { value } = variable;
-  const assigned = value === undefined ? "" : `=${typeof value === "string" ? doubleQuote(value) : arrayText(value)}`;
-  return `declare -${attributeLetters(variable) || "-"} ${name}${assigned}`;
+  const head = `declare -${attributeLetters(variable) || "-"} ${name}`;
+  if (value === undefined) return head;
+  const shown = typeof value === "string" ? quoteInTurns(value, "double", budget) : arrayText(value, budget);
+  return after(shown, (text) => `${head}=${text}`);
 }

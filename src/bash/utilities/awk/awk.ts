@@ -29,6 +29,7 @@ const byteInBrackets = /\\([23][0-7]{2}|x[89a-f][\da-f])\]/i;
 function defineAwk(name: string): Command {
   return defineCommand({
     name,
+    longArguments: true,
     summary: "Run a program on each line and its fields",
     operands: "'PROGRAM' [FILE | NAME=VALUE]...",
     options,

@@ -10,9 +10,13 @@ export class LineCursor {
   private readonly terminator: string;
   private start = 0;
   private end = -1;
-  /** The index in `spans` of the next match of this line, and of the first on a later one. */
-  private ownSpan = 0;
+  /** The index in `spans` of the first match on a later line. */
   private laterSpan = 0;
+  /** This line's matches are `own` from `ownSpan` to `ownEnd`, counted from `base`. */
+  private own: Spans = [];
+  private ownSpan = 0;
+  private ownEnd = 0;
+  private base = 0;
   private gapStart = 0;
   private matchStart = 0;
   private matchEnd = 0;
@@ -36,9 +40,14 @@ export class LineCursor {
     return this.block.slice(this.matchStart, this.matchEnd);
   }
 
-  /** The text before the current match since the one before, or after the last match. */
+  /** The text before the current match since the one before. */
   get gap(): string {
     return this.block.slice(this.gapStart, this.matchStart);
+  }
+
+  /** The rest of the line after the current match. */
+  get tail(): string {
+    return this.block.slice(this.matchEnd, this.end);
   }
 
   next(): boolean {
@@ -50,6 +59,9 @@ export class LineCursor {
     this.matchEnd = this.start;
     this.ownSpan = this.laterSpan;
     while (this.laterSpan < spans.length && (spans[this.laterSpan] as number) <= this.end) this.laterSpan += 2;
+    this.own = spans;
+    this.ownEnd = this.laterSpan;
+    this.base = 0;
     this.matches = this.laterSpan > this.ownSpan;
     return true;
   }
@@ -61,11 +73,19 @@ export class LineCursor {
     return this.next();
   }
 
+  /** Gives the current line its next matches, counted from its start. */
+  setMatches(spans: Spans): void {
+    this.own = spans;
+    this.ownSpan = 0;
+    this.ownEnd = spans.length;
+    this.base = this.start;
+  }
+
   nextMatch(): boolean {
-    const found = this.ownSpan < this.laterSpan;
+    if (this.ownSpan >= this.ownEnd) return false;
     this.gapStart = this.matchEnd;
-    this.matchStart = found ? (this.spans[this.ownSpan++] as number) : this.end;
-    this.matchEnd = found ? (this.spans[this.ownSpan++] as number) : this.end;
-    return found;
+    this.matchStart = this.base + (this.own[this.ownSpan++] as number);
+    this.matchEnd = this.base + (this.own[this.ownSpan++] as number);
+    return true;
   }
 }

@@ -15,6 +15,7 @@ function defineGrep(name: string, dialect: Dialect, summary: string): Command {
   return defineCommand({
     name,
     summary,
+    longArguments: true,
     operands: "PATTERN [FILE]...",
     options: grepOptions,
     notes: "Exit code: 0 if a line was selected, 1 if none, 2 on an error.",

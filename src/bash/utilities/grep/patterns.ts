@@ -1,4 +1,5 @@
 import { splitLines } from "../../io/reading.js";
+import { textInput } from "../../io/streams.js";
 import { compileRegex, type Dialect, type Regex } from "../../pattern/regex.js";
 import { StringSet } from "../../pattern/string-set.js";
 import type { Budget } from "../../runtime/budget.js";
@@ -8,7 +9,7 @@ import { each } from "../../runtime/maybe.js";
 import { rawByte, splitIntoBytes } from "../../text/text.js";
 import { type GrepInvocation, lastOf } from "./options.js";
 
-export type Matcher = Pick<Regex, "scan">;
+export type Matcher = Pick<Regex, "scan"> & Partial<Pick<Regex, "eachPart">>;
 
 /** Past this many characters of plain strings, a set of them is quicker than a pattern. */
 const largestChoice = 600;
@@ -25,9 +26,12 @@ export async function readPatterns({ options, operands, io }: GrepInvocation): P
   if (typed.length === 0 && !options.file) {
     throw new UsageError("missing pattern", { hint: `Usage: ${io.name} [OPTION]... PATTERN [FILE]...` });
   }
-  const patterns = typed.length > 0 ? typed.join("\n").split("\n") : [];
-  for (const path of options.file ?? []) {
-    for await (const lines of io.lines(io.openInput(path))) {
+  const patterns: string[] = [];
+  const isOneLine = typed.length === 1 && !typed[0]?.includes("\n");
+  if (isOneLine) patterns.push(typed[0] as string);
+  const inputs = isOneLine ? [] : typed.map((text) => textInput(`${text}\n`));
+  for (const input of [...inputs, ...(options.file ?? []).map((path) => io.openInput(path))]) {
+    for await (const lines of io.lines(input)) {
       io.hold(lines.length * entryOverhead);
       for (const line of lines) patterns.push(line);
     }

@@ -3,7 +3,7 @@ import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import type { Spans } from "../../pattern/searcher.js";
 import { entryOverhead } from "../../runtime/limits.js";
-import type { Maybe } from "../../runtime/maybe.js";
+import { after, type Maybe } from "../../runtime/maybe.js";
 import { byteLength } from "../../text/text.js";
 import { inByteLocale } from "../shared/byte-strings.js";
 import { LineCursor } from "./cursor.js";
@@ -39,9 +39,12 @@ export class Search {
   /** Lines without a match matter too: they are selected, counted, or kept as context. */
   private readonly needsAllLines: boolean;
   private isBinary = false;
+  /** The block has a line that may hold millions of matches, so they are found only as they are printed. */
+  private isLong = false;
   private mayBeMalformed = false;
   private lineNumber = 0;
   private offset = 0;
+  private matchOffset = 0;
   private lastPrinted = -1;
   private afterLeft = 0;
   /** The latest lines that were not printed, formatted as context. */
@@ -64,7 +67,7 @@ export class Search {
   async through(input: Input): Promise<void> {
     const { settings, matcher, io } = this.run;
     const { terminator, binaryFiles } = settings;
-    const kind = this.prints && (settings.onlyMatching || settings.color) ? "matchingParts" : "matchingLines";
+    const showsParts = this.prints && (settings.onlyMatching || settings.color);
     while (!this.isDone) {
       let block = await readBlock(input, io.budget, terminator);
       if (block === undefined) break;
@@ -75,6 +78,8 @@ export class Search {
       }
       if (settings.readsBytes) block = inByteLocale(block);
       else this.mayBeMalformed = this.prints && binaryFiles !== "text" && !block.isWellFormed();
+      this.isLong = block.length > longestSplitBlock && matcher.eachPart !== undefined;
+      const kind = showsParts && !this.isLong ? "matchingParts" : "matchingLines";
       await this.report(block, await matcher.scan(kind, block, terminator, io.budget));
     }
     this.forgetEarlier(this.earlier.length);
@@ -134,38 +139,55 @@ export class Search {
     const { printer, settings } = this.run;
     const separator = selected ? ":" : "-";
     const showsMatches = selected !== settings.invert;
-    if (settings.onlyMatching) return showsMatches ? this.printMatches(line, separator, this.offset) : undefined;
+    if (settings.onlyMatching) {
+      this.matchOffset = this.offset;
+      return showsMatches ? this.withMatches(line, () => this.printMatches(line, separator)) : undefined;
+    }
     if (this.mayBeMalformed && !line.text.isWellFormed()) {
       this.withheld = true;
       return;
     }
     printer.add(this.prefix(separator));
-    if (settings.color && showsMatches) return this.printPainted(line);
+    if (settings.color && showsMatches) {
+      return after(
+        this.withMatches(line, () => this.printPainted(line)),
+        () => printer.add(line.tail + settings.terminator),
+      );
+    }
     printer.add(line.text + settings.terminator);
     return printer.flushIfFull();
   }
 
-  private printMatches(line: LineCursor, separator: string, startOffset: number): Maybe<void> {
+  /** `print` goes through the line's matches. In a long line it is called for some at a time. */
+  private withMatches(line: LineCursor, print: () => Maybe<void>): Maybe<void> {
+    if (!this.isLong) return print();
+    const { matcher, settings, io } = this.run;
+    return matcher.eachPart?.(line.text, settings.terminator, io.budget, (spans) => {
+      line.setMatches(spans);
+      return print();
+    });
+  }
+
+  private printMatches(line: LineCursor, separator: string): Maybe<void> {
     const { printer, settings } = this.run;
-    let offset = startOffset;
     while (line.nextMatch()) {
       const { match } = line;
-      if (settings.byteOffset) offset += byteLength(line.gap);
+      if (settings.byteOffset) this.matchOffset += byteLength(line.gap);
       if (match !== "")
-        printer.add(this.prefix(separator, offset) + printer.paint(match, "match") + settings.terminator);
-      if (settings.byteOffset) offset += byteLength(match);
+        printer.add(this.prefix(separator, this.matchOffset) + printer.paint(match, "match") + settings.terminator);
+      if (settings.byteOffset) this.matchOffset += byteLength(match);
       const wait = printer.flushIfFull();
-      if (wait) return wait.then(() => this.printMatches(line, separator, offset));
+      if (wait) return wait.then(() => this.printMatches(line, separator));
     }
   }
 
   private async printPainted(line: LineCursor): Promise<void> {
-    const { printer, settings } = this.run;
+    const { printer } = this.run;
     while (line.nextMatch()) {
       printer.add(line.gap + (line.match && printer.paint(line.match, "match")));
-      await printer.flushIfFull();
+      const wait = printer.flushIfFull();
+      if (wait) await wait;
     }
-    printer.add(line.gap + settings.terminator);
   }
 
   private prefix(separator: string, offset = this.offset): string {

@@ -1,4 +1,5 @@
 import type { Budget } from "../../../runtime/budget.js";
+import { UsageError } from "../../../runtime/errors.js";
 
 /** One `%` directive of a C-style format. */
 export interface Conversion {
@@ -21,11 +22,15 @@ export interface Conversion {
 
 const directive = /%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?[hjlLtz]*(?:\(([^%()]*(?:%[^%()]*){0,999})\)(?=T))?(.?)/gsu;
 
+const maxParts = 100_000;
+const tooLong = `a format has at most ${maxParts / 2} conversions`;
+
 /** Splits a format into literal text and conversions. `%%` becomes text. */
 export function parseFormat(format: string): (string | Conversion)[] {
   const parts: (string | Conversion)[] = [];
   let at = 0;
   for (const match of format.matchAll(directive)) {
+    if (parts.length > maxParts) throw new UsageError(tooLong, { hint: "To print text as it is, use the format %s." });
     if (match.index > at) parts.push(format.slice(at, match.index));
     parts.push(match[0] === "%%" ? "%" : conversionOf(match));
     at = match.index + match[0].length;
