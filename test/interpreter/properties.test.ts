@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { backslashQuote, doubleQuote, quoteIfNeeded, singleQuote } from "../../src/bash/text/quote.js";
+import { Budget } from "../../src/bash/runtime/budget.js";
+import { backslashQuote, quoteIfNeeded, quoteInTurns, singleQuote } from "../../src/bash/text/quote.js";
 import { createShell } from "../../src/index.js";
 import { runInBash } from "../support/bash.js";
 import { withShow } from "./show.js";
@@ -23,6 +24,7 @@ async function agreesWithBash(lines: fc.Arbitrary<string>, setUp = "") {
 
 test("every way of quoting reads back as the same text", async () => {
   const shell = await createShell();
+  const doubleQuote = (text) => quoteInTurns(text, "double", new Budget());
   const quoting = fc.constantFrom(singleQuote, doubleQuote, backslashQuote, quoteIfNeeded);
   const readsBack = fc.asyncProperty(awkward, quoting, async (text, quote) => {
     assert.equal((await shell.run(`printf %s ${quote(text)}`)).stdout, text);
