@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { quoteInTurns } from "../../src/bash/io/long-quoting.js";
 import { Budget } from "../../src/bash/runtime/budget.js";
-import { backslashQuote, quoteIfNeeded, quoteInTurns, singleQuote } from "../../src/bash/text/quote.js";
+import { backslashQuote, quoteIfNeeded, singleQuote } from "../../src/bash/text/quote.js";
 import { createShell } from "../../src/index.js";
 import { runInBash } from "../support/bash.js";
 import { withShow } from "./show.js";

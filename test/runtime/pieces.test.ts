@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { decodeInTurns, quoteInTurns } from "../../src/bash/io/long-quoting.js";
+import { joinedInTurns, sliceInTurns } from "../../src/bash/io/pieces.js";
 import { Budget } from "../../src/bash/runtime/budget.js";
-import { decodeEscapes, decodeInTurns } from "../../src/bash/text/escapes.js";
-import { joinedInTurns, sliceInTurns } from "../../src/bash/text/pieces.js";
-import { quoteInTurns } from "../../src/bash/text/quote.js";
+import { decodeEscapes } from "../../src/bash/text/escapes.js";
 import { byteLength, compareText, fromBytes, joinRawBytes, pieceSize, toBytes } from "../../src/bash/text/text.js";
 import { testCases } from "../support/cases.js";
 

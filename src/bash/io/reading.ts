@@ -1,7 +1,7 @@
 import type { Budget } from "../runtime/budget.js";
 import { after, type Maybe, repeat } from "../runtime/maybe.js";
-import { joinedInTurns } from "../text/pieces.js";
 import { charBoundary, pieceSize } from "../text/text.js";
+import { joinedInTurns } from "./pieces.js";
 import type { Input } from "./streams.js";
 
 /** The rest of the input, up to `valueSize`. */

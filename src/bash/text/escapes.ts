@@ -1,10 +1,7 @@
-import type { Budget } from "../runtime/budget.js";
-import { after, type Maybe } from "../runtime/maybe.js";
-import { joinedInTurns, mapPieces } from "./pieces.js";
 import { charBoundary, joinRawBytes, pieceSize, rawByte } from "./text.js";
 
 /** Where the backslash escapes stand: `$'...'`, a printf format, `echo -e`, or printf's `%b`. */
-type EscapeStyle = "ansi-c" | "format" | "echo" | "argument";
+export type EscapeStyle = "ansi-c" | "format" | "echo" | "argument";
 
 const hexForms = "x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}";
 const patterns: Record<EscapeStyle, RegExp> = {
@@ -26,7 +23,7 @@ export const controlEscapes: Readonly<Record<string, string>> = {
   v: "\v",
 };
 
-interface Decoded {
+export interface Decoded {
   text: string;
   halted: boolean;
 }
@@ -34,7 +31,7 @@ interface Decoded {
 const longestEscape = 10;
 
 /** The end of a piece that splits no escape. Only reading from its start tells which backslashes begin one. */
-function escapeBoundary(source: string, index: number, style: EscapeStyle): number {
+export function escapeBoundary(source: string, index: number, style: EscapeStyle): number {
   if (!source.slice(index - longestEscape, index).includes("\\")) return charBoundary(source, index);
   const start = index - pieceSize;
   for (const match of source.slice(start, index + longestEscape).matchAll(patterns[style])) {
@@ -43,20 +40,6 @@ function escapeBoundary(source: string, index: number, style: EscapeStyle): numb
     if (end > index) return charBoundary(source, Math.min(index, start + match.index));
   }
   return charBoundary(source, index);
-}
-
-/** `decodeEscapes` for a script's value, which may be of any length. */
-export function decodeInTurns(source: string, style: EscapeStyle, budget: Budget): Maybe<Decoded> {
-  if (source.length <= pieceSize) return decodeEscapes(source, style);
-  let halted = false;
-  const decode = (piece: string): string => {
-    if (halted) return "";
-    const decoded = decodeEscapes(piece, style);
-    halted = decoded.halted;
-    return decoded.text;
-  };
-  const pieces = mapPieces(source, budget, decode, (text, index) => escapeBoundary(text, index, style));
-  return after(pieces, (text) => after(joinedInTurns(text, budget), (joined) => ({ text: joined, halted })));
 }
 
 /** `halted` says that `\c` cut the text short, and that nothing more may be printed. */

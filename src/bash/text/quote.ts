@@ -1,7 +1,4 @@
-import type { Budget } from "../runtime/budget.js";
-import { after, type Maybe } from "../runtime/maybe.js";
 import { controlEscapes } from "./escapes.js";
-import { hasChar, mapPieces } from "./pieces.js";
 import { inPieces, toBytes } from "./text.js";
 
 /** A way to quote text. `before` is the character that precedes a piece. */
@@ -11,8 +8,8 @@ interface Quoting {
   protect(piece: string, before: string): string;
 }
 
-const unprintable = /[\p{Cc}\p{Cs}]/u;
-const needsQuotes = /[^\p{L}\p{N}_@%+=:,./-]/u;
+export const unprintable = /[\p{Cc}\p{Cs}]/u;
+export const needsQuotes = /[^\p{L}\p{N}_@%+=:,./-]/u;
 const escapes = new Map(Object.entries(controlEscapes).map(([letter, char]) => [char, `\\${letter}`]));
 escapes.set("'", "\\'").set("\\", "\\\\");
 
@@ -42,24 +39,15 @@ const quotings = {
   },
 } satisfies Record<string, Quoting>;
 
-type Style = keyof typeof quotings;
+export type QuoteStyle = keyof typeof quotings;
 
-function quotingFor(text: string, style: Style, isUnprintable: boolean): Quoting {
+export function quotingFor(text: string, style: QuoteStyle, isUnprintable: boolean): Quoting {
   return quotings[isUnprintable ? "ansi" : text === "" && style === "backslash" ? "single" : style];
 }
 
-function quote(text: string, style: Style): string {
+function quote(text: string, style: QuoteStyle): string {
   const { open, close, protect } = quotingFor(text, style, unprintable.test(text));
   return open + inPieces(text, (piece, start) => protect(piece, text.charAt(start - 1))) + close;
-}
-
-/** Quotes a script's value, which may be of any length. */
-export function quoteInTurns(text: string, style: Style, budget: Budget): Maybe<string> {
-  return after(hasChar(text, unprintable, budget), (isUnprintable) => {
-    const { open, close, protect } = quotingFor(text, style, isUnprintable);
-    const inner = mapPieces(text, budget, (piece, start) => protect(piece, text.charAt(start - 1)));
-    return after(inner, (quoted) => open + quoted + close);
-  });
 }
 
 export const singleQuote = (text: string): string => quote(text, "single");
@@ -69,10 +57,4 @@ export const backslashQuote = (text: string): string => quote(text, "backslash")
 /** One shell word, quoted only if it has to be: for command lines shown to the reader. */
 export function quoteIfNeeded(text: string): string {
   return text === "" || needsQuotes.test(text) ? singleQuote(text) : text;
-}
-
-/** `quoteIfNeeded` for a script's value. */
-export function wordInTurns(text: string, budget: Budget): Maybe<string> {
-  const isNeeded = text === "" || hasChar(text, needsQuotes, budget);
-  return after(isNeeded, (quotes) => (quotes ? quoteInTurns(text, "single", budget) : text));
 }

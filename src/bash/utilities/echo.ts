@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
+import { decodeInTurns } from "../io/long-quoting.js";
 import { after } from "../runtime/maybe.js";
-import { decodeInTurns } from "../text/escapes.js";
 
 const summary = "Print the arguments";
 

@@ -1,12 +1,12 @@
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
+import { decodeInTurns, quoteInTurns } from "../io/long-quoting.js";
+import { mapPieces, sumPieces } from "../io/pieces.js";
 import type { Budget } from "../runtime/budget.js";
 import { compiledCache } from "../runtime/cache.js";
 import { UsageError } from "../runtime/errors.js";
 import { after, type Maybe, mapEach, repeat } from "../runtime/maybe.js";
-import { decodeEscapes, decodeInTurns } from "../text/escapes.js";
-import { mapPieces, sumPieces } from "../text/pieces.js";
-import { quoteInTurns } from "../text/quote.js";
+import { decodeEscapes } from "../text/escapes.js";
 import { byteLength, fromBytes, pieceSize, preview, toBytes } from "../text/text.js";
 import { type Conversion, pad, parseFormat, resolveSizes } from "./shared/format/conversion.js";
 import { formatInteger, formatReal } from "./shared/format/numbers.js";

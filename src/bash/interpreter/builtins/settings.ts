@@ -1,8 +1,8 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
+import { wordInTurns } from "../../io/long-quoting.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
-import { wordInTurns } from "../../text/quote.js";
 import { compareText } from "../../text/text.js";
 import { type OptionName, setOptions, shoptOptions } from "../options.js";
 import type { Shell } from "../shell.js";

@@ -1,6 +1,6 @@
+import { wordInTurns } from "../../io/long-quoting.js";
+import { joinEach } from "../../io/pieces.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
-import { joinEach } from "../../text/pieces.js";
-import { wordInTurns } from "../../text/quote.js";
 import type { Shell } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 

@@ -5,13 +5,12 @@ import type {
   ParameterReplaceOperation,
   ParameterSliceOperation,
 } from "unbash";
+import { decodeInTurns, quoteInTurns } from "../../io/long-quoting.js";
+import { eachPiece, joinEach, joinedInTurns, mapPieces, sliceInTurns, sumPieces } from "../../io/pieces.js";
 import { compileGlob, type Glob } from "../../pattern/glob.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe, mapEach } from "../../runtime/maybe.js";
-import { decodeInTurns } from "../../text/escapes.js";
-import { eachPiece, joinEach, joinedInTurns, mapPieces, sliceInTurns, sumPieces } from "../../text/pieces.js";
-import { quoteInTurns } from "../../text/quote.js";
 import { changeCase, charLength, sliceChars, splitIntoBytes } from "../../text/text.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import { ExpansionError } from "../errors.js";

@@ -1,6 +1,6 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, SimpleExpansionPart } from "unbash";
+import { sumPieces } from "../../io/pieces.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
-import { sumPieces } from "../../text/pieces.js";
 import { byteLength, charLength } from "../../text/text.js";
 import { ExpansionError, FatalError } from "../errors.js";
 import type { Source } from "../parse.js";

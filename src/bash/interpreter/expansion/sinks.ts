@@ -1,7 +1,7 @@
+import { eachPiece } from "../../io/pieces.js";
 import { escapeGlob } from "../../pattern/glob.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe } from "../../runtime/maybe.js";
-import { eachPiece } from "../../text/pieces.js";
 import { joinRawBytes, pieceSize } from "../../text/text.js";
 import type { Shell } from "../shell.js";
 import { fieldSeparators, type Separators } from "./ifs.js";

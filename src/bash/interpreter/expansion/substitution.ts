@@ -1,11 +1,11 @@
 import type { CommandExpansionPart, ProcessSubstitutionPart } from "unbash";
 import { openForReading } from "../../fs/open.js";
+import { mapPieces } from "../../io/pieces.js";
 import { Pipe } from "../../io/pipe.js";
 import { readAll } from "../../io/reading.js";
 import { Collector } from "../../io/streams.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, attempt, type Maybe } from "../../runtime/maybe.js";
-import { mapPieces } from "../../text/pieces.js";
 import { jobsEnded, startJob } from "../execution/jobs.js";
 import { compileNestedScript } from "../execution/script.js";
 import { runChild } from "../execution/subshell.js";

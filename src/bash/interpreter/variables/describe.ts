@@ -1,7 +1,7 @@
+import { quoteInTurns } from "../../io/long-quoting.js";
+import { hasChar, joinEach } from "../../io/pieces.js";
 import type { Budget } from "../../runtime/budget.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
-import { hasChar, joinEach } from "../../text/pieces.js";
-import { quoteInTurns } from "../../text/quote.js";
 import type { Key, ShellArray } from "./shell-array.js";
 import type { Variable } from "./variables.js";
 

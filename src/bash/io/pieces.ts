@@ -10,7 +10,7 @@ import {
   pieceSize,
   rawByteBoundary,
   sliceChars,
-} from "./text.js";
+} from "../text/text.js";
 
 // A value can be 100 million characters long. One `replace` or `split` over that stalls the host for
 // seconds, or ends the process, so whatever may meet a whole value works through it in pieces.
