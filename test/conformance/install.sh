@@ -7,14 +7,16 @@ trap 'rm -rf "$scratch"' EXIT
 export MCPSH_HOME=$scratch/home
 max_mb=70
 
-tarball=$scratch/$(cd "$checkout" && npm pack --silent --pack-destination "$scratch" | tail -n 1)
-for package in "$tarball" "git+file://$checkout"; do
+add() { npm install --loglevel=error --no-audit --no-fund --prefer-offline "$@" >/dev/null; }
+
+tarball=$scratch/$(cd "$scratch" && npm pack --silent "$checkout")
+for package in "git+file://$checkout" "$tarball"; do
   cd "$(mktemp -d -p "$scratch")"
   echo '{ "type": "module" }' > package.json
-  npm install --silent --no-audit --no-fund "$package"
+  add --engine-strict "$package"
 
-  [[ $(npx mcpsh --demo -c help) == *crm* ]]
-  [[ $(npx mcpsh --demo -c 'list_tickets | jq "[range(1e6)] | length"') == 1000000 ]]
+  [[ $(node_modules/.bin/mcpsh --demo -c help) == *crm* ]]
+  [[ $(node_modules/.bin/mcpsh --demo -c 'list_tickets | jq "[range(1e6)] | length"') == 1000000 ]]
   cat > use.ts <<'END'
 import { createShell } from "mcpsh";
 const shell = await createShell();
@@ -31,6 +33,16 @@ END
   [[ -z $(find node_modules -name '*.node' -o -name binding.gyp) ]]
 done
 
-npm install --silent --no-audit --no-fund --global --prefix "$scratch/global" "git+file://$checkout"
+add ai@6
+cat > adapter.js <<'END'
+import { createShell } from "mcpsh";
+import { shellTools } from "mcpsh/ai-sdk";
+const { shell } = await shellTools(await createShell());
+console.log(JSON.stringify(await shell.execute({ command: "echo $((6 * 7))" }, {})));
+END
+[[ $(node adapter.js) == *42* ]]
+echo "an adapter finds its framework"
+
+add --global --prefix "$scratch/global" "$tarball"
 [[ $("$scratch/global/bin/mcpsh" --demo -c help) == *crm* ]]
-echo "a global install from git works"
+echo "a global install works"

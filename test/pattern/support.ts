@@ -4,7 +4,9 @@ import { createShell } from "../../src/index.js";
 import { runInBash } from "../support/bash.js";
 
 /** For tests that need the real tools as their oracle. */
-export const withGnu = { skip: !runInBash("sed --version; grep --version").stdout?.match(/GNU sed.*GNU grep/s) };
+export const withGnu = {
+  skip: !runInBash("sed --version; grep --version").stdout?.match(/GNU sed.*GNU grep/s) && "needs GNU sed and grep",
+};
 
 /** PATTERN_SEED and PATTERN_RUNS widen the search. */
 export function sample<T>(arbitrary: fc.Arbitrary<T>, numRuns: number) {

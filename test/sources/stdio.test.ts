@@ -140,7 +140,9 @@ test("a cached list starts nothing, holds no secret and never makes a wrong call
 });
 
 for (const ending of ["close", "SIGKILL"]) {
-  test(`a stubborn process tree ends with its host: ${ending}`, { skip: process.platform === "win32" }, async () => {
+  test(`a stubborn process tree ends with its host: ${ending}`, {
+    skip: process.platform === "win32" && "needs process groups",
+  }, async () => {
     const { server, logged } = faulty("stubborn");
     const script = `
       const { createMcpSource } = await import("./src/tools/sources/mcp-source.ts");

@@ -12,7 +12,7 @@ const spaced = (...parts: fc.Arbitrary<string>[]) => fc.tuple(...parts).map((pie
 
 /** Each sample prints one line. The test is skipped where `probe` fails in the host's bash. */
 function agrees(title: string, probe: string, arbitrary: fc.Arbitrary<string>, script: (samples: string[]) => string) {
-  test(title, { skip: runInBash(probe).status !== 0 }, async () => {
+  test(title, { skip: runInBash(probe).status !== 0 && `the host fails: ${probe}` }, async () => {
     const samples = fc.sample(arbitrary, { seed, numRuns: 400 });
     const expected = runInBash(script(samples)).stdout.split("\n");
     assert.equal(expected.length, samples.length + 1);
