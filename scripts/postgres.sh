@@ -1,14 +1,15 @@
 #!/bin/sh
 # Runs a command with MCPSH_TEST_POSTGRES set to a throwaway PostgreSQL cluster on loopback, as in
 #   sh scripts/postgres.sh npm test
-# As root, it installs Debian's PostgreSQL if that is missing. PGPORT chooses the port.
+# As root, it installs Debian's PostgreSQL and PgBouncer if they are missing. PGPORT chooses the port.
 set -eu
 [ $# -gt 0 ] || { echo "usage: sh scripts/postgres.sh COMMAND [ARG]..." >&2; exit 2; }
 
 programs() { ls -d /usr/lib/postgresql/*/bin/initdb 2>/dev/null | sort -V | tail -n 1 | sed 's,/initdb$,,'; }
-if [ -z "$(programs)" ]; then
+PATH=$PATH:/usr/sbin
+if [ -z "$(programs)" ] || ! command -v pgbouncer >/dev/null; then
   apt-get update -qq >&2
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends postgresql >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends postgresql pgbouncer >&2
 fi
 bin=$(programs)
 port=${PGPORT:-$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => s.close(console.log(String(s.address().port))))')}

@@ -139,6 +139,33 @@ for (const [label, { url }, era, command, tool] of contenders) {
 }
 printTable([`${clientCount} clients`, "Calls a second", "p50 ms", "p99 ms"], rows);
 
+if (postgres) {
+  // Short samples in turn, so that a change in the machine's load falls on both.
+  const sides = [await startGateway({ mcpServers: {} }), postgres];
+  const runs = await Promise.all(
+    sides.map(({ url }) => Promise.all(Array.from({ length: clientCount }, (_, n) => open(url, "modern", n)))),
+  );
+  const ratios = [];
+  for (const command of ["echo ok", "x=$RANDOM; echo ok", "echo $RANDOM > f; echo ok"]) {
+    const samples = [];
+    for (let round = 0; round < 12; round++) {
+      const rates = [];
+      for (const side of runs)
+        rates.push(
+          (
+            await measure(
+              side.map((run) => () => run(command)),
+              500,
+            )
+          ).perSecond,
+        );
+      samples.push(rates[1] / rates[0]);
+    }
+    ratios.push([`\`${command}\``, shown(quantile(samples.slice(3), 0.5))]);
+  }
+  printTable(["Script", "Calls a second on PostgreSQL, against in memory"], ratios);
+}
+
 for (const child of children) child.kill("SIGKILL");
 agent.destroy();
 if (fullMb > maxMb || fairness.some(({ p99 }) => p99 > maxP99Ms)) {

@@ -48,7 +48,7 @@ for (const { kind, options, create } of storeKinds) {
       await asUser("u1", "c1", "echo private > note");
       assert.equal(await asUser("u1", "c2", "cat note"), "private\n");
       assert.equal(await asUser("u2", "c3", "ls; echo end"), "end\n");
-      assert.match(await asUser("u2", "c1", "cat note"), /^mcpsh: nothing was run/);
+      assert.match(await asUser("u2", "c1", "cat note"), /No such file/);
       assert.deepEqual(await list(), []);
     });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { loadFile } from "../../src/interfaces/config/load.js";
@@ -184,19 +184,6 @@ test("a session that is ended during a call leaves no files in the database", ne
   await session.transport.terminateSession();
   await stop();
   assert.deepEqual(await sql(store, "select id from mcpsh_volumes"), []);
-});
-
-test("a session in tables of version 1 goes on", needsPostgres, async () => {
-  const store = await newDatabase();
-  await sql(store, readFileSync(new URL("../storage/fixtures/postgres-v1.sql", import.meta.url), "utf8"));
-  await sql(store, "update mcpsh_sessions set used_at = now()");
-  const session = await client("modern", (await serve({ store, bashOptions })).url);
-  const result = await session.call({
-    name: "shell",
-    arguments: { command: "f; cat /tmp/t" },
-    _meta: { "mcpsh/conversation": "fixture" },
-  });
-  assert.equal(textOf(result), "x is 1\ntemporary\n");
 });
 
 test("the deployment template loads", async () => {

@@ -124,6 +124,32 @@ for (const { kind, options, create } of storeKinds) {
       );
     });
 
+    for (const [naming, era, key] of [
+      ["key", "modern", "k"],
+      ["connection", "legacy"],
+    ]) {
+      test(`the end users of one token share nothing through one ${naming}`, async () => {
+        const session = await client(era, await deploy({ bashOptions: { allowDataPersistence: true } }), ana);
+        const as = async (user, command) => {
+          const _meta = { _aiv_conversation_token: key, _aiv_external_user_id: user };
+          return textOf(await session.call({ name: "shell", arguments: { command }, _meta }));
+        };
+        await as("one", "x=secret; echo secret | tee /tmp/t > f; seq 5000");
+        for (const other of ["two", "two", undefined])
+          assert.equal(await as(other, "echo $x; find /tmp ~ -type f"), "\n");
+        for (const _ of [1, 2]) assert.equal(await as("one", "echo $x; cat /tmp/t f"), "secret\n".repeat(3));
+      });
+    }
+
+    test("a handle works only for the end user who got it", async () => {
+      const session = await client("modern", await deploy(), ana);
+      const as = (user, args) =>
+        session.call({ name: "shell", arguments: args, _meta: { _aiv_external_user_id: user } });
+      const handle = (await as("one", { command: "x=secret" }))._meta["mcpsh/session"];
+      assert.match(textOf(await as("two", { command: "echo $x", session: handle })), /expired or is unknown/);
+      assert.equal(textOf(await as("one", { command: "echo $x", session: handle })), "secret\n");
+    });
+
     test("a key whose session has ended says so once, to all the calls that come together", async () => {
       const url = await deploy({ gateway: { sessionIdleMs: 400 } });
       const session = await client("modern", url, ana);

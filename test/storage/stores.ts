@@ -36,32 +36,45 @@ export const storeKinds = [
   { kind: "postgres", options: needsPostgres, create: newDatabase },
 ];
 
-/** A way to the database that can be cut. */
+/** What PostgreSQL ends each answer with. */
+const readyForQuery = Buffer.from("Z\0\0\0\x05", "latin1");
+
+/** A way to the database that counts its answers, and can lose one or be cut. */
 export async function cuttable(url: string) {
   const target = new URL(url);
   const sockets = new Set<Socket>();
   let isCut = false;
+  let loss: { at: number; staysDown: boolean } | undefined;
   const proxy = createServer((near) => {
     if (isCut) return near.destroy();
     const far = connect(Number(target.port), target.hostname);
-    near.pipe(far).pipe(near);
-    for (const socket of [near, far])
-      sockets.add(
-        socket
-          .setNoDelay()
-          .unref()
-          .on("error", () => {}),
-      );
+    near.pipe(far).on("data", (data: Buffer) => {
+      if (!data.includes(readyForQuery) || ++self.answers !== loss?.at) return near.write(data);
+      if (loss.staysDown) self.cut();
+      near.destroy();
+    });
+    for (const socket of [near, far]) {
+      sockets.add(socket.setNoDelay().unref());
+      socket.on("error", () => {}).on("close", () => (socket === near ? far : near).end());
+    }
   });
   await once(proxy.listen(0, "127.0.0.1").unref(), "listening");
-  return {
+  const self = {
     url: Object.assign(new URL(url), { port: (proxy.address() as AddressInfo).port }).href,
+    answers: 0,
+    /** The database does what the nth request from now asks, and its answer never arrives. */
+    loseAnswer(n: number, staysDown = false) {
+      self.answers = 0;
+      loss = { at: n, staysDown };
+    },
     cut() {
       isCut = true;
       for (const socket of sockets) socket.destroy();
     },
     mend() {
       isCut = false;
+      loss = undefined;
     },
   };
+  return self;
 }

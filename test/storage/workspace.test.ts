@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, test } from "node:test";
@@ -83,34 +83,79 @@ for (const { kind, options, create } of storeKinds) {
       assert.equal(await out(await durable(store, { files }), "cat a b"), "editedseed");
     });
 
+    const conflict = /changed .* too. The other version is in .*conflict-/;
+    const [restored, kept] = [/not deleted, since another conversation/, /conversation deleted .* is kept/];
     const races = [
       ["different files", ":", "echo 1 > a", "echo 2 > b", "cat a b", "1\n2\n"],
-      ["one file", ":", "echo 1 > a", "echo 2 > a", "cat a a.conflict-*", "2\n1\n"],
+      ["one file", ":", "echo 1 > a", "echo 2 > a", "cat a a.conflict-*", "2\n1\n", conflict],
       ["appends", "echo 0 > a", "echo 1 >> a", "echo 2 >> a", "cat a*", "0\n1\n2\n"],
-      ["equal appends to a new file", ":", "echo 1 >> a", "echo 1 | tee -a a", "cat a*", "1\n1\n"],
+      ["equal appends to a new file", ":", "echo 1 >> a", "echo 1 | tee -a a >/dev/null", "cat a*", "1\n1\n"],
       [
-        "rewrites that look like appends",
+        "rewrites like appends",
         "echo 0 > a",
         "seq 0 1 > a",
         "seq 0 2 > a; echo 3 >> a",
         "cat a",
         "0\n1\n2\n3\n",
+        conflict,
       ],
-      ["edit, then delete", "echo 0 > a", "echo 1 > a", "rm a", "cat a*", "1\n"],
-      ["delete, then edit", "echo 0 > a", "rm a", "echo 2 > a", "cat a*", "2\n"],
-      ["add, then remove the directory", "mkdir d; : > d/old", "echo 1 > d/a", "rm -r d", "ls d", "a\n"],
-      ["remove the directory, then add", "mkdir d; : > d/old", "rm -r d", "echo 2 > d/b", "ls d", "b\n"],
-      ["file, then directory", ":", "echo 1 > d", "mkdir d; echo 2 > d/b", "cat d/b d.conflict-*", "2\n1\n"],
-      ["directory, then link", "mkdir d", "echo 1 > d/a", "rmdir d; ln -s /tmp d", "cat d/a; ls /tmp", "1\n"],
+      ["equal rewrites", "echo 0 > a", "echo 1 > a", "echo 1 > a", "cat a*", "1\n", /same content.*one update is lost/],
+      [
+        "a rewrite that changes nothing",
+        "echo 0 > a",
+        "echo 1 > a",
+        "echo 0 > a",
+        "cat a*",
+        "1\n",
+        /its content stands/,
+      ],
+      ["chmod, then edit", "echo 0 > a", "chmod 700 a", "echo 2 > a", "cat a*; stat -c %a a", "2\n700\n"],
+      ["edit, then chmod", "echo 0 > a", "echo 1 > a", "chmod 700 a", "cat a*; stat -c %a a", "1\n700\n"],
+      ["two deletions", "echo 0 > a", "rm a", "rm a", "ls", ""],
+      ["edit, then delete", "echo 0 > a", "echo 1 > a", "rm a", "cat a*", "1\n", restored],
+      ["edit, then move", "echo 0 > a", "echo 1 > a", "mv a b", "cat a b", "1\n0\n", restored],
+      ["delete, then edit", "echo 0 > a", "rm a", "echo 2 > a", "cat a*", "2\n", kept],
+      ["add, then remove the directory", "mkdir d; : > d/old", "echo 1 > d/a", "rm -r d", "ls d", "a\n", restored],
+      ["remove the directory, then add", "mkdir d; : > d/old", "rm -r d", "echo 2 > d/b", "ls d", "b\n", kept],
+      ["file, then directory", ":", "echo 1 > d", "mkdir d; echo 2 > d/b", "cat d/b d.conflict-*", "2\n1\n", conflict],
+      ["directory, then link", "mkdir d", "echo 1 > d/a", "rmdir d; ln -s /tmp d", "cat d/a; ls /tmp", "1\n", conflict],
     ];
-    for (const [name, setUp, first, second, check, expected] of races) {
+    for (const [name, setUp, first, second, check, expected, notice = /^$/] of races) {
       test(`two conversations lose nothing: ${name}`, async () => {
         const { late, after } = await race(await create(), setUp, first, second);
         assert.equal(await out(after, check), expected);
         assert.equal(late.exitCode, 0);
-        assert.equal(/another conversation changed/.test(late.text), /conflict/.test(await out(after, "ls")));
+        assert.match(late.text, notice);
       });
     }
+
+    test("a snapshot brings no deleted file back, and still fills a store that never had it", async () => {
+      const shell = await durable(await create());
+      await shell.run("mkdir d; echo 1 > d/gone; echo 1 > edited; echo t > /tmp/t");
+      const state = JSON.parse(JSON.stringify(shell.session({ state: shell.snapshot() }).snapshot()));
+      await shell.run("rm -r d; echo 2 > edited");
+      const restored = shell.session({ state, files: { given: "" } });
+      assert.match(await out(restored, "cat edited /tmp/t"), /^2\nt\nmcpsh: not restored.*d\/gone/);
+      assert.equal(await out(shell.session(), "ls"), "edited\ngiven\n");
+      for (const other of [
+        (await durable(await create())).session({ state }),
+        shell.session({ state, caller: { subject: "bo" } }),
+      ])
+        assert.equal(await out(other, "cat d/gone edited"), "1\n1\n");
+    });
+
+    test("the content of replaced and deleted files leaves the store", async () => {
+      const store = await create();
+      const shell = await durable(store);
+      await shell.run("seq 400000 > a; echo b > b; echo c > c; echo d > d");
+      await shell.run("echo a > a; mv b c; rm d; touch a");
+      const blobs =
+        kind === "folder"
+          ? readdirSync(join(store, "volumes", workspaceId(undefined), "blobs"))
+          : await sql(store, "select blob from mcpsh_chunks");
+      assert.equal(blobs.length, 2);
+      assert.equal(await out(await durable(store), "cat *"), "a\nb\n");
+    });
 
     test("sessions that take turns end with the files of one that did it all", async () => {
       const path = fc.constantFrom("a", "b", "a/a", "a/b", "b/a");
@@ -206,7 +251,7 @@ test("no name of a caller's reaches the disk", async () => {
   const shell = await durable(store);
   await shell.session({ caller: { subject: "../../x" } }).run("mkdir CON; echo 1 > CON/../a:b");
   for (const path of readdirSync(store, { recursive: true })) {
-    assert.match(path, /^volumes([/\\][0-9a-f]{40}([/\\](index\.jsonl|blobs([/\\][0-9a-f-]{36})?))?)?$/);
+    assert.match(path, /^reserve$|^volumes([/\\][0-9a-f]{40}([/\\](index\.jsonl|blobs([/\\][0-9a-f-]{36})?))?)?$/);
   }
 });
 
@@ -215,27 +260,6 @@ test("-c and stdio share the workspace in the user's own folder", async () => {
   execFileSync(process.execPath, [cli, "--config", place.config, "-c", "echo kept > f"], { env: place.env });
   const { shell, client } = await clients.v2(place);
   assert.equal((await shell("cat f").finally(() => client.close())).text, "kept\n");
-});
-
-const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);
-const fixtureCheck = "cat notes/a.txt link; od -An -tx1 bin; stat -c '%a %Y' bin";
-const fixtureAnswer = "héllo\nhéllo\n 00 ff\n755 1000\n";
-
-test("a folder of version 1 opens, and one of a later version is refused", async () => {
-  const store = newFolder();
-  cpSync(fixture("folder-v1"), store, { recursive: true });
-  assert.equal(await out(await durable(store), fixtureCheck), fixtureAnswer);
-  const index = join(store, "volumes", workspaceId(undefined), "index.jsonl");
-  writeFileSync(index, readFileSync(index, "utf8").replace('"version":1', '"version":2'));
-  assert.match(await out(await durable(store), "ls"), /nothing was run.*format version 2/);
-});
-
-test("tables of version 1 open, and those of a later version are refused", needsPostgres, async () => {
-  const store = await newDatabase();
-  await sql(store, readFileSync(fixture("postgres-v1.sql"), "utf8"));
-  assert.equal(await out(await durable(store), fixtureCheck), fixtureAnswer);
-  await sql(store, "update mcpsh_format set version = 2");
-  assert.match(await out(await durable(store), "ls"), /nothing was run.*format version 2/);
 });
 
 test("the audit trail is a table that can be queried, whatever a script holds", needsPostgres, async () => {

@@ -8,7 +8,7 @@ import { shortList } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
 import { type CallContext, notify } from "../../tools/policy/call-context.js";
 import type { Caller } from "../../tools/policy/control.js";
-import { Mirror, type SyncReport } from "../storage/mirror.js";
+import { Mirror, type StoredFiles, type SyncReport } from "../storage/mirror.js";
 import { type Store, slowSave, workspaceId } from "../storage/store.js";
 import type { Files } from "./types.js";
 
@@ -16,6 +16,7 @@ import type { Files } from "./types.js";
 interface SavedRun {
   readonly budget: Budget;
   readonly context: CallContext;
+  readonly workspaceRevision: number | undefined;
   readonly owner: { caller: Caller | undefined; endUser?: string };
 }
 
@@ -28,19 +29,26 @@ export function isDurable(path: string): boolean {
 export class DurableFiles {
   private readonly fs: FileSystem;
   private readonly store: Store;
-  private readonly stages = new WeakMap<SavedRun, "loading" | "running" | Promise<SyncReport>>();
+  private readonly restored: StoredFiles | undefined;
+  private readonly stages = new WeakMap<SavedRun, "loading" | "running" | Promise<void>>();
   private bound: { id: string; mirror: Mirror } | undefined;
 
-  constructor(fs: FileSystem, store: Store) {
+  constructor(fs: FileSystem, store: Store, restored: StoredFiles | undefined) {
     this.fs = fs;
     this.store = store;
+    this.restored = restored;
+  }
+
+  /** For a snapshot, so that restoring it brings back no file that is deleted meanwhile. */
+  storedFiles(): StoredFiles | undefined {
+    return this.bound ? this.bound.mirror.storedFiles() : this.restored;
   }
 
   /** Tells whether the script may run. */
   async load(run: SavedRun): Promise<boolean> {
     this.stages.set(run, "loading");
     try {
-      tell(run, await this.mirrorOf(run.owner).sync());
+      await this.mirrorOf(run.owner).open(run.workspaceRevision);
     } catch (error) {
       // Only a script can make room.
       if (error instanceof LimitError) notify(run.context, `not all of ${home} could be loaded: ${error.message}`);
@@ -70,34 +78,31 @@ export class DurableFiles {
     const stage = this.stages.get(run) ?? "loading";
     if (stage === "loading") return true;
     if (stage === "running") return this.reportUnsaved(run, "it had not ended");
-    try {
-      const milliseconds = run.budget.remainingMs + graceMs;
-      const report = await pTimeout(stage, { milliseconds, message: slowSave });
-      tell(run, report);
-      return report.tooLong.length === 0;
-    } catch (error) {
-      return this.reportUnsaved(run, messageOf(error));
-    }
+    const milliseconds = run.budget.remainingMs + graceMs;
+    const cause = await pTimeout(stage, { milliseconds, message: slowSave }).then(() => undefined, messageOf);
+    const report = this.mirrorOf(run.owner).takeReport();
+    for (const line of linesOf(report)) notify(run.context, line);
+    return cause === undefined ? report.tooLong.length === 0 : this.reportUnsaved(run, cause);
   }
 
   /** The same files, each operation on what is stored now, and each change stored before it settles. */
   keeping(files: Files, caller: Caller | undefined): Files {
     const synced =
-      <Args extends unknown[], Result>(operation: (...args: Args) => Promise<Result>) =>
+      <Args extends unknown[], Result>(operation: (...args: Args) => Promise<Result>, isChange = false) =>
       async (...args: Args): Promise<Result> => {
         const mirror = this.mirrorOf({ caller });
-        await mirror.sync();
+        await mirror.open();
         const result = await operation(...args);
-        await mirror.save();
+        if (isChange) await mirror.save();
         return result;
       };
     const { readBytes, readText, write, list, remove } = files;
     return {
       readBytes: synced(readBytes),
       readText: synced(readText),
-      write: synced(write),
+      write: synced(write, true),
       list: synced(list),
-      remove: synced(remove),
+      remove: synced(remove, true),
     };
   }
 
@@ -112,21 +117,35 @@ export class DurableFiles {
 
   private mirrorOf({ caller, endUser }: { caller: Caller | undefined; endUser?: string }): Mirror {
     const id = workspaceId(caller?.subject, endUser);
-    this.bound ??= { id, mirror: new Mirror(this.fs, this.store, id, isDurable) };
+    this.bound ??= { id, mirror: new Mirror(this.fs, this.store, id, isDurable, this.restored) };
     if (this.bound.id !== id) throw new Error("this session holds the files of another caller");
     return this.bound.mirror;
   }
 }
 
-function tell(run: SavedRun, { conflicts, tooLong }: SyncReport): void {
-  if (conflicts.size > 0) {
-    const changed = named([...conflicts.keys()]);
-    notify(
-      run.context,
-      `another conversation changed ${changed} too. The other version is in ${named([...conflicts.values()])}`,
-    );
-  }
-  if (tooLong.length > 0) notify(run.context, `the script ran, but paths this long cannot be saved: ${named(tooLong)}`);
+function linesOf({ overlaps, tooLong }: SyncReport): string[] {
+  const { conflicts, restored, kept, alike, replaced, dropped } = overlaps;
+  const other = "another conversation";
+  const wordings: [readonly string[], (paths: string) => string][] = [
+    [
+      [...conflicts.keys()],
+      (paths) => `${other} changed ${paths} too. The other version is in ${named([...conflicts.values()])}`,
+    ],
+    [
+      restored,
+      (paths) => `not deleted, since ${other} has just written it: ${paths}. Read it before deleting it again`,
+    ],
+    [kept, (paths) => `${other} deleted ${paths} meanwhile. What this call wrote there is kept`],
+    [
+      alike,
+      (paths) =>
+        `${other} wrote the same content to ${paths} meanwhile. If both built on the old content, one update is lost`,
+    ],
+    [replaced, (paths) => `${other} changed ${paths} meanwhile, and its content stands`],
+    [dropped, (paths) => `not restored, since it was deleted after this session's snapshot: ${paths}`],
+    [tooLong, (paths) => `the script ran, but paths this long cannot be saved: ${paths}`],
+  ];
+  return wordings.flatMap(([paths, line]) => (paths.length > 0 ? line(named(paths)) : []));
 }
 
 function named(paths: readonly string[]): string {

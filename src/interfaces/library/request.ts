@@ -12,6 +12,8 @@ export interface HostOptions extends CallOptions {
   reservedChars?: number;
   /** One of the people that a caller serves. Each has a stored workspace of their own. */
   endUser?: string;
+  /** The stored workspace's, if the host has just read it. */
+  workspaceRevision?: number;
 }
 
 /** The part of `timeoutMs` that is kept for unwinding and answering, since the caller's own clock is running too. */
@@ -26,6 +28,7 @@ export class ShellRequest {
   readonly maxOutputChars: number;
   readonly callbacks: Callbacks;
   readonly endUser: string | undefined;
+  readonly workspaceRevision: number | undefined;
   private readonly signal: AbortSignal | undefined;
 
   constructor({ config, handlers, closed }: Engine, options: HostOptions) {
@@ -34,6 +37,7 @@ export class ShellRequest {
     this.timeLeftMs = config.timeoutMs - this.windDownMs - (options.spentMs ?? 0);
     this.maxOutputChars = config.maxOutputChars - (options.reservedChars ?? 0);
     this.endUser = options.endUser;
+    this.workspaceRevision = options.workspaceRevision;
     this.signal = options.signal;
     this.callbacks = {
       onApproval: options.onApproval ?? handlers.onApproval,

@@ -24,6 +24,7 @@ interface RunTerms {
   readonly maxOutputChars: number;
   readonly callbacks: Callbacks;
   readonly endUser: string | undefined;
+  readonly workspaceRevision: number | undefined;
 }
 
 /** One running script or direct function: its budget, and the context of its tool calls. */
@@ -32,12 +33,15 @@ export class Run implements CommandProvider {
   readonly context: CallContext;
   /** Whose stored workspace it works on. */
   readonly owner: { caller: Caller | undefined; endUser: string | undefined };
+  readonly workspaceRevision: number | undefined;
   private readonly engine: Engine;
 
-  constructor(engine: Engine, scope: RequestScope, { timeLeftMs, maxOutputChars, callbacks, endUser }: RunTerms) {
+  constructor(engine: Engine, scope: RequestScope, terms: RunTerms) {
+    const { timeLeftMs, maxOutputChars, callbacks, endUser } = terms;
     const { limits, policy } = engine.config;
     this.engine = engine;
     this.owner = { caller: scope.caller, endUser };
+    this.workspaceRevision = terms.workspaceRevision;
     this.budget = new Budget(timeLeftMs, limits);
     this.context = {
       scope,

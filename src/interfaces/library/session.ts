@@ -9,6 +9,7 @@ import type { Outcome } from "../../tools/policy/control.js";
 import type { Audience, RequestScope } from "../../tools/policy/request-scope.js";
 import { errorResult } from "../../tools/protocol/results.js";
 import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
+import type { StoredFiles } from "../storage/mirror.js";
 import { present, toToolResult } from "./answer.js";
 import { Capture } from "./capture.js";
 import type { DurableFiles } from "./durable-files.js";
@@ -42,6 +43,10 @@ interface Ending {
   attachments: Attachment[];
 }
 
+interface Snapshot extends SessionState {
+  stored?: StoredFiles;
+}
+
 const internalErrorCode = 70;
 const storeErrorCode = 74;
 
@@ -60,7 +65,8 @@ export class ShellSession implements Session {
     this.workspace = new Workspace(engine.config.limits, { ...(!state && engine.config.files), ...files }, state);
     const { fs } = this.workspace;
     const { storage } = engine;
-    this.durable = storage?.DurableFiles && new storage.DurableFiles(fs, storage.store);
+    this.durable =
+      storage?.DurableFiles && new storage.DurableFiles(fs, storage.store, (state as Snapshot | undefined)?.stored);
     this.files = this.durable?.keeping(filesOf(fs), audience.caller) ?? filesOf(fs);
     this.listings = new Listings([engine.pool.listeners, this.workspace.grants.listeners]);
   }
@@ -79,7 +85,8 @@ export class ShellSession implements Session {
   }
 
   snapshot(): SessionState {
-    return this.workspace.snapshot();
+    const stored = this.durable?.storedFiles();
+    return { ...this.workspace.snapshot(), ...(stored && { stored }) };
   }
 
   run(script: string, options: RunOptions = {}): Promise<RunResult> {

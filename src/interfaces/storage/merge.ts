@@ -23,17 +23,38 @@ function holdsSame(node: FsNode, { entry, content }: Version): boolean {
   return node.type === entry.type;
 }
 
+/** The paths that both sides changed, by what came of it. */
+export class Overlaps {
+  /** Where the version that lost the name is now. */
+  readonly conflicts = new Map<string, string>();
+  /** Deleted here, and back because they were changed or added elsewhere. */
+  readonly restored: string[] = [];
+  /** Deleted elsewhere, and still there because they were changed or added here. */
+  readonly kept: string[] = [];
+  /** Written on both sides with the same content. If both added 1 to a count, one addition is lost. */
+  readonly alike: string[] = [];
+  /** Written or touched here with no change of content, and now as they were written elsewhere. */
+  readonly replaced: string[] = [];
+  /** In the snapshot that the session came from, and deleted since. */
+  readonly dropped: string[] = [];
+}
+
 /**
  * Brings what others stored into files that may have changed too, and loses neither side.
- * `base` is always the version that both sides began with.
+ * `base` holds the versions that both sides began with.
  */
 export class Merge {
-  /** For each path that both sides changed, where the version that lost the name is now. */
-  readonly conflicts = new Map<string, string>();
   private readonly fs: FileSystem;
+  private readonly base: ReadonlyMap<string, Version>;
+  private readonly overlaps: Overlaps;
+  /** False if what was appended here may be stored already. */
+  private readonly joinsAppends: boolean;
 
-  constructor(fs: FileSystem) {
+  constructor(fs: FileSystem, base: ReadonlyMap<string, Version>, overlaps: Overlaps, joinsAppends: boolean) {
     this.fs = fs;
+    this.base = base;
+    this.overlaps = overlaps;
+    this.joinsAppends = joinsAppends;
   }
 
   /** Children come first. What has changed here stays, as does a directory that holds anything. */
@@ -41,19 +62,30 @@ export class Merge {
     const { path } = base.entry;
     const ours = this.find(path);
     if (isVersion(ours, base) && !holdsEntries(ours)) this.fs.remove(path);
+    else if (ours) this.overlaps.kept.push(path);
   }
 
   /** Parents come first. */
-  put(theirs: Version, base: Version | undefined): void {
-    const { path, type } = theirs.entry;
-    this.makeDirectory(directoryName(path));
+  put(theirs: Version): void {
+    const { path, type, mode } = theirs.entry;
+    const base = this.base.get(path);
+    const parent = directoryName(path);
     const ours = this.find(path);
+    if (!ours && (base || (this.base.has(parent) && !this.find(parent)))) this.overlaps.restored.push(path);
+    this.makeDirectory(parent);
+    const ourMode = ours?.mode;
     const isUntouched = !ours || holdsSame(ours, theirs) || (base && holdsSame(ours, base));
     const hasOnlyMetadata = theirs.content !== undefined && theirs.content === base?.content;
-    if (ours?.type === "file" && this.appendAgain(ours, theirs, base?.content)) return;
-    if (isUntouched && (type === "directory" || !holdsEntries(ours))) this.place(path, theirs);
-    else if (type === "directory") this.makeDirectory(path);
-    else if (!hasOnlyMetadata) this.place(this.nameBeside(path), theirs);
+    if (ours?.type !== "file" || !this.appendAgain(ours, theirs, base?.content)) {
+      if (ours?.type === "file" && isUntouched && !hasOnlyMetadata && ours.mtime !== base?.entry.mtime)
+        this.overlaps[holdsSame(ours, theirs) ? "alike" : "replaced"].push(path);
+      if (isUntouched && (type === "directory" || !holdsEntries(ours))) this.place(path, theirs);
+      else if (type === "directory") this.makeDirectory(path);
+      else if (!hasOnlyMetadata) this.place(this.nameBeside(path), theirs);
+    }
+    // A `chmod` on one side holds, whichever side's content does.
+    if (base && ours?.type === type && base.entry.type === type && type !== "symlink")
+      this.fs.setMetadata(ours, { mode: ourMode === base.entry.mode ? mode : ourMode });
   }
 
   /** Puts a version in place of whatever is there. */
@@ -66,8 +98,7 @@ export class Merge {
   private appendAgain(ours: FileNode, theirs: Version, base = ""): boolean {
     const added = ours.content.slice(base.length);
     if (added === "" || added.length > (ours.appended ?? 0) || !ours.content.startsWith(base)) return false;
-    // Theirs is ours if a write got through and its confirmation did not.
-    if (theirs.content === undefined || isVersion(ours, theirs)) return false;
+    if (theirs.content === undefined || !this.joinsAppends) return false;
     this.fs.setContent(ours, theirs.content + added);
     ours.appended = added.length;
     return true;
@@ -105,7 +136,7 @@ export class Merge {
     const name = baseName(path);
     const stem = joinPath(directoryName(path), name.slice(0, charBoundary(name, 200)));
     const other = `${stem}.conflict-${crypto.randomUUID().slice(0, 8)}`;
-    this.conflicts.set(path, other);
+    this.overlaps.conflicts.set(path, other);
     return other;
   }
 

@@ -1,198 +1,219 @@
-import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { type FileSystem, maxPathLength } from "../../bash/fs/file-system.js";
-import { descendants, type FileNode, type FsNode } from "../../bash/fs/nodes.js";
-import { Budget } from "../../bash/runtime/budget.js";
-import { bytesOf, textOf } from "./bytes.js";
-import { isVersion, Merge, type Version } from "./merge.js";
-import type { Entry, Store, Volume } from "./store.js";
+import type { FileSystem } from "../../bash/fs/file-system.js";
+import { Baseline, type Difference, isEmpty, type News, type Save } from "./baseline.js";
+import { Overlaps } from "./merge.js";
+import { NoAnswerError, rememberedSaves, type Store, StoreFullError, unconfirmed, type Volume } from "./store.js";
 
-/** What a sync has to tell. */
+/** Which of a snapshot's files were in the store when it was taken. */
+export interface StoredFiles {
+  volume: string;
+  revision: number;
+  paths: string[];
+}
+
+/** What loading and saving have to tell. */
 export interface SyncReport {
-  /** For each path that was changed both here and elsewhere, where the other version is now. */
-  conflicts: ReadonlyMap<string, string>;
-  /** Paths that no stored entry can have. A directory that is moved can make them. */
+  overlaps: Overlaps;
   tooLong: readonly string[];
 }
-
-interface Difference {
-  /** Copies, since the files may change while they are written. */
-  changed: [path: string, node: FsNode, original: FsNode][];
-  removed: string[];
-  tooLong: string[];
-}
-
-const nothingToReport: SyncReport = { conflicts: new Map(), tooLong: [] };
-const unitsPerEntry = 256;
-
-/** By blob. Sessions that load the same file hold one string between them. */
-const contents = new LRUCache<string, string>({
-  maxSize: 128 * 1024 * 1024,
-  sizeCalculation: (text) => text.length + 128,
-  ttl: 10 * 60_000,
-});
 
 /** Keeps part of a session's files the same as a volume that others may be writing too. */
 export class Mirror {
   private readonly fs: FileSystem;
   private readonly store: Store;
   private readonly id: string;
-  private readonly covers: (path: string) => boolean;
+  private readonly restored: StoredFiles | undefined;
   private readonly inOrder = pLimit(1);
-  /** What the volume held at `revision`. */
-  private readonly base = new Map<string, Version>();
+  private readonly baseline: Baseline;
+  /** Of the baseline. It is undefined before the first load, and -1 after one that stopped part-way. */
   private revision: number | undefined;
   /** The files' own revision when they last had nothing to save. */
   private cleanAt: number | undefined;
-  /** A file that is moved or touched keeps its blob. */
-  private readonly stored = new WeakMap<FsNode, Version>();
+  private report: SyncReport = { overlaps: new Overlaps(), tooLong: [] };
+  /** Writes on top of `revision` that got no answer. One of them at most has taken effect. */
+  private unanswered: Save[] = [];
+  /** What the last save had no room for. */
+  private refused: Difference | undefined;
 
-  constructor(fs: FileSystem, store: Store, id: string, covers: (path: string) => boolean) {
+  constructor(fs: FileSystem, store: Store, id: string, covers: (path: string) => boolean, restored?: StoredFiles) {
     this.fs = fs;
     this.store = store;
     this.id = id;
-    this.covers = covers;
+    this.restored = restored;
+    this.baseline = new Baseline(fs, covers);
   }
 
-  /** Saves what changed here and loads what changed elsewhere. The first time, stored files replace those here. */
-  sync(): Promise<SyncReport> {
+  /** Loads what changed elsewhere, if the revision differs. The first time, stored files replace those here. */
+  load(justRead?: number): Promise<void> {
     return this.inOrder(async () => {
-      const isCurrent = (await this.store.revision(this.id)) === (this.revision ?? 0);
-      if (!isCurrent) return this.exchange();
-      this.revision ??= 0;
-      return this.saveChanges();
+      const revision = justRead ?? (await this.store.revision(this.id));
+      if (revision === (this.revision ?? 0)) this.revision ??= 0;
+      else await this.store.withVolume(this.id, (volume) => this.pull(volume));
     });
   }
 
-  /** As `sync`, but it leaves the store alone if nothing changed here. */
-  save(): Promise<SyncReport> {
-    return this.inOrder(() => this.saveChanges());
+  /** As `load`, but the first time it also stores the files that the session began with, if there is room. */
+  async open(justRead?: number): Promise<void> {
+    if (this.revision !== undefined || !this.hasChanges()) return this.load(justRead);
+    await this.inOrder(() => this.exchange()).catch((error: unknown) => {
+      if (!(error instanceof StoreFullError) || this.revision === undefined) throw error;
+      this.refused = this.baseline.difference();
+    });
+  }
+
+  /** Saves what changed here. It leaves the store alone if nothing did. */
+  save(): Promise<void> {
+    return this.inOrder(async () => {
+      await this.saveAll().catch((error: unknown) => {
+        if (error instanceof StoreFullError) return this.deleteThenSave(error);
+        if (this.unanswered.length === 0) throw error;
+        // Asking at once lets this call's answer say what became of its files.
+        return this.exchange().catch((again: Error) => {
+          throw this.unanswered.length > 0 ? unconfirmed(again) : again;
+        });
+      });
+      this.refused = undefined;
+    });
+  }
+
+  /** Saves as one step of a transaction. If that fails to commit, this mirror must not be used again. */
+  async saveIn(volume: Volume): Promise<void> {
+    await this.pull(volume);
+    this.adopt(await this.send(this.changes(), (changes) => volume.write(changes)));
+  }
+
+  hasChanges(): boolean {
+    return !isEmpty(this.changes());
   }
 
   /** The paths whose changes are not known to be stored. */
   unsaved(): string[] {
-    const { changed, removed } = this.difference();
+    const { changed, removed } = this.baseline.difference();
     return [...changed.map(([path]) => path), ...removed];
   }
 
-  private async saveChanges(): Promise<SyncReport> {
-    if (this.cleanAt === this.fs.revision) return nothingToReport;
-    const { changed, removed, tooLong } = this.difference();
-    if (changed.length + removed.length > 0) return this.exchange();
-    this.cleanAt = this.fs.revision;
-    return { ...nothingToReport, tooLong };
+  /** All that there is to tell since this was last called. */
+  takeReport(): SyncReport {
+    const { report } = this;
+    this.report = { overlaps: new Overlaps(), tooLong: [] };
+    return report;
   }
 
-  private async exchange(): Promise<SyncReport> {
-    const merge = new Merge(this.fs);
-    const done = await this.store.withVolume(this.id, async (volume) => {
-      if (volume.revision !== this.revision) await this.pull(volume, merge);
-      const cleanAt = this.fs.revision;
-      const difference = this.difference();
-      return { ...difference, cleanAt, versions: await this.push(volume, difference) };
+  storedFiles(): StoredFiles | undefined {
+    if (this.revision === undefined) return this.restored;
+    const unsaved = new Set(this.unsaved());
+    const paths = this.baseline.paths().filter((path) => !unsaved.has(path));
+    return { volume: this.id, revision: this.revision, paths };
+  }
+
+  private changes(): Difference {
+    if (this.cleanAt === this.fs.revision) return { changed: [], removed: [], tooLong: [] };
+    const difference = this.baseline.difference();
+    this.report.tooLong = difference.tooLong;
+    if (isEmpty(difference)) this.cleanAt = this.fs.revision;
+    return difference;
+  }
+
+  private async saveAll(): Promise<void> {
+    // A write without an answer may have stored what has since been undone here.
+    if (this.unanswered.length > 0) return this.exchange();
+    const { revision: filesAt } = this.fs;
+    // Most often nobody else has written, and there is nothing to merge.
+    let isCurrent = true;
+    const save = await this.send(this.changes(), async (changes) => {
+      isCurrent = await this.store.writeAt(this.id, this.revision ?? -1, changes);
     });
-    // Only now is the write certain.
-    for (const version of done.versions) this.base.set(version.entry.path, version);
-    for (const path of done.removed) this.base.delete(path);
-    if (done.versions.length + done.removed.length > 0) this.revision = (this.revision ?? 0) + 1;
-    this.cleanAt = done.cleanAt;
-    return { conflicts: merge.conflicts, tooLong: done.tooLong };
+    if (!isCurrent) return this.exchange();
+    this.adopt(save);
+    this.cleanAt = filesAt;
   }
 
-  /** If the files run out of room it throws part-way, with `base` true for each path. */
-  private async pull(volume: Volume, merge: Merge): Promise<void> {
-    const { base } = this;
-    const pace = new Budget();
-    const entries = new Map((await volume.list()).map((entry) => [entry.path, entry]));
-    const isNews = (entry: Entry): boolean => !isSameEntry(entry, base.get(entry.path)?.entry);
-    const news = await withContents(volume, [...entries.values()].filter(isNews).sort(parentsFirst));
-    const gone = [...base.values()].filter(({ entry }) => !entries.has(entry.path));
-    const isFirst = this.revision === undefined;
-    this.revision = -1;
-    for (const version of gone.sort((a, b) => parentsFirst(b.entry, a.entry))) {
-      merge.remove(version);
-      base.delete(version.entry.path);
-      await pace.spend(unitsPerEntry);
+  /**
+   * A call that only deletes is saved by itself, ahead of what earlier calls had no room for. One that also
+   * writes is not split: after `sort a > b; rm a`, the store must not be left with neither file.
+   */
+  private async deleteThenSave(full: StoreFullError): Promise<void> {
+    const { refused } = this;
+    this.refused = this.changes();
+    const waiting = new Map(refused?.changed.map(([path, node]) => [path, node]));
+    const onlyDeletes = this.refused.changed.every(([path, node]) =>
+      node.type === "directory" ? waiting.has(path) : waiting.get(path)?.mtime === node.mtime,
+    );
+    const earlier = new Set(refused?.removed);
+    const deletions = (): Difference => {
+      const difference = this.changes();
+      return { ...difference, changed: [], removed: difference.removed.filter((path) => !earlier.has(path)) };
+    };
+    if (!refused || !onlyDeletes || isEmpty(deletions())) throw full;
+    await this.exchange(deletions);
+    await this.saveAll();
+  }
+
+  /** Loads and saves while nobody else can write. */
+  private async exchange(toSave = (): Difference => this.changes()): Promise<void> {
+    let save: Save | undefined;
+    try {
+      await this.store.withVolume(this.id, async (volume) => {
+        await this.pull(volume);
+        save = await this.send(toSave(), (changes) => volume.write(changes));
+      });
+    } catch (error) {
+      // It was the commit that got no answer.
+      if (save && error instanceof NoAnswerError) this.unanswered.push(save);
+      throw error;
     }
-    for (const version of news) {
-      const { path } = version.entry;
-      if (isFirst) merge.replace(version);
-      else merge.put(version, base.get(path));
-      base.set(path, version);
-      this.stored.set(this.fs.get(path, "/", false), version);
-      await pace.spend(unitsPerEntry);
+    this.adopt(save);
+  }
+
+  private async send(difference: Difference, write: Volume["write"]): Promise<Save | undefined> {
+    if (isEmpty(difference)) return undefined;
+    const [save, changes] = await this.baseline.prepare(difference);
+    try {
+      await write(changes);
+      return save;
+    } catch (error) {
+      if (error instanceof NoAnswerError) this.unanswered.push(save);
+      throw error;
     }
-    this.revision = volume.revision;
   }
 
-  private async push(volume: Volume, { changed, removed }: Difference): Promise<Version[]> {
-    if (changed.length + removed.length === 0) return [];
-    const pace = new Budget();
-    const blobs = new Map<string, Buffer>();
-    const versions: Version[] = [];
-    for (const [path, node, original] of changed) {
-      const common = { path, mode: node.mode, mtime: node.mtime };
-      if (node.type === "file") {
-        const blob = this.storedBlob(node, original) ?? (await addBlob(blobs, node.content));
-        versions.push({ entry: { ...common, type: "file", ...blob }, content: node.content });
-      } else if (node.type === "symlink") versions.push({ entry: { ...common, type: "symlink", target: node.target } });
-      else versions.push({ entry: { ...common, type: "directory" } });
-      this.stored.set(original, versions.at(-1) as Version);
-      await pace.spend(unitsPerEntry + (node.type === "file" ? node.content.length : 0));
+  /** Call it once the write is certain. */
+  private adopt(save: Save | undefined): void {
+    if (!save) return;
+    this.baseline.record(save);
+    this.moveTo((this.revision ?? 0) + 1);
+  }
+
+  private moveTo(revision: number): void {
+    this.revision = revision;
+    this.unanswered = [];
+    this.cleanAt = undefined;
+  }
+
+  private async pull(volume: Volume): Promise<void> {
+    this.adopt(this.unanswered.find(({ id }) => volume.hasSave(id)));
+    const { revision } = this;
+    if (volume.revision === revision) return;
+    const mayBeSaved = this.unanswered.length > 0 && volume.revision - (revision ?? 0) > rememberedSaves;
+    const news = await this.baseline.newsIn(volume);
+    if (revision === undefined) this.dropDeleted(volume, news);
+    this.moveTo(-1);
+    const way = revision === undefined ? "replace" : mayBeSaved ? "merge, but not appends" : "merge";
+    await this.baseline.apply(news, way, this.report.overlaps);
+    this.moveTo(volume.revision);
+  }
+
+  /** A restored file that was in this volume, and no longer is, has been deleted since the snapshot. */
+  private dropDeleted(volume: Volume, { put }: News): void {
+    const { restored } = this;
+    if (restored?.volume !== this.id || volume.revision < restored.revision) return;
+    const deleted = new Set(restored.paths);
+    for (const { entry } of put) deleted.delete(entry.path);
+    // Children come first, and a directory that still holds something stays.
+    for (const [path, node] of this.baseline.difference().changed.reverse()) {
+      if (!deleted.has(path) || (node.type === "directory" && node.entries.size > 0)) continue;
+      this.fs.remove(path);
+      this.report.overlaps.dropped.push(path);
     }
-    await volume.write({ put: versions.map(({ entry }) => entry), removed, blobs });
-    return versions;
   }
-
-  private storedBlob({ content }: FileNode, original: FsNode): StoredBlob | undefined {
-    const version = this.stored.get(original);
-    if (version?.entry.type !== "file" || this.base.get(version.entry.path) !== version) return undefined;
-    return version.content === content ? { blob: version.entry.blob, size: version.entry.size } : undefined;
-  }
-
-  private difference(): Difference {
-    const difference: Difference = { changed: [], removed: [], tooLong: [] };
-    const missing = new Set(this.base.keys());
-    for (const [path, node] of descendants(this.fs.makeDirectories("/"), "/")) {
-      if (node.type === "device" || !this.covers(path)) continue;
-      missing.delete(path);
-      if (path.length > maxPathLength) difference.tooLong.push(path);
-      else if (!isVersion(node, this.base.get(path))) difference.changed.push([path, { ...node }, node]);
-    }
-    return { ...difference, removed: [...missing] };
-  }
-}
-
-interface StoredBlob {
-  blob: string;
-  size: number;
-}
-
-async function addBlob(blobs: Map<string, Buffer>, content: string): Promise<StoredBlob> {
-  const blob = crypto.randomUUID();
-  const bytes = await bytesOf(content);
-  blobs.set(blob, bytes);
-  return { blob, size: bytes.length };
-}
-
-async function withContents(volume: Volume, entries: readonly Entry[]): Promise<Version[]> {
-  const found = new Map(
-    entries.flatMap((entry) => (entry.type === "file" ? [[entry.blob, contents.get(entry.blob)]] : [])),
-  );
-  const unread = [...found.keys()].filter((blob) => found.get(blob) === undefined);
-  const read = unread.length > 0 ? await volume.read(unread) : [];
-  for (const [index, blob] of unread.entries()) {
-    const text = await textOf(read[index] as Buffer);
-    found.set(blob, text);
-    contents.set(blob, text);
-  }
-  return entries.map((entry) => ({ entry, content: entry.type === "file" ? found.get(entry.blob) : undefined }));
-}
-
-function parentsFirst(left: Entry, right: Entry): number {
-  return left.path.length - right.path.length;
-}
-
-function isSameEntry(left: Entry, right: Entry | undefined): boolean {
-  return JSON.stringify(left) === JSON.stringify(right);
 }

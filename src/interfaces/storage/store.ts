@@ -1,7 +1,7 @@
 import { idOf } from "../../bash/text/ids.js";
 import type { AuditEvent } from "../../tools/policy/control.js";
 
-/** Of the folder layout and of the tables. */
+/** Of the folder layout and of the tables. An addition that older releases can ignore leaves it as it is. */
 export const formatVersion = 1;
 
 /** One file, directory or link. A blob's content never changes, so equal ids mean equal content. */
@@ -12,6 +12,8 @@ export type Entry = { path: string; mode: number; mtime: number } & (
 );
 
 export interface Changes {
+  /** From `newSaveId`, for a writer that will ask `hasSave`. */
+  saveId?: string;
   put: readonly Entry[];
   removed: readonly string[];
   /** The content of the new blobs. Blobs that no entry names any more are deleted. */
@@ -26,6 +28,8 @@ export interface Volume {
   read(blobs: readonly string[]): Promise<Buffer[]>;
   /** All or nothing, and at most once. */
   write(changes: Changes): Promise<void>;
+  /** Whether a write that was never confirmed took effect. Only the last `rememberedSaves` are known. */
+  hasSave(saveId: string): boolean;
 }
 
 /** Ids come from `idOf`. A fault of the disk or the database is a `StoreError`. */
@@ -36,18 +40,49 @@ export interface Store {
   revision(id: string): Promise<number>;
   /** What the work wrote is durable when this settles. */
   withVolume<T>(id: string, work: (volume: Volume) => Promise<T>): Promise<T>;
-  /** Notes the id for `markLifetimeMs`, and tells whether it was noted before. */
-  mark(id: string): Promise<boolean>;
-  forgetOldMarks(): Promise<void>;
+  /** Writes if the volume is still at `revision`, and tells whether it was. */
+  writeAt(id: string, revision: number, changes: Changes): Promise<boolean>;
+  /** Notes a conversation key for `keyLifetimeMs`, and tells whether it was noted before, by either id. */
+  rememberKey(id: string, formerId?: string): Promise<boolean>;
+  forgetOldKeys(): Promise<void>;
   /** Throws unless the store can be used. */
   check(): Promise<void>;
   close(): Promise<void>;
 }
 
-export const markLifetimeMs = 90 * 24 * 60 * 60 * 1000;
+export const keyLifetimeMs = 90 * 24 * 60 * 60 * 1000;
+export const rememberedSaves = 100;
+
+export function newSaveId(): string {
+  return crypto.randomUUID().slice(-12);
+}
 
 /** Its message holds no password and no host path, so a model may read it. */
 export class StoreError extends Error {}
+
+/** Nothing was written, and a write that only deletes may still work. */
+export class StoreFullError extends StoreError {
+  constructor() {
+    super("the store's disk is full, so delete some files");
+  }
+}
+
+/** The store did not say how the request ended, so a write may have taken effect. */
+export class NoAnswerError extends StoreError {}
+
+/** For a save that ended in a `NoAnswerError`, and that the store could not be asked about. */
+export function unconfirmed({ message }: Error): StoreError {
+  return new StoreError(`${message}, and may have saved them before it failed`);
+}
+
+/** `Store.writeAt`, by way of the volume's lock. */
+export function writeLocked(store: Store, id: string, revision: number, changes: Changes): Promise<boolean> {
+  return store.withVolume(id, async (volume) => {
+    if (volume.revision !== revision) return false;
+    await volume.write(changes);
+    return true;
+  });
+}
 
 /** The cause to give for a save that outlasts its call. */
 export const slowSave = "the store has not answered, and may yet save them";

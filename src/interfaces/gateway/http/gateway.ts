@@ -61,7 +61,7 @@ export async function startGateway(config: Config, { port, host, log = logToStde
   const stopped = new AbortController();
   void repeat(sweepMs, () => engine.pool.endIdle(), warn, stopped.signal);
   void repeat(sweepMs, () => hub.conversations.endIdle(), warn, stopped.signal);
-  void repeat(dayMs, () => store.forgetOldMarks(), warn, stopped.signal);
+  void repeat(dayMs, () => store.forgetOldKeys(), warn, stopped.signal);
 
   log("info", "listening", { url });
   return {
@@ -85,8 +85,9 @@ function hubOf(engine: Engine, store: Store, settings: GatewaySettings, url: str
       ? new PostgresRegistry(engine, store, relay, settings)
       : new MemoryRegistry(engine, admission);
   // Gateways that asked for no store all use the user's folder, and one's keys mean nothing to another.
-  const mark = (id: string): Promise<boolean> => store.mark(engine.storage ? id : idOf(url, id));
-  const conversations = new Conversations({ engine, mark, registry, relay, admission, settings });
+  const own = (id: string): string => (engine.storage ? id : idOf(url, id));
+  const rememberKey: Store["rememberKey"] = (id, formerId) => store.rememberKey(own(id), formerId && own(formerId));
+  const conversations = new Conversations({ engine, rememberKey, registry, relay, admission, settings });
   return { engine, registry, relay, admission, conversations, calls: new CrossReplicaCalls(relay), streams: new Set() };
 }
 

@@ -58,7 +58,7 @@ export class McpRequest {
   }
 
   async definitions({ mcpReq }: ServerContext): Promise<ToolDefinition[]> {
-    const name = keyIn(mcpReq._meta) ?? this.connection;
+    const name = forEndUser(keyIn(mcpReq._meta) ?? this.connection, mcpReq._meta);
     const record = name && (await this.hub.registry.find(sessionId(this.subject, name)));
     const definitions = await new Listings([]).list(this.hub.engine, this.scope(record?.skills ?? []), patienceMs);
     return this.connection ? definitions : definitions.map(withSessionArgument);
@@ -105,7 +105,8 @@ export class McpRequest {
 
   /** The host's key comes first, so that a model cannot leave its conversation. A direct tool's arguments are all its own. */
   private nameIn({ name, arguments: args, _meta }: CallToolRequestParams): SessionName | undefined {
-    return keyIn(_meta) ?? nameOf("handle", ownFunctions.includes(name) ? args?.session : undefined) ?? this.connection;
+    const handle = nameOf("handle", ownFunctions.includes(name) ? args?.session : undefined);
+    return forEndUser(keyIn(_meta) ?? handle ?? this.connection, _meta);
   }
 
   private async dispatch(params: CallToolRequestParams, options: HostOptions): Promise<ToolResult> {
@@ -132,6 +133,13 @@ function resultOfRefusal(error: unknown): ToolResult {
 function endUserIn(meta: CallToolRequestParams["_meta"]): string | undefined {
   const id = meta?._aiv_external_user_id;
   return typeof id === "string" || typeof id === "number" ? String(id) : undefined;
+}
+
+/** One name leads each end user to a session of their own. A connection serves as a key, since theirs starts at first use. */
+function forEndUser(name: SessionName | undefined, meta: CallToolRequestParams["_meta"]): SessionName | undefined {
+  const endUser = endUserIn(meta);
+  if (!name || !endUser) return name;
+  return { ...name, kind: name.kind === "id" ? "key" : name.kind, endUser };
 }
 
 function narrowingOf(headers: Headers): Audience {

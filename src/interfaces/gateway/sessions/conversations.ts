@@ -11,7 +11,7 @@ import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Engine } from "../../library/engine.js";
 import { type HostOptions, windDownMs } from "../../library/request.js";
 import { ShellSession } from "../../library/session.js";
-import { slowSave } from "../../storage/store.js";
+import { type Store, slowSave, workspaceId } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal, tryLater } from "../limits/refusal.js";
 import { handleLine, unsavedLine } from "./notices.js";
@@ -22,6 +22,8 @@ import type { Relay } from "./relay.js";
 export interface SessionName {
   kind: "id" | "key" | "handle";
   text: string;
+  /** One of the people whom a caller serves with one token. */
+  endUser?: string;
 }
 
 /** What is said on a session's topic, whose name is its id. */
@@ -29,17 +31,21 @@ export type SessionNews = { ended: true } | { skillsChanged: true } | { callWait
 
 interface Parts {
   engine: Engine;
-  /** Notes a key's session id, and tells whether it was noted before. */
-  mark(id: string): Promise<boolean>;
+  rememberKey: Store["rememberKey"];
   registry: Registry;
   relay: Relay;
   admission: Admission;
   settings: GatewaySettings;
 }
 
-/** The caller is part of the id, so no name can lead to another caller's session. */
-export function sessionId(subject: string | undefined, { kind, text }: SessionName): string {
-  return idOf("session", subject ?? null, kind, text);
+/** The caller and the end user are part of the id, so no name can lead to someone else's session. */
+export function sessionId(subject: string | undefined, { kind, text, endUser }: SessionName): string {
+  return idOf("session", subject ?? null, kind, text, ...(endUser ? [endUser] : []));
+}
+
+/** Release 0.1 left the end user out of the id. */
+function formerIdOf(subject: string | undefined, name: SessionName): string | undefined {
+  return name.endUser && sessionId(subject, { ...name, endUser: undefined });
 }
 
 /** Most calls get their turn sooner, and need not tell the other replicas. */
@@ -67,8 +73,13 @@ export class Conversations {
   }
 
   /** Starts a session under a random name. */
-  async start(subject: string | undefined, kind: "id" | "handle", capabilities: object = {}): Promise<SessionName> {
-    const name = { kind, text: randomBytes(12).toString("base64url") };
+  async start(
+    subject: string | undefined,
+    kind: "id" | "handle",
+    capabilities: object = {},
+    endUser?: string,
+  ): Promise<SessionName> {
+    const name = { kind, text: randomBytes(12).toString("base64url"), endUser };
     await this.create(subject, name, capabilities);
     return name;
   }
@@ -87,14 +98,19 @@ export class Conversations {
   async call(name: SessionName | undefined, tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
     const started = now();
     const { given, id, turn } = await this.enter(name, options);
-    const { session } = turn;
+    const { session, workspaceRevision } = turn;
     const active = session.workspace.grants.skills;
     const line = name ? undefined : handleLine(given.text, this.parts.engine.config.maxOutputChars);
     const reservedChars = line ? line.length + 1 : 0;
     let result: ToolResult;
     let unsaved: string | undefined;
     try {
-      result = await session.call(tool, args, { ...options, spentMs: now() - started, reservedChars });
+      result = await session.call(tool, args, {
+        ...options,
+        spentMs: now() - started,
+        reservedChars,
+        workspaceRevision,
+      });
     } finally {
       unsaved = await this.leave(turn, started);
     }
@@ -110,18 +126,20 @@ export class Conversations {
 
   private async enter(
     name: SessionName | undefined,
-    { caller, signal }: HostOptions,
+    { caller, endUser, signal }: HostOptions,
   ): Promise<{ given: SessionName; id: string; turn: Turn }> {
     const { engine, registry, relay } = this.parts;
     const wait = new Budget(engine.config.timeoutMs - windDownMs(engine.config.timeoutMs));
     const cancel = (): void => wait.stop(new Stop("cancelled"));
     signal?.addEventListener("abort", cancel);
     try {
-      const given = name ?? (await wait.race(this.start(caller?.subject, "handle")));
+      const given = name ?? (await wait.race(this.start(caller?.subject, "handle", {}, endUser)));
       const id = sessionId(caller?.subject, given);
       if (given.kind === "key") await wait.race(this.opening(id, () => this.openKeyed(caller?.subject, given)));
       const notice = setTimeout(() => relay.publish<SessionNews>(id, { callWaiting: true }), noticeWaitMs);
-      const turn = await registry.enter(id, wait, name !== undefined).finally(() => clearTimeout(notice));
+      const arrival = { id, isReturn: name !== undefined, workspace: workspaceId(caller?.subject, endUser) };
+      let turn = await registry.enter(arrival, wait).finally(() => clearTimeout(notice));
+      if (!turn && (await wait.race(this.takeOver(caller?.subject, given)))) turn = await registry.enter(arrival, wait);
       if (!turn) throw expired(given.kind);
       return { given, id, turn };
     } catch (error) {
@@ -149,14 +167,25 @@ export class Conversations {
 
   /** A key outlives its session. The store remembers it, so that an empty session never passes for the old one. */
   private async openKeyed(subject: string | undefined, name: SessionName): Promise<void> {
-    const { registry, mark } = this.parts;
+    const { registry, rememberKey } = this.parts;
     const id = sessionId(subject, name);
-    if ((await registry.find(id)) || !(await this.create(subject, name, {}))) return;
-    const isKnown = await mark(id).catch(async (error: unknown) => {
+    if (await registry.has(id)) return;
+    if (await this.takeOver(subject, name)) return void (await rememberKey(id));
+    if (!(await this.create(subject, name, {}))) return;
+    const formerId = formerIdOf(subject, name);
+    const hasFormerEnded = formerId !== undefined && !(await registry.has(formerId));
+    const isKnown = await rememberKey(id, hasFormerEnded ? formerId : undefined).catch(async (error: unknown) => {
       await registry.end(id);
       throw error;
     });
     if (isKnown) throw expired("key");
+  }
+
+  /** The first end user to come back to a session of release 0.1 keeps it. */
+  private async takeOver(subject: string | undefined, name: SessionName): Promise<boolean> {
+    const formerId = formerIdOf(subject, name);
+    if (!formerId) return false;
+    return (await this.parts.registry.takeOver?.(formerId, sessionId(subject, name))) ?? false;
   }
 
   /** It counts after adding, so that sessions which start together cannot pass a limit. */

@@ -5,7 +5,7 @@ import type { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import { KeyedMutex } from "../../storage/keyed-mutex.js";
 import { type Admission, idleRoom } from "../limits/admission.js";
-import type { NewSession, Registry, SessionRecord, Turn } from "./registry.js";
+import type { Arrival, NewSession, Registry, SessionRecord, Turn } from "./registry.js";
 
 interface Held extends NewSession {
   usedAt: number;
@@ -44,7 +44,11 @@ export class MemoryRegistry implements Registry {
     return { capabilities: held.capabilities, skills: held.session?.workspace.grants.skills ?? [] };
   }
 
-  async enter(id: string, wait: Budget, isReturn: boolean): Promise<Turn | undefined> {
+  async has(id: string): Promise<boolean> {
+    return (await this.find(id)) !== undefined;
+  }
+
+  async enter({ id, isReturn }: Arrival, wait: Budget): Promise<Turn | undefined> {
     const endTurn = await this.mutex.enter(id, wait);
     const held = this.all.get(id);
     if (!held) return void endTurn();

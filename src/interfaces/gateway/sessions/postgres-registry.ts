@@ -3,24 +3,16 @@ import type { Budget } from "../../../bash/runtime/budget.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Engine } from "../../library/engine.js";
 import { KeyedMutex } from "../../storage/keyed-mutex.js";
-import type { Query } from "../../storage/postgres/database.js";
 import type { PostgresStore } from "../../storage/postgres/store.js";
-import { StoreError } from "../../storage/store.js";
+import { NoAnswerError, StoreError, unconfirmed } from "../../storage/store.js";
 import { idleRoom } from "../limits/admission.js";
-import { isAlive, Presence } from "./presence.js";
-import type { NewSession, Registry, SessionRecord, Turn } from "./registry.js";
+import { Presence } from "./presence.js";
+import type { Arrival, NewSession, Registry, SessionRecord, Turn } from "./registry.js";
 import type { Relay } from "./relay.js";
+import { type Place, SessionTable } from "./session-table.js";
 import { StoredSession } from "./stored-session.js";
 
-interface Place {
-  queue: string[];
-  revision: number;
-}
-
 const longestPollMs = 100;
-/** A ticket is `REPLICA:CALL`. Those of dead replicas do not count. */
-const liveQueue = `array(select ticket from unnest(queue) with ordinality as tickets (ticket, place)
-  where ${isAlive("split_part(ticket, ':', 1)::int")} order by place)`;
 
 /**
  * Sessions that every replica can serve. Each row has a queue of tickets, and a call runs when its ticket
@@ -29,7 +21,7 @@ const liveQueue = `array(select ticket from unnest(queue) with ordinality as tic
 export class PostgresRegistry implements Registry {
   private readonly engine: Engine;
   private readonly store: PostgresStore;
-  private readonly query: Query;
+  private readonly table: SessionTable;
   private readonly presence: Presence;
   private readonly copies: LRUCache<string, StoredSession>;
   private readonly arrivals = new KeyedMutex();
@@ -40,7 +32,7 @@ export class PostgresRegistry implements Registry {
   constructor(engine: Engine, store: PostgresStore, relay: Relay, settings: GatewaySettings) {
     this.engine = engine;
     this.store = store;
-    this.query = store.database.query;
+    this.table = new SessionTable(store.database.query);
     this.presence = new Presence(store.database, relay);
     this.copies = new LRUCache({
       max: 2000,
@@ -50,31 +42,40 @@ export class PostgresRegistry implements Registry {
     });
   }
 
-  async create({ id, owner, capabilities, provisional }: NewSession): Promise<boolean> {
-    const sql = "insert into mcpsh_sessions values ($1, $2, $3, $4) on conflict do nothing returning id";
-    return (await this.query(sql, id, owner, JSON.stringify(capabilities), provisional)).length > 0;
+  create(session: NewSession): Promise<boolean> {
+    return this.table.insert(session);
   }
 
-  async find(id: string): Promise<SessionRecord | undefined> {
-    const sql = "update mcpsh_sessions set used_at = now() where id = $1 returning capabilities, skills";
-    const [row] = await this.query<Record<keyof SessionRecord, string>>(sql, id);
-    return row && { capabilities: JSON.parse(row.capabilities), skills: JSON.parse(row.skills) };
+  find(id: string): Promise<SessionRecord | undefined> {
+    return this.table.touch(id);
   }
 
-  async enter(id: string, wait: Budget, isReturn: boolean): Promise<Turn | undefined> {
+  /** One that was used here in the first half of its idle time cannot have expired, so there is no need to ask. */
+  async has(id: string): Promise<boolean> {
+    return this.copies.getRemainingTTL(id) > this.copies.ttl / 2 || (await this.find(id)) !== undefined;
+  }
+
+  takeOver(formerId: string, id: string): Promise<boolean> {
+    return this.table.rename(formerId, id);
+  }
+
+  async enter(arrival: Arrival, wait: Budget): Promise<Turn | undefined> {
+    const { id } = arrival;
     const ticket = `${await wait.race(this.presence.number())}:${crypto.randomUUID()}`;
-    const join = `update mcpsh_sessions set queue = queue || $2::text, used_at = now(),
-      provisional = provisional and not $3 where id = $1 returning queue, revision`;
-    const joined = this.arrivals.run(id, () => this.query<Place>(join, id, ticket, isReturn));
+    const joined = this.arrivals.run(id, () => this.table.join(arrival, ticket));
     const settled = joined.catch(() => {});
     let endTurn: (() => void) | undefined;
     try {
       // Only this replica's first call of the session asks the database whether it is its turn.
       endTurn = await this.turns.enter(id, wait);
-      const revision = await this.awaitTurn(id, ticket, await wait.race(joined), wait);
-      if (revision === undefined) return void endTurn();
-      const copy = await wait.race(this.copyAt(id, revision));
-      return { session: copy.session, leave: () => this.leave(id, ticket, copy).finally(endTurn) };
+      const place = await this.awaitTurn(arrival, ticket, await wait.race(joined), wait);
+      if (!place) {
+        this.copies.delete(id);
+        return void endTurn();
+      }
+      const copy = await wait.race(this.copyAt(id, place.revision));
+      const leave = (): Promise<void> => this.leave(id, ticket, copy).finally(endTurn);
+      return { session: copy.session, workspaceRevision: place.workspaceRevision, leave };
     } catch (error) {
       void settled.then(() => this.handIn(id, ticket));
       endTurn?.();
@@ -82,19 +83,16 @@ export class PostgresRegistry implements Registry {
     }
   }
 
-  async count(owner: string): Promise<{ all: number; own: number }> {
-    const sql = "select count(*)::int as all, count(*) filter (where owner = $1)::int as own from mcpsh_sessions";
-    return (await this.query(sql, owner))[0] as { all: number; own: number };
+  count(owner: string): Promise<{ all: number; own: number }> {
+    return this.table.count(owner);
   }
 
   async end(id: string): Promise<void> {
-    await this.endWhere("id = $1", id);
+    this.forget(await this.table.delete(id));
   }
 
   async endProvisional(owner: string): Promise<boolean> {
-    const oldest = `select id from mcpsh_sessions where owner = $1 and provisional and revision > 0 and queue = '{}'
-      order by used_at limit 1 for update skip locked`;
-    return (await this.endWhere(`id = (${oldest})`, owner)).length > 0;
+    return this.forget(await this.table.deleteOldestProvisional(owner)).length > 0;
   }
 
   async endIdle(idleMs: number): Promise<string[]> {
@@ -102,7 +100,7 @@ export class PostgresRegistry implements Registry {
     await this.check();
     await this.store.audit.flush();
     for (const [ticket, id] of this.abandoned) await this.handIn(id, ticket);
-    return this.endWhere(`used_at < now() - $1 * interval '1 ms' and ${liveQueue} = '{}'`, idleMs);
+    return this.forget(await this.table.deleteIdle(idleMs));
   }
 
   async check(): Promise<void> {
@@ -113,16 +111,20 @@ export class PostgresRegistry implements Registry {
     return this.presence.close();
   }
 
-  /** Gives the session's revision, unless it has ended. */
-  private async awaitTurn(id: string, ticket: string, [joined]: Place[], wait: Budget): Promise<number | undefined> {
-    const poll = `update mcpsh_sessions set queue = ${liveQueue} where id = $1 returning queue, revision`;
-    let row = joined;
-    for (let pauseMs = 0; row && row.queue[0] !== ticket; pauseMs = Math.min(2 * pauseMs + 2, longestPollMs)) {
-      if (!row.queue.includes(ticket)) throw this.lostTouch();
+  /** Gives nothing if the session has ended. */
+  private async awaitTurn(
+    arrival: Arrival,
+    ticket: string,
+    joined: Place | undefined,
+    wait: Budget,
+  ): Promise<Place | undefined> {
+    let place = joined;
+    for (let pauseMs = 0; place && place.queue[0] !== ticket; pauseMs = Math.min(2 * pauseMs + 2, longestPollMs)) {
+      if (!place.queue.includes(ticket)) throw this.lostTouch();
       if (pauseMs > 0) await wait.sleep(pauseMs);
-      [row] = await wait.race(this.query<Place>(poll, id));
+      place = await wait.race(this.table.poll(arrival));
     }
-    return row?.revision;
+    return place;
   }
 
   /** The copy leaves the cache until its call has been saved, so that a failure leaves no doubtful one there. */
@@ -130,34 +132,41 @@ export class PostgresRegistry implements Registry {
     const cached = this.copies.get(id);
     this.copies.delete(id);
     if (cached?.revision === revision) return cached;
-    const [row] = await this.query<{ state: string | null }>("select state from mcpsh_sessions where id = $1", id);
-    const state = row?.state ?? null;
+    const state = await this.table.state(id);
     const copy = cached ?? new StoredSession(this.engine, this.store, id, state);
-    await copy.catchUp(state);
+    await copy.catchUp(state, revision);
     return copy;
   }
 
   private async leave(id: string, ticket: string, copy: StoredSession): Promise<void> {
+    const audited = this.store.audit.flush();
     try {
-      const state = await copy.save();
-      const [row] = await this.query<Place>(
-        `update mcpsh_sessions set queue = queue[2:], used_at = now(), revision = revision + 1,
-           state = coalesce($3, state), skills = $4
-         where id = $1 and queue[1] = $2 returning revision`,
-        ...[id, ticket, state, JSON.stringify(copy.session.workspace.grants.skills)],
-      );
-      if (!row) {
-        // Saving has brought back the files of a session that ended meanwhile.
-        await this.query("delete from mcpsh_volumes where id = $1 and id not in (select id from mcpsh_sessions)", id);
-        throw new StoreError("the session was ended, or another replica took it over");
-      }
-      copy.revision = row.revision;
+      if (await this.save(id, ticket, copy)) copy.revision++;
+      else await this.handIn(id, ticket);
       this.copies.set(id, copy);
     } catch (error) {
-      void this.handIn(id, ticket);
-      throw error;
+      const wasSaved = this.handIn(id, ticket);
+      if (!(error instanceof NoAnswerError) || (await wasSaved) === false) throw error;
+      if ((await wasSaved) === undefined) throw unconfirmed(error);
     }
-    await this.store.audit.flush();
+    await audited;
+  }
+
+  /** Saves the row and the files together or not at all, and ends the turn. Tells whether there was anything to save. */
+  private async save(id: string, ticket: string, copy: StoredSession): Promise<boolean> {
+    const changes = copy.changes();
+    const saveRow = async (table: SessionTable): Promise<void> => {
+      if (await table.save(id, ticket, changes)) return;
+      throw new StoreError("the session was ended, or another replica took it over");
+    };
+    if (copy.files.hasChanges()) {
+      await this.store.withVolume(id, async (volume) => {
+        await copy.files.saveIn(volume);
+        await saveRow(new SessionTable(volume.query));
+      });
+    } else if (changes.state !== null) await saveRow(this.table);
+    else return false;
+    return true;
   }
 
   private lostTouch(): StoreError {
@@ -165,22 +174,19 @@ export class PostgresRegistry implements Registry {
     return new StoreError("the connection to the database was lost");
   }
 
-  /** It never rejects. A ticket that stays behind is tried again, since it holds up its session. */
-  private async handIn(id: string, ticket: string): Promise<void> {
-    await this.query("update mcpsh_sessions set queue = array_remove(queue, $2) where id = $1", id, ticket).then(
-      () => this.abandoned.delete(ticket),
-      () => this.abandoned.set(ticket, id),
-    );
+  /**
+   * Tells whether the ticket's call was saved, or nothing if the database did not answer. A ticket that
+   * stays behind is tried again, since it holds up its session.
+   */
+  private async handIn(id: string, ticket: string): Promise<boolean | undefined> {
+    const wasSaved = await this.table.handIn(id, ticket).catch(() => undefined);
+    if (wasSaved === undefined) this.abandoned.set(ticket, id);
+    else this.abandoned.delete(ticket);
+    return wasSaved;
   }
 
-  private async endWhere(condition: string, value: unknown): Promise<string[]> {
-    const ended = await this.query<{ id: string }>(
-      `with ended as (delete from mcpsh_sessions where ${condition} returning id),
-         files as (delete from mcpsh_volumes where id in (select id from ended))
-       select id from ended`,
-      value,
-    );
-    for (const { id } of ended) this.copies.delete(id);
-    return ended.map(({ id }) => id);
+  private forget(ids: string[]): string[] {
+    for (const id of ids) this.copies.delete(id);
+    return ids;
   }
 }

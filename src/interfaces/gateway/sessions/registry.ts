@@ -16,9 +16,21 @@ export interface SessionRecord {
   skills: readonly string[];
 }
 
+/** A call that wants its turn. */
+export interface Arrival {
+  /** The session's. */
+  id: string;
+  /** The client has named the session. */
+  isReturn: boolean;
+  /** The id of the caller's stored workspace. */
+  workspace: string;
+}
+
 /** One call's hold on a session. */
 export interface Turn {
   readonly session: ShellSession;
+  /** As the turn began, where the registry could read it at no cost. */
+  readonly workspaceRevision?: number;
   /** Keeps what the call changed, and lets the next call in, even if that fails. */
   leave(): Promise<void>;
 }
@@ -29,8 +41,12 @@ export interface Registry {
   create(session: NewSession): Promise<boolean>;
   /** Counts as a use. */
   find(id: string): Promise<SessionRecord | undefined>;
-  /** Waits behind the calls that came before. `isReturn` tells that the client has named the session. */
-  enter(id: string, wait: Budget, isReturn: boolean): Promise<Turn | undefined>;
+  /** As `find`, for a session that only ends by being idle, and that is about to be entered. */
+  has(id: string): Promise<boolean>;
+  /** Gives a session that release 0.1 stored under another id this one, and tells whether there was one. */
+  takeOver?(formerId: string, id: string): Promise<boolean>;
+  /** Waits behind the calls that came before. */
+  enter(arrival: Arrival, wait: Budget): Promise<Turn | undefined>;
   count(owner: string): Promise<{ all: number; own: number }>;
   end(id: string): Promise<void>;
   /** Ends the owner's oldest provisional session that has had its call, and tells whether there was one. */

@@ -3,6 +3,7 @@ import type { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import { Mirror } from "../../storage/mirror.js";
 import { type Store, StoreError } from "../../storage/store.js";
+import type { Saved } from "./session-table.js";
 
 const maxStateChars = 16 * 1024 * 1024;
 
@@ -11,30 +12,31 @@ export class StoredSession {
   readonly session: ShellSession;
   /** Of the row that this copy matches. */
   revision = 0;
-  private readonly mirror: Mirror;
+  readonly files: Mirror;
   private state: string | null;
 
   constructor(engine: Engine, store: Store, id: string, state: string | null) {
     const isOwn = (path: string): boolean => !(engine.storage?.DurableFiles && isDurable(path));
     // With a state, the session does not start over with the config's files.
     this.session = new ShellSession(engine, { state: state ? { ...JSON.parse(state), files: [] } : undefined });
-    this.mirror = new Mirror(this.session.workspace.fs, store, id, isOwn);
+    this.files = new Mirror(this.session.workspace.fs, store, id, isOwn);
     this.state = state;
   }
 
-  async catchUp(state: string | null): Promise<void> {
+  async catchUp(state: string | null, revision: number): Promise<void> {
     if (state && state !== this.state) this.session.workspace.recall(JSON.parse(state));
     this.state = state;
-    await this.mirror.sync();
+    this.revision = revision;
+    await this.files.load();
   }
 
-  /** Saves the files, and gives the rest for the row if it has changed. */
-  async save(): Promise<string | null> {
-    await this.mirror.save();
-    const state = JSON.stringify(this.session.workspace.memory());
+  /** All but the files, for the row. Whatever `Workspace.memory` gives is kept, so that is the place to add to. */
+  changes(): Saved {
+    const memory = this.session.workspace.memory();
+    const state = JSON.stringify(memory);
     if (state.length > maxStateChars) throw new StoreError("its variables are over 16 MB, so keep large data in files");
     const isChanged = state !== this.state;
     this.state = state;
-    return isChanged ? state : null;
+    return { state: isChanged ? state : null, skills: memory.skills };
   }
 }

@@ -3,6 +3,10 @@ import type { AuditEvent } from "../../../tools/policy/control.js";
 import type { Database } from "./database.js";
 
 const maxWaitingChars = 16 * 1024 * 1024;
+const insert = `with added as (insert into mcpsh_audit (event) select jsonb_array_elements($1) returning id)
+  select max(id) as id from added`;
+/** Events that were sent together are written together, so the first stands for all. */
+const isWritten = "select from mcpsh_audit where event = $1 and id > $2 limit 1";
 
 /** The audit trail as rows. Events wait in memory while the database is down, and go with the next. */
 export class AuditTable {
@@ -10,6 +14,10 @@ export class AuditTable {
   private readonly warn: (message: string) => void;
   private readonly waiting: string[] = [];
   private waitingChars = 0;
+  /** How many of them went in a write that failed, and may have taken effect all the same. */
+  private tried = 0;
+  /** The rows that this process has yet to write come after this one. */
+  private lastId: string | undefined;
   private last: Promise<void> = Promise.resolve();
   /** The write that has yet to start, which every new event joins. */
   private next: Promise<void> | undefined;
@@ -36,14 +44,26 @@ export class AuditTable {
 
   private async write(): Promise<void> {
     this.next = undefined;
-    const events = [...this.waiting];
-    if (events.length === 0) return;
+    if (this.waiting.length === 0) return;
+    const { query } = this.database;
     try {
-      await this.database.query("insert into mcpsh_audit (event) select unnest($1::jsonb[])", events);
-      for (const text of this.waiting.splice(0, events.length)) this.waitingChars -= text.length;
+      this.lastId ??= await this.idFrom("select coalesce(max(id), 0) as id from mcpsh_audit");
+      if (this.tried > 0 && (await query(isWritten, this.waiting[0], this.lastId)).length > 0) this.dropTried();
+      this.tried = this.waiting.length;
+      this.lastId = await this.idFrom(insert, `[${this.waiting.join()}]`);
+      this.dropTried();
     } catch (error) {
-      this.warn(`${events.length} audit events are not written yet: ${messageOf(error)}`);
+      this.warn(`${this.waiting.length} audit events are not written yet: ${messageOf(error)}`);
     }
+  }
+
+  private async idFrom(sql: string, ...values: unknown[]): Promise<string | undefined> {
+    return (await this.database.query<{ id: string | null }>(sql, ...values))[0]?.id ?? undefined;
+  }
+
+  private dropTried(): void {
+    for (const text of this.waiting.splice(0, this.tried)) this.waitingChars -= text.length;
+    this.tried = 0;
   }
 }
 

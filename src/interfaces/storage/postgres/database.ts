@@ -1,12 +1,20 @@
 import type { Client, ClientConfig, Pool, PoolClient } from "pg";
+import { idOf } from "../../../bash/text/ids.js";
 import { Secrets } from "../../../tools/sources/secrets.js";
 import { ConfigError } from "../../config/errors.js";
-import { checkVersion, StoreError } from "../store.js";
-import { createTables } from "./schema.js";
+import { checkVersion, NoAnswerError, StoreError, StoreFullError } from "../store.js";
+import { addColumns, createTables, hasColumns } from "./schema.js";
 
+/** SQL that takes values is prepared once on each connection, so its text must not vary from call to call. */
 export type Query = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
 
 type Driver = typeof import("pg");
+
+/** With their own connections, two gateways fit PgBouncer's default pool of 20. */
+const poolSize = 8;
+/** The time limit frees the locks of a process that hangs. Poolers refuse it as a start-up parameter. */
+const begin = "begin; set local idle_in_transaction_session_timeout = 20000";
+const diskFull = "53100";
 
 /** Connections to PostgreSQL. It comes back by itself after an outage, and each fault is a `StoreError`. */
 export class Database {
@@ -14,6 +22,7 @@ export class Database {
   private readonly settings: ClientConfig;
   private readonly pool: Pool;
   private readonly secrets = new Secrets();
+  private readonly statementNames = new Map<string, string>();
   private prepared: Promise<void> | undefined;
 
   static async open(url: string): Promise<Database> {
@@ -31,11 +40,10 @@ export class Database {
       fallback_application_name: "mcpsh",
       connectionTimeoutMillis: 5000,
       query_timeout: 20_000,
-      idle_in_transaction_session_timeout: 20_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
     };
-    this.pool = new driver.Pool({ ...this.settings, allowExitOnIdle: true });
+    this.pool = new driver.Pool({ ...this.settings, max: poolSize, allowExitOnIdle: true });
     // A broken connection fails its own query, or is dropped while idle.
     this.pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
@@ -50,7 +58,7 @@ export class Database {
     const client = await this.explained(() => this.pool.connect());
     const query = this.queryOn(client);
     try {
-      await query("begin");
+      await query(begin);
       const result = await work(query);
       await query("commit");
       client.release();
@@ -92,20 +100,32 @@ export class Database {
     if (!found) await query(createTables);
     const [format] = await query<{ version: number }>("select version from mcpsh_format");
     checkVersion(format?.version);
+    if ((await query(hasColumns)).length === 0) await query(addColumns);
   }
 
   private queryOn(client: Pool | PoolClient | Client): Query {
-    return async (sql, ...values) => (await this.explained(() => client.query(sql, values))).rows;
+    return async (text, ...values) => {
+      const name = values.length > 0 ? this.nameOf(text) : undefined;
+      return (await this.explained(() => client.query({ name, text, values }), true)).rows;
+    };
   }
 
-  private async explained<T>(work: () => Promise<T>): Promise<T> {
+  private nameOf(sql: string): string {
+    const name = this.statementNames.get(sql) ?? `mcpsh_${idOf(sql)}`;
+    this.statementNames.set(sql, name);
+    return name;
+  }
+
+  private async explained<T>(work: () => Promise<T>, isRequest = false): Promise<T> {
     try {
       return await work();
     } catch (error) {
+      const { code = "", message, severity, syscall } = error as NodeJS.ErrnoException & { severity?: string };
+      if (code === diskFull) throw new StoreFullError();
       // A system error's message names the database's address, which is not for callers.
-      const { code = "", message } = error as NodeJS.ErrnoException;
       const cause = code.startsWith("E") ? code : this.secrets.hideAll(message);
-      throw new StoreError(`the database is unavailable (${cause})`);
+      const mayHaveRun = isRequest && severity !== "ERROR" && syscall !== "connect";
+      throw new (mayHaveRun ? NoAnswerError : StoreError)(`the database is unavailable (${cause})`);
     }
   }
 }

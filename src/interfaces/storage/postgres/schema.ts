@@ -1,4 +1,4 @@
-import { formatVersion } from "../store.js";
+import { formatVersion, rememberedSaves } from "../store.js";
 
 /** Any constant will do: it keeps replicas that start together from making the tables twice. */
 const setUpLock = 0x6d637073;
@@ -36,3 +36,21 @@ create table if not exists mcpsh_sessions (
 );
 create table if not exists mcpsh_audit (id bigint generated always as identity primary key, event jsonb not null);
 `;
+
+/**
+ * Columns that release 0.1 lacks, and can ignore. `saves` holds the ids of a row's latest saves, newest first,
+ * so that a writer whose connection broke can find out whether its own took effect.
+ */
+export const addColumns = `
+select pg_advisory_xact_lock(${setUpLock});
+alter table mcpsh_sessions add column if not exists saves text[];
+alter table mcpsh_volumes add column if not exists saves text[];
+`;
+
+/** Asked first, since `alter table` locks the table and needs its owner even when it has nothing to do. */
+export const hasColumns = "select from pg_attribute where attrelid = 'mcpsh_volumes'::regclass and attname = 'saves'";
+
+/** SQL that adds a save's id to the row's `saves`. */
+export function noteSave(saveId: string): string {
+  return `saves = (${saveId}::text || saves)[1:${rememberedSaves}]`;
+}

@@ -1,0 +1,124 @@
+import type { Query } from "../../storage/postgres/database.js";
+import { noteSave } from "../../storage/postgres/schema.js";
+import { isAlive } from "./presence.js";
+import type { Arrival, NewSession, SessionRecord } from "./registry.js";
+
+/** A session's queue of tickets, and how many times it has been saved. */
+export interface Place {
+  queue: string[];
+  revision: number;
+  workspaceRevision: number;
+}
+
+/** What a call leaves in its session's row. */
+export interface Saved {
+  /** JSON, or null if it is as before. */
+  state: string | null;
+  skills: readonly string[];
+}
+
+/** A ticket is `REPLICA:CALL`. Those of dead replicas do not count. */
+const liveQueue = `array(select ticket from unnest(queue) with ordinality as tickets (ticket, place)
+  where ${isAlive("split_part(ticket, ':', 1)::int")} order by place)`;
+
+/**
+ * For a statement that only moves tickets, which need not wait for the disk: a crash of the database
+ * ends every replica's connection, and that voids its tickets anyway.
+ */
+const withoutFlush = "set_config('synchronous_commit', 'off', true) is not null as lazy";
+
+/** A `Place`, with the workspace's id in `$2`. Reading its revision here saves each call a round trip. */
+const place = `queue, revision, ${withoutFlush},
+  coalesce((select revision from mcpsh_volumes where id = $2), 0) as "workspaceRevision"`;
+
+/** The statements on `mcpsh_sessions`. Each is one round trip. */
+export class SessionTable {
+  private readonly query: Query;
+
+  constructor(query: Query) {
+    this.query = query;
+  }
+
+  async insert({ id, owner, capabilities, provisional }: NewSession): Promise<boolean> {
+    const sql = "insert into mcpsh_sessions values ($1, $2, $3, $4) on conflict do nothing returning id";
+    return (await this.query(sql, id, owner, JSON.stringify(capabilities), provisional)).length > 0;
+  }
+
+  async touch(id: string): Promise<SessionRecord | undefined> {
+    const sql = `update mcpsh_sessions set used_at = now() where id = $1 returning capabilities, skills, ${withoutFlush}`;
+    const [row] = await this.query<Record<keyof SessionRecord, string>>(sql, id);
+    return row && { capabilities: JSON.parse(row.capabilities), skills: JSON.parse(row.skills) };
+  }
+
+  async count(owner: string): Promise<{ all: number; own: number }> {
+    const sql = "select count(*)::int as all, count(*) filter (where owner = $1)::int as own from mcpsh_sessions";
+    return (await this.query(sql, owner))[0] as { all: number; own: number };
+  }
+
+  async state(id: string): Promise<string | null> {
+    const [row] = await this.query<{ state: string | null }>("select state from mcpsh_sessions where id = $1", id);
+    return row?.state ?? null;
+  }
+
+  async join({ id, workspace, isReturn }: Arrival, ticket: string): Promise<Place | undefined> {
+    const sql = `update mcpsh_sessions set queue = queue || $3::text, used_at = now(),
+      provisional = provisional and not $4 where id = $1 returning ${place}`;
+    return (await this.query<Place>(sql, id, workspace, ticket, isReturn))[0];
+  }
+
+  async poll({ id, workspace }: Arrival): Promise<Place | undefined> {
+    const sql = `update mcpsh_sessions set queue = ${liveQueue} where id = $1 returning ${place}`;
+    return (await this.query<Place>(sql, id, workspace))[0];
+  }
+
+  /** Ends the ticket's turn, and tells whether it still had it. */
+  async save(id: string, ticket: string, { state, skills }: Saved): Promise<boolean> {
+    const sql = `update mcpsh_sessions set queue = queue[2:], used_at = now(), revision = revision + 1,
+      state = coalesce($3, state), skills = $4, ${noteSave("right($2, 12)")} where id = $1 and queue[1] = $2 returning id`;
+    return (await this.query(sql, id, ticket, state, JSON.stringify(skills))).length > 0;
+  }
+
+  /** Takes the ticket out of the queue, after which it cannot save. Tells whether it had saved. */
+  async handIn(id: string, ticket: string): Promise<boolean> {
+    const sql = `update mcpsh_sessions set queue = array_remove(queue, $2), used_at = now() where id = $1
+      returning right($2, 12) = any(saves) as saved, ${withoutFlush}`;
+    return (await this.query<{ saved: boolean | null }>(sql, id, ticket))[0]?.saved === true;
+  }
+
+  /** Gives a session that only release 0.1 has saved a new id, files and all. */
+  async rename(from: string, to: string): Promise<boolean> {
+    const sql = `with renamed as (
+        update mcpsh_sessions set id = $2 where id = $1 and saves is null and revision > 0 and ${liveQueue} = '{}'
+          and not exists (select from mcpsh_sessions where id = $2) returning id
+      ), volume as (insert into mcpsh_volumes select $2, revision from mcpsh_volumes as old, renamed where old.id = $1
+      ), entries as (update mcpsh_entries set volume = $2 from renamed where volume = $1
+      ), chunks as (update mcpsh_chunks set volume = $2 from renamed where volume = $1
+      ), old as (delete from mcpsh_volumes as old using renamed where old.id = $1
+      ) select from renamed`;
+    return (await this.query(sql, from, to)).length > 0;
+  }
+
+  delete(id: string): Promise<string[]> {
+    return this.deleteWhere("id = $1", id);
+  }
+
+  deleteOldestProvisional(owner: string): Promise<string[]> {
+    const oldest = `select id from mcpsh_sessions where owner = $1 and provisional and revision > 0 and queue = '{}'
+      order by used_at limit 1 for update skip locked`;
+    return this.deleteWhere(`id = (${oldest})`, owner);
+  }
+
+  deleteIdle(idleMs: number): Promise<string[]> {
+    return this.deleteWhere(`used_at < now() - $1 * interval '1 ms' and ${liveQueue} = '{}'`, idleMs);
+  }
+
+  private async deleteWhere(condition: string, value: unknown): Promise<string[]> {
+    const ended = await this.query<{ id: string }>(
+      `with ended as (delete from mcpsh_sessions where ${condition} returning id),
+         files as (delete from mcpsh_volumes where id in (select id from ended))
+       select id from ended`,
+      value,
+    );
+    return ended.map(({ id }) => id);
+  }
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import { appendFile, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { isDiskFull, unlessMissing } from "./disk.js";
+
+const stepBytes = 32 * 1024;
+
+/** A file that holds some of the disk back. Deleting takes room too, for a lock and a new index. */
+export class Reserve {
+  private readonly file: string;
+  private readonly inOrder = pLimit(1);
+
+  constructor(root: string) {
+    this.file = join(root, "reserve");
+  }
+
+  /** Call it before taking room. It throws unless enough is held back to write an index of this size again. */
+  keep(indexBytes = 0): Promise<void> {
+    return this.inOrder(() => this.fill((Math.ceil(indexBytes / stepBytes) + 1) * stepBytes));
+  }
+
+  /** If the disk is too full for the work, it is done again with the reserve's room. */
+  spendIfNeeded<T>(work: () => Promise<T>): Promise<T> {
+    return work().catch((error: unknown) => {
+      if (!isDiskFull(error)) throw error;
+      return this.inOrder(async () => {
+        const bytes = await this.size();
+        await rm(this.file, { force: true });
+        // What does not fit now is taken back before the next write.
+        return work().finally(() => this.fill(bytes).catch(() => {}));
+      });
+    });
+  }
+
+  private async fill(bytes: number): Promise<void> {
+    const missing = bytes - (await this.size());
+    // Zeros would take no room on a disk that compresses.
+    if (missing > 0) await appendFile(this.file, randomBytes(missing), { mode: 0o600 });
+  }
+
+  private async size(): Promise<number> {
+    return (await unlessMissing(stat(this.file)))?.size ?? 0;
+  }
+}
