@@ -1,7 +1,9 @@
 import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
+import type { Input } from "../../io/streams.js";
 import { compileGlob } from "../../pattern/glob.js";
 import type { Dialect } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
@@ -11,7 +13,10 @@ import { compileMatcher, readPatterns } from "./patterns.js";
 import { Printer } from "./printer.js";
 import { type Run, Search } from "./search.js";
 
-function defineGrep(name: string, dialect: Dialect, summary: string): Command {
+/** Gives the text to search in an input. */
+type Decoder = (io: Context, input: Input, name: string) => Input;
+
+export function defineGrep(name: string, dialect: Dialect, summary: string, decode?: Decoder): Command {
   return defineCommand({
     name,
     summary,
@@ -29,7 +34,7 @@ function defineGrep(name: string, dialect: Dialect, summary: string): Command {
       const matcher = await compileMatcher(patterns, invocation, dialect);
       const selectsNothing = settings.maxCount === 0 || (patterns.length === 0 && !settings.invert);
       if (selectsNothing && settings.report !== "filesWithoutMatch") return 1;
-      return new Inputs(invocation, { settings, matcher, printer: new Printer(settings, io), io }).searchAll();
+      return new Inputs(invocation, { settings, matcher, printer: new Printer(settings, io), io }, decode).searchAll();
     },
   });
 }
@@ -42,10 +47,12 @@ export const fgrep: Command = defineGrep("fgrep", "fixed", "The same as grep -F"
 class Inputs {
   private readonly invocation: GrepInvocation;
   private readonly run: Run;
+  private readonly decode: Decoder | undefined;
   private matched = false;
   private failed = false;
 
-  constructor(invocation: GrepInvocation, run: Run) {
+  constructor(invocation: GrepInvocation, run: Run, decode: Decoder | undefined) {
+    this.decode = decode;
     this.invocation = invocation;
     this.run = run;
   }
@@ -110,8 +117,8 @@ class Inputs {
     const naming = lastOf(this.invocation, "withFilename", "noFilename");
     const shownName = (naming ? naming === "withFilename" : namedByDefault) ? name : undefined;
     const search = new Search(this.run, shownName);
-    await search.through(input);
-    if (file) input.unread(search.rest);
+    await search.through(this.decode?.(io, input, name) ?? input);
+    if (file && !this.decode) input.unread(search.rest);
     this.matched ||= search.count > 0;
     if (settings.report === "count") printer.add(`${printer.name(shownName, ":")}${search.count}\n`);
     if (settings.report === (search.count > 0 ? "filesWithMatches" : "filesWithoutMatch")) {

@@ -67,6 +67,8 @@ export interface Settings {
   binaryFiles: "binary" | "text" | "without-match";
   terminator: string;
   readsBytes: boolean;
+  /** Every line that is not selected is printed as context. */
+  showsAllLines?: boolean;
 }
 
 /** Of these options, the one typed last. */
@@ -103,7 +105,7 @@ export function settingsOf(invocation: GrepInvocation): Settings {
   };
 }
 
-function wholeNumber(text: string, what: string): number {
+export function wholeNumber(text: string, what: string): number {
   if (/^\s*\+?\d+$/.test(text)) return Number(text);
   throw new UsageError(`invalid ${what} ${preview(text)}`, { hint: "Give a whole number." });
 }

@@ -9,7 +9,7 @@ const bufferSize = 64 * 1024;
 /** Formats and gathers the output of one run. */
 export class Printer {
   private text = "";
-  private hasGroup = false;
+  protected hasGroup = false;
   private readonly settings: Settings;
   private readonly io: Context;
 
@@ -34,6 +34,11 @@ export class Printer {
     if (this.settings.lineNumber) prefix += this.paint(`${number}`, "number") + this.paint(separator, "separator");
     if (this.settings.byteOffset) prefix += this.paint(`${offset}`, "number") + this.paint(separator, "separator");
     return prefix;
+  }
+
+  /** A line's text as it is printed, with its terminator. */
+  line(text: string): string {
+    return text + this.settings.terminator;
   }
 
   startGroup(): void {

@@ -56,7 +56,7 @@ export class Search {
     this.shownName = shownName;
     this.prints = report === "lines";
     this.maxCount = this.prints || report === "count" ? maxCount : Math.min(maxCount, 1);
-    const hasContext = groupSeparator !== undefined || before + after > 0;
+    const hasContext = groupSeparator !== undefined || before + after > 0 || run.settings.showsAllLines === true;
     this.needsAllLines = invert || (this.prints && (lineNumber || byteOffset || hasContext));
   }
 
@@ -109,6 +109,7 @@ export class Search {
       this.withheld ||= selected;
       return false;
     }
+    if (settings.showsAllLines) return true;
     if (!selected && this.afterLeft === 0) {
       if (settings.before > 0) this.keepAsContext(line);
       return false;
@@ -125,8 +126,8 @@ export class Search {
   }
 
   private keepAsContext(line: LineCursor): void {
-    const { before, onlyMatching, terminator } = this.run.settings;
-    const formatted = onlyMatching ? "" : this.prefix("-") + line.text + terminator;
+    const { before, onlyMatching } = this.run.settings;
+    const formatted = onlyMatching ? "" : this.prefix("-") + this.run.printer.line(line.text);
     this.run.io.hold(formatted.length + entryOverhead);
     if (this.earlier.push(formatted) > 2 * before + contextBatch) this.forgetEarlier(before + contextBatch);
   }
@@ -154,7 +155,7 @@ export class Search {
         () => printer.add(line.tail + settings.terminator),
       );
     }
-    printer.add(line.text + settings.terminator);
+    printer.add(printer.line(line.text));
     return printer.flushIfFull();
   }
 

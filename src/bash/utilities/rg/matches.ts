@@ -1,0 +1,136 @@
+import { readAll, readBlock } from "../../io/reading.js";
+import type { Input } from "../../io/streams.js";
+import type { Match } from "../../pattern/regex.js";
+import type { Budget } from "../../runtime/budget.js";
+import { UsageError } from "../../runtime/errors.js";
+import { entryOverhead } from "../../runtime/limits.js";
+import { byteLength } from "../../text/text.js";
+import type { Matcher } from "../grep/patterns.js";
+import { countOf } from "../shared/byte-strings.js";
+import type { RgInvocation } from "./options.js";
+import type { Patterns } from "./patterns.js";
+
+/**
+ * For the options that need each match and its groups: it finds them ahead of grep's search, gives the search
+ * the text with any replacements made, and answers its scans with the places that it has noted.
+ */
+export class MatchedInput implements Input, Matcher {
+  count = 0;
+  /** For `--column`: by line number, where the line's matches start. */
+  readonly columns = new Map<number, number[]>();
+  private readonly source: Input;
+  private readonly patterns: Patterns;
+  private readonly invocation: RgInvocation;
+  private readonly showsNumbers: boolean;
+  private pending = "";
+  /** Starts and ends in the text that has been given, none of them across lines. */
+  private spans: number[] = [];
+  private nextSpan = 0;
+  private given = 0;
+  private scanned = 0;
+  private line = 1;
+
+  constructor(source: Input, patterns: Patterns, invocation: RgInvocation, showsNumbers: boolean) {
+    this.source = source;
+    this.patterns = patterns;
+    this.invocation = invocation;
+    this.showsNumbers = showsNumbers;
+  }
+
+  async read(budget: Budget): Promise<string | undefined> {
+    while (this.pending === "") {
+      const block = await (this.invocation.options.multiline
+        ? readAll(this.source, budget)
+        : readBlock(this.source, budget));
+      if (!block) return undefined;
+      this.pending = await this.rewrite(block, budget);
+    }
+    const { pending } = this;
+    this.pending = "";
+    return pending;
+  }
+
+  unread(text: string): void {
+    this.pending = text + this.pending;
+  }
+
+  scan(_kind: unknown, block: string): number[] {
+    const found: number[] = [];
+    const end = this.scanned + block.length + (block.endsWith("\n") ? 0 : 1);
+    for (; (this.spans[this.nextSpan] ?? end) < end; this.nextSpan += 2) {
+      found.push(
+        (this.spans[this.nextSpan] as number) - this.scanned,
+        (this.spans[this.nextSpan + 1] as number) - this.scanned,
+      );
+    }
+    this.scanned += block.length;
+    this.invocation.io.hold(-found.length * 8);
+    if (this.nextSpan === this.spans.length) [this.spans, this.nextSpan] = [[], 0];
+    return found;
+  }
+
+  private async rewrite(block: string, budget: Budget): Promise<string> {
+    const { options, io } = this.invocation;
+    const regex = this.patterns.regexFor(block);
+    const regions = options.multiline
+      ? [0, block.length]
+      : await this.patterns.scan("matchingLines", block, "\n", budget);
+    let text = "";
+    let copied = 0;
+    for (let region = 0; region < regions.length; region += 2) {
+      const from = regions[region] as number;
+      for (const match of await regex.matchAll(block.slice(from, regions[region + 1]), budget)) {
+        const start = from + match.start;
+        if (start === block.length && block.endsWith("\n")) break;
+        const gap = block.slice(copied, start);
+        const original = match.groups[0] as string;
+        const shown =
+          options.replace === undefined || options.invertMatch ? original : this.replacement(options.replace, match);
+        if (this.showsNumbers && shown !== original && countOf(shown, "\n") !== countOf(original, "\n")) {
+          throw new UsageError("line numbers are not supported with a replacement that adds or removes lines");
+        }
+        if (options.column || options.vimgrep) this.noteColumn(block, start, gap, original);
+        budget.checkSize(text.length + gap.length + shown.length);
+        this.noteSpans(this.given + text.length + gap.length, shown);
+        text += gap + shown;
+        copied = from + match.end;
+        this.count++;
+        const turn = io.budget.spend(entryOverhead);
+        if (turn) await turn;
+      }
+    }
+    if (options.column || options.vimgrep) this.line += countOf(block.slice(copied), "\n");
+    text += block.slice(copied);
+    this.given += text.length;
+    return text;
+  }
+
+  private noteSpans(start: number, text: string): void {
+    let from = 0;
+    do {
+      const newline = text.indexOf("\n", from);
+      const end = newline < 0 ? text.length : newline;
+      this.invocation.io.hold(16);
+      this.spans.push(start + from, start + end);
+      from = end + 1;
+    } while (from < text.length);
+  }
+
+  private noteColumn(block: string, start: number, gap: string, match: string): void {
+    this.line += countOf(gap, "\n");
+    const columns = this.columns.get(this.line) ?? [];
+    if (columns.length === 0 || this.invocation.options.vimgrep || this.invocation.options.onlyMatching) {
+      this.invocation.io.hold(entryOverhead);
+      columns.push(byteLength(block.slice(start === 0 ? 0 : block.lastIndexOf("\n", start - 1) + 1, start)) + 1);
+    }
+    this.columns.set(this.line, columns);
+    this.line += countOf(match, "\n");
+  }
+
+  private replacement(template: string, { groups }: Match): string {
+    return template.replace(/\$(?:(\$)|\{(\w+)\}|(\w+))/g, (_, dollar?: string, braced?: string, bare?: string) => {
+      const name = braced ?? bare ?? "";
+      return dollar ?? groups[this.patterns.groups.get(name) ?? Number(name)] ?? "";
+    });
+  }
+}

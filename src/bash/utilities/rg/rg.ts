@@ -1,0 +1,172 @@
+import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
+import { defineCommand } from "../../command/define.js";
+import { FileError } from "../../fs/errors.js";
+import { type WalkEntry, walkTree } from "../../fs/walk.js";
+import { readAll, readChunk } from "../../io/reading.js";
+import { type Input, PulledInput, textInput } from "../../io/streams.js";
+import { ShellError, UsageError } from "../../runtime/errors.js";
+import { byteLength } from "../../text/text.js";
+import { type Settings, wholeNumber } from "../grep/options.js";
+import { readPatterns } from "../grep/patterns.js";
+import { Search } from "../grep/search.js";
+import { regularFile, tryOpen } from "../shared/input-files.js";
+import { savedText } from "../shared/saved-text.js";
+import { FileFilter } from "./file-filter.js";
+import { MatchedInput } from "./matches.js";
+import { lastOf, type RgInvocation, rgOptions, settingsOf } from "./options.js";
+import { Patterns } from "./patterns.js";
+import { RgPrinter } from "./printer.js";
+
+export const rg: Command = defineCommand({
+  name: "rg",
+  summary: "Search stdin, or the files in a directory, as ripgrep does",
+  operands: "PATTERN [PATH]...",
+  options: rgOptions,
+  notes: "Exit code: 0 if a line was selected, 1 if none, 2 on an error.",
+  usageExitCode: 2,
+  async run(invocation) {
+    const { options, operands, io } = invocation;
+    try {
+      const { regexp, file } = options;
+      const typed = options.files
+        ? []
+        : await readPatterns({ options: { regexp, file }, operands, args: [], sequence: [], io });
+      const patterns = new Patterns(typed, invocation);
+      await patterns.matcherFor("");
+      return await new Ripgrep(invocation, patterns).run();
+    } catch (error) {
+      throw error instanceof ShellError ? new UsageError(error.message, { hint: error.hint }) : error;
+    }
+  },
+});
+
+/** Whether a pipe, file or text was given as stdin. */
+async function hasStdin(io: Context): Promise<boolean> {
+  const { input, file } = io.descriptors[0] ?? {};
+  if (file || !(input instanceof PulledInput)) return input !== undefined;
+  const start = await input.read(io.budget);
+  input.unread(start ?? "");
+  return start !== undefined;
+}
+
+/** Finds the files, has grep's search go through each, and sums up. */
+class Ripgrep {
+  private readonly invocation: RgInvocation;
+  private readonly patterns: Patterns;
+  private readonly settings: Settings;
+  private readonly printer: RgPrinter;
+  private readonly filter: FileFilter;
+  private showsNames = false;
+  private searched = false;
+  private matched = false;
+  private failed = false;
+
+  constructor(invocation: RgInvocation, patterns: Patterns) {
+    this.invocation = invocation;
+    this.patterns = patterns;
+    this.settings = settingsOf(invocation);
+    this.printer = new RgPrinter(this.settings, invocation);
+    this.filter = new FileFilter(invocation);
+  }
+
+  private get isDone(): boolean {
+    return this.matched && this.settings.report === "quiet";
+  }
+
+  async run(): Promise<number> {
+    const { options, operands, io } = this.invocation;
+    const paths = operands.length > 0 ? operands : [!options.files && (await hasStdin(io)) ? "-" : "."];
+    const isDirectory = (path: string): boolean => path !== "-" && io.fs.find(path, io.cwd)?.type === "directory";
+    const naming = lastOf(this.invocation, "withFilename", "noFilename", "vimgrep");
+    this.showsNames = naming ? naming !== "noFilename" : paths.length > 1 || paths.some(isDirectory);
+    for (const path of paths) {
+      await (isDirectory(path) ? this.searchTree(path) : this.searchFile(path, path === "-" ? "<stdin>" : path, true));
+      if (this.isDone) return 0;
+    }
+    if (!this.searched && operands.length === 0 && !options.files) {
+      await this.fail("No files were searched. Hidden and ignored files are skipped; -uu includes them.");
+    }
+    return this.failed ? 2 : this.matched ? 0 : 1;
+  }
+
+  private async searchTree(start: string): Promise<void> {
+    const { options, operands, io } = this.invocation;
+    const maxDepth = options.maxDepth === undefined ? Number.POSITIVE_INFINITY : wholeNumber(options.maxDepth, "depth");
+    const enter = async (entry: WalkEntry): Promise<boolean> => {
+      const { path, node, depth } = entry;
+      if (depth > 0 && !(await this.filter.admits(entry))) return false;
+      if (node.type === "file")
+        await this.searchFile(path, operands.length > 0 ? path : path.slice("./".length), false);
+      return depth < maxDepth;
+    };
+    await walkTree(io, start, { follow: options.follow ? "always" : "start", enter, isDone: () => this.isDone });
+  }
+
+  private async searchFile(path: string, name: string, isNamed: boolean): Promise<void> {
+    const { options, io } = this.invocation;
+    const { printer, settings } = this;
+    const opened = tryOpen(io, path);
+    if (opened instanceof FileError) return this.fail(opened.message);
+    this.searched = true;
+    if (options.files) {
+      this.matched = true;
+      return options.quiet ? undefined : io.print(printer.name(name, "\n"));
+    }
+    const file = regularFile(io, path);
+    if (file && file === io.descriptors[1]?.file) return;
+    const { input, nulOffset } = await this.decoded(opened, name);
+    const isBinary = nulOffset !== undefined && !options.text;
+    if (isBinary && !isNamed && (options.unrestricted?.length ?? 0) < 3) return;
+
+    const withholds = isBinary && settings.report === "lines";
+    const countsMatches =
+      settings.report === "count" &&
+      !settings.invert &&
+      (options.countMatches || options.onlyMatching || options.multiline);
+    const showsColumns = options.column || options.vimgrep;
+    const needsMatches = countsMatches || showsColumns || options.multiline || options.replace !== undefined;
+    const matches = needsMatches
+      ? new MatchedInput(input, this.patterns, this.invocation, settings.lineNumber)
+      : undefined;
+    const shownName = this.showsNames ? name : undefined;
+    printer.startFile(shownName, showsColumns ? matches?.columns : undefined);
+    const run = {
+      settings: withholds ? { ...settings, report: "quiet" as const } : settings,
+      matcher: matches ?? this.patterns,
+      printer,
+      io,
+    };
+    const search = new Search(run, shownName);
+    await search.through(matches ?? input);
+
+    const found = search.count > 0;
+    this.matched ||= settings.report === "filesWithoutMatch" ? !found : found;
+    if (settings.report === (found ? "filesWithMatches" : "filesWithoutMatch")) printer.add(printer.name(name, "\n"));
+    if (settings.report === "count" && (found || options.includeZero)) {
+      printer.add(`${printer.name(shownName, ":")}${countsMatches ? matches?.count : search.count}\n`);
+    }
+    if (withholds && found)
+      printer.add(
+        `${printer.name(shownName, ": ")}binary file matches (found "\\0" byte around offset ${nulOffset})\n`,
+      );
+    await printer.flush();
+  }
+
+  /** The text without a byte order mark, and where its first NUL is if that is near the start. */
+  private async decoded(opened: Input, name: string): Promise<{ input: Input; nulOffset: number | undefined }> {
+    const { options, io } = this.invocation;
+    const input = options.searchZip ? (await import("../archives/streams.js")).expandedInput(io, opened, name) : opened;
+    const start = (await readChunk(input, io.budget)) ?? "";
+    input.unread(start.replace(/^\ufeff/, ""));
+    const isUtf16 = /^(\udcff\udcfe|\udcfe\udcff)/.test(start);
+    if (isUtf16) return { input: textInput(savedText(await readAll(input, io.budget))), nulOffset: undefined };
+    const nul = start.indexOf("\0");
+    return { input, nulOffset: nul < 0 ? undefined : byteLength(start.slice(0, nul)) };
+  }
+
+  private async fail(message: string): Promise<void> {
+    this.failed = true;
+    if (!this.invocation.options.noMessages) await this.invocation.io.warn(message);
+  }
+}
