@@ -22,7 +22,7 @@ test("the adapters and examples check against the frameworks' own types", () => 
   const { stdout } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 24 });
   assert.match(stdout, /node_modules\/ai\/dist\/index\.d\.ts/);
   // The rest of the copy meets the frameworks' versions of our own dependencies.
-  assert.deepEqual(stdout.match(/(src\/adapters|templates)\/\S+: error .*/g), null);
+  assert.deepEqual(stdout.match(/(src\/interfaces\/adapters|templates)\/\S+: error .*/g), null);
 });
 
 test("package.json exports each adapter", () => {
