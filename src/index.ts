@@ -3,6 +3,7 @@ export { toolContextCount } from "./interfaces/adapters/tool-context.js";
 export { createShell } from "./interfaces/library/create-shell.js";
 export type * from "./interfaces/library/types.js";
 export type {
+  Approval,
   AuditEvent,
   Callbacks,
   Caller,

@@ -130,7 +130,7 @@ describe("the REPL in a terminal", { skip: tmuxIsMissing, concurrency: 2 }, () =
 
   test("asks for approval, which nothing typed earlier can give", async (t) => {
     const { pane, enter, run } = await open(t, withServers);
-    const asking = /Call mcp_crm_add_note\? \[y\/N\]$/;
+    const asking = /Call mcp_crm_add_note\? \[y\/N.*\]$/;
     pane.type('add_note --ticketId T-2 --text "$(noisy)" >/dev/null\ry\r');
     assert.match(await pane.waitFor(asking), /"text": "before\\u001b\]2;.*\\u009c\\r\\b\\u202e\\u061cafter"/);
     await enter("", /declined.*\[exit 126\].*y: command not found.*\nmcpsh\$$/s);
@@ -144,7 +144,7 @@ describe("the REPL in a terminal", { skip: tmuxIsMissing, concurrency: 2 }, () =
 
   test("puts a server's form to the person", async (t) => {
     const { enter } = await open(t, withServers);
-    await enter("book | jq -cS .", /mcp_odd_book asks:\n│ Which seats\?[ -~]*\nAnswer\? \[y\/N\]$/);
+    await enter("book | jq -cS .", /mcp_odd_book asks:\n│ Which seats\?[ -~]*\nAnswer\? \[y\/N.*\]$/);
     await enter("y", /Seats[ -~]* \(integer, 1\.\.9\):$/);
     await enter("", /is required.*\nSeats.*:$/);
     await enter("12", /Expected: integer, 1\.\.9\nSeats.*:$/);
@@ -152,7 +152,7 @@ describe("the REPL in a terminal", { skip: tmuxIsMissing, concurrency: 2 }, () =
     await enter("", /meal \(y\/n, optional\):$/);
     await enter("n", /note .*:$/);
     assert.match(await enter(""), /"accept","content":\{"meal":false,"seats":2,"side":"aisle"\}/);
-    await enter("book", /Answer\? \[y\/N\]$/);
+    await enter("book", /Answer\? \[y\/N.*\]$/);
     assert.match(await enter("n"), /"action":"decline"/);
   });
 });

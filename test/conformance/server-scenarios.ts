@@ -10,7 +10,7 @@ import { startGateway } from "../../src/interfaces/gateway/http/gateway.js";
 import { transport } from "./server-tools.js";
 
 const notApplicable: [RegExp, reason: string][] = [
-  [/^(resources|prompts)-|^completion-/, "only tools are declared; resources and prompts are commands in the shell"],
+  [/^resources-(un)?subscribe/, "subscriptions to resources are not declared"],
   [/^logging-|-with-logging$/, "the logging capability is not declared"],
   [/-sampling$/, "a source cannot use the caller's model"],
   [/^server-sse-polling$/, "streams cannot be resumed, which the protocol leaves optional"],

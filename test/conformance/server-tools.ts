@@ -56,12 +56,44 @@ const inputSchema = {
   additionalProperties: false,
 };
 
+const prompts = {
+  test_simple_prompt: () => ({ type: "text", text: "A prompt." }),
+  test_prompt_with_arguments: (args) => ({ type: "text", text: JSON.stringify(args) }),
+  test_prompt_with_embedded_resource: ({ resourceUri: uri }) => ({
+    type: "resource",
+    resource: { uri, text: "A note." },
+  }),
+  test_prompt_with_image: () => ({ type: "image", mimeType: "image/png", data: "AAAA" }),
+};
+
 export async function transport() {
-  const server = new Server({ name: "scenarios", version: "1" }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: "scenarios", version: "1" },
+    { capabilities: { tools: {}, prompts: {}, resources: {}, completions: {} } },
+  );
   server.setRequestHandler("tools/list", () => ({
     tools: Object.keys(tools).map((name) => ({ name, description: `For the scenario of ${name}`, inputSchema })),
   }));
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => tools[params.name](mcpReq));
+  const named = (name) => ({ name, description: `For the scenario of ${name}` });
+  server.setRequestHandler("prompts/list", () => ({ prompts: Object.keys(prompts).map(named) }));
+  server.setRequestHandler("prompts/get", ({ params }) => ({
+    messages: [{ role: "user", content: prompts[params.name](params.arguments) }],
+  }));
+  server.setRequestHandler("completion/complete", () => ({ completion: { values: ["a"] } }));
+  server.setRequestHandler("resources/list", () => ({
+    resources: ["test://static-text", "test://static-binary"].map((uri) => ({ ...named(uri), uri })),
+  }));
+  server.setRequestHandler("resources/templates/list", () => ({
+    resourceTemplates: [{ name: "data", uriTemplate: "test://template/{id}/data" }],
+  }));
+  server.setRequestHandler("resources/read", ({ params: { uri } }) => ({
+    contents: [
+      uri.endsWith("binary")
+        ? { uri, mimeType: "image/png", blob: "AAAA" }
+        : { uri, mimeType: "text/plain", text: uri },
+    ],
+  }));
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   await server.connect(theirs);
   return ours;

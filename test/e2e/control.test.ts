@@ -42,7 +42,10 @@ for (const [line, connect] of Object.entries(clients)) {
 
     test("a run is parked for each approval and resumed, so nothing happens twice", async () => {
       const asked = [];
-      answer = ({ message }) => ({ action: asked.push(message) === 2 ? "decline" : "accept", content: {} });
+      answer = ({ message }) => ({
+        action: asked.push(message) === 2 ? "decline" : "accept",
+        content: { approve: true },
+      });
       const { text, log } = await logged(() =>
         mcp.shell("put --id 0; for i in 1 2 3; do drop --id $i; done | wc -l; put --id 4"),
       );
@@ -58,14 +61,14 @@ for (const [line, connect] of Object.entries(clients)) {
     });
 
     test("a yes that comes too late calls nothing", async () => {
-      answer = () => sleep(1800, { action: "accept", content: {} });
+      answer = () => sleep(1800, { action: "accept", content: { approve: true } });
       const { text, log } = await logged(() => mcp.shell("drop --id 6"));
       assert.match(text, /no answer came.*\[exit 126\]/s);
       assert.deepEqual(log, []);
     });
 
     test("a long loop of approvals ends in an answer", async () => {
-      answer = () => ({ action: "accept", content: {} });
+      answer = () => ({ action: "accept", content: { approve: true } });
       const { text, log } = await logged(() => mcp.shell("for i in {1..12}; do drop --id $i || break; done"));
       assert.equal(log.length, line === "v1" ? 12 : 10);
       assert.match(text, line === "v1" ? /drop 12\n$/ : /do the rest in another call/);

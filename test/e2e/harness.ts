@@ -8,7 +8,11 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioClientTransportV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ElicitRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  ElicitRequestSchema,
+  ListRootsRequestSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 export const cli = pathOf("../../dist/cli/main.js");
@@ -45,7 +49,10 @@ export async function until(condition: () => unknown) {
 
 const info = { name: "test", version: "1" };
 const launch = ({ config, env }) => ({ command: process.execPath, args: [cli, "serve", "--config", config], env });
-const capabilitiesFor = (onElicit) => (onElicit ? { elicitation: {} } : {});
+const capabilitiesFor = (onElicit, onRoots) => ({
+  ...(onElicit && { elicitation: {} }),
+  ...(onRoots && { roots: { listChanged: true } }),
+});
 
 export type Connected = ReturnType<typeof wrap>;
 
@@ -59,20 +66,22 @@ function wrap(client, call) {
 
 /** Each SDK line's client, connected to `mcpsh serve`. */
 export const clients = {
-  async v1(place, { onElicit, onListChanged }: Record<string, (params?) => unknown> = {}) {
-    const client = new ClientV1(info, { capabilities: capabilitiesFor(onElicit) });
+  async v1(place, { onElicit, onListChanged, onRoots }: Record<string, (params?) => unknown> = {}) {
+    const client = new ClientV1(info, { capabilities: capabilitiesFor(onElicit, onRoots) });
     if (onElicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => onElicit(params));
+    if (onRoots) client.setRequestHandler(ListRootsRequestSchema, onRoots);
     if (onListChanged) client.setNotificationHandler(ToolListChangedNotificationSchema, onListChanged);
     await client.connect(new StdioClientTransportV1(launch(place)));
     return wrap(client, (params, options?) => client.callTool(params, undefined, options));
   },
-  async v2(place, { onElicit, onListChanged }: Record<string, (params?) => unknown> = {}) {
+  async v2(place, { onElicit, onListChanged, onRoots }: Record<string, (params?) => unknown> = {}) {
     const client = new Client(info, {
-      capabilities: capabilitiesFor(onElicit),
+      capabilities: capabilitiesFor(onElicit, onRoots),
       versionNegotiation: { mode: { pin: "2026-07-28" } },
       listChanged: onListChanged && { tools: { onChanged: onListChanged, debounceMs: 0 } },
     });
     if (onElicit) client.setRequestHandler("elicitation/create", ({ params }) => onElicit(params));
+    if (onRoots) client.setRequestHandler("roots/list", onRoots);
     // The stock transport would start the server a second time, for its probe.
     await client.connect(new (class extends StdioClientTransport {})(launch(place)));
     return wrap(client, (params, options?) => client.callTool(params, options));

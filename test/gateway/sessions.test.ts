@@ -75,7 +75,10 @@ for (const { kind, options, create } of storeKinds) {
           policy: { ask: ["*drop"] },
         });
         const answers = ["accept", "decline"];
-        const session = await client(era, url, { ...ana, onElicit: () => ({ action: answers.shift(), content: {} }) });
+        const session = await client(era, url, {
+          ...ana,
+          onElicit: () => ({ action: answers.shift(), content: { approve: true } }),
+        });
         const text = await session.shell("mcp_s_look; mcp_s_drop; mcp_s_drop; seq 2000 | tail -c 3000");
         assert.match(text, /^look\ndrop\n.*declined.*2000\n$/s);
         assert.deepEqual(log, ["look", "drop"]);

@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { chooseConfig } from "../config/choose.js";
 import { defaults } from "../config/defaults.js";
 import type { Config } from "../config/schema.js";
-import { Engine } from "../library/engine.js";
+import { Engine, type Hosting } from "../library/engine.js";
 import { ShellSession } from "../library/session.js";
 
 export interface SourceChoice {
@@ -25,17 +25,20 @@ export async function configFor({ config, demo }: SourceChoice): Promise<Config>
  */
 export async function withSession(
   config: Config,
-  work: (session: ShellSession) => Promise<number>,
-  warn = (line: string): void => void process.stderr.write(`${line}\n`),
+  work: (session: ShellSession, engine: Engine) => Promise<number>,
+  {
+    warn = (line) => void process.stderr.write(`${line}\n`),
+    ...hosting
+  }: Hosting & { warn?: (line: string) => void } = {},
 ): Promise<number> {
   const signalled = new Promise<number>((resolve) => {
     for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.on(name, () => resolve(128 + constants.signals[name]));
     }
   });
-  const engine = await Engine.open(config, { onWarning: (message) => warn(`mcpsh: ${message}`) });
+  const engine = await Engine.open(config, { onWarning: (message) => warn(`mcpsh: ${message}`) }, hosting);
   try {
-    return await Promise.race([signalled, work(new ShellSession(engine))]);
+    return await Promise.race([signalled, work(new ShellSession(engine), engine)]);
   } finally {
     await engine.close();
   }

@@ -1,6 +1,9 @@
 import { fstatSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Config } from "../config/schema.js";
+import { ClientRoots } from "../gateway/client-roots.js";
+import type { Engine } from "../library/engine.js";
+import type { ShellSession } from "../library/session.js";
 import { httpFlags, sourceFlags, usage } from "./flags.js";
 import { configFor, withSession } from "./open.js";
 
@@ -16,12 +19,12 @@ export async function run(args: string[]): Promise<number> {
   if (config.audit?.file && isStdout(config.audit.file)) {
     throw new Error("audit.file: that is stdout, which carries the protocol. Name another file.");
   }
-  return withSession(config, async (session) => {
-    // Loaded here, so that the sources start meanwhile.
-    const { serveOverStdio } = await import("../gateway/stdio.js");
-    await serveOverStdio(session);
+  const roots = new ClientRoots();
+  const serve = async (session: ShellSession, engine: Engine): Promise<number> => {
+    await (await import("../gateway/stdio.js")).serveOverStdio(engine, session, roots);
     return 0;
-  });
+  };
+  return withSession(config, serve, { fromClient: { roots, inheritEnv: ["CLAUDE_PROJECT_DIR"] } });
 }
 
 /** The first signal lets running calls finish, and a second cancels them. */

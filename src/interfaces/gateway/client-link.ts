@@ -18,6 +18,12 @@ export function capabilitiesIn({ mcpReq }: ServerContext): unknown {
   return (mcpReq.envelope as JsonObject | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
 }
 
+/** What the client declares in a message of either era, if it does. */
+export function capabilitiesOfMessage(message: object): unknown {
+  const { params } = message as { params?: { capabilities?: unknown; _meta?: JsonObject } };
+  return params?._meta?.[CLIENT_CAPABILITIES_META_KEY] ?? params?.capabilities;
+}
+
 export function clientRequestOf({ mcpReq: { signal, notify, _meta } }: ServerContext): ClientRequest {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return { signal, progress: undefined };
@@ -33,9 +39,18 @@ export function askingThrough(ask: Ask, capabilities: unknown): Callbacks {
   if (!isObject(modes)) return {};
   // A client that names no mode has forms.
   const has = (mode: unknown = "form"): boolean => (mode === "url" ? "url" in modes : "form" in modes || !modes.url);
-  const onApproval: Callbacks["onApproval"] = async (call, { signal }) => {
-    const requestedSchema = { type: "object", properties: {} };
-    return (await ask({ message: approvalRequest(call), requestedSchema }, signal)).action === "accept";
+  const onApproval: Callbacks["onApproval"] = async (call, { signal, offersSession }) => {
+    // A client that runs unattended accepts a form with no fields by itself, so the yes is a required field.
+    const properties = {
+      approve: { type: "boolean", title: "Allow this call" },
+      ...(offersSession && {
+        forSession: { type: "boolean", title: `Allow ${call.tool} until this session ends`, default: false },
+      }),
+    };
+    const requestedSchema = { type: "object", properties, required: ["approve"] };
+    const { action, content } = await ask({ message: approvalRequest(call), requestedSchema }, signal);
+    if (action !== "accept" || content?.approve !== true) return false;
+    return content.forSession === true ? "session" : true;
   };
   return {
     ...(has("form") && { onApproval }),

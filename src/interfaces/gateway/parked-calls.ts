@@ -1,13 +1,8 @@
-import {
-  type InputRequest,
-  type InputRequiredResult,
-  inputRequired,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import { type InputRequest, inputRequired, type ServerContext } from "@modelcontextprotocol/server";
 import { isObject } from "../../bash/text/json.js";
 import type { Answer, Question, ToolResult } from "../../tools/protocol/source.js";
-import type { CallOptions } from "../library/types.js";
 import { askingThrough, type ClientRequest, capabilitiesIn, clientRequestOf, progressTo } from "./client-link.js";
+import type { CallReply, StartCall } from "./service.js";
 
 /** The SDK's client gives up on a call after this many, and would leave the run parked. */
 const maxQuestions = 10;
@@ -17,14 +12,10 @@ const keepResultMs = 10 * 60_000;
 const sameBatchMs = 1000;
 const answerKey = "answer";
 
-export type StartCall = (options: CallOptions) => Promise<ToolResult>;
-
 interface OpenQuestion {
   question: Question;
   answer(answer: Answer): void;
 }
-
-export type CallReply = ToolResult | InputRequiredResult;
 
 /** A client's answer to a question, and the token that came with the question. */
 export interface Resumption {
@@ -43,6 +34,8 @@ interface Parked {
 export interface CallOwner {
   subject?: string | undefined;
   session?: string | undefined;
+  /** Rounds that the request took before the call began. */
+  roundsUsed?: number;
 }
 
 export const lostCall =
@@ -105,10 +98,11 @@ class LiveCall {
   private request: ClientRequest | undefined;
   private unsent: OpenQuestion | undefined;
   private wake: (() => void) | undefined;
-  private questions = 0;
+  private questions: number;
 
   constructor(request: ClientRequest, capabilities: unknown, start: StartCall, owner: CallOwner) {
     this.owner = owner;
+    this.questions = owner.roundsUsed ?? 0;
     this.request = request;
     this.result = start({
       signal: this.cancellation.signal,

@@ -19,6 +19,9 @@ import type { Handlers } from "./types.js";
 
 type Warn = (message: string) => void;
 
+/** What depends on the way in. */
+export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient">;
+
 interface Storage {
   readonly store: Store;
   /** Present with `allowDataPersistence`. */
@@ -38,11 +41,7 @@ export class Engine {
   private readonly skills: SkillRegistry;
   private readonly reported = new Set<string>();
 
-  static async open(
-    config: Config,
-    handlers: Handlers = {},
-    hosting: Pick<PoolSettings, "perCaller"> = {},
-  ): Promise<Engine> {
+  static async open(config: Config, handlers: Handlers = {}, hosting: Hosting = {}): Promise<Engine> {
     const { skills = [] } = config;
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
     const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills) : [];

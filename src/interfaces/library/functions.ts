@@ -7,7 +7,7 @@ import { waitForSources } from "../../tools/discovery/sources.js";
 import { callTool } from "../../tools/policy/gate.js";
 import { findTool } from "../../tools/policy/lookup.js";
 import { withExactText } from "../../tools/protocol/exact-numbers.js";
-import { errorResult, textResult, withLine } from "../../tools/protocol/results.js";
+import { textResult } from "../../tools/protocol/results.js";
 import type { ToolResult } from "../../tools/protocol/source.js";
 import type { Config } from "../config/schema.js";
 import { definitionsFor, fullDefinition } from "./definitions.js";
@@ -16,23 +16,8 @@ import type { Run } from "./run.js";
 
 const maxHits = 10;
 
-/** Answers a call to any function but `shell`. A direct tool's arguments and result pass as they are. */
-export async function callFunction(run: Run, config: Config, name: string, args: JsonObject): Promise<ToolResult> {
-  const {
-    budget,
-    context: { notices },
-  } = run;
-  try {
-    const result = await dispatch(run, config, name, args);
-    return withLine(result, [...notices].join("\n"));
-  } catch (error) {
-    if (budget.stopped) return errorResult(run.stopNotice(budget.stopped));
-    if (!(error instanceof ShellError)) throw error;
-    return errorResult([...notices, error.report(name.slice(0, 200)).trimEnd()].join("\n"));
-  }
-}
-
-async function dispatch(run: Run, config: Config, name: string, args: JsonObject): Promise<ToolResult> {
+/** Runs a function other than `shell`. */
+export async function dispatch(run: Run, config: Config, name: string, args: JsonObject): Promise<ToolResult> {
   const { context, budget } = run;
   const { scope } = context;
   if (name === "read_skill" && scope.offersSkills) return readSkill(context, args, budget);

@@ -108,12 +108,7 @@ export class ShellSession implements Session {
       if (typeof args.command === "string") return toToolResult(await this.run(args.command, options));
       return errorResult('shell: give the script as {"command": "..."}. Nothing was run.');
     }
-    const request = new ShellRequest(this.engine, options);
-    const run = new Run(this.engine, this.scope(options), request);
-    const start = async (): Promise<ToolResult> =>
-      (await import("./functions.js")).callFunction(run, this.engine.config, name, args);
-    const result = await request.follow(run, start).finally(() => run.close());
-    return result instanceof Stop ? errorResult(run.stopNotice(result)) : result;
+    return (await import("./direct-calls.js")).callFunction(this.engine, this.scope(options), name, args, options);
   }
 
   /** Runs a script in its turn. The clock starts now, since the caller's has. */

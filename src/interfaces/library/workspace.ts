@@ -14,6 +14,8 @@ export interface Memory extends SessionState {
   interpreter: InterpreterState;
   skills: readonly string[];
   lastOutput: number;
+  /** Kept between a gateway's replicas. A snapshot leaves it out, since it starts another session. */
+  approved?: readonly string[];
 }
 
 interface StoredState extends Memory {
@@ -38,7 +40,7 @@ export class Workspace {
     }
     this.interpreter = new Interpreter(this.fs, stored?.interpreter);
     this.outputs = new SavedOutputs(this.fs, stored?.lastOutput);
-    this.grants = new SessionGrants(stored?.skills);
+    this.grants = new SessionGrants(stored?.skills, stored?.approved);
   }
 
   /** Of the files and variables, in characters. */
@@ -52,10 +54,12 @@ export class Workspace {
     this.interpreter = new Interpreter(this.fs, memory.interpreter);
     this.outputs.lastNumber = memory.lastOutput;
     this.grants.skills = memory.skills;
+    this.grants.approved = new Set(memory.approved);
   }
 
   snapshot(): StoredState {
-    return { ...this.memory(), files: snapshotFiles(this.fs) };
+    const { approved, ...memory } = this.memory();
+    return { ...memory, files: snapshotFiles(this.fs) };
   }
 
   memory(): Memory {
@@ -64,6 +68,7 @@ export class Workspace {
       interpreter: this.interpreter.snapshot(),
       skills: this.grants.skills,
       lastOutput: this.outputs.lastNumber,
+      approved: [...this.grants.approved],
     };
   }
 }

@@ -21,10 +21,18 @@ export type HookVerdict = undefined | { block: string } | { result: ToolResult }
 
 export type CallHook = (call: PendingCall, context: { signal: AbortSignal }) => HookVerdict | Promise<HookVerdict>;
 
+export type Approval = boolean | "session";
+
 /** The ways to reach the person. Each `signal` aborts when the answer is no longer wanted. */
 export interface Callbacks {
-  /** Asked about calls that match `policy.ask`. Only `true` lets the call run. */
-  onApproval?: (call: PendingCall, context: { signal: AbortSignal }) => boolean | Promise<boolean>;
+  /**
+   * Asked about calls that need approval. `true` lets this call run, and `"session"` every call of the tool until
+   * the session ends. Anything else declines. Without `offersSession`, the tool must be approved each time.
+   */
+  onApproval?: (
+    call: PendingCall,
+    context: { signal: AbortSignal; offersSession: boolean },
+  ) => Approval | Promise<Approval>;
   /** A server's own question. Without this, questions are declined. */
   onQuestion?: (question: Question, context: { tool: string; signal: AbortSignal }) => Answer | Promise<Answer>;
   onProgress?: (progress: Progress, context: { tool: string }) => void;

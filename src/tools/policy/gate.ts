@@ -44,7 +44,7 @@ export async function callTool(context: CallContext, call: GatedCall, budget: Bu
     }
     if (context.scope.rules.needsApproval(tool)) {
       entry.decision = "declined";
-      await approve(context, pendingCall(context, tool, call.args), budget);
+      await approve(context, tool, pendingCall(context, tool, call.args), budget);
       entry.decision = "approved";
     }
     result = await send(context, call, entry, budget);

@@ -2,10 +2,13 @@
 export class SessionGrants {
   /** The slugs of the active skills. */
   skills: readonly string[];
+  /** The tools that need no further approval, each with the caller who was asked. */
+  approved: Set<string>;
   /** Called when the active skills change. */
   readonly listeners = new Set<() => void>();
 
-  constructor(skills: readonly string[] = []) {
+  constructor(skills: readonly string[] = [], approved: readonly string[] = []) {
+    this.approved = new Set(approved);
     this.skills = skills;
   }
 

@@ -4,6 +4,7 @@ import type { Rules } from "../catalog/rules.js";
 import type { Source } from "../protocol/source.js";
 import type { CallerConnections, ConnectionLimits } from "./caller-connections.js";
 import type { FunctionTool } from "./function-source.js";
+import type { SourceSettings } from "./mcp-source.js";
 import type { ServerConfig } from "./server-config.js";
 
 export interface PoolSettings {
@@ -14,6 +15,8 @@ export interface PoolSettings {
   isReserved(tool: NamedTool): boolean;
   /** Set where each caller needs connections of their own. */
   readonly perCaller?: ConnectionLimits | undefined;
+  /** What sources get from the one client that started us. */
+  readonly fromClient?: Pick<SourceSettings, "roots" | "inheritEnv">;
 }
 
 /** Owns every connection, and gives each caller their sources and the catalog of them. */
@@ -32,7 +35,9 @@ export class SourcePool {
     const own = perCaller && new (await import("./caller-connections.js")).CallerConnections(perCaller);
     for (const [name, server] of Object.entries(mcpServers)) {
       const { createMcpSource } = await import("./mcp-source.js");
-      sources.push(own && !server.shared ? own.openLister(name, server) : createMcpSource(name, server));
+      sources.push(
+        own && !server.shared ? own.openLister(name, server) : createMcpSource(name, server, settings.fromClient),
+      );
     }
     return new SourcePool(new Catalog(sources, settings.rules, settings.isReserved), own);
   }

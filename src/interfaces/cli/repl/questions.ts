@@ -19,11 +19,14 @@ export function askingAt(keyboard: Keyboard, spinner: Spinner): Callbacks {
     return spinner.pausedFor(() => keyboard.afresh(() => talk(read)));
   };
   return {
-    onApproval: (call, { signal }) =>
+    onApproval: (call, { signal, offersSession }) =>
       converse(signal, async (read) => {
         say(approvalRequest(call));
         // Named again, since long arguments push the first line off the screen.
-        return yesOrNo(await read(`Call ${call.tool}? [y/N]`)) === true;
+        const answer = await read(
+          `Call ${call.tool}? [y/N${offersSession ? ", or a for all its calls in this session" : ""}]`,
+        );
+        return offersSession && /^a(ll|lways)?$/i.test(answer?.trim() ?? "") ? "session" : yesOrNo(answer) === true;
       }),
     onQuestion: (question, { tool, signal }) =>
       converse(signal, (read) => {

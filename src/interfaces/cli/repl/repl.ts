@@ -20,7 +20,7 @@ const greeting = "You see what a model would read. Try help or search WORDS; :he
 export function openRepl(config: Config, isCapped: boolean): Promise<number> {
   const warnings = new Warnings();
   const run = (session: ShellSession): Promise<number> => new Repl(session, new Display(isCapped), warnings).run();
-  return withSession(config, run, (line) => warnings.add(line));
+  return withSession(config, run, { warn: (line) => warnings.add(line) });
 }
 
 /** A warning may come at any time. It is shown above the next prompt, or the one that is open. */

@@ -7,6 +7,7 @@ import {
 import { isObject, type JsonObject } from "../../../bash/text/json.js";
 import { Refusal } from "../limits/refusal.js";
 import { createServer, legacyOptions } from "../server.js";
+import type { ServedList } from "../service.js";
 import { expired, type SessionNews, sessionId } from "../sessions/conversations.js";
 import type { McpRequest } from "./mcp-request.js";
 
@@ -48,11 +49,12 @@ async function initialize(mcp: McpRequest, body: unknown, elicitation: JsonObjec
 
 async function stream(mcp: McpRequest, id: string): Promise<Response> {
   const transport = new WebStandardStreamableHTTPServerTransport();
-  const announce = (): void => void transport.send({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
+  const announce = (list: ServedList): void =>
+    void transport.send({ jsonrpc: "2.0", method: `notifications/${list}/list_changed` });
   const response = await transport.handleRequest(mcp.request);
   if (!response.ok) return response;
   const stopListening = mcp.hub.relay.subscribe<SessionNews>(id, (news) => {
-    if ("skillsChanged" in news) announce();
+    if ("skillsChanged" in news) announce("tools");
     else if ("ended" in news) release();
   });
   const end = (): void => {
@@ -83,11 +85,9 @@ async function exchange(
   const { relay } = mcp.hub;
   const messages = [body].flat().filter(isObject);
   const transport = new ExchangeTransport(messages);
-  const server = createServer({
-    instructions,
-    definitions: (context) => mcp.definitions(context),
-    call: (params, context) => mcp.call(params, legacyOptions(context, capabilities)),
-  });
+  const server = createServer(
+    mcp.service(instructions, (context, start) => start(legacyOptions(context, capabilities))),
+  );
   if (id) {
     server.onclose = relay.subscribe<SessionNews>(id, (news) => {
       if ("fromClient" in news) transport.receive(news.fromClient as JsonObject);

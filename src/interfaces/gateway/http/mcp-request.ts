@@ -6,16 +6,18 @@ import type { Audience, RequestScope } from "../../../tools/policy/request-scope
 import { SessionGrants } from "../../../tools/policy/session-grants.js";
 import { errorResult } from "../../../tools/protocol/results.js";
 import type { ToolDefinition, ToolResult } from "../../../tools/protocol/source.js";
-import { definitionsFor, instructionsFor } from "../../library/definitions.js";
+import { definitionsFor } from "../../library/definitions.js";
 import type { Engine } from "../../library/engine.js";
 import { Listings } from "../../library/listings.js";
 import { ownFunctions } from "../../library/own-names.js";
 import type { HostOptions } from "../../library/request.js";
 import type { CallOptions } from "../../library/types.js";
 import { StoreError } from "../../storage/store.js";
+import { serverInstructions } from "../instructions.js";
 import type { Admission } from "../limits/admission.js";
 import { Refusal } from "../limits/refusal.js";
-import { patienceMs } from "../server.js";
+import { watchSourceLists } from "../list-changes.js";
+import { patienceMs, type ServedList, type Service, type StartCall } from "../service.js";
 import { type Conversations, type SessionName, sessionId } from "../sessions/conversations.js";
 import type { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
 import { withinCap } from "../sessions/notices.js";
@@ -54,27 +56,48 @@ export class McpRequest {
   }
 
   instructions(): Promise<string> {
-    return instructionsFor(this.scope([]), this.hub.engine.config, patienceMs);
+    return serverInstructions(this.scope([]), this.hub.engine.config, patienceMs);
   }
 
-  async definitions({ mcpReq }: ServerContext): Promise<ToolDefinition[]> {
+  /** `perform` is the era's way to run a call that may ask the user. */
+  service(instructions: string | undefined, perform: Service["perform"]): Service {
+    return {
+      engine: this.hub.engine,
+      instructions,
+      scope: (context) => this.scopeOf(context),
+      definitions: (context) => this.definitions(context),
+      call: (params, options) => this.call(params, options),
+      perform: (context, start, params) => perform(context, this.admitted(start), params),
+    };
+  }
+
+  private async scopeOf({ mcpReq }: ServerContext): Promise<RequestScope> {
     const name = forEndUser(keyIn(mcpReq._meta) ?? this.connection, mcpReq._meta);
     const record = name && (await this.hub.registry.find(sessionId(this.subject, name)));
-    const definitions = await new Listings([]).list(this.hub.engine, this.scope(record?.skills ?? []), patienceMs);
+    return this.scope(record?.skills ?? []);
+  }
+
+  private async definitions(context: ServerContext): Promise<ToolDefinition[]> {
+    const definitions = await new Listings([]).list(this.hub.engine, await this.scopeOf(context), patienceMs);
     return this.connection ? definitions : definitions.map(withSessionArgument);
   }
 
-  async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
-    const { admission, engine } = this.hub;
-    const endUser = endUserIn(params._meta);
-    const result = await admission
-      .run(admission.calls, this.subject, () => this.dispatch(params, { ...options, ...this.audience, endUser }))
-      .catch(resultOfRefusal);
-    return params.name === "shell" ? withinCap(result, engine.config.maxOutputChars) : result;
+  private admitted(start: StartCall): StartCall {
+    const { admission } = this.hub;
+    const { maxOutputChars } = this.hub.engine.config;
+    return (options) =>
+      admission
+        .run(admission.calls, this.subject, () => start(options))
+        .catch((error: unknown) => withinCap(resultOfRefusal(error), maxOutputChars));
   }
 
-  /** Serves a stream that tells of changes to the definitions, until either side ends it. */
-  hold(announce: () => void, end: () => void): () => void {
+  private async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
+    const result = await this.dispatch(params, { ...options, ...this.audience, endUser: endUserIn(params._meta) });
+    return params.name === "shell" ? withinCap(result, this.hub.engine.config.maxOutputChars) : result;
+  }
+
+  /** Serves a stream that tells of changes to the lists, until either side ends it. */
+  hold(announce: (list: ServedList) => void, end: () => void): () => void {
     const { engine, admission, streams } = this.hub;
     admission.checkOpen();
     const giveBack = admission.streams.take(this.subject);
@@ -83,11 +106,13 @@ export class McpRequest {
     const check = (): void => {
       const before = known;
       known = idOf(definitionsFor(widest, engine.config));
-      if (known !== before) announce();
+      if (known !== before) announce("tools");
     };
+    const stopWatching = watchSourceLists(widest, announce);
     const release = (): void => {
       if (!streams.delete(release)) return;
       engine.pool.listeners.delete(check);
+      stopWatching();
       giveBack();
       end();
     };

@@ -9,17 +9,15 @@ export async function serveModern(mcp: McpRequest, body: unknown): Promise<Respo
   const instructions = method === "server/discover" ? await mcp.instructions() : undefined;
   const handler = createMcpHandler(
     () =>
-      createServer({
-        instructions,
-        definitions: (context) => mcp.definitions(context),
-        call: (params, context) =>
-          mcp.hub.calls.serve({ subject: mcp.subject, session: mcp.sessionOf(params) }, context, (options) =>
-            mcp.call(params, options),
-          ),
-      }),
+      createServer(
+        mcp.service(instructions, (context, start, params) =>
+          mcp.hub.calls.serve({ subject: mcp.subject, session: params && mcp.sessionOf(params) }, context, start),
+        ),
+      ),
     { legacy: "reject" },
   );
-  const release = method === "subscriptions/listen" && mcp.hold(handler.notify.toolsChanged, handler.close);
+  const release =
+    method === "subscriptions/listen" && mcp.hold((list) => handler.notify[`${list}Changed`](), handler.close);
   const response = await handler.fetch(mcp.request, { parsedBody: body });
   if (release && !response.headers.get("content-type")?.startsWith("text/event-stream")) release();
   return response;

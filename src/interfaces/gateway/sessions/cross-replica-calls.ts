@@ -2,15 +2,8 @@ import type { ServerContext } from "@modelcontextprotocol/server";
 import { errorResult } from "../../../tools/protocol/results.js";
 import type { Progress } from "../../../tools/protocol/source.js";
 import { type ClientRequest, clientRequestOf } from "../client-link.js";
-import {
-  type CallOwner,
-  type CallReply,
-  lostCall,
-  ParkedCalls,
-  type Resumption,
-  resumptionIn,
-  type StartCall,
-} from "../parked-calls.js";
+import { type CallOwner, lostCall, ParkedCalls, type Resumption, resumptionIn } from "../parked-calls.js";
+import type { CallReply, StartCall } from "../service.js";
 import type { SessionNews } from "./conversations.js";
 import type { Relay } from "./relay.js";
 

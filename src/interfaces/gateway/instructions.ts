@@ -1,0 +1,49 @@
+import { oneLine, shortList } from "../../bash/text/prose.js";
+import { wordOf } from "../../tools/catalog/names.js";
+import type { RequestScope } from "../../tools/policy/request-scope.js";
+import type { Config } from "../config/schema.js";
+import { instructionsFor } from "../library/definitions.js";
+
+/** With the definition of `shell`, the line stays under 500 tokens. */
+const maxSourceTokens = 190;
+const maxWords = 25;
+
+/** What `serve` tells a client. Clients that defer tools show the model little more than its first line. */
+export async function serverInstructions(scope: RequestScope, config: Config, patienceMs: number): Promise<string> {
+  return [sourcesLine(scope, config), await instructionsFor(scope, config, patienceMs)].filter(Boolean).join("\n\n");
+}
+
+/** It depends on the config alone, so that prompt caches hold. Descriptions give way evenly, and then names. */
+function sourcesLine(scope: RequestScope, { mcpServers }: Config): string {
+  const sources = scope.view().admitted.map(({ name }) => ({
+    name: wordOf(name),
+    words: oneLine(mcpServers[name]?.description).split(" ").filter(Boolean),
+  }));
+  if (sources.length === 0) return "The shell tool runs bash on virtual files. No sources are connected.";
+  const described = (count: number): string =>
+    sources
+      .map(({ name, words }) => {
+        const about = words
+          .slice(0, count)
+          .join(" ")
+          .replace(/[.,;:]$/, "");
+        return about ? `${name}: ${about}` : name;
+      })
+      .join("; ");
+  const names = sources.map(({ name }) => name);
+  const candidates = [
+    ...Array.from({ length: maxWords + 1 }, (_, fewer) => () => described(maxWords - fewer)),
+    ...names
+      .slice(0, maxSourceTokens)
+      .map((_, count) => () => shortList(names, count + 1))
+      .reverse(),
+  ];
+  const list = candidates.find((text) => estimateTokens(text()) <= maxSourceTokens)?.() ?? `${names.length} sources`;
+  return `Use the shell tool for the tools of ${list}.`;
+}
+
+/** On the high side for words, names and other scripts, with no tokenizer to load. */
+function estimateTokens(text: string): number {
+  const pieces = text.match(/[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|\d{1,2}|\S/gu) ?? [];
+  return pieces.reduce((total, piece) => total + (piece < "\u0800" ? 1 : Buffer.byteLength(piece) - 1), 0);
+}
