@@ -1,0 +1,103 @@
+// jq beyond the rows of engines.ts: loops of small calls, large inputs, and many at once.
+// An operand picks the parts whose names contain it: loops, bulk, crowds.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { createShell } from "mcpsh";
+import { justBash, realBash } from "./rivals.js";
+import { printTable } from "./shared-catalogs.js";
+import { race, shown } from "./timing.js";
+import { inputFiles } from "./workloads.js";
+
+const isChosen = (part: string) => part.includes(process.argv[2] ?? "");
+
+function records(megabytes: number, record: (id: number) => string): string {
+  const list = [];
+  for (let size = 0; size < megabytes * 1e6; size += (list.at(-1) as string).length + 1) list.push(record(list.length));
+  return `[${list}]`;
+}
+
+const user = (id: number) => `{"id":${id},"name":"user${id}","ok":true}`;
+
+/** Watches the process while the work runs. Threads are counted on Linux only. */
+async function watched(work: () => Promise<string>): Promise<string[]> {
+  const threadCount = () => (process.platform === "linux" ? readdirSync("/proc/self/task").length : 0);
+  globalThis.gc?.();
+  const [start, before] = [performance.now(), process.memoryUsage.rss()];
+  let [memory, threads] = [before, 0];
+  const timer = setInterval(() => {
+    memory = Math.max(memory, process.memoryUsage.rss());
+    threads = Math.max(threads, threadCount());
+  }, 10);
+  const outcome = await work();
+  clearInterval(timer);
+  return [outcome, shown((performance.now() - start) / 1000), shown((memory - before) / 2 ** 20), `${threads}`];
+}
+
+if (isChosen("loops")) {
+  const files = inputFiles();
+  const [shell, rival] = [await createShell({ files }), await justBash(files)];
+  const loops = {
+    "a new `--arg` each time": `jq -r --arg key "k$i" '.[$key] // .title' <<< "$row"`,
+    "a new filter each time": `jq -r ".k$((serial + i)) // .title" <<< "$row"`,
+    "`map`, `join` and `+=`": `jq -c '.comments += 1 | {comments, tags: (.labels | map(ascii_upcase) | join(","))}' <<< "$row"`,
+    "building with `-n`": `jq -nc --arg a "$i" --argjson b "$i" '{name: $a, id: $b}'`,
+  };
+  const rows = [];
+  let serial = 0;
+  for (const [name, call] of Object.entries(loops)) {
+    const script = () => `serial=${50 * serial++}; i=0; while read -r row; do i=$((i + 1)); ${call}; done < rows.jsonl`;
+    assert.equal((await shell.run(script())).stdout, await rival(script()), name);
+    const [[ours], [theirs]] = [await race([() => shell.run(script())]), await race([() => rival(script())])];
+    rows.push([name, shown(ours), shown(theirs), shown(theirs / ours)]);
+  }
+  printTable(["50 calls of jq", "mcpsh, ms", "just-bash, ms", "Times just-bash"], rows);
+  await shell.close();
+}
+
+if (isChosen("bulk")) {
+  const sizes = [];
+  for (const megabytes of [2, 20]) {
+    const files = { "users.json": records(megabytes, user) };
+    sizes.push({ shell: await createShell({ files }), bash: realBash(files) });
+  }
+  const filters = [
+    "length",
+    ".[]",
+    "sort_by(-.id) | .[0]",
+    'map(.name |= ascii_upcase | select(.id % 9 == 0)) | length',
+    '.[] | select(.name | test("7$")) | [.id, .name] | @tsv',
+  ];
+  const rows = [];
+  for (const filter of filters) {
+    const script = `jq -c '${filter}' users.json | tail -n 1`;
+    const times = [];
+    for (const { shell, bash } of sizes) {
+      assert.equal((await shell.run(script)).stdout, bash.run(script), filter);
+      times.push((await race([() => shell.run(script)]))[0]);
+    }
+    const [small, large, native] = [...times, sizes[1].bash.time(script)];
+    rows.push([`\`${filter.replaceAll("|", "\\|")}\``, ...[large, native, large / native, large / small].map(shown)]);
+  }
+  printTable(["Filter, on 20 MB", "mcpsh, ms", "Native, ms", "Ratio", "Against 2 MB"], rows);
+  await Promise.all(sizes.map(({ shell }) => shell.close()));
+}
+
+if (isChosen("crowds")) {
+  const rows: string[][] = [];
+  const measure = async (name: string, file: string, script: string, callers = 1, timeoutMs = 60_000) => {
+    const shell = await createShell({ files: { f: file }, timeoutMs });
+    const run = async () => {
+      const results = await Promise.all(Array.from({ length: callers }, () => shell.session().run(script)));
+      const failed = results.filter(({ exitCode }) => exitCode !== 0);
+      return failed.length === 0 ? "finished" : `${failed.length} stopped: ${failed[0].stderr.slice(0, 80).trim()}`;
+    };
+    rows.push([name, ...(await watched(run))]);
+    await shell.close();
+  };
+  await measure("`jq length`, 50 MB of three-field records", records(50, user), "jq length f");
+  await measure('`jq length`, 50 MB of `{"a":1}`', records(50, () => '{"a":1}'), "jq length f");
+  await measure("24 callers, `jq length` on 20 MB", records(20, user), "jq length f", 24);
+  const lines = Array.from({ length: 200_000 }, (_, id) => `${user(id)}\n`).join("");
+  await measure("600 jobs, for 5 s", lines, "for i in $(seq 600); do jq . f | sleep 20 & done; wait", 1, 5000);
+  printTable(["Work", "Outcome", "Seconds", "Peak memory added, MB", "Peak threads"], rows);
+}
