@@ -64,7 +64,7 @@ if (isChosen("bulk")) {
     "length",
     ".[]",
     "sort_by(-.id) | .[0]",
-    'map(.name |= ascii_upcase | select(.id % 9 == 0)) | length',
+    "map(.name |= ascii_upcase | select(.id % 9 == 0)) | length",
     '.[] | select(.name | test("7$")) | [.id, .name] | @tsv',
   ];
   const rows = [];
@@ -95,7 +95,11 @@ if (isChosen("crowds")) {
     await shell.close();
   };
   await measure("`jq length`, 50 MB of three-field records", records(50, user), "jq length f");
-  await measure('`jq length`, 50 MB of `{"a":1}`', records(50, () => '{"a":1}'), "jq length f");
+  await measure(
+    '`jq length`, 50 MB of `{"a":1}`',
+    records(50, () => '{"a":1}'),
+    "jq length f",
+  );
   await measure("24 callers, `jq length` on 20 MB", records(20, user), "jq length f", 24);
   const lines = Array.from({ length: 200_000 }, (_, id) => `${user(id)}\n`).join("");
   await measure("600 jobs, for 5 s", lines, "for i in $(seq 600); do jq . f | sleep 20 & done; wait", 1, 5000);

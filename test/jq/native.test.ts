@@ -41,11 +41,17 @@ test("the examples of jq's manual", { skip }, () => {
   compareAll(examples.map(([, filter, input]) => ({ flags: ["-c"], filter: ` ${filter}`, input })));
 });
 
-test("jq's own test cases", { skip: skip || (!testFolder && "set JQ_TESTS to the tests folder of jq's source") }, (t) => {
+test("jq's own test cases", {
+  skip: skip || (!testFolder && "set JQ_TESTS to the tests folder of jq's source"),
+}, (t) => {
   const folder = testFolder as string;
   const calls = readdirSync(folder)
     .filter((name) => name.endsWith(".test"))
-    .flatMap((name) => readFileSync(join(folder, name), "utf8").replace(/^(#|%%FAIL).*\n/gm, "").split(/\n\s*\n/))
+    .flatMap((name) =>
+      readFileSync(join(folder, name), "utf8")
+        .replace(/^(#|%%FAIL).*\n/gm, "")
+        .split(/\n\s*\n/),
+    )
     .map((block) => block.trim().split("\n"))
     .filter((lines) => lines.length > 1)
     .map(([filter, input]) => ({ flags: ["-c"], filter: ` ${filter}`, input }));

@@ -9,9 +9,9 @@ export interface JqCall {
 
 const words = (text: string) => fc.constantFrom(...text.split(" "));
 
-/** Builtins that run for ever, or whose answer depends on the machine or the moment. */
+/** Builtins that run for ever on some input, or whose answer depends on the machine or the moment. */
 const unsettled =
-  /^(repeat|until|while|recurse\/[12]|now|env|input_filename|get_|getpath|modulemeta|halt|jn|yn|(strf|strp|mk|gm|local|strflocal)time|date|(to|from)date)/;
+  /^(range|combinations|repeat|until|while|recurse\/[12]|now|env|input_filename|get_|getpath|modulemeta|halt|jn|yn|(strf|strp|mk|gm|local|strflocal)time|date|(to|from)date)/;
 
 const keys = words("a b c d e f g h i é");
 const { json } = fc.letrec((tie) => ({

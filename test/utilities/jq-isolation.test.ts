@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { forecast } from "../../src/bash/utilities/jq/arguments.js";
-import { isTrivial } from "../../src/bash/utilities/jq/trivial.js";
 import { createShell } from "../../src/index.js";
+import { patchedJq } from "../support/jq-machine.js";
 
 test("an endless program stops at the deadline, keeps its output and leaves jq usable", async () => {
   const shell = await createShell({ timeoutMs: 1000 });
@@ -50,16 +49,21 @@ test("now does not change when a run is repeated for more input", async () => {
   await shell.close();
 });
 
-test("only filters that cannot run long skip the watchdog", () => {
-  const skips = (args, stdinLength) => isTrivial(forecast(args), stdinLength, Number);
-  const quick = [".id", '.items[] | select(.state == "open") | .id', '"\\(.a) \\(.b)"', "{id, name}", '.a // "none"'];
-  const risky = ["def f: f; f", "repeat(1)", "{a: .[], b: .[]}", '"x" * 1e9', "[..]", ".[1e8] = 1", '"\\(range(1e9))"'];
-  for (const filter of quick) assert.ok(skips(["-r", filter], 100), filter);
-  for (const filter of [...risky, "[.,.]|".repeat(9)]) assert.ok(!skips(["-r", filter], 100), filter);
-  assert.ok(!skips(["-f", ".id"], 100) && !skips([".id"], 1e6));
-  assert.ok(skips(["--arg", "id", "7", ".[] | select(.id == $id)"], 100));
-  assert.ok(!skips(["--arg", "id", "7".repeat(1000), "$id"], 100) && !skips(["--arg", "ENV", "7", "$ENV"], 100));
-  assert.ok(!skips(["--argjson", "n", "1e9", ".[$n] = 1"], 100) && !skips(["--arg", "a", "1", "$b"], 100));
-  // Each file here is as long as its name says.
-  assert.ok(skips([".id", "8000"], 0) && !skips([".id", "8000", "90000"], 0));
+test("whatever keeps jq busy, it pauses so that the host can end it", async () => {
+  const jq = await patchedJq();
+  const tree = "reduce range(60) as $n (1; [., .])";
+  const endless = [
+    "def f: f; f",
+    `(${tree}) == (${tree})`,
+    '"a" * 99 + "!" | test("^(a|aa)+$")',
+    "jn(2e9; 1e9)",
+    '"x" * 1e5 | repeat(. + "" | empty)',
+    '0 | strftime("%F" * 5000)',
+  ];
+  for (const filter of endless) {
+    let pauses = 0;
+    const pause = (long) => (long || ++pauses > 20) && assert.fail("ended");
+    assert.throws(() => jq(["-n", filter], "", { pause }), /ended/, filter);
+    assert.equal(jq(["-n", "[1] | add"]).stdout, "1\n");
+  }
 });

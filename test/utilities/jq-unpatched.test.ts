@@ -5,12 +5,13 @@ import { loadJq } from "jq-wasm";
 import { patchedJq } from "../support/jq-machine.js";
 import { type JqCall, jqCalls } from "../support/jq-programs.js";
 
-const [ours, unpatched] = [await patchedJq(), await loadJq()];
+const [ours, onWorker, unpatched] = [await patchedJq(), await patchedJq(false), await loadJq()];
 const builtins: string[] = JSON.parse(unpatched.raw("1", "builtins").stdout);
 
 function compare({ flags, filter, input }: JqCall) {
   const { stdout, stderr, exitCode } = unpatched.raw(input, filter, flags);
-  const result = ours([...flags, filter, "/dev/stdin"], input);
+  const [result, workerResult] = [ours, onWorker].map((jq) => jq([...flags, filter, "/dev/stdin"], input));
+  assert.deepEqual(workerResult, result, filter);
   // That host trims what jq wrote.
   assert.deepEqual(
     { filter, flags, input, stdout: result.stdout.trim(), stderr: result.stderr.trim(), status: result.status },

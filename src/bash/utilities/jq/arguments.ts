@@ -9,17 +9,14 @@ const valueCounts = new Map([
   ["-L", 1],
 ]);
 
-export interface CommandLine {
+interface CommandLine {
   purpose: "help" | "stdin" | "other";
-  /** Each option, followed by its values. */
-  options: string[][];
   /** The filter, and then the files. */
   operands: string[];
 }
 
 /** jq reads its command line by itself, so this is only a forecast. A wrong one costs time, and changes no answer. */
 export function forecast(args: readonly string[]): CommandLine {
-  const options: string[][] = [];
   const operands: string[] = [];
   let takesFiles = true;
   let nullInput = false;
@@ -30,13 +27,11 @@ export function forecast(args: readonly string[]): CommandLine {
       if (takesFiles || operands.length === 0) operands.push(arg);
       continue;
     }
-    const valueCount = valueCounts.get(arg) ?? 0;
-    options.push(args.slice(index, index + 1 + valueCount));
-    index += valueCount;
-    if (arg === "--help" || arg === "-h") return { purpose: "help", options, operands };
+    index += valueCounts.get(arg) ?? 0;
+    if (arg === "--help" || arg === "-h") return { purpose: "help", operands };
     if (arg === "--") optionsEnded = true;
     else if (arg === "--args" || arg === "--jsonargs") takesFiles = false;
     else if (/^(-[a-zA-Z]*[nV]|--null-input|--version|--build)/.test(arg)) nullInput = true;
   }
-  return { purpose: nullInput || operands.length > 1 ? "other" : "stdin", options, operands };
+  return { purpose: nullInput || operands.length > 1 ? "other" : "stdin", operands };
 }

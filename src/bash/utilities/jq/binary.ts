@@ -22,6 +22,7 @@ export const layout = {
   keptCFunctionCount: 12,
   hook: 16,
   reserved: 20,
+  fuel: 24,
 } as const;
 
 export const functions = {
@@ -48,8 +49,9 @@ type CFunction = (...args: number[]) => number;
 
 export type Hooks = Record<(typeof hooks)[number]["name"], CFunction>;
 
-/** They share the import of `fstatat`, which jq never reaches. */
+/** Two imports that jq never reaches, now ours: `fstatat` for all the hooks, and a part of signal handling for the meter. */
 export const hookImport = 27;
+export const pauseImport = 16;
 
 /** The names of the imports, which the build has shortened. */
 export const importNames = {
@@ -69,7 +71,7 @@ export const importNames = {
   getcwd: "n",
   signal: "o",
   procExit: "p",
-  clearKeepalive: "q",
+  pause: "q",
   gmtime: "r",
   localtime: "s",
   mktime: "t",

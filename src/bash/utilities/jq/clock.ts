@@ -4,10 +4,14 @@ import { isInRange, midnight } from "../date/calendar.js";
 import { formatInstant } from "../date/strftime.js";
 import { findZone, momentAt, type Zone } from "../date/zone.js";
 import type { Heap } from "./heap.js";
+import type { Host } from "./host.js";
 import { fieldsAt, parseTime, type TimeFields } from "./strptime.js";
 
 /** Where `tm_isdst` and `tm_gmtoff` lie in a `struct tm`. */
 const zoneFields = 32;
+
+/** Converting a longer text takes milliseconds. */
+const longText = 4096;
 
 const gmt: Zone = () => ({ offset: 0, name: "GMT" });
 
@@ -17,10 +21,12 @@ export class Clock {
   private zoneName = "GMT";
   private readonly heap: Heap;
   private readonly env: readonly string[];
+  private readonly host: Host;
 
-  constructor(heap: Heap, env: readonly string[]) {
+  constructor(heap: Heap, env: readonly string[], host: Host) {
     this.heap = heap;
     this.env = env;
+    this.host = host;
   }
 
   private get zone(): Zone {
@@ -48,17 +54,23 @@ export class Clock {
     const { heap } = this;
     const offset = heap.int(tm + zoneFields + 4);
     const instant = { seconds: this.wallOf(tm) - offset, nanoseconds: 0 };
-    const text = formatInstant(heap.string(format), instant, () => ({ offset, name: this.zoneName }));
+    const text = formatInstant(this.textAt(format), instant, () => ({ offset, name: this.zoneName }));
     return byteLength(text) < size ? heap.setString(buffer, text) - buffer - 1 : 0;
   }
 
   /** Gives the address of the text that is left, or 0 if the text does not fit the format. */
   strptime(text: number, format: number, tm: number): number {
-    const source = this.heap.string(text);
-    const parsed = parseTime(source, this.heap.string(format), this.zone);
+    const source = this.textAt(text);
+    const parsed = parseTime(source, this.textAt(format), this.zone);
     if (!parsed) return 0;
     this.storeFields(parsed.fields, tm);
     return text + byteLength(source.slice(0, parsed.end));
+  }
+
+  private textAt(address: number): string {
+    const text = this.heap.string(address);
+    this.host.pause(text.length > longText);
+    return text;
   }
 
   /** Carries over fields that are out of range, and gives the time that they stand for. */

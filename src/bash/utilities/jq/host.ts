@@ -20,6 +20,8 @@ export interface Host {
   now(index: number): number;
   /** Asks to have this many bytes of heap in all. */
   reserve(size: number): void;
+  /** Called every so often while jq computes, and with `long` before a step that cannot pause and may take a while. */
+  pause(long: boolean): void;
   /** Says that there is new output. If a sink is full, it must be emptied. */
   wrote(full: boolean): void;
 }

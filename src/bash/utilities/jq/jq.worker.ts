@@ -32,6 +32,7 @@ serveTasks<Task, number, Message>(({ module, job, times, answer, chunk }, send) 
     read: (descriptor, index) => chunk.slice(0, ask(["read", descriptor, index])),
     now: (index) => times[index] ?? Date.now(),
     reserve: (size) => ask(["reserve", size]),
+    pause() {},
     wrote(full) {
       const looks = ++writes < writesPerLook || writes % writesPerLook === 0;
       if (full || (looks && now() - lastFlush > flushMs)) ask();

@@ -6,6 +6,7 @@ import { Files } from "./files.js";
 import { Heap, roomFor } from "./heap.js";
 import { errno, type Host, type Job } from "./host.js";
 import { stackEnd } from "./image.js";
+import { fuelPerPause } from "./meter.js";
 import { Sink } from "./sink.js";
 import { sortItems } from "./sort.js";
 
@@ -34,16 +35,14 @@ interface Call {
 
 /** An instance of the real jq, whose system calls go to a `Host`. No run sees what an earlier one did. */
 export class Machine {
-  readonly stdout: Sink;
-  readonly stderr: Sink;
+  readonly stdout = new Sink();
+  readonly stderr = new Sink();
   private readonly exports: Exports;
   private readonly heap: Heap;
   private readonly compiler: Compiler;
   private call!: Call;
 
-  constructor(module: WebAssembly.Module, stdout = new Sink(), stderr = new Sink()) {
-    this.stdout = stdout;
-    this.stderr = stderr;
+  constructor(module: WebAssembly.Module) {
     const imports = Object.entries(this.imports()).map(([name, serve]) => [importNames[name as keyof Imports], serve]);
     this.exports = new WebAssembly.Instance(module, { a: Object.fromEntries(imports) }).exports as Exports;
     this.heap = new Heap(this.exports.F);
@@ -59,9 +58,10 @@ export class Machine {
   /** Gives the exit code, and leaves the last of the output in the sinks. */
   run(job: Job, host: Host): number {
     const { heap, exports } = this;
-    this.call = { job, host, files: new Files(heap, host), clock: new Clock(heap, job.env), clockReadings: 0 };
+    this.call = { job, host, files: new Files(heap, host), clock: new Clock(heap, job.env, host), clockReadings: 0 };
     this.compiler.restoreMemory(job);
     heap.setInt(layout.reserved, stackEnd + firstHeapSize);
+    heap.setInt(layout.fuel, fuelPerPause);
     exports.J(stackEnd);
     const args = ["jq", ...job.args];
     const listSize = 4 * (args.length + 1);
@@ -113,6 +113,10 @@ export class Machine {
       assertFail: (condition: number) => abort(`assertion failed: ${this.heap.string(condition)}`),
       resizeHeap: (size: number) => this.grow(size >>> 0),
       hook: (...args: number[]) => byNumber[this.heap.int(layout.hook)]?.(...args),
+      pause: () => {
+        this.heap.setInt(layout.fuel, fuelPerPause);
+        this.call.host.pause(false);
+      },
       random: (buffer: number, size: number) => this.heap.bytes.set(hashSeed.subarray(0, size), buffer),
       environSizes: (count: number, size: number) => {
         this.heap.setInt(count, this.call.job.env.length);
@@ -145,7 +149,6 @@ export class Machine {
 
       lstat: unused,
       signal: unused,
-      clearKeepalive: unused,
     };
   }
 }

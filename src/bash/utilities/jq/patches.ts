@@ -1,10 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { packageFile } from "../../runtime/package-files.js";
 import { functions, hookImport, hooks, layout } from "./binary.js";
+import { addMeter } from "./meter.js";
 import { type Code, ModuleEditor, op } from "./wasm.js";
 
-/** Loads jq with our patches. test/utilities/jq-unpatched.test.ts holds it to the answers of the binary without them. */
-export async function compileJq(): Promise<WebAssembly.Module> {
+/**
+ * Loads jq with our patches. test/utilities/jq-unpatched.test.ts holds it to the answers of the binary
+ * without them. The meter costs an eighth of the speed, and a worker can be ended without it.
+ */
+export async function compileJq({ metered }: { metered: boolean }): Promise<WebAssembly.Module> {
   const binary = await readFile(packageFile("jq-wasm/jq.wasm"));
   if (binary.length !== layout.fileSize) throw new Error("jq-wasm is not the version that we pin");
   const module = new ModuleEditor(binary);
@@ -14,6 +18,7 @@ export async function compileJq(): Promise<WebAssembly.Module> {
   addHooks(module);
   startObjectsSmall(module);
   skipAscii(module);
+  if (metered) addMeter(module);
   return WebAssembly.compile(module.toBytes());
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from "../../command/context.js";
 import { offload } from "../../runtime/workers.js";
 import { chunkBytes, type Job } from "./host.js";
+import { compileJq } from "./patches.js";
 import type { ReplayableIo } from "./replayable-io.js";
 
 export interface Task {
@@ -28,13 +29,12 @@ export interface Message {
 /** Small records take up to this many times their text once parsed. */
 const maxExpansion = 32;
 
+let unmetered: Promise<WebAssembly.Module> | undefined;
+
 /** Runs jq on a worker, and answers its questions. */
-export async function runOnWorker(
-  module: WebAssembly.Module,
-  job: Job,
-  inputs: ReplayableIo,
-  io: Context,
-): Promise<number> {
+export async function runOnWorker(job: Job, inputs: ReplayableIo, io: Context): Promise<number> {
+  unmetered ??= compileJq({ metered: false });
+  const module = await unmetered;
   const shared = new SharedArrayBuffer(4 + chunkBytes);
   const task: Task = {
     module,

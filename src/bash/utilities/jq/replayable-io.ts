@@ -23,7 +23,6 @@ const parseError = /^jq: (parse error|Bad JSON|error \(at .* at line \d+, column
 
 /**
  * The shell as one jq command sees it, over all the runs that the command takes. It remembers its answers.
- * `stat` and `open` may be interrupted at any point, so each makes its change in one step.
  */
 export class ReplayableIo {
   /** What `now` has given. */

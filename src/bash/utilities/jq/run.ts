@@ -8,7 +8,7 @@ let runner: Runner | undefined;
 let loading: Promise<Runner> | undefined;
 
 async function load(): Promise<Runner> {
-  const loaded = new Runner(await compileJq());
+  const loaded = new Runner(await compileJq({ metered: true }));
   // Loading was a long step, and the first command may be another.
   await setImmediate();
   runner = loaded;

@@ -30,12 +30,12 @@ export const op = {
   return: 0x0f,
 } as const;
 
-function bytesOf(code: Code): Buffer {
+export function bytesOf(code: Code): Buffer {
   return Buffer.from(([code] as unknown[]).flat(20) as number[]);
 }
 
 /** Gives a number, and the position after it. */
-function readUnsigned(bytes: Buffer, start: number): [value: number, end: number] {
+export function readUnsigned(bytes: Buffer, start: number): [value: number, end: number] {
   let value = 0;
   for (let at = start; ; at++) {
     const byte = bytes[at] as number;
@@ -59,7 +59,7 @@ const section = { imports: 2, functions: 3, memory: 5, exports: 7, code: 10 } as
 export class ModuleEditor {
   private readonly header: Buffer;
   private readonly sections = new Map<number, Buffer>();
-  private readonly bodies: Buffer[] = [];
+  private bodies: Buffer[] = [];
   /** Imports come first in the numbering of functions. */
   private readonly importCount: number;
 
@@ -92,6 +92,10 @@ export class ModuleEditor {
     if (at < 0 || at !== body.lastIndexOf(old)) throw new Error(`function ${index} is not as expected`);
     const parts = [body.subarray(0, at), bytesOf(to), body.subarray(at + old.length)];
     this.bodies[index - this.importCount] = Buffer.concat(parts);
+  }
+
+  changeBodies(change: (body: Buffer) => Buffer): void {
+    this.bodies = this.bodies.map(change);
   }
 
   /** Adds a copy of a function, and gives its index. */
