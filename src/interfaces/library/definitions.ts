@@ -1,9 +1,10 @@
 import { atMost } from "../../bash/runtime/waiting.js";
-import { cleanText, clip, firstSentence, oneLine, shortList } from "../../bash/text/prose.js";
+import { cleanText, firstSentence, shortList } from "../../bash/text/prose.js";
 import { mayDestroy } from "../../tools/catalog/globs.js";
 import { type NamedTool, wordOf } from "../../tools/catalog/names.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
+import { briefSkillList } from "../../tools/skills/listing.js";
 import type { Config } from "../config/schema.js";
 
 /** A token is at least a byte, so this bounds what the names can cost. */
@@ -108,18 +109,15 @@ function annotationsOfShell(scope: RequestScope): ToolAnnotations {
   };
 }
 
-export function skillLines(scope: RequestScope): string[] {
-  return [...scope.skills().values()].map(({ slug, description }) =>
-    description ? `${slug}: ${clip(oneLine(description), 1024)}` : slug,
-  );
-}
-
 export function readSkillDefinition(scope: RequestScope): ToolDefinition {
   const purpose =
     "Read the skills that fit the task before starting it. They become the active skills, with their tools";
   return {
     name: "read_skill",
-    description: [`${purpose}, in place of any before; [] clears them.`, ...skillLines(scope)].join("\n"),
+    description: [
+      `${purpose}, in place of any before; [] clears them.`,
+      ...briefSkillList([...scope.skills().values()]),
+    ].join("\n"),
     inputSchema: readSkillSchema,
     annotations: { readOnlyHint: true },
   };

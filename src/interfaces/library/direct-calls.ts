@@ -1,4 +1,5 @@
 // Calls that reach a tool or a source with no script around them.
+import type { FileSystem } from "../../bash/fs/file-system.js";
 import { ShellError, Stop } from "../../bash/runtime/errors.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import { extraTool } from "../../tools/catalog/rules.js";
@@ -15,11 +16,12 @@ import { Run } from "./run.js";
 export function callFunction(
   engine: Engine,
   scope: RequestScope,
+  fs: FileSystem,
   name: string,
   args: JsonObject,
   options: HostOptions,
 ): Promise<ToolResult> {
-  return answer(engine, scope, name, options, (run) => dispatch(run, engine.config, name, args));
+  return answer(engine, scope, name, options, (run) => dispatch(run, engine.config, fs, name, args));
 }
 
 /** `args` holds a method for prompts or resources, and its parameters. The result has the fields of the answer. */

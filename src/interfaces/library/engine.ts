@@ -44,7 +44,7 @@ export class Engine {
   static async open(config: Config, handlers: Handlers = {}, hosting: Hosting = {}): Promise<Engine> {
     const { skills = [] } = config;
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
-    const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills) : [];
+    const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills, warn) : [];
     const rules = await Rules.compile(config, loaded);
     const storage = await openStorage(config, warn);
     const gate = await gateSettings(config, handlers, storage?.store, warn);

@@ -1,3 +1,4 @@
+import type { FileSystem } from "../../bash/fs/file-system.js";
 import { ShellError, UsageError } from "../../bash/runtime/errors.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import { closestNames } from "../../bash/text/suggest.js";
@@ -17,10 +18,16 @@ import type { Run } from "./run.js";
 const maxHits = 10;
 
 /** Runs a function other than `shell`. */
-export async function dispatch(run: Run, config: Config, name: string, args: JsonObject): Promise<ToolResult> {
+export async function dispatch(
+  run: Run,
+  config: Config,
+  fs: FileSystem,
+  name: string,
+  args: JsonObject,
+): Promise<ToolResult> {
   const { context, budget } = run;
   const { scope } = context;
-  if (name === "read_skill" && scope.offersSkills) return readSkill(context, args, budget);
+  if (name === "read_skill" && scope.offersSkills) return readSkill(context, fs, args, budget);
   if (name === "find_tools" && scope.toolMode === "search") return findTools(run, args);
   const tool = await findTool(context, name, budget);
   if (tool) return withExactText(await callTool(context, { tool, args }, budget), tool.definition);

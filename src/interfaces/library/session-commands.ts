@@ -6,7 +6,7 @@ import { clip, oneLine } from "../../bash/text/prose.js";
 import { ToolCommand } from "../../tools/commands/tool-command.js";
 import type { CallContext } from "../../tools/policy/call-context.js";
 import { countAttempt } from "../../tools/policy/gate.js";
-import { skillLines } from "./definitions.js";
+import { skillLine } from "../../tools/skills/listing.js";
 import { readSkill, readSkillTool } from "./read-skill.js";
 
 const maxNeedChars = 2000;
@@ -56,9 +56,8 @@ function reportMissingCapability(context: CallContext): Command {
 /** It takes the function's flags, as any tool does, and bare slugs too. */
 function readSkillCommand(context: CallContext): Command {
   const { scope } = context;
-  const withFlags = new ToolCommand(readSkillTool(scope), context, (args, budget) => readSkill(context, args, budget));
   const usage = "Usage: read_skill SLUG...  (reads skills and makes them the active ones; --slugs '[]' clears them)";
-  const help = (): string => `${[usage, ...skillLines(scope)].join("\n")}\n`;
+  const help = (): string => `${[usage, ...[...scope.skills().values()].map(skillLine)].join("\n")}\n`;
   const list = async (io: Context): Promise<number> => {
     await io.budget.race(Promise.all(scope.pendingSkills()));
     await io.print(help());
@@ -70,6 +69,9 @@ function readSkillCommand(context: CallContext): Command {
     help,
     run(args, io) {
       if (args.length === 0 || args[0] === "--help") return list(io);
+      const withFlags = new ToolCommand(readSkillTool(scope), context, (input, budget) =>
+        readSkill(context, io.fs, input, budget),
+      );
       const hasFlags = args.some((arg) => arg.startsWith("-"));
       return withFlags.run(hasFlags ? args : ["--slugs", JSON.stringify(args)], io);
     },

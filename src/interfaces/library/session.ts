@@ -108,7 +108,14 @@ export class ShellSession implements Session {
       if (typeof args.command === "string") return toToolResult(await this.run(args.command, options));
       return errorResult('shell: give the script as {"command": "..."}. Nothing was run.');
     }
-    return (await import("./direct-calls.js")).callFunction(this.engine, this.scope(options), name, args, options);
+    return (await import("./direct-calls.js")).callFunction(
+      this.engine,
+      this.scope(options),
+      this.workspace.fs,
+      name,
+      args,
+      options,
+    );
   }
 
   /** Runs a script in its turn. The clock starts now, since the caller's has. */

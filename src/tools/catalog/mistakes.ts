@@ -1,14 +1,15 @@
+import type { LoadedSkill } from "../protocol/skill.js";
 import { type Catalog, isListed } from "./catalog.js";
 import { isClass } from "./globs.js";
 import { prefixOf } from "./names.js";
-import { comparable, extraKinds, extraTool, toolNamesOf } from "./rules.js";
+import { comparable, extraKinds, extraTool } from "./rules.js";
 
 /** The patterns and names in the config that match no tool, of those whose sources have all been listed. */
 export function findMistakes(catalog: Catalog, ownNames: readonly string[]): string[] {
   const { patterns, skills, settings } = catalog.rules;
   const lists = [
     { key: "alwaysVisibleTools", names: settings.alwaysVisibleTools ?? [] },
-    ...skills.map((skill) => ({ key: `skill ${skill.slug}`, names: toolNamesOf(skill) })),
+    ...skills.map((skill) => ({ key: `skill ${skill.slug}`, names: namesMeantForUs(skill) })),
   ].filter(({ names }) => names.length > 0);
   if (patterns.length + lists.length === 0) return [];
 
@@ -29,5 +30,13 @@ export function findMistakes(catalog: Catalog, ownNames: readonly string[]): str
   const unknownNames = lists.flatMap(({ key, names }) => names.filter(isUnknown).map((name) => [key, name]));
   return [...idlePatterns, ...unknownNames].map(
     ([key, name]) => `${key}: ${JSON.stringify(name)} matches no tool. Use full names, as help SOURCE lists them.`,
+  );
+}
+
+/** A published skill names the tools of other clients too, such as `Read` and `mcp__github__get_issue`. */
+function namesMeantForUs({ options, sideFiles }: LoadedSkill): readonly string[] {
+  const isPublished = sideFiles !== undefined;
+  return (options?.allowedToolsNames ?? []).filter((name) =>
+    isPublished ? /^mcp_[^_]/i.test(name) : !name.startsWith("mcp__"),
   );
 }

@@ -1,4 +1,4 @@
-import type { Skill } from "../protocol/skill.js";
+import type { LoadedSkill, Skill } from "../protocol/skill.js";
 import type { Source, ToolDefinition } from "../protocol/source.js";
 import { compileGlobs, matchesAny, specificity, type ToolGlob } from "./globs.js";
 import { type NamedTool, prefixOf, wordOf } from "./names.js";
@@ -40,16 +40,16 @@ interface Globs {
 /** Decides where a tool appears and who may run it. */
 export class Rules {
   readonly settings: RuleSettings;
-  readonly skills: readonly Skill[];
+  readonly skills: readonly LoadedSkill[];
   private readonly globs: Globs;
 
-  private constructor(settings: RuleSettings, skills: readonly Skill[], globs: Globs) {
+  private constructor(settings: RuleSettings, skills: readonly LoadedSkill[], globs: Globs) {
     this.settings = settings;
     this.skills = skills;
     this.globs = globs;
   }
 
-  static async compile(settings: RuleSettings, skills: readonly Skill[]): Promise<Rules> {
+  static async compile(settings: RuleSettings, skills: readonly LoadedSkill[]): Promise<Rules> {
     const { bashOptions, policy, scopes } = settings;
     const granted = new Map<string, ToolGlob[]>();
     for (const [scope, patterns] of Object.entries(scopes ?? {})) {
@@ -145,8 +145,10 @@ export function needsInteraction({ _meta }: ToolDefinition): boolean {
   return (_meta as Record<string, unknown> | undefined)?.["anthropic/requiresUserInteraction"] === true;
 }
 
+/** Claude Code's `mcp__SERVER__TOOL` also stands for our name for that tool. */
 export function toolNamesOf(skill: Skill): readonly string[] {
-  return skill.options?.allowedToolsNames ?? [];
+  const names = skill.options?.allowedToolsNames ?? [];
+  return names.flatMap((name) => (name.startsWith("mcp__") ? [name, name.replace(/^mcp__(.+?)__/, "mcp_$1_")] : name));
 }
 
 /** Skills name tools exactly, ignoring case. */

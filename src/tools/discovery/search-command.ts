@@ -10,6 +10,7 @@ import { searchTools } from "./search/index.js";
 import { sourceWord, troubleWith, waitForSources } from "./sources.js";
 
 const defaultHits = 5;
+const defaultSkillHits = 3;
 
 export function searchCommand(context: CallContext): Command {
   const { maxOutputChars } = context;
@@ -25,20 +26,21 @@ export function searchCommand(context: CallContext): Command {
       const limit = positiveInteger("-n", options.limit, defaultHits);
       await waitForSources(context, io.budget);
       const hits = await searchTools(context.scope.view().commands, query, limit, io.budget);
+      const lines = hits.map(callableLine);
+      if (context.scope.offersSkills) {
+        const skillLimit = positiveInteger("-n", options.limit, defaultSkillHits);
+        lines.push(...(await (await import("./skills.js")).searchSkills(context.scope, query, skillLimit, io.budget)));
+      }
       const absent = clip(context.scope.view().sources.filter(troubleWith).map(sourceWord).join(" "), 100);
       const warning = absent && `search: not searched (see help): ${absent}\n`;
       if (warning) await io.printError(warning);
-      if (hits.length === 0) {
+      if (lines.length === 0) {
         throw new ShellError(`no command matches ${preview(query)}`, {
           hint: [...context.scope.notes(), "Try other words, or: help"].join("\n"),
         });
       }
       const rest = (next: number): string => `pipe it to tail -n +${next}`;
-      await printListing(
-        { entries: hits, lineOf: callableLine, rest },
-        io,
-        roomFor(io, maxOutputChars - warning.length),
-      );
+      await printListing({ entries: lines, lineOf: String, rest }, io, roomFor(io, maxOutputChars - warning.length));
       return 0;
     },
   });

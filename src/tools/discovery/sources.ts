@@ -9,10 +9,19 @@ import type { Source } from "../protocol/source.js";
 /** One slow server must not keep the others from being shown. */
 const patienceMs = 5000;
 
-export async function waitForSources(context: CallContext, budget: Budget): Promise<void> {
-  const limited = budget.child(Math.min(patienceMs, budget.remainingMs / 2));
+export function waitForSources(context: CallContext, budget: Budget): Promise<void> {
+  return waitAWhile(budget, (limited) => context.scope.listed(limited));
+}
+
+/** It takes at most half of the time that is left, and giving up is no failure. */
+export async function waitAWhile(
+  budget: Budget,
+  wait: (limited: Budget) => unknown,
+  maxMs = patienceMs,
+): Promise<void> {
+  const limited = budget.child(Math.min(maxMs, budget.remainingMs / 2));
   try {
-    await context.scope.listed(limited);
+    await wait(limited);
   } catch (error) {
     if (budget.stopped || error !== limited.stopped) throw error;
   } finally {

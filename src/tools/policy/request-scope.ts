@@ -70,7 +70,7 @@ export class RequestScope {
     if (pending.length > 0) return budget.race(Promise.all(pending.map((source) => source.listed()))).then(() => {});
   }
 
-  skills(): Map<string, RegisteredSkill> {
+  skills(): ReadonlyMap<string, RegisteredSkill> {
     return this.skillRegistry.within(this.view().admitted);
   }
 

@@ -1,5 +1,5 @@
 import { wordOf } from "../catalog/names.js";
-import type { RegisteredSkill, Skill } from "../protocol/skill.js";
+import type { LoadedSkill, RegisteredSkill } from "../protocol/skill.js";
 import type { Source } from "../protocol/source.js";
 
 /** The skills that can be read: those of the config, then those of the servers with `allowRemoteSkills`. */
@@ -9,12 +9,15 @@ export class SkillRegistry {
   private readonly onChange: () => void;
   /** By name, since a caller's own connection may stand in for a source. */
   private readonly borrowed = new Map<string, RegisteredSkill[]>();
+  /** What `within` gave, by the names of the sources that lent skills. */
+  private readonly lists = new Map<string, ReadonlyMap<string, RegisteredSkill>>();
   private readonly loads = new Map<Source, Promise<void>>();
 
-  constructor(skills: readonly Skill[], lenders: readonly Source[], onChange: () => void) {
-    this.own = skills.map(({ slug, description = "", instructions }) => ({
+  constructor(skills: readonly LoadedSkill[], lenders: readonly Source[], onChange: () => void) {
+    this.own = skills.map(({ slug, description = "", instructions, sideFiles }) => ({
       slug,
       description,
+      sideFiles,
       read: () => instructions,
     }));
     this.lenders = lenders;
@@ -37,7 +40,20 @@ export class SkillRegistry {
   }
 
   /** By lower-case slug. A server's skill whose slug is taken is named `SOURCE.SLUG`, so it never replaces ours. */
-  within(sources: readonly Source[]): Map<string, RegisteredSkill> {
+  within(sources: readonly Source[]): ReadonlyMap<string, RegisteredSkill> {
+    const lenders = sources.filter(({ name }) => this.borrowed.has(name));
+    const key = JSON.stringify(lenders.map(({ name }) => name));
+    const skills = this.lists.get(key) ?? this.combine(lenders);
+    this.lists.set(key, skills);
+    return skills;
+  }
+
+  /** Whether the slug means the same whatever the servers turn out to have. */
+  isOwn(slug: string): boolean {
+    return this.within([]).has(slug.toLowerCase());
+  }
+
+  private combine(sources: readonly Source[]): Map<string, RegisteredSkill> {
     const skills = new Map(this.own.map((skill) => [skill.slug.toLowerCase(), skill]));
     for (const source of sources) {
       for (const skill of this.borrowed.get(source.name) ?? []) {

@@ -1,7 +1,8 @@
+import { unescape as unescapeUri } from "node:querystring";
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { oneLine } from "../../bash/text/prose.js";
 import { wordOf } from "../catalog/names.js";
-import type { RegisteredSkill } from "../protocol/skill.js";
+import type { RegisteredSkill, SideFile } from "../protocol/skill.js";
 import { type Source, SourceError } from "../protocol/source.js";
 import { splitFrontMatter } from "./front-matter.js";
 
@@ -16,6 +17,7 @@ export async function listRemoteSkills(source: Source): Promise<RegisteredSkill[
     const { uri, frontmatter } = entry;
     const name = typeof uri === "string" ? skillFile.exec(uri)?.[1] : undefined;
     if (!name) return [];
+    const folder = (uri as string).slice(0, -"SKILL.md".length);
     const read = async (signal: AbortSignal): Promise<string> => {
       const answer = await request(source, "resources/read", { uri }, signal);
       const texts = fieldsIn(answer.contents).map(({ text }) => text);
@@ -25,8 +27,25 @@ export async function listRemoteSkills(source: Source): Promise<RegisteredSkill[
       slug: wordOf(name),
       description: oneLine((isObject(frontmatter) ? frontmatter : entry).description),
       read,
+      // The extension lists each skill's files. Plain resources are told by their address.
+      sideFiles: () =>
+        (entry.resources ? fieldsIn(entry.resources) : entries).flatMap((file) => sideFile(source, folder, file)),
     };
   });
+}
+
+function sideFile(source: Source, folder: string, { uri, size }: JsonObject): SideFile | [] {
+  if (typeof uri !== "string" || !uri.startsWith(folder)) return [];
+  const path = unescapeUri(uri.slice(folder.length));
+  if (path === "SKILL.md" || path.split("/").some((name) => /^\.{0,2}$|\p{Cc}/u.test(name))) return [];
+  const read = async (signal: AbortSignal): Promise<Uint8Array> => {
+    const { contents } = await request(source, "resources/read", { uri }, signal);
+    const pieces = fieldsIn(contents).map(({ text, blob }) =>
+      typeof blob === "string" ? Buffer.from(blob, "base64") : Buffer.from(String(text ?? "")),
+    );
+    return Buffer.concat(pieces);
+  };
+  return { path, size: typeof size === "number" ? size : undefined, read };
 }
 
 async function listAll(source: Source, kind: string): Promise<JsonObject[]> {

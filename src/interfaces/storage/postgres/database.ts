@@ -26,9 +26,13 @@ export class Database {
   private prepared: Promise<void> | undefined;
 
   static async open(url: string): Promise<Database> {
-    const driver = await import("pg").catch(() => {
+    let driver: Driver;
+    // Bundlers take a missing package as optional only inside a `try`.
+    try {
+      driver = await import("pg");
+    } catch {
       throw new ConfigError("store: PostgreSQL needs the package pg. Install it beside mcpsh: npm install pg");
-    });
+    }
     return new Database(driver, url);
   }
 
