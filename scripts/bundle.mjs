@@ -11,8 +11,8 @@ const installed = Object.keys({ ...dependencies, ...peerDependencies });
 
 /** Each chunk holds these modules and all that they import. The first that claims a module gets it. */
 const groups = Object.entries({
-  io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts/,
-  shell: /src.*(library.(create-shell|engine|session)|utilities.echo)\.ts/,
+  io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts|package\.json/,
+  shell: /src.*(library.(create-shell|engine|session)|utilities.echo|config.defaults)\.ts/,
   flags: /src.*(cli.flags|config.choose)\.ts/,
   config: /src.*config.(load|schema)\.ts/,
   sources: /src.*sources.mcp-source\.ts/,
