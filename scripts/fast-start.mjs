@@ -1,0 +1,62 @@
+// Builds dist/commonjs: a copy of the command line that src/interfaces/cli/launch.ts starts from V8's code cache,
+// which Node 20 cannot do for ES modules.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { bundle, isInstalled, packagesOf } from "./bundle.mjs";
+
+/** Between them they are over 100 files, which every start with a config would load. */
+const inlined = ["unbash", "zod/mini"];
+
+const sharedVocabulary = {
+  name: "shared-vocabulary",
+  resolveId: { filter: { id: /^gpt-tokenizer/ }, handler: () => ({ id: "../tokenizer.js", external: true }) },
+};
+
+/** Rolldown takes whatever `require` gives as the default export, even when it is an ES module that has its own. */
+const esModuleDefaults = {
+  name: "es-module-defaults",
+  renderChunk(code) {
+    if (!code.includes("var __toESM")) return null;
+    assert.match(code, /isNodeMode \|\|/);
+    return code.replace("isNodeMode ||", 'isNodeMode && mod?.[Symbol.toStringTag] !== "Module" ||');
+  },
+};
+
+const typicalScript = `help; search ticket; get_ticket --help
+  for id in T-{1..2}; do x=$(get_ticket "$id" | jq -r .status); [[ $x == open ]] && echo "\${x^}"; done
+  seq 3 | grep -v 2 | sed s/1/a/ | awk '{ print $1 }' | sort | uniq -c | head -n 1`;
+
+/** One run that does what most runs do leaves the code cache. */
+function saveCodeCache() {
+  const home = mkdtempSync(join(tmpdir(), "mcpsh-build-"));
+  const config = join(home, "config.json");
+  writeFileSync(config, '{ "mcpServers": {}, "timeoutMs": 600000 }');
+  execFileSync(process.execPath, ["dist/cli/main.js", "--demo", "--config", config, "-c", typicalScript], {
+    env: { MCPSH_HOME: home, MCPSH_SAVE_CODE_CACHE: "1" },
+  });
+  rmSync(home, { recursive: true });
+}
+
+/** Gives the libraries that went in. */
+export async function buildFastStart() {
+  const modules = await bundle({
+    input: { main: "src/interfaces/cli/main.ts" },
+    external: (id) => isInstalled(id) && !inlined.includes(id),
+    plugins: [sharedVocabulary, esModuleDefaults],
+    output: {
+      format: "cjs",
+      dynamicImportInCjs: false,
+      dir: "dist/commonjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+    },
+  });
+  const packages = packagesOf(modules);
+  const versions = Object.fromEntries(packages.map(({ name, version }) => [name, version]));
+  writeFileSync("dist/commonjs/inlined.json", JSON.stringify(versions));
+  saveCodeCache();
+  return packages;
+}
