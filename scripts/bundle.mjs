@@ -2,6 +2,8 @@
 // own modules are joined into a few chunks, unminified. Each utility still loads on first use.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { build } from "rolldown";
 import { linkToTracedFiles, tracedFiles } from "./traced-files.mjs";
 
@@ -46,10 +48,23 @@ export function packagesOf(modulePaths) {
   });
 }
 
-/** A map of the vocabulary would take 4 MB. */
-const unmappedLibraries = {
-  name: "unmapped-libraries",
-  transform: { filter: { id: /node_modules/ }, handler: (code) => ({ code, map: { mappings: "" } }) },
+/** As code, the tokenizer's vocabulary would take 7 MB with its source map. Its chunk lies in dist/chunks. */
+const compressedVocabulary = {
+  name: "compressed-vocabulary",
+  load: {
+    filter: { id: /gpt-tokenizer.*bpeRanks/ },
+    async handler(id) {
+      const { default: vocabulary } = await import(pathToFileURL(id));
+      this.emitFile({
+        type: "asset",
+        fileName: "chunks/vocabulary.json.gz",
+        source: gzipSync(JSON.stringify(vocabulary)),
+      });
+      return `import { readFileSync } from "node:fs";
+        import { gunzipSync } from "node:zlib";
+        export default JSON.parse(gunzipSync(readFileSync(import.meta.dirname + "/vocabulary.json.gz")));`;
+    },
+  },
 };
 
 /** Builds the library, the workers and the command line as ES modules. Gives the libraries that went in. */
@@ -66,11 +81,13 @@ export async function buildModules() {
   ]);
   const modules = await bundle({
     input: entries,
-    plugins: [unmappedLibraries],
+    plugins: [compressedVocabulary],
     output: {
       dir: "dist",
       chunkFileNames: "chunks/[name]-[hash].js",
       sourcemap: true,
+      // The chunks are readable themselves, and a second copy of the text would take 2 MB.
+      sourcemapExcludeSources: true,
       postFooter: ({ fileName }) => (fileName === "index.js" ? linkToTracedFiles : ""),
     },
   });

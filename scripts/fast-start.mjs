@@ -48,6 +48,7 @@ export async function buildFastStart() {
     plugins: [sharedVocabulary, esModuleDefaults],
     output: {
       format: "cjs",
+      comments: false,
       dynamicImportInCjs: false,
       dir: "dist/commonjs",
       entryFileNames: "[name].cjs",

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { utilityNames } from "../../src/bash/utilities/index.js";
 
@@ -21,4 +24,47 @@ test("every utility of the build has its own help page", () => {
     `for name in ${utilityNames.join(" ")}; do help $name | head -n 1; done`,
   );
   assert.deepEqual(pages.match(/(?<=^Usage: )\S+/gm), utilityNames);
+});
+
+test("every library that the CommonJS copy names can be required", () => {
+  const files = readdirSync("dist/commonjs").filter((name) => name.endsWith(".cjs"));
+  const code = files.map((name) => readFileSync(join("dist/commonjs", name), "utf8")).join("");
+  const libraries = [...new Set(code.match(/\brequire\("[^.].*?"\)/g))];
+  assert.ok(libraries.includes('require("jose")'));
+  assert.equal(node("-e", `${libraries.join(";")}; console.log("loaded")`), "loaded\n");
+});
+
+test("a start with no config loads few files, and only the smallest libraries", () => {
+  const listReads = `const read = fs.readFileSync;
+    fs.readFileSync = (path, ...rest) => (console.log(String(path)), read(path, ...rest));
+    process.argv = [process.execPath, "mcpsh", "-c", "echo hi"];
+    import("./dist/cli/main.js");`;
+  const files = node("-e", listReads).match(/^.*\.c?js$/gm);
+  const chunks = files.flatMap((path) => /commonjs.([a-z]+)/.exec(path)?.[1] ?? []);
+  assert.ok(chunks.includes("shell") && chunks.length <= 12, chunks.join(" "));
+  assert.deepEqual(
+    chunks.filter((name) => ["config", "sources", "tools"].includes(name)),
+    [],
+  );
+  const libraries = files.flatMap((path) => /node_modules.([\w@.-]+)/.exec(path)?.[1] ?? []);
+  assert.deepEqual(
+    libraries.filter((name) => !["env-paths", "p-limit", "yocto-queue"].includes(name)),
+    [],
+  );
+});
+
+test("the command line uses an overridden library, not its own copy of it", (t) => {
+  const project = mkdtempSync(join(tmpdir(), "mcpsh-override-"));
+  t.after(() => rmSync(project, { recursive: true }));
+  const [own, unbash] = [join(project, "mcpsh"), join(project, "mcpsh/node_modules/unbash")];
+  symlinkSync(resolve("node_modules"), join(project, "node_modules"), "junction");
+  for (const path of ["dist", "package.json", "node_modules/unbash"])
+    cpSync(path, join(own, path), { recursive: true });
+  writeFileSync(join(unbash, "dist/parser.js"), 'console.log("override");', { flag: "a" });
+  const run = () => node(join(own, "dist/cli/main.js"), "-c", "echo hi");
+  assert.equal(run(), "hi\n");
+
+  const manifest = JSON.parse(readFileSync(join(unbash, "package.json"), "utf8"));
+  writeFileSync(join(unbash, "package.json"), JSON.stringify({ ...manifest, version: `${manifest.version}-patched` }));
+  assert.equal(run(), "override\nhi\n");
 });
