@@ -9,6 +9,11 @@ const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
 // As `prepare`, npm has just installed the build tools, unless it is linking a clone or installing globally.
 const isPreparing = process.env.npm_lifecycle_event === "prepare";
+// To prepare a git URL under --global, npm links its temporary clone into place, and then fails to unpack through that link.
+if (isPreparing && process.env.npm_config_global === "true" && process.cwd().includes("git-clone")) {
+  console.error("npm cannot install mcpsh globally from a git URL. Clone it, and there run: npm install --global .");
+  process.exit(1);
+}
 const isStale = changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json");
 if (changedAt("node_modules/rolldown") === 0 || (isStale && !isPreparing)) {
   run(
