@@ -80,6 +80,7 @@ test("skill files give the same skill however they were saved", async (t) => {
   const json = '{"slug": "one", "description": "About", "instructions": "Body",}';
   const saved = {
     "commented.jsonl": `\ufeff// exported\r\n${json}\r\n`,
+    "nulls.jsonl": json.replace(",}", ', "options": {"allowedToolsNames": null}}'),
     "array.json": `[\n${json}\n]`,
     "spaces.MD": "\ufeff\n---  \rname: one\rdescription: About\r--- \rBody",
   };

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { messageOf } from "../../bash/runtime/errors.js";
 import { isObject } from "../../bash/text/json.js";
+import { oneLine } from "../../bash/text/prose.js";
 import { wordOf } from "../../tools/catalog/names.js";
 import type { LoadedSkill, Skill } from "../../tools/protocol/skill.js";
 import { readFrontMatter, splitFrontMatter } from "../../tools/skills/front-matter.js";
@@ -81,7 +82,7 @@ async function fromJsonLines(file: string, leaveOut: (place: string, error: unkn
   const failures: [place: string, error: unknown][] = [];
   for (const [place, read] of await itemsIn(file).catch((error: unknown) => refuse(file, error))) {
     try {
-      found.push({ skill: known(validate(skillSchema, await read())), file });
+      found.push({ skill: known(validate(skillSchema, withoutNulls(await read()))), file });
     } catch (error) {
       failures.push([place, error]);
     }
@@ -113,7 +114,7 @@ async function fromMarkdown(file: string): Promise<LoadedSkill> {
   const { name, description, "allowed-tools": tools } = await readFrontMatter(header);
   const folder = dirname(resolve(file));
   return {
-    slug: (textsIn(name).join(" ").trim() || basename(folder)).replace(/\s+/g, "-"),
+    slug: (oneLine(textsIn(name).join(" ")) || basename(folder)).replace(/\s+/g, "-"),
     description: textsIn(description).join(" "),
     instructions: body,
     // Other clients write `Bash(git add:*)`, with spaces and commas inside the brackets.
@@ -133,6 +134,11 @@ function textsIn(value: unknown): string[] {
     .flat()
     .flatMap(pairs)
     .filter((item) => typeof item === "string");
+}
+
+/** Exports write null for a field that is not set. */
+function withoutNulls(value: unknown): unknown {
+  return isObject(value) ? JSON.parse(JSON.stringify(value), (_, item) => item ?? undefined) : value;
 }
 
 /** Exports carry other keys too. */
