@@ -4,6 +4,7 @@ import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Engine } from "../../library/engine.js";
 import { KeyedMutex } from "../../storage/keyed-mutex.js";
 import type { PostgresStore } from "../../storage/postgres/store.js";
+import { PostgresVolume } from "../../storage/postgres/volume.js";
 import { NoAnswerError, StoreError, unconfirmed } from "../../storage/store.js";
 import { idleRoom } from "../limits/admission.js";
 import { Presence } from "./presence.js";
@@ -75,7 +76,7 @@ export class PostgresRegistry implements Registry {
       }
       const copy = await wait.race(this.copyAt(id, place.revision));
       const leave = (): Promise<void> => this.leave(id, ticket, copy).finally(endTurn);
-      return { session: copy.session, workspaceRevision: place.workspaceRevision, leave };
+      return { session: copy.session, workspaceRevision: place.workspaceRevision ?? undefined, leave };
     } catch (error) {
       void settled.then(() => this.handIn(id, ticket));
       endTurn?.();
@@ -122,7 +123,7 @@ export class PostgresRegistry implements Registry {
     for (let pauseMs = 0; place && place.queue[0] !== ticket; pauseMs = Math.min(2 * pauseMs + 2, longestPollMs)) {
       if (!place.queue.includes(ticket)) throw this.lostTouch();
       if (pauseMs > 0) await wait.sleep(pauseMs);
-      place = await wait.race(this.table.poll(arrival));
+      place = await wait.race(this.table.poll(arrival, ticket));
     }
     return place;
   }
@@ -160,9 +161,10 @@ export class PostgresRegistry implements Registry {
       throw new StoreError("the session was ended, or another replica took it over");
     };
     if (copy.files.hasChanges()) {
-      await this.store.withVolume(id, async (volume) => {
-        await copy.files.saveIn(volume);
-        await saveRow(new SessionTable(volume.query));
+      await this.store.database.transaction(async (query) => {
+        // The row first, as when a session is deleted, or the two could deadlock.
+        await saveRow(new SessionTable(query));
+        await copy.files.saveIn(await PostgresVolume.lock(query, id));
       });
     } else if (changes.state !== null) await saveRow(this.table);
     else return false;

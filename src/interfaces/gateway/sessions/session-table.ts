@@ -7,7 +7,7 @@ import type { Arrival, NewSession, SessionRecord } from "./registry.js";
 export interface Place {
   queue: string[];
   revision: number;
-  workspaceRevision: number;
+  workspaceRevision: number | null;
 }
 
 /** What a call leaves in its session's row. */
@@ -27,9 +27,13 @@ const liveQueue = `array(select ticket from unnest(queue) with ordinality as tic
  */
 const withoutFlush = "set_config('synchronous_commit', 'off', true) is not null as lazy";
 
-/** A `Place`, with the workspace's id in `$2`. Reading its revision here saves each call a round trip. */
+/**
+ * A `Place`, for the workspace `$2` and the ticket `$3`. Reading the workspace's revision here saves a round trip.
+ * It is null if another call had the turn when the statement began, since that call's save may not show yet.
+ */
 const place = `queue, revision, ${withoutFlush},
-  coalesce((select revision from mcpsh_volumes where id = $2), 0) as "workspaceRevision"`;
+  (select coalesce((select revision from mcpsh_volumes where id = $2), 0) from mcpsh_sessions as earlier
+    where earlier.id = $1 and coalesce(earlier.queue[1], $3) = $3) as "workspaceRevision"`;
 
 /** The statements on `mcpsh_sessions`. Each is one round trip. */
 export class SessionTable {
@@ -66,9 +70,9 @@ export class SessionTable {
     return (await this.query<Place>(sql, id, workspace, ticket, isReturn))[0];
   }
 
-  async poll({ id, workspace }: Arrival): Promise<Place | undefined> {
+  async poll({ id, workspace }: Arrival, ticket: string): Promise<Place | undefined> {
     const sql = `update mcpsh_sessions set queue = ${liveQueue} where id = $1 returning ${place}`;
-    return (await this.query<Place>(sql, id, workspace))[0];
+    return (await this.query<Place>(sql, id, workspace, ticket))[0];
   }
 
   /** Ends the ticket's turn, and tells whether it still had it. */

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../../../bash/runtime/errors.js";
 import type { AuditEvent } from "../../../tools/policy/control.js";
 import type { Database } from "./database.js";
@@ -37,7 +38,8 @@ export class AuditTable {
 
   /** Settles once the events so far have been tried. It never rejects. */
   flush(): Promise<void> {
-    this.next ??= this.last.then(() => this.write());
+    // The pause lets the calls that end in the same turn of the event loop share one commit.
+    this.next ??= this.last.then(() => setImmediate()).then(() => this.write());
     this.last = this.next;
     return this.next;
   }

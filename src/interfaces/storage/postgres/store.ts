@@ -1,5 +1,5 @@
 import { KeyedMutex } from "../keyed-mutex.js";
-import { type Changes, keyLifetimeMs, type Store, writeLocked } from "../store.js";
+import { type Changes, keyLifetimeMs, type Store, type Volume, writeLocked } from "../store.js";
 import { AuditTable } from "./audit.js";
 import { Database } from "./database.js";
 import { fitsOneStatement, PostgresVolume, writeAt } from "./volume.js";
@@ -24,7 +24,7 @@ export class PostgresStore implements Store {
     return (await this.database.query<{ revision: number }>(sql, id))[0]?.revision ?? 0;
   }
 
-  withVolume<T>(id: string, work: (volume: PostgresVolume) => Promise<T>): Promise<T> {
+  withVolume<T>(id: string, work: (volume: Volume) => Promise<T>): Promise<T> {
     return this.mutex.run(id, () =>
       this.database.transaction(async (query) => work(await PostgresVolume.lock(query, id))),
     );

@@ -42,7 +42,7 @@ const write = `with matched as (
 /** A volume whose row is locked by the transaction that `query` belongs to. */
 export class PostgresVolume implements Volume {
   readonly revision: number;
-  readonly query: Query;
+  private readonly query: Query;
   private readonly id: string;
   private readonly saves: readonly string[];
 
