@@ -70,6 +70,9 @@ testCases("values longer than a piece", [
     stdout: "1499999:a\n1500001:b\n1500004:b\n",
   },
   { script: "printf '%1500000s\\n' é | sed 's/ /ab/g' | wc -m", stdout: "2999998\n" },
+  { script: `x=$(yes '[a*\\(+(' | head -c 200000); [[ $x == "$x" && a$x == a"\${x:0:70000}"* && $x != *"$x"z ]]` },
+  { script: `printf '%70000s\\n' ß | tr ' ' a | awk '{print toupper($0)}' | tail -c 5`, stdout: "AAß\n" },
+  { script: `printf '"a%140000s",b\\n' | tr ' ' '"' | awk --csv '{print length($1), $2}'`, stdout: "70001 b\n" },
   {
     script: "basename \"$(printf '%2000000s')\"",
     status: 126,

@@ -1,4 +1,5 @@
 import { discard, type Input, type Output, PulledInput, textInput } from "../io/streams.js";
+import type { Budget } from "../runtime/budget.js";
 import { fromBytes } from "../text/text.js";
 import { FileError } from "./errors.js";
 import type { FileSystem } from "./file-system.js";
@@ -51,9 +52,15 @@ export function openForWriting(scope: FileScope, path: string, append: boolean):
     return { output: number === undefined ? discard : outputOf(scope.descriptors[number], path) };
   }
   const file = node?.type === "file" ? node : fs.openFile(path, cwd);
-  if (append) return { output: { write: (text) => fs.append(file, text) }, file };
-  fs.setContent(file, "");
-  return { output: { write: (text) => fs.setContent(file, file.content + text) }, file };
+  if (!append) fs.setContent(file, "");
+  let written = 0;
+  const write = (text: string, budget: Budget): void => {
+    if (append) fs.append(file, text);
+    else fs.setContent(file, file.content + text);
+    written += text.length;
+    budget.passValue(written);
+  };
+  return { output: { write }, file };
 }
 
 /** `<>`: reading and writing share one position, and a write replaces what is there. */

@@ -11,6 +11,12 @@ export interface Place {
 const excerptLength = 100;
 const openEnded = /^unterminated|^expected ('|command)/;
 
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}
+
 /** The text that a tree's positions point into. */
 export class Source {
   readonly text: string;
@@ -21,7 +27,7 @@ export class Source {
   }
 
   lineAt(pos: number): number {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
+    this.lineStarts ??= lineStartsOf(this.text);
     let low = 0;
     for (let high = this.lineStarts.length; high - low > 1; ) {
       const middle = (low + high) >> 1;

@@ -3,7 +3,7 @@ import { after, type Maybe } from "../runtime/maybe.js";
 import { type Decoded, decodeEscapes, type EscapeStyle, escapeBoundary } from "../text/escapes.js";
 import { needsQuotes, type QuoteStyle, quotingFor, unprintable } from "../text/quote.js";
 import { pieceSize } from "../text/text.js";
-import { hasChar, joinedInTurns, mapPieces } from "./pieces.js";
+import { hasChar, joinEach, joinedInTurns, mapPieces } from "./pieces.js";
 
 /** Quotes a script's value, which may be of any length. */
 export function quoteInTurns(text: string, style: QuoteStyle, budget: Budget): Maybe<string> {
@@ -18,6 +18,10 @@ export function quoteInTurns(text: string, style: QuoteStyle, budget: Budget): M
 export function wordInTurns(text: string, budget: Budget): Maybe<string> {
   const isNeeded = text === "" || hasChar(text, needsQuotes, budget);
   return after(isNeeded, (quotes) => (quotes ? quoteInTurns(text, "single", budget) : text));
+}
+
+export function commandLine(words: readonly string[], budget: Budget): Maybe<string> {
+  return joinEach(words, " ", budget, (word) => wordInTurns(word, budget));
 }
 
 /** `decodeEscapes` for a script's value, which may be of any length. */

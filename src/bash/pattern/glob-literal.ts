@@ -1,6 +1,8 @@
+import { eachPiece } from "../io/pieces.js";
 import type { Budget } from "../runtime/budget.js";
 import { runBriefly, tooSlow } from "../runtime/guard.js";
-import type { Maybe } from "../runtime/maybe.js";
+import { after, type Maybe } from "../runtime/maybe.js";
+import { flatten, pairBoundary, pieceSize } from "../text/text.js";
 import type { Glob, Span } from "./glob.js";
 import { charged, directSteps } from "./guarded.js";
 
@@ -10,6 +12,7 @@ const guardMs = 120;
 const windowSize = 64 * 1024;
 /** A span costs an object, about this many steps. */
 const stepsPerSpan = 64;
+const mostPieces = 100_000;
 
 /** Plain pieces with stars between them, which need only string searches. Most patterns in scripts are such. */
 export class LiteralGlob implements Glob {
@@ -22,18 +25,21 @@ export class LiteralGlob implements Glob {
   private general: Glob | undefined;
 
   static from(pattern: string, compileGeneral: () => Glob): LiteralGlob | undefined {
-    // A raw byte must not be found in the second half of a surrogate pair.
-    if (!pattern.isWellFormed()) return undefined;
     const pieces = [""];
-    let from = 0;
-    for (const { 0: token, index } of pattern.matchAll(/\\.|[?*+@!]\(|[*?[]/gs)) {
-      if (token !== "*" && token[0] !== "\\") return undefined;
-      pieces[pieces.length - 1] += pattern.slice(from, index) + token.slice(1);
-      if (token === "*") pieces.push("");
-      from = index + token.length;
-    }
-    pieces[pieces.length - 1] += pattern.slice(from);
-    return new LiteralGlob(pieces, compileGeneral);
+    return addPieces(pattern, pieces) ? new LiteralGlob(pieces, compileGeneral) : undefined;
+  }
+
+  /** For a pattern of any length, as in `[[ $a == "$b" ]]`. */
+  static fromLong(pattern: string, compileGeneral: () => Glob, budget: Budget): Maybe<LiteralGlob | undefined> {
+    const pieces = [""];
+    let isLiteral = true;
+    const add = (part: string): boolean => {
+      isLiteral = addPieces(part, pieces) && pieces.length < mostPieces;
+      return isLiteral;
+    };
+    return after(eachPiece(pattern, budget, add, tokenBoundary), () =>
+      isLiteral ? new LiteralGlob(pieces, compileGeneral) : undefined,
+    );
   }
 
   private constructor([head = "", ...middle]: string[], compileGeneral: () => Glob) {
@@ -115,6 +121,29 @@ export class LiteralGlob implements Glob {
     this.general ??= this.compileGeneral();
     return otherwise(this.general);
   }
+}
+
+/** Adds to the last of the pieces, and starts another at each star. Gives false for any other syntax. */
+function addPieces(pattern: string, pieces: string[]): boolean {
+  // A raw byte must not be found in the second half of a surrogate pair.
+  if (!pattern.isWellFormed()) return false;
+  let piece = "";
+  let from = 0;
+  for (const { 0: token, index } of pattern.matchAll(/\\.|[?*+@!]\(|[*?[]/gs)) {
+    if (token !== "*" && token[0] !== "\\") return false;
+    piece += pattern.slice(from, index) + token.slice(1);
+    from = index + token.length;
+    if (token !== "*") continue;
+    pieces[pieces.push("") - 2] += piece;
+    piece = "";
+  }
+  pieces[pieces.length - 1] += flatten(piece + pattern.slice(from));
+  return true;
+}
+
+/** The end of a piece that parts no backslash from its character, and no `(` from what makes it a list. */
+function tokenBoundary(pattern: string, index: number): number {
+  return pairBoundary(pattern, pattern[index] === "(" ? index - 1 : index, "\\", index - pieceSize);
 }
 
 function firstIndex(text: string, piece: string, from = 0): number {

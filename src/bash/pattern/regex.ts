@@ -1,6 +1,7 @@
 import { compiledCache } from "../runtime/cache.js";
 import { Regex } from "./guarded.js";
 import type { RegexOptions } from "./parse.js";
+import { maxPatternLength } from "./tree.js";
 
 export type { Regex } from "./guarded.js";
 export type { Dialect, RegexOptions as CompileOptions } from "./parse.js";
@@ -21,5 +22,6 @@ export function compileRegex(source: string | readonly string[], options: RegexO
 
 /** For the extended dialect. */
 export function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // Such a text is refused as a pattern, and escaping it first would only stall the host.
+  return text.length > maxPatternLength ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

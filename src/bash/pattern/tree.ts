@@ -54,7 +54,7 @@ export interface Pattern {
 }
 
 export const unbounded = Number.POSITIVE_INFINITY;
-const maxPatternLength = 256 * 1024;
+export const maxPatternLength = 256 * 1024;
 const maxNesting = 200;
 
 export const assertion = (kind: Assertion): Node => ({ type: "assertion", kind });

@@ -19,14 +19,17 @@ export interface Pressure {
 
 export const defaultMemoryMb = 2048;
 
-let limit: MemoryLimit = { maxMb: defaultMemoryMb, setting: "maxMemoryMb", wholeProcess: false };
+const defaultLimit: MemoryLimit = { maxMb: defaultMemoryMb, setting: "maxMemoryMb", wholeProcess: false };
+const limits = new Set<MemoryLimit>();
+let limit = defaultLimit;
 
-/** There is one limit for all shells of the process. Returns the function that brings back the one before. */
+/** All shells of the process share one limit: the latest that is still in force. Returns the function that lifts it. */
 export function limitProcessMemory(next: MemoryLimit): () => void {
-  const before = limit;
+  limits.add(next);
   limit = next;
   return () => {
-    if (limit === next) limit = before;
+    limits.delete(next);
+    limit = [...limits].at(-1) ?? defaultLimit;
   };
 }
 

@@ -156,17 +156,21 @@ export function isSingleUnit(text: string): boolean {
   return !surrogate.test(text);
 }
 
+function isPairAt(text: string, at: number): boolean {
+  return (text.charCodeAt(at) & 0xfc00) === 0xd800 && (text.charCodeAt(at + 1) & 0xfc00) === 0xdc00;
+}
+
 /** The string index that lies `count` characters after `from`. */
 function advance(text: string, from: number, count: number): number {
   let at = from;
-  for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
+  for (let left = count; left > 0 && at < text.length; left--) at += isPairAt(text, at) ? 2 : 1;
   return at;
 }
 
 export function charLength(text: string): number {
   if (isSingleUnit(text)) return text.length;
-  let count = 0;
-  for (let at = 0; at < text.length; at = advance(text, at, 1)) count++;
+  let count = text.length;
+  for (let at = 1; at < text.length; at++) if (isPairAt(text, at - 1)) count--;
   return count;
 }
 
@@ -174,12 +178,20 @@ export function charLength(text: string): number {
 export function sliceChars(text: string, start: number, end = Number.POSITIVE_INFINITY): string {
   if (isSingleUnit(text.slice(0, end))) return text.slice(start, end);
   const from = advance(text, 0, start);
-  return text.slice(from, advance(text, from, end - start));
+  return end >= text.length ? text.slice(from) : text.slice(from, advance(text, from, end - start));
 }
 
 /** The index itself, or the one before it where a cut would split a character. */
 export function charBoundary(text: string, index: number): number {
   return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+}
+
+/** The end of a piece that parts no `mark` from the character that it protects, as a backslash does. */
+export function pairBoundary(text: string, index: number, mark: string, start = index - pieceSize): number {
+  const end = charBoundary(text, index);
+  let first = end;
+  while (first > start && text[first - 1] === mark) first--;
+  return end - ((end - first) % 2);
 }
 
 /** A character whose other case is several characters, such as ß, stays as it is. */

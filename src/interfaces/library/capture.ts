@@ -77,6 +77,7 @@ export class Capture {
   }
 
   private write(stream: Stream, text: string, budget: Budget): Maybe<void> {
+    budget.passValue(this.size + text.length);
     if (text.length <= sliceSize) return this.keep(stream, text);
     let at = 0;
     return repeat(() => {

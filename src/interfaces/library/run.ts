@@ -42,7 +42,7 @@ export class Run implements CommandProvider {
     this.engine = engine;
     this.owner = { caller: scope.caller, endUser };
     this.workspaceRevision = terms.workspaceRevision;
-    this.budget = new Budget(timeLeftMs, limits);
+    this.budget = new Budget(timeLeftMs, limits).onBehalfOf(scope.caller?.subject ?? scope.grants);
     this.context = {
       scope,
       settings: engine.gate,
@@ -67,7 +67,8 @@ export class Run implements CommandProvider {
   stopNotice({ kind, message }: Stop): string {
     const seconds = this.engine.config.timeoutMs / 1000;
     const cause = kind === "timeout" ? `timed out after ${seconds} s.` : kind === "limit" ? message : `${kind}.`;
-    return [`mcpsh: ${cause}`, this.context.record.summary()].filter(Boolean).join("\n");
+    const delay = kind === "timeout" && this.budget.delayNote;
+    return [`mcpsh: ${cause}`, delay, this.context.record.summary()].filter(Boolean).join("\n");
   }
 
   close(): void {

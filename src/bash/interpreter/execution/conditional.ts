@@ -1,5 +1,6 @@
 import type { TestBinaryExpression, TestExpression } from "unbash";
 import { compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
+import { maxPatternLength } from "../../pattern/tree.js";
 import { UsageError } from "../../runtime/errors.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { evaluate } from "../arithmetic/evaluate.js";
@@ -65,6 +66,8 @@ function compileBinary({ operator, left, right, pos }: TestBinaryExpression, sou
 
 /** Inside an open bracket a backslash would be a member of the set. */
 const protectInRegex: Escape = (text, before) => {
+  // Too long to compile anyway.
+  if (before.length > maxPatternLength) return text;
   const outsideBrackets = before.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|\[(?!:)|[^[\]])*\]/gs, "");
   return outsideBrackets.includes("[") ? text : escapeRegex(text);
 };

@@ -63,7 +63,10 @@ function compileRemove({ operator, operand }: ParameterRemoveOperation, source: 
       ? after(glob.matchPrefix(text, longest, sh.budget), (end) => (end < 0 ? text : text.slice(end)))
       : after(glob.matchSuffix(text, longest, sh.budget), (start) => (start < 0 ? text : text.slice(0, start)));
   return (sh, value) =>
-    after(expandPattern(sh), (pattern) => mapValue(sh, value, (text) => remove(sh, compileGlob(pattern), text)));
+    after(expandPattern(sh), (pattern) => {
+      const glob = compileGlob(pattern);
+      return mapValue(sh, value, (text) => remove(sh, glob, text));
+    });
 }
 
 interface Span {
@@ -89,21 +92,21 @@ function compileReplace({ operator, pattern, replacement }: ParameterReplaceOper
   const expandTemplate = compileWordText(replacement, source, (text) => text.replace(/[\\&]/g, "\\$&"));
   const expandReplacement = (sh: Shell): Maybe<string[]> =>
     after(expandTemplate(sh), (template) => stretchesOf(template, sh.budget));
-  const find = (sh: Shell, globText: string, text: string): Maybe<Span[]> => {
-    const glob = compileGlob(globText, { ignoreCase: sh.options.nocasematch });
+  const find = (sh: Shell, glob: Glob, isEmpty: boolean, text: string): Maybe<Span[]> => {
     if (operator === "/#") return after(glob.matchPrefix(text, true, sh.budget), (end) => span(0, end));
     if (operator === "/%") return after(glob.matchSuffix(text, true, sh.budget), (start) => span(start, text.length));
-    return globText === "" ? [] : glob.find(text, operator === "//", sh.budget);
+    return isEmpty ? [] : glob.find(text, operator === "//", sh.budget);
   };
   return (sh, value) =>
     after(expandPattern(sh), (globText) =>
       after(expandReplacement(sh), (stretches) => {
+        const glob = compileGlob(globText, { ignoreCase: sh.options.nocasematch });
         const replace = (match: string): string => {
           sh.budget.checkSize((stretches.length - 1) * match.length);
           return stretches.length === 1 ? (stretches[0] as string) : stretches.join(match);
         };
         return mapValue(sh, value, (text) =>
-          after(find(sh, globText, text), (at) => replaceSpans(sh, text, at, replace)),
+          after(find(sh, glob, globText === "", text), (at) => replaceSpans(sh, text, at, replace)),
         );
       }),
     );

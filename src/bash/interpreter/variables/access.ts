@@ -1,3 +1,5 @@
+import { mebi } from "../../runtime/limits.js";
+import { changeCase } from "../../text/text.js";
 import { evaluate } from "../arithmetic/evaluate.js";
 import { add } from "../arithmetic/integers.js";
 import { ExpansionError } from "../errors.js";
@@ -17,6 +19,8 @@ interface KeyedItem {
 }
 
 const maxNamerefHops = 8;
+/** An assignment cannot yield. */
+const longestCased = mebi;
 
 /** Where a reference leads once namerefs are followed. */
 export function resolve(sh: Shell, start: Reference): Reference {
@@ -85,7 +89,11 @@ function writable(sh: Shell, name: string): Variable {
 function converted(sh: Shell, variable: Variable, value: string, old: string | undefined): string {
   if (variable.has("i")) return String(add(evaluate(sh, old ?? ""), evaluate(sh, value)));
   const text = old === undefined ? value : old + value;
-  return variable.has("l") ? text.toLowerCase() : variable.has("u") ? text.toUpperCase() : text;
+  if (!variable.has("l") && !variable.has("u")) return text;
+  if (text.length <= longestCased) return changeCase(text, variable.has("u"));
+  throw new ExpansionError(`a variable with -l or -u holds at most ${longestCased} characters`, {
+    hint: "Use ${name,,} or ${name^^}.",
+  });
 }
 
 export function setScalar(sh: Shell, name: string, value: string): void {

@@ -1,5 +1,5 @@
 import { entryOverhead } from "../../runtime/limits.js";
-import { toByteString } from "../../text/text.js";
+import { pieceSize, toByteString } from "../../text/text.js";
 
 /** A number in an indexed array, a string in an associative one. */
 export type Key = number | string;
@@ -107,7 +107,7 @@ function inBashOrder(keys: string[]): string[] {
 }
 
 function hash(key: string): number {
-  const units = toByteString(key);
+  const units = toByteString(key.slice(0, pieceSize));
   let state = 2166136261;
   // The shifts extend the sign, as C's `char` does.
   for (let at = 0; at < units.length; at++) state = Math.imul(state, 16777619) ^ ((units.charCodeAt(at) << 24) >> 24);

@@ -1,4 +1,7 @@
+import { mapPieces } from "../../io/pieces.js";
+import type { Maybe } from "../../runtime/maybe.js";
 import type { Task } from "../../runtime/task.js";
+import { changeCase } from "../../text/text.js";
 import { isInRange, midnight } from "../date/calendar.js";
 import { strftime } from "../date/strftime.js";
 import { findZone, momentAt } from "../date/zone.js";
@@ -6,8 +9,8 @@ import { AwkArray } from "./array.js";
 import type { Runtime } from "./runtime.js";
 import { sortInto } from "./sorting.js";
 import { sprintf } from "./sprintf.js";
-import { changeCase, gensub, index, length, match, patsplit, split, substitute, substr } from "./text-functions.js";
-import { fatal, literalValue, NumericText, type Value } from "./values.js";
+import { gensub, index, length, match, patsplit, split, substitute, substr } from "./text-functions.js";
+import { checkParsedSize, fatal, literalValue, NumericText, type Value } from "./values.js";
 import { defaultTimeFormat } from "./variables.js";
 
 export interface Builtin {
@@ -17,8 +20,8 @@ export interface Builtin {
    */
   readonly parameters: string;
   readonly result: "number" | "string";
-  /** Whether `run` gives a task. */
-  readonly waits: boolean;
+  /** Whether `run` gives a task. One that seldom waits gives a promise when it does, which costs less. */
+  readonly waits: boolean | "seldom";
   /** Whether `$0` stands in for a missing last argument. */
   readonly defaultsToRecord?: boolean;
   readonly run: (runtime: Runtime, ...args: never[]) => unknown;
@@ -52,6 +55,12 @@ function bitwise(parameters: string, combine: (left: bigint, right: bigint) => b
   );
 }
 
+function inCase(upper: boolean): Builtin {
+  const run: Run<Maybe<string>> = ({ budget }, text: string) =>
+    mapPieces(text, budget, (piece) => changeCase(piece, upper));
+  return { parameters: "s", result: "string", waits: "seldom", run };
+}
+
 function substitution(all: boolean): Builtin {
   const run: Run<Task<unknown>> = (runtime, regex, replacement, text) =>
     substitute(runtime, all, regex, replacement, text);
@@ -69,8 +78,8 @@ export const builtins: Readonly<Record<string, Builtin>> = {
   gsub: substitution(true),
   gensub: { ...waiting("rsv|s", gensub), result: "string", defaultsToRecord: true },
   sprintf: textual("s|v*", (runtime, format: string, ...args: Value[]) => sprintf(runtime, format, args)),
-  tolower: textual("s", (_, text: string) => changeCase(text, (part) => part.toLowerCase())),
-  toupper: textual("s", (_, text: string) => changeCase(text, (part) => part.toUpperCase())),
+  tolower: inCase(false),
+  toupper: inCase(true),
   strtonum: numeric("v", (runtime, value: Value) =>
     typeof value === "number" ? value : literalValue(runtime.text(value)),
   ),
@@ -146,6 +155,7 @@ function timeZone(runtime: Runtime, utc: number): string | undefined {
 }
 
 function formatTime(runtime: Runtime, format = defaultTimeFormat, seconds = currentSeconds(), utc = 0): string {
+  checkParsedSize("a time format", format);
   return isInRange(seconds) ? runtime.sized(strftime(format, Math.trunc(seconds) * 1000, timeZone(runtime, utc))) : "";
 }
 

@@ -289,8 +289,12 @@ export class ExpressionCompiler {
       throw programError(`${name} cannot take ${given.length} argument${given.length === 1 ? "" : "s"}`);
     }
     const args = builtin.defaultsToRecord && given.length === required ? [...given, wholeRecord] : given;
-    const call = (list: string[]): string =>
-      `(${builtin.waits ? "yield* " : ""}builtin_${name}(runtime, ${list.join(", ")}))`;
+    const call = (list: string[]): string => {
+      const js = `builtin_${name}(runtime, ${list.join(", ")})`;
+      if (builtin.waits !== "seldom") return `(${builtin.waits ? "yield* " : ""}${js})`;
+      const result = this.temporary();
+      return `(typeof (${result} = ${js}) === "object" ? (yield ${result}) : ${result})`;
+    };
     const compiled = (nodes: Expression[]): string[] =>
       nodes.map((arg, position) => this.builtinArgument(name, parameterAt(builtin, position), arg));
     if (name !== "sub" && name !== "gsub") return { js: call(compiled(args)), type: builtin.result };

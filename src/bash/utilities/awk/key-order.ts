@@ -1,6 +1,6 @@
 import type { Budget } from "../../runtime/budget.js";
 import { type Task, wait } from "../../runtime/task.js";
-import { toByteString } from "../../text/text.js";
+import { pieceSize, toByteString } from "../../text/text.js";
 import type { AwkArray, Key } from "./array.js";
 
 const tableSizes = [13, 127, 1021, 8191, 16_381, 32_749, 65_497, 131_101, 262_147, 524_309, 1_048_583, 2_097_169];
@@ -55,7 +55,7 @@ function sortIntoBuckets(order: Uint32Array, hashes: Uint32Array, size: number):
 
 /** The sdbm hash of the text's bytes, which count as signed. */
 function hash(text: string): number {
-  const bytes = toByteString(text);
+  const bytes = toByteString(text.slice(0, pieceSize));
   let code = 0;
   for (let at = 0; at < bytes.length; at++) code = (Math.imul(code, 65_599) + ((bytes.charCodeAt(at) << 24) >> 24)) | 0;
   return code;

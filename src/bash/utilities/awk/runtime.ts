@@ -15,6 +15,7 @@ import { nonFiniteText, sprintf } from "./sprintf.js";
 import { Streams } from "./streams.js";
 import {
   arrayAsScalar,
+  checkParsedSize,
   compareNumbers,
   fatal,
   fromInput,
@@ -271,6 +272,7 @@ export class Runtime implements Tally {
       default:
         return;
     }
+    checkParsedSize(name, this.text(value));
     this.splitter = this.csv ? asCsv : this.recordSplitter(this.text(this.variables[this.splitBy]));
   }
 

@@ -1,8 +1,9 @@
+import { mapPieces } from "../../io/pieces.js";
 import type { Regex } from "../../pattern/regex.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce, entryOverhead } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
-import { preview, sliceChars } from "../../text/text.js";
+import { type Cut, pairBoundary, preview, sliceChars } from "../../text/text.js";
 import { fatal } from "./values.js";
 
 /** Where the fields of a text lie, as far as it has been scanned. */
@@ -181,17 +182,23 @@ function closingQuote(text: string, start: number): number {
 
 export const asCsv: Splitter = {
   scan: undefined,
-  split(text, budget) {
-    let at = 0;
-    return inBatches((fields) => {
-      for (let count = 0; count < batchSize && at <= text.length; count++) {
-        const quoted = text[at] === '"';
-        const found = quoted ? closingQuote(text, at) : text.indexOf(",", at);
-        const end = found < 0 ? text.length : found;
-        fields.push(quoted ? text.slice(at + 1, end).replaceAll('""', '"') : text.slice(at, end));
-        at = end + (quoted ? 2 : 1);
-      }
-      return at <= text.length;
-    }, budget);
+  *split(text, budget) {
+    const fields: string[] = [];
+    for (let at = 0; at <= text.length; ) {
+      const quoted = text[at] === '"';
+      const found = quoted ? closingQuote(text, at) : text.indexOf(",", at);
+      const end = found < 0 ? text.length : found;
+      const field = quoted ? mapPieces(text.slice(at + 1, end), budget, unquote, betweenPairs) : text.slice(at, end);
+      fields.push(typeof field === "string" ? field : yield* wait(field));
+      at = end + (quoted ? 2 : 1);
+      if (fields.length % batchSize > 0) continue;
+      checkFieldCount(fields.length, budget);
+      yield* wait(budget.tick());
+    }
+    return fields;
   },
 };
+
+const betweenPairs: Cut = (text, index) => pairBoundary(text, index, '"');
+
+const unquote = (text: string): string => text.replaceAll('""', '"');

@@ -4,14 +4,13 @@ import { charLength, sliceChars } from "../../text/text.js";
 import { AwkArray } from "./array.js";
 import { compileAwkRegex, type Runtime } from "./runtime.js";
 import { asCsv, atMatches, ofMatches, type Scan, Spans, type Splitter } from "./splitters.js";
-import { fatal, fromInput, toNumber, type Value } from "./values.js";
+import { checkParsedSize, fatal, fromInput, toNumber, type Value } from "./values.js";
 
 /** Literal text, and the numbers of the groups to put in. */
 type Template = (string | number)[];
 
 const shortText = 256;
 const spans = new Spans();
-const sameLengthInAnyCase = /[^ßİŉǰΐΰև\u1e96-\u1e9a\u1f50-\u1fff\ufb00-\ufb17]+/g;
 
 export function length(runtime: Runtime, value: Value): number {
   if (value instanceof AwkArray) return value.size;
@@ -29,12 +28,6 @@ export function substr(runtime: Runtime, text: string, start: number, count = Nu
 export function index(runtime: Runtime, text: string, part: string): number {
   const at = runtime.ignoreCase ? text.toLowerCase().indexOf(part.toLowerCase()) : text.indexOf(part);
   return at < 0 ? 0 : runtime.charsBefore(text, at) + 1;
-}
-
-/** C maps one character to one, so `ß` stays as it is. */
-export function changeCase(text: string, change: (text: string) => string): string {
-  const changed = change(text);
-  return changed.length === text.length ? changed : text.replace(sameLengthInAnyCase, change);
 }
 
 export function* match(runtime: Runtime, text: string, source: string, groups?: AwkArray): Task<number> {
@@ -151,6 +144,7 @@ function* findMatches({ budget }: Runtime, regex: Regex, text: string, all: bool
 
 function parseTemplate(source: string, specials: RegExp, meaning: (special: string) => string | number): Template {
   if (!source.includes("&") && !source.includes("\\")) return [source];
+  checkParsedSize("a replacement with & or \\", source);
   return source.split(specials).map((piece, position) => (position % 2 === 0 ? piece : meaning(piece)));
 }
 

@@ -1,4 +1,5 @@
 import { ShellError } from "../../runtime/errors.js";
+import { mebi } from "../../runtime/limits.js";
 import { powersOfTen } from "../shared/format/digits.js";
 import type { AwkArray } from "./array.js";
 
@@ -22,6 +23,13 @@ const exactDigits = 15;
 /** Ends the program while it runs. */
 export function fatal(message: string, hint?: string): ShellError {
   return new ShellError(`fatal: ${message}`, { exitCode: 2, hint });
+}
+
+/** Text that is parsed, and not only copied, takes one step that cannot yield. */
+const longestParsed = mebi;
+
+export function checkParsedSize(what: string, text: string): void {
+  if (text.length > longestParsed) throw fatal(`${what} has at most ${longestParsed} characters`);
 }
 
 export function arrayAsScalar(): ShellError {

@@ -18,13 +18,18 @@ export const utc: Zone = () => ({ offset: 0, name: "UTC" });
 /** `Intl` also takes these, but reads `BST` as Bangladesh and `AST` as Alaska. */
 const ambiguousName = /^(?!CET|EET|MET|WET|EST|MST|HST|UCT|UTC|PRC|ROC|ROK)[a-z]{3}$|^[+-]/i;
 
+const longestName = 1000;
+
 /** Keyed by lower-case name, so it holds at most the few hundred zones that exist. */
 const namedZones = new Map<string, Zone>();
 
 /** The zone that a value of TZ stands for. Where GNU falls back to UTC in silence, this throws. */
 export function findZone(timeZone: string | undefined): Zone {
   if (!timeZone || timeZone === "UTC") return utc;
-  const name = timeZone.replace(/^:/, "").replace(/^(Etc\/)?GMT$/, "GMT0");
+  const name = timeZone
+    .slice(0, longestName)
+    .replace(/^:/, "")
+    .replace(/^(Etc\/)?GMT$/, "GMT0");
   const zone = parsePosixZone(name) ?? namedZone(name);
   if (zone) return zone;
   throw new ShellError(`unknown time zone ${preview(timeZone)}`, {

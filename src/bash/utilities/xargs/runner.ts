@@ -1,6 +1,6 @@
 import type { Context } from "../../command/context.js";
+import { commandLine } from "../../io/long-quoting.js";
 import { type Input, textInput } from "../../io/streams.js";
-import { quoteIfNeeded } from "../../text/quote.js";
 
 interface RunnerSettings {
   slots: number;
@@ -28,7 +28,7 @@ export class Runner {
   /** Starts a command, then waits until there is room for another. */
   async start(argv: string[]): Promise<void> {
     if (this.isHalted) return;
-    if (this.settings.verbose) await this.io.printError(`${argv.map(quoteIfNeeded).join(" ")}\n`);
+    if (this.settings.verbose) await this.io.printError(`${await commandLine(argv, this.io.budget)}\n`);
     void this.run(argv);
     await this.waitForFewerThan(this.settings.slots);
     await this.io.budget.tick();
@@ -50,13 +50,19 @@ export class Runner {
 
   private async run(argv: string[]): Promise<void> {
     this.running++;
+    // As for a job, so that commands side by side are not taken for one pipeline when they wait for threads.
+    const budget = this.settings.slots > 1 ? this.io.budget.child() : undefined;
     try {
-      const status = await this.io.process.spawn(argv, { stdin: this.settings.stdin ?? textInput("") });
+      const status = await this.io.process.spawn(argv, {
+        stdin: this.settings.stdin ?? textInput(""),
+        ...(budget && { budget }),
+      });
       if (status !== 0) await this.fail(argv[0] as string, status);
     } catch (error) {
       this.failure ??= { error };
       this.isHalted = true;
     }
+    budget?.close();
     this.running--;
     this.wake?.();
   }

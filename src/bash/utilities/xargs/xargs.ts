@@ -13,7 +13,6 @@ const maxSlots = 256;
 
 export const xargs: Command = defineCommand({
   name: "xargs",
-  longArguments: true,
   summary: "Run a command with arguments read from the input",
   operands: "[COMMAND [ARG]...]",
   options: {

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf } from "../../../bash/runtime/errors.js";
+import { limitProcessMemory } from "../../../bash/runtime/memory-gauge.js";
 import { atMost } from "../../../bash/runtime/waiting.js";
 import { idOf } from "../../../bash/text/ids.js";
 import { type GatewaySettings, gatewaySchema } from "../../config/gateway-schema.js";
@@ -53,6 +54,11 @@ export async function startGateway(config: Config, { port, host, log = logToStde
     throw error;
   });
   const url = `http://${hostnameOf(settings.host)}:${(server.address() as AddressInfo).port}/mcp`;
+  const liftLimit = limitProcessMemory({
+    maxMb: settings.maxMemoryMb,
+    setting: "gateway.maxMemoryMb",
+    wholeProcess: true,
+  });
   const hub = hubOf(engine, store, settings, url);
   // The adapter's own Request and Response would otherwise replace those that upstream clients use.
   server.on("request", getRequestListener(routesOf(hub, authenticator, log).fetch, { overrideGlobalObjects: false }));
@@ -72,6 +78,7 @@ export async function startGateway(config: Config, { port, host, log = logToStde
       stopped.abort();
       await hub.registry.close();
       await engine.close();
+      liftLimit();
       log("info", "stopped");
     },
   };

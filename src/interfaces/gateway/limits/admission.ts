@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { heldByRuns } from "../../../bash/runtime/memory.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
 import { tryLater } from "./refusal.js";
 
@@ -67,8 +68,10 @@ export class Admission {
     throw tryLater(429, `too many requests (gateway.maxRequestsPerMinute is ${max})`, seconds);
   }
 
+  /** Leaves out what running calls hold: they wait or are stopped, and nobody else is turned away for them. */
   get isShortOfMemory(): boolean {
-    return process.memoryUsage.rss() > this.settings.maxMemoryMb * 2 ** 20;
+    const { inHeap, outside } = heldByRuns();
+    return process.memoryUsage.rss() - inHeap - outside > this.settings.maxMemoryMb * 2 ** 20;
   }
 
   checkMemory(): void {

@@ -1,6 +1,5 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import type { Budget } from "../../../bash/runtime/budget.js";
+import { collectGarbage } from "../../../bash/runtime/memory-gauge.js";
 import type { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import { KeyedMutex } from "../../storage/keyed-mutex.js";
@@ -107,6 +106,7 @@ export class MemoryRegistry implements Registry {
       this.remove(held);
       total -= held.size;
     }
+    // A process that only refuses calls would never get to it, and so would stay over its limit.
     setImmediate(collectGarbage);
   }
 
@@ -116,10 +116,4 @@ export class MemoryRegistry implements Registry {
     owned?.delete(held);
     if (owned?.size === 0) this.byOwner.delete(held.owner);
   }
-}
-
-/** A process that only refuses calls would never get to it, and so would stay over its limit. */
-function collectGarbage(): void {
-  setFlagsFromString("--expose-gc");
-  runInNewContext("gc")();
 }
