@@ -8,14 +8,18 @@ import { test } from "node:test";
 import { until } from "../../e2e/harness.js";
 import { roundRobin } from "../../gateway/clients.js";
 import { atEnd, client, gated, serve } from "../../gateway/harness.js";
-import { needsPostgres, newDatabase, newFolder, sql } from "../stores.js";
+import { needsPostgres, newFolder, sql } from "../stores.js";
 
 const skip = needsPostgres.skip || (spawnSync("pgbouncer", ["--version"]).status !== 0 && "pgbouncer is not on PATH");
 
-/** PgBouncer with its default settings, which include session mode. */
-async function pooled(database: string) {
-  const url = new URL(database);
-  const [{ schema }] = await sql(database, "select current_schema() as schema");
+/** An empty database behind PgBouncer with its default settings, which include session mode. */
+async function pooled() {
+  const { MCPSH_TEST_POSTGRES: admin } = process.env;
+  // A schema would not do: PgBouncer resets the search path between clients.
+  const database = `test_${crypto.randomUUID().slice(0, 8)}`;
+  await sql(admin, `create database ${database}`);
+  atEnd(() => sql(admin, `drop database ${database} with (force)`));
+  const url = Object.assign(new URL(admin), { pathname: database });
   const free = createServer().listen(0, "127.0.0.1");
   await once(free, "listening");
   const { port } = free.address();
@@ -24,7 +28,7 @@ async function pooled(database: string) {
   const server = `host=${url.hostname} port=${url.port} user=${url.username} password=${url.password}`;
   writeFileSync(
     settings,
-    `[databases]\n${url.pathname.slice(1)} = ${server} connect_query='set search_path = ${schema}'
+    `[databases]\n${database} = ${server}
 [pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = any\n`,
   );
   // It refuses to run as root.
@@ -37,9 +41,8 @@ async function pooled(database: string) {
 }
 
 test("two replicas share sessions, files and cancellations through PgBouncer", { skip }, async () => {
-  const database = await newDatabase();
   const { tool, calls } = gated();
-  const config = { store: await pooled(database), bashOptions: { allowDataPersistence: true }, tools: [tool] };
+  const config = { store: await pooled(), bashOptions: { allowDataPersistence: true }, tools: [tool] };
   const replicas = await Promise.all([serve(config), serve(config)]);
   const url = await roundRobin(replicas.map(({ url }) => url));
   const sessions = await Promise.all(Array.from({ length: 30 }, () => client("legacy", url)));
