@@ -8,7 +8,7 @@ interface Lane<T> {
 export class FairQueue<T> {
   size = 0;
   private readonly lanes = new Map<unknown, Lane<T>>();
-  /** What a caller who had been waiting all along would have had. */
+  /** About what the callers who have been waiting have had. */
   private clock = 0;
   private readonly headStart: number;
 
@@ -43,13 +43,16 @@ export class FairQueue<T> {
       best = lane;
       bestIndex = index;
     }
-    if (best) this.size--;
-    return best?.items.splice(bestIndex, 1)[0];
+    if (!best) return undefined;
+    this.size--;
+    this.clock = Math.max(this.clock, best.served);
+    return best.items.splice(bestIndex, 1)[0];
   }
 
   charge(caller: unknown, cost: number): void {
     this.laneOf(caller).served += cost;
-    this.clock += cost / this.lanes.size;
+    // It also creeps on, or a stream of newcomers could keep the others waiting for ever.
+    this.clock += cost / (2 * this.lanes.size);
     this.forgetIfIdle();
   }
 

@@ -94,8 +94,9 @@ function isBlocked({ blockedAt }: Slot, forMs = blockedMs): boolean {
 
 function isWithinShare({ budget }: Slot): boolean {
   const ofCaller = slotsWhere((other) => other.budget.caller === budget.caller).length;
+  const shared = slotsWhere((other) => other.budget.root !== favoured).length;
   // The last quarter is for callers who have none.
-  return ofCaller === 0 ? taken.size < maxShared : ofCaller < maxPerCaller && taken.size < maxShared * 0.75;
+  return ofCaller === 0 ? shared < maxShared : ofCaller < maxPerCaller && shared < maxShared * 0.75;
 }
 
 function isReady({ slot }: Request): boolean {

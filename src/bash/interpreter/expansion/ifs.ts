@@ -10,10 +10,12 @@ export class Separators {
   /** What joins the elements of `"$*"`. */
   readonly first: string;
   private readonly finder: RegExp;
+  private readonly spaces = new Uint8Array(33);
 
   constructor(ifs: string) {
     this.ifs = ifs;
     [this.first = ""] = ifs;
+    for (const char of " \t\n\v\f\r") this.spaces[char.charCodeAt(0)] = Number(ifs.includes(char));
     this.finder = new RegExp(`[${ifs.replace(/[\\\]^-]/g, "\\$&")}]`, "gu");
   }
 
@@ -31,7 +33,7 @@ export class Separators {
   /** Whether the character is a separator that merges with its neighbours. */
   isSpace(text: string, at: number): boolean {
     const code = text.charCodeAt(at);
-    return (code === 32 || (code >= 9 && code <= 13)) && this.ifs.includes(text.charAt(at));
+    return code <= 32 && this.spaces[code] === 1;
   }
 }
 

@@ -76,6 +76,7 @@ export class Runtime implements Tally {
   private held = 0;
   private largest = workPerPause / longestStride;
   private lastPlainText = "";
+  private lastCounted = { text: "", length: 0 };
 
   constructor(compiled: CompiledProgram, io: Context, csv: boolean) {
     this.io = io;
@@ -171,7 +172,10 @@ export class Runtime implements Tally {
 
   /** The number of characters before a string index. */
   charsBefore(text: string, index: number): number {
-    return this.isPlain(text) ? index : charLength(text.slice(0, index));
+    if (this.isPlain(text)) return index;
+    if (index < text.length) return charLength(text.slice(0, index));
+    if (text !== this.lastCounted.text) this.lastCounted = { text, length: charLength(text) };
+    return this.lastCounted.length;
   }
 
   regex(source: string): Regex {

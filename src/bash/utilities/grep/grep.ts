@@ -1,6 +1,6 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
-import { defineCommand } from "../../command/define.js";
+import { defineCommand, refuseLongArguments } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import type { Input } from "../../io/streams.js";
@@ -26,7 +26,9 @@ export function defineGrep(name: string, dialect: Dialect, summary: string, deco
     notes: "Exit code: 0 if a line was selected, 1 if none, 2 on an error.",
     usageExitCode: 2,
     async run(invocation) {
-      const { io } = invocation;
+      const { io, sequence } = invocation;
+      // Only a list of patterns may be long.
+      refuseLongArguments(sequence.flatMap(([key, value]) => (key === "regexp" ? [] : String(value))));
       const settings = settingsOf(invocation);
       const patterns = await readPatterns(invocation).catch((error: unknown) => {
         throw error instanceof FileError ? new UsageError(error.message) : error;

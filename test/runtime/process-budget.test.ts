@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import v8 from "node:v8";
+import { Budget } from "../../src/bash/runtime/budget.js";
+import { Stop } from "../../src/bash/runtime/errors.js";
+import { FairQueue } from "../../src/bash/runtime/fair-queue.js";
+import { mebi } from "../../src/bash/runtime/limits.js";
+import { limitProcessMemory } from "../../src/bash/runtime/memory-gauge.js";
+import { giveBack, takeSlot } from "../../src/bash/runtime/thread-slots.js";
+import { createShell } from "../../src/index.js";
+
+/** A run that ends with the test. */
+function runOf(t, caller: unknown, mb = 0) {
+  const budget = new Budget(30_000).onBehalfOf(caller);
+  t.after(() => {
+    budget.stop(new Stop("cancelled"));
+    budget.close();
+  });
+  budget.occupy(0, mb * mebi);
+  return budget;
+}
+
+const limitTo = (t, maxMb: number) =>
+  t.after(limitProcessMemory({ maxMb, setting: "maxMemoryMb", wholeProcess: false }));
+const stopOf = (budget: Budget) => new Promise<Stop>((resolve) => budget.onStop(resolve));
+
+test("callers take turns, however many items one has queued", () => {
+  const queue = new FairQueue<string>();
+  for (const item of ["a1", "a2", "a3", "a4", "b1", "b2", "c1"]) queue.add(item[0], item);
+  const order = [];
+  for (let item = queue.take(); item; item = queue.take()) {
+    queue.charge(item[0], 1);
+    order.push(item);
+  }
+  assert.equal(order.join(" "), "a1 b1 c1 a2 b2 a3 a4");
+});
+
+test("a short run goes ahead of 50 busy ones", async (t) => {
+  let turns = 0;
+  const busy = Array.from({ length: 50 }, (_, n) => runOf(t, n));
+  for (const budget of busy)
+    void (async () => {
+      for (; ; turns++) await budget.nextTurn();
+    })().catch(() => {});
+  while (turns < 500) await setImmediate();
+  const before = turns;
+  const light = runOf(t, "light");
+  for (let step = 0; step < 3; step++) await light.nextTurn();
+  assert.ok(turns - before < 25, `it waited for ${turns - before} turns`);
+});
+
+test("when memory is full, the largest run of the largest caller is stopped, and no other", async (t) => {
+  limitTo(t, 100);
+  const [small, lone, first, second] = [runOf(t, "a"), runOf(t, "b", 40), runOf(t, "c", 30), runOf(t, "c", 25)];
+  const { message, exitCode } = first.stopped ?? (await stopOf(first));
+  assert.match(message, /short of memory \(maxMemoryMb is 100\).*the largest, at about 30 MB/);
+  assert.equal(exitCode, 125);
+  first.close();
+  await small.tick();
+  await lone.tick();
+  assert.deepEqual([small.stopped, lone.stopped, second.stopped], [undefined, undefined, undefined]);
+});
+
+test("when memory is short, large runs go one at a time and small ones do not wait", async (t) => {
+  limitTo(t, 100);
+  const [first, second, small] = [runOf(t, "a", 35), runOf(t, "b", 35), runOf(t, "c")];
+  await small.sleep(50);
+  const order = [];
+  const pass = (name: string, budget: Budget) => Promise.resolve(budget.tick()).then(() => order.push(name));
+  await Promise.all([pass("first", first), pass("second", second), pass("small", small)]);
+  assert.deepEqual(order, ["small", "first", "second"]);
+});
+
+test("an app's own full heap stops no small script, and is named when it stops a large one", async (t) => {
+  t.mock.method(v8, "getHeapStatistics", () => ({
+    used_heap_size: 4000 * mebi,
+    heap_size_limit: 4096 * mebi,
+    external_memory: 0,
+  }));
+  const shell = await createShell();
+  assert.equal((await shell.run("for ((i = 0; i < 200000; i++)); do :; done; echo ok")).text, "ok\n");
+  const { text } = await shell.run("x=$(yes | head -c 30000000); echo ok");
+  assert.match(text, /^mcpsh: Node's heap is nearly full \(4000 MB of 4096 MB; running calls hold about \d\d? MB/);
+});
+
+/** Asks for a slot, and then sits on it as a thread does whose pipe is full. */
+function blocked(budget: Budget, taken: unknown[]) {
+  return takeSlot("test", budget).then((slot) => {
+    slot.blockedAt = Number.NEGATIVE_INFINITY;
+    budget.onStop(() => giveBack(slot));
+    taken.push(slot);
+  });
+}
+
+test("one caller's 600 blocked jobs take a bounded number of threads, and leave room for another caller", async (t) => {
+  const [greedy, other, taken] = [runOf(t, "a"), runOf(t, "b"), []];
+  for (let job = 0; job < 600; job++) blocked(greedy.child(), taken).catch(() => {});
+  while (taken.length < 32) await other.sleep(10);
+  await other.sleep(60);
+  assert.equal(taken.length, 32);
+  await blocked(other, taken);
+});
+
+test("runs that each hold some threads and need more do not wait for each other", async (t) => {
+  const pipelines = Array.from({ length: 12 }, async (_, caller) => {
+    const budget = runOf(t, caller);
+    await Promise.all(Array.from({ length: 6 }, () => blocked(budget, [])));
+    budget.stop(new Stop("cancelled"));
+    return caller;
+  });
+  assert.equal((await Promise.all(pipelines)).length, 12);
+});
+
+test("a pipeline that needs too many threads is refused, and does not hang", async (t) => {
+  const budget = runOf(t, "a");
+  const stages = Array.from({ length: 33 }, () => blocked(budget, []));
+  await assert.rejects(Promise.all(stages), /over 32 commands of one pipeline/);
+});
+
+test("a timeout says what the run was waiting for", async (t) => {
+  const budget = new Budget(600);
+  t.after(() => budget.close());
+  await assert.rejects(budget.queued("memory", new Promise(() => {})), /timeout/);
+  assert.match(budget.delayNote, /^It waited \d+\.\d s for memory, which other work was using/);
+});
