@@ -26,6 +26,8 @@ export const layout = {
 } as const;
 
 export const functions = {
+  /** `jv_free` */
+  release: 31,
   /** `jv_mem_alloc` */
   allocate: 36,
   /** `jv_object` */

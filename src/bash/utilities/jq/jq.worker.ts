@@ -9,13 +9,12 @@ import type { Message, Question, Task } from "./remote.js";
 const flushMs = 10;
 /** Past this many writes, only one in so many looks at the clock. */
 const writesPerLook = 64;
-/** WebAssembly memory never shrinks, so a thread with more than this is not kept. */
-const maxIdleMemory = 160 * 1024 * 1024;
 const abortedCode = 134;
 
 let idle: Machine | undefined;
 
-serveTasks<Task, number, Message>(({ module, job, times, answer, chunk }, send) => {
+serveTasks<Task, number, Message>(({ module, job, times, answer, chunk, maxIdleMemory }, send) => {
+  const leftOver = idle?.heapSize ?? 0;
   const machine = idle ?? new Machine(module);
   idle = undefined;
   let lastFlush = now();
@@ -31,7 +30,7 @@ serveTasks<Task, number, Message>(({ module, job, times, answer, chunk }, send) 
     open: (descriptor, path) => ask(["open", descriptor, path]),
     read: (descriptor, index) => chunk.slice(0, ask(["read", descriptor, index])),
     now: (index) => times[index] ?? Date.now(),
-    reserve: (size) => ask(["reserve", size]),
+    reserve: (size) => ask(["reserve", size, leftOver]),
     pause() {},
     wrote(full) {
       const looks = ++writes < writesPerLook || writes % writesPerLook === 0;
@@ -39,8 +38,9 @@ serveTasks<Task, number, Message>(({ module, job, times, answer, chunk }, send) 
     },
   };
   try {
+    if (leftOver > 0) host.reserve(0);
     const code = machine.run(job, host);
-    if (machine.memorySize <= maxIdleMemory) idle = machine;
+    if (machine.heapSize <= maxIdleMemory) idle = machine;
     ask();
     return code;
   } catch (error) {

@@ -51,8 +51,8 @@ export class Machine {
     this.compiler = new Compiler(this.heap, this.exports);
   }
 
-  get memorySize(): number {
-    return this.heap.bytes.length;
+  get heapSize(): number {
+    return this.heap.bytes.length - stackEnd;
   }
 
   /** Gives the exit code, and leaves the last of the output in the sinks. */
@@ -83,7 +83,7 @@ export class Machine {
     }
     const size = Math.min(needed + Math.max(needed >>> 3, firstHeapSize), maxMemory);
     this.call.host.reserve(size - stackEnd);
-    if (size > this.memorySize) this.heap.growTo(size);
+    if (size > this.heap.bytes.length) this.heap.growTo(size);
     this.heap.setInt(layout.reserved, size);
     return true;
   }

@@ -18,6 +18,7 @@ export async function compileJq({ metered }: { metered: boolean }): Promise<WebA
   addHooks(module);
   startObjectsSmall(module);
   skipAscii(module);
+  releaseQuickly(module);
   if (metered) addMeter(module);
   return WebAssembly.compile(module.toBytes());
 }
@@ -80,4 +81,19 @@ function skipAscii(module: ModuleEditor): void {
     ),
     [op.get(at), op.get(end), op.call(original)],
   ]);
+}
+
+/** `jv_free` prepares to walk a tree at every call, though most calls have nothing to free. They were a tenth of any filter's time. */
+function releaseQuickly(module: ModuleEditor): void {
+  const original = module.copy(functions.release);
+  const [value, count] = [0, 1];
+  const references = [op.get(count), op.load(0)];
+  const code = [
+    // The kind of a value that has a reference count is negative.
+    [op.get(value), op.loadSignedByte, op.const(0), op.atLeast, op.if(op.return)],
+    [op.get(value), op.load(8), op.set(count), references, op.const(2), op.atLeast],
+    op.if(op.get(count), references, op.const(-1), op.add, op.store(0), op.return),
+    [op.get(value), op.call(original)],
+  ];
+  module.define(functions.release, code, 1);
 }

@@ -1,4 +1,5 @@
 import type { Context } from "../../command/context.js";
+import { maxBytes } from "../../runtime/memory-gauge.js";
 import { offload } from "../../runtime/workers.js";
 import { chunkBytes, type Job } from "./host.js";
 import { compileJq } from "./patches.js";
@@ -8,6 +9,8 @@ export interface Task {
   module: WebAssembly.Module;
   job: Job;
   times: readonly number[];
+  /** WebAssembly memory never shrinks, so a thread with more than this is not kept for the next command. */
+  maxIdleMemory: number;
   /** The answer to a question, in shared memory: a number, and for `read` that many bytes. */
   answer: Int32Array;
   chunk: Uint8Array;
@@ -17,7 +20,7 @@ export type Question =
   | [kind: "stat", path: string]
   | [kind: "open", descriptor: number, path: string]
   | [kind: "read", descriptor: number, index: number]
-  | [kind: "reserve", size: number];
+  | [kind: "reserve", size: number, leftByEarlierRuns: number];
 
 /** The output so far goes with each question, so nothing is held back while jq waits. */
 export interface Message {
@@ -40,18 +43,20 @@ export async function runOnWorker(job: Job, inputs: ReplayableIo, io: Context): 
     module,
     job,
     times: inputs.times,
+    maxIdleMemory: maxBytes() / 4,
     answer: new Int32Array(shared, 0, 1),
     chunk: new Uint8Array(shared, 4),
   };
   let bytesRead = 0;
   let held = 0;
-  let spared = 0;
-  // The process counts all of jq's heap. So that 50 MB of any records fit, `memorySize` is spared half of what input explains.
-  const reserve = (size: number): void => {
-    const half = Math.min(size, bytesRead * maxExpansion) >>> 1;
-    const [moreSpared, moreHeld] = [half - spared, size - half - held];
-    [spared, held] = [half, size - half];
-    io.budget.occupy(0, moreSpared);
+  let occupied = 0;
+  const reserve = (size: number, leftOver: number): void => {
+    // So that 50 MB of any records fit, `memorySize` is spared half of what the input explains. The process counts it all.
+    const toHold = size - (Math.min(size, bytesRead * maxExpansion) >>> 1);
+    const toOccupy = Math.max(size, leftOver) - toHold;
+    const [moreHeld, moreOccupied] = [toHold - held, toOccupy - occupied];
+    [held, occupied] = [toHold, toOccupy];
+    io.budget.occupy(0, moreOccupied);
     io.holdBytes(moreHeld);
   };
   const read = async (descriptor: number, index: number): Promise<number> => {
@@ -69,11 +74,11 @@ export async function runOnWorker(job: Job, inputs: ReplayableIo, io: Context): 
     if (question?.[0] === "stat") task.answer[0] = inputs.stat(question[1]);
     else if (question?.[0] === "open") task.answer[0] = inputs.open(question[1], question[2]);
     else if (question?.[0] === "read") task.answer[0] = await read(question[1], question[2]);
-    else if (question) reserve(question[1]);
+    else if (question) reserve(question[1], question[2]);
   };
   try {
     return await offload<number, Message>("bash/utilities/jq/jq", task, io.budget, serve);
   } finally {
-    reserve(0);
+    reserve(0, 0);
   }
 }
