@@ -239,3 +239,20 @@ test("JSON that only fits as a string is sent as one, with a warning", async () 
   const { calls, stderr } = await runWith(object({ to: { anyOf: [page, string] } }), `t --to '{"a":1}'`);
   assert.deepEqual([calls, stderr], [[{ to: '{"a":1}' }], "t: --to does not fit as JSON, so it is sent as a string\n"]);
 });
+
+test("a required property with a default may be left out, at any depth", async () => {
+  const scale = { enum: ["css", "device"], default: "css" };
+  const layers = array(object({ scale, name: string }, ["scale"]));
+  const unfit = { type: "string", default: null };
+  const schema = object({ scale, layers, url: unfit, full: { ...boolean, default: false } }, ["scale", "url"]);
+  const { calls, stdout, stderr } = await runWith(
+    schema,
+    `t u; t u --scale device --layers '[{"name":"a"}]'; t; t --help | head -1`,
+  );
+  assert.deepEqual(calls, [
+    { url: "u", scale: "css" },
+    { url: "u", scale: "device", layers: [{ name: "a", scale: "css" }] },
+  ]);
+  assert.match(stderr, /^t: missing --url \(string\)\nThe tool/);
+  assert.match(stdout, /Usage: t --url STR( +#.*)?\n$/);
+});

@@ -33,7 +33,7 @@ Edit a file.
 --dryRun boolean, default false: Only preview
 --undo object[] like edits, >=1 items
 Example: t --path x --edits '[{"line":3}]'
-Result (--raw .structuredContent): {changed,lines:[{text}]}
+Prints JSON: {changed,lines:[{text}]}
 `;
   for (const script of ["t --help", "t --bad -h", "help t"]) {
     const { stdout, calls } = await runWith(schema, script, definition);

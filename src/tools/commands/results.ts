@@ -6,45 +6,65 @@ import { firstSentence, oneLine } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { endedLine, fromBytes } from "../../bash/text/text.js";
 import { attach, type CallContext } from "../policy/call-context.js";
-import { structuredJson } from "../protocol/exact-numbers.js";
-import type { Attachment, ContentBlock, ToolResult } from "../protocol/source.js";
+import { imageTypeOf } from "../protocol/media-type.js";
+import type { Attachment, ContentBlock, JsonSchema, ToolResult } from "../protocol/source.js";
+import { type Output, structuredOutput } from "./structured.js";
 
 const attachmentFolder = `${home}/.out`;
+const longestRemark = 900;
 const bytesPerStep = 1024 * 1024;
 
 /** Prints a result and gives the exit code. */
-export function printResult(result: ToolResult, context: CallContext, io: Context): Maybe<number> {
-  let text = "";
+export function printResult(
+  result: ToolResult,
+  context: CallContext,
+  io: Context,
+  outputSchema?: JsonSchema,
+): Maybe<number> {
+  const texts: string[] = [];
   const files: Attachment[] = [];
   const mentions: string[] = [];
   const take = (block: ContentBlock): Maybe<void> => {
     const part = block.type === "resource" && isObject(block.resource) ? block.resource : block;
     const data = part.blob ?? part.data;
-    if (typeof part.text === "string" && (block.type === "text" || part !== block)) text += endedLine(part.text);
+    if (typeof part.text === "string" && (block.type === "text" || part !== block)) texts.push(part.text);
     else if (typeof data === "string" && ["image", "audio", "resource"].includes(block.type)) {
       return save(block.type as Attachment["type"], oneLine(part.mimeType), data, io).then((file) => {
         attach(context, file);
         files.push(file);
       });
     } else mentions.push(block.type === "resource_link" ? linkLine(block) : JSON.stringify(block));
+    return io.budget.spend(10);
   };
-  return after(each(result.content, take), () => {
-    if (text === "" && result.structuredContent !== undefined) text = `${structuredJson(result)}\n`;
+  const print = (output: Output | undefined): Maybe<number> => {
+    const text = (output ? endedLine(output.data) : texts.map(endedLine).join("")).toWellFormed();
+    const remarks = output ? remarkLines(output.remarks, io) : "";
     const aside = (describe: (file: Attachment) => string): string =>
       endedLine([...files.map(describe), ...mentions].join("\n"));
     const notes = aside(
       ({ type, path, data }) => `${type} saved as ${path} (${Buffer.byteLength(data, "base64")} bytes)`,
     );
     if (result.isError) {
-      return after(
-        io.printError(`${io.name}: ${text.toWellFormed() || "the tool failed without a message\n"}${notes}`),
-        () => 1,
-      );
+      const message = remarks + text || "the tool failed without a message\n";
+      return after(io.printError(`${io.name}: ${message}${notes}`), () => 1);
     }
-    // Beside text, the other blocks are told on stderr, so that the text can still be piped.
-    const printed = io.print(text === "" ? aside(({ path }) => path) : text.toWellFormed());
-    return after(text && notes ? after(printed, () => io.printError(notes)) : printed, () => 0);
-  });
+    // Beside text, all else is told on stderr, so that the text can still be piped.
+    const printed = io.print(text === "" ? aside(({ path }) => path) : text);
+    const told = remarks + (text && notes);
+    return after(told ? after(printed, () => io.printError(told)) : printed, () => 0);
+  };
+  return after(each(result.content, take), () =>
+    after(structuredOutput(result, texts, outputSchema, io.budget), print),
+  );
+}
+
+/** A long text beside the data is mostly the same data in prose, so it goes to a file and only its ends are shown. */
+function remarkLines(remarks: readonly string[], io: Context): string {
+  const text = remarks.map(endedLine).join("").toWellFormed();
+  if (text.length <= longestRemark) return text;
+  const path = saveAs("text", "txt", text, io);
+  const [head, tail] = [text.slice(0, longestRemark / 3), text.slice(-longestRemark / 3)];
+  return `${head}\n[all ${text.length} characters of this text: ${path}]\n${tail}`.toWellFormed();
 }
 
 /** A resource or a link to one, starting with its address. */
@@ -53,18 +73,23 @@ export function linkLine({ uri, uriTemplate, name, title, description }: Record<
   return [quoteIfNeeded(oneLine(uri ?? uriTemplate)), about].filter(Boolean).join("  ");
 }
 
-async function save(type: Attachment["type"], mimeType: string, data: string, io: Context): Promise<Attachment> {
+async function save(type: Attachment["type"], label: string, data: string, io: Context): Promise<Attachment> {
   const bytes = Buffer.from(data, "base64");
   let content = "";
   for (let at = 0; at < bytes.length; at += bytesPerStep) {
     content += fromBytes(bytes.subarray(at, at + bytesPerStep));
     await io.budget.tick();
   }
+  const mimeType = type === "image" || label.startsWith("image/") ? await imageTypeOf(data, label) : label;
   const extension = /\/(?:x-)?([a-z\d]{1,5})(?:$|[+;])/.exec(mimeType)?.[1]?.replace("plain", "txt") ?? "bin";
+  return { type, path: saveAs(type, extension, content, io), mimeType: mimeType || "application/octet-stream", data };
+}
+
+function saveAs(name: string, extension: string, content: string, io: Context): string {
   const { entries } = io.fs.makeDirectories(attachmentFolder);
   let number = entries.size + 1;
-  while (entries.has(`${type}-${number}.${extension}`)) number++;
-  const path = `${attachmentFolder}/${type}-${number}.${extension}`;
+  while (entries.has(`${name}-${number}.${extension}`)) number++;
+  const path = `${attachmentFolder}/${name}-${number}.${extension}`;
   io.fs.writeFile(path, content);
-  return { type, path, mimeType: mimeType || "application/octet-stream", data };
+  return path;
 }

@@ -49,7 +49,7 @@ export class ToolCommand implements Command {
     const turn = io.process.letOthersRun();
     if (turn) await turn;
     const result = await this.send(args, io.budget);
-    if (!line.raw) return printResult(result, context, io);
+    if (!line.raw) return printResult(result, context, io, tool.definition.outputSchema);
     await io.print(`${resultJson(result)}\n`);
     return result.isError ? 1 : 0;
   }

@@ -57,7 +57,7 @@ export function promptsCommand(context: CallContext): Command {
 
 /** Each prompt as a tool, so that it gets the same flags, checks and help. */
 async function promptsOf(source: Source, context: CallContext, io: Context): Promise<CatalogTool[]> {
-  const prompts = await listAll(context, source, "prompts/list", "prompts", io);
+  const prompts = await listAll(context, source, "prompts", io);
   return prompts.map((prompt) => {
     const parameters = listOf(prompt.arguments).filter(isObject);
     const inputSchema = {

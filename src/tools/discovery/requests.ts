@@ -6,7 +6,8 @@ import { clip, oneLine } from "../../bash/text/prose.js";
 import { extraTool } from "../catalog/rules.js";
 import type { CallContext } from "../policy/call-context.js";
 import { callTool } from "../policy/gate.js";
-import type { Source } from "../protocol/source.js";
+import { lists, readPages } from "../protocol/pages.js";
+import { type ListKind, type Source, SourceError } from "../protocol/source.js";
 import { sourceWord } from "./sources.js";
 
 /** A request whose refusal by the server is thrown. */
@@ -27,26 +28,27 @@ export async function ask(
   throw new ShellError(isUnsupported ? `${sourceWord(source)} has no ${method.split("/")[0]}` : clip(message, 400));
 }
 
-/** Every page of a list such as `resources/list`, whose answers hold the entries under `key`. */
+/** Every page of one of a source's lists. */
 export async function listAll(
   context: CallContext,
   source: Source,
-  method: string,
-  key: string,
+  kind: ListKind,
   io: Context,
 ): Promise<JsonObject[]> {
-  const pages: JsonObject[][] = [];
-  const cursors = new Set<string>();
-  for (let params = {}; ; ) {
-    const answer = await ask(context, source, method, params, io.budget);
-    const { nextCursor: cursor } = answer;
+  const getPage = async (params: JsonObject): Promise<JsonObject> => {
+    const answer = await ask(context, source, lists[kind].method, params, io.budget).catch((error: unknown) => {
+      // A refusal of an empty cursor means that the cursor stood for the end.
+      if (params.cursor === "" && error instanceof ShellError && error.exitCode === 1) return {};
+      throw error;
+    });
     io.hold(JSON.stringify(answer).length);
-    pages.push(listOf(answer[key]).filter(isObject));
-    if (typeof cursor !== "string" || cursor === "") return pages.flat();
-    if (cursors.has(cursor)) throw new ShellError(`${sourceWord(source)} repeats a page of ${method} without end`);
-    cursors.add(cursor);
-    params = { cursor };
     await io.budget.tick();
+    return answer;
+  };
+  try {
+    return (await readPages(kind, getPage)).entries;
+  } catch (error) {
+    throw error instanceof SourceError ? new ShellError(`${sourceWord(source)}: ${error.message}`) : error;
   }
 }
 

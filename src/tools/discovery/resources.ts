@@ -30,10 +30,8 @@ export function resourcesCommand(context: CallContext): Command {
       if (uris.length > 0) return 0;
 
       const from = positiveInteger("--from", options.from, 1);
-      const resources = await listAll(context, source, "resources/list", "resources", io);
-      const templates = await listAll(context, source, "resources/templates/list", "resourceTemplates", io).catch(
-        orNone,
-      );
+      const resources = await listAll(context, source, "resources", io);
+      const templates = await listAll(context, source, "resourceTemplates", io).catch(orNone);
       const entries = [...templates, ...resources];
       if (entries.length === 0) await io.warn(`${sourceWord(source)} has none`);
       const rest = continuedBy(`resources ${sourceWord(source)}`);

@@ -1,9 +1,11 @@
 // Every call to a source passes here: the ceiling, visibility, hooks, approval, a free slot, and the audit trail.
+
 import type { Budget } from "../../bash/runtime/budget.js";
 import { messageOf, Stop } from "../../bash/runtime/errors.js";
 import { now } from "../../bash/runtime/scheduler.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import type { NamedTool } from "../catalog/names.js";
+import { resultLength } from "../protocol/exact-numbers.js";
 import { type Source, type SourceCallOptions, SourceError, type ToolResult } from "../protocol/source.js";
 import { approve } from "./approval.js";
 import { type CallContext, notify } from "./call-context.js";
@@ -142,6 +144,7 @@ function optionsFor(context: CallContext, tool: string, budget: Budget): SourceC
   const { onProgress, onQuestion } = prompts.callbacks;
   return {
     signal: budget.signal,
+    remainingMs: () => budget.remainingMs,
     subject: scope.caller?.subject,
     session: scope.grants,
     onNotice: (message) => notify(context, message),
@@ -168,7 +171,7 @@ function audit(context: CallContext, entry: CallEntry, result: ToolResult | unde
     outcome: entry.outcome,
     duration_ms: Math.round(durationMs),
     input_chars: JSON.stringify(entry.arguments)?.length ?? 0,
-    output_chars: JSON.stringify(result)?.length ?? 0,
+    output_chars: result ? resultLength(result) : 0,
     ...(includeArguments && entry.arguments && { arguments: entry.arguments }),
   });
 }

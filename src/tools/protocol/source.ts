@@ -62,6 +62,8 @@ export interface Answer {
 export interface SourceCallOptions {
   /** The only deadline: it aborts when the run stops, and the source then cancels the call. */
   readonly signal: AbortSignal;
+  /** The time until it does, for deciding whether a wait that a server asks for is worth it. */
+  remainingMs?: () => number;
   onProgress?: (progress: Progress) => void;
   /** Puts a server's question to the person. Without it, questions are declined. */
   onQuestion?: (question: Question) => Promise<Answer>;
@@ -88,6 +90,8 @@ export interface Source {
   readonly description?: string;
   /** Whether its tools are named `mcp_<source>_<tool>` or as given. */
   readonly prefixTools: boolean;
+  /** Whether integers above 2^53 in the arguments reach the tool exactly. */
+  readonly takesLongIntegers?: boolean;
   readonly status: SourceStatus;
   /** Empty until listed. A new list is a new array. */
   readonly tools: readonly ToolDefinition[];

@@ -1,24 +1,34 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Transport } from "@modelcontextprotocol/client";
 import * as z from "zod/mini";
-import { longestWaitMs } from "../../bash/runtime/waiting.js";
-import type { JsonObject } from "../../bash/text/json.js";
+import { atMost, longestWaitMs } from "../../bash/runtime/waiting.js";
+import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { methodNotFound, RefusalError } from "../protocol/errors.js";
-import { type Question, type SourceCallOptions, SourceError } from "../protocol/source.js";
+import { withMarkedIntegers } from "../protocol/exact-numbers.js";
+import { type SourceCallOptions, SourceError, type ToolDefinition } from "../protocol/source.js";
 import { Callers } from "./callers.js";
 import { cancelled, untilAborted } from "./cancellation.js";
 import { ExpiredError, explain } from "./failures.js";
-import type { Link, LinkContext } from "./link.js";
-import { hearListChanges, type ListSubject, subscribe } from "./list-changes.js";
+import { callerHeader, clientCapabilities, type Link, type LinkContext } from "./link.js";
+import { type ListSubject, subjectOf, subscribe } from "./list-changes.js";
+import { openLink } from "./open-link.js";
 import { paramHeaders } from "./param-headers.js";
 import { ask, supplyInput } from "./questions.js";
+import { withinRateLimit } from "./rate-limit.js";
+import { withoutResultType } from "./repair-message.js";
 import type { RootsExchange } from "./roots-exchange.js";
 import { defaultStartupMs, type ServerConfig } from "./server-config.js";
+import { asksForTask, declaringTasks, TaskCall } from "./tasks.js";
 
 /** The SDK's own schemas refuse a whole list for one bad tool, and a result after its tool has run. */
 const anyAnswer = z.custom<JsonObject>();
 const mostRounds = 10;
 const pauseMs = 250;
+const farewellMs = 1000;
+/** For a caller who has no deadline to give. */
+const longestRateLimitMs = 30_000;
+const ignore = (): void => {};
 
 export interface ConnectionEvents extends Omit<LinkContext, "signal" | "onClose"> {
   onListChanged(subject: ListSubject): void;
@@ -26,27 +36,23 @@ export interface ConnectionEvents extends Omit<LinkContext, "signal" | "onClose"
   onLost(cause: string): void;
 }
 
-async function openLink(server: ServerConfig, context: LinkContext): Promise<Link> {
-  if ("client" in server) return { client: server.client as Client, borrowed: true };
-  if ("command" in server) return (await import("./stdio-link.js")).openStdio(server, context);
-  if ("url" in server) return (await import("./http-link.js")).openHttp(server, context);
-  if ("unusable" in server) throw new SourceError(server.unusable, { sent: false });
-  const { shakeHands } = await import("./handshake.js");
-  return { client: await shakeHands(async () => (await server.transport()) as Transport, context.legacy, context) };
-}
-
 /** One life of a server or session: from its start until it is closed or lost. */
 export class Connection {
   /** Aborts when the connection closes, with the reason. */
   readonly signal: AbortSignal;
+  /** Each hears every notification. */
+  readonly watchers = new Set<(method: string, params: JsonObject) => void>();
   modern = false;
 
   private readonly server: ServerConfig;
   private readonly events: ConnectionEvents;
   private readonly controller = new AbortController();
   private readonly releases: (() => unknown)[] = [];
+  private readonly lastRequests = new Set<Promise<unknown>>();
   private readonly callers = new Callers();
   private link!: Link;
+  /** What we add to the `_meta` of each request. */
+  private envelope: JsonObject | undefined;
   private inFlight = 0;
   private expired = false;
   private closing: Promise<void> | undefined;
@@ -55,6 +61,8 @@ export class Connection {
     this.server = server;
     this.events = events;
     this.signal = this.controller.signal;
+    // One listener for each task that is being followed.
+    setMaxListeners(0, this.signal);
   }
 
   get client(): Client {
@@ -69,21 +77,32 @@ export class Connection {
     return this.events.roots;
   }
 
+  /** The client belongs to whoever gave it to us, and so do its handlers. */
+  get isBorrowed(): boolean {
+    return "client" in this.server;
+  }
+
+  get isUsable(): boolean {
+    return !this.closing && !this.expired;
+  }
+
   async open(): Promise<void> {
     const context = { ...this.events, signal: this.signal, onClose: (release: () => unknown) => this.onClose(release) };
     this.link = await untilAborted(openLink(this.server, context), this.signal, { sent: false });
-    const { client, borrowed } = this.link;
+    const { client } = this;
     // A v1 client has no eras.
     this.modern = client.getProtocolEra?.() === "modern";
-    if (!borrowed) {
-      client.setRequestHandler("elicitation/create", async ({ params }) => ({
-        ...(await ask(params as Question, this.callers.toAsk())),
-      }));
+    if (!this.isBorrowed) {
+      // Not a handler by name, for which the SDK refuses a question that is slightly out of shape.
+      client.fallbackRequestHandler = async ({ method, params }) => {
+        if (method !== "elicitation/create") throw new RefusalError("Method not found", methodNotFound);
+        return { ...(await ask(params, this.callers.toAsk())) };
+      };
+      if (this.modern) this.envelope = declaringTasks(clientCapabilities(this.roots));
       client.onclose = () => void this.reportLoss();
     }
-    const { onListChanged } = this.events;
-    this.onClose(hearListChanges(client, onListChanged));
-    if (this.modern) await subscribe(client, onListChanged, this.signal);
+    this.watchTransport();
+    if (this.modern) await subscribe(client, this.events.onListChanged, this.signal);
     else if (this.roots) this.onClose(this.roots.follow(client));
   }
 
@@ -97,40 +116,24 @@ export class Connection {
     }
   }
 
-  /** Sends the request once. It goes again only as the protocol's way to continue with the answers to questions. */
+  /** Gets the final answer to a request, or throws a `SourceError`. Nothing that may have run is sent again. */
   async request(
     method: string,
     params: JsonObject,
     caller: SourceCallOptions,
-    inputSchema?: JsonObject,
+    tool?: ToolDefinition,
   ): Promise<JsonObject> {
-    const { signal, meta, onProgress } = caller;
+    const { signal } = caller;
     if (signal.aborted) throw cancelled(false);
-    // Our own listing has no caller to ask, and no run's deadline to end the wait.
-    const isListing = signal === this.signal;
-    const { startupTimeoutMs = defaultStartupMs, timeoutMs = longestWaitMs } = this.server;
-    const options = {
-      signal,
-      timeout: isListing ? startupTimeoutMs : timeoutMs,
-      onprogress: onProgress,
-      allowInputRequired: true,
-      headers: this.modern && inputSchema ? paramHeaders(inputSchema, params.arguments as JsonObject) : undefined,
-    };
-    const first = meta ? { ...params, _meta: meta } : params;
-    const leave = isListing ? undefined : this.callers.enter(caller);
+    const leave = signal === this.signal ? undefined : this.callers.enter(caller);
     let mayStillRun = false;
     this.inFlight++;
     try {
-      let answer = await this.client.request({ method, params: first }, anyAnswer, options);
-      for (let round = 1; this.modern && answer.resultType === "input_required"; round++) {
-        if (round > mostRounds) throw new SourceError(`the server asked over ${mostRounds} times`, { sent: true });
-        const input = await untilAborted(supplyInput(answer, caller, this.roots), signal, { sent: true });
-        if (!input.inputResponses) await sleep(pauseMs, undefined, { signal });
-        answer = await this.client.request({ method, params: { ...first, ...input } }, anyAnswer, options);
-      }
-      return answer;
+      if (tool && asksForTask(this, tool)) return await new TaskCall(this, caller).start(params, this.timeoutMs);
+      if (this.modern) return await this.converse(method, params, caller, tool);
+      return await this.send(method, params, caller, tool);
     } catch (error) {
-      const failure = signal.aborted ? cancelled(true) : await this.explain(error);
+      const failure = signal.aborted && !(error instanceof SourceError) ? cancelled(true) : await this.explain(error);
       mayStillRun = failure.sent && !(failure instanceof RefusalError);
       throw failure;
     } finally {
@@ -141,12 +144,88 @@ export class Connection {
     }
   }
 
+  /** One request and its answer, whatever that is. */
+  send(method: string, params: JsonObject, caller: SourceCallOptions, tool?: ToolDefinition): Promise<JsonObject> {
+    const { server } = this;
+    const { signal, onProgress = ignore } = caller;
+    const meta = this.envelope ? { ...caller.meta, ...this.envelope } : caller.meta;
+    // Our own listing has no run's deadline to end the wait.
+    const isListing = signal === this.signal;
+    const timeout = isListing ? (server.startupTimeoutMs ?? defaultStartupMs) : this.timeoutMs;
+    const options = {
+      signal,
+      timeout,
+      // With a handler the SDK sends a progress token, and some servers keep a long call alive only if they get one.
+      onprogress: isListing || meta?.progressToken || method.startsWith("tasks/") ? undefined : onProgress,
+      allowInputRequired: true,
+      headers: this.headersFor(params, caller, tool),
+    };
+    const request = { method, params: withMarkedIntegers(meta ? { ...params, _meta: meta } : params) };
+    const attempt = (): Promise<JsonObject> => this.client.request(request, anyAnswer, options);
+    if (!("url" in server)) return attempt();
+    const began = performance.now();
+    const left = (limit: number): number => limit - (performance.now() - began);
+    const remainingMs = (): number => Math.min(left(timeout), caller.remainingMs?.() ?? left(longestRateLimitMs));
+    return withinRateLimit(attempt, remainingMs, signal);
+  }
+
+  /** In the newer protocol, a server asks its questions as an answer, and the request goes again with ours. */
+  private async converse(
+    method: string,
+    params: JsonObject,
+    caller: SourceCallOptions,
+    tool?: ToolDefinition,
+  ): Promise<JsonObject> {
+    const { signal } = caller;
+    const began = performance.now();
+    let answer = await this.send(method, params, caller, tool);
+    for (let round = 1; answer.resultType === "input_required"; round++) {
+      if (round > mostRounds) throw new SourceError(`the server asked over ${mostRounds} times`, { sent: true });
+      const input = await untilAborted(supplyInput(answer, caller, this.roots), signal, { sent: true });
+      if (!input.inputResponses) await sleep(pauseMs, undefined, { signal });
+      answer = await this.send(method, { ...params, ...input }, caller, tool);
+    }
+    if (answer.resultType !== "task") return withoutResultType(answer);
+    return new TaskCall(this, caller).finish(answer, Math.max(1, this.timeoutMs - (performance.now() - began)));
+  }
+
+  /** Keeps the connection open for a moment, if it is closed before this request has its answer. */
+  finishFirst(request: Promise<unknown>): void {
+    const settled: Promise<unknown> = request.catch(ignore).then(() => this.lastRequests.delete(settled));
+    this.lastRequests.add(settled);
+  }
+
   close(reason?: SourceError): Promise<void> {
     this.closing ??= Promise.resolve().then(async () => {
+      if (this.lastRequests.size > 0) await atMost(farewellMs, Promise.all(this.lastRequests));
       for (const release of this.releases.toReversed()) await this.release(release);
     });
     this.controller.abort(reason);
     return this.closing;
+  }
+
+  async explain(error: unknown): Promise<SourceError> {
+    const failure = error instanceof SourceError ? error : ((await this.link.diagnose?.(error)) ?? explain(error));
+    if (failure instanceof ExpiredError && !this.expired) {
+      this.expired = true;
+      this.events.onLost(failure.message);
+    }
+    return failure;
+  }
+
+  private get timeoutMs(): number {
+    return this.server.timeoutMs ?? longestWaitMs;
+  }
+
+  private headersFor(
+    params: JsonObject,
+    { subject }: SourceCallOptions,
+    tool?: ToolDefinition,
+  ): Record<string, string> {
+    const headers = this.modern && tool ? paramHeaders(tool.inputSchema, params.arguments as JsonObject) : {};
+    const isShared = subject !== undefined && "url" in this.server && this.server.shared;
+    if (isShared) headers[callerHeader] = Buffer.from(subject).toString("base64");
+    return headers;
   }
 
   private onClose(release: () => unknown): void {
@@ -162,18 +241,31 @@ export class Connection {
     }
   }
 
-  private async explain(error: unknown): Promise<SourceError> {
-    const failure = error instanceof SourceError ? error : ((await this.link.diagnose?.(error)) ?? explain(error));
-    if (failure instanceof ExpiredError && !this.expired) {
-      this.expired = true;
-      this.events.onLost(failure.message);
-    }
-    return failure;
-  }
-
   private async reportLoss(): Promise<void> {
     if (this.closing) return;
     void this.close();
     this.events.onLost((await this.link.diagnose?.(undefined))?.message ?? "the connection was lost");
+  }
+
+  /** Listens on the transport, because a handler on a borrowed client would replace its owner's. */
+  private watchTransport(): void {
+    const { transport } = this.client;
+    if (!transport) throw new SourceError("its client is not connected", { sent: false, fix: "Connect it first." });
+    const deliver = transport.onmessage;
+    const watch: Transport["onmessage"] = (message, extra) => {
+      // The SDK refuses an answer without it, after the tool has run.
+      if (this.modern && "result" in message && isObject(message.result)) {
+        if (typeof message.result.resultType !== "string") message.result.resultType = "complete";
+      }
+      deliver?.(message, extra);
+      if (!("method" in message)) return;
+      const subject = subjectOf(message.method);
+      if (subject) this.events.onListChanged(subject);
+      for (const watcher of this.watchers) watcher(message.method, message.params ?? {});
+    };
+    transport.onmessage = watch;
+    this.onClose(() => {
+      if (transport.onmessage === watch) transport.onmessage = deliver;
+    });
   }
 }

@@ -40,6 +40,14 @@ export function httpStatusOf(error: unknown): number | undefined {
   return typeof code === "number" && code >= 300 && !/Mcp|Protocol/.test(name) ? code : undefined;
 }
 
+export function timedOut(): SourceError {
+  return new SourceError("the server did not answer in time", { sent: true, fix: 'Raise its "timeoutMs".' });
+}
+
+export function notMcp(): SourceError {
+  return new SourceError("its answer is not MCP", { sent: true, fix: 'Check that "url" is its MCP endpoint.' });
+}
+
 function isTimeout(error: unknown): boolean {
   return causesOf(error).some(({ code }) => code === "REQUEST_TIMEOUT");
 }
@@ -67,9 +75,7 @@ export function explain(error: unknown): SourceError {
   if (data?.lost === lostAnswer.lost || /^(MCP error -32000: )?Connection closed$/.test(message)) {
     return new SourceError("the connection was lost before the answer came", { sent: true });
   }
-  if (isTimeout(error) || /^MCP error -32001: Request timed out$/.test(message)) {
-    return new SourceError("the server did not answer in time", { sent: true, fix: 'Raise its "timeoutMs".' });
-  }
+  if (isTimeout(error) || /^MCP error -32001: Request timed out$/.test(message)) return timedOut();
   if (typeof code === "number" && !(error instanceof DOMException)) return new RefusalError(message, code, data);
   if (message === "Not connected") return new SourceError("its client is not connected", { sent: false });
   const root = causes.at(-1);
@@ -79,8 +85,10 @@ export function explain(error: unknown): SourceError {
     const fix = "If you trust its issuer, name that certificate in NODE_EXTRA_CA_CERTS.";
     return new SourceError(`its certificate was refused (${root?.code})`, { sent: false, fix });
   }
-  if (code === "CLIENT_HTTP_UNEXPECTED_CONTENT" || root?.code === "CLIENT_HTTP_UNEXPECTED_CONTENT") {
-    return new SourceError("its answer is not MCP", { sent: true, fix: 'Check that "url" is its MCP endpoint.' });
+  if (causes.some(({ code }) => code === "CLIENT_HTTP_UNEXPECTED_CONTENT")) return notMcp();
+  // The message would be a validator's list of complaints.
+  if (causes.some(({ code, name }) => code === "INVALID_RESULT" || /ZodError$/.test(`${name}`))) {
+    return new SourceError("its answer breaks the protocol", { sent: true, fix: "Update the server." });
   }
   return new RelayedError(root?.message ?? message, { sent: true });
 }

@@ -3,6 +3,7 @@ import { unescape as decode } from "node:querystring";
 import { promisify } from "node:util";
 import {
   type Client,
+  type JSONRPCMessage,
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
@@ -14,8 +15,9 @@ import { ExpiredError, explain, httpStatusOf, lostAnswer } from "./failures.js";
 import { shakeHands } from "./handshake.js";
 import type { Link, LinkContext } from "./link.js";
 import { Authorizer } from "./oauth.js";
-import { repairingFetch } from "./repairing-fetch.js";
-import type { HttpServer } from "./server-config.js";
+import { withinRateLimit } from "./rate-limit.js";
+import { defaultStartupMs, type HttpServer } from "./server-config.js";
+import { transportFetch } from "./transport-fetch.js";
 
 /** How a server answers the transport that it does not have. */
 const wrongTransport = new Set([400, 404, 405, 406, 415]);
@@ -87,12 +89,14 @@ export async function openHttp(server: HttpServer, context: LinkContext): Promis
   const { url, headers } = await addressOf(server, context);
   const usesOAuth = server.oauth ?? !headers.has("authorization");
   const authProvider = usesOAuth ? new Authorizer(server, context) : undefined;
-  const options = { requestInit: { headers }, authProvider, fetch: repairingFetch };
+  let newest: Transport;
+  const deliver = (message: object): void => newest.onmessage?.(message as JSONRPCMessage);
+  const options = { requestInit: { headers }, authProvider, fetch: transportFetch({ deliver }) };
 
-  const makeStreamable = (): Transport => new WatchfulTransport(url, options);
+  const makeStreamable = (): Transport => (newest = new WatchfulTransport(url, options));
   const overStreamable = async (): Promise<Client> => {
     const client = await shakeHands(makeStreamable, context.legacy, context).catch((error: unknown) => {
-      if (context.legacy || !mayBeProbeAlone(error)) throw error;
+      if (context.legacy || context.protocol || !mayBeProbeAlone(error)) throw error;
       return shakeHands(makeStreamable, true, context);
     });
     const transport = client.transport as WatchfulTransport;
@@ -100,18 +104,22 @@ export async function openHttp(server: HttpServer, context: LinkContext): Promis
     return client;
   };
   const overSse = async (): Promise<Client> => {
-    const client = await shakeHands(() => new SSEClientTransport(url, options), true, context);
+    const fetch = transportFetch({ deliver, ignoresCookiesOfPosts: server.shared });
+    const client = await shakeHands(() => (newest = new SSEClientTransport(url, { ...options, fetch })), true, context);
     // The stream is the session. Left alone it would reopen as a new one, with no handshake.
     client.onerror = (error) => void (error instanceof SseError && client.close());
     return client;
   };
 
   const [first, second] = server.type === "sse" ? [overSse, overStreamable] : [overStreamable, overSse];
-  try {
-    const client = await first().catch((error: unknown) => {
+  const overEither = (): Promise<Client> =>
+    first().catch((error: unknown) => {
       if (!wrongTransport.has(httpStatusOf(error) ?? 0)) throw error;
       return second().catch((other: unknown) => Promise.reject(other instanceof SourceError ? other : error));
     });
+  const deadline = Date.now() + (server.startupTimeoutMs ?? defaultStartupMs);
+  try {
+    const client = await withinRateLimit(overEither, () => deadline - Date.now(), context.signal);
     return {
       client,
       diagnose: (error) => (hasExpired(client, error) ? new ExpiredError() : authProvider?.diagnose(error)),

@@ -1,7 +1,10 @@
-import type { Client } from "@modelcontextprotocol/client";
+import type { Client, ClientCapabilities } from "@modelcontextprotocol/client";
 import type { SourceError } from "../protocol/source.js";
 import type { RootsExchange } from "./roots-exchange.js";
 import type { Secrets } from "./secrets.js";
+
+/** Tells a connection's `fetch` whose request it is sending. It never leaves the process. */
+export const callerHeader = "x-mcpsh-caller";
 
 /** What opening a connection needs from its source. */
 export interface LinkContext {
@@ -9,6 +12,8 @@ export interface LinkContext {
   readonly secrets: Secrets;
   /** Whether the server is known to speak only the older protocol. */
   readonly legacy: boolean;
+  /** The version that the config insists on. */
+  readonly protocol: string | undefined;
   /** Set if the server is to be offered roots. */
   readonly roots: RootsExchange | undefined;
   /** Aborts when the start is given up. */
@@ -21,8 +26,10 @@ export interface LinkContext {
 /** A client that has shaken hands. */
 export interface Link {
   readonly client: Client;
-  /** The client belongs to the caller, and so do its handlers. */
-  readonly borrowed?: boolean;
   /** A better account of a failed request than the SDK's, where the transport has one. */
   diagnose?(error: unknown): Promise<SourceError | undefined> | SourceError | undefined;
+}
+
+export function clientCapabilities(roots: RootsExchange | undefined): ClientCapabilities {
+  return { elicitation: { form: {}, url: {} }, ...(roots && { roots: { listChanged: true } }) };
 }

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client, Transport } from "@modelcontextprotocol/client";
+import type { Client } from "@modelcontextprotocol/client";
 import { atMost } from "../../bash/runtime/waiting.js";
 import { methodNotFound } from "../protocol/errors.js";
-import { SourceError } from "../protocol/source.js";
 
 const subjects = ["tools", "prompts", "resources"] as const;
 export type ListSubject = (typeof subjects)[number];
@@ -11,19 +10,9 @@ const byMethod = new Map(subjects.map((subject) => [`notifications/${subject}/li
 const shortestPauseMs = 250;
 const longestPauseMs = 30_000;
 
-/** Hears on the transport, because a handler on a borrowed client would replace its owner's. Returns its undoing. */
-export function hearListChanges({ transport }: Client, onChange: (subject: ListSubject) => void): () => void {
-  if (!transport) throw new SourceError("its client is not connected", { sent: false, fix: "Connect it first." });
-  const deliver = transport.onmessage;
-  const hear: Transport["onmessage"] = (message, extra) => {
-    deliver?.(message, extra);
-    const subject = "method" in message && byMethod.get(message.method);
-    if (subject) onChange(subject);
-  };
-  transport.onmessage = hear;
-  return () => {
-    if (transport.onmessage === hear) transport.onmessage = deliver;
-  };
+/** The list whose change a notification announces. */
+export function subjectOf(method: string): ListSubject | undefined {
+  return byMethod.get(method);
 }
 
 /** In the newer protocol, changes come only on a subscription. Proxies and restarts end it, so it is opened again. */

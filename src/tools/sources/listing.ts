@@ -143,12 +143,14 @@ export class Listing {
     return this.secrets.hideCredentials(text) !== text;
   }
 
-  /** Servers quote their own settings in descriptions and defaults. Neither decides what a call sends. */
+  /** Servers quote their own settings in descriptions and defaults. Such a default is dropped, as it could be sent. */
   private withoutCredentials<T>(entries: T[]): T[] {
     if (!this.leaks(entries)) return entries;
-    return JSON.parse(JSON.stringify(entries), (key, value) =>
-      typeof value === "string" && (prose.has(key) || key === "default") ? this.secrets.hideCredentials(value) : value,
-    );
+    return JSON.parse(JSON.stringify(entries), (key, value) => {
+      if (typeof value !== "string") return value;
+      if (key === "default") return this.leaks(value) ? undefined : value;
+      return prose.has(key) ? this.secrets.hideCredentials(value) : value;
+    });
   }
 
   private replace(tools: ToolDefinition[]): void {

@@ -15,10 +15,13 @@ import {
   type ToolDefinition,
   type ToolResult,
 } from "../protocol/source.js";
+import { BackOff } from "./back-off.js";
 import { untilAborted } from "./cancellation.js";
 import type { Connection } from "./connection.js";
 import { ExpiredError, explain } from "./failures.js";
+import { IdleTimer } from "./idle-timer.js";
 import { Listing } from "./listing.js";
+import { refusalText } from "./refusals.js";
 import { repairResult } from "./repair-result.js";
 import { resolveServer } from "./resolve-server.js";
 import { type RootsProvider, rootsFor } from "./roots.js";
@@ -74,6 +77,8 @@ export class McpSource implements Source {
   readonly name: string;
   readonly description: string | undefined;
   readonly prefixTools: boolean;
+  /** A client or transport that was handed to us writes and parses the JSON itself. */
+  readonly takesLongIntegers: boolean;
   status: SourceStatus = { state: "starting" };
 
   private readonly server: ServerConfig;
@@ -93,8 +98,11 @@ export class McpSource implements Source {
   private fatal: SourceError | undefined;
   /** Why the last connection ended, until a caller has been told. */
   private loss: string | undefined;
-  private failures = 0;
-  private retryAt = 0;
+  /** Whether the live connection has had a request from a caller, and so may have state to lose. */
+  private hasServed = false;
+  private stopping: Promise<void> | undefined;
+  private readonly idleTimer: IdleTimer | undefined;
+  private readonly retries = new BackOff();
   private log = "";
   private handshake: Pick<Diagnosis, "protocol" | "startMs"> = {};
 
@@ -108,6 +116,8 @@ export class McpSource implements Source {
       this.server = server;
       this.fatal = this.fail(error);
     }
+    this.takesLongIntegers = "command" in server || "url" in server;
+    if (server.idleTimeoutMs) this.idleTimer = new IdleTimer(server.idleTimeoutMs, () => this.stopIdle());
     this.listing = new Listing(this.server, this.secrets, () => this.announce());
     if (this.fatal) return;
     const roots = rootsFor(this.server, settings.roots);
@@ -151,7 +161,7 @@ export class McpSource implements Source {
     else if (this.live) {
       this.listing.refreshIfOld(this.live);
       await this.relisted();
-    } else if (!this.starting && Date.now() >= this.retryAt && (state === "failed" || this.isStale)) {
+    } else if (!this.starting && this.retries.waitMs <= 0 && (state === "failed" || this.isStale)) {
       // A source with no tools gets no call, so this is its only way back.
       await atMost(patienceMs, this.connect());
     }
@@ -159,18 +169,20 @@ export class McpSource implements Source {
 
   async call(tool: ToolDefinition, args: JsonObject, options: SourceCallOptions): Promise<ToolResult> {
     try {
-      const result = repairResult(await this.send("tools/call", { name: tool.name, arguments: args }, options, tool));
+      const answer = await this.using(this.send("tools/call", { name: tool.name, arguments: args }, options, tool));
+      const repaired = repairResult(answer);
+      const result = repaired instanceof Promise ? await repaired : repaired;
       if (this.mayHaveRounded(result)) options.onNotice?.(`${this.name}: ${roundingNotice}`);
       // If the call changed the tool list, the script's next command must see the new one.
-      await this.relisted();
+      if (this.listing.refreshing) await this.relisted();
       return result.isError ? mapStrings(result, (text) => this.secrets.hideCredentials(text)) : result;
     } catch (error) {
-      return this.refusal(error);
+      return this.refusal(error, options);
     }
   }
 
   request(method: string, params: JsonObject, options: SourceCallOptions): Promise<JsonObject> {
-    return this.send(method, params, options).catch((error: unknown) => this.refusal(error));
+    return this.using(this.send(method, params, options)).catch((error: unknown) => this.refusal(error, options));
   }
 
   async list(kind: ListKind, signal: AbortSignal): Promise<JsonObject[]> {
@@ -179,7 +191,7 @@ export class McpSource implements Source {
       const { about, others } = this.listing;
       if (about && !about.capabilities[lists[kind].capability]) return [];
       const known = this.live ? undefined : others.known[kind];
-      return known ?? others.load(this.live ?? (await this.connect()), kind);
+      return known ?? this.using(others.load(this.live ?? (await this.connect()), kind));
     };
     return untilAborted(read(), signal, { sent: false }).catch((error) => Promise.reject(this.presentable(error)));
   }
@@ -236,11 +248,12 @@ export class McpSource implements Source {
       if (this.loss)
         options.onNotice?.(`${this.name} was reconnected because ${this.loss}. Its earlier state is lost.`);
       this.loss = undefined;
+      this.hasServed = true;
       this.listing.refreshIfOld(connection);
       if (tool) this.checkCurrent(tool);
       try {
-        const answer = await connection.request(method, params, options, tool?.inputSchema);
-        this.failures = 0;
+        const answer = await connection.request(method, params, options, tool);
+        this.retries.succeeded();
         return answer;
       } catch (error) {
         if (isRetry || !(error instanceof ExpiredError)) throw error;
@@ -261,14 +274,12 @@ export class McpSource implements Source {
     throw new SourceError("the tool has changed since it was listed", { sent: false, fix: "Run the command again." });
   }
 
-  /** A client or transport that was handed to us has parsed the answer before we see it. */
   private mayHaveRounded({ structuredContent }: ToolResult): boolean {
-    const isOurs = "command" in this.server || "url" in this.server;
-    return !isOurs && hasLongIntegers(JSON.stringify(structuredContent) ?? "");
+    return !this.takesLongIntegers && hasLongIntegers(JSON.stringify(structuredContent) ?? "");
   }
 
   private connect(): Promise<Connection> {
-    this.starting ??= this.start().finally(() => {
+    this.starting ??= this.using(this.start()).finally(() => {
       this.starting = undefined;
     });
     return this.starting;
@@ -276,12 +287,14 @@ export class McpSource implements Source {
 
   private async start(): Promise<Connection> {
     const { Connection } = await import("./connection.js");
-    await this.beginning;
+    // A second copy of a server may find the first one's files locked.
+    await Promise.all([this.beginning, this.stopping]);
     await this.backOff();
     if (this.fatal) throw this.fatal;
     const connection: Connection = new Connection(this.server, {
       name: this.name,
       secrets: this.secrets,
+      protocol: this.server.protocol,
       legacy: this.listing.about?.legacy ?? false,
       roots: this.roots && new RootsExchange(this.roots),
       log: (text) => {
@@ -297,6 +310,7 @@ export class McpSource implements Source {
     );
     await this.open(connection);
     this.live = connection;
+    this.hasServed = false;
     this.listing.prefetch(connection);
     this.setStatus({ state: "ready" });
     return connection;
@@ -326,7 +340,7 @@ export class McpSource implements Source {
   }
 
   private async backOff(): Promise<void> {
-    const waitMs = this.retryAt - Date.now();
+    const { waitMs } = this.retries;
     if (waitMs <= 0 || this.fatal) return;
     if (waitMs <= patienceMs) return sleep(waitMs);
     const { cause = this.loss, fix = "" } = this.status.state === "failed" ? this.status : {};
@@ -336,31 +350,39 @@ export class McpSource implements Source {
     });
   }
 
-  /** The first failure is retried at once, and later ones after 0.25 s, 0.5 s and so on up to 30 s. */
-  private countFailure(): void {
-    this.retryAt = Date.now() + (this.failures === 0 ? 0 : Math.min(125 * 2 ** this.failures, 30_000));
-    this.failures++;
+  private stopIdle(): void {
+    const { live } = this;
+    if (!live) return;
+    this.live = undefined;
+    if (this.hasServed) this.loss = "it was idle";
+    this.stopping = live.close();
+    this.setStatus({ state: "idle" });
+  }
+
+  /** Keeps the server from being stopped as idle until the work is over. */
+  private using<T>(work: Promise<T>): Promise<T> {
+    return this.idleTimer?.during(work) ?? work;
   }
 
   private lose(connection: Connection, cause: string): void {
     if (this.live !== connection) return;
     this.live = undefined;
     this.loss = cause;
-    this.countFailure();
+    this.retries.failed();
     this.setStatus({ state: "idle" });
   }
 
   private fail(error: unknown): SourceError {
     const { message, fix } = this.presentable(error);
-    this.countFailure();
+    this.retries.failed();
     this.setStatus({ state: "failed", cause: message, fix });
     return new SourceError(message, { sent: false, fix });
   }
 
   /** An error that the server answered with is a result; any other is thrown. */
-  private refusal(error: unknown): ToolResult {
+  private async refusal(error: unknown, options: SourceCallOptions): Promise<ToolResult> {
     if (!(error instanceof RefusalError)) throw this.presentable(error);
-    return errorResult(this.secrets.hideCredentials(error.message));
+    return errorResult(await refusalText(error, options, (text) => this.secrets.hideCredentials(text)));
   }
 
   private presentable(error: unknown): SourceError {

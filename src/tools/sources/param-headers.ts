@@ -15,7 +15,7 @@ export function paramHeaders(
     const property = properties[key];
     if (!isObject(property) || value === null) continue;
     const name = property["x-mcp-header"];
-    if (isObject(value)) paramHeaders(property, value, headers);
+    if (isObject(value) && !(value instanceof String)) paramHeaders(property, value, headers);
     else if (typeof name === "string" && headerName.test(name)) {
       const text = String(value);
       headers[`Mcp-Param-${name}`] = plainValue.test(text)

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { type Answer, type Question, type SourceCallOptions, SourceError } from "../protocol/source.js";
+import { repairParams } from "./repair-message.js";
 import type { RootsExchange } from "./roots-exchange.js";
 
 function defaultsOf({ requestedSchema }: Question): JsonObject {
@@ -9,8 +10,9 @@ function defaultsOf({ requestedSchema }: Question): JsonObject {
 }
 
 /** Puts a server's question to whoever made the call. */
-export async function ask(question: Question, caller: SourceCallOptions | undefined): Promise<Answer> {
+export async function ask(params: unknown, caller: SourceCallOptions | undefined): Promise<Answer> {
   if (!caller?.onQuestion) return { action: "decline" };
+  const question: Question = { message: "", ...(isObject(params) && repairParams(params)) };
   const answer = await caller.onQuestion(question);
   if (answer.action !== "accept" || !question.requestedSchema) return answer;
   return { ...answer, content: { ...defaultsOf(question), ...answer.content } as Answer["content"] };

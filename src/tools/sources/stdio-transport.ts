@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
+import type { Maybe } from "../../bash/runtime/maybe.js";
 import type { JsonObject } from "../../bash/text/json.js";
+import { unmarked } from "../protocol/exact-numbers.js";
 import { SourceError } from "../protocol/source.js";
 import { parseMessage } from "./messages.js";
 import { ProcessTree } from "./process-tree.js";
@@ -11,7 +13,7 @@ const longestMessage = 256 * 1024 * 1024;
 /** How long output may still arrive after the exit. A grandchild can hold the pipe open for ever. */
 const drainMs = 100;
 
-function parseLine(line: string): JsonObject | undefined {
+function parseLine(line: string): Maybe<JsonObject | undefined> {
   // A banner that lacks its newline ends up in front of a message.
   const start = line.search(/\{\s*"/);
   return start < 0 ? undefined : parseMessage(line.slice(start));
@@ -44,6 +46,8 @@ export class StdioTransport implements Transport {
   private readonly tree: ProcessTree;
   private readonly log: (text: string) => void;
   private partial = "";
+  /** Long messages that are still being parsed. A server may exit as soon as it has written one. */
+  private parsing: Promise<unknown> = Promise.resolve();
   private hasSpoken = false;
 
   constructor(server: StdioServer, log: (text: string) => void) {
@@ -58,7 +62,8 @@ export class StdioTransport implements Transport {
     child.on("error", (error) => this.lose(spawnFailure(error, server)));
     child.on("exit", (code, signal) => {
       const cause = signal ? `the server was killed by ${signal}` : `the server exited with code ${code}`;
-      const lose = (): void => this.lose(new SourceError(cause, { sent: true, fix: "mcpsh doctor shows its log." }));
+      const reason = new SourceError(cause, { sent: true, fix: "mcpsh doctor shows its log." });
+      const lose = (): void => void this.parsing.then(() => this.lose(reason));
       child.on("close", lose);
       setTimeout(() => setImmediate(lose), drainMs).unref();
     });
@@ -71,7 +76,7 @@ export class StdioTransport implements Transport {
   async send(message: JSONRPCMessage): Promise<void> {
     const { stdin, exitCode, signalCode } = this.tree.child;
     if (exitCode !== null || signalCode !== null) throw new SourceError("the server had exited", { sent: false });
-    stdin.write(`${JSON.stringify(message)}\n`);
+    stdin.write(`${unmarked(JSON.stringify(message))}\n`);
   }
 
   async close(): Promise<void> {
@@ -89,6 +94,12 @@ export class StdioTransport implements Transport {
     void this.end();
   }
 
+  private deliver(message: JsonObject | undefined, line: string): void {
+    this.hasSpoken ||= message !== undefined;
+    if (message) this.onmessage?.(message as JSONRPCMessage);
+    else this.log(`${line}\n`);
+  }
+
   private receive(chunk: string): void {
     let start = 0;
     for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
@@ -96,9 +107,8 @@ export class StdioTransport implements Transport {
       this.partial = "";
       start = end + 1;
       const message = parseLine(line);
-      this.hasSpoken ||= message !== undefined;
-      if (message) this.onmessage?.(message as JSONRPCMessage);
-      else this.log(`${line}\n`);
+      if (!(message instanceof Promise)) this.deliver(message, line);
+      else this.parsing = Promise.all([this.parsing, message.then((parsed) => this.deliver(parsed, line))]);
     }
     this.partial += chunk.slice(start);
     if (this.partial.length <= longestMessage) return;

@@ -1,6 +1,7 @@
-import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
+import { createRemoteJWKSet, customFetch, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { isObject } from "../../../bash/text/json.js";
 import type { Caller } from "../../../tools/policy/control.js";
+import { httpFetch } from "../../../tools/protocol/http.js";
 import type { AuthSettings } from "../../config/gateway-schema.js";
 import { tryLater } from "../limits/refusal.js";
 
@@ -38,16 +39,20 @@ export function jwtVerifier(settings: JwtSettings): (token: string) => Promise<C
   };
 }
 
+function keysAt(url: string): JWTVerifyGetKey {
+  return createRemoteJWKSet(new URL(url), { [customFetch]: httpFetch });
+}
+
 async function findKeys({ issuer, jwksUrl }: JwtSettings): Promise<JWTVerifyGetKey> {
-  if (jwksUrl) return createRemoteJWKSet(new URL(jwksUrl));
+  if (jwksUrl) return keysAt(jwksUrl);
   // Not the SDK's discovery, which refuses an issuer that only signs tokens and has no login page.
   const { origin, pathname } = new URL(issuer);
   const path = pathname.replace(/\/$/, "");
   for (const place of [`${path}/.well-known/openid-configuration`, `/.well-known/oauth-authorization-server${path}`]) {
-    const response = await fetch(origin + place, { signal: AbortSignal.timeout(discoveryMs) });
+    const response = await httpFetch(origin + place, { signal: AbortSignal.timeout(discoveryMs) });
     const metadata: unknown = await response.json().catch(() => undefined);
     if (response.ok && isObject(metadata) && metadata.issuer === issuer && typeof metadata.jwks_uri === "string")
-      return createRemoteJWKSet(new URL(metadata.jwks_uri));
+      return keysAt(metadata.jwks_uri);
   }
   throw new Error(
     "auth.jwt.issuer publishes no metadata with exactly that issuer and a jwks_uri. Set auth.jwt.jwksUrl",

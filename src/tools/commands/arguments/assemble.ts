@@ -83,7 +83,7 @@ function fill(group: Flag[], draft: Draft): void {
 function wholeArguments(text: string): JsonObject {
   if (text.trim() === "") throw new BadValue("the input is empty");
   const values = parseJson(text);
-  if (!isObject(values)) throw new BadValue("must be a JSON object");
+  if (!isObject(values) || values instanceof String) throw new BadValue("must be a JSON object");
   return values;
 }
 
@@ -91,7 +91,8 @@ function place(path: readonly string[], value: unknown, draft: Draft): void {
   let holder = draft.values;
   for (const key of path.slice(0, -1)) {
     const inner = getOwn(holder, key) ?? {};
-    if (!isObject(inner)) throw new BadValue(`${key} already has a value that is not an object`);
+    if (!isObject(inner) || inner instanceof String)
+      throw new BadValue(`${key} already has a value that is not an object`);
     setOwn(holder, key, inner);
     holder = inner;
   }

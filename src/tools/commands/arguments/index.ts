@@ -2,12 +2,16 @@ import type { Context } from "../../../bash/command/context.js";
 import { UsageError } from "../../../bash/runtime/errors.js";
 import { after, each, type Maybe } from "../../../bash/runtime/maybe.js";
 import { type JsonObject, pointerKeys, setOwn } from "../../../bash/text/json.js";
+import { clip } from "../../../bash/text/prose.js";
 import type { CatalogTool } from "../../catalog/names.js";
+import { holdsLongInteger, mapLongIntegers } from "../../protocol/exact-numbers.js";
 import type { Violation } from "../schema/checker.js";
 import { choicesOf, type Shape, shapeOf } from "../schema/shape.js";
 import { validate } from "../schema/validate.js";
 import { type Ambiguity, assemble, Draft } from "./assemble.js";
 import type { CommandLine } from "./command-line.js";
+import { sendDefaults } from "./defaults.js";
+import { flagFor } from "./names.js";
 import { placeOperands } from "./operands.js";
 import { refuseMisspeltKeys, refuseUnknownFlags } from "./unknown.js";
 import { explainViolations } from "./violations.js";
@@ -30,20 +34,39 @@ export function argumentsOf(
   for (const { target, fault } of line.incomplete) draft.refuse(fault, target.path[0]);
   if (line.operands.length > 0) placeOperands(tool.name, words, line, shape, draft);
 
-  const check = (): Maybe<Violation[] | undefined> => validate(schema, draft.values, draft.size, io.budget);
+  const check = (): Maybe<Violation[] | undefined> => {
+    sendDefaults(shape, draft.values);
+    return validate(schema, rounded(draft.values), draft.size, io.budget);
+  };
   const finish = (violations: Violation[] | undefined): Maybe<JsonObject> => {
+    const { values } = draft;
+    draft.values = rounded(values);
+    if (draft.values !== values && !tool.source.takesLongIntegers) refuseLongIntegers(shape, values, draft);
     refuseMisspeltKeys(shape, draft);
     explainViolations(violations ?? plainViolations(shape, draft.values), shape, draft);
     if (draft.faults.length > 0) throw refusal(tool.name, draft.faults);
     const warnings = violations ? warningsAbout(line.flags, draft.values) : [unchecked];
     return after(
       each(warnings, (warning) => io.warn(warning)),
-      () => draft.values,
+      () => values,
     );
   };
   return after(assemble(line.flags, draft, io), () =>
     after(draft.ambiguities.length > 0 ? chooseReadings(draft.ambiguities, check) : check(), finish),
   );
+}
+
+/** The arguments as a validator can read them. */
+function rounded(values: JsonObject): JsonObject {
+  return holdsLongInteger(values) ? mapLongIntegers(values, Number) : values;
+}
+
+function refuseLongIntegers(shape: Shape, values: JsonObject, draft: Draft): void {
+  for (const [name, value] of Object.entries(values)) {
+    mapLongIntegers(value, (digits) =>
+      draft.refuse(`${flagFor(shape, name)}: ${clip(digits, 40)} cannot be sent exactly to this tool`, name),
+    );
+  }
 }
 
 /** Falls back to the text where the JSON reading is refused. Where both are, the JSON's faults are the telling ones. */

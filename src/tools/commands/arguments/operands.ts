@@ -29,7 +29,7 @@ export function placeOperands(
   const { flags, operands } = line;
   const first = operands[0] as Operand;
   const given = new Set(flags.map(({ target }) => target.path[0]));
-  const [property, other] = shape.required;
+  const [property, other] = shape.required.length > 0 ? shape.required : shape.defaults.keys();
   const isOpen = property !== undefined && other === undefined && !given.has(property) && !given.has(undefined);
   if (isOpen && operands.length === 1 && !evidentMeaning(first, shape)) {
     const target = { path: [property], shape: shape.properties.get(property) as Shape };

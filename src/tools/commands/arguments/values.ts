@@ -2,6 +2,7 @@ import { messageOf } from "../../../bash/runtime/errors.js";
 import { endOfString, tryJson, typeOf } from "../../../bash/text/json.js";
 import { clip, oneLine } from "../../../bash/text/prose.js";
 import { preview } from "../../../bash/text/text.js";
+import { hasLongIntegers, LongInteger, parseExactly } from "../../protocol/exact-numbers.js";
 import { typeText } from "../schema/notation.js";
 import type { Shape } from "../schema/shape.js";
 
@@ -39,12 +40,15 @@ function isExact(number: string): boolean {
   return (number.length < 16 && !/e/i.test(number)) || canonical(number) === canonical(String(Number(number)));
 }
 
+const isLongInteger = (number: string): boolean => /^-?[1-9]\d{15,299}$/.test(number) && !isExact(number);
+
+/** The first number that cannot be sent as it is written. */
 function inexactNumberIn(json: string): string | undefined {
   // A short number without an exponent is always exact.
   const suspects = /"|(?<![\d.])(?:[\d.]{16}|[\d.]+[eE])[\d.eE+-]*/g;
   for (let match = suspects.exec(json); match; match = suspects.exec(json)) {
     if (match[0] === '"') suspects.lastIndex = endOfString(json, match.index) + 1;
-    else if (!isExact(match[0])) return match[0];
+    else if (!isExact(match[0]) && !isLongInteger(match[0])) return match[0];
   }
   return undefined;
 }
@@ -66,7 +70,12 @@ export function parseJson(text: string): unknown {
   }
   const number = inexactNumberIn(text);
   if (number) throw inexact(number);
-  return value;
+  return withLongIntegers(text, value);
+}
+
+function withLongIntegers(json: string, parsed: unknown): unknown {
+  if (!hasLongIntegers(json)) return parsed;
+  return parseExactly(json, (digits) => (isLongInteger(digits) ? new LongInteger(digits) : Number(digits)));
 }
 
 /** The value of a flag that was given once or, for an array, several times. */
@@ -106,7 +115,7 @@ function looksLikeList(text: string): boolean {
 /** In an array of arrays, `[1,2]` is one item and `[[1,2]]` is the whole. */
 function isOneItem(list: unknown[], item: Shape, repeats: number): boolean {
   if (!item.types.has("array")) return false;
-  return repeats > 1 || list.some((value) => !item.types.has(typeOf(value)));
+  return repeats > 1 || list.some((value) => !item.types.has(value instanceof LongInteger ? "number" : typeOf(value)));
 }
 
 function readValue(text: string, shape: Shape, advice = ""): unknown {
@@ -114,6 +123,7 @@ function readValue(text: string, shape: Shape, advice = ""): unknown {
   if (types.has("string")) return types.size === 1 ? text : readUnion(text, shape);
   const word = text.trim();
   if (types.has("number") && decimal.test(word)) {
+    if (isLongInteger(word)) return new LongInteger(word);
     if (!isExact(word)) throw inexact(word);
     return Number(word);
   }
@@ -136,5 +146,5 @@ function readUnion(text: string, { types }: Shape): unknown {
   const json = tryJson(text);
   if (json === undefined || !types.has(typeOf(json))) return text;
   const printsBack = typeof json === "object" && json !== null ? !inexactNumberIn(text) : String(json) === text;
-  return printsBack ? new EitherReading(json, text) : text;
+  return printsBack ? new EitherReading(withLongIntegers(text, json), text) : text;
 }

@@ -12,6 +12,7 @@ import { flagFor, propertiesSpelt } from "../arguments/names.js";
 import { alternativeSets } from "../arguments/violations.js";
 import { keyPatterns, outline, typeText } from "../schema/notation.js";
 import { type Shape, shapeOf } from "../schema/shape.js";
+import { wrappedShape } from "../structured.js";
 import { exampleOf } from "./example.js";
 import { type Detail, FieldWriter, fieldHolder } from "./fields.js";
 import { takesJson, usageOf } from "./lines.js";
@@ -160,12 +161,16 @@ function exampleLine(tool: CatalogTool, root: Shape, about: string): string | un
   return word && `Example value: ${flagFor(root, shown)} ${word}`;
 }
 
+/** What the command prints, if that is JSON. */
 function resultLine({ outputSchema }: ToolDefinition): string | undefined {
   if (!isObject(outputSchema)) return undefined;
-  const shape = shapeOf(outputSchema);
-  const fields = [...shape.properties.values()];
-  // A lone string only wraps the text that is printed anyway.
-  if (fields.length === 0 || (fields.length === 1 && fields[0]?.is("string"))) return undefined;
-  const outlines = [2, 1].map((depth) => outline(shape, depth, false));
-  return `Result (--raw .structuredContent): ${outlines.find((text) => text.length <= 300) ?? clip(outlines[1] as string, 300)}`;
+  const wrapped = wrappedShape(outputSchema);
+  const shape = wrapped ?? shapeOf(outputSchema);
+  if (shape.is("string") || shape.isAny) return undefined;
+  const [[name, field] = [], other] = shape.properties;
+  const mayWrapText = !wrapped && !other && field?.is("string");
+  if (mayWrapText && /^(content|text)$/.test(`${name}`)) return undefined;
+  const outlines = [2, 1].map((depth) => outline(shape, depth, false).replace(/^(\[\])?$/, () => typeText(shape, 8)));
+  const shown = outlines.find((text) => text.length <= 300) ?? clip(outlines[1] as string, 300);
+  return `Prints JSON: ${shown}${mayWrapText ? ", or only the string if it is the tool's whole text" : ""}`;
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonType, listOf, typeOf } from "../../../bash/text/json.js";
 import type { JsonSchema } from "../../protocol/source.js";
 import { Brancher } from "./branches.js";
@@ -50,6 +51,7 @@ export class Shape {
   private knownTypes: Set<JsonType> | undefined;
   private knownProperties: Map<string, Shape> | undefined;
   private knownRequired: string[] | undefined;
+  private knownDefaults: Map<string, unknown> | undefined;
   private knownItems: Shape | undefined;
 
   constructor(branches: readonly JsonSchema[], brancher: Brancher) {
@@ -102,13 +104,26 @@ export class Shape {
     return this.knownProperties;
   }
 
-  /** The properties that every alternative requires. */
+  /** The properties that a caller must give, whichever alternative is meant. */
   get required(): readonly string[] {
-    if (!this.knownRequired) {
-      const [first = [], ...others] = this.branchesFor("object").map(requiredOf);
-      this.knownRequired = [...new Set(first)].filter((name) => others.every((names) => names.includes(name)));
-    }
+    this.knownRequired ??= this.alwaysRequired().filter((name) => !this.defaults.has(name));
     return this.knownRequired;
+  }
+
+  /** The properties that every alternative requires, and that can be filled in from their default. */
+  get defaults(): ReadonlyMap<string, unknown> {
+    if (this.knownDefaults) return this.knownDefaults;
+    this.knownDefaults = new Map();
+    for (const name of this.alwaysRequired()) {
+      const field = this.properties.get(name) as Shape;
+      const value = field.keyword("default");
+      const isAgreed = field.branches.every((branch) => isDeepStrictEqual(branch.default, value));
+      const fits = field.branches.some(
+        (branch) => typesOf(branch).includes(typeOf(value)) && choicesOf(branch)?.includes(value) !== false,
+      );
+      if (isAgreed && fits) this.knownDefaults.set(name, value);
+    }
+    return this.knownDefaults;
   }
 
   /** The value of a property that is not named. */
@@ -127,6 +142,11 @@ export class Shape {
       this.branchesFor("array").map(({ items, additionalItems }) => (Array.isArray(items) ? additionalItems : items)),
     );
     return this.knownItems;
+  }
+
+  private alwaysRequired(): string[] {
+    const [first = [], ...others] = this.branchesFor("object").map(requiredOf);
+    return [...new Set(first)].filter((name) => others.every((names) => names.includes(name)));
   }
 
   private branchesFor(type: JsonType): JsonSchema[] {

@@ -1,0 +1,84 @@
+import type { Budget } from "../../bash/runtime/budget.js";
+import { after, each, type Maybe } from "../../bash/runtime/maybe.js";
+import { getOwn, isObject, tryJson } from "../../bash/text/json.js";
+import { structuredJson } from "../protocol/exact-numbers.js";
+import type { JsonSchema, ToolResult } from "../protocol/source.js";
+import { type Shape, shapeOf } from "./schema/shape.js";
+
+const wrapper = "result";
+/** Comparing a longer text with the data would stall the host. One that starts as JSON is taken for its copy. */
+const longestCompared = 2 * 1024 * 1024;
+const deepest = 100;
+
+/** What a result with structured content prints. */
+export interface Output {
+  /** For stdout. */
+  data: string;
+  /** The texts that say something that the data does not. */
+  remarks: string[];
+}
+
+/** Python's SDKs wrap any value that is not an object as `{"result": value}`. This is the shape of that value. */
+export function wrappedShape(outputSchema: JsonSchema): Shape | undefined {
+  const { properties } = shapeOf(outputSchema);
+  return properties.size === 1 ? properties.get(wrapper) : undefined;
+}
+
+/** Whether all that `part` says is in `whole`. Servers differ on writing nulls. */
+function covers(whole: unknown, part: unknown, depth = 0): boolean {
+  if (typeof part !== "object" || part === null) return (whole ?? null) === part;
+  if (depth > deepest || typeof whole !== "object" || whole === null) return false;
+  if (Array.isArray(part) !== Array.isArray(whole)) return false;
+  return Object.entries(part).every(([key, value]) => covers(getOwn(whole, key), value, depth + 1));
+}
+
+/** The text without the data that it repeats. */
+function remarkIn(text: string, copies: readonly unknown[]): string {
+  if (copies.includes(text)) return "";
+  if (text.length > longestCompared) return /^\s*[[{]/.test(text) ? "" : text;
+  const isCopy = (json: string): boolean => {
+    const value = tryJson(json);
+    return value !== undefined && copies.some((copy) => covers(copy, value));
+  };
+  if (isCopy(text)) return "";
+  // As in "Found 2 orders:" and then the orders.
+  const start = text.search(/[[{]/);
+  const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
+  if (start < 0 || !isCopy(text.slice(start, end))) return text;
+  return `${text.slice(0, start).replace(/```(json)?\s*$/, "")}${text.slice(end).replace(/^\s*```/, "")}`.trim();
+}
+
+/** How a result is printed, or `undefined` if its texts are: its structured content is absent, or only wraps them. */
+export function structuredOutput(
+  result: ToolResult,
+  texts: readonly string[],
+  outputSchema: JsonSchema | undefined,
+  budget: Budget,
+): Maybe<Output | undefined> {
+  const { structuredContent: whole, content } = result;
+  if (whole === undefined || whole === null) return undefined;
+  const keys = isObject(whole) ? Object.keys(whole) : undefined;
+  const lone = keys?.length === 1 ? getOwn(whole, keys[0] as string) : undefined;
+  const wrapsText = typeof lone === "string" && texts.length > 0 && lone === texts.join("\n");
+  const isBlocks = Array.isArray(lone) && lone.length > 0 && lone.length === content.length && covers(lone, content);
+  const saysNothing =
+    keys?.length === 0 && content.length > 0 && !(outputSchema && shapeOf(outputSchema).properties.size);
+  if (wrapsText || isBlocks || saysNothing) return undefined;
+
+  // With no schema, a text that shows the key too means that it is the tool's own.
+  const hasWrapperKey = lone !== undefined && keys?.[0] === wrapper;
+  const isWrapped =
+    hasWrapperKey && (outputSchema ? !!wrappedShape(outputSchema) : !/^\s*\{\s*"result"/.test(texts[0] ?? ""));
+  const value = isWrapped ? lone : whole;
+  const json = (): string =>
+    isWrapped ? structuredJson(result).slice(`{"${wrapper}":`.length, -1) : structuredJson(result);
+  const copies = [whole, ...(keys ?? []).slice(0, 50).map((key) => getOwn(whole, key))];
+  const remarks: string[] = [];
+  const compare = (text: string, index: number): Maybe<void> => {
+    // The official Python SDK sends each item of a list as a text of its own.
+    const remark = remarkIn(text, Array.isArray(value) && index < value.length ? [value[index], ...copies] : copies);
+    if (remark.trim() !== "") remarks.push(remark);
+    return budget.spend(text.length + 50);
+  };
+  return after(each(texts, compare), () => ({ data: typeof value === "string" ? value : json(), remarks }));
+}

@@ -1,0 +1,77 @@
+import type { FetchLike } from "@modelcontextprotocol/client";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { unmarked } from "../protocol/exact-numbers.js";
+import { httpFetch } from "../protocol/http.js";
+import { Cookies } from "./cookies.js";
+import { notMcp } from "./failures.js";
+import { callerHeader } from "./link.js";
+import { longMessage, parseMessage } from "./messages.js";
+import { rateLimitOf } from "./rate-limit.js";
+
+export interface FetchSettings {
+  /** Takes a message that is too long for the SDK to parse a second time. */
+  deliver(message: JsonObject): void;
+  /** For a transport that cannot say whose request it is sending. */
+  ignoresCookiesOfPosts?: boolean;
+}
+
+async function repairEvent({ id, event, data }: EventSourceMessage, { deliver }: FetchSettings): Promise<string> {
+  let message = await parseMessage(data);
+  if (message?.result && data.length > longMessage) {
+    deliver(message);
+    // The transport must still see that the stream has answered. The client has forgotten the id by then.
+    message = { ...message, result: {} };
+  }
+  const text = message ? JSON.stringify(message) : data.replaceAll("\n", "\ndata: ");
+  return `${id ? `id: ${id}\n` : ""}${event ? `event: ${event}\n` : ""}data: ${text}\n\n`;
+}
+
+function repairEvents(settings: FetchSettings): TransformStream<string, Uint8Array> {
+  const parts: (string | Promise<string>)[] = [];
+  const parser = createParser({
+    onEvent: (event) => parts.push(repairEvent(event, settings)),
+    onRetry: (milliseconds) => parts.push(`retry: ${milliseconds}\n\n`),
+  });
+  return new TransformStream({
+    async transform(chunk, output) {
+      parser.feed(chunk);
+      for (const part of parts.splice(0)) output.enqueue(Buffer.from(await part));
+    },
+  });
+}
+
+function repairResponse(response: Response, settings: FetchSettings): Response {
+  if (!response.ok || !response.body) return response;
+  if (/^text\/event-stream/i.test(response.headers.get("content-type") ?? "")) {
+    const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(repairEvents(settings));
+    return new Response(events, response);
+  }
+  return Object.assign(response, {
+    async json(): Promise<unknown> {
+      const text = await response.text();
+      // Before 2025-06-18, an answer could come as a batch.
+      const message = text.trimStart().startsWith("[") ? JSON.parse(text) : await parseMessage(text);
+      if (!isObject(message) && !Array.isArray(message)) throw notMcp();
+      return message;
+    },
+  });
+}
+
+/** The `fetch` of one connection. The SDK's HTTP transports have no other place to see a request or its answer. */
+export function transportFetch(settings: FetchSettings): FetchLike {
+  const cookies = new Cookies();
+  return async (url, { body, ...init } = {}) => {
+    const headers = new Headers(init.headers);
+    const caller = headers.get(callerHeader);
+    headers.delete(callerHeader);
+    cookies.addTo(headers, caller);
+    const response = await httpFetch(url, { ...init, headers, body: typeof body === "string" ? unmarked(body) : body });
+    const newCookies = body && settings.ignoresCookiesOfPosts ? [] : response.headers.getSetCookie();
+    if (newCookies.length > 0) await cookies.keep(newCookies, caller);
+    const limit = body && rateLimitOf(response);
+    if (!limit) return repairResponse(response, settings);
+    await response.body?.cancel();
+    throw limit;
+  };
+}
