@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createShell } from "mcpsh";
-import { printTable } from "./shared-catalogs.js";
+import { printTable, quantile } from "./shared-catalogs.js";
 import { race, shown } from "./timing.js";
 
 const home = mkdtempSync(join(tmpdir(), "mcpsh-bench-"));
@@ -18,6 +18,7 @@ const server = {
   args: [resolve("node_modules/@modelcontextprotocol/server-everything/dist/index.js")],
 };
 const rows: string[][] = [];
+const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" });
 
 async function compare(name: string, reference: string, ours: () => unknown, theirs: () => unknown) {
   const [time, referenceTime] = await race([ours, theirs], 1500);
@@ -54,6 +55,19 @@ await compare("One tool call through `run`", "one bare SDK call", () => shell.ru
 await compare("100 tool calls in one script", "100 bare calls", () => shell.run(hundred), hundredCalls);
 await shell.close();
 
+const firstCalls = (way: string): number[] =>
+  JSON.parse(node("--import", "tsx", "test/bench/first-calls.ts", way, ...server.args));
+const pairs = Array.from({ length: 5 }, () => [firstCalls("shell"), firstCalls("bare")]);
+for (const [index, name] of ["A process's first 2,000 calls", "The same, in CPU time of the caller"].entries()) {
+  const [time, reference] = [0, 1].map((side) =>
+    quantile(
+      pairs.map((pair) => pair[side][index]),
+      0.5,
+    ),
+  );
+  rows.push([name, shown(time), "2,000 bare calls", shown(reference), shown(time / reference)]);
+}
+
 const served = await connect([cli, "serve", "--config", configWith(1)]);
 const callShell = (command: string) => served.callTool({ name: "shell", arguments: { command } });
 assert.deepEqual((await callShell(one)).content, [{ type: "text", text: "Echo: hi\n" }]);
@@ -62,7 +76,6 @@ await compare("One tool call through `mcpsh serve` (two hops)", "one bare SDK ca
 await compare("100 tool calls through `mcpsh serve`", "100 bare calls", () => callShell(hundred), hundredCalls);
 await Promise.all([served.close(), bare.close()]);
 
-const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" });
 const twenty = configWith(20);
 assert.match(node(cli, "--config", twenty, "-c", "help"), /s19/);
 for (const [name, ...args] of [
