@@ -1,21 +1,13 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { loadConfig } from "../../src/interfaces/config/load.js";
 import { parseConfig } from "../../src/interfaces/config/schema.js";
 import { expand } from "../../src/tools/sources/variables.js";
-import { faulty, scratch, secret } from "../sources/support.js";
+import { scratch, secret } from "../sources/support.js";
 import { configJsonSchema, schemaFile } from "./json-schema.js";
-
-function write(name, content, folder = scratch()) {
-  const path = join(folder, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
-  return path;
-}
+import { write } from "./support.js";
 
 process.env.HOME = process.env.USERPROFILE = scratch();
 process.env.KEY = "v$&";
@@ -63,6 +55,47 @@ const formats = [
     },
     { ...local("v$&"), excludeTools: ["del*"] },
   ],
+  ["plugin/.mcp.json", { a: local("${KEY}"), $schema: "s" }, local("v$&")],
+  ["bare.json", { a: { type: "http", url } }, { url }],
+  [
+    "zed/settings.json",
+    {
+      theme: "One",
+      context_servers: { a: { command: { path: "x", args: ["${KEY}"] } }, off: { ...off, enabled: false } },
+    },
+    local("${KEY}"),
+  ],
+  [
+    "cline_mcp_settings.json",
+    { mcpServers: { a: { url, type: "streamableHttp", timeout: 3600 }, off: { ...off, disabled: true } } },
+    { url, timeoutMs: 3_600_000 },
+  ],
+  ["copied.json", { mcpServers: { a: { url, timeout: 1800, autoApprove: [] } } }, { url, timeoutMs: 1_800_000 }],
+  [
+    "mcp_config.json",
+    { mcpServers: { a: { serverUrl: url, headers: { K: "${env:KEY}" }, disabledTools: ["t"], registry: "r" } } },
+    { url, headers: { K: "v$&" }, excludeTools: ["t"] },
+  ],
+  [
+    ".kiro/settings/mcp.json",
+    { mcpServers: { a: { url, timeout: 120_000, autoApprove: ["*"], oauthScopes: ["s"] } }, powers: {} },
+    { url, timeoutMs: 120_000, oauth: { scopes: ["s"] } },
+  ],
+  [
+    "mcp-config.json",
+    { mcpServers: { a: { type: "local", ...local("$KEY"), tools: ["t"], source: "user" } } },
+    { ...local("v$&"), includeTools: ["t"] },
+  ],
+  [
+    "oauth.toml",
+    `mcp_oauth_callback_port = 81\n[mcp_servers.a]\nurl = "${url}"\nauth = "oauth"\noauth_resource = "r"\noauth = { client_id = "c", newer_key = 1 }`,
+    { url, oauth: { resource: "r", clientId: "c", callbackPort: 81 } },
+  ],
+  [
+    "settings.json",
+    { mcpServers: { a: { httpUrl: url, oauth: { enabled: true, redirectUri: url, allowPrivateNetwork: true } } } },
+    { url, oauth: { redirectUri: url } },
+  ],
   ["v2.json", { mcp: { servers: { a: { type: "remote", url }, off: { ...off, disabled: true } } } }, { url }],
   [
     "aivax.json",
@@ -93,6 +126,7 @@ const faults = [
   [".mcp.json", { mcpServers: {}, polcy: {} }, /Did you mean "policy"/],
   ["c.json", { mcpServers: { a: { comand: "x" } } }, /a\.comand: unknown key\. Did you mean "command"/],
   ["c.json", { mcpServers: { a: { command: "x", args: secret } } }, /a\.args: must be a list, not a string\.$/],
+  ["c.json", { mcpServers: { a: { url, excludeTools: ["{x,y}"] } } }, /excludeTools\[0\]: only \* and \? are special/],
   ["c.json", { limits: { depth: 0 } }, /limits\.depth: must be more than 0/],
   ["c.json", { store: "${NOT_SET_1}" }, /store: the variable NOT_SET_1 is not set/],
   ["c.json", '{\n  "a": 1\n  "b": 2 }', /line 3, column 3: comma expected/],
@@ -114,17 +148,6 @@ test("a bad entry in another program's file fails that source alone", async () =
   );
 });
 
-test("what Claude Code's settings turn off or deny stays so", async () => {
-  const folder = scratch();
-  const permissions = { deny: ["mcp__a__delete", "mcp__ab", "Bash(rm:*)"] };
-  write(".claude/settings.local.json", { disabledMcpjsonServers: ["off"], permissions }, folder);
-  const { mcpServers } = await loadConfig(write(".mcp.json", { mcpServers: { a: local(), ab: local(), off } }, folder));
-  assert.deepEqual(mcpServers, {
-    a: { ...local(), excludeTools: ["delete"] },
-    ab: { ...local(), excludeTools: ["*"] },
-  });
-});
-
 test("an entry that serves its own file is left out, and one that serves another stays", async () => {
   const folder = scratch();
   const serving = (...args) => ({ command: "mcpsh", args: ["serve", ...args] });
@@ -138,27 +161,4 @@ test("an entry that serves its own file is left out, and one that serves another
 
 test("the published JSON Schema is current (npm run schema)", () => {
   assert.deepEqual(JSON.parse(readFileSync(schemaFile, "utf8")), configJsonSchema());
-});
-
-test("init imports without expanding or overwriting, and doctor explains", () => {
-  const [home, project] = [scratch(), scratch()];
-  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, MCPSH_HOME: join(home, "ours"), KEY: secret };
-  const flags = ["--import", pathToFileURL("test/support/register.mjs").href, resolve("src/interfaces/cli/main.ts")];
-  const mcpsh = (name) => spawnSync(process.execPath, [...flags, name], { cwd: project, env, encoding: "utf8" });
-  const { server } = faulty("pages");
-  const good = { ...server, env: { ...server.env, API_KEY: "${KEY}" } };
-  const stranger = faulty("dies");
-  write(".cursor/mcp.json", { mcpServers: { good, self: { command: "npx", args: ["mcpsh", "serve"] } } }, home);
-  write(".mcp.json", { mcpServers: { stranger: stranger.server, off } }, project);
-  write(".claude/settings.local.json", { disabledMcpjsonServers: ["off"] }, project);
-
-  assert.match(mcpsh("init").stdout, /"serve".*Not started.*stranger.*tokens saved on every request/s);
-  assert.deepEqual(stranger.logged("start"), []);
-  const written = JSON.parse(readFileSync(join(env.MCPSH_HOME, "config.json"), "utf8"));
-  assert.deepEqual(written.mcpServers, { good, stranger: stranger.server });
-  assert.match(mcpsh("init").stderr, /exists and was left alone/);
-
-  const { stdout, status } = mcpsh("doctor");
-  assert.match(stdout, /good +ready +2024-11-05 +300 +\d+ ms.*exited with code 3.*bad key \[hidden\].*Fix: /s);
-  assert.equal(status, 1);
 });

@@ -18,6 +18,11 @@ export function getOwn(object: object, key: string): unknown {
   return Object.hasOwn(object, key) ? (object as JsonObject)[key] : undefined;
 }
 
+/** The value under these keys, through objects alone. */
+export function valueAt(value: unknown, key: readonly string[]): unknown {
+  return key.reduce((outer, name) => (isObject(outer) ? getOwn(outer, name) : undefined), value);
+}
+
 /** Assignment that treats `__proto__` as any other key. */
 export function setOwn(object: object, key: string, value: unknown): void {
   if (key !== "__proto__") (object as JsonObject)[key] = value;

@@ -23,7 +23,7 @@ Usage:
   mcpsh FILE [ARG]...        run a script file
   mcpsh serve                be an MCP server on stdio, with one shell function
   mcpsh serve --http PORT    the same at http://127.0.0.1:PORT/mcp; --host ADDRESS needs auth
-  mcpsh init                 write a config from those of your MCP clients
+  mcpsh init [--apply]       write a config from those of your MCP clients, and put mcpsh in them
   mcpsh doctor               check each source
   mcpsh login SOURCE         sign in to a source
   mcpsh logout SOURCE        sign out of it

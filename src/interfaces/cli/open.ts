@@ -13,7 +13,8 @@ export interface SourceChoice {
 /** Without a file, no config code is loaded. The demo leaves the user's own config alone. */
 export async function configFor({ config, demo }: SourceChoice): Promise<Config> {
   const file = demo ? config : chooseConfig(config);
-  const loaded: Config = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file);
+  const warn = (message: string): void => void process.stderr.write(`mcpsh: ${message}\n`);
+  const loaded: Config = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file, warn);
   if (!demo) return loaded;
   const { demoServer } = await import("./demo/server.js");
   return { ...loaded, mcpServers: { ...loaded.mcpServers, crm: demoServer() } };

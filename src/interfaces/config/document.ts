@@ -51,12 +51,20 @@ export function readText(path: string): string {
   }
 }
 
+export function isToml(path: string): boolean {
+  return /\.toml$/i.test(path);
+}
+
+export async function parseDocument(path: string, text: string): Promise<JsonObject> {
+  const document = await (isToml(path) ? parseToml(text) : parseJson(text));
+  if (!isObject(document)) throw new ConfigError('it must hold an object, such as { "mcpServers": {} }.');
+  return document;
+}
+
 /** Reads a JSON, JSONC or TOML file that holds one object. */
 export async function readDocument(path: string): Promise<JsonObject> {
   const text = readText(path);
   // A file that a failed save left empty would otherwise drop its policy in silence.
   if (text.trim() === "") throw new ConfigError("it is empty. Restore it, or remove it and run mcpsh init.");
-  const document = await (/\.toml$/i.test(path) ? parseToml(text) : parseJson(text));
-  if (!isObject(document)) throw new ConfigError('it must hold an object, such as { "mcpServers": {} }.');
-  return document;
+  return parseDocument(path, text);
 }

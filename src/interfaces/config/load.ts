@@ -4,34 +4,36 @@ import { SourceError } from "../../tools/protocol/source.js";
 import { expand } from "../../tools/sources/variables.js";
 import { isAivax } from "./aivax.js";
 import { chooseConfig } from "./choose.js";
-import { dialectOf, withWorkspace } from "./dialects.js";
+import type { Client } from "./clients/client.js";
+import { underCurrentRules } from "./clients/current.js";
+import { isBare } from "./clients/entries.js";
+import { workspaceOf } from "./clients/files.js";
+import { clientOf } from "./clients/index.js";
+import { serversOf, setupAround } from "./clients/setup.js";
+import { guardsAgainst, notCarried } from "./clients/translate.js";
 import { readDocument } from "./document.js";
-import { ConfigError } from "./errors.js";
+import { ConfigError, inFile } from "./errors.js";
 import { pickOurKeys } from "./foreign-keys.js";
 import { servesFile } from "./own-entry.js";
 import { type Config, fileShape, parseConfig } from "./schema.js";
-import { parseServers } from "./server-entry.js";
+import {
+  forAnyClient,
+  forClient,
+  type Section,
+  sectionsFor,
+  sectionsSchema,
+  sourcesOf,
+  withRules,
+} from "./sections.js";
+import { withFolder } from "./server-paths.js";
+import { validate } from "./validate.js";
+
+type Warn = (message: string) => void;
 
 /** Other programs use these keys for settings of their own. */
-const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill"];
+const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill", "env"];
 /** Variables in a server's entry wait until that source starts, so that a missing one fails it alone. */
 const expandedOnLoad = ["auth", "store", "policy", "audit"];
-
-async function inOurFormat(document: JsonObject, path: string): Promise<JsonObject> {
-  if (isAivax(document)) return document;
-  const dialect = dialectOf(document, path);
-  if (!dialect) {
-    const { mcpServers } = document;
-    return isObject(mcpServers) ? { ...document, mcpServers: withWorkspace(mcpServers, path) } : document;
-  }
-  const mcpServers = parseServers(await dialect.servers(document, path), true);
-  const { skills } = document;
-  return {
-    ...pickOurKeys(document, Object.keys(fileShape), contested),
-    ...(Array.isArray(skills) && { skills }),
-    mcpServers,
-  };
-}
 
 function withVariables(document: JsonObject): JsonObject {
   const expanded = expandedOnLoad.map((key) => {
@@ -61,17 +63,51 @@ function withPathsFrom(folder: string, config: Config): Config {
   };
 }
 
+async function fromClient(client: Client, document: JsonObject, path: string, warn: Warn): Promise<Config> {
+  const servers = serversOf(await setupAround(client, path), path);
+  for (const { name, inexact } of servers) for (const rule of inexact) warn(notCarried(name, rule));
+  const { skills } = document;
+  const ours = isBare(document) ? {} : pickOurKeys(document, Object.keys(fileShape), contested);
+  const mcpServers = Object.fromEntries(servers.map(({ name, server }) => [name, server]));
+  const config = parseConfig(withVariables({ ...ours, ...(Array.isArray(skills) && { skills }), mcpServers }));
+  // The client's allowances are exceptions to its own questions, not to those that the file asks in our keys.
+  const asking = servers.filter(({ ask }) => ask.length > 0);
+  const guards = guardsAgainst(
+    asking.flatMap(({ allow }) => allow),
+    Object.keys(mcpServers),
+  );
+  return withRules(config, [...asking, { ask: guards }]);
+}
+
+/** A config in our own format, and its `clients`. */
+export function parseOwn({ clients, ...document }: JsonObject, path: string): [Config, Record<string, Section>] {
+  const { mcpServers } = document;
+  const inFolder = ([name, entry]: [string, unknown]): unknown[] => [
+    name,
+    isObject(entry) ? withFolder(entry, workspaceOf(path)) : entry,
+  ];
+  const placed = isObject(mcpServers) &&
+    !isAivax(document) && { mcpServers: Object.fromEntries(Object.entries(mcpServers).map(inFolder)) };
+  return [parseConfig(withVariables({ ...document, ...placed })), validate(sectionsSchema, clients, ["clients"]) ?? {}];
+}
+
+async function fromOwn(document: JsonObject, path: string, warn: Warn): Promise<Config> {
+  const [config, sections] = parseOwn(document, path);
+  const key = process.env.MCPSH_CLIENT;
+  if (!key) return forAnyClient(config, sections);
+  return underCurrentRules(forClient(config, sections, key), key, sourcesOf(sectionsFor(sections, key)), warn);
+}
+
 /** Reads one file, ours or another program's. */
-export async function loadFile(file: string): Promise<Config> {
+export function loadFile(file: string, warn: Warn = () => {}): Promise<Config> {
   const path = resolve(file);
-  try {
-    const document = await inOurFormat(await readDocument(path), path);
-    const config = parseConfig(withVariables(document));
+  return inFile(file, async () => {
+    const document = await readDocument(path);
+    const client = isAivax(document) ? undefined : clientOf(document, path);
+    const config = await (client ? fromClient(client, document, path, warn) : fromOwn(document, path, warn));
     const servers = Object.entries(config.mcpServers).filter(([, server]) => !servesFile(server, path));
     return withPathsFrom(dirname(path), { ...config, mcpServers: Object.fromEntries(servers) });
-  } catch (error) {
-    throw error instanceof ConfigError ? new ConfigError(`${file}: ${error.message}`) : error;
-  }
+  });
 }
 
 /** Loads the file named, else the one in `MCPSH_CONFIG`, else the user's own, else an empty config. */

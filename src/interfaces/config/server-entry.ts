@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { nearestKey } from "../../bash/text/suggest.js";
 import { isConnectedClient, type ServerConfig } from "../../tools/sources/server-config.js";
 import { ConfigError } from "./errors.js";
-import { checkServer, serverKeys } from "./server-schema.js";
+import { checkServer, oauthKeys, serverKeys } from "./server-schema.js";
 
 type Translation = (value: unknown, entry: JsonObject) => JsonObject;
 
@@ -85,6 +85,9 @@ const translations = new Map<string, Translation>(
     auth: oauthSettings,
     scopes: (scopes) => oauthSettings({ scopes }),
     oauth_resource: (resource) => oauthSettings({ resource }),
+    oauthClientId: (clientId) => oauthSettings({ clientId }),
+    oauthScopes: (scopes) => oauthSettings({ scopes }),
+    oauthGrantType: (grant) => oauthSettings({ grant }),
     enabled: (enabled) => (enabled === true ? {} : { disabled: enabled === false || enabled }),
     includeTools: (names) => ({ includeTools: toolNames(names) }),
     enabled_tools: (includeTools) => ({ includeTools }),
@@ -93,8 +96,10 @@ const translations = new Map<string, Translation>(
     excludeTools: (names) => ({ excludeTools: toolNames(names) }),
     disabled_tools: (excludeTools) => ({ excludeTools }),
     disabledTools: (excludeTools) => ({ excludeTools }),
-    // Some clients count it in seconds, and none means less than one.
-    timeout: (time) => ({ timeoutMs: Number(time) < 1000 ? inSeconds(time) : time }),
+    // None means less than a second. Cline and its forks, known by these keys, count in seconds up to an hour.
+    timeout: (time, { autoApprove, alwaysAllow }) => ({
+      timeoutMs: Number(time) < 1000 || (Number(time) <= 3600 && (autoApprove || alwaysAllow)) ? inSeconds(time) : time,
+    }),
     tool_timeout_sec: (time) => ({ timeoutMs: inSeconds(time) }),
     startup_timeout_sec: (time) => ({ startupTimeoutMs: inSeconds(time) }),
     startup_timeout_ms: (startupTimeoutMs) => ({ startupTimeoutMs }),
@@ -125,6 +130,10 @@ function translate(entry: JsonObject, foreign: boolean): JsonObject {
     for (const [name, part] of Object.entries(translation?.(value, entry) ?? { [key]: value })) {
       ours.set(name, merge(name, ours.get(name), part));
     }
+  }
+  const oauth = ours.get("oauth");
+  if (foreign && isObject(oauth)) {
+    ours.set("oauth", Object.fromEntries(Object.entries(oauth).filter(([key]) => oauthKeys.includes(key))));
   }
   // Clients write these for every server, whatever its kind.
   for (const key of ours.has("url") ? ["args", "env", "envFile", "cwd"] : []) ours.delete(key);

@@ -14,14 +14,18 @@ const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
 const names = z.optional(z.array(word));
 const strings = z.optional(z.record(z.string(), z.string()));
+// Taken as plain characters, such a pattern would exclude nothing.
+const toolPatterns = z.optional(
+  z.array(word.check(z.regex(/^[^[\]{}|]*$/, "only * and ? are special. Write a pattern for each alternative"))),
+);
 export const milliseconds = z.number().check(z.positive(), z.maximum(longestWaitMs));
 
 const commonShape = {
   description: text,
   disabled: flag,
   prefixTools: flag,
-  includeTools: names,
-  excludeTools: names,
+  includeTools: toolPatterns,
+  excludeTools: toolPatterns,
   cacheDuration: z.optional(z.number().check(z.minimum(0))),
   startupTimeoutMs: z.optional(milliseconds),
   timeoutMs: z.optional(milliseconds),
@@ -58,6 +62,8 @@ const oauthSchema = z
       'this grant needs "clientId", and "clientSecret" or "privateKey"',
     ),
   );
+
+export const oauthKeys = Object.keys(oauthSchema.shape);
 
 export const stdioSchema = z.strictObject({
   command: word,

@@ -15,7 +15,14 @@ const names = new RegExp(`^(${Object.values(harmless).join(" ").replaceAll(" ", 
 /** People pass secrets over SSH under such names, because sshd accepts `LC_*`. */
 const secretLike = /KEY|TOKEN|SECRET|PASS/i;
 
-/** A server gets these of our variables and no others, so that it sees no other server's credentials. */
-export function harmlessVariables(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => names.test(name) && !secretLike.test(name)));
+/** A server gets only the harmless ones of our variables, so that it sees no other server's credentials, or all with `*`. */
+export function hostVariables(inheritEnv: readonly string[] = []): NodeJS.ProcessEnv {
+  const passes = (name: string): boolean =>
+    inheritEnv.includes("*") ? !name.startsWith("MCPSH_") : names.test(name) && !secretLike.test(name);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => passes(name)));
+}
+
+/** Those of `hostVariables` that no message may show. */
+export function hostSecrets(inheritEnv?: readonly string[]): [name: string, value: string | undefined][] {
+  return Object.entries(hostVariables(inheritEnv)).filter(([name]) => secretLike.test(name));
 }

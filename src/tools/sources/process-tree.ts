@@ -2,7 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn
 import { setTimeout as sleep } from "node:timers/promises";
 import crossSpawn from "cross-spawn";
 import { atMost } from "../../bash/runtime/waiting.js";
-import { harmlessVariables } from "./environment.js";
+import { hostVariables } from "./environment.js";
 import type { StdioServer } from "./server-config.js";
 
 const windows = process.platform === "win32";
@@ -43,8 +43,8 @@ export class ProcessTree {
   private readonly watchdog: ChildProcess | undefined;
   private ending: Promise<void> | undefined;
 
-  constructor({ command, args = [], env, cwd }: StdioServer) {
-    const options = { cwd, env: { ...harmlessVariables(), ...env }, detached: !windows, windowsHide: true };
+  constructor({ command, args = [], env, cwd, inheritEnv }: StdioServer) {
+    const options = { cwd, env: { ...hostVariables(inheritEnv), ...env }, detached: !windows, windowsHide: true };
     this.child = crossSpawn(command, args, options) as ChildProcessWithoutNullStreams;
     this.exited = new Promise((resolve) => this.child.on("exit", resolve).on("error", resolve));
     if (!windows && this.child.pid) this.watchdog = startWatchdog(this.child.pid);

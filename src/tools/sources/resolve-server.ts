@@ -1,4 +1,5 @@
 import { parse } from "dotenv";
+import { hostSecrets } from "./environment.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerConfig, StdioServer } from "./server-config.js";
 import { expand, type OnValue, readNamedFile, withHome } from "./variables.js";
@@ -6,6 +7,7 @@ import { expand, type OnValue, readNamedFile, withHome } from "./variables.js";
 function resolveProgram({ env, envFile, ...server }: StdioServer, onValue: OnValue): StdioServer {
   const own = { ...(envFile && parse(readNamedFile(expand(envFile, onValue)))), ...expand(env, onValue) };
   const { command, args, cwd, ...rest } = expand(server, onValue, own);
+  for (const [name, value = ""] of hostSecrets(rest.inheritEnv)) onValue(name, value);
   const inherited = Object.entries(process.env).filter(([name]) => rest.inheritEnv?.includes(name));
   return {
     ...rest,

@@ -1,0 +1,53 @@
+import { quoteIfNeeded } from "../../../bash/text/quote.js";
+import type { Source, ToolDefinition } from "../../../tools/protocol/source.js";
+import { createMcpSource } from "../../../tools/sources/mcp-source.js";
+import type { ClientServerEntry } from "../../config/clients/setup.js";
+import { failureOf } from "../../cost/inventory.js";
+import { type Batch, leave } from "./batches.js";
+import { describe } from "./describe.js";
+
+/** What came of starting a server once. */
+export interface Finding {
+  tools: readonly ToolDefinition[];
+  failure: string | undefined;
+}
+
+export type Findings = Map<ClientServerEntry, Finding>;
+
+/** A file that merely lies in the current folder may have been written by anyone. */
+export function mayStart({ standing }: ClientServerEntry, { named }: Batch): boolean {
+  return named || standing === "approved";
+}
+
+/** Starts each server once, and gives a description to those that have none. */
+export async function survey(batches: Batch[]): Promise<Findings> {
+  const started = new Map<string, Source>();
+  const look = async (entry: ClientServerEntry): Promise<[ClientServerEntry, Finding]> => {
+    const key = JSON.stringify([entry.name, entry.server]);
+    const source = started.get(key) ?? createMcpSource(entry.name, entry.server, { fresh: true });
+    started.set(key, source);
+    await source.listed();
+    const description = entry.server.description ?? describe(source);
+    if (description) entry.server = { description, ...entry.server };
+    return [entry, { tools: source.tools, failure: failureOf(source) }];
+  };
+  const entries = batches.flatMap((batch) => batch.servers.filter((entry) => mayStart(entry, batch)));
+  try {
+    return new Map(await Promise.all(entries.map(look)));
+  } finally {
+    await Promise.all([...started.values()].map((source) => source.close()));
+  }
+}
+
+/** The client keeps its logins to itself, so such a server stays with it until mcpsh has a login too. */
+export function leaveSignedOut(batches: Batch[], findings: Findings): void {
+  for (const batch of batches) {
+    const config = quoteIfNeeded(batch.layer.path);
+    leave(
+      batch,
+      (entry) =>
+        findings.get(entry)?.failure?.includes("mcpsh login") &&
+        `run mcpsh login ${quoteIfNeeded(entry.name)} --config ${config}, then this again`,
+    );
+  }
+}

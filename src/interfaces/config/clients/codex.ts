@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { type JsonObject, valueAt } from "../../../bash/text/json.js";
+import { type Client, clientTimeoutMs, type Layer, type Permissions, type Place, type Rule } from "./client.js";
+import { fieldsOf, isWhole, settingsOf, withoutVariables } from "./entries.js";
+import { foldersDownTo, inHome, inProject, isInside, readSettings, repositoryOf } from "./files.js";
+
+/** What mcpsh needs to find Codex's files and its own, and to reach remote servers as Codex does. */
+const ownVariables = [
+  ...["CODEX_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "NODE_EXTRA_CA_CERTS"],
+  ...["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]),
+];
+
+function projectFiles(folder: string | undefined): Place[] {
+  const root = repositoryOf(folder) ?? folder ?? "";
+  const folders = foldersDownTo(folder).filter((outer) => isInside(outer, root));
+  return folders.flatMap((outer) => inProject(outer, ".codex/config.toml"));
+}
+
+function rulesOf(entry: JsonObject, hasFullAccess: boolean): Rule[] {
+  const fallback = entry.default_tools_approval_mode ?? "auto";
+  const modes = Object.entries(fieldsOf(entry.tools)).map(([tool, table]) => [tool, fieldsOf(table).approval_mode]);
+  const own = modes.filter(([, mode]) => mode !== undefined && mode !== fallback);
+  return [...own, ["*", fallback]].flatMap(([name, mode]): Rule[] => {
+    const tools = String(name);
+    if (mode === "prompt") return [{ tools, decision: "ask" }];
+    if (tools === "*" && mode !== "approve" && (mode === "auto" || hasFullAccess)) return [];
+    if (mode === "approve" || hasFullAccess) return [{ tools, decision: "allow" }];
+    // The other modes go by what a tool declares, and our classes cannot be narrowed to one server or tool.
+    return [{ tools, decision: "ask", inexact: `approval mode "${mode}" for ${tools === "*" ? "its tools" : tools}` }];
+  });
+}
+
+async function permissions(layers: Layer[]): Promise<Permissions> {
+  const user = settingsOf(layers.filter(({ folder }) => !folder));
+  const projects = fieldsOf(user.projects);
+  const trusted = Object.keys(projects).filter((path) => valueAt(projects, [path, "trust_level"]) === "trusted");
+  const isTrusted = ({ folder }: Layer): boolean =>
+    !folder || trusted.includes(folder) || trusted.includes(repositoryOf(folder) ?? folder);
+  const { approval_policy, sandbox_mode } = settingsOf(layers.filter(isTrusted));
+  const hasFullAccess = approval_policy === "never" && sandbox_mode === "danger-full-access";
+  const amending = trusted.flatMap(projectFiles).map(({ path }) => path);
+  const documents = await Promise.all(amending.map((path) => readSettings(path).catch(() => ({}))));
+  return {
+    asks: hasFullAccess ? [] : ["@destructive", "@openWorld"],
+    rules: (_, entry) => rulesOf(entry, hasFullAccess),
+    standing(server, layer, entry) {
+      if (isTrusted(layer)) return "approved";
+      return valueAt(user, ["mcp_servers", server]) && entry.enabled !== false ? "ignored" : "unapproved";
+    },
+    obstacle(server) {
+      const entries = documents.map((document) => valueAt(document, ["mcp_servers", server]));
+      const path = amending[entries.findIndex((entry) => entry && !isWhole(entry))];
+      return path && `${path} changes its entry, and Codex would not start there without it`;
+    },
+  };
+}
+
+export const codex: Client = {
+  id: "codex",
+  name: "Codex",
+  elicits: true,
+  defersTools: true,
+  mergesEntries: true,
+  recognises: (document, path) => "mcp_servers" in document || (/\.toml$/i.test(path) && !("mcpServers" in document)),
+  places: (folder) => [
+    { path: join(process.env.CODEX_HOME || inHome(".codex"), "config.toml") },
+    ...projectFiles(folder),
+  ],
+  keyOf: () => ["mcp_servers"],
+  // A table under `tools` holds approval settings, not a list of tools.
+  entry({ tools, auth, http_headers_helper, ...entry }, { document }) {
+    const callback = { callback_port: document.mcp_oauth_callback_port, callback_url: document.mcp_oauth_callback_url };
+    const hasToken =
+      entry.bearer_token_env_var || /authorization/i.test(JSON.stringify([entry.http_headers, entry.env_http_headers]));
+    const hasCallback = entry.url && !hasToken && (callback.callback_port || callback.callback_url);
+    return withoutVariables({
+      ...entry,
+      headersHelper: http_headers_helper,
+      ...(hasCallback ? { oauth: { ...callback, ...fieldsOf(entry.oauth) } } : {}),
+      ...(auth && auth !== "oauth" ? { unusable: "it signs in with Codex's own account" } : {}),
+    });
+  },
+  permissions,
+  ownEntry: ({ command, args, env, variables }) => ({
+    command,
+    args,
+    env,
+    // Codex passes on no other variables.
+    env_vars: [...new Set([...variables, ...ownVariables])],
+    tool_timeout_sec: clientTimeoutMs / 1000,
+    // mcpsh asks for each tool, by the same rules.
+    tools: { shell: { approval_mode: "approve" } },
+  }),
+};

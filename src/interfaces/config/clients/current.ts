@@ -1,0 +1,57 @@
+import type { JsonObject } from "../../../bash/text/json.js";
+import { ConfigError } from "../errors.js";
+import type { Config } from "../schema.js";
+import { readSectionKey, withRules } from "../sections.js";
+import { ownName } from "./client.js";
+import { fieldsOf, isWhole, turnsOff } from "./entries.js";
+import { isInside } from "./files.js";
+import { clients } from "./index.js";
+import { entriesOf, readSetup } from "./setup.js";
+import { guardsAgainst, notCarried, prefixFor, translate } from "./translate.js";
+import { overlaps } from "./wildcards.js";
+
+/**
+ * Puts the sources that came from a client under the rules that it has now, in the folder where it runs.
+ * `init` sees neither the user's other projects nor later changes, and the client no longer sees these tools.
+ */
+export async function underCurrentRules(
+  config: Config,
+  key: string,
+  sources: string[],
+  warn: (message: string) => void,
+): Promise<Config> {
+  const { id, folder } = readSectionKey(key);
+  const client = clients.find((known) => known.id === id);
+  if (!client) throw new ConfigError(`MCPSH_CLIENT must be one of: ${clients.map((known) => known.id).join(", ")}.`);
+  const here = process.cwd();
+  const { layers, permissions } = await readSetup(client, folder && !isInside(here, folder) ? folder : here);
+  // The client's own entry of that name, on or off, takes the place of ours: a project's `db` is not the user's.
+  const isListed = (name: string): boolean =>
+    layers.some((layer) => {
+      const entry = fieldsOf(entriesOf(layer)[name]);
+      return (
+        (isWhole(entry) || turnsOff(entry)) &&
+        !(layer.folder && permissions.standing?.(name, layer, entry) === "ignored")
+      );
+    });
+  const mcpServers = { ...config.mcpServers };
+  const translations = Object.entries(config.mcpServers)
+    .filter(([name]) => sources.includes(name))
+    .flatMap(([name, server]) => {
+      delete mcpServers[name];
+      if (isListed(name) || permissions.isOff?.(name, server as unknown as JsonObject)) return [];
+      // Gemini CLI's `trust` outranks some of its rules, and went with the entry.
+      const trust = config.policy.allow?.includes(`${prefixFor(name)}*`);
+      const translation = translate(name, server, permissions.rules(name, { trust }));
+      for (const rule of translation.inexact) warn(notCarried(name, rule));
+      const inheritsAll = client.passesEnvironment && "command" in server;
+      mcpServers[name] = { ...translation.server, ...(inheritsAll && { inheritEnv: ["*"] }) };
+      return translation;
+    });
+  const allow = translations.flatMap((translation) => translation.allow);
+  const guards = guardsAgainst(allow, Object.keys(mcpServers));
+  // Where the client would run our direct functions without a prompt, a call that needs approval must be refused.
+  const prompting = permissions.rules(ownName, {}).find(({ tools }) => overlaps(tools, "mcp_*"));
+  const askBy = client.runsUnasked && (prompting?.decision ?? "allow") === "allow" ? "mcpsh" : undefined;
+  return withRules({ ...config, mcpServers }, [...translations, { ask: guards, askBy }]);
+}

@@ -1,0 +1,37 @@
+import type { JsonObject } from "../../../bash/text/json.js";
+import { claudeCode } from "./claude-code.js";
+import { claudeDesktop } from "./claude-desktop.js";
+import type { Client } from "./client.js";
+import { cline } from "./cline.js";
+import { codex } from "./codex.js";
+import { copilotCli } from "./copilot-cli.js";
+import { cursor } from "./cursor.js";
+import { approvedInEntries, isBare, serversKey } from "./entries.js";
+import { geminiCli } from "./gemini-cli.js";
+import { kiro } from "./kiro.js";
+import { openCode } from "./opencode.js";
+import { vsCode } from "./vscode.js";
+import { windsurf } from "./windsurf.js";
+import { zed } from "./zed.js";
+
+/** Any other program that lists servers in the common form. */
+export const otherClient: Client = {
+  id: "other",
+  name: "your client",
+  recognises: isBare,
+  places: () => [],
+  keyOf: serversKey,
+  entry: (entry) => entry,
+  permissions: approvedInEntries,
+};
+
+/** Those known by a file's name come before those that are also guessed from its keys. */
+export const clients: readonly Client[] = [
+  ...[codex, cursor, cline, windsurf, kiro, copilotCli, zed],
+  ...[claudeDesktop, claudeCode, vsCode, geminiCli, openCode, otherClient],
+];
+
+/** The program that wrote the file. None means that the file is ours. */
+export function clientOf(document: JsonObject, path: string): Client | undefined {
+  return clients.find((client) => client.recognises(document, path));
+}

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { testBothWays } from "./machine.js";
+import { codex } from "./programs.js";
+
+const mode = (approval_mode) => ({ approval_mode });
+const trusting = (m) => ({ projects: { [m.project]: { trust_level: "trusted" } } });
+
+testBothWays("Codex", codex, [
+  {
+    name: "approval modes, disabled tools and env_vars carry over",
+    env: () => ({ TOKEN: "forwarded" }),
+    files: (m) => ({
+      ".codex/config.toml": {
+        mcp_servers: {
+          db: {
+            ...m.db(),
+            env_vars: ["TOKEN"],
+            disabled_tools: ["delete_draft"],
+            tools: { query: mode("prompt"), "admin.drop": mode("approve"), delete_draft: mode("approve") },
+          },
+        },
+      },
+    }),
+    tries: ["query", "whereami", "add_note", "send_mail", "update_row", "delete_draft", "admin.drop", "widget"],
+    runs: ["whereami", "add_note", "admin.drop"],
+    async after({ machine, through }) {
+      assert.match(through, /Orders database/);
+      // With full access, Codex itself accepts a question that has no required field.
+      const { ran } = await machine.turn([machine.step("update_row", true)], { flags: ["--yolo"] });
+      assert.deepEqual(ran, []);
+    },
+  },
+  {
+    name: "with full access nothing is asked",
+    files: (m) => ({
+      ".codex/config.toml": {
+        approval_policy: "never",
+        sandbox_mode: "danger-full-access",
+        mcp_servers: { db: { ...m.db(), enabled_tools: ["update_row"] } },
+      },
+    }),
+    tries: ["update_row", "delete_row"],
+    runs: ["update_row"],
+  },
+  {
+    name: "a trusted project replaces one server and turns off another",
+    files: (m) => ({
+      ".codex/config.toml": {
+        ...trusting(m),
+        mcp_servers: { db: { ...m.db(), default_tools_approval_mode: "approve" }, off: m.db("off") },
+      },
+      "project/.codex/config.toml": {
+        mcp_servers: { db: { ...m.db("project"), tools: { delete_row: mode("prompt") } }, off: { enabled: false } },
+      },
+    }),
+    tries: ["update_row", "delete_row", "off query"],
+    runs: ["project update_row"],
+    direct: ["off"],
+  },
+]);
