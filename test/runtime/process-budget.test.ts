@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setImmediate } from "node:timers/promises";
 import v8 from "node:v8";
 import { Budget } from "../../src/bash/runtime/budget.js";
 import { Stop } from "../../src/bash/runtime/errors.js";
@@ -36,18 +35,23 @@ test("callers take turns, however many items one has queued", () => {
   assert.equal(order.join(" "), "a1 b1 c1 a2 b2 a3 a4");
 });
 
-test("a short run goes ahead of 50 busy ones", async (t) => {
-  let turns = 0;
-  const busy = Array.from({ length: 50 }, (_, n) => runOf(t, n));
-  for (const budget of busy)
-    void (async () => {
-      for (; ; turns++) await budget.nextTurn();
-    })().catch(() => {});
-  while (turns < 500) await setImmediate();
-  const before = turns;
-  const light = runOf(t, "light");
-  for (let step = 0; step < 3; step++) await light.nextTurn();
-  assert.ok(turns - before < 25, `it waited for ${turns - before} turns`);
+test("a newcomer has its head start before 50 busy callers, and newcomers cannot starve them", () => {
+  const queue = new FairQueue<string>(20);
+  const serve = () => {
+    const caller = queue.take();
+    queue.charge(caller, 4);
+    if (!caller.startsWith("once")) queue.add(caller, caller);
+    return caller;
+  };
+  for (let n = 0; n < 50; n++) queue.add(`busy${n}`, `busy${n}`);
+  for (let turn = 0; turn < 1000; turn++) serve();
+  queue.add("light", "light");
+  assert.deepEqual([serve(), serve(), serve()], ["light", "light", "light"]);
+  const served = Array.from({ length: 5000 }, (_, n) => {
+    queue.add(`once${n}`, `once${n}`);
+    return serve();
+  });
+  assert.ok(served.includes("busy49"));
 });
 
 test("when memory is full, the largest run of the largest caller is stopped, and no other", async (t) => {

@@ -10,6 +10,7 @@ export class FairQueue<T> {
   private readonly lanes = new Map<unknown, Lane<T>>();
   /** About what the callers who have been waiting have had. */
   private clock = 0;
+  private busyLanes = 1;
   private readonly headStart: number;
 
   /** A caller who has been away may have `headStart` before those who have been busy. */
@@ -36,8 +37,10 @@ export class FairQueue<T> {
   take(isReady: (item: T) => boolean = () => true): T | undefined {
     let best: Lane<T> | undefined;
     let bestIndex = 0;
+    this.busyLanes = 1;
     for (const [caller, lane] of this.lanes) {
-      if (lane.items.length === 0 && lane.served <= this.clock - this.headStart) this.lanes.delete(caller);
+      if (lane.items.length > 0) this.busyLanes++;
+      else if (lane.served <= this.clock - this.headStart) this.lanes.delete(caller);
       const index = best && best.served <= lane.served ? -1 : lane.items.findIndex(isReady);
       if (index < 0) continue;
       best = lane;
@@ -52,7 +55,7 @@ export class FairQueue<T> {
   charge(caller: unknown, cost: number): void {
     this.laneOf(caller).served += cost;
     // It also creeps on, or a stream of newcomers could keep the others waiting for ever.
-    this.clock += cost / (2 * this.lanes.size);
+    this.clock += cost / (2 * this.busyLanes);
     this.forgetIfIdle();
   }
 
