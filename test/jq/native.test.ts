@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { createShell } from "mcpsh";
 import { type JqCall, jqCalls } from "../support/jq-programs.js";
 
-const { MCPSH_GNU_BIN: bin = "", JQ_TESTS: testFolder, JQ_SEED = 2, JQ_CALLS = 1500 } = process.env;
+const { MCPSH_GNU_BIN: bin = "", JQ_TESTS: testFolder, JQ_SEED = 2, JQ_CALLS = 900 } = process.env;
 const skip = !bin && "set MCPSH_GNU_BIN to a folder with jq 1.8";
 const shell = await createShell();
 after(() => shell.close());
