@@ -5,10 +5,17 @@ export const sourceFlags = {
   help: { type: "boolean", short: "h" },
 } as const;
 
+/** What scripts get of the host. */
+export const hostFlags = {
+  mount: { type: "string", multiple: true },
+  env: { type: "string", multiple: true },
+} as const;
+
 export const httpFlags = { http: { type: "string" }, host: { type: "string" } } as const;
 
 export const shellFlags = {
   ...sourceFlags,
+  ...hostFlags,
   command: { type: "string", short: "c" },
   cap: { type: "boolean" },
   "no-cap": { type: "boolean" },
@@ -34,6 +41,8 @@ Usage:
 Options:
   --config FILE   the config; by default $MCPSH_CONFIG, or the one that init wrote
   --demo          use the built-in crm server
+  --mount PATH    show a host folder to scripts, at the same path; PATH:rw lets them write
+  --env NAME      pass a variable to scripts; NAME=VALUE sets one
   --cap           print what a model would read, in place of the whole output
   --no-cap        show whole output in the REPL
   -h, --help      print this page

@@ -4,17 +4,19 @@ import { defaults } from "../config/defaults.js";
 import type { Config } from "../config/schema.js";
 import { Engine, type Hosting } from "../library/engine.js";
 import { ShellSession } from "../library/session.js";
+import { type HostAccess, withHostAccess } from "./host-access.js";
 
-export interface SourceChoice {
+export interface SourceChoice extends HostAccess {
   config?: string;
   demo?: boolean;
 }
 
 /** Without a file, no config code is loaded. The demo leaves the user's own config alone. */
-export async function configFor({ config, demo }: SourceChoice): Promise<Config> {
+export async function configFor({ config, demo, ...access }: SourceChoice): Promise<Config> {
   const file = demo ? config : chooseConfig(config);
   const warn = (message: string): void => void process.stderr.write(`mcpsh: ${message}\n`);
-  const loaded: Config = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file, warn);
+  const inFile = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file, warn);
+  const loaded = withHostAccess(inFile, access);
   if (!demo) return loaded;
   const { demoServer } = await import("./demo/server.js");
   return { ...loaded, mcpServers: { ...loaded.mcpServers, crm: demoServer() } };

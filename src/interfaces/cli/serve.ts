@@ -4,11 +4,11 @@ import type { Config } from "../config/schema.js";
 import { ClientRoots } from "../gateway/client-roots.js";
 import type { Engine } from "../library/engine.js";
 import type { ShellSession } from "../library/session.js";
-import { httpFlags, sourceFlags, usage } from "./flags.js";
+import { hostFlags, httpFlags, sourceFlags, usage } from "./flags.js";
 import { configFor, withSession } from "./open.js";
 
 export async function run(args: string[]): Promise<number> {
-  const { values } = parseArgs({ args, options: { ...sourceFlags, ...httpFlags } });
+  const { values } = parseArgs({ args, options: { ...sourceFlags, ...hostFlags, ...httpFlags } });
   if (values.help) {
     process.stdout.write(usage);
     return 0;

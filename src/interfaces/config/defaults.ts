@@ -5,6 +5,8 @@ export const defaults = {
   mcpServers: {},
   tools: [],
   files: {},
+  mounts: [],
+  env: {},
   bashOptions: { toolExclusionMode: "WhiteList" as const, allowDataPersistence: false },
   timeoutMs: 60_000,
   maxOutputChars: 4096,

@@ -26,12 +26,20 @@ const bashOptionsSchema = z.strictObject({
   allowDataPersistence: z._default(z.boolean(), defaults.bashOptions.allowDataPersistence),
 });
 
+const mountSchema = z.strictObject({
+  path: z.string().check(z.minLength(1)),
+  at: z.optional(z.string().check(z.minLength(1))),
+  writable: z.optional(z.boolean()),
+});
+
 /** The keys of a config file. */
 export const fileShape = {
   $schema: z.optional(z.string()),
   mcpServers: z.prefault(anyObject, {}),
   bashOptions: z.prefault(bashOptionsSchema, {}),
   roots: z.optional(z.array(z.string().check(z.minLength(1)))),
+  mounts: z._default(z.array(mountSchema), []),
+  env: z._default(z.record(z.string(), z.string()), {}),
   timeoutMs: z._default(milliseconds, defaults.timeoutMs),
   maxOutputChars: z._default(count, defaults.maxOutputChars),
   maxRequestedOutputChars: z.optional(count),

@@ -1,0 +1,29 @@
+import { resolve } from "node:path";
+import type { Config } from "../config/schema.js";
+
+export interface HostAccess {
+  mount?: string[];
+  env?: string[];
+}
+
+/** The config with what `--mount` and `--env` add. A flag wins over the config's entry for the same path or name. */
+export function withHostAccess(config: Config, { mount = [], env = [] }: HostAccess): Config {
+  const added = mount.map(mountOf);
+  const kept = config.mounts.filter(({ path, at = path }) => !added.some((other) => other.path === resolve(at)));
+  return { ...config, mounts: [...kept, ...added], env: { ...config.env, ...Object.fromEntries(env.map(variableOf)) } };
+}
+
+function mountOf(flag: string): Config["mounts"][number] {
+  const path = flag.replace(/:r[ow]$/, "");
+  if (path === "") throw new Error("--mount takes a folder, as in --mount . or --mount out:rw.");
+  return { path: resolve(path), writable: flag.endsWith(":rw") };
+}
+
+function variableOf(flag: string): [string, string] {
+  const [, name, given] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(flag) ?? [];
+  // The flag is not quoted back: it may hold a secret.
+  if (name === undefined) throw new Error("--env takes NAME or NAME=VALUE, where NAME has letters, digits and _.");
+  const value = given ?? process.env[name];
+  if (value === undefined) throw new Error(`--env ${name}: it is not set. Export it, or give --env ${name}=VALUE.`);
+  return [name, value];
+}
