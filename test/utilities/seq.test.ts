@@ -4,6 +4,7 @@ testCases("seq", [
   { script: "seq 3", stdout: "1\n2\n3\n" },
   { script: "seq 5 -2 0", stdout: "5\n3\n1\n" },
   { script: "seq -s, 0 0.25 1", stdout: "0.00,0.25,0.50,0.75,1.00\n" },
+  { script: "seq -w 0e2 1; seq -w 0.5e2 50; seq -w 0.00e1 0", stdout: "000\n001\n050\n00.0\n" },
   { script: "seq -w 8 10", stdout: "08\n09\n10\n" },
   { script: "seq -w -2 2", stdout: "-2\n-1\n00\n01\n02\n" },
   { script: "seq -f 'id%03g' 2", stdout: "id001\nid002\n" },

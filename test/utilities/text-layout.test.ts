@@ -26,6 +26,9 @@ testCases("fold", [
 ]);
 
 testCases("expand", [
+  { script: "printf 'a\\tb\\tc\\n' | expand -t 1,+5", stdout: "a     b    c\n" },
+  { script: "printf 'a\\tb\\tc\\td\\n' | expand -t 2,/5", stdout: "a b  c    d\n" },
+  { script: "expand -t 1,+5,7", status: 1 },
   { script: "printf 'a\\tb\\n\\tc' | expand -t4", stdout: "a   b\n    c" },
   { script: "printf '\\ta\\tb\\n' | expand -i -t2", stdout: "  a\tb\n" },
   { script: "printf '\\ta\\tb\\tc\\n' | expand -t 2,5", stdout: "  a  b c\n" },

@@ -3,6 +3,7 @@ import type { FsNode } from "../../fs/nodes.js";
 import { baseName, directoryName, joinPath } from "../../fs/paths.js";
 import { ShellError } from "../../runtime/errors.js";
 import { umask } from "../shared/files/mode.js";
+import { saveFile } from "./streams.js";
 
 interface Metadata {
   mode?: number;
@@ -30,7 +31,7 @@ export class Destination {
 
   addFile(name: string, content: string, metadata: Metadata): void {
     const path = this.makeWayFor(name, "file");
-    this.io.fs.writeFile(path, content);
+    saveFile(this.io, path, content);
     this.stamp(path, metadata);
   }
 

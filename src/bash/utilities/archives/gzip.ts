@@ -17,6 +17,7 @@ import {
   isGzip,
   peek,
   readBytes,
+  saveFile,
   writeBytes,
 } from "./streams.js";
 
@@ -140,7 +141,7 @@ class Gzip {
       throw new Skipped(`${target} already exists; not overwritten (-f does)`);
     const content = await gather(io, await this.converted(source, path, node));
     if (fs.find(target, cwd, false)?.type === "symlink") fs.remove(target, cwd);
-    fs.writeFile(target, content, cwd);
+    saveFile(io, target, content);
     fs.setMetadata(fs.get(target, cwd), node);
     if (!options.keep) fs.remove(path, cwd);
     if (options.verbose) await io.printError(`${path}: ${options.keep ? "created" : "replaced with"} ${target}\n`);

@@ -53,6 +53,17 @@ export async function gather(io: Context, source: Bytes): Promise<string> {
   return text;
 }
 
+/** Past a limit, the old file stays as it was, and a new one is not left empty. */
+export function saveFile({ fs, cwd }: Context, path: string, content: string): void {
+  const isNew = !fs.find(path, cwd, false);
+  try {
+    fs.writeFile(path, content, cwd);
+  } catch (error) {
+    if (isNew && fs.find(path, cwd)) fs.remove(path, cwd);
+    throw error;
+  }
+}
+
 /** Gives the number of bytes. */
 export async function drain(io: Context, source: Bytes): Promise<number> {
   let size = 0;

@@ -5,9 +5,9 @@ import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { readTime } from "../date/parse.js";
 import { measure, owner } from "../shared/files/metadata.js";
-import { type Bytes, gather, gzipped, isGzip, peek, readBytes, writeBytes } from "./streams.js";
+import { type Bytes, gather, gzipped, isGzip, peek, readBytes, saveFile, writeBytes } from "./streams.js";
 import { blockSize, encodeHeader, kinds, paddingAfter, type TarEntry, TarReader } from "./tar-format.js";
-import { entryLines, exclusions, readNames, type TarInvocation, withoutEndSlash } from "./tar-options.js";
+import { entryLines, exclusions, readNames, type TarInvocation, transformed, withoutEndSlash } from "./tar-options.js";
 
 /** Archives are padded to a multiple of this. */
 const recordSize = 20 * blockSize;
@@ -30,7 +30,7 @@ export async function createArchive(invocation: TarInvocation): Promise<number> 
   const output = compresses ? gzipped(bytes) : bytes;
   if (file === "-") await writeBytes(io, output, io.stdout);
   else if (file.startsWith("/dev/")) await writeBytes(io, output, io.openOutput(file));
-  else io.fs.writeFile(file, await gather(io, output), io.cwd);
+  else saveFile(io, file, await gather(io, output));
   for (const { path, node } of options.removeFiles ? members.toReversed() : []) {
     if (io.fs.find(path, "/", false) === node && (node.type !== "directory" || node.entries.size === 0))
       io.fs.remove(path);
@@ -61,7 +61,8 @@ async function findMembers(invocation: TarInvocation): Promise<{ members: Member
     if (prefix !== "" && !prefixes.has(prefix)) await io.warn(`Removing leading \`${prefix}' from member names`);
     prefixes.add(prefix);
     io.hold(2 * (path.length + entryOverhead));
-    const name = (path.slice(prefix.length) || ".") + (node.type === "directory" ? "/" : "");
+    const name =
+      (await transformed(invocation, path.slice(prefix.length) || ".")) + (node.type === "directory" ? "/" : "");
     members.push({ path: path.startsWith("/") ? path : `${cwd}/${path}`, name, node, depth });
     return !options.noRecursion;
   };

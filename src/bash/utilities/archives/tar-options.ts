@@ -1,6 +1,8 @@
 import type { Invocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
+import { Collector, textInput } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
+import { UsageError } from "../../runtime/errors.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { strftime } from "../date/strftime.js";
 import { anyGlob } from "../shared/files/globs.js";
@@ -24,6 +26,7 @@ export const tarOptions = {
   excludeFrom: { short: "X", value: "FILE", repeat: true },
   excludeVcs: {},
   stripComponents: { value: "N", help: "drop leading directories when unpacking" },
+  transform: { long: ["transform", "xform"], value: "s/OLD/NEW/", repeat: true, help: "rename entries, as sed would" },
   wildcards: { help: "the names to unpack or list are globs" },
   noAnchored: {},
   keepOldFiles: { short: "k", help: "do not overwrite" },
@@ -76,6 +79,16 @@ export function partsMatcher(patterns: string[], budget: Budget, anchored: boole
     .flatMap((glob) => [glob, `${glob}/*`]);
   const matches = anyGlob(forms.length > 0 ? forms : undefined, budget);
   return (name) => matches(withoutEndSlash(name));
+}
+
+/** The name after each `--transform`. */
+export async function transformed({ options, io }: TarInvocation, name: string): Promise<string> {
+  if (!options.transform) return name;
+  const stdout = new Collector();
+  const argv = ["sed", "-z", ...options.transform.flatMap((expression) => ["-e", expression])];
+  if ((await io.process.spawn(argv, { stdin: textInput(name), stdout })) !== 0)
+    throw new UsageError("invalid --transform");
+  return stdout.text;
 }
 
 export const withoutEndSlash = (name: string): string => name.replace(/(?<=[^/])\/+$/, "");

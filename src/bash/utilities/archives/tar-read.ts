@@ -7,7 +7,15 @@ import { parseCount } from "../shared/flag-values.js";
 import { Destination } from "./destination.js";
 import { drain, gather, gunzipped, isGzip, peek, readBytes, writeBytes } from "./streams.js";
 import { blockSize, kinds, type TarEntry, TarReader } from "./tar-format.js";
-import { entryLines, exclusions, partsMatcher, readNames, type TarInvocation, withoutEndSlash } from "./tar-options.js";
+import {
+  entryLines,
+  exclusions,
+  partsMatcher,
+  readNames,
+  type TarInvocation,
+  transformed,
+  withoutEndSlash,
+} from "./tar-options.js";
 
 const otherFormats: [magic: RegExp, advice: string][] = [
   [/^PK\x03\x04/, "this is a zip archive: use unzip"],
@@ -33,7 +41,7 @@ export async function readArchive(invocation: TarInvocation): Promise<number> {
     await io.budget.spend(blockSize);
     let isWanted = !options.addFile && !options.filesFrom;
     for (const choice of wanted) if (await choice.fits(entry.name)) isWanted = choice.isFound = true;
-    if (!isWanted || (await isExcluded(entry.name)) || unpacker?.nameOf(entry.name) === "") continue;
+    if (!isWanted || (await isExcluded(entry.name)) || (await unpacker?.nameOf(entry.name)) === "") continue;
     if (verbosity > 0) await (options.toStdout ? io.printError(lineOf(entry)) : io.print(lineOf(entry)));
     if (unpacker) failed = !(await unpacker.add(entry, await gather(io, reader.content()))) || failed;
     else if (options.extract) await writeBytes(io, reader.content(), io.stdout);
@@ -75,15 +83,19 @@ class Unpacker {
   }
 
   /** Empty if nothing is left of it. */
-  nameOf(name: string): string {
-    return name.split("/").filter(Boolean).slice(this.strip).join("/");
+  async nameOf(name: string): Promise<string> {
+    return (await transformed(this.invocation, withoutEndSlash(name)))
+      .split("/")
+      .filter(Boolean)
+      .slice(this.strip)
+      .join("/");
   }
 
   /** Whether it went well. */
   async add(entry: TarEntry, content: string): Promise<boolean> {
     const { options, io } = this.invocation;
     const { destination } = this;
-    const name = this.nameOf(entry.name);
+    const name = await this.nameOf(entry.name);
     const metadata = { mode: entry.mode, mtime: options.touch ? undefined : entry.mtime };
     try {
       if (entry.kind === kinds.directory) {
@@ -96,7 +108,8 @@ class Unpacker {
       else if (entry.kind === kinds.symlink) destination.addSymlink(name, entry.target);
       else if (entry.kind !== kinds.hardLink) throw new ShellError("devices, pipes and sparse files are not supported");
       // There are no hard links here, so it becomes a copy.
-      else destination.addFile(name, await io.readAll(destination.earlierFile(this.nameOf(entry.target))), metadata);
+      else
+        destination.addFile(name, await io.readAll(destination.earlierFile(await this.nameOf(entry.target))), metadata);
       return true;
     } catch (error) {
       if (!(error instanceof ShellError)) throw error;

@@ -6,6 +6,7 @@ import { readChunk } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import { displayWidth } from "../../text/display-width.js";
 import { toBytes } from "../../text/text.js";
+import { expandedInput, isGzip } from "../archives/streams.js";
 import { tryOpen } from "../shared/input-files.js";
 import { requireOperands } from "../shared/operands.js";
 import { binaryKind, type Kind } from "./binary-kinds.js";
@@ -24,6 +25,7 @@ export const file: Command = defineCommand({
     mimeType: { help: "the media type" },
     mimeEncoding: { help: "the encoding" },
     dereference: { short: "L", help: "follow links" },
+    uncompress: { short: "z", help: "look inside gzip files" },
     noDereference: { short: "h" },
     noPad: { short: "N" },
     separator: { short: "F", value: "TEXT" },
@@ -34,7 +36,7 @@ export const file: Command = defineCommand({
     const width = operands.reduce((most, path) => Math.max(most, displayWidth(path)), 0);
     let status = 0;
     for (const path of operands) {
-      const kind = await kindAt(io, path, options.dereference === true);
+      const kind = await kindAt(io, path, options.dereference === true, options.uncompress === true);
       let answer: string;
       if (kind instanceof FileError) {
         answer = `${options.E ? "ERROR: cannot stat" : "cannot open"} \`${path}' (${kind.reason})`;
@@ -59,7 +61,12 @@ export const file: Command = defineCommand({
   },
 });
 
-async function kindAt(io: Context, path: string, followsLink: boolean): Promise<Kind | FileError> {
+async function kindAt(
+  io: Context,
+  path: string,
+  followsLink: boolean,
+  looksInside: boolean,
+): Promise<Kind | FileError> {
   const node = path === "-" ? undefined : io.fs.find(path, io.cwd, followsLink);
   if (node?.type === "directory")
     return { description: node.mode & 0o1000 ? "sticky, directory" : "directory", type: "inode/directory" };
@@ -75,12 +82,22 @@ async function kindAt(io: Context, path: string, followsLink: boolean): Promise<
   if (input instanceof FileError) return input;
   const bytes = await readSample(io, input);
   if (bytes.length === 0) return { description: "empty", type: node ? "inode/x-empty" : "application/x-empty" };
+  const inner =
+    looksInside && isGzip(bytes) && path !== "-" && (await readSample(io, expandedInput(io, io.openInput(path), path)));
+  // A gzip file's size is at its end, which file reads only where it can seek.
+  const outer = kindOf(bytes, node?.type === "file" && !inner);
+  if (!inner) return outer;
+  const kind = kindOf(inner, false);
+  return { ...kind, description: `${kind.description} (${outer.description})` };
+}
+
+function kindOf(bytes: Buffer, canSeek: boolean): Kind {
   const unknown = {
     description: bytes.length === 1 ? "very short file (no magic)" : "data",
     type: "application/octet-stream",
   };
   const isWhole = bytes.length < sampleSize;
-  return binaryKind(bytes, isWhole) ?? (bytes.length > 1 ? textKind(bytes, isWhole) : undefined) ?? unknown;
+  return binaryKind(bytes, isWhole && canSeek) ?? (bytes.length > 1 ? textKind(bytes, isWhole) : undefined) ?? unknown;
 }
 
 async function readSample(io: Context, input: Input): Promise<Buffer> {

@@ -23,6 +23,11 @@ const languages: [magic: RegExp, type: string, description: string][] = [
   [/^--- .*\n\+\+\+ .*\n@@/, "text/x-diff", "unified diff output, @"],
   [/^diff /, "text/x-diff", "diff output, @"],
   [/^(from [\w.]+ import |def \w+\(.*\):$|class \w+(\(.*\))?:$)/m, "text/x-script.python", "Python script, *"],
+  [
+    /^(export (default |async )*(function|class|const) |import .* from ["']|module\.exports =)/m,
+    "application/javascript",
+    "JavaScript source, @",
+  ],
   [/^#include\s*[<"]/m, "text/x-c", "C source, @"],
 ];
 

@@ -69,6 +69,8 @@ export interface Settings {
   readsBytes: boolean;
   /** Every line that is not selected is printed as context. */
   showsAllLines?: boolean;
+  /** With `onlyMatching`, lines of context are printed whole, where grep leaves them out. */
+  showsWholeContext?: boolean;
 }
 
 /** Of these options, the one typed last. */

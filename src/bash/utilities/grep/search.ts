@@ -126,8 +126,8 @@ export class Search {
   }
 
   private keepAsContext(line: LineCursor): void {
-    const { before, onlyMatching } = this.run.settings;
-    const formatted = onlyMatching ? "" : this.prefix("-") + this.run.printer.line(line.text);
+    const { before, onlyMatching, showsWholeContext } = this.run.settings;
+    const formatted = onlyMatching && !showsWholeContext ? "" : this.prefix("-") + this.run.printer.line(line.text);
     this.run.io.hold(formatted.length + entryOverhead);
     if (this.earlier.push(formatted) > 2 * before + contextBatch) this.forgetEarlier(before + contextBatch);
   }
@@ -140,7 +140,7 @@ export class Search {
     const { printer, settings } = this.run;
     const separator = selected ? ":" : "-";
     const showsMatches = selected !== settings.invert;
-    if (settings.onlyMatching) {
+    if (settings.onlyMatching && (showsMatches || !settings.showsWholeContext)) {
       this.matchOffset = this.offset;
       return showsMatches ? this.withMatches(line, () => this.printMatches(line, separator)) : undefined;
     }

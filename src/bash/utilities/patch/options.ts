@@ -20,6 +20,7 @@ export const patchOptions = {
   rejectFile: { short: "r", value: "FILE", help: "for hunks that fail (FILE.rej); - drops them" },
   removeEmptyFiles: { short: "E" },
   silent: { short: "s", long: ["silent", "quiet"], help: "report only failures" },
+  verbose: {},
   binary: {},
   unified: { short: "u" },
   context: { short: "c" },

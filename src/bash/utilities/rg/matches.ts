@@ -10,14 +10,19 @@ import { countOf } from "../shared/byte-strings.js";
 import type { RgInvocation } from "./options.js";
 import type { Patterns } from "./patterns.js";
 
+/** By line number, the line's matches with their offsets in bytes. */
+export type Places = Map<number, { match: { text: string }; start: number; end: number }[]>;
+
 /**
  * For the options that need each match and its groups: it finds them ahead of grep's search, gives the search
  * the text with any replacements made, and answers its scans with the places that it has noted.
  */
 export class MatchedInput implements Input, Matcher {
   count = 0;
-  /** For `--column`: by line number, where the line's matches start. */
-  readonly columns = new Map<number, number[]>();
+  /** The bytes that have been read. */
+  size = 0;
+  /** Only for the options that show them. */
+  readonly places: Places | undefined;
   private readonly source: Input;
   private readonly patterns: Patterns;
   private readonly invocation: RgInvocation;
@@ -29,12 +34,15 @@ export class MatchedInput implements Input, Matcher {
   private given = 0;
   private scanned = 0;
   private line = 1;
+  private column = 0;
 
   constructor(source: Input, patterns: Patterns, invocation: RgInvocation, showsNumbers: boolean) {
     this.source = source;
     this.patterns = patterns;
     this.invocation = invocation;
     this.showsNumbers = showsNumbers;
+    const { column, vimgrep, json } = invocation.options;
+    if (column || vimgrep || json) this.places = new Map();
   }
 
   async read(budget: Budget): Promise<string | undefined> {
@@ -43,6 +51,7 @@ export class MatchedInput implements Input, Matcher {
         ? readAll(this.source, budget)
         : readBlock(this.source, budget));
       if (!block) return undefined;
+      this.size += byteLength(block);
       this.pending = await this.rewrite(block, budget);
     }
     const { pending } = this;
@@ -89,7 +98,7 @@ export class MatchedInput implements Input, Matcher {
         if (this.showsNumbers && shown !== original && countOf(shown, "\n") !== countOf(original, "\n")) {
           throw new UsageError("line numbers are not supported with a replacement that adds or removes lines");
         }
-        if (options.column || options.vimgrep) this.noteColumn(block, start, gap, original);
+        if (this.places) this.notePlace(this.places, gap, original);
         budget.checkSize(text.length + gap.length + shown.length);
         this.noteSpans(this.given + text.length + gap.length, shown);
         text += gap + shown;
@@ -99,7 +108,7 @@ export class MatchedInput implements Input, Matcher {
         if (turn) await turn;
       }
     }
-    if (options.column || options.vimgrep) this.line += countOf(block.slice(copied), "\n");
+    if (this.places) this.advance(block.slice(copied));
     text += block.slice(copied);
     this.given += text.length;
     return text;
@@ -116,15 +125,19 @@ export class MatchedInput implements Input, Matcher {
     } while (from < text.length);
   }
 
-  private noteColumn(block: string, start: number, gap: string, match: string): void {
-    this.line += countOf(gap, "\n");
-    const columns = this.columns.get(this.line) ?? [];
-    if (columns.length === 0 || this.invocation.options.vimgrep || this.invocation.options.onlyMatching) {
-      this.invocation.io.hold(entryOverhead);
-      columns.push(byteLength(block.slice(start === 0 ? 0 : block.lastIndexOf("\n", start - 1) + 1, start)) + 1);
-    }
-    this.columns.set(this.line, columns);
-    this.line += countOf(match, "\n");
+  private notePlace(places: Places, gap: string, text: string): void {
+    this.advance(gap);
+    const own = places.get(this.line) ?? [];
+    this.invocation.io.hold(2 * entryOverhead);
+    own.push({ match: { text }, start: this.column, end: this.column + byteLength(text) });
+    places.set(this.line, own);
+    this.advance(text);
+  }
+
+  private advance(text: string): void {
+    const lineStart = text.lastIndexOf("\n") + 1;
+    this.line += countOf(text, "\n");
+    this.column = (lineStart > 0 ? 0 : this.column) + byteLength(text.slice(lineStart));
   }
 
   private replacement(template: string, { groups }: Match): string {

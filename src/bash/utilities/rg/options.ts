@@ -1,5 +1,6 @@
 import type { Invocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
+import { UsageError } from "../../runtime/errors.js";
 import type { Settings } from "../grep/options.js";
 import { oneOf, wholeNumber } from "../grep/options.js";
 
@@ -60,7 +61,11 @@ export const rgOptions = {
   text: { short: "a", help: "search binary files as text" },
   searchZip: { short: "z", help: "search in gzip files" },
   noMessages: {},
-  sort: { value: "path" },
+  sort: { value: "path|modified" },
+  sortr: { value: "path|modified" },
+  json: { help: "a JSON event for each line" },
+  stats: {},
+  crlf: {},
   sortFiles: {},
   color: { value: "WHEN" },
   threads: { short: "j", value: "N" },
@@ -83,25 +88,27 @@ export function settingsOf(invocation: RgInvocation): Settings {
   const [before, after] = [wholeNumber(beforeContext, "context length"), wholeNumber(afterContext, "context length")];
   const chosen = lastOf(invocation, "count", "countMatches", "filesWithMatches", "filesWithoutMatch") ?? "lines";
   oneOf(options.color ?? "never", "--color", "never", "auto");
-  // Files always come in this order.
-  oneOf(options.sort ?? "path", "--sort", "path", "none");
+  if (options.json && (options.multiline || options.passthru || options.replace !== undefined)) {
+    throw new UsageError("--json does not work with -U, -r or --passthru here");
+  }
   return {
     report: options.quiet ? "quiet" : (chosen.replace("countMatches", "count") as Settings["report"]),
     invert: options.invertMatch === true,
-    onlyMatching: options.onlyMatching === true && !options.invertMatch,
+    onlyMatching: options.onlyMatching === true && !options.invertMatch && !options.json,
     maxCount: options.maxCount === undefined ? Number.POSITIVE_INFINITY : wholeNumber(options.maxCount, "max count"),
     before,
     after,
     groupSeparator: before + after > 0 && !options.noContextSeparator ? (options.contextSeparator ?? "--") : undefined,
     lineNumber:
-      (lastOf(invocation, "lineNumber", "noLineNumber") ?? (options.column || options.vimgrep ? "lineNumber" : "")) ===
-      "lineNumber",
-    byteOffset: options.byteOffset === true,
+      (lastOf(invocation, "lineNumber", "noLineNumber") ??
+        (options.column || options.vimgrep || options.json ? "lineNumber" : "")) === "lineNumber",
+    byteOffset: Boolean(options.byteOffset || options.json),
     nullAfterName: options.null === true,
     color: false,
     binaryFiles: "text",
     terminator: "\n",
     readsBytes: false,
+    showsWholeContext: true,
     showsAllLines: options.passthru === true,
   };
 }

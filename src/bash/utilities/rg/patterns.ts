@@ -41,7 +41,10 @@ export class Patterns implements Matcher {
 
   constructor(typed: string[], invocation: RgInvocation) {
     const { options } = invocation;
-    const sources = options.fixedStrings ? typed.map(escapeRegex) : typed;
+    const literal = options.fixedStrings ? typed.map(escapeRegex) : typed;
+    const sources = options.crlf
+      ? literal.map((source) => beforeCrlf(options.lineRegexp ? `^(?:${source})$` : source))
+      : literal;
     const casing = lastOf(invocation, "ignoreCase", "smartCase", "caseSensitive");
     const hasCapitals = (): boolean =>
       sources.some((source) => /\p{Lu}/u.test(source.replace(/\\[pP]\{\w+\}|\\.|\(\?P/g, "")));
@@ -68,7 +71,7 @@ export class Patterns implements Matcher {
     const { options } = this.invocation;
     const sources = this.sources[isAscii(text) ? 0 : 1].map((source) => {
       const flagged = `(?${options.multiline && options.multilineDotall ? "s" : ""}:${source})`;
-      return options.lineRegexp ? `^${flagged}$` : flagged;
+      return options.lineRegexp && !options.crlf ? `^${flagged}$` : flagged;
     });
     const whole = options.wordRegexp && !options.lineRegexp ? "word" : undefined;
     return compileRegex(sources, { dialect: "perl", ignoreCase: this.ignoreCase, multiline: true, whole });
@@ -78,11 +81,16 @@ export class Patterns implements Matcher {
     return (await this.matcherFor(args[1])).scan(...args);
   }
 
+  eachPart(...args: Parameters<Regex["eachPart"]>): Promise<void> {
+    return this.regexFor(args[0]).eachPart(...args);
+  }
+
   /** grep's own, which is quick for long lists of plain strings too. */
   matcherFor(text: string): Promise<Matcher> {
     const { options, io } = this.invocation;
     const form = isAscii(text) ? 0 : 1;
-    const { wordRegexp, lineRegexp } = options;
+    const { wordRegexp } = options;
+    const lineRegexp = options.crlf ? undefined : options.lineRegexp;
     const sequence: GrepInvocation["sequence"] = this.ignoreCase ? [["ignoreCase", true]] : [];
     this.matchers[form] ??= compileMatcher(
       this.sources[form],
@@ -91,6 +99,13 @@ export class Patterns implements Matcher {
     );
     return this.matchers[form];
   }
+}
+
+/** Lets `$` match before a carriage return too. */
+function beforeCrlf(source: string): string {
+  return source.replace(new RegExp(`${token.source}|\\$`, "gs"), (text) =>
+    text === "$" ? "(?=\\r$|(?<!\\r)$)" : text,
+  );
 }
 
 function translate(source: string, escapes: Record<string, string>): string {

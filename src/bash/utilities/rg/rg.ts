@@ -6,8 +6,9 @@ import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { readAll, readChunk } from "../../io/reading.js";
 import { type Input, PulledInput, textInput } from "../../io/streams.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
+import { sortInTurns } from "../../runtime/sorting.js";
 import { byteLength } from "../../text/text.js";
-import { type Settings, wholeNumber } from "../grep/options.js";
+import { oneOf, type Settings, wholeNumber } from "../grep/options.js";
 import { readPatterns } from "../grep/patterns.js";
 import { Search } from "../grep/search.js";
 import { regularFile, tryOpen } from "../shared/input-files.js";
@@ -16,7 +17,8 @@ import { FileFilter } from "./file-filter.js";
 import { MatchedInput } from "./matches.js";
 import { lastOf, type RgInvocation, rgOptions, settingsOf } from "./options.js";
 import { Patterns } from "./patterns.js";
-import { RgPrinter } from "./printer.js";
+import { JsonPrinter, RgPrinter } from "./printer.js";
+import { Statistics } from "./statistics.js";
 
 export const rg: Command = defineCommand({
   name: "rg",
@@ -50,6 +52,16 @@ async function hasStdin(io: Context): Promise<boolean> {
   return start !== undefined;
 }
 
+const optionsForMatches = ["column", "vimgrep", "json", "stats", "multiline", "replace"];
+
+interface Target {
+  path: string;
+  /** As it is shown. */
+  name: string;
+  /** It was an operand, and not found in a directory. */
+  isNamed: boolean;
+}
+
 /** Finds the files, has grep's search go through each, and sums up. */
 class Ripgrep {
   private readonly invocation: RgInvocation;
@@ -57,8 +69,8 @@ class Ripgrep {
   private readonly settings: Settings;
   private readonly printer: RgPrinter;
   private readonly filter: FileFilter;
+  private readonly statistics = new Statistics();
   private showsNames = false;
-  private searched = false;
   private matched = false;
   private failed = false;
 
@@ -66,7 +78,7 @@ class Ripgrep {
     this.invocation = invocation;
     this.patterns = patterns;
     this.settings = settingsOf(invocation);
-    this.printer = new RgPrinter(this.settings, invocation);
+    this.printer = new (invocation.options.json ? JsonPrinter : RgPrinter)(this.settings, invocation);
     this.filter = new FileFilter(invocation);
   }
 
@@ -78,37 +90,55 @@ class Ripgrep {
     const { options, operands, io } = this.invocation;
     const paths = operands.length > 0 ? operands : [!options.files && (await hasStdin(io)) ? "-" : "."];
     const isDirectory = (path: string): boolean => path !== "-" && io.fs.find(path, io.cwd)?.type === "directory";
-    const naming = lastOf(this.invocation, "withFilename", "noFilename", "vimgrep");
+    const naming = lastOf(this.invocation, "withFilename", "noFilename", "vimgrep", "json");
     this.showsNames = naming ? naming !== "noFilename" : paths.length > 1 || paths.some(isDirectory);
+    const targets: Target[] = [];
     for (const path of paths) {
-      await (isDirectory(path) ? this.searchTree(path) : this.searchFile(path, path === "-" ? "<stdin>" : path, true));
+      if (isDirectory(path)) await this.findFiles(path, targets);
+      else targets.push({ path, name: path === "-" ? "<stdin>" : path, isNamed: true });
+    }
+    for (const target of await this.inOrder(targets)) {
+      await this.searchFile(target);
       if (this.isDone) return 0;
     }
-    if (!this.searched && operands.length === 0 && !options.files) {
+    await io.print(this.printer.summary(this.statistics));
+    if (targets.length === 0 && operands.length === 0 && !options.files) {
       await this.fail("No files were searched. Hidden and ignored files are skipped; -uu includes them.");
     }
     return this.failed ? 2 : this.matched ? 0 : 1;
   }
 
-  private async searchTree(start: string): Promise<void> {
+  private async findFiles(start: string, targets: Target[]): Promise<void> {
     const { options, operands, io } = this.invocation;
     const maxDepth = options.maxDepth === undefined ? Number.POSITIVE_INFINITY : wholeNumber(options.maxDepth, "depth");
     const enter = async (entry: WalkEntry): Promise<boolean> => {
       const { path, node, depth } = entry;
       if (depth > 0 && !(await this.filter.admits(entry))) return false;
+      io.hold(path.length);
       if (node.type === "file")
-        await this.searchFile(path, operands.length > 0 ? path : path.slice("./".length), false);
+        targets.push({ path, name: operands.length > 0 ? path : path.slice("./".length), isNamed: false });
       return depth < maxDepth;
     };
-    await walkTree(io, start, { follow: options.follow ? "always" : "start", enter, isDone: () => this.isDone });
+    await walkTree(io, start, { follow: options.follow ? "always" : "start", enter });
   }
 
-  private async searchFile(path: string, name: string, isNamed: boolean): Promise<void> {
+  /** They are found in the order of their paths. */
+  private async inOrder(targets: Target[]): Promise<Target[]> {
+    const { options, io } = this.invocation;
+    const key = oneOf(options.sortr ?? options.sort ?? "path", "--sort", "path", "none", "modified");
+    const timeOf = ({ path }: Target): number => io.fs.find(path, io.cwd)?.mtime ?? 0;
+    const sorted =
+      key === "modified"
+        ? await sortInTurns(targets, (left, right) => timeOf(left) - timeOf(right), io.budget)
+        : targets;
+    return options.sortr ? sorted.reverse() : sorted;
+  }
+
+  private async searchFile({ path, name, isNamed }: Target): Promise<void> {
     const { options, io } = this.invocation;
     const { printer, settings } = this;
     const opened = tryOpen(io, path);
     if (opened instanceof FileError) return this.fail(opened.message);
-    this.searched = true;
     if (options.files) {
       this.matched = true;
       return options.quiet ? undefined : io.print(printer.name(name, "\n"));
@@ -119,18 +149,18 @@ class Ripgrep {
     const isBinary = nulOffset !== undefined && !options.text;
     if (isBinary && !isNamed && (options.unrestricted?.length ?? 0) < 3) return;
 
-    const withholds = isBinary && settings.report === "lines";
+    const withholds = isBinary && settings.report === "lines" && !options.json;
     const countsMatches =
       settings.report === "count" &&
       !settings.invert &&
       (options.countMatches || options.onlyMatching || options.multiline);
-    const showsColumns = options.column || options.vimgrep;
-    const needsMatches = countsMatches || showsColumns || options.multiline || options.replace !== undefined;
+    const needsMatches = countsMatches || optionsForMatches.some((key) => key in options);
+    const statistics = new Statistics();
     const matches = needsMatches
       ? new MatchedInput(input, this.patterns, this.invocation, settings.lineNumber)
       : undefined;
     const shownName = this.showsNames ? name : undefined;
-    printer.startFile(shownName, showsColumns ? matches?.columns : undefined);
+    printer.startFile(shownName, matches?.places);
     const run = {
       settings: withholds ? { ...settings, report: "quiet" as const } : settings,
       matcher: matches ?? this.patterns,
@@ -150,6 +180,16 @@ class Ripgrep {
       printer.add(
         `${printer.name(shownName, ": ")}binary file matches (found "\\0" byte around offset ${nulOffset})\n`,
       );
+    Object.assign(statistics.counts, {
+      searches: 1,
+      searches_with_match: Number(found),
+      bytes_searched: matches?.size ?? 0,
+      bytes_printed: printer.bytesPrinted,
+      matched_lines: search.count,
+      matches: settings.invert ? 0 : (matches?.count ?? 0),
+    });
+    this.statistics.add(statistics);
+    printer.endFile(statistics);
     await printer.flush();
   }
 

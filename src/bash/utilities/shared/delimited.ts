@@ -108,11 +108,11 @@ export class TableReader {
     return this.rows.offset;
   }
 
-  /** The next row that is not blank. */
-  next(): string[] | undefined {
+  /** The next row that is not blank. One that is too short is an error, unless the caller `takesShortRows`. */
+  next(takesShortRows = false): string[] | undefined {
     const row = nextFilled(this.rows);
     const width = this.header.length;
-    if (!row || row.length === width) return row;
+    if (!row || row.length === width || (takesShortRows && row.length < width)) return row;
     if (row.length > width && !row.slice(width).some(isFilled)) return row.slice(0, width);
     const found = `${count(row.length, "field")} where the header has ${width}`;
     throw new ShellError(`line ${this.rows.line} has ${found}: ${preview(row.join(this.separator))}`, {

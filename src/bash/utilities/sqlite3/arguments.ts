@@ -70,6 +70,15 @@ export function parseArguments(args: readonly string[]): Invocation | undefined 
       });
     }
   }
+  if (
+    /^\s*(select|with|create|insert)\s/i.test(operands[0]?.text ?? "") &&
+    !/\.(db|sqlite3?)$/.test(operands[0]?.text ?? "")
+  ) {
+    throw new UsageError("the first operand is the database", {
+      exitCode: 1,
+      hint: "Put :memory: or a file name before the SQL.",
+    });
+  }
   return {
     database: operands[0]?.text ?? ":memory:",
     readOnly: seen.has("readonly"),

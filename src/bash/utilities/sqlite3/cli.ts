@@ -1,4 +1,3 @@
-import { ShellError } from "../../runtime/errors.js";
 import { Console } from "./console.js";
 import { Database } from "./database.js";
 import { Engine } from "./engine.js";
@@ -98,9 +97,6 @@ export class Cli {
   private connect(): Database {
     const { engine, console } = this;
     const { path, flags } = this.source;
-    if (/^\s*(select|with|create|insert)\s.*\s/is.test(path)) {
-      throw new ShellError("the first operand is the database. Put :memory: or a file name before the SQL");
-    }
     const database = new Database(engine, path, flags);
     database.onDoubleQuotes = (word) =>
       console.printError(

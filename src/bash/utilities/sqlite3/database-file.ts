@@ -16,7 +16,7 @@ const walFormat = 2;
 export class DatabaseFile extends BlockFile {
   readonly path: string;
   /** The virtual file may have changed since it was copied. */
-  mayBeStale = true;
+  private mayBeStale = true;
   private version: string | undefined;
   private isLocked = false;
   private isWriting = false;
@@ -30,6 +30,11 @@ export class DatabaseFile extends BlockFile {
   override write(source: Uint8Array, offset: number): void {
     this.hasChanges = true;
     super.write(source, offset);
+  }
+
+  /** The next transaction looks at the virtual file again. */
+  expectChanges(): void {
+    if (!this.isLocked) this.mayBeStale = true;
   }
 
   startReading(): void {

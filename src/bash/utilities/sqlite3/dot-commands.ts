@@ -48,7 +48,7 @@ const shell = command("COMMAND...", 1, any, ({ console, files, host }, args) => 
   console.flush();
   files.save();
   const code = host.ask("shell", args.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" "));
-  for (const file of files.databases) file.mayBeStale = true;
+  for (const file of files.databases) file.expectChanges();
   if (code !== "0") console.printError(`System command returns ${code}`);
 });
 

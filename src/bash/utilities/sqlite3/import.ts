@@ -6,7 +6,7 @@ import { savedText } from "../shared/saved-text.js";
 import type { Cli } from "./cli.js";
 import { quoteName } from "./database.js";
 import { parseNumber } from "./format.js";
-import { SqlError } from "./statement.js";
+import { nullValue, SqlError } from "./statement.js";
 import { takeFlags } from "./words.js";
 
 const separatorFlag = "--colsep ';'";
@@ -82,7 +82,8 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
   const name = (schema === undefined ? "" : `${quoteName(schema)}.`) + quoteName(table);
   let columns = database.run("SELECT name FROM pragma_table_info(?1, nullif(?2, ''))", table, schema ?? "").flat();
   let next: Rows;
-  if (columns.length > 0) next = rowsForColumns(source, columns, warn);
+  const exists = columns.length > 0;
+  if (exists) next = rowsForColumns(source, columns, warn);
   else {
     let header: string[];
     [header, next] = rowsWithHeader(source, warn);
@@ -92,9 +93,11 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
     database.run(`CREATE TABLE ${name}(\n${columns.map((column) => `${quoteName(column)} TEXT`).join(", ")})`);
   }
   let refused = 0;
+  let short = 0;
   for (const insert of database.statements(`INSERT INTO ${name} VALUES(${columns.map(() => "?")})`)) {
-    for (let row = next(); row; row = next()) {
-      if (row.length !== columns.length) {
+    for (let row = next(), isFirst = true; row; row = next(), isFirst = false) {
+      // In a first row that does not fit, the separator or the table is the wrong one.
+      if (row.length > columns.length || (row.length < columns.length && exists && isFirst)) {
         throw new ShellError(
           `expected ${count(columns.length, "column")} but found ${row.length} in ${preview(row.join(source.separator))}`,
           {
@@ -102,6 +105,12 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
           },
         );
       }
+      if (row.length < columns.length && short++ < maxReportedRows) {
+        warn(
+          `expected ${columns.length} columns but found ${row.length} in ${preview(row.join(source.separator))}; the rest are NULL`,
+        );
+      }
+      for (let index = row.length; index < columns.length; index++) insert.bind(index, nullValue);
       for (let index = 0; index < row.length; index++) insert.bindText(index, row[index] as string);
       try {
         insert.step();
@@ -112,6 +121,7 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
       }
     }
   }
+  if (short > maxReportedRows) warn(`${short} rows in all were too short`);
   return refused;
 }
 
@@ -122,7 +132,7 @@ function rowsWithHeader(source: Source, warn: (message: string) => void): [heade
   }
   const reader = new TableReader(source.text, { ...source, separatorFlag });
   for (const note of reader.notes) warn(note);
-  return [reader.header, () => reader.next()];
+  return [reader.header, () => reader.next(true)];
 }
 
 /** For a table that exists, every row is data, and the table's width tells whether the separator is right. */

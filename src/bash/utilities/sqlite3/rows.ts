@@ -33,7 +33,7 @@ export function rowLayout(mode: RowMode, format: Format, columns: string[], data
     case "csv":
     case "tabs":
       return separated((value) => {
-        if (value.type === types.null) return mode === "csv" ? "" : nullText;
+        if (value.type === types.null) return nullText;
         return isNumber(value) ? value.text : csvField(plain(value), columnSeparator);
       });
     case "json":

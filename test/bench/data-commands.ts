@@ -1,0 +1,89 @@
+// sqlite3, rg, patch and the archive commands beside the real programs and just-bash, at 5 MB and 50 MB.
+// MCPSH_GNU_BIN names the folder with sqlite3 and rg. An operand picks the workloads whose names contain it.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { createShell } from "mcpsh";
+import { fromBytes } from "../../src/bash/text/text.js";
+import { justBash } from "./rivals.js";
+import { printTable, quantile } from "./shared-catalogs.js";
+import { race, shown } from "./timing.js";
+
+const { values, positionals } = parseArgs({
+  options: { mb: { type: "string", default: "5,50" } },
+  allowPositionals: true,
+});
+const totals = "select region, count(*), sum(cents) from t group by 1";
+const workloads: Record<string, string> = {
+  "sqlite3: start": "sqlite3 :memory: 'select 1'",
+  "sqlite3: import CSV, group": `sqlite3 :memory: '.import --csv t.csv t' '${totals}'`,
+  "sqlite3: query a file": `sqlite3 t.db '${totals}'`,
+  "sqlite3: self-join": "sqlite3 t.db 'select count(*) from t a join t b on a.id = b.cents'",
+  "sqlite3: print JSON": "sqlite3 -json t.db 'select * from t' | wc -l",
+  "sqlite3: update a row": `sqlite3 t.db "update t set note = random() where rowid = 1"`,
+  "rg: count": "rg -c 'user1\\d+7@' t.csv",
+  "rg: replace": "rg -o 'user(\\d+5)@' -r '$1' t.csv | wc -l",
+  patch: "patch -s -o out t.csv t.diff; wc -l < out",
+  gzip: "gzip -c t.csv > out",
+  zcat: "zcat t.csv.gz | wc -l",
+  "tar: create": "tar -cf out t.csv",
+  "tar: unpack gzip": "mkdir -p o; tar -xzf t.tgz -C o; wc -l < o/t.csv",
+  unzip: "unzip -p t.zip t.csv | wc -l",
+};
+const setup = `sqlite3 t.db '.import --csv t.csv t'; gzip -k t.csv; tar -czf t.tgz t.csv; zip -q t.zip t.csv
+  sed '0~1000s/user/person/' t.csv | diff -u t.csv - > t.diff; true`;
+
+function table(bytes: number): string {
+  const regions = ["north", "south", "east", "west"];
+  let text = "id,region,email,cents,note\n";
+  for (let id = 1; text.length < bytes; id++) {
+    text += `${id},${regions[id % 4]},user${id}@example.com,${(id * 7919) % 100_003},"order ${(id * 31) % 977}, paid"\n`;
+  }
+  return text;
+}
+
+for (const mb of values.mb.split(",").map(Number)) {
+  const cwd = mkdtempSync(join(tmpdir(), "mcpsh-bench-"));
+  const env = { PATH: `${process.env.MCPSH_GNU_BIN ?? ".cache/gnu/bin"}:/usr/bin:/bin`, LC_ALL: "C.UTF-8" };
+  const bash = (script: string) => execFileSync("bash", ["--norc", "-c", script], { cwd, env, encoding: "utf8" });
+  // bash times itself, so that starting it costs it nothing.
+  const timeInBash = (script: string) => {
+    const round = `from=$EPOCHREALTIME; { ${script}; } > .out; to=$EPOCHREALTIME; echo $((\${to/./} - \${from/./}))`;
+    return quantile(bash(`for i in 1 2 3; do ${round}; done`).trim().split("\n").map(Number), 0.5) / 1000;
+  };
+  writeFileSync(join(cwd, "t.csv"), table(mb * 1e6));
+  bash(setup);
+  const rows: string[][] = [];
+  for (const [name, script] of Object.entries(workloads).filter(([name]) => name.includes(positionals[0] ?? ""))) {
+    const names = script.match(/\bt\.[a-z.]+/g) ?? [];
+    const files = Object.fromEntries(names.map((file) => [file, readFileSync(join(cwd, file))]));
+    const expected = bash(script);
+    const shell = await createShell({
+      files: Object.fromEntries(Object.entries(files).map(([file, bytes]) => [file, fromBytes(bytes)])),
+    });
+    globalThis.gc?.();
+    const before = process.memoryUsage.rss();
+    let peak = before;
+    const watch = setInterval(() => {
+      peak = Math.max(peak, process.memoryUsage.rss());
+    }, 2);
+    const result = await shell.run(script);
+    clearInterval(watch);
+    assert.deepEqual([result.stdout, result.stderr], [expected, ""], name);
+    const [ours = 0] = await race([() => shell.run(script)]);
+    await shell.close();
+    const real = timeInBash(script);
+    // just-bash takes minutes on the larger size.
+    const rival = mb <= 5 ? await justBash(files as never) : undefined;
+    const isRight = (await rival?.(`${script} || echo failed`).catch(() => undefined)) === expected;
+    const [theirs] = rival && isRight ? await race([() => rival(script)]) : [];
+    const cells = [ours, real, ours / real].map(shown);
+    rows.push([name, ...cells, theirs ? shown(theirs / ours) : rival ? "fails" : "", shown((peak - before) / 1e6)]);
+  }
+  console.log(`${mb} MB\n`);
+  printTable(["Workload", "mcpsh, ms", "Real, ms", "Time over real", "Times just-bash", "Added memory, MB"], rows);
+  rmSync(cwd, { recursive: true });
+}
