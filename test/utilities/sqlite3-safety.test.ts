@@ -74,6 +74,17 @@ test("a database that outgrows a limit keeps its last state", async (t) => {
   }
 });
 
+test("a database of many blocks stays whole as it grows, changes, shrinks and is copied", async (t) => {
+  const shell = await shellFor(t);
+  const { stdout, stderr } = await shell.run(`${create}
+    sqlite3 d.db "insert into t select printf('%.300c', '日') || randomblob(40) from generate_series(1, 2000)"
+    cat d.db | base64 | base64 -d > copy; mv copy d.db
+    sqlite3 d.db 'update t set a = randomblob(900) where rowid % 2 = 0' 'insert into t select a from t limit 500'; ${check}
+    sqlite3 d.db 'delete from t where rowid > 700' vacuum; ${check}
+    cp d.db copy; sqlite3 copy 'pragma integrity_check'`);
+  assert.deepEqual([stdout, stderr], ["ok\n2501\nok\n700\nok\n", ""]);
+});
+
 test("no host file is read or written", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "mcpsh-sqlite-"));
   t.after(() => rmSync(folder, { recursive: true }));

@@ -37,12 +37,7 @@ export class Console {
     const { pending } = this;
     if (pending === "") return;
     this.pending = "";
-    try {
-      this.files.save();
-      this.host.ask("print", pending);
-    } catch (error) {
-      // Not a `ShellError`, since the script must not go on after this as it does after a failed statement.
-      throw new Error((error as Error).message);
-    }
+    this.files.save();
+    this.host.ask("print", pending);
   }
 }

@@ -1,7 +1,8 @@
-import { ShellError } from "../../runtime/errors.js";
-import { toBytes } from "../../text/text.js";
+import { messageOf } from "../../runtime/errors.js";
+import { fromBytes, toBytes } from "../../text/text.js";
 import { BlockFile } from "./block-file.js";
 import type { Host } from "./host.js";
+import { blockSize } from "./protocol.js";
 
 /** Offsets in a database's header. */
 const formatVersions = 18;
@@ -17,19 +18,14 @@ export class DatabaseFile extends BlockFile {
   readonly path: string;
   /** The virtual file may have changed since it was copied. */
   private mayBeStale = true;
-  private version: string | undefined;
   private isLocked = false;
   private isWriting = false;
-  private hasChanges = false;
+  /** The change counter of the copy that was last dropped. */
+  private staleCounter: number | undefined;
 
   constructor(host: Host, path: string) {
     super(host);
     this.path = path;
-  }
-
-  override write(source: Uint8Array, offset: number): void {
-    this.hasChanges = true;
-    super.write(source, offset);
   }
 
   /** The next transaction looks at the virtual file again. */
@@ -39,20 +35,25 @@ export class DatabaseFile extends BlockFile {
 
   startReading(): void {
     if (!this.mayBeStale) return;
-    // A file that is replaced while it is read would give parts of two databases.
-    for (let version = this.currentVersion(); version !== this.version; version = this.currentVersion()) {
-      this.load();
-      this.version = version;
-    }
+    const sizes = this.host.ask("load", this.path);
     this.mayBeStale = false;
+    if (sizes === undefined) return;
+    const header = this.blocks[0]?.bytes;
+    this.staleCounter = header && new DataView(header.buffer).getUint32(changeCounter);
+    this.resize(0);
+    for (const size of JSON.parse(sizes) as number[]) {
+      this.blocks.push({ start: this.size, capacity: size });
+      this.size += size;
+    }
+    const last = this.blocks.at(-1);
+    if (last) last.capacity = Math.max(last.capacity, blockSize);
   }
 
   /** False if another command has written meanwhile: the transaction must then start again. */
   startWriting(waitMs: number): boolean {
     if (!this.isLocked) {
-      this.host.ask("lock", this.path, waitMs);
+      this.mayBeStale = this.host.ask("lock", this.path, waitMs) === "stale";
       this.isLocked = true;
-      this.mayBeStale = this.currentVersion() !== this.version;
     }
     this.isWriting = !this.mayBeStale;
     return this.isWriting;
@@ -64,52 +65,30 @@ export class DatabaseFile extends BlockFile {
 
   /** Does nothing during a transaction. */
   save(): void {
+    const { host, path, blocks } = this;
     if (!this.isLocked || this.isWriting) return;
+    this.isLocked = false;
+    const hasChanges = blocks.some(({ isChanged }) => isChanged);
+    for (const [index, block] of blocks.entries()) {
+      const bytes = block.isChanged ? block.bytes?.subarray(0, this.size - block.start) : undefined;
+      if (bytes) host.ask("setBlock", path, index, fromBytes(bytes), bytes.length);
+      block.isChanged = false;
+    }
     try {
-      if (this.hasChanges) this.version = this.host.replace(this.path, this.blocks(), this.version);
-    } finally {
-      this.hasChanges = false;
-      this.isLocked = false;
-      this.host.ask("unlock", this.path);
+      host.ask("unlock", path, hasChanges ? blocks.length : undefined);
+    } catch (error) {
+      // Not a `ShellError`: it must unwind through SQLite, which ignores a failure to close, and end the script.
+      throw new Error(messageOf(error));
     }
   }
 
-  private currentVersion(): string | undefined {
-    return this.host.ask("version", this.path);
-  }
-
-  private load(): void {
-    this.refuseIfUnfinished();
-    const before = this.header();
-    this.resize(0);
-    for (const text of this.host.pieces(this.host.ask("open", this.path))) super.write(toBytes(text), this.size);
-    if (this.size < before.length) return;
-    const header = this.header();
+  protected override fill(bytes: Uint8Array, index: number): void {
+    bytes.set(toBytes(this.host.ask("block", this.path, index)));
+    if (index > 0) return;
     // A write-ahead log needs memory shared between processes. Without its log, such a file is an ordinary one.
-    if (header[formatVersions] === walFormat) header.fill(1, formatVersions, formatVersions + 2);
+    if (bytes[formatVersions] === walFormat) bytes.fill(1, formatVersions, formatVersions + 2);
     // SQLite drops its cache only if the counter differs, which it need not after `cp other.db this.db`.
-    const counter = header.readUInt32BE(changeCounter);
-    if (this.version && counter === before.readUInt32BE(changeCounter))
-      header.writeUInt32BE((counter + 1) >>> 0, changeCounter);
-    super.write(header, 0);
-  }
-
-  private header(): Buffer {
-    const header = Buffer.alloc(changeCounter + 4);
-    this.read(header, 0);
-    return header;
-  }
-
-  /** Part of the data is in such a file while another program has the database open, or after it crashed. */
-  private refuseIfUnfinished(): void {
-    for (const path of [`${this.path}-wal`, `${this.path}-journal`]) {
-      if (this.host.ask("version", path) === undefined) continue;
-      const start = this.host.ask("read", this.host.ask("open", path));
-      if (start && start[0] !== "\0") {
-        throw new ShellError(
-          `${path} holds changes that cannot be read here; close the program that has the database open`,
-        );
-      }
-    }
+    const header = new DataView(bytes.buffer);
+    if (header.getUint32(changeCounter) === this.staleCounter) header.setUint32(changeCounter, this.staleCounter + 1);
   }
 }

@@ -39,7 +39,7 @@ const toggle = (name: keyof Cli["switches"]): DotCommand =>
   });
 
 const backup = command("[SCHEMA] FILE", 1, 2, ({ database, host }, args) => {
-  host.replace(args.at(-1) as string, [database.serialize(args.at(-2) ?? "main")]);
+  host.replace(args.at(-1) as string, database.serialize(args.at(-2) ?? "main"));
 });
 
 const indexes = command("[PATTERN]", 0, 1, listIndexes);
@@ -86,7 +86,7 @@ const commands: Record<string, DotCommand> = {
     const { flags, operands } = takeFlags(args, ["readonly", "new", "ifexists"]);
     const [path = ":memory:"] = operands;
     cli.close();
-    if (flags.has("new") && path !== ":memory:") cli.host.replace(path, []);
+    if (flags.has("new") && path !== ":memory:") cli.host.replace(path, new Uint8Array());
     cli.open(path, { readOnly: flags.has("readonly"), mustExist: flags.has("ifexists") });
   }),
   print: command("TEXT...", 0, any, ({ console }, args) => console.print(`${args.join(" ")}\n`)),

@@ -9,6 +9,7 @@ import type { Host } from "./host.js";
 const pageSize = 65_536;
 const initialMemory = 8 * mebi;
 const maxMemory = 2048 * mebi;
+const callbacksPerGrowth = 64;
 const notImplemented = 52;
 
 interface Exports {
@@ -32,6 +33,8 @@ export class Engine {
     maximum: maxMemory / pageSize,
   });
   private readonly table: Exports["__indirect_function_table"];
+  private tableBase = 0;
+  private nextCallback = 0;
   private scratchAddress = 0;
   private scratchSize = 0;
 
@@ -128,7 +131,9 @@ export class Engine {
 
   /** Gives the function's address. */
   callback(signature: Signature, callback: Callback): Pointer {
-    const index = this.table.grow(1);
+    // Growing copies the table, so it is done for many at a time.
+    if (this.nextCallback % callbacksPerGrowth === 0) this.tableBase = this.table.grow(callbacksPerGrowth);
+    const index = this.tableBase + (this.nextCallback++ % callbacksPerGrowth);
     this.table.set(index, asWasmFunction(signature, callback));
     return index;
   }

@@ -56,7 +56,7 @@ export function defineFunctions(database: Database): void {
   define("readfile", 1, directOnly, (path) => readFile(host, path.text));
   define("writefile", 2, directOnly, (path, content) => {
     const bytes = toBytes(content.text);
-    host.replace(path.text, [bytes]);
+    host.replace(path.text, bytes);
     return BigInt(bytes.length);
   });
   define("regexp", 2, deterministic, matcher(""));

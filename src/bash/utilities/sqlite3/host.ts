@@ -39,17 +39,10 @@ export class Host {
     return source.startsWith("|") ? this.ask("capture", source.slice(1)) : this.ask("open", source);
   }
 
-  /** Replaces a file in one step. Gives its new version. */
-  replace(path: string, blocks: Iterable<Uint8Array>, version?: string): string | undefined {
-    let text = "";
-    for (const block of blocks) {
-      text += fromBytes(block);
-      if (text.length < mebi) continue;
-      this.ask("stage", text);
-      text = "";
-    }
-    this.ask("stage", text);
-    return this.ask("replace", path, version);
+  /** Replaces a file in one step. */
+  replace(path: string, bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; at += mebi) this.ask("stage", fromBytes(bytes.subarray(at, at + mebi)));
+    this.ask("replace", path);
   }
 
   /** Past the limit this never returns: the main thread ends the worker. */

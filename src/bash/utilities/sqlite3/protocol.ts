@@ -13,7 +13,10 @@ export interface Task {
 
 export const outcomes = { text: 0, nothing: 1, failure: 2 } as const;
 export const replyHeaderBytes = 8;
-export const maxReplyLength = 256 * 1024;
+/** Databases go to and from the worker in blocks of at least this many bytes. */
+export const blockSize = 128 * 1024;
+/** Room for any block: one that was cut from text of three bytes a character may come to hold single bytes. */
+export const maxReplyLength = 3 * (blockSize + 1);
 
 /** All that the worker can do outside itself. Paths are virtual. A request fails with a `ShellError`. */
 export interface Requests {
@@ -30,16 +33,20 @@ export interface Requests {
   /** Gives the exit code. */
   shell(script: string): string;
   realPath(path: string): string;
-  /** Changes whenever the file does. Nothing, if there is no such file. */
-  version(path: string): string | undefined;
-  create(path: string): void;
-  /** Waits to be the file's only writer, and fails if that takes longer. */
-  lock(path: string, waitMs: number): void;
-  unlock(path: string): void;
+  /** Fails unless the database file exists or may be made. */
+  attach(path: string, mayCreate: boolean): void;
+  /** Takes a new snapshot of a database, unless it has not changed. Gives the sizes of its blocks, as JSON. */
+  load(path: string): string | undefined;
+  block(path: string, index: number): string;
+  setBlock(path: string, index: number, text: string, size: number): void;
+  /** Waits to be the database's only writer, and fails if that takes longer. Tells whether the snapshot is out of date. */
+  lock(path: string, waitMs: number): "stale" | "current";
+  /** With a count, it first saves the snapshot's first so many blocks. */
+  unlock(path: string, blockCount?: number): void;
   /** Adds to the content for the next `replace`. */
   stage(text: string): void;
-  /** Replaces a file in one step, unless it is no longer at `version`. Gives its new version. */
-  replace(path: string, version?: string): string | undefined;
+  /** Replaces a file in one step. */
+  replace(path: string): void;
   /** Counts bytes against the memory limit; a negative size gives them back. */
   hold(size: number): void;
 }

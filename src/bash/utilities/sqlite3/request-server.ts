@@ -4,8 +4,16 @@ import { Collector, type Input, type Output, textInput } from "../../io/streams.
 import { ShellError } from "../../runtime/errors.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { charBoundary } from "../../text/text.js";
-import { inodeOf } from "../shared/files/metadata.js";
-import { maxReplyLength, outcomes, type Request, type Requests, replyHeaderBytes, stdinHandle } from "./protocol.js";
+import {
+  blockSize,
+  maxReplyLength,
+  outcomes,
+  type Request,
+  type Requests,
+  replyHeaderBytes,
+  stdinHandle,
+} from "./protocol.js";
+import { Snapshot, versionOf } from "./snapshot.js";
 import { lockForWriting } from "./write-locks.js";
 
 type Answers = { [Name in keyof Requests]: (...args: Parameters<Requests[Name]>) => Maybe<ReturnType<Requests[Name]>> };
@@ -16,6 +24,7 @@ export class RequestServer implements Answers {
   private readonly io: Context;
   private readonly inputs = new Map<string, Input>();
   private readonly locks = new Map<string, () => void>();
+  private readonly snapshots = new Map<string, Snapshot>();
   private output: Output | undefined;
   private staged = "";
   private handles = 0;
@@ -92,23 +101,39 @@ export class RequestServer implements Answers {
     return this.io.fs.realPath(path, this.io.cwd);
   }
 
-  version(path: string): string | undefined {
-    const node = this.io.fs.find(path, this.io.cwd);
-    if (node && node.type !== "file") throw new FileError(node.type === "directory" ? "EISDIR" : "EINVAL", path);
-    return node && `${inodeOf(node)} ${node.mtime}`;
+  attach(path: string, mayCreate: boolean): void {
+    if (versionOf(this.io, path) === undefined) {
+      if (!mayCreate) throw new FileError("ENOENT", path);
+      this.io.openOutput(path, true);
+    }
+    this.snapshots.set(path, new Snapshot(this.io, path));
   }
 
-  create(path: string): void {
-    this.io.openOutput(path, true);
+  async load(path: string): Promise<string | undefined> {
+    const snapshot = this.snapshotOf(path);
+    if (snapshot.isCurrent) return undefined;
+    await snapshot.load();
+    return JSON.stringify(snapshot.blocks.map(({ size }) => size));
   }
 
-  async lock(path: string, waitMs: number): Promise<void> {
+  block(path: string, index: number): string {
+    return this.snapshotOf(path).blocks[index]?.text ?? "";
+  }
+
+  setBlock(path: string, index: number, text: string, size: number): void {
+    this.io.budget.checkSize(index * blockSize);
+    this.snapshotOf(path).blocks[index] = { text, size };
+  }
+
+  async lock(path: string, waitMs: number): Promise<"stale" | "current"> {
     const unlock = await lockForWriting(this.io.fs, path, waitMs, this.io.budget);
     if (!unlock) throw new ShellError(`another sqlite3 has been writing to ${path} for ${waitMs} ms`);
     this.locks.set(path, unlock);
+    return this.snapshotOf(path).isCurrent ? "current" : "stale";
   }
 
-  unlock(path: string): void {
+  unlock(path: string, blockCount?: number): void {
+    if (blockCount !== undefined) this.snapshotOf(path).save(blockCount);
     this.locks.get(path)?.();
     this.locks.delete(path);
   }
@@ -118,23 +143,20 @@ export class RequestServer implements Answers {
     this.staged += text;
   }
 
-  async replace(path: string, version?: string): Promise<string | undefined> {
+  replace(path: string): Maybe<void> {
     const { io, staged } = this;
     this.staged = "";
-    if (version === undefined && (path.startsWith("/dev/") || io.fs.find(path, io.cwd)?.type === "device")) {
-      await io.openOutput(path).write(staged, io.budget);
-      return undefined;
-    }
-    if (version !== undefined && version !== this.version(path)) {
-      throw new ShellError(`another command changed or removed ${path} meanwhile, so these changes were not saved`);
-    }
-    // Opening it for output would empty the file first, and a write that then passed a limit would leave it so.
-    io.fs.writeFile(path, staged, io.cwd);
-    return this.version(path);
+    return path.startsWith("/dev/")
+      ? io.openOutput(path).write(staged, io.budget)
+      : io.fs.writeFile(path, staged, io.cwd);
   }
 
   hold(size: number): void {
     this.io.holdBytes(size);
+  }
+
+  private snapshotOf(path: string): Snapshot {
+    return this.snapshots.get(path) as Snapshot;
   }
 
   private keep(input: Input): string {

@@ -88,9 +88,11 @@ export class Statement {
   *rows(): Generator<Value[]> {
     const { engine, pointer } = this;
     const { api } = engine;
-    while (this.step()) {
+    for (let count = 0; this.step(); ) {
       const row: Value[] = [];
-      for (let index = 0, count = api.column_count(pointer); index < count; index++) {
+      // The first step may compile the statement again, with other columns.
+      count ||= api.column_count(pointer);
+      for (let index = 0; index < count; index++) {
         const type = api.column_type(pointer, index);
         if (type === types.null) row.push(nullValue);
         else row.push({ type, text: engine.text(api.column_text(pointer, index), api.column_bytes(pointer, index)) });

@@ -123,22 +123,14 @@ export class VirtualFiles {
   private openDatabase(path: string, flags: number): DatabaseFile {
     const { host } = this.engine;
     if (this.databases.some((file) => file.path === path)) throw new ShellError("it is open already");
-    if (host.ask("version", path) === undefined) {
-      if ((flags & openFlags.create) === 0) throw new ShellError("No such file or directory");
-      host.ask("create", path);
-    }
+    host.ask("attach", path, (flags & openFlags.create) !== 0);
     return new DatabaseFile(host, path);
   }
 
-  /** SQLite ignores a failure to close, so a failure to save unwinds through it and ends the command. */
   private close(handle: Pointer): number {
     const file = this.opened.get(handle);
     this.opened.delete(handle);
-    try {
-      if (file instanceof DatabaseFile) file.save();
-    } catch (error) {
-      throw error instanceof ShellError ? new Error(error.message) : error;
-    }
+    if (file instanceof DatabaseFile) file.save();
     file?.resize(0);
     return codes.ok;
   }
