@@ -561,6 +561,8 @@ const imported = (content: string, command = ".import --csv f t") =>
 testCases("sqlite3 imports files as people save them", [
   ...[
     "a;b\\n1;2\\n",
+    "a, b\\n1, 2\\n",
+    "a,b,\\n1,2,\\n",
     "a\\tb\\r1\\t2\\r",
     "Report\\n\\na,b\\n1,2\\n,\\n",
     "sep=;\\na;b\\n1;2",
@@ -574,6 +576,12 @@ testCases("sqlite3 imports files as people save them", [
     script: `sqlite3 d.db 'create table t(a,b)'; ${imported("x;y\\r\\n1;2\\r\\n\\r\\n", ".import --csv --skip 1 f t")}`,
     stdout: "a|b\n1|2\n",
     differs: "it reads one column",
+  },
+  {
+    script: imported("a,b,c\\n1,2,3\\n1 row\\n"),
+    status: 1,
+    stderr: /found 1 in "1 row"/,
+    differs: "it imports the footer",
   },
   { script: imported("a,b\\n1\\n"), stdout: "a|b\n1|\n", stderr: /expected 2 columns but found 1/ },
   {

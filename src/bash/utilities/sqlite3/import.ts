@@ -96,12 +96,13 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
   let short = 0;
   for (const insert of database.statements(`INSERT INTO ${name} VALUES(${columns.map(() => "?")})`)) {
     for (let row = next(), isFirst = true; row; row = next(), isFirst = false) {
-      // In a first row that does not fit, the separator or the table is the wrong one.
-      if (row.length > columns.length || (row.length < columns.length && exists && isFirst)) {
+      // A short first row shows a wrong separator or table, and a lone field among full rows is a note or a footer.
+      const mayBeShort = !(exists && isFirst) && (row.length > 1 || columns.length === 2);
+      if (row.length > columns.length || (row.length < columns.length && !mayBeShort)) {
         throw new ShellError(
           `expected ${count(columns.length, "column")} but found ${row.length} in ${preview(row.join(source.separator))}`,
           {
-            hint: `Skip leading rows with --skip N, name the separator with ${separatorFlag}, or import into a new table.`,
+            hint: `Drop the line (--skip N drops the first ones), or name the separator: ${separatorFlag}`,
           },
         );
       }
@@ -121,6 +122,11 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
       }
     }
   }
+  // A separator at the end of each line makes a column with no name and no values.
+  const hasSpareColumn = !exists && columns.length > 1 && columns.at(-1) === "?";
+  if (hasSpareColumn && database.run(`SELECT 1 FROM ${name} WHERE "?" != '' LIMIT 1`).length === 0) {
+    database.run(`ALTER TABLE ${name} DROP COLUMN "?"`);
+  }
   if (short > maxReportedRows) warn(`${short} rows in all were too short`);
   return refused;
 }
@@ -132,7 +138,10 @@ function rowsWithHeader(source: Source, warn: (message: string) => void): [heade
   }
   const reader = new TableReader(source.text, { ...source, separatorFlag });
   for (const note of reader.notes) warn(note);
-  return [reader.header, () => reader.next(true)];
+  const { header } = reader;
+  // A space after each separator of the header is layout, in the rows too.
+  const isSpaced = header.length > 1 && header.slice(1).every((name) => name.startsWith(" "));
+  return [header, () => (isSpaced ? reader.next(true)?.map((field) => field.trimStart()) : reader.next(true))];
 }
 
 /** For a table that exists, every row is data, and the table's width tells whether the separator is right. */
