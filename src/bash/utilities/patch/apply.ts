@@ -1,4 +1,5 @@
 import type { Budget } from "../../runtime/budget.js";
+import { mebi } from "../../runtime/limits.js";
 import { type Hunk, sideOf } from "./parse.js";
 
 export interface Placement {
@@ -25,7 +26,7 @@ export class Patcher {
 
   constructor(lines: string[], ignoresSpace: boolean, budget: Budget) {
     this.lines = lines;
-    this.keyOf = ignoresSpace ? (line) => line.trimEnd().replace(/[ \t]+/g, " ") : (line) => line;
+    this.keyOf = (line) => (ignoresSpace && line.length <= mebi ? line.trimEnd().replace(/[ \t]+/g, " ") : line);
     this.keys = ignoresSpace ? lines.map(this.keyOf) : lines;
     this.budget = budget;
   }

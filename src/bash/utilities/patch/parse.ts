@@ -1,3 +1,4 @@
+import { maxPathLength } from "../../fs/file-system.js";
 import type { Budget } from "../../runtime/budget.js";
 import { UsageError } from "../../runtime/errors.js";
 import type { Maybe } from "../../runtime/maybe.js";
@@ -27,6 +28,7 @@ export interface FilePatch {
   hunks: Hunk[];
 }
 
+const longestHeader = 3 * maxPathLength;
 const unifiedRange = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const normalRange = /^(\d+)(?:,(\d+))?([acd])(\d+)(?:,(\d+))?\r?\n/;
 
@@ -58,8 +60,8 @@ class PatchParser {
       [patch, isGit] = [{ hunks: [] }, false];
     };
     while (this.at < this.lines.length) {
-      const { line, at } = this;
-      const next = this.lines[at + 1] ?? "";
+      const { at } = this;
+      const [line, next] = [this.line.slice(0, longestHeader), this.lines[at + 1]?.slice(0, longestHeader) ?? ""];
       if (line.startsWith("@@")) patch.hunks.push(this.readUnified());
       else if (line.startsWith("********") && next.startsWith("*** ")) patch.hunks.push(this.readContext());
       else if (normalRange.test(line) && /^[<>]/.test(next)) patch.hunks.push(this.readNormal());
@@ -179,7 +181,7 @@ function hunkAt(oldStart: number, oldCount: number, newStart: number, newCount: 
 
 /** A missing file is `/dev/null`, or for `diff -N` has the time 0. */
 function readName(header: string): [name: string | undefined, isMissing: boolean] {
-  const [, name = "", rest = ""] = /^\s*("(?:[^"\\]|\\.)*"|[^\t\r\n]*(?=\t)|\S*)(.*)/.exec(header.slice(0, 8192)) ?? [];
+  const [, name = "", rest = ""] = /^\s*("(?:[^"\\]|\\.)*"|[^\t\r\n]*(?=\t)|\S*)(.*)/.exec(header) ?? [];
   const isMissing = name === "/dev/null" || /^\s*(1970-01-01|1969-12-31) /.test(rest);
   return [name === "/dev/null" ? undefined : unquoted(name.trimEnd()), isMissing];
 }

@@ -2,6 +2,7 @@ import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
 import { UsageError } from "../../runtime/errors.js";
+import { entryOverhead } from "../../runtime/limits.js";
 import { refuseExtraOperands } from "../shared/operands.js";
 import { FilePatcher } from "./file-patcher.js";
 import { type PatchInvocation, patchOptions } from "./options.js";
@@ -35,6 +36,7 @@ export const patch: Command = defineCommand({
 async function readPatches({ options, operands, io }: PatchInvocation, workspace: Workspace): Promise<FilePatch[]> {
   const lines = await workspace.read(operands[1] ?? options.input ?? "-");
   if (lines.length === 0) return [];
+  io.hold(lines.length * 2 * entryOverhead);
   lines[0] = (lines[0] as string).replace(/^\ufeff/, "");
   if (!lines.at(-1)?.endsWith("\n")) lines.push(`${lines.pop()}\n`);
   // If even its headers end with CRLF, the patch was saved that way, and the CRs are no part of the lines.

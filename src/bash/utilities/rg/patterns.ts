@@ -1,3 +1,4 @@
+import { refuseLongArguments } from "../../command/define.js";
 import { compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
 import { isAscii } from "../../text/text.js";
@@ -28,7 +29,7 @@ const overUnicode: Record<string, string> = {
   "\\>": wordEnd,
 };
 const overAscii: Record<string, string> = { "\\<": "\\b(?=\\w)", "\\>": "\\b(?<=\\w)" };
-const token = /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\((?!\?)|\(\?P?<\w+>/gs;
+const token = /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]?|\((?!\?)|\(\?P?<\w+>/gs;
 
 /** The patterns in the Perl dialect. The slower form for Unicode runs only on text that needs it. */
 export class Patterns implements Matcher {
@@ -37,10 +38,12 @@ export class Patterns implements Matcher {
   private readonly invocation: RgInvocation;
   private readonly ignoreCase: boolean;
   private readonly sources: [ascii: string[], unicode: string[]];
+  private readonly strings: string[] | undefined;
   private readonly matchers: Promise<Matcher>[] = [];
 
   constructor(typed: string[], invocation: RgInvocation) {
     const { options } = invocation;
+    refuseLongArguments(typed);
     const literal = options.fixedStrings ? typed.map(escapeRegex) : typed;
     const sources = options.crlf
       ? literal.map((source) => beforeCrlf(options.lineRegexp ? `^(?:${source})$` : source))
@@ -49,6 +52,7 @@ export class Patterns implements Matcher {
     const hasCapitals = (): boolean =>
       sources.some((source) => /\p{Lu}/u.test(source.replace(/\\[pP]\{\w+\}|\\.|\(\?P/g, "")));
     this.invocation = invocation;
+    this.strings = options.fixedStrings && !options.crlf ? typed : undefined;
     this.ignoreCase = casing === "ignoreCase" || (casing === "smartCase" && !hasCapitals());
     this.sources = [
       sources.map((source) => translate(source, overAscii)),
@@ -88,14 +92,14 @@ export class Patterns implements Matcher {
   /** grep's own, which is quick for long lists of plain strings too. */
   matcherFor(text: string): Promise<Matcher> {
     const { options, io } = this.invocation;
-    const form = isAscii(text) ? 0 : 1;
+    const form = this.strings || isAscii(text) ? 0 : 1;
     const { wordRegexp } = options;
     const lineRegexp = options.crlf ? undefined : options.lineRegexp;
     const sequence: GrepInvocation["sequence"] = this.ignoreCase ? [["ignoreCase", true]] : [];
     this.matchers[form] ??= compileMatcher(
-      this.sources[form],
+      this.strings ?? this.sources[form],
       { options: { wordRegexp, lineRegexp }, sequence, operands: [], args: [], io },
-      "perl",
+      this.strings ? "fixed" : "perl",
     );
     return this.matchers[form];
   }

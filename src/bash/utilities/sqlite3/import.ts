@@ -1,6 +1,7 @@
 import { ShellError } from "../../runtime/errors.js";
 import { count } from "../../text/prose.js";
 import { joinRawBytes, preview } from "../../text/text.js";
+import { countOf } from "../shared/byte-strings.js";
 import { RowScanner, TableReader } from "../shared/delimited.js";
 import { savedText } from "../shared/saved-text.js";
 import type { Cli } from "./cli.js";
@@ -10,6 +11,8 @@ import { nullValue, SqlError } from "./statement.js";
 import { takeFlags } from "./words.js";
 
 const separatorFlag = "--colsep ';'";
+/** SQLite's own limit. */
+const maxColumns = 2000;
 const maxReportedRows = 5;
 
 /** Gives the next row, or `undefined` at the end. */
@@ -61,6 +64,7 @@ function sourceOf({ format }: Cli, content: string, flags: Map<string, string>):
   const separator = (flags.get("colsep") ?? usual ?? format.columnSeparator).replace(/^\\t$/, "\t");
   if (separator.length !== 1) throw new ShellError(`the separator must be one character, not ${preview(separator)}`);
   const ending = flags.get("rowsep") ?? usualRows ?? format.rowSeparator;
+  if (ending === "") throw new ShellError("the row separator is empty");
   const rowSeparator = isAscii || !/^[\r\n]+$/.test(ending) ? ending : undefined;
   const text = withoutFirstRows(savedText(content), parseNumber(flags.get("skip") ?? "0"), separator, rowSeparator);
   return { text, separator, isChosen: flags.has("colsep") || !",|\t".includes(separator), rowSeparator };
@@ -69,10 +73,15 @@ function sourceOf({ format }: Cli, content: string, flags: Map<string, string>):
 /** Blank lines take their place, so that messages give the file's own line numbers. */
 function withoutFirstRows(text: string, skip: number, separator: string, rowSeparator: string | undefined): string {
   if (skip <= 0) return text;
-  if (rowSeparator !== undefined) return text.split(rowSeparator).slice(skip).join(rowSeparator);
+  if (rowSeparator !== undefined) {
+    let start = 0;
+    for (let left = skip; left > 0 && start < text.length; left--)
+      start = endOfRow(text, start, rowSeparator) + rowSeparator.length;
+    return text.slice(start);
+  }
   const scanner = new RowScanner(text, separator);
   for (let left = skip; left > 0 && scanner.next(); ) left--;
-  return text.slice(0, scanner.offset).replace(/[^\n]+/g, "") + text.slice(scanner.offset);
+  return "\n".repeat(countOf(text.slice(0, scanner.offset), "\n")) + text.slice(scanner.offset);
 }
 
 /** Gives the number of rows that broke a constraint. */
@@ -88,6 +97,7 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
     let header: string[];
     [header, next] = rowsWithHeader(source, warn);
     if (header.length === 0) throw new ShellError("empty file");
+    if (header.length > maxColumns) throw new ShellError(`the header has over ${maxColumns} columns`);
     columns = distinctNames(header, warn);
     // sqlite3 3.53 declares no type, and then `WHERE id = 1` finds nothing.
     database.run(`CREATE TABLE ${name}(\n${columns.map((column) => `${quoteName(column)} TEXT`).join(", ")})`);
@@ -167,9 +177,19 @@ function rowsForColumns(source: Source, columns: string[], warn: (message: strin
 }
 
 function unquotedRows({ text, separator }: Source, rowSeparator: string): Rows {
-  const rows = text.split(rowSeparator).filter((row) => row !== "");
-  let index = 0;
-  return () => rows[index++]?.split(separator);
+  let start = 0;
+  return () => {
+    while (text.startsWith(rowSeparator, start)) start += rowSeparator.length;
+    if (start >= text.length) return undefined;
+    const row = text.slice(start, endOfRow(text, start, rowSeparator));
+    start += row.length;
+    return row.split(separator, maxColumns + 1);
+  };
+}
+
+function endOfRow(text: string, start: number, rowSeparator: string): number {
+  const end = text.indexOf(rowSeparator, start);
+  return end < 0 ? text.length : end;
 }
 
 /** As sqlite3 does, it adds the position to each name that is there twice. */

@@ -3,7 +3,7 @@ import { types } from "./api.js";
 import type { Database } from "./database.js";
 import type { Format, RowMode } from "./format.js";
 import { textValue, type Value } from "./statement.js";
-import { csvField, htmlText, isNumber, jsonLiteral, plainText, sqlLiteral } from "./values.js";
+import { csvField, escapable, htmlText, isNumber, jsonLiteral, plainText, sqlLiteral } from "./values.js";
 
 /** A mode that prints each row as it comes. Without rows, only `count` prints anything. */
 export interface RowLayout {
@@ -49,7 +49,9 @@ export function rowLayout(mode: RowMode, format: Format, columns: string[], data
       const labels = columns.map((name) => `${" ".repeat(width - displayWidth(name))}${name}: `);
       const indent = `\n${" ".repeat(width + 2)}`;
       const row = (values: Value[]): string =>
-        values.map((value, index) => `${labels[index]}${plain(value).replace(/\r?\n(?!$)/g, indent)}\n`).join("");
+        values
+          .map((value, index) => `${labels[index]}${escapable(plain(value)).replace(/\r?\n(?!$)/g, indent)}\n`)
+          .join("");
       return { row, between: "\n" };
     }
     case "html": {

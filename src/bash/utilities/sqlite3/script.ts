@@ -1,4 +1,5 @@
 import { ShellError } from "../../runtime/errors.js";
+import { piecesOf } from "../shared/files/metadata.js";
 import type { Argument } from "./arguments.js";
 import type { Cli } from "./cli.js";
 import { Exit, runDotCommand } from "./dot-commands.js";
@@ -23,14 +24,14 @@ export class ScriptRunner {
   runArgument({ text, position }: Argument): boolean {
     const suffix = ["th", "st", "nd", "rd"][position % 100 > 10 && position % 100 < 14 ? 0 : position % 10] ?? "th";
     const place = (): string => `in ${position}${suffix} command line argument`;
-    return this.runLines(text.split("\n"), place, true);
+    return this.runLines(this.linesOf(piecesOf(text)), place, true);
   }
 
   /** Whether it went well. */
   runInput(handle: string): boolean {
     if (this.depth >= maxNesting) throw new ShellError(`.read is nested more than ${maxNesting} deep`);
     this.depth++;
-    const succeeded = this.runLines(this.linesOf(handle), (line) => `near line ${line}`, false);
+    const succeeded = this.runLines(this.linesOf(this.piecesAt(handle)), (line) => `near line ${line}`, false);
     this.depth--;
     return succeeded;
   }
@@ -65,10 +66,10 @@ export class ScriptRunner {
       const line = number++ === 0 ? typed.replace(/^\ufeff/, "") : typed;
       if (sql === "") firstLine = number;
       if (sql === "" && /^\s*\./.test(line)) run(line, true);
-      else if (sql !== "" || !/^(#|\s*(--|\/\*((?!\*\/).)*\*\/\s*$|$))/.test(line)) {
+      else if (sql !== "" || !/^(#|\s*(--|\/\*[^*]*\*\/\s*$|$))/.test(line)) {
         sql += sql === "" ? line : `\n${line}`;
         cli.host.hold(line.length);
-        if (!line.includes(";") || !cli.engine.api.complete(cli.engine.borrow(sql))) continue;
+        if (!mayEndStatement(line) || !cli.engine.api.complete(cli.engine.borrow(sql))) continue;
         run(sql, false);
         cli.host.hold(number - firstLine - sql.length);
         sql = "";
@@ -79,22 +80,31 @@ export class ScriptRunner {
     return succeeded;
   }
 
-  private *linesOf(handle: string): Generator<string> {
-    const { host, console } = this.cli;
+  private *piecesAt(handle: string): Generator<string> {
+    for (const piece of this.cli.host.pieces(handle)) {
+      yield piece;
+      // The writer may be waiting for these results.
+      this.cli.console.flush();
+    }
+  }
+
+  private *linesOf(pieces: Iterable<string>): Generator<string> {
+    const { host } = this.cli;
     let unfinished = "";
-    for (const piece of host.pieces(handle)) {
+    for (const piece of pieces) {
       const lines = piece.split("\n");
       lines[0] = unfinished + lines[0];
       host.hold(-unfinished.length);
       unfinished = lines.pop() as string;
       host.hold(unfinished.length);
       for (const line of lines) yield line.endsWith("\r") ? line.slice(0, -1) : line;
-      // The writer may be waiting for these results.
-      console.flush();
     }
     if (unfinished !== "") yield unfinished;
   }
 }
+
+/** Asking SQLite means reading the whole statement again, so it is asked only after such a line. */
+const mayEndStatement = (line: string): boolean => /;\s*($|--|\/\*)/.test(line);
 
 /** Settings between `.once` and its query do not use it up. */
 const printsResults = (dotCommand: string): boolean => /^\s*\.(du|sc|ta|ind|pr|rea|fu)/.test(dotCommand);

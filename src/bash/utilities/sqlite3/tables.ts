@@ -5,7 +5,7 @@ import { types } from "./api.js";
 import type { Format, TableMode } from "./format.js";
 import type { Host } from "./host.js";
 import type { Value } from "./statement.js";
-import { isNumber, plainText, sqlLiteral } from "./values.js";
+import { escapable, isNumber, plainText, sqlLiteral } from "./values.js";
 
 /** A rule's left end, filling, crossing and right end. */
 type Rule = readonly [string, string, string, string];
@@ -52,7 +52,7 @@ export function* tableLines(
   const fixed = columns.map((_, index) => format.widths[index] ?? 0);
   const widths = fixed.map(Math.abs);
   const cellOf = (text: string, align: Cell["align"], index: number): Cell => {
-    const lines = linesOf(plainText(text, true), Math.abs(fixed[index] as number) || format.wrap);
+    const lines = linesOf(plainText(escapable(text), true), Math.abs(fixed[index] as number) || format.wrap);
     for (const line of lines) widths[index] = Math.max(widths[index] as number, widthOf(line));
     return { lines, align };
   };

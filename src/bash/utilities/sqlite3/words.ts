@@ -1,9 +1,11 @@
+import { refuseLongArguments } from "../../command/define.js";
 import { ShellError } from "../../runtime/errors.js";
 import { controlEscapes } from "../../text/escapes.js";
 import { joinRawBytes, preview, rawByte } from "../../text/text.js";
 
 /** The words of a dot command. Backslashes count only in double quotes, and a closing semicolon is dropped. */
 export function splitWords(line: string): string[] {
+  refuseLongArguments([line]);
   const trimmed = /^sep\w*\s+;$/.test(line) ? line : line.replace(/;$/, "");
   return Array.from(trimmed.matchAll(/'([^']*)'?|"((?:[^"\\]|\\.)*)"?|\S+/gs), ([bare, single, double]) =>
     double === undefined ? (single ?? bare) : unescaped(double),

@@ -1,6 +1,8 @@
 import type { Context } from "../../../command/context.js";
+import { maxPathLength } from "../../../fs/file-system.js";
 import { compileRegex, escapeRegex, type Regex } from "../../../pattern/regex.js";
 import type { Budget } from "../../../runtime/budget.js";
+import { UsageError } from "../../../runtime/errors.js";
 import { entryOverhead } from "../../../runtime/limits.js";
 
 /** A line of a `.gitignore` file. */
@@ -21,6 +23,7 @@ const wildcards: Record<string, string> = {
 };
 
 export function parseIgnoreRule(line: string, ignoreCase = false): IgnoreRule {
+  if (line.length > maxPathLength) throw new UsageError(`a glob is over ${maxPathLength} characters`);
   const isNegated = line.startsWith("!");
   const glob = line.slice(isNegated ? 1 : 0).replace(/\/$/, "");
   let depth = 0;
