@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { createShell } from "mcpsh";
 import { fromBytes } from "../../src/bash/text/text.js";
@@ -47,7 +47,7 @@ function table(bytes: number): string {
 
 for (const mb of values.mb.split(",").map(Number)) {
   const cwd = mkdtempSync(join(tmpdir(), "mcpsh-bench-"));
-  const env = { PATH: `${process.env.MCPSH_GNU_BIN ?? ".cache/gnu/bin"}:/usr/bin:/bin`, LC_ALL: "C.UTF-8" };
+  const env = { PATH: `${resolve(process.env.MCPSH_GNU_BIN ?? ".cache/gnu/bin")}:/usr/bin:/bin`, LC_ALL: "C.UTF-8" };
   const bash = (script: string) => execFileSync("bash", ["--norc", "-c", script], { cwd, env, encoding: "utf8" });
   // bash times itself, so that starting it costs it nothing.
   const timeInBash = (script: string) => {
