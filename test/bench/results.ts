@@ -7,15 +7,14 @@ import { createInterface } from "node:readline";
 import { createShell } from "mcpsh";
 import { printTable } from "./shared-catalogs.js";
 
-const size = 95_000_000;
-const filled = (item: string, total: number) => `${item},`.repeat(Math.floor(total / (item.length + 1))) + item;
+const repeated = (item: string, count: number) => Array(count).fill(item).join();
 const row = '{"id":1234567,"name":"Ana Lima","tags":["a","b"],"open":true}';
 const block = (text: string) => `{"type":"text","text":${JSON.stringify(text)}}`;
 const results: Record<string, () => string> = {
-  "Structured rows": () => `{"content":[],"structuredContent":{"rows":[${filled(row, size)}]}}`,
-  "A text of JSON": () => `{"content":[${block(`[${filled(row, size * 0.82)}]`)}]}`,
+  "Structured rows": () => `{"content":[],"structuredContent":{"rows":[${repeated(row, 1_530_000)}]}}`,
+  "A text of JSON": () => `{"content":[${block(`[${repeated(row, 1_250_000)}]`)}]}`,
   "A Python list, with a text for each row": () =>
-    `{"content":[${filled(block(row), size * 0.62)}],"structuredContent":{"result":[${filled(row, size * 0.38)}]}}`,
+    `{"content":[${repeated(block(row), 580_000)}],"structuredContent":{"result":[${repeated(row, 580_000)}]}}`,
 };
 
 function answer(kind: string, request: string): string | undefined {
