@@ -62,6 +62,8 @@ export interface Answer {
 export interface SourceCallOptions {
   /** The only deadline: it aborts when the run stops, and the source then cancels the call. */
   readonly signal: AbortSignal;
+  /** The same news as `signal`, for a quick call: making a signal takes a tenth of our time for one. */
+  readonly stop?: { readonly stopped: unknown; onStop(listener: () => void): () => void };
   /** The time until it does, for deciding whether a wait that a server asks for is worth it. */
   remainingMs?: () => number;
   onProgress?: (progress: Progress) => void;

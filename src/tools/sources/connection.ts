@@ -8,7 +8,7 @@ import { methodNotFound, RefusalError } from "../protocol/errors.js";
 import { withMarkedIntegers } from "../protocol/exact-numbers.js";
 import { type SourceCallOptions, SourceError, type ToolDefinition } from "../protocol/source.js";
 import { Callers } from "./callers.js";
-import { cancelled, untilAborted } from "./cancellation.js";
+import { cancelled, isCancelled, untilAborted } from "./cancellation.js";
 import { ExpiredError, explain } from "./failures.js";
 import { callerHeader, clientCapabilities, type Link, type LinkContext } from "./link.js";
 import { type ListSubject, subjectOf, subscribe } from "./list-changes.js";
@@ -49,6 +49,8 @@ export class Connection {
   private readonly controller = new AbortController();
   private readonly releases: (() => unknown)[] = [];
   private readonly lastRequests = new Set<Promise<unknown>>();
+  /** The caller of our own listings. */
+  private readonly lister: SourceCallOptions;
   private readonly callers = new Callers();
   private link!: Link;
   /** What we add to the `_meta` of each request. */
@@ -61,6 +63,7 @@ export class Connection {
     this.server = server;
     this.events = events;
     this.signal = this.controller.signal;
+    this.lister = { signal: this.signal };
     // One listener for each task that is being followed.
     setMaxListeners(0, this.signal);
   }
@@ -98,7 +101,7 @@ export class Connection {
         if (method !== "elicitation/create") throw new RefusalError("Method not found", methodNotFound);
         return { ...(await ask(params, this.callers.toAsk())) };
       };
-      if (this.modern) this.envelope = declaringTasks(clientCapabilities(this.roots));
+      if (this.modern) this.envelope = { ...this.link.envelope, ...declaringTasks(clientCapabilities(this.roots)) };
       client.onclose = () => void this.reportLoss();
     }
     this.watchTransport();
@@ -109,7 +112,7 @@ export class Connection {
   /** One page of a list. It is empty if the server does not know the method. */
   async getPage(method: string, params: JsonObject): Promise<JsonObject> {
     try {
-      return await this.request(method, params, { signal: this.signal });
+      return await this.request(method, params, this.lister);
     } catch (error) {
       if (error instanceof RefusalError && error.code === methodNotFound) return {};
       throw error;
@@ -123,9 +126,8 @@ export class Connection {
     caller: SourceCallOptions,
     tool?: ToolDefinition,
   ): Promise<JsonObject> {
-    const { signal } = caller;
-    if (signal.aborted) throw cancelled(false);
-    const leave = signal === this.signal ? undefined : this.callers.enter(caller);
+    if (isCancelled(caller)) throw cancelled(false);
+    const leave = caller === this.lister ? undefined : this.callers.enter(caller);
     let mayStillRun = false;
     this.inFlight++;
     try {
@@ -133,7 +135,8 @@ export class Connection {
       if (this.modern) return await this.converse(method, params, caller, tool);
       return await this.send(method, params, caller, tool);
     } catch (error) {
-      const failure = signal.aborted && !(error instanceof SourceError) ? cancelled(true) : await this.explain(error);
+      const failure =
+        isCancelled(caller) && !(error instanceof SourceError) ? cancelled(true) : await this.explain(error);
       mayStillRun = failure.sent && !(failure instanceof RefusalError);
       throw failure;
     } finally {
@@ -147,10 +150,11 @@ export class Connection {
   /** One request and its answer, whatever that is. */
   send(method: string, params: JsonObject, caller: SourceCallOptions, tool?: ToolDefinition): Promise<JsonObject> {
     const { server } = this;
-    const { signal, onProgress = ignore } = caller;
     const meta = this.envelope ? { ...caller.meta, ...this.envelope } : caller.meta;
+    if (tool && this.link.calls) return this.link.calls.call(withMarkedIntegers(params), meta, caller, this.timeoutMs);
+    const { signal, onProgress = ignore } = caller;
     // Our own listing has no run's deadline to end the wait.
-    const isListing = signal === this.signal;
+    const isListing = caller === this.lister;
     const timeout = isListing ? (server.startupTimeoutMs ?? defaultStartupMs) : this.timeoutMs;
     const options = {
       signal,
@@ -176,13 +180,14 @@ export class Connection {
     caller: SourceCallOptions,
     tool?: ToolDefinition,
   ): Promise<JsonObject> {
-    const { signal } = caller;
     const began = performance.now();
     let answer = await this.send(method, params, caller, tool);
     for (let round = 1; answer.resultType === "input_required"; round++) {
       if (round > mostRounds) throw new SourceError(`the server asked over ${mostRounds} times`, { sent: true });
+      const { signal } = caller;
       const input = await untilAborted(supplyInput(answer, caller, this.roots), signal, { sent: true });
       if (!input.inputResponses) await sleep(pauseMs, undefined, { signal });
+      if (signal.aborted) throw cancelled(true);
       answer = await this.send(method, { ...params, ...input }, caller, tool);
     }
     if (answer.resultType !== "task") return withoutResultType(answer);

@@ -40,6 +40,10 @@ export function httpStatusOf(error: unknown): number | undefined {
   return typeof code === "number" && code >= 300 && !/Mcp|Protocol/.test(name) ? code : undefined;
 }
 
+export function answerLost(): SourceError {
+  return new SourceError("the connection was lost before the answer came", { sent: true });
+}
+
 export function timedOut(): SourceError {
   return new SourceError("the server did not answer in time", { sent: true, fix: 'Raise its "timeoutMs".' });
 }
@@ -73,7 +77,7 @@ export function explain(error: unknown): SourceError {
   if (status) return httpFailure(status);
   const { code, data, message = messageOf(error) } = causes[0] ?? {};
   if (data?.lost === lostAnswer.lost || /^(MCP error -32000: )?Connection closed$/.test(message)) {
-    return new SourceError("the connection was lost before the answer came", { sent: true });
+    return answerLost();
   }
   if (isTimeout(error) || /^MCP error -32001: Request timed out$/.test(message)) return timedOut();
   if (typeof code === "number" && !(error instanceof DOMException)) return new RefusalError(message, code, data);

@@ -26,7 +26,7 @@ const ownMethods = [
 ];
 
 /** What marks a request as one of the newer protocol. */
-function modernEnvelope(context: LinkContext): Record<string, unknown> {
+export function modernEnvelope(context: LinkContext): Record<string, unknown> {
   return {
     [PROTOCOL_VERSION_META_KEY]: modernProtocol,
     [CLIENT_INFO_META_KEY]: clientInfo,

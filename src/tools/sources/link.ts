@@ -1,5 +1,6 @@
 import type { Client, ClientCapabilities } from "@modelcontextprotocol/client";
 import type { SourceError } from "../protocol/source.js";
+import type { PendingCalls } from "./pending-calls.js";
 import type { RootsExchange } from "./roots-exchange.js";
 import type { Secrets } from "./secrets.js";
 
@@ -26,6 +27,10 @@ export interface LinkContext {
 /** A client that has shaken hands. */
 export interface Link {
   readonly client: Client;
+  /** A quicker way for tool calls, where the transport is ours. */
+  readonly calls?: PendingCalls;
+  /** What every request of the newer protocol carries, for those that take that way. */
+  readonly envelope?: object;
   /** A better account of a failed request than the SDK's, where the transport has one. */
   diagnose?(error: unknown): Promise<SourceError | undefined> | SourceError | undefined;
 }

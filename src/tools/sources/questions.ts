@@ -10,7 +10,7 @@ function defaultsOf({ requestedSchema }: Question): JsonObject {
 }
 
 /** Puts a server's question to whoever made the call. */
-export async function ask(params: unknown, caller: SourceCallOptions | undefined): Promise<Answer> {
+export async function ask(params: unknown, caller: Pick<SourceCallOptions, "onQuestion"> | undefined): Promise<Answer> {
   if (!caller?.onQuestion) return { action: "decline" };
   const question: Question = { message: "", ...(isObject(params) && repairParams(params)) };
   const answer = await caller.onQuestion(question);
@@ -31,5 +31,8 @@ export async function supplyInput(
     else if (method === "roots/list") answers.push([key, (await roots?.list()) ?? { roots: [] }]);
     else throw new SourceError(`the server needs ${method}, which mcpsh does not offer`, { sent: true });
   }
-  return { ...(answers.length > 0 && { inputResponses: Object.fromEntries(answers) }), requestState };
+  return {
+    ...(answers.length > 0 && { inputResponses: Object.fromEntries(answers) }),
+    requestState: requestState ?? undefined,
+  };
 }

@@ -7,9 +7,10 @@ export async function openStdio(server: StdioServer, context: LinkContext): Prom
   const transport = new StdioTransport(server, context.log);
   context.onClose(() => transport.end());
   // The SDK loads while the server starts.
-  const { shakeHandsOnce } = await import("./handshake.js");
+  const { modernEnvelope, shakeHandsOnce } = await import("./handshake.js");
   try {
-    return { client: await shakeHandsOnce(transport, context), diagnose: () => transport.lost };
+    const client = await shakeHandsOnce(transport, context);
+    return { client, calls: transport.calls, envelope: modernEnvelope(context), diagnose: () => transport.lost };
   } catch (error) {
     throw transport.lost ?? error;
   }

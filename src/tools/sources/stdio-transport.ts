@@ -5,7 +5,9 @@ import type { Maybe } from "../../bash/runtime/maybe.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import { unmarked } from "../protocol/exact-numbers.js";
 import { SourceError } from "../protocol/source.js";
+import { answerLost } from "./failures.js";
 import { parseMessage } from "./messages.js";
+import { PendingCalls } from "./pending-calls.js";
 import { ProcessTree } from "./process-tree.js";
 import type { StdioServer } from "./server-config.js";
 
@@ -42,6 +44,7 @@ export class StdioTransport implements Transport {
   /** The SDK knows a stdio transport by these two. */
   readonly pid: number | undefined;
   readonly stderr: Readable;
+  readonly calls = new PendingCalls((message) => this.write(message));
 
   private readonly tree: ProcessTree;
   private readonly log: (text: string) => void;
@@ -74,19 +77,25 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    const { stdin, exitCode, signalCode } = this.tree.child;
-    if (exitCode !== null || signalCode !== null) throw new SourceError("the server had exited", { sent: false });
-    stdin.write(`${unmarked(JSON.stringify(message))}\n`);
+    this.write(message);
   }
 
   async close(): Promise<void> {
     const { onclose } = this;
     this.onmessage = this.onclose = this.onerror = undefined;
     onclose?.();
+    this.calls.failAll(this.lost ?? answerLost());
   }
 
   async end(): Promise<void> {
     await Promise.all([this.close(), this.tree.end(this.hasSpoken && !this.lost)]);
+  }
+
+  private write(message: object): void {
+    const { stdin, exitCode, signalCode } = this.tree.child;
+    const hasEnded = exitCode !== null || signalCode !== null || stdin.writableEnded;
+    if (hasEnded) throw new SourceError("the server had exited", { sent: false });
+    stdin.write(`${unmarked(JSON.stringify(message))}\n`);
   }
 
   private lose(reason: SourceError): void {
@@ -96,8 +105,8 @@ export class StdioTransport implements Transport {
 
   private deliver(message: JsonObject | undefined, line: string): void {
     this.hasSpoken ||= message !== undefined;
-    if (message) this.onmessage?.(message as JSONRPCMessage);
-    else this.log(`${line}\n`);
+    if (!message) this.log(`${line}\n`);
+    else if (!this.calls.take(message)) this.onmessage?.(message as JSONRPCMessage);
   }
 
   private receive(chunk: string): void {

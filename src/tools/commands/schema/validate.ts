@@ -5,10 +5,12 @@ import { after, attempt, type Maybe } from "../../../bash/runtime/maybe.js";
 import { offload } from "../../../bash/runtime/workers.js";
 import type { JsonSchema } from "../../protocol/source.js";
 import type { Checker, Violation } from "./checker.js";
+import { surelyFits } from "./quick-check.js";
 
 /** By the length of their JSON, schemas are compiled at once, under a guard, or only on a worker. */
 const smallSchema = 16 * 1024;
 const hugeSchema = 256 * 1024;
+const smallValue = 4096;
 const compileMs = 100;
 const workerMs = 3000;
 
@@ -23,6 +25,7 @@ export function validate(
   size: number,
   budget: Budget,
 ): Maybe<Violation[] | undefined> {
+  if (size <= smallValue && surelyFits(schema, value)) return [];
   const apply = (validator: Validator): Maybe<Violation[] | undefined> => {
     if (validator === "unusable") return undefined;
     if (validator === "on a worker") return checkOnWorker(schema, value, budget);
