@@ -47,7 +47,7 @@ export class Compiler {
   /** Sets the memory for a new run. */
   restoreMemory({ args, env, cwd }: Job): void {
     // `$ENV` is compiled in, and `main` keeps the locale and the colours from the environment.
-    this.key = JSON.stringify([forecast(args).operands[0], cwd, env]);
+    this.key = [forecast(args).operands[0], cwd, ...env].join("\0");
     this.restored = this.programs.get(this.key);
     (this.restored?.image ?? this.blank).restore(this.heap);
   }
@@ -57,7 +57,7 @@ export class Compiler {
     const { heap } = this;
     const source = heap.string(text);
     const entries = entriesOf(heap, variables);
-    const signature = JSON.stringify([source, ...entries.keys()]);
+    const signature = [source, ...entries.keys()].join("\0");
     const values = [...entries.values()];
     let program: Omit<Program, "image"> | undefined = this.restored;
     if (program && (program.signature !== signature || program.missing.some((path) => files.exists(path)))) {

@@ -51,7 +51,7 @@ export async function runOnWorker(job: Job, inputs: ReplayableIo, io: Context): 
   let held = 0;
   let occupied = 0;
   const reserve = (size: number, leftOver: number): void => {
-    // So that 50 MB of any records fit, `memorySize` is spared half of what the input explains. The process counts it all.
+    // So that 50 MB of small records fit, `memorySize` is spared half of what the input explains. The process counts it all.
     const toHold = size - (Math.min(size, bytesRead * maxExpansion) >>> 1);
     const toOccupy = Math.max(size, leftOver) - toHold;
     const [moreHeld, moreOccupied] = [toHold - held, toOccupy - occupied];
