@@ -102,6 +102,6 @@ if (isChosen("crowds")) {
   );
   await measure("24 callers, `jq length` on 20 MB", records(20, user), "jq length f", 24);
   const lines = Array.from({ length: 200_000 }, (_, id) => `${user(id)}\n`).join("");
-  await measure("600 jobs, for 5 s", lines, "for i in $(seq 600); do jq . f | sleep 20 & done; wait", 1, 5000);
+  await measure("600 jobs, for 25 s", lines, "for i in $(seq 600); do jq . f | sleep 20 & done; wait", 1, 25_000);
   printTable(["Work", "Outcome", "Seconds", "Peak memory added, MB", "Peak threads"], rows);
 }

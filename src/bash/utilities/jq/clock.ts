@@ -87,6 +87,8 @@ export class Clock {
   }
 
   private store(zone: Zone, seconds: number, tm: number): void {
+    // Looking up a zone uses none of the meter's fuel.
+    this.host.pause(false);
     const { offset, name } = zone(checked(seconds));
     this.storeFields(fieldsAt(seconds + offset), tm);
     this.heap.setInts(tm + zoneFields, [0, offset]);
