@@ -7,22 +7,7 @@ import { builtins } from "./builtins/index.js";
 import { scriptFileCommand } from "./builtins/shells.js";
 import { executable, isFileWith, searchPath } from "./search-path.js";
 import type { Shell } from "./shell.js";
-
-/** Programs that a model may expect, and that only a real machine has. */
-const hostPrograms =
-  /^(curl|wget|python[\d.]*|pip3?|node|nodejs|npm|npx|deno|bun|uvx?|ruby|perl|php|go|java|gcc|make|git|gh|ssh|scp|rsync|nc|ping|dig|nslookup|docker|kubectl|aws|gcloud|az|sudo|apt|apt-get|brew|psql|mysql|sqlite3|ps|top|open|vim?|nano)$/;
-
-/** What to type in place of a command that is left out. */
-const substitutes = new Map([
-  ["alias", `Define a function: name() { command "$@"; }`],
-  ["csplit", `Try: awk '/PATTERN/ {n++} {print > ("part" n+0)}' FILE`],
-  ["dd", "Try: tail -c +START FILE | head -c COUNT"],
-  ["dos2unix", "Try: sed -i 's/\\r$//' FILE"],
-  ["file", "Try: head -c 200 FILE | cat -A"],
-  ["mkfifo", "Use a pipe or <(...). To limit jobs, use xargs -P or wait -n."],
-  ["pr", "Try: paste - - - | column -t"],
-  ["umask", "Use chmod."],
-]);
+import { substituteFor } from "./substitutes.js";
 
 const systemFolder = /^\/(usr\/(local\/)?)?bin\//;
 
@@ -81,15 +66,13 @@ export function notFound(sh: Shell, name: string): Maybe<never> {
   const fail = (hint: string): never => {
     throw new ShellError("command not found", { exitCode: 127, hint });
   };
-  if (hostPrograms.test(name.replace(systemFolder, ""))) {
-    return fail("This shell has no host access or network. Find a tool with: search WORDS. For data, use jq or awk.");
-  }
+  const substitute = substituteFor(name.replace(systemFolder, ""));
+  if (substitute) return fail(substitute);
   if (name.includes("/")) throw new ShellError(new FileError("ENOENT", name).reason, { exitCode: 127 });
   if (sh.parent?.functions.has(name) || sh.parent?.parent?.functions.has(name)) {
     return fail(`A child process sees a function only this way: export -f ${name}; ... bash -c '${name} "$@"' _ ARGS`);
   }
-  const substitute = substitutes.get(name);
-  if (substitute) return fail(substitute);
+
   if (name.endsWith("\r")) return fail("The line ends in CRLF, and bash needs LF.");
   return after(sh.run.commands.hintForMissing(name, [...sh.functions.keys(), ...shellCommandNames]), fail);
 }

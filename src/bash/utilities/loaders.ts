@@ -33,6 +33,8 @@ export const loaders: Readonly<Record<string, () => Promise<Command>>> = {
   gzip: async () => (await import("./archives/gzip.js")).gzip,
   head: async () => (await import("./head.js")).head,
   hexdump: async () => (await import("./hexdump.js")).hexdump,
+  html2text: async () => (await import("./html/html2text.js")).html2text,
+  htmlq: async () => (await import("./html/htmlq.js")).htmlq,
   iconv: async () => (await import("./iconv.js")).iconv,
   join: async () => (await import("./join.js")).join,
   jq: async () => (await import("./jq/jq.js")).jq,
@@ -86,6 +88,7 @@ export const loaders: Readonly<Record<string, () => Promise<Command>>> = {
   xargs: async () => (await import("./xargs/xargs.js")).xargs,
   xxd: async () => (await import("./xxd.js")).xxd,
   yes: async () => (await import("./yes.js")).yes,
+  yq: async () => (await import("./yq/yq.js")).yq,
   zcat: async () => (await import("./archives/gzip.js")).zcat,
   zgrep: async () => (await import("./archives/zgrep.js")).zgrep,
 };

@@ -1,3 +1,4 @@
+import { guessFormat } from "../../bash/text/guess-format.js";
 import { charBoundary, endedLine } from "../../bash/text/text.js";
 import { describeJson } from "../../tools/commands/json-shape.js";
 import type { Pages } from "./capture.js";
@@ -63,7 +64,12 @@ function noticesFor(stdout: string, path: string | undefined, room: number): str
   if (!path)
     return [`[Output cut: ${size}, and no room to save them. Print less, or free space with rm.]\n`, "[cut]\n"];
   const shape = describeJson(stdout, path, Math.min(maxShapeChars, Math.floor(room / 3)));
-  const advice = shape ?? "Use grep, tail or sed -n on that file.";
+  const guess = shape ? undefined : guessFormat(stdout);
+  const advice =
+    shape ??
+    (guess
+      ? `It looks like ${guess.description}. Use grep, or try: ${guess.overview} ${path}`
+      : "Use grep, tail or sed -n on that file.");
   return [`[Output cut. All ${size} are saved in ${path}]\n${advice}\n`, `[cut: ${path}]\n`, "[cut]\n"];
 }
 

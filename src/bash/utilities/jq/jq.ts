@@ -22,12 +22,18 @@ ${summary}
   --stream  read [path, value] events, for very large input
 `;
 
+async function hint(start: string): Promise<string | undefined> {
+  const guess = (await import("../../text/guess-format.js")).guessFormat(start);
+  if (!guess) return /^\s*[[{"]/.test(start) ? undefined : "The input is not JSON. To read lines of text, use jq -R.";
+  return `The input looks like ${guess.description}. Try: ... | ${guess.converter}${guess.converter.startsWith("yq") ? " | jq ..." : ""}`;
+}
+
 export const jq: Command = {
   name: "jq",
   summary,
   help: () => helpPage,
   async run(args: readonly string[], io: Context): Promise<number> {
-    if (forecast(args).purpose !== "help") return runJq(args, io);
+    if (forecast(args).purpose !== "help") return runJq(args, io, { hint });
     await io.print(helpPage);
     return 0;
   },

@@ -1,0 +1,4 @@
+import { serveParsing } from "../shared/parsing.js";
+import { prepare } from "./tasks.js";
+
+serveParsing(prepare);

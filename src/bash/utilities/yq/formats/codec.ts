@@ -1,0 +1,34 @@
+import type { Value } from "./value.js";
+
+/** The flags that change how text is read or written. */
+export interface Settings {
+  indent: number;
+  /** Sequences stand at the margin of their key. */
+  compactSequences: boolean;
+  csvSeparator: string | undefined;
+  /** Cells that look like numbers or booleans become those. */
+  parsesCells: boolean;
+  /** The row of a table that names its columns, from 1. With 0, rows are arrays. */
+  headerRow: number;
+  attributePrefix: string;
+  contentName: string;
+  skipsInstructions: boolean;
+  skipsDirectives: boolean;
+  propertySeparator: string;
+  propertyBrackets: boolean;
+}
+
+/** Gives each document as JSON text. `note` says on stderr what was left out. */
+export type Reader = (text: string, settings: Settings, note: (message: string) => void) => string[];
+
+/** Gives whole lines. */
+export type Writer = (value: Value, settings: Settings) => string;
+
+export interface Codec {
+  read?: Reader;
+  write?: Writer;
+  /** The text of a document with another value, and all else as it was. The caller must check the outcome. */
+  edit?(text: string, old: Value, fresh: Value, settings: Settings): string;
+  /** Why the format cannot hold this collection, if it cannot. */
+  objection?(value: Value, settings: Settings): string | undefined;
+}

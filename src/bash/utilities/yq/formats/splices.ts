@@ -1,0 +1,37 @@
+import { toJson, type Value } from "./value.js";
+
+export type Splice = [start: number, end: number, text: string];
+
+export const isSame = (a: Value | undefined, b: Value | undefined): boolean =>
+  a === undefined || b === undefined ? a === b : toJson(a) === toJson(b);
+
+export function applySplices(text: string, splices: Splice[]): string {
+  let at = 0;
+  const parts = splices
+    .toSorted((a, b) => a[0] - b[0] || a[1] - b[1])
+    .map(([start, end, replacement]) => {
+      const kept = text.slice(at, Math.max(at, start));
+      at = Math.max(at, end);
+      return kept + replacement;
+    });
+  return parts.join("") + text.slice(at);
+}
+
+export function endOfLine(text: string, offset: number): number {
+  const end = text.indexOf("\n", offset);
+  return end < 0 ? text.length : end;
+}
+
+/** The spaces before an offset, if nothing else is before it on its line. */
+export function marginAt(text: string, offset: number): string | undefined {
+  let start = offset;
+  while (text[start - 1] === " " || text[start - 1] === "\t") start--;
+  return start === 0 || text[start - 1] === "\n" ? text.slice(start, offset) : undefined;
+}
+
+/** For each old item, the new one that it became: itself where only some were dropped, or else the one in its place. */
+export function successors(old: Value[], fresh: Value[]): (Value | undefined)[] {
+  let next = 0;
+  const kept = old.map((item) => (isSame(item, fresh[next]) ? fresh[next++] : undefined));
+  return fresh.length < old.length && next === fresh.length ? kept : old.map((_, index) => fresh[index]);
+}

@@ -1,0 +1,221 @@
+import type { Settings } from "./codec.js";
+import { isScalar, type Mapping, Numeral, type Scalar, scalarText, toJson, type Value } from "./value.js";
+import type { Look, YamlEntry, YamlNode } from "./yaml-nodes.js";
+import { type Origins, pairItems } from "./yaml-origins.js";
+import { blockString, inlineString, type Place } from "./yaml-scalars.js";
+
+/** The looks that an expression set, as with `.a style="double"`, by path. */
+export interface Restyling {
+  look: Look;
+  children: Map<string | number, Restyling>;
+}
+
+export interface YamlOptions {
+  origins?: Origins;
+  /** Drop quotes and flow style, for `-P`. */
+  isPretty?: boolean;
+  /** Write out what aliases stand for. */
+  explodes?: boolean;
+}
+
+/** A value to write, where it was read from, and how it is to look. */
+interface Item {
+  value: Value;
+  node: YamlNode | undefined;
+  restyling: Restyling | undefined;
+  look: Look;
+  /** The key as it is written, in a map. */
+  key?: string;
+  /** Written in place of the value. */
+  alias?: string;
+}
+
+const noLook: Look = {};
+
+/** Whether the scalar is the one that was read. jq respells numbers such as `1e3`. */
+export function isUnchanged(value: Value, node: YamlNode): boolean {
+  return (
+    toJson(value) === node.json ||
+    (value instanceof Numeral && value.text.includes("E") && Number(value.text) === Number(node.json))
+  );
+}
+
+/** Writes one result as YAML, with the comments, quotes and anchors of the nodes that it came from. */
+export class YamlWriter {
+  private readonly done: string[] = [];
+  private lines: string[] = [];
+  /** The anchors written so far, with the value that each has now. */
+  private readonly anchors = new Map<string, { node: YamlNode | undefined; value: Value }>();
+  private readonly step: number;
+  private readonly compactSequences: boolean;
+  private readonly options: YamlOptions;
+
+  constructor({ indent, compactSequences }: Settings, options: YamlOptions = {}) {
+    this.step = indent < 2 || indent > 9 ? 2 : indent;
+    this.compactSequences = compactSequences;
+    this.options = options;
+  }
+
+  write(value: Value, node?: YamlNode, restyling?: Restyling): string {
+    this.block(this.item(value, node, restyling), "", -1);
+    return `${this.done.concat(this.lines).join("\n")}\n`;
+  }
+
+  private item(value: Value, known: YamlNode | undefined, restyling: Restyling | undefined, keyNode?: YamlNode): Item {
+    const written = known ?? this.options.origins?.nodeOf(value);
+    if (!written && !restyling) return { value, node: undefined, restyling, look: noLook };
+    const node = written?.target ?? written;
+    const sameKind = isScalar(value)
+      ? node?.text !== undefined
+      : (Array.isArray(value) ? node?.items : node?.entries) !== undefined;
+    const keepsStyle = sameKind && !this.options.isPretty && node?.json !== "[]" && node?.json !== "{}";
+    const look: Look = {
+      style: keepsStyle ? node?.style : "",
+      anchor: this.options.explodes ? undefined : written?.anchor,
+      tag: sameKind && node && (!node.tag?.startsWith("!!") || isUnchanged(value, node)) ? node.tag : undefined,
+      head: (keyNode ?? written)?.head,
+      line: written?.line ?? keyNode?.line,
+      foot: (keyNode ?? written)?.foot,
+      ...restyling?.look,
+    };
+    return {
+      value,
+      node: sameKind ? node : undefined,
+      restyling,
+      look,
+      alias: written && this.aliasOf(written, value),
+    };
+  }
+
+  /** An alias stays one while its anchor is in the output, and the expression has given it no value of its own. */
+  private aliasOf({ target, json }: YamlNode, value: Value): string | undefined {
+    const anchored = target && this.anchors.get(target.anchor as string);
+    if (!anchored || anchored.node !== target) return undefined;
+    return [json, toJson(anchored.value)].includes(toJson(value)) ? `*${target.anchor}` : undefined;
+  }
+
+  /** Lazy, since an item may be an alias of the one before it. */
+  private *children({ value, node, restyling }: Item, place: Place): Iterable<Item> {
+    if (Array.isArray(value)) {
+      const paired = node?.items && pairItems(value, node.items);
+      for (const [index, child] of value.entries())
+        yield this.item(child, paired?.[index], restyling?.children.get(index));
+      return;
+    }
+    let merge = node && this.mergeOf(value as Mapping, node);
+    const isMerging = merge !== undefined;
+    for (const [name, child] of value as Mapping) {
+      const entry = node?.entries?.get(name) ?? this.options.origins?.entryOf(name, child);
+      if (merge && node?.merges?.some(({ target }) => target?.entries?.has(name))) {
+        yield merge;
+        merge = undefined;
+      }
+      if (isMerging && entry?.isMerged && this.isInherited(name, child, entry, node as YamlNode)) continue;
+      const item = this.item(
+        child,
+        entry?.isMerged ? { ...entry.value, anchor: undefined } : entry?.value,
+        restyling?.children.get(name),
+        entry?.key,
+      );
+      const style = this.options.isPretty ? "" : (entry?.key.style ?? "");
+      item.key =
+        entry?.key.style === "" && entry.key.text === name
+          ? name
+          : inlineString(name, style, { ...place, isKey: true });
+      yield item;
+    }
+  }
+
+  /** The `<<` entry, unless its anchors are not in the output or a key that it brings in was deleted. */
+  private mergeOf(value: Mapping, { merges, entries }: YamlNode): Item | undefined {
+    const aliases = merges?.map(({ target }) =>
+      target && this.anchors.get(target.anchor as string)?.node === target ? `*${target.anchor}` : "",
+    );
+    if (!aliases?.every(Boolean) || [...(entries ?? [])].some(([name, { isMerged }]) => isMerged && !value.has(name)))
+      return undefined;
+    const alias = aliases.length === 1 ? aliases[0] : `[${aliases.join(", ")}]`;
+    return { value: null, node: undefined, restyling: undefined, look: noLook, key: "!!merge <<", alias };
+  }
+
+  private isInherited(name: string, value: Value, entry: YamlEntry, { merges = [] }: YamlNode): boolean {
+    const source = merges.find(({ target }) => target?.entries?.has(name))?.target;
+    const now = this.anchors.get(source?.anchor as string)?.value;
+    const json = toJson(value);
+    return json === entry.value.json || (now instanceof Map && now.has(name) && json === toJson(now.get(name) ?? null));
+  }
+
+  /** The anchor and tag, each with a space after it. */
+  private properties({ look: { anchor, tag }, node, value }: Item): string {
+    if (anchor) this.anchors.set(anchor, { node, value });
+    return (anchor ? `&${anchor} ` : "") + (tag ? `${tag} ` : "");
+  }
+
+  private scalar(value: Scalar, { node, look, restyling }: Item, place: Place): string {
+    const style = look.style ?? "";
+    const isAsRead = style === "" && node?.style === "" && isUnchanged(value, node) && !node.text?.includes("\n");
+    if (isAsRead && !(place.inFlow && /^$|[,[\]{}]/.test(node.text as string))) return node.text as string;
+    const isQuoted = restyling?.look.style === "double" || restyling?.look.style === "single";
+    return typeof value === "string" || isQuoted ? inlineString(scalarText(value), style, place) : scalarText(value);
+  }
+
+  private inline(item: Item, place: Place): string {
+    if (item.alias) return item.alias;
+    const { value } = item;
+    const properties = this.properties(item);
+    if (isScalar(value)) return properties + this.scalar(value, item, place);
+    const inner = { inFlow: true };
+    const parts = Array.from(
+      this.children(item, inner),
+      (child) => (child.key ? `${child.key}: ` : "") + this.inline(child, inner),
+    );
+    return properties + (Array.isArray(value) ? `[${parts.join(", ")}]` : `{${parts.join(", ")}}`);
+  }
+
+  private line(text: string): void {
+    // Joining now and then keeps millions of small strings from piling up.
+    if (this.lines.length > 4096) this.done.push(this.lines.splice(0).join("\n"));
+    this.lines.push(text);
+  }
+
+  private comment(text: string | undefined, column: number): void {
+    if (text) for (const line of text.split("\n")) this.line(line && " ".repeat(Math.max(0, column)) + line);
+  }
+
+  /** `lead` is the start of the line, such as `  key: ` or `- - `. `column` is where the item's key or dash is. */
+  private block(item: Item, lead: string, column: number): void {
+    const { value, look } = item;
+    this.comment(look.head, lead.search(/\S/));
+    const note = look.line ? ` ${look.line}` : "";
+    const deeper =
+      column < 0 ? 0 : item.key === undefined ? column + 2 : this.step * Math.floor(column / this.step + 1);
+    const textColumn = deeper || this.step;
+    const text =
+      typeof value === "string" && !item.alias
+        ? blockString(value, look.style ?? "", textColumn - Math.max(0, column))
+        : undefined;
+    if (text) {
+      this.line(lead + this.properties(item) + text[0] + note);
+      for (const line of text[1]) this.line(line && " ".repeat(textColumn) + line);
+    } else if (
+      item.alias ||
+      isScalar(value) ||
+      look.style === "flow" ||
+      (Array.isArray(value) ? value.length : value.size) === 0
+    ) {
+      const written = this.inline(item, {});
+      this.line((written === "" || written.endsWith(" ") ? (lead + written).trimEnd() : lead + written) + note);
+    } else {
+      const opening = (lead + this.properties(item)).trimEnd() + note;
+      const inner = Array.isArray(value) && item.key !== undefined && this.compactSequences ? deeper - 2 : deeper;
+      const margin = " ".repeat(inner);
+      const sharesLine = item.key === undefined && opening === lead.trimEnd();
+      if (!sharesLine) this.line(column < 0 ? opening.trimStart() : opening);
+      let start = sharesLine ? lead : margin;
+      for (const child of this.children(item, {})) {
+        this.block(child, child.key === undefined ? `${start}- ` : `${start}${child.key}: `, inner);
+        start = margin;
+      }
+    }
+    this.comment(look.foot, column);
+  }
+}

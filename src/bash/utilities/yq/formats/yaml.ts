@@ -1,0 +1,21 @@
+import type { Codec } from "./codec.js";
+import { jsonValues } from "./json.js";
+import { readYamlInPieces } from "./yaml-pieces.js";
+import { readYaml } from "./yaml-read.js";
+import { YamlWriter } from "./yaml-write.js";
+
+const pieceSize = 64 * 1024;
+
+export const withUnixLines = (text: string): string => (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
+
+export const yaml: Codec = {
+  read(source) {
+    // JSON is YAML too, but is quicker to read as JSON, which also allows a value on each line.
+    const values = /^\s*[[{]/.test(source) ? jsonValues(source) : undefined;
+    if (values) return values;
+    const text = withUnixLines(source);
+    const documents = (text.length > 2 * pieceSize && readYamlInPieces(text, pieceSize)) || readYaml(text, false);
+    return documents.map(({ root }) => root.json);
+  },
+  write: (value, settings) => new YamlWriter(settings).write(value),
+};

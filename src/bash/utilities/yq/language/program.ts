@@ -1,0 +1,132 @@
+import { ShellError } from "../../../runtime/errors.js";
+import { definitionsFor } from "./functions.js";
+import { isNamed, isPath, isUpdate, keepsDocument, keepsPlaces } from "./kinds.js";
+import { parseExpression } from "./parse.js";
+import { call, contains, type Expression, identity, isCall, pipeOf, rewrite, stagesOf, verbatim } from "./syntax.js";
+import { Translator } from "./translate.js";
+
+const maxLength = 64 * 1024;
+
+/**
+ * A yq expression as a jq program. Its inputs are `[file, index]` and the value, for each document.
+ * Its outputs are `[[file, index], path]` and the value, for each result; the path is null for a value that is new.
+ */
+export interface Program {
+  code: string;
+  /** The same with values alone as outputs. Not for a program that talks to the host. */
+  plainCode: string | undefined;
+  /** Whether results from different documents have `---` between them. */
+  separates: "never" | "documents" | "results";
+  explodes: boolean;
+}
+
+const picksDocument = (node: Expression): boolean =>
+  isCall(node, "select") && contains(node, (inner) => isNamed(inner, "fi fileindex di documentindex filename"));
+
+/** `select(...).a = 1` picks a document and then changes it. */
+function hoistSelection(node: Expression): Expression[] {
+  if (node.type !== "assign") return [node];
+  let selection: Expression | undefined;
+  const left = rewrite(node.left, (inner) => {
+    if (selection || !picksDocument(inner)) return undefined;
+    selection = inner;
+    return identity;
+  });
+  return selection ? [selection, { ...node, left }] : [node];
+}
+
+const fromEach = (node: Expression): Expression => ({
+  type: "form",
+  parts: ["$__all[] as [$__doc, $__root] | [] as $__path | $__root |", node],
+});
+
+/** Under `eval-all`, the expression that runs once for all documents, if it is one that brings them together. */
+function together(expression: Expression): Expression | undefined {
+  const stages = stagesOf(expression);
+  const at = stages.findIndex((stage) => !isCall(stage, "select") && stage.type !== "identity");
+  const [filters, [stage, ...rest]] = [stages.slice(0, at), stages.slice(at)];
+  if (at < 0 || !stage) return undefined;
+  const each = (node: Expression): Expression => fromEach(pipeOf([...filters, node]));
+  const later = (node: Expression): Expression =>
+    rewrite(node, (inner) => (picksDocument(inner) ? fromEach(inner) : undefined));
+  const gathered = (node: Expression): Expression | undefined => {
+    if (node.type === "array") return node.body && { type: "array", body: each(node.body) };
+    if (node.type === "reduce") return { ...node, source: each(node.source) };
+    if (node.type === "object")
+      return { ...node, entries: node.entries.map(([key, value]) => [key, together(value) ?? each(value)]) };
+    const target = "target" in node && gathered(node.target);
+    return target ? ({ ...node, target } as Expression) : undefined;
+  };
+  const first =
+    stage.type === "object" && !contains(stage, ({ type }) => type === "array") ? undefined : gathered(stage);
+  if (first) return pipeOf([first, ...rest]);
+  const picks = stages.slice(at).some((inner) => !picksDocument(inner) && contains(inner, picksDocument));
+  if (picks) {
+    const steps = stages.flatMap(hoistSelection);
+    const body = pipeOf(steps.map((step) => (picksDocument(step) ? step : later(step))));
+    if (!picksDocument(steps[0] as Expression)) return body;
+    return {
+      type: "bind",
+      source: verbatim("$__all[]"),
+      pattern: "[$__doc, $__root]",
+      body: pipeOf([verbatim("$__root"), body]),
+    };
+  }
+  // `select(.kind == "A") * select(.kind == "B")`
+  const isSelection = (node: Expression): boolean =>
+    isCall(node, "select") || ("target" in node && isSelection(node.target));
+  if (stage.type === "operator" && stage.operator !== "," && isSelection(stage.left) && isSelection(stage.right)) {
+    return pipeOf([{ ...stage, left: each(stage.left), right: each(stage.right) }, ...rest]);
+  }
+  return undefined;
+}
+
+export interface CompileOptions {
+  /** For `eval-all`. */
+  seesAll?: boolean;
+  /** jq that sets variables, up to a pipe. */
+  bindings?: string;
+  /** The input has tags such as `!Ref`, which jq's values do not. */
+  hasTags?: boolean;
+}
+
+const writtenTag: Expression = { type: "operator", operator: "//", left: call("written_tag"), right: call("tag") };
+
+export function compile(text: string, { seesAll, bindings = "", hasTags }: CompileOptions = {}): Program {
+  if (text.length > maxLength)
+    throw new ShellError(`the expression is over ${maxLength} characters long`, {
+      hint: 'Put data in a file, and read it with load("FILE").',
+    });
+  const written = rewrite(parseExpression(text), (node) => (hasTags && isCall(node, "tag") ? writtenTag : undefined));
+  const joint = seesAll ? together(written) : undefined;
+  const expression = joint ?? written;
+  const stages = stagesOf(expression);
+  // As far as these stages go, a result's path is its place in the input, whose comments it then takes.
+  const split = stages.findIndex((stage) => !isPath(stage) && !keepsPlaces(stage));
+  const [way, rest] = split < 0 ? [stages, identity] : [stages.slice(0, split), pipeOf(stages.slice(split))];
+  // Documents that are merged take their comments from the first.
+  const isLocated = joint
+    ? stagesOf(written).every((stage) => isUpdate(stage) || stage.type === "reduce")
+    : isUpdate(rest);
+  const translator = new Translator(expression);
+  const documents = joint
+    ? "[inputs as $__doc | [$__doc, input]] as $__all | ($__all[0] // [[0, 0], null]) as [$__doc, $__root]"
+    : "inputs as $__doc | input as $__root";
+  const start = `${bindings}${documents} | [] as $__path | $__root`;
+  const plain = `${start} | ${translator.code(expression)}`;
+  const located = pipeOf([...way, { type: "bind", source: call("path"), pattern: "$__at", body: rest }]);
+  const definitions = definitionsFor(plain);
+  const talks = /yq:ask|yq:look/.test(definitions + plain);
+  return {
+    code: isLocated
+      ? `${definitions}${start} | ${translator.code(located)} | [$__doc, $__at], .`
+      : `${definitions}${plain} | [$__doc, null], .`,
+    plainCode: talks ? undefined : definitions + plain,
+    separates: contains(written, (node) => isNamed(node, "splitdoc"))
+      ? "results"
+      : !joint && keepsDocument(written)
+        ? "documents"
+        : "never",
+    explodes: contains(written, (node) => isCall(node, "explode") && node.args.length > 0),
+  };
+}

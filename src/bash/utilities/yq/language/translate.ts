@@ -1,0 +1,264 @@
+import { ShellError } from "../../../runtime/errors.js";
+import { folded, jqName } from "./functions.js";
+import { isNamed, isPath, keepsPlaces, lookGetters, needsPath } from "./kinds.js";
+import {
+  call,
+  contains,
+  type Expression,
+  identity,
+  isCall,
+  literal,
+  literalText,
+  type Of,
+  pipeOf,
+  stagesOf,
+} from "./syntax.js";
+
+/** `$__root` is the document, and `$__path` where the input is in it. `$__doc` says which document that is. */
+const contextValues: Readonly<Record<string, string>> = {
+  key: "($__path[-1] | values)",
+  path: "$__path",
+  root: "$__root",
+  parents: "[range($__path | length - 1; -1; -1) as $__n | $__root | getpath($__path[:$__n])]",
+  di: "$__doc[1]",
+  documentindex: "$__doc[1]",
+  fi: "$__doc[0]",
+  fileindex: "$__doc[0]",
+  filename: "$__files[$__doc[0]]",
+};
+
+const jqWays: Readonly<Record<string, string>> = {
+  formatdatetime: 'fromdate | strftime("%Y-%m-%d")',
+  withdtf: 'strptime("%d/%m/%Y") | mktime',
+  tz: "TZ=Asia/Tokyo yq 'fromdate | strflocaltime(\"%FT%T%z\")'",
+  eval: 'yq "$expression"',
+  shuffle: "yq -o json -I 0 '.[]' | shuf",
+  system: "$(command) in the shell, with strenv(NAME)",
+  iskey: "keys",
+  loadbase64: 'load_str("FILE") | @base64d',
+};
+
+const jqTypes = ["string", "number", "boolean", "null", "array", "object"];
+
+const commaList = (node: Expression): Expression[] =>
+  node.type === "operator" && node.operator === "," ? [node.left, ...commaList(node.right)] : [node];
+
+/** Writes the jq program that does what a yq expression means. */
+export class Translator {
+  /** Functions that the expression defines, which hide yq's. */
+  private readonly defined = new Set<string>();
+  /** After `..`, a key that is looked up in an array is no mistake. */
+  private readonly isLenient: boolean;
+
+  constructor(whole: Expression) {
+    this.isLenient = contains(whole, ({ type }) => type === "recurse");
+  }
+
+  code(node: Expression): string {
+    switch (node.type) {
+      case "identity":
+        return ".";
+      case "recurse":
+        return node.hasKeys ? "(.. | ., (objects | keys_unsorted[]))" : "..";
+      case "verbatim":
+        return node.code;
+      case "string":
+        return this.string(node);
+      case "index":
+        return this.index(node);
+      case "slice":
+        return `${this.group(node.target)}[${node.from ? this.group(node.from) : ""}:${node.to ? this.group(node.to) : ""}]`;
+      case "iterate":
+        return `${this.group(node.target)}[]?`;
+      case "array":
+        return `[${node.body ? this.code(node.body) : ""}]`;
+      case "object":
+        return `{${node.entries.map(([key, value]) => `${literalText(key) === undefined ? `(${this.code(key)} | tostring)` : this.code(key)}: ${this.group(value)}`).join(", ")}}`;
+      case "call":
+        return this.call(node);
+      case "pipe":
+        return this.pipe(node.left, node.right);
+      case "operator":
+        return this.operator(node);
+      case "assign":
+        return this.assign(node);
+      case "restyle":
+        return this.restyle(node);
+      case "ambiguous":
+        return this.ambiguous(node);
+      case "bind":
+        return `${this.group(node.source)} as ${node.pattern} | ${this.code(node.body)}`;
+      case "reduce":
+        return `${node.keyword} ${this.group(node.source)} as ${node.pattern} (${this.list(node.args)})`;
+      case "define":
+        for (const name of [node.name, ...node.parameters]) this.defined.add(name);
+        return `def ${node.name}${node.parameters.length > 0 ? `(${node.parameters.join("; ")})` : ""}: ${this.code(node.definition)}; ${this.code(node.body)}`;
+      case "form":
+        return node.parts.map((part) => (typeof part === "string" ? part : this.group(part))).join(" ");
+    }
+  }
+
+  private group(node: Expression): string {
+    return `(${this.code(node)})`;
+  }
+
+  private list(nodes: Expression[]): string {
+    return nodes.map((node) => this.code(node)).join("; ");
+  }
+
+  private string({ parts, format = "" }: Of<"string">): string {
+    const body = parts.map((part) =>
+      typeof part === "string" ? JSON.stringify(part).slice(1, -1) : `\\${this.group(part)}`,
+    );
+    return `${format}"${body.join("")}"`;
+  }
+
+  /** `left | right`, keeping `$__path` true if `right` asks for it. */
+  private pipe(left: Expression, right: Expression): string {
+    if (!needsPath(right)) return `${this.group(left)} | ${this.code(right)}`;
+    if (left.type === "pipe") return this.pipe(left.left, pipeOf([left.right, right]));
+    if (isPath(left))
+      return `path(${this.code(left)}) as $__step | ($__path + $__step) as $__path | getpath($__step) | ${this.code(right)}`;
+    if (isCall(left, "parent"))
+      return `${this.group(left)} | $__path[:-${this.levels(left)}] as $__path | ${this.code(right)}`;
+    const keepsPlace = keepsPlaces(left) || isNamed(left, "key del");
+    return `${this.group(left)} | ${keepsPlace ? "" : ". as $__root | [] as $__path | "}${this.code(right)}`;
+  }
+
+  private levels({ args: [levels] }: Of<"call">): string {
+    return levels ? this.group(levels) : "1";
+  }
+
+  /** In yq a scalar has no keys, where jq fails, and a number is a key of a map too. */
+  private index({ target, key, isOptional }: Of<"index">): string {
+    const text = literalText(key);
+    const name = this.code(key);
+    const isName = text !== undefined && !/^\d+$|\*/.test(text);
+    if (isName && (isOptional || this.isLenient)) return `${this.group(target)}[${name}]?`;
+    if (isName) return `(${this.group(target)} | if type == "array" then .[${name}] else .[${name}]? end)`;
+    const step = `${text?.includes("*") ? "yq__globbed" : "yq__at"}($__key)${isOptional || this.isLenient ? "?" : ""}`;
+    return `((${name}) as $__key | ${this.group(target)} | ${step})`;
+  }
+
+  private call(node: Of<"call">): string {
+    const { name, args } = node;
+    const [first = identity, second] = args;
+    if (
+      !this.defined.has(name) &&
+      /^(?:test|match|capture|sub|gsub|scan)$/.test(name) &&
+      literalText(first)?.includes("(?P<")
+    ) {
+      // Go's way to name a group.
+      return this.call({
+        ...node,
+        args: args.with(0, literal(literalText(first)?.replaceAll("(?P<", "(?<") as string)),
+      });
+    }
+    const plain = (callee: string, given = args): string =>
+      given.length > 0 ? `${callee}(${this.list(given)})` : callee;
+    if (this.defined.has(name)) return plain(name);
+    const id = folded(name);
+    if (args.length === 0 && Object.hasOwn(contextValues, id)) return contextValues[id] as string;
+    if (args.length === 0 && isNamed(node, lookGetters)) return `yq__ask(["look", "${id}", $__doc, $__path])`;
+    if (Object.hasOwn(jqWays, id))
+      throw new ShellError(`${name} is not supported`, {
+        hint: `Expressions run on jq. Write it as in: ${jqWays[id]}`,
+      });
+    if (id === "parent")
+      return `(${this.levels(node)} as $__n | select($__path | length >= $__n) | $__root | getpath($__path[:-$__n]))`;
+    if (id === "del" && stagesOf(first).every((stage) => isCall(stage, "select")))
+      return `select(isempty(${this.code(first)}))`;
+    if (id === "with" && second) return this.assign({ type: "assign", operator: "|=", left: first, right: second });
+    if (id === "map" && needsPath(first)) return `[${this.pipe({ type: "iterate", target: identity }, first)}]`;
+    if (id === "mapvalues" && args.length === 1)
+      return this.assign(
+        { type: "assign", operator: "|=", left: { type: "iterate", target: identity }, right: first },
+        needsPath(first),
+      );
+    if ((id === "sub" || id === "match" || id === "test") && args.length === 1 && commaList(first).length > 1)
+      return this.call({ ...node, args: commaList(first) });
+    if (id === "sub" && second && args.length === 2 && literalText(second)?.includes("$")) return plain("yq__expand");
+    // These are jq's when given a path or a stream, and yq's when given keys or a condition.
+    if (id === "pick" && isPath(first)) return plain(name);
+    if (
+      id === "first" &&
+      args.length === 1 &&
+      !(first.type === "operator" && /^(?:[=!<>]|and|or)/.test(first.operator))
+    )
+      return plain(name);
+    return plain(jqName(name, args.length));
+  }
+
+  private operator({ operator, left, right }: Of<"operator">): string {
+    if (operator === "==" || operator === "!=")
+      return `(${this.equality(left, right)}${operator === "!=" ? " | not" : ""})`;
+    const operands = this.list([left, right]);
+    if (operator === "+") return `yq__add(${operands})`;
+    if (operator.startsWith("*")) return `yq__merge(${operands}; "${operator.slice(1)}")`;
+    if (/^[<>]/.test(operator)) return `(yq__compare(${operands}) | . != null and .[0] ${operator} .[1])`;
+    return `${this.group(left)} ${operator} ${this.group(right)}`;
+  }
+
+  /** yq compares scalars by their text, and takes `*` in a string as a wildcard. */
+  private equality(left: Expression, right: Expression): string {
+    const text = literalText(right);
+    const stages = stagesOf(left);
+    if (text !== undefined && jqTypes.includes(text) && isCall(stages.pop() as Expression, "type"))
+      return `${this.group(pipeOf(stages))} | type == "${text}"`;
+    if (text?.includes("*")) return `${this.group(left)} | any(strings, numbers; yq__glob(${this.code(right)}))`;
+    const isPlain =
+      text === undefined ? right.type === "verbatim" && right.code === "null" : !/^(?:-?\d|true$|false$)/.test(text);
+    return isPlain ? `${this.group(left)} == ${this.group(right)}` : `yq__equal(${this.list([left, right])})`;
+  }
+
+  /** With no value to assign, yq changes nothing, where jq would drop the document or the key. */
+  private assign({ operator, left, right }: Of<"assign">, keepsEmpty = true): string {
+    if (contains(left, (node) => node.type === "recurse" && node.hasKeys)) {
+      throw new ShellError("... cannot be assigned to", {
+        hint: "For values use .., and for keys: (.. | objects) |= with_entries(.key |= upcase)",
+      });
+    }
+    const stages = stagesOf(left);
+    const isKey = isCall(stages.at(-1) as Expression, "key");
+    const target = this.group(isKey ? pipeOf(stages.slice(0, -1)) : left);
+    const value = this.group(right);
+    if (isKey)
+      return `reduce ([path${target}] | reverse[]) as $__step (.; yq__rename($__step; ${operator === "|=" ? "$__step[-1] | " : ""}${value}))`;
+    if (operator === "|=") {
+      if (!needsPath(right)) return `${target} |= ${keepsEmpty ? `(${value}, .)` : value}`;
+      return `reduce path${target} as $__step (.; ($__path + $__step) as $__path | getpath($__step) |= (${value}, .))`;
+    }
+    const base = operator.replace(/=c?$|=/, "");
+    const combined =
+      base &&
+      this.operator({
+        type: "operator",
+        operator: base,
+        left: identity,
+        right: { type: "verbatim", code: "$__new[-1]" },
+      });
+    return `([${value}] as $__new | if $__new == [] then . else ${target} ${combined ? `|= (${combined})` : "= $__new[-1]"} end)`;
+  }
+
+  /** The look is no part of jq's value, so it is reported on the side, for the writer. */
+  private restyle({ property, isRelative, left, right }: Of<"restyle">): string {
+    const id = folded(property).replace("type", "tag");
+    if (id === "alias") throw new ShellError("an alias cannot be set", { hint: "Copy the value instead: .b = .a" });
+    const stages = stagesOf(left).filter((stage) => !isCall(stage, "key"));
+    const target = this.group(
+      pipeOf(stages.map((stage) => (stage.type === "recurse" ? { ...stage, hasKeys: false } : stage))),
+    );
+    const value = `${isRelative ? "getpath($__step) | " : ""}${this.code(right)}`;
+    const report = `([path${target} as $__step | [$__path + $__step, (${value})]] | ["yq:look", $__doc, "${id}", .] | debug) as $__reported`;
+    return `(${report} | ${id === "tag" && !isRelative ? `${this.group(right)} as $__tag | ${target} |= yq__retag($__tag)` : "."})`;
+  }
+
+  /** `right` reads from what the scope gives, as in jq, unless only the scope's own input can have its key. */
+  private ambiguous({ operator, scope, left, right, key }: Of<"ambiguous">): string {
+    if (needsPath(left) || needsPath(right)) return this.pipe(scope, { type: "operator", operator, left, right });
+    const has = this.code(call("has", literal(key)));
+    const isInner = `any(__scope; ${has}) or ((${has} | not) and ${operator === "," ? "all" : "any"}(__scope; type == "object"))`;
+    return `(def __scope: ${this.code(scope)}; def __left: ${this.code(left)}; def __right: ${this.code(right)};
+      if ${isInner} then __scope | (__left ${operator} __right) else (__scope | __left) ${operator} __right end)`;
+  }
+}

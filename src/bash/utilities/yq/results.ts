@@ -1,0 +1,191 @@
+import { ShellError } from "../../runtime/errors.js";
+import { endedLine, preview } from "../../text/text.js";
+import { savedText } from "../shared/saved-text.js";
+import type { Codec, Reader, Settings, Writer } from "./formats/codec.js";
+import type { FormatName } from "./formats/format.js";
+import { fromCompactJson, isScalar, type Path, scalarText, type Value } from "./formats/value.js";
+import { withUnixLines } from "./formats/yaml.js";
+import type { Look, Style } from "./formats/yaml-nodes.js";
+import { Origins } from "./formats/yaml-origins.js";
+import type { YamlDocument } from "./formats/yaml-read.js";
+import { isUnchanged, type Restyling, YamlWriter } from "./formats/yaml-write.js";
+import type { Program } from "./language/program.js";
+import { type DocumentId, longestWithLook, nodeAt, type Source, writtenDocuments } from "./sources.js";
+import type { Codecs } from "./tasks.js";
+
+/** What `.a style="double"` and the like reported. */
+export type LookChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
+
+export interface Printing extends Pick<Program, "separates" | "explodes"> {
+  /** What the program printed. */
+  output: string;
+  lookChanges: LookChange[];
+  sources: Source[];
+  expression: string;
+  format: FormatName;
+  /** The format was not asked for, so YAML can stand in for it. */
+  isGuessed: boolean;
+  settings: Settings;
+  unwraps: boolean;
+  isPretty: boolean;
+  /** A flag asks for another layout than the input's. */
+  isRestyled: boolean;
+  isInPlace?: boolean;
+  /** What ends each result in place of its newline, for `-0` and `-s`. */
+  terminator?: string;
+}
+
+export function* resultsIn(output: string): Iterable<[document: DocumentId, path: Path | null, json: string]> {
+  let last: { text: string; place: [DocumentId, Path | null] } | undefined;
+  for (let at = 0; at < output.length; ) {
+    const middle = output.indexOf("\n", at);
+    const end = output.indexOf("\n", middle + 1);
+    const text = output.slice(at, middle);
+    if (text !== last?.text) last = { text, place: JSON.parse(text) };
+    yield [...last.place, output.slice(middle + 1, end)];
+    at = end + 1;
+  }
+}
+
+function changedLook(property: string, value: unknown): Look {
+  const text = String(value ?? "");
+  const comment = text.replace(/^(?=[^#])/gm, "# ");
+  if (property === "style") {
+    if (/^(?:|single|double|literal|folded|flow)$/.test(text)) return { style: text as Style };
+    throw new ShellError(`unknown style ${preview(text)}`, {
+      hint: 'Use double, single, literal, folded, flow or "".',
+    });
+  }
+  if (property === "comments") return { head: comment, line: comment, foot: comment };
+  if (property === "tag") return { tag: text.startsWith("!!") ? undefined : text };
+  return property === "anchor" ? { anchor: text } : { [property.replace("comment", "")]: comment };
+}
+
+function restylings(changes: LookChange[]): Map<string | number, Restyling> {
+  const roots = new Map<string | number, Restyling>();
+  for (const [document, property, list] of changes) {
+    for (const [path, value] of list) {
+      let node: Restyling = { look: {}, children: roots };
+      for (const key of [String(document), ...path]) {
+        if (!node.children.has(key)) node.children.set(key, { look: {}, children: new Map() });
+        node = node.children.get(key) as Restyling;
+      }
+      Object.assign(node.look, changedLook(property, value));
+    }
+  }
+  return roots;
+}
+
+/** Prints results as YAML, looking as they did in the input. The input is parsed for that only if it matters. */
+class YamlPrinter {
+  readonly notes = new Set<string>();
+  private documents: YamlDocument[][] | undefined;
+  private origins: Origins | undefined;
+  private readonly restylings: Map<string | number, Restyling>;
+  private readonly printing: Printing;
+
+  constructor(printing: Printing) {
+    this.printing = printing;
+    this.restylings = restylings(printing.lookChanges);
+  }
+
+  private written([file, index]: DocumentId): YamlDocument | undefined {
+    this.documents ??= this.printing.sources.map(({ name, text, format }) => {
+      if (format !== "yaml") return [];
+      if (text.length <= longestWithLook) return writtenDocuments(text);
+      this.notes.add(`${name} is over 8 MB, so its comments and quoting are not kept`);
+      return [];
+    });
+    const roots = (): YamlDocument[] => this.documents?.flat() ?? [];
+    if (!this.origins && roots().length > 0)
+      this.origins = new Origins(
+        roots().map(({ root }) => root),
+        this.printing.expression,
+      );
+    return this.documents[file]?.[index];
+  }
+
+  print(value: Value, id: DocumentId, path: Path | null): string {
+    const { settings, isPretty, explodes, unwraps, separates, sources } = this.printing;
+    if (value === null && path?.length === 0 && sources[id[0]]?.format === "yaml" && !this.written(id)) return "\n";
+    if (unwraps && isScalar(value)) {
+      const mayBeRespelled =
+        path && (value === null || (typeof value !== "string" && (sources[id[0]]?.text.length ?? 0) < 1e6));
+      const node = mayBeRespelled ? nodeAt(this.written(id), path) : undefined;
+      return `${node?.text !== undefined && isUnchanged(value, node) ? node.text : scalarText(value)}\n`;
+    }
+    const document = this.written(id);
+    const node = path ? nodeAt(document, path) : undefined;
+    const restyling = (path ?? []).reduce((parent, key) => parent?.children.get(key), this.restylings.get(String(id)));
+    const text = new YamlWriter(settings, { origins: this.origins, isPretty, explodes }).write(value, node, restyling);
+    if (!document || path?.length !== 0) return text;
+    const { head, foot } = restyling?.look ?? {};
+    const preamble = head === undefined ? document.preamble : "";
+    const ending = foot === undefined && document.ending ? `${document.ending}\n` : "";
+    return (separates === "never" ? preamble.replace(/^---.*\n/m, "") : preamble) + text + ending;
+  }
+}
+
+/** Maps compare without regard to order, since a new key cannot always go last. */
+function isSameData(a: Value, b: Value | undefined): boolean {
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => isSameData(item, b[index]));
+  if (a instanceof Map)
+    return b instanceof Map && a.size === b.size && [...a].every(([key, item]) => isSameData(item, b.get(key)));
+  return b !== undefined && isScalar(b) && scalarText(a ?? "") === scalarText(b ?? "");
+}
+
+/** A whole document of TOML or XML, as its input with the changes made, where writing it anew would lose something. */
+function editedDocument(
+  value: Value,
+  source: Source | undefined,
+  codec: Codec,
+  printing: Printing,
+): string | undefined {
+  const { format, settings, isInPlace, isRestyled } = printing;
+  if (!codec.edit || source?.format !== format || source.text.trim() === "" || !(value instanceof Map))
+    return undefined;
+  const text = endedLine(withUnixLines(savedText(source.text)));
+  const hasComments = format === "toml" || text.includes("<!--");
+  if (isInPlace ? isRestyled && !hasComments : isRestyled || !hasComments) return undefined;
+  const read = (written: string): Value =>
+    fromCompactJson((codec.read as Reader)(written, settings, () => {})[0] ?? "null");
+  const expected = read((codec.write as Writer)(value, settings));
+  try {
+    const edited = codec.edit(text, read(text), value, settings);
+    if (isSameData(expected, read(edited))) return edited;
+  } catch (error) {
+    if (!(error instanceof ShellError)) throw error;
+  }
+  if (!isInPlace) return undefined;
+  throw new ShellError(`${source.name}: this edit cannot keep the file's comments and order`, {
+    hint: "Nothing was written. Leave out -i, and send the output to a file.",
+  });
+}
+
+export function printResults(printing: Printing, codecs: Codecs): { text: string; notes: string[] } {
+  const { format, settings, separates, terminator } = printing;
+  const codec = codecs(format);
+  const yaml = new YamlPrinter(printing);
+  const parts: string[] = [];
+  let previous: DocumentId | undefined;
+  for (const [id, path, json] of resultsIn(printing.output)) {
+    const value = fromCompactJson(json);
+    const objection = isScalar(value) ? undefined : codec.objection?.(value, settings);
+    if (objection && !printing.isGuessed) throw new ShellError(objection);
+    let text: string;
+    if (format === "yaml" || objection) text = yaml.print(value, id, path);
+    else if (isScalar(value) && (printing.unwraps || format !== "json")) text = `${scalarText(value)}\n`;
+    else
+      text =
+        (path?.length === 0 && editedDocument(value, printing.sources[id[0]], codec, printing)) ||
+        (codec.write as Writer)(value, settings);
+    const isNext =
+      previous &&
+      (separates === "results" || (separates === "documents" && (id[0] !== previous[0] || id[1] !== previous[1])));
+    if (isNext && format === "yaml" && !text.startsWith("---\n")) text = `---\n${text}`;
+    parts.push(terminator === undefined ? text : text.replace(/\n$/, "") + terminator);
+    previous = id;
+  }
+  return { text: parts.join(""), notes: [...yaml.notes] };
+}

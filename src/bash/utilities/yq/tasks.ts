@@ -1,0 +1,47 @@
+import type { Context } from "../../command/context.js";
+import { runParser } from "../shared/parsing.js";
+import { savedText } from "../shared/saved-text.js";
+import type { Codec, Reader, Settings } from "./formats/codec.js";
+import { type FormatName, formats } from "./formats/format.js";
+import { editedText } from "./in-place.js";
+import { type Printing, printResults } from "./results.js";
+import { type LookQuestion, lookUp } from "./sources.js";
+
+/** The steps of yq that cannot yield. Each takes and gives plain data, so that it can run on a worker. */
+const steps = {
+  read({ text, format, settings }: { text: string; format: FormatName; settings: Settings }, codecs: Codecs) {
+    const notes: string[] = [];
+    const documents = (codecs(format).read as Reader)(savedText(text), settings, (note) => notes.push(note));
+    return { documents, notes };
+  },
+  print: (printing: Printing, codecs: Codecs) => printResults(printing, codecs),
+  edit: (printing: Printing, codecs: Codecs) => editedText(printing, codecs),
+  look: (question: { text: string; questions: LookQuestion[] }) => lookUp(question.text, question.questions),
+};
+
+export type Codecs = (format: FormatName) => Codec;
+
+type Steps = typeof steps;
+
+interface Task {
+  step: keyof Steps;
+  input: unknown;
+  formats: FormatName[];
+}
+
+export async function prepare(task: Task): Promise<() => unknown> {
+  const loaded = new Map<FormatName, Codec>();
+  for (const name of task.formats) loaded.set(name, await formats[name].load());
+  return () => steps[task.step](task.input as never, (name) => loaded.get(name) as Codec);
+}
+
+/** `length` is that of the text that the step works on, and `formats` are those that it reads or writes. */
+export function runStep<Step extends keyof Steps>(
+  step: Step,
+  input: Parameters<Steps[Step]>[0],
+  needs: { formats: FormatName[]; length: number },
+  io: Context,
+): Promise<ReturnType<Steps[Step]>> {
+  const task: Task = { step, input, formats: needs.formats };
+  return runParser("bash/utilities/yq/tasks", prepare, task, needs.length, io) as Promise<ReturnType<Steps[Step]>>;
+}
