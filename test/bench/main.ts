@@ -4,7 +4,18 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 
 const data = process.env.MCPSH_BENCH_DATA ?? "../shared";
-const standalone = ["engines", "calls", "results", "interfaces", "limits", "scaling", "data-commands", "crowd", "jq"];
+const standalone = [
+  "engines",
+  "calls",
+  "results",
+  "interfaces",
+  "limits",
+  "scaling",
+  "data-commands",
+  "crowd",
+  "jq",
+  "formats",
+];
 const needingData = ["tokens", "search", "tasks", "gateway"];
 const [only, ...args] = process.argv.slice(2);
 
