@@ -82,3 +82,12 @@ test("a server that declares no prompts is not asked for them", async (t) => {
   assert.deepEqual(await (await open(t, server)).list("prompts", signal), []);
   assert.ok(!logged("got").includes("prompts/list"));
 });
+
+test("a server that dies of listing its prompts is not asked again", async (t) => {
+  const { server, logged } = faulty("lists,dies-on-prompts");
+  const source = await open(t, server);
+  await until(() => source.status.state === "idle");
+  assert.deepEqual([await call(source, "count"), await call(source, "count")], ["1", "2"]);
+  await source.close();
+  assert.equal(logged("got prompts/list").length, 1);
+});

@@ -5,7 +5,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { createShell } from "../../src/index.js";
-import { harmlessVariables } from "../../src/tools/sources/environment.js";
+import { hostVariables } from "../../src/tools/sources/environment.js";
 import { answerMcp, bodyOf, call, faulty, listen, names, open, reply, until } from "./support.js";
 
 async function remote(t, handle, settings = {}) {
@@ -123,5 +123,5 @@ test("a server gets the variables that open a browser or find Java, and no secre
   const { env } = process;
   process.env = Object.fromEntries(given.map((name) => [name, "x"]));
   t.after(() => Object.assign(process, { env }));
-  assert.deepEqual(Object.keys(harmlessVariables()), given.slice(0, 4));
+  assert.deepEqual(Object.keys(hostVariables()), given.slice(0, 4));
 });

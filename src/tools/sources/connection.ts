@@ -85,6 +85,10 @@ export class Connection {
     return "client" in this.server;
   }
 
+  get isBusy(): boolean {
+    return this.inFlight > 0;
+  }
+
   get isUsable(): boolean {
     return !this.closing && !this.expired;
   }

@@ -1,6 +1,7 @@
 import type { SourceStatus } from "../protocol/source.js";
-import { createMcpSource, type Diagnosis } from "./mcp-source.js";
+import { createMcpSource } from "./mcp-source.js";
 import type { ServerConfig } from "./server-config.js";
+import type { Diagnosis } from "./supervisor.js";
 
 export interface Examination extends Diagnosis {
   name: string;

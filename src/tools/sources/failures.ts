@@ -1,6 +1,7 @@
 import { messageOf } from "../../bash/runtime/errors.js";
 import { RefusalError, RelayedError } from "../protocol/errors.js";
 import { SourceError } from "../protocol/source.js";
+import type { Secrets } from "./secrets.js";
 
 /** Errors are told apart by their fields, since a borrowed client throws those of its own SDK. */
 interface ErrorFields {
@@ -95,4 +96,12 @@ export function explain(error: unknown): SourceError {
     return new SourceError("its answer breaks the protocol", { sent: true, fix: "Update the server." });
   }
   return new RelayedError(root?.message ?? message, { sent: true });
+}
+
+/** The failure as a model may read it: short, and without secrets. */
+export function presentable(error: unknown, secrets: Secrets): SourceError {
+  const failure = explain(error);
+  const { message, sent, fix } = failure;
+  const safe = failure instanceof RelayedError ? secrets.hideAll(message) : secrets.hideCredentials(message);
+  return new SourceError(safe.replace(/\s+/g, " ").slice(0, 300), { sent, fix });
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { atMost } from "../../bash/runtime/waiting.js";
 import type { ToolDefinition } from "../protocol/source.js";
 import type { Connection } from "./connection.js";
 import {
@@ -10,13 +11,15 @@ import {
   writeCachedList,
 } from "./list-cache.js";
 import { OtherLists } from "./other-lists.js";
-import type { Root } from "./roots.js";
+import type { Root, RootsProvider } from "./roots.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerConfig } from "./server-config.js";
 import { listTools, selectTools } from "./tool-list.js";
 
 /** A list that is stale at once serves this long, so that a loop does not list before each call. */
 const briefMs = 5000;
+const quietMs = 200;
+const lastListsMs = 300;
 const prose = new Set(["description", "title"]);
 
 /** One server's tools and other lists as they are now known, from the disk cache or from the server. */
@@ -45,6 +48,9 @@ export class Listing {
   private newestLoaded = 0;
   private changedAgain = false;
   private isUnsaved = false;
+  private fetchTimer: NodeJS.Timeout | undefined;
+  /** The server ended while we read its other lists unasked, so we do not again. */
+  private othersMayCrash = false;
 
   constructor(server: ServerConfig, secrets: Secrets, onChange: () => void) {
     this.server = server;
@@ -99,14 +105,35 @@ export class Listing {
     this.save();
   }
 
-  /** Reads the other lists in the background, if there is a cache to keep them or someone has seen the old ones. */
-  prefetch(connection: Connection): void {
-    if (this.isKept || Object.keys(this.others.known).length > 0) this.others.refresh(connection);
+  /** Reads the other lists once no call is under way, if there is a cache to keep them or old ones to renew. */
+  fetchOthersSoon(connection: Connection): void {
+    const isWanted = this.isKept || Object.keys(this.others.known).length > 0;
+    if (!isWanted || this.othersMayCrash) return;
+    const fetch = (): void => {
+      if (connection.isBusy) this.fetchTimer?.refresh();
+      else if (connection.isUsable) this.others.refresh(connection);
+    };
+    this.fetchTimer = setTimeout(fetch, quietMs).unref();
+  }
+
+  /** Before the connection closes, gives lists that the cache lacks a moment to reach it. */
+  async finishFetching(connection: Connection): Promise<void> {
+    clearTimeout(this.fetchTimer);
+    const { others } = this;
+    const isLacking = this.isKept && !this.othersMayCrash && Object.keys(others.known).length === 0;
+    if (isLacking && !others.refreshing) others.refresh(connection);
+    if (others.refreshing) await atMost(lastListsMs, others.refreshing);
+  }
+
+  connectionLost(): void {
+    clearTimeout(this.fetchTimer);
+    this.othersMayCrash ||= this.others.refreshing !== undefined;
   }
 
   /** Lists made for other roots are stale. */
-  compareRoots(roots: Root[]): void {
-    if (this.roots && !isDeepStrictEqual(roots, this.roots)) this.staleAt = 0;
+  async compareRoots(provider: RootsProvider): Promise<void> {
+    const roots = this.roots && (await provider.list().catch(() => undefined));
+    if (roots && !isDeepStrictEqual(roots, this.roots)) this.staleAt = 0;
   }
 
   /** Lists again in the background. Any number of changes during one listing cause one more. */
