@@ -67,7 +67,12 @@ const formats = [
   ],
   [
     "cline_mcp_settings.json",
-    { mcpServers: { a: { url, type: "streamableHttp", timeout: 3600 }, off: { ...off, disabled: true } } },
+    {
+      mcpServers: {
+        a: { url, type: "streamableHttp", timeout: 3600, startupTimeout: 1 },
+        off: { ...off, disabled: true },
+      },
+    },
     { url, timeoutMs: 3_600_000 },
   ],
   ["copied.json", { mcpServers: { a: { url, timeout: 1800, autoApprove: [] } } }, { url, timeoutMs: 1_800_000 }],
@@ -137,6 +142,11 @@ for (const [name, content, message] of faults) {
   test(`refuses with ${message}`, () =>
     assert.rejects(loadConfig(write(name, content)), { name: "ConfigError", message }));
 }
+
+test("a policy beside servers at the top of a file holds", async () => {
+  const { mcpServers, policy } = await loadConfig(write(".mcp.json", { store: local(), policy: { readOnly: true } }));
+  assert.deepEqual([Object.keys(mcpServers), policy.readOnly], [["store"], true]);
+});
 
 test("a bad entry in another program's file fails that source alone", async () => {
   const { mcpServers } = await loadConfig(

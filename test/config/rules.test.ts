@@ -49,6 +49,21 @@ const cases = [
   [claude({ deny: ["mcp__db__query(sql:DROP*)"] }), "deny run run", /db: deny mcp__db__query\(sql/],
   [claude({}, { hooks: { PreToolUse: [{ matcher: "mcp__.*" }] } }), "ask ask ask", /the hook on mcp__/],
   [claude({}, { hooks: { PreToolUse: [{ matcher: "Bash|mcp__other__.*" }] } }), "run run run"],
+  [
+    claude({}, { hooks: { PreToolUse: [{ matcher: ".*delete.*" }, { matcher: ".*" }] } }),
+    "ask ask ask",
+    /on \.\*delete/,
+  ],
+  [
+    gemini({ hooks: { BeforeTool: [{ matcher: "mcp_db_.*" }] } }, onTool("query", "deny", 1)),
+    "deny ask ask",
+    /the hook/,
+  ],
+  [
+    { ...codex({}), ".codex/hooks.json": { hooks: { PreToolUse: [{ matcher: "mcp__db__x" }] } } },
+    "ask ask ask",
+    /the hook/,
+  ],
   [claude({}, { deniedMcpServers: [{ serverCommand: ["x"] }] }), "off"],
   [claude({}, { disabledMcpjsonServers: ["db"] }), "off"],
   [codex({ tools: { delete_row: { approval_mode: "prompt" } } }), "run ask run"],

@@ -1,23 +1,17 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { inPackage } from "../../bash/runtime/package-files.js";
 import { userPaths } from "../../tools/sources/paths.js";
-import { isToml, parseDocument, readDocument } from "../config/document.js";
-import { editText } from "../config/edit/edit.js";
-import { revise, saveText, storedText } from "../config/edit/file.js";
+import { revise, saveText } from "../config/edit/file.js";
 import { inFile } from "../config/errors.js";
-import { parseOwn } from "../config/load.js";
-import { forAnyClient, forClient } from "../config/sections.js";
 import { page } from "../cost/layout.js";
 import { sourceFlags } from "./flags.js";
-import { type Batch, findBatches, leave, leaveDirect, namedBatches } from "./init/batches.js";
-import { configChanges } from "./init/config-changes.js";
+import { findBatches, namedBatches } from "./init/batches.js";
 import { applyRevisions, undoAll } from "./init/journal.js";
+import { leaveDirect } from "./init/obstacles.js";
+import { planInit } from "./init/plan.js";
 import * as report from "./init/report.js";
-import { type Findings, leaveSignedOut, survey } from "./init/survey.js";
-import { admission, launchOf, servesAnother, swapEdits, wasSwapped } from "./init/swap.js";
+import { type Findings, survey } from "./init/survey.js";
 
 const flag = { type: "boolean" } as const;
 const options = { config: sourceFlags.config, help: sourceFlags.help, "no-start": flag, apply: flag, undo: flag };
@@ -36,38 +30,6 @@ Windsurf, Kiro and Copilot CLI. Without --apply it changes no existing file.
 
 Exit code: 1 if a client was skipped for a file that cannot be read.
 `;
-
-async function newConfig(target: string): Promise<string> {
-  const templates = inPackage("templates");
-  const settings = {
-    ...JSON.parse(readFileSync(join(templates, "config.json"), "utf8")),
-    $schema: pathToFileURL(join(templates, "config.schema.json")).href,
-  };
-  const changes = Object.entries(settings).map(([name, value]) => ({ key: [name], value }));
-  return isToml(target) ? (await editText(target, "", changes)).text : `${JSON.stringify(settings, null, 2)}\n`;
-}
-
-/** The text of the config with the batches in it, and the config as each client will get it. */
-async function planConfig(target: string, batches: Batch[], isSwapping: boolean) {
-  const before = storedText(target) ?? (await newConfig(target));
-  const document = existsSync(target) ? await readDocument(target) : await parseDocument(target, before);
-  const [old, oldSections] = parseOwn(document, target);
-  const admitted = (batch: Batch): ReturnType<typeof admission> =>
-    admission(batch, batches, Boolean(forClient(old, oldSections, batch.section).policy.allow?.length));
-  const asksOf = (batch: Batch): string[] => (isSwapping ? admitted(batch).asks : (batch.setup.permissions.asks ?? []));
-  const { text } = await editText(target, before, configChanges(document, batches, isSwapping, asksOf));
-  const written = await parseDocument(target, text.replace(/^\uFEFF/, ""));
-  const [config, sections] = parseOwn(written, target);
-  const configOf = (section: string) =>
-    isSwapping ? forClient(config, sections, section) : forAnyClient(config, sections);
-  const launchFor = (section: string) =>
-    launchOf(
-      target,
-      [...Object.values(configOf(section).mcpServers), { ...written, mcpServers: undefined, clients: undefined }],
-      isSwapping ? section : undefined,
-    );
-  return { text, configOf, launchFor, admitted, asks: batches.flatMap(asksOf) };
-}
 
 async function undo(): Promise<number> {
   const paths = await undoAll();
@@ -100,37 +62,22 @@ export async function run(args: string[]): Promise<number> {
     throw new Error(`${target} is a client's file. Name a config for mcpsh alone with --config.`);
   }
   const findings: Findings = new Map(values["no-start"] ? [] : await survey(batches));
-  if (apply) {
-    for (const batch of batches)
-      leave(batch, () => servesAnother(batch, target) && "the entry mcpsh there is for something else");
-    leaveSignedOut(batches, findings);
-    leaveDirect(batches);
-  }
-  const taken = batches.filter(({ servers }) => servers.length > 0);
-  const plan = await inFile(target, () => planConfig(target, taken, apply));
-  const print = (...blocks: string[][]): void => void process.stdout.write(page(blocks));
-  const opening = [[...report.fileLines(batches, apply), ...skipped]];
-  if (isNew || taken.length > 0) {
-    opening.push([
-      report.configLine(target, isNew, taken),
-      ...(isNew ? report.settingsLines() : []),
-      ...report.approvalLines(plan.asks),
-    ]);
-  }
-
-  // An entry of an earlier run may need the variables of a new server.
-  const current = batches.filter((batch) => taken.includes(batch) || wasSwapped(batch, target));
-  const edits = [
-    ...current.flatMap((batch) => swapEdits(batch, plan.launchFor(batch.section))),
-    ...taken.flatMap((batch) => plan.admitted(batch).edits),
-  ];
-  const revisions = apply ? await revise(edits) : [];
+  if (apply) leaveDirect(batches, findings, target);
+  const plan = await inFile(target, () => planInit(target, batches, apply));
+  const revisions = await revise(plan.edits);
   await saveText(target, plan.text);
-  const closing = apply
-    ? [...(await applyRevisions(revisions)), ...report.swappedLines(taken)]
-    : report.pasteLines(plan.launchFor(""));
+  const changed = await applyRevisions(revisions);
+
+  const taken = batches.filter(({ servers }) => servers.length > 0);
+  const blocks = [
+    [...report.fileLines(batches, apply), ...skipped],
+    isNew || taken.length > 0 ? report.configLines(target, isNew, taken, plan.asks) : [],
+    apply ? [...changed, ...report.swappedLines(taken)] : report.pasteLines(plan.launch),
+    report.startLines(taken, findings),
+  ];
+  process.stdout.write(page(blocks));
   const counted =
     findings.size > 0 ? await (await import("./init/savings.js")).savings(taken, findings, plan.configOf) : [];
-  print(...opening, closing, report.startLines(taken, findings), counted);
+  if (counted.length > 0) process.stdout.write(`\n${page([counted])}`);
   return skipped.length > 0 ? 1 : 0;
 }

@@ -6,7 +6,7 @@ import { isAivax } from "./aivax.js";
 import { chooseConfig } from "./choose.js";
 import type { Client } from "./clients/client.js";
 import { underCurrentRules } from "./clients/current.js";
-import { isBare } from "./clients/entries.js";
+import { isBare, isWhole } from "./clients/entries.js";
 import { workspaceOf } from "./clients/files.js";
 import { clientOf } from "./clients/index.js";
 import { serversOf, setupAround } from "./clients/setup.js";
@@ -67,7 +67,9 @@ async function fromClient(client: Client, document: JsonObject, path: string, wa
   const servers = serversOf(await setupAround(client, path), path);
   for (const { name, inexact } of servers) for (const rule of inexact) warn(notCarried(name, rule));
   const { skills } = document;
-  const ours = isBare(document) ? {} : pickOurKeys(document, Object.keys(fileShape), contested);
+  const bareServers = isBare(document) ? Object.keys(document).filter((key) => isWhole(document[key])) : [];
+  const settings = Object.fromEntries(Object.entries(document).filter(([key]) => !bareServers.includes(key)));
+  const ours = pickOurKeys(settings, Object.keys(fileShape), contested);
   const mcpServers = Object.fromEntries(servers.map(({ name, server }) => [name, server]));
   const config = parseConfig(withVariables({ ...ours, ...(Array.isArray(skills) && { skills }), mcpServers }));
   // The client's allowances are exceptions to its own questions, not to those that the file asks in our keys.
@@ -81,14 +83,19 @@ async function fromClient(client: Client, document: JsonObject, path: string, wa
 
 /** A config in our own format, and its `clients`. */
 export function parseOwn({ clients, ...document }: JsonObject, path: string): [Config, Record<string, Section>] {
-  const { mcpServers } = document;
-  const inFolder = ([name, entry]: [string, unknown]): unknown[] => [
-    name,
-    isObject(entry) ? withFolder(entry, workspaceOf(path)) : entry,
+  const placed = <T extends JsonObject>(owner: T): T => {
+    if (!isObject(owner.mcpServers) || isAivax(owner)) return owner;
+    const entries = Object.entries(owner.mcpServers).map(([name, entry]) => [
+      name,
+      isObject(entry) ? withFolder(entry, workspaceOf(path)) : entry,
+    ]);
+    return { ...owner, mcpServers: Object.fromEntries(entries) };
+  };
+  const sections = Object.entries(validate(sectionsSchema, clients, ["clients"]) ?? {});
+  return [
+    parseConfig(withVariables(placed(document))),
+    Object.fromEntries(sections.map(([key, section]) => [key, placed(section)])),
   ];
-  const placed = isObject(mcpServers) &&
-    !isAivax(document) && { mcpServers: Object.fromEntries(Object.entries(mcpServers).map(inFolder)) };
-  return [parseConfig(withVariables({ ...document, ...placed })), validate(sectionsSchema, clients, ["clients"]) ?? {}];
 }
 
 async function fromOwn(document: JsonObject, path: string, warn: Warn): Promise<Config> {

@@ -121,12 +121,18 @@ function merge(key: string, old: unknown, added: unknown): unknown {
   return key === "includeTools" ? old.filter((name) => added.includes(name)) : [...old, ...added];
 }
 
+/** A slip in a key that starts or restricts a server must not pass for another program's setting. */
+function isOurs(key: string): boolean {
+  const telling = ["command", "cwd", "args", "env", "url", "headers", "disabled", "includeTools", "excludeTools"];
+  return key === "unusable" || serverKeys.includes(key) || nearestKey(key, telling) !== undefined;
+}
+
 function translate(entry: JsonObject, foreign: boolean): JsonObject {
   const ours = new Map<string, unknown>();
   for (const [key, value] of Object.entries(entry)) {
     if (value === null || value === undefined) continue;
     const translation = translations.get(key);
-    if (foreign && !translation && !nearestKey(key, serverKeys) && key !== "unusable") continue;
+    if (foreign && !translation && !isOurs(key)) continue;
     for (const [name, part] of Object.entries(translation?.(value, entry) ?? { [key]: value })) {
       ours.set(name, merge(name, ours.get(name), part));
     }

@@ -1,19 +1,10 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../../../bash/runtime/errors.js";
 import { groupBy } from "../../../bash/text/grouping.js";
-import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { isAivax } from "../../config/aivax.js";
-import { type Client, type Layer, ownName } from "../../config/clients/client.js";
+import type { Client, Layer } from "../../config/clients/client.js";
 import { clientOf, clients, otherClient } from "../../config/clients/index.js";
-import {
-  type ClientServerEntry,
-  entriesOf,
-  readSetup,
-  type Setup,
-  serversOf,
-  setupAround,
-} from "../../config/clients/setup.js";
-import { covers } from "../../config/clients/wildcards.js";
+import { type ClientServerEntry, readSetup, type Setup, serversOf, setupAround } from "../../config/clients/setup.js";
 import { readDocument } from "../../config/document.js";
 import { inFile } from "../../config/errors.js";
 import { loadFile } from "../../config/load.js";
@@ -91,58 +82,4 @@ export async function namedBatches(path: string, isSwapping: boolean): Promise<B
   const { mcpServers } = await loadFile(path);
   const layers = setup.layers.map((layer) => ({ ...layer, key: ["mcpServers"], document: { mcpServers } }));
   return batchesOf({ ...setup, client: otherClient, layers }, path);
-}
-
-function isLooser(one: ServerConfig, { includeTools, excludeTools = [] }: ServerConfig): boolean {
-  const within = (inner: string[], outer: string[]): boolean =>
-    inner.every((tools) => outer.some((wide) => covers(wide, tools)));
-  return !within(one.includeTools ?? ["*"], includeTools ?? ["*"]) || !within(excludeTools, one.excludeTools ?? []);
-}
-
-/** Why a server must stay in the client's file, where the client's own rules go on deciding. */
-function obstacleTo(
-  { name, server, layer, layers, inexact }: ClientServerEntry,
-  batch: Batch,
-  all: Batch[],
-): string | undefined {
-  const { client, permissions } = batch.here;
-  if (layer.managed) return "an administrator set it";
-  if (inexact.length > 0) return `mcpsh cannot carry over ${inexact.join("; ")}`;
-  if (!layer.folder && JSON.stringify(entriesOf(layer)[name]).includes("${workspace")) {
-    return `only ${client.name} knows its workspace folder`;
-  }
-  const inProject = serversOf(batch.here).find(
-    (entry) => entry.name === name && entry.layer.path === layer.path,
-  )?.server;
-  if (inProject && isLooser(inProject, server)) return "this project allows tools that your own settings deny";
-  const isTaken = (other: Layer): boolean =>
-    all.some(
-      ({ layer, servers }) =>
-        !layer.folder && layer.path === other.path && servers.some((entry) => entry.name === name),
-    );
-  const goesToo = (other: Layer): boolean =>
-    Boolean(other.folder) === Boolean(layer.folder)
-      ? other === layer || (!other.managed && !!client.mergesEntries)
-      : isTaken(other);
-  const remaining = layers.find((other) => !goesToo(other));
-  return remaining ? `${remaining.path} has an entry of the same name` : permissions.obstacle?.(name);
-}
-
-/** Leaves in the clients' files the servers that would not work, or not be stopped, as they do now. */
-export function leaveDirect(batches: Batch[]): void {
-  for (const batch of batches) {
-    const isOursTaken = batch.left.has(ownName) || batch.servers.some(({ name }) => name === ownName);
-    leave(batch, (entry) => (isOursTaken ? "another server is named mcpsh" : obstacleTo(entry, batch, batches)));
-  }
-  for (const batch of batches) {
-    // One entry starts all of a project's servers, so approving it must not approve any for the first time.
-    const peers = batches.filter(({ setup, layer }) => setup.client === batch.setup.client && layer.folder);
-    const isApproved = peers.some(({ servers }) => servers.some(({ standing }) => standing === "approved"));
-    const hasEntry = batch.setup.layers.some((layer) => layer.folder && ownName in entriesOf(layer));
-    leave(
-      batch,
-      ({ standing }) =>
-        standing === "unapproved" && (isApproved || hasEntry) && `it is not approved in ${batch.setup.client.name}`,
-    );
-  }
 }

@@ -92,17 +92,17 @@ class ConfigChanges {
   }
 }
 
-/** `asksOf` gives the classes of tool that mcpsh must ask about for a batch's client. */
+/** `addedAsks` gives the classes of tool to ask about wherever a batch's client runs, beside its usual ones. */
 export function configChanges(
   config: JsonObject,
   batches: Batch[],
   isSwapping: boolean,
-  asksOf: (batch: Batch) => string[],
+  addedAsks: (batch: Batch) => string[],
 ): Change[] {
   const result = new ConfigChanges(config, batches);
   const clients = batches.map(({ setup }) => setup.client);
   const isFirst = config.clients === undefined && batches.length > 0;
-  if (isFirst && batches.every((batch) => asksOf(batch).includes("@destructive"))) {
+  if (isFirst && batches.every(({ setup }) => setup.permissions.asks?.includes("@destructive"))) {
     result.addRules(undefined, "ask", ["@destructive"]);
   }
   // With no client named, the one that reads this config is taken to be among these.
@@ -114,7 +114,8 @@ export function configChanges(
   if (isForPrompts) result.changes.push({ key: ["policy", "askBy"], value: "client" });
   for (const batch of batches) {
     const { section, layer, servers, setup } = batch;
-    result.addRules(section, "ask", asksOf(batch));
+    result.addRules(section, "ask", setup.permissions.asks ?? []);
+    result.addRules(setup.client.id, "ask", addedAsks(batch));
     for (const entry of servers) result.addServer(batch, entry, isSwapping);
     // Our own keys in a client's file.
     for (const list of ["deny", "ask"] as const)

@@ -34,6 +34,8 @@ export async function applyRevisions(revisions: Revision[]): Promise<string[]> {
   const entries = readJournal();
   const lines: string[] = [];
   for (const { path, before, text, undo } of revisions) {
+    if (storedText(path) !== before)
+      throw new Error(`${path} changed meanwhile. Close its client, and run this again.`);
     const backup = before === undefined ? undefined : await backUp(path, before);
     entries.push({ path, backup, digest: idOf(text), undo });
     await writeStored(journalFile(), { entries });

@@ -33,19 +33,22 @@ export function startLines(batches: Batch[], findings: Findings): string[] {
   ];
 }
 
-/** What a new config sets beyond the defaults. */
-export function settingsLines(): string[] {
-  return [
-    "It lets the model ask for up to 50,000 characters of output (maxRequestedOutputChars),",
-    "and lets a script go on for up to 30 minutes as a job (jobTimeoutMs).",
-  ];
-}
+const newSettings = [
+  "It lets the model ask for up to 50,000 characters of output (maxRequestedOutputChars),",
+  "and lets a script go on for up to 30 minutes as a job (jobTimeoutMs).",
+];
 
-export function approvalLines(asks: string[]): string[] {
-  if (asks.length === 0) return [];
-  return [
+export function configLines(target: string, isNew: boolean, batches: Batch[], asks: string[]): string[] {
+  const { size } = new Set(batches.flatMap(({ servers }) => servers.map(({ name }) => name)));
+  const taken = size > 0 ? `Took in ${count(size, "server")}.` : 'No servers were found: add yours under "mcpServers".';
+  const approvals = [
     `Tools of these classes need your approval, unless you had allowed them: ${[...new Set(asks)].join(", ")}.`,
     'Once a client allows shell, the others run unasked. To be asked about those too, add "*" to policy.ask.',
+  ];
+  return [
+    `${isNew ? "Wrote" : "Updated"} ${target}. ${taken}`,
+    ...(isNew ? newSettings : []),
+    ...(asks.length > 0 ? approvals : []),
   ];
 }
 
@@ -70,11 +73,4 @@ export function swappedLines(swapped: Batch[]): string[] {
     ...shared.map(({ layer }) => `${layer.path} now has paths of this machine. Check it before you commit it.`),
     `Restart ${[...new Set(swapped.map(({ setup }) => setup.client.name))].join(", ")}. To go back, run mcpsh init --undo.`,
   ];
-}
-
-export function configLine(target: string, isNew: boolean, batches: Batch[]): string {
-  const names = new Set(batches.flatMap(({ servers }) => servers.map(({ name }) => name)));
-  const taken =
-    names.size > 0 ? `Took in ${count(names.size, "server")}.` : 'No servers were found: add yours under "mcpServers".';
-  return `${isNew ? "Wrote" : "Updated"} ${target}. ${taken}`;
 }

@@ -1,9 +1,8 @@
-import { quoteIfNeeded } from "../../../bash/text/quote.js";
 import type { Source, ToolDefinition } from "../../../tools/protocol/source.js";
 import { createMcpSource } from "../../../tools/sources/mcp-source.js";
 import type { ClientServerEntry } from "../../config/clients/setup.js";
 import { failureOf } from "../../cost/inventory.js";
-import { type Batch, leave } from "./batches.js";
+import type { Batch } from "./batches.js";
 import { describe } from "./describe.js";
 
 /** What came of starting a server once. */
@@ -36,18 +35,5 @@ export async function survey(batches: Batch[]): Promise<Findings> {
     return new Map(await Promise.all(entries.map(look)));
   } finally {
     await Promise.all([...started.values()].map((source) => source.close()));
-  }
-}
-
-/** The client keeps its logins to itself, so such a server stays with it until mcpsh has a login too. */
-export function leaveSignedOut(batches: Batch[], findings: Findings): void {
-  for (const batch of batches) {
-    const config = quoteIfNeeded(batch.layer.path);
-    leave(
-      batch,
-      (entry) =>
-        findings.get(entry)?.failure?.includes("mcpsh login") &&
-        `run mcpsh login ${quoteIfNeeded(entry.name)} --config ${config}, then this again`,
-    );
   }
 }

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { JsonObject } from "../../../bash/text/json.js";
 import { referencesIn } from "../../../tools/sources/variables.js";
-import { type Launch, ownName } from "../../config/clients/client.js";
+import { type Admission, type Launch, ownName } from "../../config/clients/client.js";
 import { fieldsOf, merged, namesAt } from "../../config/clients/entries.js";
 import { entriesOf, serversOf } from "../../config/clients/setup.js";
 import type { Edit } from "../../config/edit/edit.js";
@@ -39,7 +39,7 @@ export function wasSwapped(batch: Batch, target: string): boolean {
 }
 
 /** What else must change for the batch's client to run mcpsh. `allowedBefore` tells of the servers of earlier runs. */
-export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): { edits: Edit[]; asks: string[] } {
+export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): Admission {
   const { client, permissions } = batch.setup;
   const peers = all.filter(({ setup }) => setup.client === client);
   const asks = permissions.asks ?? [];
@@ -50,8 +50,7 @@ export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): {
       ({ name, allow }) => allow.length > 0 && batch.servers.some((entry) => entry.name === name),
     );
   const approved = batch.servers.some(({ standing }) => standing === "approved") && batch.layer.folder !== undefined;
-  const added = client.admit?.({ layer: batch.layer, approved, allowsSome, asks }, batch.here.layers);
-  return { edits: added?.edits ?? [], asks: [...asks, ...(added?.asks ?? [])] };
+  return client.admit?.({ layer: batch.layer, approved, allowsSome, asks }, batch.here.layers) ?? {};
 }
 
 /** Takes the batch's servers out of the client's files, and puts in our entry or brings it up to date. */

@@ -16,6 +16,7 @@ import {
   readSettings,
   repositoryOf,
 } from "./files.js";
+import { hookRules } from "./hooks.js";
 import { covers, remainders } from "./wildcards.js";
 
 const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || inHome(".claude");
@@ -53,18 +54,6 @@ function rulesOf(text: string, decision: Rule["decision"], server: string): Rule
   if (decision === "allow" && !isValidAllow) return [];
   const rules = rulesFor(decision, pattern === whole ? ["*"] : remainders(pattern, `${whole}__`));
   return condition === undefined ? rules : rules.map((rule) => ({ ...rule, inexact: `${decision} ${text}` }));
-}
-
-/** A hook that picks MCP tools by name can block their calls, and would not see those made in the shell. */
-function hookRules(settings: JsonObject[], server: string): Rule[] {
-  const whole = `mcp__${clientSpelling(server)}`;
-  const matchers = settings
-    .flatMap(({ hooks }) => ["PreToolUse", "PermissionRequest"].flatMap((event) => listOf(valueAt(hooks, [event]))))
-    .map((hook) => String(fieldsOf(hook).matcher ?? ""));
-  const reaches = (matcher: string): boolean => matcher.includes(whole) || /mcp_*(?![\w-])/.test(matcher);
-  return matchers
-    .filter(reaches)
-    .map((matcher) => ({ tools: "*", decision: "ask", inexact: `the hook on ${matcher}` }));
 }
 
 /** Whether an item of `allowedMcpServers` or `deniedMcpServers` stands for the server. */
@@ -113,7 +102,10 @@ async function permissions(layers: Layer[], folder: string | undefined): Promise
           .flatMap((text) => rulesOf(text, decision, server));
       return [
         ...written("deny", all),
-        ...hookRules(all, server),
+        ...hookRules(
+          all.map(({ hooks }) => hooks),
+          `mcp__${clientSpelling(server)}`,
+        ),
         ...written("ask", all),
         ...written("allow", granting),
         ...rulesFor("deny", mode === "dontAsk" ? ["*"] : []),

@@ -64,6 +64,13 @@ export interface Swap {
   asks: string[];
 }
 
+/** What else it takes for a client to run mcpsh. */
+export interface Admission {
+  edits?: Edit[];
+  /** The classes of tool that mcpsh must ask about, once the client no longer asks before `shell`. */
+  asks?: string[];
+}
+
 /** Another program that uses MCP servers. */
 export interface Client {
   id: string;
@@ -87,8 +94,7 @@ export interface Client {
   permissions?(layers: Layer[], folder: string | undefined): Permissions | Promise<Permissions>;
   /** Its entry for mcpsh, if that takes more than `command`, `args` and `env`. */
   ownEntry?(launch: Launch): JsonObject;
-  /** The other changes that let mcpsh run, and the classes of tool that mcpsh must then ask about in its place. */
-  admit?(swap: Swap, layers: Layer[]): { edits: Edit[]; asks?: string[] };
+  admit?(swap: Swap, layers: Layer[]): Admission;
 }
 
 /** The name of our entry in a client's file. */

@@ -1,8 +1,21 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type JsonObject, valueAt } from "../../../bash/text/json.js";
-import { type Client, clientTimeoutMs, type Layer, type Permissions, type Place, type Rule } from "./client.js";
+import { clientSpelling } from "../../../tools/catalog/globs.js";
+import {
+  type Client,
+  clientTimeoutMs,
+  type Layer,
+  ownName,
+  type Permissions,
+  type Place,
+  type Rule,
+} from "./client.js";
 import { fieldsOf, isWhole, settingsOf, withoutVariables } from "./entries.js";
 import { foldersDownTo, inHome, inProject, isInside, readSettings, repositoryOf } from "./files.js";
+import { hookRules } from "./hooks.js";
+
+/** An administrator's limits. */
+const requirements = "/etc/codex/requirements.toml";
 
 /** What mcpsh needs to find Codex's files and its own, and to reach remote servers as Codex does. */
 const ownVariables = [
@@ -36,18 +49,24 @@ async function permissions(layers: Layer[]): Promise<Permissions> {
   const trusted = Object.keys(projects).filter((path) => valueAt(projects, [path, "trust_level"]) === "trusted");
   const isTrusted = ({ folder }: Layer): boolean =>
     !folder || trusted.includes(folder) || trusted.includes(repositoryOf(folder) ?? folder);
-  const { approval_policy, sandbox_mode } = settingsOf(layers.filter(isTrusted));
-  const hasFullAccess = approval_policy === "never" && sandbox_mode === "danger-full-access";
+  const { approval_policy, sandbox_mode, profile } = settingsOf(layers.filter(isTrusted));
+  const hasFullAccess = !profile && approval_policy === "never" && sandbox_mode === "danger-full-access";
   const amending = trusted.flatMap(projectFiles).map(({ path }) => path);
   const documents = await Promise.all(amending.map((path) => readSettings(path).catch(() => ({}))));
+  const hookFiles = await Promise.all(layers.map(({ path }) => readSettings(join(dirname(path), "hooks.json"))));
+  const hooks = [...layers.map(({ document }) => document), ...hookFiles].map((settings) => settings.hooks);
+  const { mcp_servers: permitted } = await readSettings(requirements);
+  const isPermitted = (server: string): boolean => !permitted || valueAt(permitted, [server]) !== undefined;
   return {
     asks: hasFullAccess ? [] : ["@destructive", "@openWorld"],
-    rules: (_, entry) => rulesOf(entry, hasFullAccess),
+    rules: (server, entry) => [...hookRules(hooks, `mcp__${clientSpelling(server)}`), ...rulesOf(entry, hasFullAccess)],
+    isOff: (server) => !isPermitted(server),
     standing(server, layer, entry) {
       if (isTrusted(layer)) return "approved";
       return valueAt(user, ["mcp_servers", server]) && entry.enabled !== false ? "ignored" : "unapproved";
     },
     obstacle(server) {
+      if (!isPermitted(ownName)) return `${requirements} does not list mcpsh`;
       const entries = documents.map((document) => valueAt(document, ["mcp_servers", server]));
       const path = amending[entries.findIndex((entry) => entry && !isWhole(entry))];
       return path && `${path} changes its entry, and Codex would not start there without it`;

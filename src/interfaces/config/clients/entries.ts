@@ -39,7 +39,8 @@ export function isBare(document: JsonObject): boolean {
 }
 
 export function serversKey(document: JsonObject): string[] {
-  return isBare(document) ? [] : ["mcpServers"];
+  if (isBare(document)) return [];
+  return "servers" in document && !("mcpServers" in document) ? ["servers"] : ["mcpServers"];
 }
 
 export function turnsOff({ disabled, enabled }: JsonObject): boolean {

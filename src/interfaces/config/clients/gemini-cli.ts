@@ -5,6 +5,7 @@ import type { Edit } from "../edit/edit.js";
 import { type Client, type Layer, ownName, type Permissions, type Rule } from "./client.js";
 import { fieldsOf, hasAny, namesAt, passingOn, settingsOf, withBareVariables } from "./entries.js";
 import { byPlatform, filesIn, inHome, inProject, isIn, readSettings } from "./files.js";
+import { hookRules } from "./hooks.js";
 
 const userFolder = (): string => join(process.env.GEMINI_CLI_HOME || inHome(), ".gemini");
 const systemFolder = byPlatform({
@@ -95,7 +96,13 @@ async function permissions(layers: Layer[]): Promise<Permissions> {
       ];
       const rank = ({ priority, decision }: JsonObject): number =>
         Number(priority) + strictness.indexOf(String(decision)) / strictness.length;
-      return rules.sort((one, other) => rank(other) - rank(one)).flatMap((rule) => rulesOf(rule, server));
+      return [
+        ...hookRules(
+          layers.map(({ document }) => document.hooks),
+          `mcp_${server}`,
+        ),
+        ...rules.sort((one, other) => rank(other) - rank(one)).flatMap((rule) => rulesOf(rule, server)),
+      ];
     },
     isOff: (server) =>
       holds(excluded, server) ||

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../bash/text/json.js";
+import { isObject, type JsonObject } from "../../../bash/text/json.js";
 import { claudeCode } from "./claude-code.js";
 import { claudeDesktop } from "./claude-desktop.js";
 import type { Client } from "./client.js";
@@ -6,7 +6,7 @@ import { cline } from "./cline.js";
 import { codex } from "./codex.js";
 import { copilotCli } from "./copilot-cli.js";
 import { cursor } from "./cursor.js";
-import { approvedInEntries, isBare, serversKey } from "./entries.js";
+import { approvedInEntries, isBare, isWhole, serversKey } from "./entries.js";
 import { geminiCli } from "./gemini-cli.js";
 import { kiro } from "./kiro.js";
 import { openCode } from "./opencode.js";
@@ -18,7 +18,8 @@ import { zed } from "./zed.js";
 export const otherClient: Client = {
   id: "other",
   name: "your client",
-  recognises: isBare,
+  // One such value among others may be a setting of ours.
+  recognises: (document) => isBare(document) && Object.values(document).filter(isObject).every(isWhole),
   places: () => [],
   keyOf: serversKey,
   entry: (entry) => entry,

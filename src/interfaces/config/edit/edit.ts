@@ -33,7 +33,7 @@ function isSame(one: unknown, other: unknown): boolean {
     item === undefined || (isObject(item) && Object.values(item).every(isEmpty));
   const plain = (value: unknown): unknown =>
     JSON.parse(JSON.stringify([value], (_, item) => (isEmpty(item) ? undefined : item)));
-  return isDeepStrictEqual(plain(one), plain(other));
+  return isDeepStrictEqual(one, other) || isDeepStrictEqual(plain(one), plain(other));
 }
 
 /**
@@ -49,19 +49,19 @@ export async function editText(
   const newline = before.includes("\r\n") ? "\r\n" : "\n";
   const undo: Change[] = [];
   let text = before.slice(mark.length);
-  let document = await parseDocument(path, text);
+  let document: unknown = await parseDocument(path, text);
   for (const change of changes) {
     const { key, add } = change;
     const old = valueAt(document, key);
     const value = valueAfter(old, change);
     if (isSame(old, value)) continue;
-    const expected = withValueAt(document, key, value);
     text = (isToml(path) ? editToml : editJson)(text, key, value, newline);
-    document = await parseDocument(path, text).catch(() => document);
-    if (!isSame(document, expected)) {
-      throw new ConfigError(`${key.join(".")} is written in a way that mcpsh cannot change safely. Change it by hand.`);
-    }
+    document = withValueAt(document, key, value);
     undo.unshift(add === undefined ? { key, value: old, unlessSet: value === undefined } : { key, drop: add });
+  }
+  if (undo.length > 0 && !isSame(await parseDocument(path, text).catch(() => undefined), document)) {
+    const keys = [...new Set(undo.map(({ key }) => key.join(".")))].join(", ");
+    throw new ConfigError(`it is written in a way that mcpsh cannot change safely. Change these by hand: ${keys}.`);
   }
   return { text: mark + text, undo };
 }

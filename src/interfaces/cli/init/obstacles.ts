@@ -1,0 +1,69 @@
+import { quoteIfNeeded } from "../../../bash/text/quote.js";
+import type { ServerConfig } from "../../../tools/sources/server-config.js";
+import { type Layer, ownName } from "../../config/clients/client.js";
+import { type ClientServerEntry, entriesOf, serversOf } from "../../config/clients/setup.js";
+import { covers } from "../../config/clients/wildcards.js";
+import { type Batch, leave } from "./batches.js";
+import type { Findings } from "./survey.js";
+import { servesAnother } from "./swap.js";
+
+function isLooser(one: ServerConfig, { includeTools, excludeTools = [] }: ServerConfig): boolean {
+  const within = (inner: string[], outer: string[]): boolean =>
+    inner.every((tools) => outer.some((wide) => covers(wide, tools)));
+  return !within(one.includeTools ?? ["*"], includeTools ?? ["*"]) || !within(excludeTools, one.excludeTools ?? []);
+}
+
+/** Why a server must stay in the client's file, where the client's own rules go on deciding. */
+function obstacleTo(
+  { name, server, layer, layers, inexact }: ClientServerEntry,
+  batch: Batch,
+  all: Batch[],
+): string | undefined {
+  const { client, permissions } = batch.here;
+  if (layer.managed) return "an administrator set it";
+  if (inexact.length > 0) return `mcpsh cannot carry over ${inexact.join("; ")}`;
+  if (!layer.folder && JSON.stringify(entriesOf(layer)[name]).includes("${workspace")) {
+    return `only ${client.name} knows its workspace folder`;
+  }
+  const inProject = serversOf(batch.here).find(
+    (entry) => entry.name === name && entry.layer.path === layer.path,
+  )?.server;
+  if (inProject && isLooser(inProject, server)) return "this project allows tools that your own settings deny";
+  const isTaken = (other: Layer): boolean =>
+    all.some(
+      ({ layer, servers }) =>
+        !layer.folder && layer.path === other.path && servers.some((entry) => entry.name === name),
+    );
+  const goesToo = (other: Layer): boolean =>
+    Boolean(other.folder) === Boolean(layer.folder)
+      ? other === layer || (!other.managed && !!client.mergesEntries)
+      : isTaken(other);
+  const remaining = layers.find((other) => !goesToo(other));
+  return remaining ? `${remaining.path} has an entry of the same name` : permissions.obstacle?.(name);
+}
+
+/** Leaves in the clients' files the servers that would not work, or not be stopped, as they do now. */
+export function leaveDirect(batches: Batch[], findings: Findings, target: string): void {
+  for (const batch of batches) {
+    leave(batch, () => servesAnother(batch, target) && "the entry named mcpsh there is for something else");
+    // The client keeps its logins to itself.
+    const login = (name: string): string =>
+      `mcpsh login ${quoteIfNeeded(name)} --config ${quoteIfNeeded(batch.layer.path)}`;
+    leave(
+      batch,
+      (entry) => findings.get(entry)?.failure?.includes("mcpsh login") && `run ${login(entry.name)}, then this again`,
+    );
+    leave(batch, (entry) => obstacleTo(entry, batch, batches));
+  }
+  for (const batch of batches) {
+    // One entry starts all of a project's servers, so approving it must not approve any for the first time.
+    const peers = batches.filter(({ setup, layer }) => setup.client === batch.setup.client && layer.folder);
+    const isApproved = peers.some(({ servers }) => servers.some(({ standing }) => standing === "approved"));
+    const hasEntry = batch.setup.layers.some((layer) => layer.folder && ownName in entriesOf(layer));
+    leave(
+      batch,
+      ({ standing }) =>
+        standing === "unapproved" && (isApproved || hasEntry) && `it is not approved in ${batch.setup.client.name}`,
+    );
+  }
+}
