@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { join, resolve } from "node:path";
 import { assertShellIsSeen, testBothWays } from "./machine.js";
 import { claudeCode } from "./programs.js";
 
+const filesystem = resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
 const writes = ["add_note", "send_mail", "update_row", "delete_row", "delete_draft", "admin.drop"];
 const user = (m, permissions, more = {}) => ({
   ".claude.json": { mcpServers: { db: m.db() }, ...more },
@@ -85,6 +87,38 @@ testBothWays("Claude Code", claudeCode, [
     folder: "other",
     tries: ["query", "update_row", "delete_row"],
     runs: ["update_row"],
+  },
+  {
+    name: "in a worktree, a server that the repository turns off stays off",
+    files(m) {
+      const git = (...args) =>
+        execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@b", ...args], { cwd: m.project, stdio: "pipe" });
+      git("init");
+      git("commit", "--allow-empty", "-m", "first");
+      git("worktree", "add", "../branch");
+      const projects = { [m.project]: { disabledMcpServers: ["off"] } };
+      return user(m, { allow: ["mcp__db", "mcp__off"] }, { mcpServers: { db: m.db(), off: m.db("off") }, projects });
+    },
+    folder: "branch",
+    tries: ["query", "off query"],
+    runs: ["query"],
+  },
+  {
+    name: "the filesystem server works with no arguments",
+    files: (m) => ({
+      ...user(
+        m,
+        { allow: ["mcp__db"] },
+        { mcpServers: { db: m.db(), fs: { command: process.execPath, args: [filesystem] } } },
+      ),
+      "project/note.txt": "text of the note",
+    }),
+    tries: ["query"],
+    runs: ["query"],
+    async after({ machine }) {
+      const { requests } = await machine.turn([shell(`mcp_fs_read_text_file --path ${machine.project}/note.txt`)]);
+      assert.match(requests[1], /text of the note/);
+    },
   },
   {
     name: "a server that a hook watches stays direct, and one that is off stays off",

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { testBothWays } from "./machine.js";
 import { codex } from "./programs.js";
 
+const many = Array.from({ length: 20 }, (_, index) => `warehouse${index + 10}`);
 const mode = (approval_mode) => ({ approval_mode });
 const trusting = (m) => ({ projects: { [m.project]: { trust_level: "trusted" } } });
 
@@ -29,6 +30,19 @@ testBothWays("Codex", codex, [
       const { ran } = await machine.turn([machine.step("update_row", true)], { flags: ["--yolo"] });
       assert.deepEqual(ran, []);
     },
+  },
+  {
+    name: "the first request names each of 20 sources",
+    files: (m) => ({
+      ".codex/config.toml": { mcp_servers: Object.fromEntries(many.map((name) => [name, m.db(name)])) },
+    }),
+    tries: [],
+    runs: [],
+    after: ({ through }) =>
+      assert.deepEqual(
+        many.filter((name) => !through.includes(name)),
+        [],
+      ),
   },
   {
     name: "with full access nothing is asked",

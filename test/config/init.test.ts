@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, lstatSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
 import { join, resolve } from "node:path";
 import { mock, test } from "node:test";
 import { describe } from "../../src/interfaces/cli/init/describe.js";
@@ -13,6 +15,20 @@ import { enterHome, write } from "./support.js";
 const program = resolve("dist/cli/main.js");
 const server = (name, more) => ({ command: name, ...more });
 
+/** Runs init in this process, and gives what it prints. */
+async function initStarting(...args) {
+  // The test runner's own reports are bytes, and must still get out.
+  const { write } = process.stdout;
+  let output = "";
+  const spy = mock.method(process.stdout, "write", (text, ...rest) => {
+    if (typeof text !== "string") return write.call(process.stdout, text, ...rest);
+    output += text;
+    return true;
+  });
+  const code = await run(args).finally(() => spy.mock.restore());
+  return `${output}[exit ${code}]`;
+}
+
 function machine(files) {
   const home = enterHome(files);
   process.env.MCPSH_HOME = home;
@@ -22,18 +38,7 @@ function machine(files) {
     path,
     text: (name) => readFileSync(path(name), "utf8"),
     read: async (name) => JSON.parse(JSON.stringify(await readDocument(path(name)))),
-    async init(...args) {
-      // The test runner's own reports are bytes, and must still get out.
-      const { write } = process.stdout;
-      let output = "";
-      const spy = mock.method(process.stdout, "write", (text, ...rest) => {
-        if (typeof text !== "string") return write.call(process.stdout, text, ...rest);
-        output += text;
-        return true;
-      });
-      const code = await run(["--no-start", ...args]).finally(() => spy.mock.restore());
-      return `${output}[exit ${code}]`;
-    },
+    init: (...args) => initStarting("--no-start", ...args),
     /** The config as it is for an entry that init wrote. */
     load(entry) {
       if (entry) process.env.MCPSH_CLIENT = (entry.env ?? entry.environment).MCPSH_CLIENT;
@@ -207,6 +212,31 @@ test("a client with a broken file is skipped whole, and one with another mcpsh i
   const { init, text } = machine(files);
   assert.match(await init("--apply"), /db stays direct.*Skipped Claude Code.*settings\.json: line 1.*\[exit 1\]/s);
   assert.deepEqual(Object.keys(files).map(text), Object.values(files));
+});
+
+test("a server whose login only the client has, or that an agent names, stays direct", async (t) => {
+  const locked = createServer((_, response) => response.writeHead(401, { "www-authenticate": "Bearer" }).end());
+  t.after(() => locked.close());
+  await once(locked.listen(0, "127.0.0.1"), "listening");
+  machine({
+    ".claude.json": {
+      mcpServers: { crm: { type: "http", url: `http://127.0.0.1:${locked.address().port}/` }, db: faulty().server },
+    },
+    ".claude/agents/team/reader.md": "\uFEFF---\r\ndisallowedTools: mcp__db__crash\r\n---\r\nRead.",
+  });
+  assert.match(
+    await initStarting("--apply"),
+    /crm stays direct: run mcpsh login crm --config .*db stays direct: .*reader\.md/s,
+  );
+});
+
+test("for Gemini CLI alone, a plain init leaves the asking to the client", async () => {
+  const { init, load } = machine({
+    ".gemini/settings.json": { mcpServers: { db: server("db") }, tools: { confirmationRequired: ["mcp_db_drop"] } },
+  });
+  await init();
+  const { policy } = await load();
+  assert.deepEqual([policy.ask, policy.askBy], [["mcp_db_drop"], "client"]);
 });
 
 const descriptions = [

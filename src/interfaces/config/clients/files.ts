@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, sep } from "node:path";
 import type { JsonObject } from "../../../bash/text/json.js";
@@ -53,8 +53,8 @@ export function isIn(folderName: string, path: string): boolean {
   return basename(dirname(path)) === folderName;
 }
 
-export function filesIn(folder: string, extension: string): string[] {
-  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+export function filesIn(folder: string, extension: string, { recursive = false } = {}): string[] {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
   return names.filter((name) => name.endsWith(extension)).map((name) => join(folder, name));
 }
 
@@ -65,8 +65,8 @@ export function readSettings(path: string): Promise<JsonObject> {
 
 /** An agent's definition that names a server's tools gives or withholds them for that agent alone. */
 export function agentRules(folders: string[]): (prefix: string) => Rule[] {
-  const agents = folders.flatMap((folder) => filesIn(folder, ".md"));
-  const headers = agents.map((path) => /^---.*?\n---/s.exec(readText(path))?.[0] ?? "");
+  const agents = folders.flatMap((folder) => filesIn(folder, ".md", { recursive: true }));
+  const headers = agents.map((path) => /^\s*---.*?\n---/s.exec(readFileSync(path, "utf8"))?.[0] ?? "");
   return (prefix) =>
     agents.filter((_, index) => headers[index]?.includes(prefix)).map((path) => ({ tools: "*", inexact: path }));
 }
