@@ -1,5 +1,6 @@
 // sqlite3, rg, patch and the archive commands beside the real programs and just-bash, at 5 MB and 50 MB.
-// MCPSH_GNU_BIN names the folder with sqlite3 and rg. An operand picks the workloads whose names contain it.
+// MCPSH_GNU_BIN names the folder with sqlite3 and rg. An operand is a regex that picks workloads.
+// `--mb N` picks a size, and `--alone` leaves out just-bash.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,9 +14,11 @@ import { printTable, quantile } from "./shared-catalogs.js";
 import { race, shown } from "./timing.js";
 
 const { values, positionals } = parseArgs({
-  options: { mb: { type: "string", default: "5,50" } },
+  options: { mb: { type: "string", default: "5,50" }, alone: { type: "boolean" } },
   allowPositionals: true,
 });
+/** A rival that takes longer is timed once. */
+const slowMs = 3000;
 const totals = "select region, count(*), sum(cents) from t group by 1";
 const workloads: Record<string, string> = {
   "sqlite3: start": "sqlite3 :memory: 'select 1'",
@@ -51,13 +54,21 @@ for (const mb of values.mb.split(",").map(Number)) {
   const bash = (script: string) => execFileSync("bash", ["--norc", "-c", script], { cwd, env, encoding: "utf8" });
   // bash times itself, so that starting it costs it nothing.
   const timeInBash = (script: string) => {
-    const round = `from=$EPOCHREALTIME; { ${script}; } > .out; to=$EPOCHREALTIME; echo $((\${to/./} - \${from/./}))`;
-    return quantile(bash(`for i in 1 2 3; do ${round}; done`).trim().split("\n").map(Number), 0.5) / 1000;
+    const rounds = bash(`TIMEFORMAT='%3R %3U %3S'; for i in 1 2 3; do { time { ${script}; } > .out; } 2>&1; done`);
+    const times = rounds
+      .trim()
+      .split("\n")
+      .map((line) => line.split(" ").map((seconds) => 1000 * Number(seconds)));
+    return [times.map(([wall]) => wall), times.map(([, user, system]) => user + system)].map((list) =>
+      quantile(list, 0.5),
+    );
   };
   writeFileSync(join(cwd, "t.csv"), table(mb * 1e6));
   bash(setup);
   const rows: string[][] = [];
-  for (const [name, script] of Object.entries(workloads).filter(([name]) => name.includes(positionals[0] ?? ""))) {
+  for (const [name, script] of Object.entries(workloads).filter(([name]) =>
+    new RegExp(positionals[0] ?? "").test(name),
+  )) {
     const names = script.match(/\bt\.[a-z.]+/g) ?? [];
     const files = Object.fromEntries(names.map((file) => [file, readFileSync(join(cwd, file))]));
     const expected = bash(script);
@@ -73,17 +84,30 @@ for (const mb of values.mb.split(",").map(Number)) {
     const result = await shell.run(script);
     clearInterval(watch);
     assert.deepEqual([result.stdout, result.stderr], [expected, ""], name);
-    const [ours = 0] = await race([() => shell.run(script)]);
+    const cpuTimes: number[] = [];
+    const [ours] = await race([
+      async () => {
+        const start = process.cpuUsage();
+        await shell.run(script);
+        const { user, system } = process.cpuUsage(start);
+        cpuTimes.push((user + system) / 1000);
+      },
+    ]);
     await shell.close();
-    const real = timeInBash(script);
+    const [real, realCpu] = timeInBash(script);
     // just-bash takes minutes on the larger size.
-    const rival = mb <= 5 ? await justBash(files as never) : undefined;
+    const rival = mb <= 5 && !values.alone ? await justBash(files as never) : undefined;
+    const start = performance.now();
     const isRight = (await rival?.(`${script} || echo failed`).catch(() => undefined)) === expected;
-    const [theirs] = rival && isRight ? await race([() => rival(script)]) : [];
-    const cells = [ours, real, ours / real].map(shown);
+    const once = performance.now() - start;
+    const [theirs] = !rival || !isRight ? [] : once > slowMs ? [once] : await race([() => rival(script)]);
+    const cells = [ours, real, ours / real, quantile(cpuTimes, 0.5) / realCpu].map(shown);
     rows.push([name, ...cells, theirs ? shown(theirs / ours) : rival ? "fails" : "", shown((peak - before) / 1e6)]);
   }
   console.log(`${mb} MB\n`);
-  printTable(["Workload", "mcpsh, ms", "Real, ms", "Time over real", "Times just-bash", "Added memory, MB"], rows);
+  printTable(
+    ["Workload", "mcpsh, ms", "Real, ms", "Time over real", "CPU over real", "Times just-bash", "Added memory, MB"],
+    rows,
+  );
   rmSync(cwd, { recursive: true });
 }
