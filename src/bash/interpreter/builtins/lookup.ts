@@ -47,7 +47,10 @@ function explain(
       const line = show === "sentence" ? sentence(sh, meaning) : show(meaning);
       return after(printed(io, line === undefined ? [] : [line]), () => true);
     });
-  return after(mapEach(names, explainOne), (found) => found.filter((isFound) => !isFound).length);
+  return after(
+    mapEach(names, (name) => after(io.budget.spend(256), () => explainOne(name))),
+    (found) => found.filter((isFound) => !isFound).length,
+  );
 }
 
 const failIfAny = (count: number): number => (count > 0 ? 1 : 0);

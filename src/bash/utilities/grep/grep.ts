@@ -68,6 +68,7 @@ class Inputs {
     const recursive = options.recursive || options.dereferenceRecursive;
     const directories = recursive ? "recurse" : oneOf(options.directories ?? "read", "-d", "read", "skip", "recurse");
     for (const path of operands.length > 0 ? operands : [directories === "recurse" ? "." : "-"]) {
+      await io.budget.tick();
       const isDirectory = path !== "-" && io.fs.find(path, io.cwd)?.type === "directory";
       if (isDirectory && directories === "recurse") await this.searchTree(path);
       else if (isDirectory ? directories === "read" : path === "-" || (await this.includes(path))) {
