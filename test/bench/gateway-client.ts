@@ -7,7 +7,8 @@ import { text as readText } from "node:stream/consumers";
 import { spawnServer } from "../gateway/clients.js";
 import { newFolder } from "../storage/stores.js";
 
-const agent = new Agent({ keepAlive: true });
+/** By token, so that each caller has connections of its own. */
+const agents = new Map<string, Agent>();
 const children = [];
 process.on("exit", () => children.map((child) => child.kill("SIGKILL")));
 
@@ -19,7 +20,7 @@ export async function start(args: string[]) {
 
 export function stopAll() {
   for (const child of children) child.kill("SIGKILL");
-  agent.destroy();
+  for (const agent of agents.values()) agent.destroy();
 }
 
 /** Caller N has the token `tokenN`. */
@@ -31,7 +32,9 @@ export function startGateway(callerCount: number, config: object) {
 }
 
 /** Plain HTTP, since an SDK client would take more of the machine than the server does. */
-async function send(url: string, headers: object, body?: object) {
+async function send(url: string, headers: { authorization: string }, body?: object) {
+  const agent = agents.get(headers.authorization) ?? new Agent({ keepAlive: true });
+  agents.set(headers.authorization, agent);
   const common = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   const sent = request(url, { agent, method: body ? "POST" : "GET", headers: { ...common, ...headers } });
   const [response] = await once(sent.end(body && JSON.stringify({ jsonrpc: "2.0", id: 1, ...body })), "response");

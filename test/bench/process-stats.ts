@@ -11,3 +11,6 @@ export function statsOf(pid: number) {
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
   };
 }
+
+/** The time that its main thread has run. */
+export const busyMs = (pid: number) => Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1e6;
