@@ -24,7 +24,7 @@ const light = ["echo ok", `echo '{"a":"ok"}' | jq -r .a`, "mcp_small_ping | grep
 
 // Two servers, so that the light caller's figures are the gateway's and not a busy server's.
 const [big, small] = await Promise.all([0, 1].map(() => start(["--import", "tsx", "test/bench/records-server.ts"])));
-const mcpServers = { big: { url: big.url, shared: true }, small: { url: small.url, shared: true } };
+const mcpServers = { big: { url: big.url }, small: { url: small.url } };
 const { url, child } = await startGateway(heavyCount + 1, { mcpServers, timeoutMs, gateway: { maxMemoryMb } });
 const runLight = await open(url, "modern", heavyCount);
 for (const script of light) await runLight(script);

@@ -150,6 +150,16 @@ give | wc -c
   .split("\n")
   .map((line) => line.replaceAll("§", "$").replaceAll("¶", "\n"));
 
+/** The hardest kinds, by shape. Every sample has them. */
+export const hardest = [
+  ["one word", "grep -o '[a-z]' f | wc -l"],
+  ["quotes", 'printf %q "$x"'],
+  ["quotes", "declare -p x"],
+  ["quotes", ': "${x@Q}"'],
+  ["escapes", 'echo -e "$x"'],
+  ["escapes", 'printf "$x"'],
+];
+
 /** Each flag in a help page, with a small value and with the large one if it takes any. */
 function flagsOf(help: string): string[] {
   return [...help.matchAll(/^ {2}(-[\w-]+)(?:, -[\w-]+)*( [A-Z]\S*)?/gm)].flatMap(([, flag, value]) =>

@@ -3,7 +3,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { allCases } from "./cases.js";
+import { allCases, hardest } from "./cases.js";
 import type { Outcome, Trial } from "./child.js";
 import { units } from "./values.js";
 
@@ -39,12 +39,15 @@ async function chosenTrials(): Promise<Trial[]> {
   const pairs: string[][] = flags.from
     ? [...readFileSync(flags.from, "utf8").matchAll(/^FAIL (\[.*?"\]) /gm)].map(([, pair]) => JSON.parse(pair))
     : shapes.flatMap((shape) => scripts.filter((script) => isNeeded(script, shape)).map((script) => [shape, script]));
-  return pairs
+  const sample = pairs
     .filter(([shape, script]) => new RegExp(flags.only).test(script) && new RegExp(flags.shape).test(shape))
-    .map(([shape, script]) => ({ shape, script, size: +flags.size, timeoutMs: +flags.timeout, rank: random() }))
+    .map((pair) => ({ pair, rank: random() }))
     .sort((left, right) => left.rank - right.rank)
     .slice(0, Number(flags.sample))
+    .map(({ pair }) => pair);
+  return [...(flags.from || flags.only || flags.shape ? [] : hardest), ...sample]
     .filter((_, index) => index % parts === part - 1)
+    .map(([shape, script]) => ({ shape, script, size: Number(flags.size), timeoutMs: Number(flags.timeout) }))
     .sort((left, right) => left.shape.localeCompare(right.shape));
 }
 

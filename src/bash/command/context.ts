@@ -70,9 +70,9 @@ export class Context {
     return after(this.stdout.write(text, this.budget), () => this.budget.tick());
   }
 
-  /** Writes to stderr as it is, and ticks the budget. */
+  /** Writes to stderr as it is. */
   printError(text: string): Maybe<void> {
-    return after(this.descriptors[2]?.output?.write(text, this.budget), () => this.budget.tick());
+    return this.descriptors[2]?.output?.write(text, this.budget);
   }
 
   /** Writes `name: message` to stderr. */

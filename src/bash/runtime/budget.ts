@@ -1,7 +1,7 @@
 import { Stop } from "./errors.js";
 import { defaultLimits, LimitError, type Limits } from "./limits.js";
 import { Account } from "./memory.js";
-import { now, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
+import { now, sliceIsSpent, Turns, waitForTurn, wakeAll } from "./scheduler.js";
 import { longestWaitMs } from "./waiting.js";
 
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
@@ -19,11 +19,9 @@ export class Budget {
   /** The budget of the whole run. */
   readonly root: Budget;
   stopped: Stop | undefined;
-  /** The time slices that it has waited for. */
-  turns = 0;
 
   private readonly account: Account;
-  private owner: unknown;
+  private readonly turns: Turns;
   /** The longest wait for something that the whole process shares. */
   private longestWait: { what: string; ms: number } | undefined;
   private deadline: number;
@@ -39,6 +37,7 @@ export class Budget {
   constructor(timeoutMs = Number.POSITIVE_INFINITY, limits: Limits = defaultLimits, parent?: Budget) {
     this.limits = limits;
     this.root = parent?.root ?? this;
+    this.turns = parent?.turns ?? new Turns();
     this.account = parent?.account ?? new Account(this);
     this.deadline = now() + timeoutMs;
     this.stopped = parent?.stopped;
@@ -48,12 +47,12 @@ export class Budget {
 
   /** Runs of one caller share one place in the queues for time, memory and threads. Unless told, each run has its own. */
   get caller(): unknown {
-    return this.root.owner ?? this.root;
+    return this.turns.caller;
   }
 
   /** Call it before the run starts. Callers are told apart by `===`. */
   onBehalfOf(caller: unknown): this {
-    this.owner = caller;
+    this.turns.caller = caller;
     return this;
   }
 
@@ -97,7 +96,7 @@ export class Budget {
 
   /** Goes to the back of the queue of busy tasks. */
   nextTurn(): Promise<void> {
-    return waitForTurn(this.root).then(() => this.throwIfStopped());
+    return waitForTurn(this.turns).then(() => this.throwIfStopped());
   }
 
   /** `tick` for hot loops: it looks at the clock only once enough work has added up. */
@@ -151,7 +150,7 @@ export class Budget {
     this.stopped = reason;
     for (const listener of this.listeners ?? []) listener(reason);
     this.listeners = undefined;
-    wakeAll(this);
+    if (this.root === this) wakeAll(this.turns);
   }
 
   /** Returns the function that removes the listener. */
@@ -202,7 +201,9 @@ export class Budget {
 
   /** For the notice of a timeout that the script alone may not have caused. */
   get delayNote(): string | undefined {
-    const { what, ms = 0 } = this.root.longestWait ?? {};
+    const { longestWait } = this.root;
+    const forTime = { what: "the processor", ms: this.turns.delayMs };
+    const { what, ms } = longestWait && longestWait.ms > forTime.ms ? longestWait : forTime;
     if (ms < 500) return undefined;
     return `It waited ${(ms / 1000).toFixed(1)} s for ${what}, which other work was using. Run less at once, or try again later.`;
   }

@@ -22,8 +22,9 @@ const settleMs = 60;
 
 interface Owner {
   readonly caller: unknown;
-  readonly stopped: Stop | undefined;
-  stop(reason: Stop): void;
+  readonly stopped?: Stop | undefined;
+  /** Without it, the owner can only be made to wait. */
+  stop?(reason: Stop): void;
 }
 
 const accounts = new Set<Account>();
@@ -57,6 +58,10 @@ export class Account {
 
   get size(): number {
     return this.inHeap + this.outside;
+  }
+
+  get isWaiting(): boolean {
+    return this.turn !== undefined;
   }
 
   get isLarge(): boolean {
@@ -169,7 +174,10 @@ function admit(): void {
 /** One step at each review: collect garbage, see whether that was enough, and only then stop a run. */
 function relieve(pressure: Pressure): void {
   const victim = largest();
-  if (!victim) admit();
+  if (!victim && queue.size > 0) {
+    if (pressure.hasGarbage) collectGarbage();
+    admit();
+  }
   if (!victim || now() < stoppedAt + settleMs) return;
   if (pressure.hasGarbage) {
     if (collectedAt === undefined && collectGarbage()) collectedAt = now();
@@ -178,12 +186,12 @@ function relieve(pressure: Pressure): void {
   collectedAt = undefined;
   stoppedAt = now();
   const message = `${pressure.describe()}. This call was stopped as the largest, at about ${inMb(victim.size)}. Work on less data at a time, or try again later.`;
-  victim.owner.stop(new Stop("limit", message));
+  victim.owner.stop?.(new Stop("limit", message));
 }
 
 /** The largest run of the caller who holds the most. */
 function largest(): Account | undefined {
-  const large = [...accounts].filter((account) => account.isLarge && !account.owner.stopped);
+  const large = [...accounts].filter((account) => account.isLarge && account.owner.stop && !account.owner.stopped);
   const byCaller = new Map<unknown, number>();
   for (const { owner, size } of large) byCaller.set(owner.caller, (byCaller.get(owner.caller) ?? 0) + size);
   const totalOf = ({ owner }: Account): number => byCaller.get(owner.caller) ?? 0;

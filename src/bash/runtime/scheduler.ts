@@ -8,25 +8,32 @@ const sliceMs = 4;
 /** A short run gets this many slices ahead of the busy ones, so that it ends about as soon as it would alone. */
 const quickTurns = 5;
 
-interface Runner {
-  readonly caller: unknown;
-  turns: number;
+/** One run's place in the queue. */
+export class Turns {
+  /** The slices that it has waited for. */
+  count = 0;
+  /** The time that others had while it waited. */
+  delayMs = 0;
+  queuedAt = 0;
+  /** Runs of one caller share a turn. Unless told, each is a caller of its own. */
+  caller: unknown = this;
 }
 
 let sliceEnd = 0;
 let turnScheduled = false;
-let current: Runner | undefined;
+let servedMs = 0;
+let current: Turns | undefined;
 
 /** Callers take turns, and so do the runs of each, so that nobody's many jobs can crowd out another's. */
-const queue = new FairQueue<Runner>(quickTurns * sliceMs);
-const waiting = new Map<Runner, (() => void)[]>();
+const queue = new FairQueue<Turns>(quickTurns * sliceMs);
+const waiting = new Map<Turns, (() => void)[]>();
 
 export function sliceIsSpent(now: number): boolean {
   if (sliceEnd === 0) startSlice(now);
   return now > sliceEnd;
 }
 
-export function waitForTurn(run: Runner): Promise<void> {
+export function waitForTurn(run: Turns): Promise<void> {
   return new Promise((resume) => {
     const tasks = waiting.get(run);
     if (tasks) tasks.push(resume);
@@ -36,14 +43,15 @@ export function waitForTurn(run: Runner): Promise<void> {
 }
 
 /** Wakes every waiting task of a run at once, so that they can unwind. */
-export function wakeAll(run: Runner): void {
+export function wakeAll(run: Turns): void {
   for (const resume of waiting.get(run) ?? []) resume();
   if (waiting.delete(run)) queue.remove(run.caller, run);
 }
 
-function enqueue(run: Runner, tasks: (() => void)[]): void {
+function enqueue(run: Turns, tasks: (() => void)[]): void {
   waiting.set(run, tasks);
-  queue.add(run.caller, run, run.turns < quickTurns);
+  run.queuedAt = servedMs;
+  queue.add(run.caller, run, run.count < quickTurns);
 }
 
 function startSlice(now: number): void {
@@ -59,14 +67,20 @@ function scheduleTurn(): void {
 
 function nextTurn(): void {
   // A step that could not yield may have taken far more than the slice.
-  if (current) queue.charge(current.caller, now() - sliceEnd + sliceMs);
+  if (current) {
+    const usedMs = now() - sliceEnd + sliceMs;
+    queue.charge(current.caller, usedMs);
+    servedMs += usedMs;
+    current.queuedAt = servedMs;
+  }
   turnScheduled = false;
   sliceEnd = 0;
   current = queue.take();
   if (!current) return;
   const tasks = waiting.get(current) ?? [];
   waiting.delete(current);
-  current.turns++;
+  current.count++;
+  current.delayMs += servedMs - current.queuedAt;
   tasks.shift()?.();
   if (tasks.length > 0) enqueue(current, tasks);
   startSlice(now());

@@ -6,6 +6,7 @@ import type { JsonObject } from "../../bash/text/json.js";
 import { unmarked } from "../protocol/exact-numbers.js";
 import { SourceError } from "../protocol/source.js";
 import { answerLost } from "./failures.js";
+import { Intake } from "./intake.js";
 import { parseMessage } from "./messages.js";
 import { PendingCalls } from "./pending-calls.js";
 import { ProcessTree } from "./process-tree.js";
@@ -48,6 +49,7 @@ export class StdioTransport implements Transport {
 
   private readonly tree: ProcessTree;
   private readonly log: (text: string) => void;
+  private readonly intake = new Intake();
   private partial = "";
   /** Long messages that are still being parsed. A server may exit as soon as it has written one. */
   private parsing: Promise<unknown> = Promise.resolve();
@@ -114,12 +116,18 @@ export class StdioTransport implements Transport {
     for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
       const line = this.partial + chunk.slice(start, end);
       this.partial = "";
+      this.intake.end();
       start = end + 1;
       const message = parseLine(line);
       if (!(message instanceof Promise)) this.deliver(message, line);
       else this.parsing = Promise.all([this.parsing, message.then((parsed) => this.deliver(parsed, line))]);
     }
     this.partial += chunk.slice(start);
+    const turn = this.intake.add(chunk.length - start);
+    if (turn) {
+      const stdout = this.tree.child.stdout.pause();
+      void turn.then(() => stdout.resume());
+    }
     if (this.partial.length <= longestMessage) return;
     this.partial = "";
     this.lose(new SourceError("the server sent a message of over 256 MiB", { sent: true, fix: "Ask it for less." }));

@@ -5,6 +5,7 @@ import { unmarked } from "../protocol/exact-numbers.js";
 import { httpFetch } from "../protocol/http.js";
 import { Cookies } from "./cookies.js";
 import { notMcp } from "./failures.js";
+import { Intake } from "./intake.js";
 import { callerHeader } from "./link.js";
 import { longMessage, parseMessage } from "./messages.js";
 import { rateLimitOf } from "./rate-limit.js";
@@ -29,6 +30,7 @@ async function repairEvent({ id, event, data }: EventSourceMessage, { deliver }:
 
 function repairEvents(settings: FetchSettings): TransformStream<string, Uint8Array> {
   const parts: (string | Promise<string>)[] = [];
+  const intake = new Intake();
   const parser = createParser({
     onEvent: (event) => parts.push(repairEvent(event, settings)),
     onRetry: (milliseconds) => parts.push(`retry: ${milliseconds}\n\n`),
@@ -36,9 +38,26 @@ function repairEvents(settings: FetchSettings): TransformStream<string, Uint8Arr
   return new TransformStream({
     async transform(chunk, output) {
       parser.feed(chunk);
+      if (parts.length === 0) return intake.add(chunk.length);
       for (const part of parts.splice(0)) output.enqueue(Buffer.from(await part));
+      intake.end();
     },
   });
+}
+
+async function readText({ body }: Response): Promise<string> {
+  const intake = new Intake();
+  const decoder = new TextDecoder();
+  let text = "";
+  try {
+    for await (const chunk of body ?? []) {
+      text += decoder.decode(chunk, { stream: true });
+      await intake.add(chunk.length);
+    }
+    return text + decoder.decode();
+  } finally {
+    intake.end();
+  }
 }
 
 function repairResponse(response: Response, settings: FetchSettings): Response {
@@ -49,7 +68,7 @@ function repairResponse(response: Response, settings: FetchSettings): Response {
   }
   return Object.assign(response, {
     async json(): Promise<unknown> {
-      const text = await response.text();
+      const text = await readText(response);
       // Before 2025-06-18, an answer could come as a batch.
       const message = text.trimStart().startsWith("[") ? JSON.parse(text) : await parseMessage(text);
       if (!isObject(message) && !Array.isArray(message)) throw notMcp();

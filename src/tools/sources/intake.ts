@@ -1,0 +1,43 @@
+import { Account } from "../../bash/runtime/memory.js";
+import { now, sliceIsSpent, Turns, waitForTurn } from "../../bash/runtime/scheduler.js";
+
+/** A message is held as it came, and again once it is parsed. */
+const copies = 3;
+const shortMessage = 1024 * 1024;
+/** A connection can end without a word, so a message that has stopped coming is no longer counted. */
+const abandonedMs = 5000;
+
+/**
+ * Gives a long message its share of the process's time and memory while it arrives. When either is short the
+ * reader waits, and so does the server: a hundred large results could otherwise fill the heap before any script saw one.
+ */
+export class Intake {
+  private readonly turns = new Turns();
+  private size = 0;
+  private counted: { account: Account; timer: NodeJS.Timeout } | undefined;
+
+  /** Gives a promise if reading must pause. */
+  add(size: number): Promise<void> | undefined {
+    this.size += size;
+    if (this.size <= shortMessage) return undefined;
+    this.counted ??= this.startCounting();
+    const { account, timer } = this.counted;
+    timer.refresh();
+    account.addValue(copies * this.size);
+    return account.wait() ?? (sliceIsSpent(now()) ? waitForTurn(this.turns) : undefined);
+  }
+
+  /** The message is complete. */
+  end(): void {
+    this.size = 0;
+    this.counted?.account.close();
+    clearTimeout(this.counted?.timer);
+    this.counted = undefined;
+  }
+
+  private startCounting(): { account: Account; timer: NodeJS.Timeout } {
+    const account = new Account({ caller: this });
+    const timer = setTimeout(() => (account.isWaiting ? timer.refresh() : this.end()), abandonedMs).unref();
+    return { account, timer };
+  }
+}
