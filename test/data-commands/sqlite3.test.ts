@@ -513,6 +513,11 @@ testCases("sqlite3", [
 
 testCases("sqlite3, different on purpose", [
   {
+    script: `echo '[1,2]' | sqlite3 :memory: "select count(*) from generate_series(1,3) cross join json_each(readfile('/dev/stdin'))"`,
+    stdout: "6\n",
+    differs: "its readfile cannot read a pipe",
+  },
+  {
     script: `${people}; sqlite3 :memory: '.import --csv p.csv p' 'select name from p where id = 1'`,
     stdout: "Ann\n",
     differs: "3.53 gives imported columns no type, and finds nothing",

@@ -53,7 +53,16 @@ export function defineFunctions(database: Database): void {
       0,
     );
   };
-  define("readfile", 1, directOnly, (path) => readFile(host, path.text));
+  // In a join this is called for each row of the other table, and a pipe can be read only once.
+  const pipes = new Map<string, Uint8Array>();
+  define("readfile", 1, directOnly, ({ text: path }) => {
+    const bytes = pipes.get(path) ?? readFile(host, path);
+    if ((path === "-" || path.startsWith("/dev/")) && !pipes.has(path)) {
+      host.hold(bytes.length);
+      pipes.set(path, bytes);
+    }
+    return bytes;
+  });
   define("writefile", 2, directOnly, (path, content) => {
     const bytes = toBytes(content.text);
     host.replace(path.text, bytes);
