@@ -10,6 +10,7 @@ export type {
   CallHook,
   HookVerdict,
   PendingCall,
+  RecordedCall,
 } from "./tools/policy/control.js";
 export type { Audience, ToolMode } from "./tools/policy/request-scope.js";
 export type { Skill } from "./tools/protocol/skill.js";

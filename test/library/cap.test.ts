@@ -14,6 +14,7 @@ test("text is both streams in the order written, then the status", async () => {
     timedOut: false,
     truncated: false,
     attachments: [],
+    calls: [],
   });
 });
 

@@ -3,6 +3,7 @@ import type { FileSystem } from "../fs/file-system.js";
 import { type Descriptors, type FileScope, inputOf, openForReading, openForWriting, outputOf } from "../fs/open.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
+import { type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
 import type { Budget } from "../runtime/budget.js";
 import { after, type Maybe } from "../runtime/maybe.js";
 import { isByteLocale } from "../text/text.js";
@@ -16,6 +17,8 @@ export interface SpawnOptions {
   env?: ReadonlyMap<string, string>;
   /** A child of the caller's budget. If that alone stops, the result is its `Stop`'s exit code. */
   budget?: Budget;
+  /** The pieces of the caller's input that the command line was made from, if it was made from some alone. */
+  items?: readonly string[] | undefined;
 }
 
 /** The shell process that a command runs in. */
@@ -28,6 +31,14 @@ export interface Process extends FileScope {
   spawn(argv: readonly string[], options?: SpawnOptions): Promise<number>;
   /** Lets the other stages catch up before a tool call, so that a loop of calls cannot outrun its `head`. */
   letOthersRun(): Maybe<void>;
+  /** What the running command derives from, of failed calls. */
+  readonly taints: Taints | undefined;
+  /** Notes that the running command has read these, and gives the taints of what it prints from them. */
+  absorb(taints: Taints, io: Context): Taints;
+  /** Notes that the running command is a call that has failed. `message` is its error, which with `isPrinted` goes to stdout. */
+  fail(label: string, message: string, isPrinted?: boolean): void;
+  /** Notes a call that may change something outside, after which no loop of this process ends early. */
+  noteWrite(): void;
   /** Where `which` finds a command, if it does. */
   locate(name: string): Maybe<string | undefined>;
 }
@@ -40,11 +51,16 @@ export class Context {
   readonly cwd: string;
   readonly descriptors: Descriptors;
   readonly budget: Budget;
+  readonly args: readonly string[];
   private held = 0;
+  private isOver = false;
+  /** The files that it has opened to write. */
+  private outputs: Output[] | undefined;
   private heldBytes = 0;
 
-  constructor(name: string, process: Process) {
+  constructor(name: string, process: Process, args: readonly string[] = []) {
     this.name = name;
+    this.args = args;
     this.process = process;
     this.fs = process.fs;
     this.cwd = process.cwd;
@@ -53,7 +69,9 @@ export class Context {
   }
 
   get stdin(): Input {
-    return inputOf(this.descriptors[0], "stdin");
+    const input = inputOf(this.descriptors[0], "stdin");
+    this.watchInput(input);
+    return input;
   }
 
   get stdout(): Output {
@@ -86,6 +104,35 @@ export class Context {
 
   openOutput(path: string, append = false): Output {
     return openForWriting(this, path, append).output;
+  }
+
+  /** Replaces a file's content in one step. */
+  writeFile(path: string, content: string, cwd = this.cwd): void {
+    const file = this.fs.openFile(path, cwd);
+    this.fs.setContent(file, content);
+    if (file.taints || this.process.taints) file.taints = whole(this.process.taints ?? []);
+  }
+
+  watchInput(input: Input): void {
+    if (input.reader === this) return;
+    input.reader = this;
+    const taints = taintsOf(input);
+    if (taints) this.absorb(taints);
+  }
+
+  watchOutput(output: Output): void {
+    this.outputs ??= [];
+    this.outputs.push(output);
+    const { taints } = this.process;
+    if (taints) taintStream(output, this.process.absorb(taints, this));
+  }
+
+  /** Passes the taints of what it reads on to all that it writes. */
+  absorb(taints: Taints): void {
+    if (this.isOver) return;
+    const printed = this.process.absorb(taints, this);
+    for (const output of [this.descriptors[1]?.output, ...(this.outputs ?? [])])
+      if (output) taintStream(output, printed);
   }
 
   readAll(path: string): Maybe<string> {
@@ -139,6 +186,7 @@ export class Context {
   }
 
   release(): void {
+    this.isOver = true;
     if (this.held !== 0) this.hold(-this.held);
     if (this.heldBytes !== 0) this.holdBytes(-this.heldBytes);
   }

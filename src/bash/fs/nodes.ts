@@ -1,3 +1,5 @@
+import type { Taintable } from "../io/taint.js";
+
 interface Metadata {
   /** Permission bits. They are shown and tested, and only the execute bit is enforced. */
   mode: number;
@@ -5,7 +7,7 @@ interface Metadata {
   mtime: number;
 }
 
-export interface FileNode extends Metadata {
+export interface FileNode extends Metadata, Taintable {
   readonly type: "file";
   /** Change it through `FileSystem`, which counts the space. */
   content: string;

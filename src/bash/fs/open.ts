@@ -20,6 +20,9 @@ export interface FileScope {
   readonly fs: FileSystem;
   readonly cwd: string;
   readonly descriptors: Descriptors;
+  /** A command learns here of what it opens, so that taints follow its data. */
+  watchInput?(input: Input): void;
+  watchOutput?(output: Output): void;
 }
 
 const standardStreams: Partial<Record<DeviceNode["name"], number>> = { stdin: 0, stdout: 1, stderr: 2 };
@@ -31,6 +34,18 @@ export function descriptorAt({ descriptors }: FileScope, path: string): Descript
 }
 
 export function openForReading(scope: FileScope, path: string): Descriptor & { input: Input } {
+  const opened = readerAt(scope, path);
+  scope.watchInput?.(opened.input);
+  return opened;
+}
+
+export function openForWriting(scope: FileScope, path: string, append: boolean): Descriptor & { output: Output } {
+  const opened = writerAt(scope, path, append);
+  scope.watchOutput?.(opened.output);
+  return opened;
+}
+
+function readerAt(scope: FileScope, path: string): Descriptor & { input: Input } {
   const open = descriptorAt(scope, path);
   if (open) return { input: inputOf(open, path) };
   const node = scope.fs.get(path, scope.cwd);
@@ -42,7 +57,7 @@ export function openForReading(scope: FileScope, path: string): Descriptor & { i
   return { input: new PulledInput("", node.name === "zero" ? () => "\0".repeat(deviceChunkSize) : randomChunk) };
 }
 
-export function openForWriting(scope: FileScope, path: string, append: boolean): Descriptor & { output: Output } {
+function writerAt(scope: FileScope, path: string, append: boolean): Descriptor & { output: Output } {
   const { fs, cwd } = scope;
   const open = descriptorAt(scope, path);
   if (open) return { output: outputOf(open, path) };
@@ -53,6 +68,7 @@ export function openForWriting(scope: FileScope, path: string, append: boolean):
   }
   const file = node?.type === "file" ? node : fs.openFile(path, cwd);
   if (!append) fs.setContent(file, "");
+  if (!append && file.taints) file.taints = undefined;
   let written = 0;
   const write = (text: string, budget: Budget): void => {
     if (append) fs.append(file, text);
@@ -60,7 +76,7 @@ export function openForWriting(scope: FileScope, path: string, append: boolean):
     written += text.length;
     budget.passValue(written);
   };
-  return { output: { write }, file };
+  return { output: { write, origin: file }, file };
 }
 
 /** `<>`: reading and writing share one position, and a write replaces what is there. */
@@ -79,7 +95,7 @@ export function openForBoth({ fs, cwd }: FileScope, path: string): Descriptor {
     fs.setContent(file, file.content.slice(0, position) + text + file.content.slice(position + text.length));
     position += text.length;
   };
-  return { input: { read, unread }, output: { write }, file };
+  return { input: { read, unread, origin: file }, output: { write, origin: file }, file };
 }
 
 export function inputOf(descriptor: Descriptor | undefined, name: string): Input {
@@ -95,11 +111,13 @@ export function outputOf(descriptor: Descriptor | undefined, name: string): Outp
 /** It sees what is appended while it is open, as a queue read by `while read` needs. */
 function fileInput(file: FileNode): Input {
   let position = 0;
-  return new PulledInput("", () => {
+  const input = new PulledInput("", () => {
     const text = file.content.slice(position);
     position += text.length;
     return text || undefined;
   });
+  input.origin = file;
+  return input;
 }
 
 function randomChunk(): string {

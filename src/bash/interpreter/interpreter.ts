@@ -61,11 +61,13 @@ export class Interpreter {
       () =>
         after(ended, (status) =>
           after(jobsEnded(sh), () => {
+            if (budget.draining) budget.stop(budget.draining);
             this.status = budget.stopped?.exitCode ?? status;
             return this.status;
           }),
         ),
       () => {
+        sh.run.failures.isOver = true;
         this.cwd = sh.cwd;
         this.functions = sh.functions;
       },
@@ -89,6 +91,7 @@ export class Interpreter {
       jobs: new Map(),
       concurrent: 0,
       lastPid: firstPid,
+      failures: { exist: false, isOver: false },
     };
     const sh = new Shell(run, budget, this.variables);
     this.variables.attach(budget);

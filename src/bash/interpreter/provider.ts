@@ -1,5 +1,6 @@
 import type { Command } from "../command/command.js";
 import type { Budget } from "../runtime/budget.js";
+import type { ShellError } from "../runtime/errors.js";
 import type { Maybe } from "../runtime/maybe.js";
 
 /** Commands from outside the interpreter: tools, `help`, `search`. Functions, builtins and utilities come first. */
@@ -8,4 +9,10 @@ export interface CommandProvider {
   find(name: string, budget: Budget): Maybe<Command | undefined>;
   /** The line that follows `NAME: command not found`. `shellNames` are the functions, builtins and utilities. */
   hintForMissing(name: string, shellNames: readonly string[]): Maybe<string>;
+  /** Hears of a name that could not be run, because `find` threw or gave nothing. */
+  noteMissing(name: string, error: ShellError, isShown: boolean): Maybe<void>;
+  /** Hears that a process which had made writes was ended because its output lost its reader. */
+  noteCutShort(): void;
+  /** Whether one of these words names a command that may change something outside. */
+  mayWrite(words: Iterable<string>): boolean;
 }

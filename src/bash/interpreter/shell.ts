@@ -1,6 +1,7 @@
-import type { Process, SpawnOptions } from "../command/context.js";
+import type { Context, Process, SpawnOptions } from "../command/context.js";
 import type { FileSystem } from "../fs/file-system.js";
 import type { Descriptor, Descriptors } from "../fs/open.js";
+import type { Taints } from "../io/taint.js";
 import type { Budget } from "../runtime/budget.js";
 import type { ShellError } from "../runtime/errors.js";
 import { after, type Maybe } from "../runtime/maybe.js";
@@ -12,6 +13,8 @@ import { firstPid, shellName } from "./identity.js";
 import { defaultOptions, type Options } from "./options.js";
 import type { Place } from "./parse.js";
 import type { CommandProvider } from "./provider.js";
+import { fail, passedOn } from "./taint/commands.js";
+import { TaintTracker, trackerOf } from "./taint/tracker.js";
 import type { ArrayItem } from "./variables/access.js";
 import type { Variables } from "./variables/variables.js";
 
@@ -45,6 +48,8 @@ export interface Run {
   /** Jobs and pipeline stages now running. */
   concurrent: number;
   lastPid: number;
+  /** Whether a call has failed in this run, and whether the run is over. */
+  readonly failures: { exist: boolean; isOver: boolean };
 }
 
 interface OpenSubstitution {
@@ -101,6 +106,9 @@ export class Shell implements Process {
   readonly keptSubstitutions: OpenSubstitution[] = [];
   /** The expanded `(...)` values among the arguments of `declare` and its kin, by argument. */
   arrayArguments: Map<string, ArrayItem[]> | undefined;
+  tracker: TaintTracker | undefined;
+  /** Whether it, or a process below it, has called a tool that is not read-only. */
+  hasWritten = false;
   /** Where `getopts` stands inside a cluster such as `-abc`. */
   optionCursor = { index: 1, offset: 1 };
 
@@ -127,6 +135,7 @@ export class Shell implements Process {
     this.startedAt = parent?.startedAt ?? Date.now();
     this.depth = parent?.depth ?? 0;
     this.conditionDepth = parent?.conditionDepth ?? 0;
+    this.tracker = parent?.tracker && new TaintTracker(this, parent.tracker);
   }
 
   /** A subshell. Run it with `runChild`, which releases it. */
@@ -186,6 +195,24 @@ export class Shell implements Process {
 
   letOthersRun(): Maybe<void> {
     if (this.run.concurrent > 1) return after(utilitiesLoaded(), () => this.budget.nextTurn());
+  }
+
+  get taints(): Taints | undefined {
+    const all = this.tracker?.all;
+    return all?.length ? all : undefined;
+  }
+
+  absorb(taints: Taints, { name, args }: Context): Taints {
+    trackerOf(this).absorb(taints);
+    return passedOn(name, args, taints);
+  }
+
+  fail(label: string, message: string, isPrinted = false): void {
+    fail(this, label, message, isPrinted);
+  }
+
+  noteWrite(): void {
+    for (let sh: Shell | undefined = this; sh && !sh.hasWritten; sh = sh.parent) sh.hasWritten = true;
   }
 
   locate(name: string): Maybe<string | undefined> {

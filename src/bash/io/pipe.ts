@@ -2,6 +2,7 @@ import type { Budget } from "../runtime/budget.js";
 import { Stop } from "../runtime/errors.js";
 import type { Maybe } from "../runtime/maybe.js";
 import type { Input, Output } from "./streams.js";
+import type { TaintedStream, Taints } from "./taint.js";
 
 const capacity = 64 * 1024;
 export const brokenPipe: Stop = new Stop("broken-pipe");
@@ -9,6 +10,9 @@ export const brokenPipe: Stop = new Stop("broken-pipe");
 /** A bounded pipe: a writer waits while it is full, and is stopped once the reader has gone. */
 export class Pipe implements Input, Output {
   broken = false;
+  taints: Taints | undefined;
+  reader: TaintedStream["reader"];
+  lastWritten = "";
   private buffer = "";
   /** The next piece is last. Joining it to the buffer would copy a large write once for each read. */
   private givenBack: string[] = [];
@@ -23,6 +27,7 @@ export class Pipe implements Input, Output {
     if (this.buffer.length >= capacity) return this.changed(budget).then(() => this.write(text, budget));
     if (text.length > capacity) budget.passValue(text.length);
     this.buffer += text;
+    this.lastWritten = text;
     this.wake();
   }
 

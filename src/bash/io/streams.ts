@@ -1,15 +1,18 @@
 import type { Budget } from "../runtime/budget.js";
 import type { Maybe } from "../runtime/maybe.js";
 import { joinRawBytes } from "../text/text.js";
+import type { TaintedStream, Taints } from "./taint.js";
 
-export interface Input {
+export interface Input extends TaintedStream {
   /** The next piece, of any size but never empty, or `undefined` at the end. */
   read(budget: Budget): Maybe<string | undefined>;
   /** Gives back what was read but not used, for the next reader. */
   unread(text: string): void;
 }
 
-export interface Output {
+export interface Output extends TaintedStream {
+  /** Set where the reader of the call's answer sees what is written. */
+  readonly isShown?: boolean;
   /** A write has failed because the reader is gone. */
   readonly broken?: boolean;
   /** Set where the text goes straight to the model, so that a listing can page itself to fit the cap. */
@@ -22,6 +25,9 @@ export interface Output {
 
 /** An input that asks `produce` for more when it runs out. */
 export class PulledInput implements Input {
+  origin: TaintedStream["origin"];
+  taints: Taints | undefined;
+  reader: TaintedStream["reader"];
   /** The next piece is last. Joining what is given back would copy a large file once for each read. */
   private readonly pending: string[] = [];
   private readonly produce: ((budget: Budget) => Maybe<string | undefined>) | undefined;
@@ -42,15 +48,18 @@ export class PulledInput implements Input {
 
 export const textInput = (text: string): Input => new PulledInput(text);
 
-export const discard: Output = { write() {} };
+export const discard: Output = { isEnd: true, write() {} };
 
 /** Gathers what is written, up to `valueSize`. */
 export class Collector implements Output {
+  taints: Taints | undefined;
+  lastWritten = "";
   private gathered = "";
 
   write(text: string, budget: Budget): void {
     budget.checkSize(this.gathered.length + text.length);
     this.gathered += text;
+    this.lastWritten = text;
   }
 
   get text(): string {

@@ -1,4 +1,4 @@
-import { Stop } from "./errors.js";
+import { type Drain, Stop } from "./errors.js";
 import { defaultLimits, LimitError, type Limits } from "./limits.js";
 import { Account } from "./memory.js";
 import { now, sliceIsSpent, Turns, waitForTurn, wakeAll } from "./scheduler.js";
@@ -19,6 +19,8 @@ export class Budget {
   /** The budget of the whole run. */
   readonly root: Budget;
   stopped: Stop | undefined;
+  /** Set on the root once the run may make no more calls. */
+  draining: Drain | undefined;
 
   private readonly account: Account;
   private readonly turns: Turns;

@@ -49,6 +49,12 @@ export class Stop extends Error {
   }
 }
 
+/**
+ * Ends a run gradually, when it may make no more calls. It unwinds only the process that tried one and those above it,
+ * each once its children have ended, so that calls in flight finish and pipelines drain.
+ */
+export class Drain extends Stop {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

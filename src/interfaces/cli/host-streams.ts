@@ -7,12 +7,25 @@ import type { Terminal } from "../library/session.js";
 
 /** The process's stdout and stderr, byte for byte. */
 export class HostTerminal implements Terminal {
-  readonly out: Output = { write: (text, budget) => this.write(process.stdout, text, budget) };
-  readonly err: Output = { write: (text, budget) => this.write(process.stderr, text, budget) };
+  readonly out: Output = {
+    isShown: true,
+    isEnd: true,
+    write: (text, budget) => this.write(process.stdout, text, budget),
+  };
+  readonly err: Output = {
+    isShown: true,
+    isEnd: true,
+    write: (text, budget) => this.write(process.stderr, text, budget),
+  };
   size = 0;
+  readonly isCut = false;
 
   note(line: string): void {
     process.stderr.write(`${line}\n`);
+  }
+
+  conclude(text: string): void {
+    this.note(text);
   }
 
   private write(stream: NodeJS.WriteStream, text: string, budget: Budget): Maybe<void> {

@@ -23,7 +23,7 @@ export async function run(flags: string[], operands: string[]): Promise<number> 
     const { runPiped } = await import("./repl/piped.js");
     return withSession(config, (session) => runPiped(session, script, !values["no-cap"]));
   }
-  const options = { input: hostInput(), args, scriptName };
+  const options = { input: hostInput(), args, scriptName, isLast: true };
   return withSession(config, async (session) => {
     if (!values.cap) return (await session.execute(script, new HostTerminal(), options)).exitCode;
     const { text, exitCode } = await session.capture(script, options);

@@ -12,21 +12,22 @@ export async function present(
   outputs: SavedOutputs,
 ): Promise<Pick<RunResult, "text" | "stdout" | "stderr" | "truncated">> {
   capture.end();
-  const { merged } = capture;
-  const [stdout, stderr] = [capture.stdout.text, capture.stderr.text];
-  const status = exitCode === 0 ? "" : `[exit ${exitCode}]`;
+  const { merged, conclusion } = capture;
+  const [stdout, errors] = [capture.stdout.text, capture.stderr.text];
+  const stderr = conclusion ? endedLine(errors) + conclusion : errors;
+  const status = conclusion + (exitCode === 0 ? "" : `[exit ${exitCode}]`);
   if (merged !== undefined) {
     const text = status ? endedLine(merged) + status : merged;
     if (text.length <= maxChars) return { text, stdout, stderr, truncated: false };
   }
   const { cutToFit, shortenPages } = await import("./cap.js");
-  const rest = endedLine(stderr) + status;
+  const rest = endedLine(errors) + status;
   const shortened = shortenPages(stdout, capture.pages, maxChars - rest.length);
   if (shortened) return { text: shortened + rest, stdout, stderr, truncated: true };
   const path = outputs.nextPath();
   const save = (stream: "stdout" | "stderr"): string | undefined =>
     outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream].raw);
-  return { text: cutToFit({ stdout, stderr, status, maxChars, save }), stdout, stderr, truncated: true };
+  return { text: cutToFit({ stdout, stderr: errors, status, maxChars, save }), stdout, stderr, truncated: true };
 }
 
 export function toToolResult({ text, attachments, exitCode }: RunResult): ToolResult {

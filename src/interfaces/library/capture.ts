@@ -48,20 +48,33 @@ export class Capture {
   /** Both streams in the order written, for as long as they fit the cap. */
   merged: string | undefined = "";
   size = 0;
+  /** What the answer ends with, whatever is cut. */
+  conclusion = "";
   /** The help pages in stdout, each with the way to write it shorter. */
   readonly pages: Pages = new Map();
   readonly out: Output = {
     capped: true,
+    isShown: true,
+    isEnd: true,
     write: (text, budget) => this.write(this.stdout, text, budget),
     offerShorter: (text, shorten) => void (this.pages.size < maxPages && this.pages.set(text, shorten)),
   };
-  readonly err: Output = { write: (text, budget) => this.write(this.stderr, text, budget) };
+  readonly err: Output = { isShown: true, isEnd: true, write: (text, budget) => this.write(this.stderr, text, budget) };
   private readonly limits: Limits;
   private readonly maxOutputChars: number;
 
   constructor(maxOutputChars: number, limits: Limits) {
     this.limits = limits;
     this.maxOutputChars = maxOutputChars;
+  }
+
+  /** Whether it leaves no room for an exit status within the cap. */
+  get isCut(): boolean {
+    return (this.merged?.length ?? Number.POSITIVE_INFINITY) + "\n[exit 255]".length > this.maxOutputChars;
+  }
+
+  conclude(text: string): void {
+    this.conclusion = `${text}\n`;
   }
 
   /** Adds a line of ours to stderr, whatever the limit. */

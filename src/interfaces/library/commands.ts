@@ -1,13 +1,16 @@
 import type { Command } from "../../bash/command/command.js";
 import type { Budget } from "../../bash/runtime/budget.js";
+import type { ShellError } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
+import { clip } from "../../bash/text/prose.js";
 import { closestNames } from "../../bash/text/suggest.js";
 import { ToolCommand } from "../../tools/commands/tool-command.js";
 import { discoveryCommandNames } from "../../tools/discovery/names.js";
 import type { CallContext } from "../../tools/policy/call-context.js";
-import { callTool } from "../../tools/policy/gate.js";
 import { resolveCommand } from "../../tools/policy/lookup.js";
+import { NotAllowed } from "../../tools/policy/refusals.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
+import { callFromScript } from "../../tools/policy/script-calls.js";
 import { sessionCommandNames } from "./own-names.js";
 
 /** What a name means when it is no function, builtin or utility. */
@@ -22,7 +25,8 @@ export function findCommand(context: CallContext, name: string, budget: Budget):
   }
   return after(
     resolveCommand(context, name, budget),
-    (tool) => tool && new ToolCommand(tool, context, (args, running) => callTool(context, { tool, args }, running)),
+    (tool) =>
+      tool && new ToolCommand(tool, context, (args, io, isRaw) => callFromScript(context, { tool, args }, io, isRaw)),
   );
 }
 
@@ -45,4 +49,16 @@ export function hintForMissing(name: string, shellNames: readonly string[], scop
   }
   if (near.length > 0) return `Did you mean: ${near.join(" ")}`;
   return [...scope.notes(), "Find a command with: search WORDS"].join(" ");
+}
+
+/** Only a name that was meant for a tool belongs in the record of calls. */
+export function noteMissing({ record, scope }: CallContext, name: string, error: ShellError, isShown: boolean): void {
+  const { commands } = scope.view();
+  const hinted = new Set(error.hint?.split(/[ ,]+/));
+  const isForTool =
+    error.exitCode === 69 ||
+    name.startsWith("mcp_") ||
+    error instanceof NotAllowed ||
+    commands.some((tool) => hinted.has(tool.name));
+  if (isForTool) record.begin(clip(name, 100), undefined).failure = { message: error.message, isShown };
 }

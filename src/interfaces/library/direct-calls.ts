@@ -51,7 +51,9 @@ async function answer(
   const { notices } = run.context;
   try {
     const result = await request.follow(run, () => work(run));
-    return result instanceof Stop ? errorResult(run.stopNotice(result)) : withLine(result, [...notices].join("\n"));
+    return result instanceof Stop
+      ? errorResult(await run.conclusion(false))
+      : withLine(result, [...notices].join("\n"));
   } catch (error) {
     if (!(error instanceof ShellError)) throw error;
     return errorResult([...notices, error.report(name.slice(0, 200)).trimEnd()].join("\n"));

@@ -102,7 +102,7 @@ const takenByCommands: ReadonlySet<string> = new Set([
 ]);
 
 async function gateSettings(
-  { policy, audit }: Config,
+  { policy, audit, timeoutMs }: Config,
   { beforeCall, onAudit }: Handlers,
   store: Store | undefined,
   warn: Warn,
@@ -114,7 +114,7 @@ async function gateSettings(
   const trail = isAudited
     ? (await import("../../tools/policy/trail.js")).openTrail(audit?.file, listeners, warn)
     : undefined;
-  return { ...policy, hooks, trail, warn, includeArguments: audit?.includeArguments === true };
+  return { ...policy, timeoutMs, hooks, trail, warn, includeArguments: audit?.includeArguments === true };
 }
 
 async function openStorage({ store, bashOptions }: Config, warn: Warn): Promise<Storage | undefined> {

@@ -1,7 +1,7 @@
 import type { Command } from "../../bash/command/command.js";
 import type { CommandProvider } from "../../bash/interpreter/provider.js";
 import { Budget } from "../../bash/runtime/budget.js";
-import type { Stop } from "../../bash/runtime/errors.js";
+import type { ShellError, Stop } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
 import type { CallContext } from "../../tools/policy/call-context.js";
 import { CallRecord } from "../../tools/policy/call-record.js";
@@ -17,6 +17,8 @@ let commands: Commands | undefined;
 function loadCommands(): Maybe<Commands> {
   return commands ?? import("./commands.js").then((loaded) => (commands = loaded));
 }
+
+const cutShortNotice = "mcpsh: a stage that makes writes lost its reader, as to head, and was ended before its end.";
 
 /** What a run takes from the request that starts it. */
 interface RunTerms {
@@ -35,6 +37,7 @@ export class Run implements CommandProvider {
   readonly owner: { caller: Caller | undefined; endUser: string | undefined };
   readonly workspaceRevision: number | undefined;
   private readonly engine: Engine;
+  private wasCutShort = false;
 
   constructor(engine: Engine, scope: RequestScope, terms: RunTerms) {
     const { timeLeftMs, maxOutputChars, callbacks, endUser } = terms;
@@ -63,16 +66,48 @@ export class Run implements CommandProvider {
     return after(loadCommands(), ({ hintForMissing }) => hintForMissing(name, shellNames, this.context.scope));
   }
 
-  /** Why the run was stopped, and what became of its tool calls. */
-  stopNotice({ kind, message }: Stop): string {
-    const seconds = this.engine.config.timeoutMs / 1000;
-    const cause = kind === "timeout" ? `timed out after ${seconds} s.` : kind === "limit" ? message : `${kind}.`;
-    const delay = kind === "timeout" && this.budget.delayNote;
-    return [`mcpsh: ${cause}`, delay, this.context.record.summary()].filter(Boolean).join("\n");
+  noteMissing(name: string, error: ShellError, isShown: boolean): Maybe<void> {
+    return after(loadCommands(), ({ noteMissing }) => noteMissing(this.context, name, error, isShown));
+  }
+
+  noteCutShort(): void {
+    this.wasCutShort = true;
+  }
+
+  mayWrite(words: Iterable<string>): boolean {
+    const view = this.context.scope.view();
+    return [...words].some((word) =>
+      view.spelled(word).some((tool) => !view.refusalOf(tool) && tool.definition.annotations?.readOnlyHint !== true),
+    );
+  }
+
+  /**
+   * The end of the answer: why the run was stopped, and what became of its tool calls, if the output does not tell.
+   * `save` keeps the full record, and gives its path.
+   */
+  async conclusion(isOutputCut: boolean, save?: (record: string) => string | undefined): Promise<string> {
+    const { record, maxOutputChars } = this.context;
+    const { stopped } = this.budget;
+    const cause = stopped ? this.stopNotice(stopped) : this.wasCutShort ? cutShortNotice : "";
+    if (
+      !record.entries.some(({ outcome, failure }) => failure || (cause ? outcome !== "not_run" : outcome === "unknown"))
+    )
+      return cause;
+    const { accountOf, needsAccount, recordText } = await import("../../tools/policy/account.js");
+    if (!cause && !needsAccount(record.entries, isOutputCut)) return "";
+    const path = save?.(recordText(record.entries));
+    return [cause, accountOf(record.entries, maxOutputChars / 3, path)].filter(Boolean).join("\n");
   }
 
   close(): void {
     this.engine.running.delete(this.budget);
     this.budget.close();
+  }
+
+  private stopNotice({ kind, message }: Stop): string {
+    if (kind === "broken-pipe") return "";
+    const seconds = this.engine.config.timeoutMs / 1000;
+    const cause = kind === "timeout" ? `timed out after ${seconds} s.` : kind === "limit" ? message : `${kind}.`;
+    return [`mcpsh: ${cause}`, kind === "timeout" && this.budget.delayNote].filter(Boolean).join("\n");
   }
 }

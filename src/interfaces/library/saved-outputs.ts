@@ -5,7 +5,7 @@ import { home } from "../../bash/fs/paths.js";
 import { LimitError } from "../../bash/runtime/limits.js";
 
 const folder = `${home}/.out`;
-const savedName = /^\d+(\.err)?$/;
+const savedName = /^\d+(\.err|\.calls)?$/;
 
 /** The whole output of the calls that were cut. The oldest make way when storage runs short. */
 export class SavedOutputs {

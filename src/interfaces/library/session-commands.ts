@@ -5,7 +5,7 @@ import { UsageError } from "../../bash/runtime/errors.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
 import { ToolCommand } from "../../tools/commands/tool-command.js";
 import type { CallContext } from "../../tools/policy/call-context.js";
-import { countAttempt } from "../../tools/policy/gate.js";
+import { countAttempt } from "../../tools/policy/ceilings.js";
 import { skillLine } from "../../tools/skills/listing.js";
 import { readSkill, readSkillTool } from "./read-skill.js";
 
@@ -69,8 +69,8 @@ function readSkillCommand(context: CallContext): Command {
     help,
     run(args, io) {
       if (args.length === 0 || args[0] === "--help") return list(io);
-      const withFlags = new ToolCommand(readSkillTool(scope), context, (input, budget) =>
-        readSkill(context, io.fs, input, budget),
+      const withFlags = new ToolCommand(readSkillTool(scope), context, (input) =>
+        readSkill(context, io.fs, input, io.budget),
       );
       const hasFlags = args.some((arg) => arg.startsWith("-"));
       return withFlags.run(hasFlags ? args : ["--slugs", JSON.stringify(args)], io);

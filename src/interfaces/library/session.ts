@@ -5,7 +5,7 @@ import { now } from "../../bash/runtime/scheduler.js";
 import { isObject } from "../../bash/text/json.js";
 import { fromBytes } from "../../bash/text/text.js";
 import { notify } from "../../tools/policy/call-context.js";
-import type { Outcome } from "../../tools/policy/control.js";
+import type { Outcome, RecordedCall } from "../../tools/policy/control.js";
 import type { Audience, RequestScope } from "../../tools/policy/request-scope.js";
 import { errorResult } from "../../tools/protocol/results.js";
 import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
@@ -27,6 +27,10 @@ export interface Terminal {
   readonly err: Output;
   /** Characters written so far. */
   readonly size: number;
+  /** Whether the reader will not get all of it. */
+  readonly isCut: boolean;
+  /** Ends the output with lines of ours that are never cut. */
+  conclude(text: string): void;
   /** Adds a line of ours to stderr. */
   note(line: string): void;
 }
@@ -35,12 +39,15 @@ export interface ScriptOptions extends HostOptions {
   input: Input;
   args?: readonly string[];
   scriptName?: string;
+  /** No later script will run in this session, so there is no use in saving files for one. */
+  isLast?: boolean;
 }
 
 interface Ending {
   exitCode: number;
   timedOut: boolean;
   attachments: Attachment[];
+  calls: RecordedCall[];
 }
 
 interface Snapshot extends SessionState {
@@ -133,8 +140,10 @@ export class ShellSession implements Session {
     if (this.durable && !(await this.durable.saved(run, request.windDownMs / 4))) exitCode ||= storeErrorCode;
     for (const notice of context.notices) terminal.note(notice);
     const { stopped } = budget;
-    if (stopped && stopped.kind !== "broken-pipe" && exitCode !== internalErrorCode)
-      terminal.note(run.stopNotice(stopped));
+    const { outputs } = this.workspace;
+    const save = options.isLast ? undefined : (text: string) => outputs.save(`${outputs.nextPath()}.calls`, text);
+    const conclusion = await run.conclusion(terminal.isCut, save);
+    if (conclusion) terminal.conclude(conclusion);
     this.engine.gate.trail?.(context.scope.caller, {
       event: "run",
       run_id: context.record.runId,
@@ -147,7 +156,12 @@ export class ShellSession implements Session {
       output_chars: terminal.size,
       ...(this.engine.config.audit?.includeScripts && { script }),
     });
-    return { exitCode, timedOut: stopped?.kind === "timeout", attachments: context.attachments };
+    return {
+      exitCode,
+      timedOut: stopped?.kind === "timeout",
+      attachments: context.attachments,
+      calls: context.record.calls,
+    };
   }
 
   /** A request's audience, laid over the session's. */

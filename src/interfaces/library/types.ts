@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Limits } from "../../bash/runtime/limits.js";
-import type { AuditEvent, Callbacks, CallHook } from "../../tools/policy/control.js";
+import type { AuditEvent, Callbacks, CallHook, RecordedCall } from "../../tools/policy/control.js";
 import type { Audience, ToolMode } from "../../tools/policy/request-scope.js";
 import type { Skill } from "../../tools/protocol/skill.js";
 import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
@@ -90,6 +90,8 @@ export interface RunResult {
   /** Whether `text` was cut. */
   truncated: boolean;
   attachments: Attachment[];
+  /** Every tool call that the script attempted, in the order begun. */
+  calls: RecordedCall[];
 }
 
 export interface FileInfo {

@@ -1,19 +1,19 @@
 import type { Command } from "../../bash/command/command.js";
 import type { Context } from "../../bash/command/context.js";
-import type { Budget } from "../../bash/runtime/budget.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import type { CatalogTool } from "../catalog/names.js";
 import type { CallContext } from "../policy/call-context.js";
+import { noteUnsent } from "../policy/script-calls.js";
 import { resultJson } from "../protocol/exact-numbers.js";
 import type { ToolResult } from "../protocol/source.js";
-import { readCommandLine } from "./arguments/command-line.js";
+import { type CommandLine, readCommandLine } from "./arguments/command-line.js";
 import { argumentsOf } from "./arguments/index.js";
 import { summaryOf } from "./help/lines.js";
 import { helpPage, printHelpPage } from "./help/page.js";
 import { printResult } from "./results.js";
 import { shapeOf } from "./schema/shape.js";
 
-type Send = (args: JsonObject, budget: Budget) => Promise<ToolResult>;
+type Send = (args: JsonObject, io: Context, isRaw: boolean) => Promise<ToolResult>;
 
 /** A tool as a command. */
 export class ToolCommand implements Command {
@@ -40,15 +40,22 @@ export class ToolCommand implements Command {
 
   async run(words: readonly string[], io: Context): Promise<number> {
     const { tool, context } = this;
-    const line = readCommandLine(words, shapeOf(tool.definition.inputSchema));
-    if (line.help) {
-      await printHelpPage(tool, context.maxOutputChars, io);
-      return 0;
+    let line: CommandLine;
+    let args: JsonObject;
+    try {
+      line = readCommandLine(words, shapeOf(tool.definition.inputSchema));
+      if (line.help) {
+        await printHelpPage(tool, context.maxOutputChars, io);
+        return 0;
+      }
+      args = await argumentsOf(tool, words, line, io);
+    } catch (error) {
+      noteUnsent(context, tool.name, error, io);
+      throw error;
     }
-    const args = await argumentsOf(tool, words, line, io);
     const turn = io.process.letOthersRun();
     if (turn) await turn;
-    const result = await this.send(args, io.budget);
+    const result = await this.send(args, io, line.raw === true);
     if (!line.raw) return printResult(result, context, io, tool.definition.outputSchema);
     await io.print(`${resultJson(result)}\n`);
     return result.isError ? 1 : 0;

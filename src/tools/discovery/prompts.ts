@@ -1,7 +1,6 @@
 import type { Command } from "../../bash/command/command.js";
 import type { Context } from "../../bash/command/context.js";
 import { defineCommand } from "../../bash/command/define.js";
-import type { Budget } from "../../bash/runtime/budget.js";
 import { UsageError } from "../../bash/runtime/errors.js";
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
@@ -47,10 +46,7 @@ export function promptsCommand(context: CallContext): Command {
         throw new UsageError(`no prompt ${preview(name)}`, { hint: `Prompts: ${names}` });
       }
       const named = { ...prompt, name: `prompts ${sourceWord(source)} ${name}` };
-      return new ToolCommand(named, context, (args, budget) => fetchPrompt(context, prompt, args, budget)).run(
-        words,
-        io,
-      );
+      return new ToolCommand(named, context, (args) => fetchPrompt(context, prompt, args, io)).run(words, io);
     },
   };
 }
@@ -76,9 +72,9 @@ async function fetchPrompt(
   context: CallContext,
   { source, definition: { name } }: CatalogTool,
   args: JsonObject,
-  budget: Budget,
+  io: Context,
 ): Promise<ToolResult> {
-  const answer = await ask(context, source, "prompts/get", { name, arguments: args }, budget);
+  const answer = await ask(context, source, "prompts/get", { name, arguments: args }, io);
   const messages = listOf(answer.messages).filter(isObject);
   const hasTurns = messages.some(({ role }) => role !== "user");
   const blocksOf = ({ role, content }: JsonObject): unknown[] =>

@@ -1,11 +1,11 @@
 import type { Context } from "../../bash/command/context.js";
-import type { Budget } from "../../bash/runtime/budget.js";
 import { ShellError } from "../../bash/runtime/errors.js";
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
 import { extraTool } from "../catalog/rules.js";
 import type { CallContext } from "../policy/call-context.js";
 import { callTool } from "../policy/gate.js";
+import { callFromScript } from "../policy/script-calls.js";
 import { lists, readPages } from "../protocol/pages.js";
 import { type ListKind, type Source, SourceError } from "../protocol/source.js";
 import { sourceWord } from "./sources.js";
@@ -16,12 +16,14 @@ export async function ask(
   source: Source,
   method: string,
   params: JsonObject,
-  budget: Budget,
+  io: Context,
 ): Promise<JsonObject> {
   const kind = method.startsWith("prompts/") ? "prompts" : "resources";
   if (!source.request) throw new ShellError(`${source.name} has no ${kind}`);
   const call = { tool: extraTool(source, kind), args: { method, ...params }, kind: "request" } as const;
-  const answer = await callTool(context, call, budget);
+  const answer = await (method.endsWith("/list")
+    ? callTool(context, call, io.budget)
+    : callFromScript(context, call, io));
   if (!answer.isError) return answer;
   const message = oneLine(listOf(answer.content).filter(isObject)[0]?.text);
   const isUnsupported = /-32601|method not found/i.test(message);
@@ -36,7 +38,7 @@ export async function listAll(
   io: Context,
 ): Promise<JsonObject[]> {
   const getPage = async (params: JsonObject): Promise<JsonObject> => {
-    const answer = await ask(context, source, lists[kind].method, params, io.budget).catch((error: unknown) => {
+    const answer = await ask(context, source, lists[kind].method, params, io).catch((error: unknown) => {
       // A refusal of an empty cursor means that the cursor stood for the end.
       if (params.cursor === "" && error instanceof ShellError && error.exitCode === 1) return {};
       throw error;

@@ -20,7 +20,7 @@ export function resourcesCommand(context: CallContext): Command {
       if (name === undefined) throw new UsageError("no source given", { hint: "Usage: resources SOURCE [URI]" });
       const source = requireSource(context, name);
       for (const uri of uris) {
-        const { contents } = await ask(context, source, "resources/read", { uri }, io.budget);
+        const { contents } = await ask(context, source, "resources/read", { uri }, io);
         await printResult(
           { content: listOf(contents).map((resource) => ({ type: "resource", resource })) },
           context,

@@ -14,6 +14,7 @@ export interface GateSettings {
   /** Tells the operator. */
   warn(message: string): void;
   readonly includeArguments: boolean;
+  readonly timeoutMs: number;
   readonly maxCallsPerRun: number;
   /** For each source, over all sessions. */
   readonly maxConcurrentCalls: number;

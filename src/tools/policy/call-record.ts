@@ -1,16 +1,22 @@
-import { shortList } from "../../bash/text/prose.js";
-import { charBoundary } from "../../bash/text/text.js";
-import type { Decision, Outcome } from "./control.js";
+import type { JsonObject } from "../../bash/text/json.js";
+import { clip } from "../../bash/text/prose.js";
+import type { CallOutcome, Decision, RecordedCall } from "./control.js";
 
-const maxArgumentChars = 80;
+/** Past this, the record keeps only the start of each long argument. */
+const maxKeptChars = 8 * 1024 * 1024;
+const clippedChars = 200;
+/** A loop of calls with bad flags meets no other ceiling. */
+const maxUnsent = 2000;
 
 /** One attempt to call a tool. The gate fills it in as the call goes. */
 export interface CallEntry {
   readonly tool: string;
-  /** Absent for an attempt on a hidden tool, which ends before it has arguments. */
-  readonly arguments: Record<string, unknown> | undefined;
+  /** Absent if the attempt ended before it had arguments. */
+  arguments: JsonObject | undefined;
   decision: Decision;
-  outcome: Outcome;
+  outcome: CallOutcome;
+  /** Why a script's call failed, and whether that went where the reader sees it. */
+  failure?: { message: string; isShown: boolean };
 }
 
 /** The tool calls of one run, in the order begun. */
@@ -18,7 +24,12 @@ export class CallRecord {
   readonly entries: CallEntry[] = [];
   /** What counts against `maxCallsPerRun`. */
   attempts = 0;
+  inFlight = 0;
+  /** The longest that a call of each tool has taken. */
+  readonly slowestMs = new Map<string, number>();
   private id: string | undefined;
+  private keptChars = 0;
+  private unsent = 0;
 
   /** Ties a run's audit events together. */
   get runId(): string {
@@ -26,29 +37,28 @@ export class CallRecord {
     return this.id;
   }
 
-  begin(tool: string, args: CallEntry["arguments"]): CallEntry {
-    const entry: CallEntry = { tool, arguments: args, decision: "allowed", outcome: "not_run" };
-    this.entries.push(entry);
+  get calls(): RecordedCall[] {
+    return this.entries.map(({ tool, arguments: args = {}, outcome }) => ({ tool, arguments: args, outcome }));
+  }
+
+  begin(tool: string, args: JsonObject | undefined): CallEntry {
+    const entry: CallEntry = { tool, arguments: args && this.kept(args), decision: "allowed", outcome: "not_run" };
+    if (args || ++this.unsent <= maxUnsent) this.entries.push(entry);
     return entry;
   }
 
-  /** Which calls finished and which may have run. Empty if none was sent. */
-  summary(): string {
-    const counts = new Map<string, number>();
-    const unknown: string[] = [];
-    for (const { tool, arguments: args, outcome } of this.entries) {
-      const label = outcome === "error" ? `${tool} (error)` : tool;
-      if (outcome === "unknown") unknown.push(`${tool} ${clipped(JSON.stringify(args))}`);
-      else if (outcome !== "not_run") counts.set(label, (counts.get(label) ?? 0) + 1);
+  private kept(args: JsonObject): JsonObject {
+    if (this.keptChars <= maxKeptChars) {
+      for (const key in args) this.keptChars += textOf(args[key]).length;
+      return args;
     }
-    if (counts.size + unknown.length === 0) return "";
-    const finished = [...counts].map(([label, count]) => (count > 1 ? `${label} x${count}` : label));
-    const sentences = [`Tool calls finished: ${finished.length > 0 ? shortList(finished) : "none"}.`];
-    if (unknown.length > 0) sentences.push(`Outcome unknown, so check before repeating: ${shortList(unknown)}.`);
-    return sentences.join(" ");
+    // A slice would keep the whole of its string alive.
+    const shorten = (value: unknown): unknown =>
+      textOf(value).length > clippedChars ? Buffer.from(clip(textOf(value), clippedChars)).toString() : value;
+    return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, shorten(value)]));
   }
 }
 
-function clipped(text: string): string {
-  return text.length > maxArgumentChars ? `${text.slice(0, charBoundary(text, maxArgumentChars))}…` : text;
+function textOf(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
 }

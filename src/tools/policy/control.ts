@@ -41,7 +41,15 @@ export interface Callbacks {
 export type Decision = "allowed" | "approved" | "supplied" | "denied" | "blocked" | "declined" | "over_limit";
 
 /** `unknown`: the call was sent and no answer came. */
-export type Outcome = "ok" | "error" | "not_run" | "unknown" | "timeout" | "cancelled";
+export type CallOutcome = "ok" | "error" | "not_run" | "unknown";
+
+export type Outcome = CallOutcome | "timeout" | "cancelled";
+
+export interface RecordedCall {
+  tool: string;
+  arguments: Record<string, unknown>;
+  outcome: CallOutcome;
+}
 
 export interface ListingEvent {
   event: "list";

@@ -1,7 +1,7 @@
 // Every call to a source passes here: the ceiling, visibility, hooks, approval, a free slot, and the audit trail.
 
 import type { Budget } from "../../bash/runtime/budget.js";
-import { messageOf, Stop } from "../../bash/runtime/errors.js";
+import { Drain, messageOf } from "../../bash/runtime/errors.js";
 import { now } from "../../bash/runtime/scheduler.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import type { NamedTool } from "../catalog/names.js";
@@ -10,8 +10,9 @@ import { type Source, type SourceCallOptions, SourceError, type ToolResult } fro
 import { approve } from "./approval.js";
 import { type CallContext, notify } from "./call-context.js";
 import type { CallEntry } from "./call-record.js";
+import { checkTimeLeft, countAttempt, watchDrain } from "./ceilings.js";
 import type { CallHook, HookVerdict, PendingCall } from "./control.js";
-import { hidden, NotAllowed, unavailable } from "./refusals.js";
+import { hidden, NotAllowed, taintedInput, unavailable } from "./refusals.js";
 import { Slots } from "./slots.js";
 
 export interface GatedCall {
@@ -22,21 +23,26 @@ export interface GatedCall {
    * `own`: a function of mcpsh itself, which no rule hides.
    */
   readonly kind?: "request" | "own";
+  /** Names a failed call from which `args` derive, for which this one is refused. */
+  readonly failedInput?: string;
 }
 
 const slotsBySource = new WeakMap<Source, Slots>();
 
 /** It throws a `ShellError` (69, 126) that says whether the tool ran, or the budget's `Stop`. */
-export async function callTool(context: CallContext, call: GatedCall, budget: Budget): Promise<ToolResult> {
+export async function callTool(
+  context: CallContext,
+  call: GatedCall,
+  budget: Budget,
+  entry = context.record.begin(call.tool.name, call.args),
+): Promise<ToolResult> {
   const started = now();
-  const entry = context.record.begin(call.tool.name, call.args);
   let result: ToolResult | undefined;
   try {
     budget.throwIfStopped();
-    entry.decision = "over_limit";
     countAttempt(context, budget);
-    entry.decision = "allowed";
     const tool = visibleNow(context, call);
+    if (call.failedInput) throw taintedInput(call.failedInput);
     for (const hook of context.settings.hooks) {
       result = await consult(hook, pendingCall(context, tool, call.args), budget);
       if (!result) continue;
@@ -53,27 +59,17 @@ export async function callTool(context: CallContext, call: GatedCall, budget: Bu
     return result;
   } catch (error) {
     if (error instanceof NotAllowed) entry.decision = error.decision;
+    else if (error instanceof Drain) entry.decision = "over_limit";
     throw error;
   } finally {
-    audit(context, entry, result, now() - started);
+    audit(context, { ...entry, arguments: call.args }, result, now() - started);
   }
 }
 
 /** For an attempt on a hidden tool. */
 export function recordDenial(context: CallContext, tool: NamedTool, budget: Budget): void {
   countAttempt(context, budget);
-  const entry = context.record.begin(tool.name, undefined);
-  entry.decision = "denied";
-  audit(context, entry, undefined, 0);
-}
-
-/** Stops the run past its ceiling. Refused attempts count too, or a loop of them could flood the audit trail. */
-export function countAttempt({ record, settings: { maxCallsPerRun } }: CallContext, budget: Budget): void {
-  if (++record.attempts <= maxCallsPerRun) return;
-  const advice = "Look for a runaway loop, or do the rest in another call.";
-  const stop = new Stop("limit", `too many tool calls (policy.maxCallsPerRun is ${maxCallsPerRun}). ${advice}`);
-  budget.root.stop(stop);
-  throw stop;
+  audit(context, { tool: tool.name, arguments: undefined, decision: "denied", outcome: "not_run" }, undefined, 0);
 }
 
 /** The tool as the catalog has it now. It throws if the tool is gone or hidden. */
@@ -108,7 +104,9 @@ async function consult(hook: CallHook, call: PendingCall, budget: Budget): Promi
 async function send(context: CallContext, call: GatedCall, entry: CallEntry, budget: Budget): Promise<ToolResult> {
   const { pool, caller, grants } = context.scope;
   const party = caller?.subject ?? grants;
+  const { record } = context;
   let slots: Slots | undefined;
+  record.inFlight++;
   try {
     const source = pool.sourceFor(caller?.subject, call.tool.source);
     const ofSource = slotsBySource.get(source) ?? new Slots();
@@ -119,17 +117,22 @@ async function send(context: CallContext, call: GatedCall, entry: CallEntry, bud
     budget.throwIfStopped();
     // The wait for a person or a slot may have outlasted a skill or a tool list.
     visibleNow(context, call);
+    checkTimeLeft(context, entry.tool, budget);
     entry.outcome = "unknown";
+    const sentAt = now();
     const result = await budget.race(deliver(source, call, optionsFor(context, entry.tool, budget)));
+    record.slowestMs.set(entry.tool, Math.max(now() - sentAt, record.slowestMs.get(entry.tool) ?? 0));
     entry.outcome = result.isError ? "error" : "ok";
     return result;
   } catch (error) {
     budget.throwIfStopped();
-    if (error instanceof NotAllowed) throw error;
+    if (error instanceof NotAllowed || error instanceof Drain) throw error;
     if (error instanceof SourceError && !error.sent) entry.outcome = "not_run";
     throw unavailable(call.tool.source, error);
   } finally {
     slots?.release(party);
+    record.inFlight--;
+    watchDrain(context, budget);
   }
 }
 

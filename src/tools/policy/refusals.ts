@@ -7,8 +7,8 @@ import type { Decision } from "./control.js";
 export class NotAllowed extends ShellError {
   readonly decision: Decision;
 
-  constructor(decision: Decision, message: string, advice = "") {
-    super(message, { exitCode: 126, hint: `The tool was not called. ${advice}`.trim() });
+  constructor(decision: Decision, message: string, advice = "", exitCode = 126) {
+    super(message, { exitCode, hint: `The tool was not called. ${advice}`.trim() });
     this.decision = decision;
   }
 }
@@ -18,6 +18,11 @@ export function hidden(tool: NamedTool, refusal: Refusal, rules: Rules): NotAllo
   if (skill) return new NotAllowed("denied", "needs a skill", `First: read_skill ${skill.slug}`);
   const reason = refusal === "readOnly" ? "only read-only tools are allowed" : "not allowed by the policy";
   return new NotAllowed("denied", reason, "No other spelling will work.");
+}
+
+export function taintedInput(failedCall: string): NotAllowed {
+  const advice = "Fix that call, or test its status first, as in: x=$(COMMAND) || x=DEFAULT";
+  return new NotAllowed("blocked", `its input comes from a call that failed: ${failedCall}`, advice, 2);
 }
 
 export function unavailable(source: Source, error: unknown): ShellError {

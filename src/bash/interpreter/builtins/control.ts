@@ -47,11 +47,12 @@ function leaving(kind: "return" | "exit", summary: string): Command {
       if (kind === "return" && !sh.call) {
         throw new UsageError("can only return from a function or sourced script", { hint: "Use exit." });
       }
-      const [code] = withoutDashes(operands);
+      const [code = String(sh.status)] = withoutDashes(operands);
       sh.flow = { kind };
-      if (code === undefined) return sh.status;
       if (!/^\s*[-+]?\d{1,19}\s*$/.test(code)) throw new UsageError(`${preview(code)}: numeric argument required`);
-      return Number(BigInt.asUintN(8, BigInt(code.trim())));
+      const status = Number(BigInt.asUintN(8, BigInt(code.trim())));
+      if (status !== 0) sh.tracker?.passOn(kind);
+      return status;
     },
   });
 }

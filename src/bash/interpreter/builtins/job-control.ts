@@ -6,6 +6,7 @@ import type { Job } from "../execution/jobs.js";
 import { signalName, signals } from "../execution/traps.js";
 import { firstPid } from "../identity.js";
 import type { Shell } from "../shell.js";
+import { inheritCauses } from "../taint/tracker.js";
 import { assign } from "../variables/access.js";
 import { requireReference } from "../variables/reference.js";
 import { defineBuiltin, eachOperand, printed } from "./define.js";
@@ -79,6 +80,7 @@ export const jobBuiltins: Command[] = [
         if (!job) await io.warn(`${operands[index]}: not a job of this call`);
         status = job ? (job.status ?? (await sh.budget.race(job.ended))) : 127;
         if (job) forget(sh, job);
+        inheritCauses(sh, job?.causes);
         if (job && options.p) assign(sh, requireReference(sh, options.p), String(job.pid));
       }
       return options.n || operands.length > 0 ? status : 0;

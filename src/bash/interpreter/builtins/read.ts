@@ -3,13 +3,16 @@ import type { Context } from "../../command/context.js";
 import { inputOf } from "../../fs/open.js";
 import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
+import { affecting, type Taints, taintsOf, whole } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
 import { after, always, attempt, type Maybe, repeat } from "../../runtime/maybe.js";
 import { joinRawBytes, sliceChars } from "../../text/text.js";
 import { parseDuration } from "../../utilities/shared/duration.js";
 import { fieldSeparators } from "../expansion/ifs.js";
 import type { Shell } from "../shell.js";
-import { assign, assignArray, setScalar } from "../variables/access.js";
+import { trackerOf } from "../taint/tracker.js";
+import { taintArray } from "../taint/variables.js";
+import { asArray, assign, assignArray, resolve, setScalar } from "../variables/access.js";
 import { isName, requireReference } from "../variables/reference.js";
 import { defineBuiltin, wholeNumber } from "./define.js";
 import { allFields, Line, type Request, readLine, splitLine } from "./line.js";
@@ -72,20 +75,28 @@ const read = defineBuiltin({
     const reading = within(sh, options.t, (budget) => readLine(input, line, request, budget));
     return after(reading, (inTime) => {
       const status = !inTime ? timedOutStatus : line.complete || request.maxChars === 0 ? 0 : 1;
-      const whole = options.N === undefined ? undefined : [line.text];
+      const taints = taintsOf(input);
+      const isLine = line.complete && count === undefined && /^[\n\0]$/.test(request.delimiter ?? "");
+      if (taints) trackerOf(sh).absorb(isLine ? affecting(taints, line.text) : whole(taints));
+      const unsplit = options.N === undefined ? undefined : [line.text];
       if (options.a !== undefined) {
         const { name } = requireReference(sh, options.a);
-        return after(whole ?? allFields(sh, line), (fields) => {
+        return after(unsplit ?? allFields(sh, line), (fields) => {
           assignArray(sh, name, fields);
           return status;
         });
       }
-      if (operands.length > 0) store(sh, operands, whole ?? splitLine(line, fieldSeparators(sh), operands.length));
+      if (operands.length > 0) store(sh, operands, unsplit ?? splitLine(line, fieldSeparators(sh), operands.length));
       else setScalar(sh, "REPLY", joinRawBytes(line.text));
       return status;
     });
   },
 });
+
+function taintLines(sh: Shell, name: string, taints: Taints): void {
+  const variable = sh.variables.own(resolve(sh, { name }).name);
+  taintArray(variable, asArray(sh, variable).values(), taints, variable.taints);
+}
 
 function mapping(name: string): Command {
   return defineBuiltin({
@@ -122,7 +133,11 @@ function mapping(name: string): Command {
       };
       return after(
         repeat(() => after(readBlock(input, sh.budget, delimiter), keepLines)),
-        () => 0,
+        () => {
+          const taints = taintsOf(input);
+          if (taints) taintLines(sh, array, taints);
+          return 0;
+        },
       );
     },
   });

@@ -79,6 +79,7 @@ export const settingBuiltins: Command[] = [
       if (marker?.startsWith("--") && marker !== "--") throw new UsageError(`unsupported option ${marker}`);
       if (marker === "--" || (marker === "-" && operands.length > 1)) sh.positional = operands.slice(1);
       else if (marker !== undefined && marker !== "-") sh.positional = operands;
+      if (sh.tracker && marker !== undefined) sh.tracker.positional = sh.tracker.all;
       return 0;
     },
   }),

@@ -8,6 +8,7 @@ import { runText } from "../execution/run-text.js";
 import { runChild } from "../execution/subshell.js";
 import { scriptText } from "../parse.js";
 import type { Shell } from "../shell.js";
+import { deriveFrom } from "../taint/tracker.js";
 import { defineBuiltin } from "./define.js";
 import { applySettings } from "./settings.js";
 
@@ -29,7 +30,10 @@ function runShell(child: Shell, name: string, args: readonly string[], io: Conte
   const run = (text: Maybe<string>, scriptName: string, positional: string[]): Maybe<number> => {
     child.scriptName = scriptName;
     child.positional = positional;
-    return after(text, (script) => runText(child, script));
+    return after(text, (script) => {
+      deriveFrom(child, io.process.taints);
+      return runText(child, script);
+    });
   };
   if (seen.includes("c")) {
     if (first === undefined) throw new UsageError("option -c needs a script");

@@ -42,7 +42,12 @@ function compileArrayElement(word: Word, source: Source): Expander<ArrayItem[]> 
   const expandValue = compileText(withTildes(keyed[2], true));
   const append = keyed[1].includes("+");
   return (sh) =>
-    after(expandKey(sh), (key) => after(expandValue(sh), (value) => [{ subscript: key.slice(1), value, append }]));
+    after(expandKey(sh), (key) =>
+      after(expandValue(sh), (value) => {
+        sh.tracker?.endWord([value], 0);
+        return [{ subscript: key.slice(1), value, append }];
+      }),
+    );
 }
 
 /** `name=value` standing alone. */
@@ -79,6 +84,7 @@ export function compileTemporaryAssignment({ name, value, index, append, text }:
       const variable = sh.variables.own(name);
       variable.attributes = "x";
       sh.variables.setValue(variable, whole);
+      variable.taints = sh.tracker?.takePending();
     });
 }
 

@@ -6,6 +6,7 @@ import { ExpansionError, FatalError } from "../errors.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
 import type { Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
+import { noteTest } from "../taint/tracker.js";
 import { compileList } from "./script.js";
 import { asCondition, succeed } from "./status.js";
 
@@ -17,7 +18,7 @@ export function compileIf(node: If, source: Source): Step {
   return branches.reduceRight<Step>(
     (otherwise, { test, body }) =>
       (sh) =>
-        after(test(sh), (status) => (sh.flow ? status : status === 0 ? body(sh) : otherwise(sh))),
+        after(test(sh), (status) => (sh.flow ? status : noteTest(sh, status) === 0 ? body(sh) : otherwise(sh))),
     node.else ? compileList(node.else, source) : succeed,
   );
 }
@@ -51,7 +52,10 @@ export function compileCase(node: Case, source: Source): Step {
       );
     });
   };
-  return (sh) => after(expandSubject(sh), (subject) => runFrom(sh, subject, 0, 0, false));
+  return (sh) => {
+    sh.tracker?.beginCommand();
+    return after(expandSubject(sh), (subject) => runFrom(sh, subject, 0, 0, false));
+  };
 }
 
 /** In `(( ))` and `[[ ]]`, bad arithmetic fails that command alone. */

@@ -1,14 +1,21 @@
 import type { SpawnOptions } from "../../command/context.js";
 import { brokenPipe } from "../../io/pipe.js";
+import { affecting } from "../../io/taint.js";
 import { defaultOptions } from "../options.js";
 import type { Shell } from "../shell.js";
+import { deriveFrom } from "../taint/tracker.js";
+import { exportTaints } from "../taint/variables.js";
 import { startingVariables } from "../variables/starting.js";
+import { endsEarly } from "./early-stop.js";
 import { invokeCommand } from "./invoke.js";
 import { concurrently } from "./jobs.js";
 import { runChild } from "./subshell.js";
 
 /** A new process, as opposed to a subshell: it inherits only exported variables and functions. */
-export function startProcess(parent: Shell, { stdin, stdout, stderr, cwd, env, budget }: SpawnOptions = {}): Shell {
+export function startProcess(
+  parent: Shell,
+  { stdin, stdout, stderr, cwd, env, budget, items }: SpawnOptions = {},
+): Shell {
   const child = parent.fork(budget);
   child.cwd = cwd ?? parent.cwd;
   child.variables.replaceAll(startingVariables(env ?? parent.environment(), child.cwd));
@@ -19,6 +26,12 @@ export function startProcess(parent: Shell, { stdin, stdout, stderr, cwd, env, b
   child.conditionDepth = 0;
   child.status = 0;
   child.isMain = true;
+  if (parent.run.failures.exist) {
+    const { taints } = parent;
+    exportTaints(parent, child);
+    if (child.tracker) child.tracker.positional = [];
+    deriveFrom(child, taints && items ? items.flatMap((item) => affecting(taints, item)) : taints);
+  }
   if (stdin) child.setDescriptor(0, { input: stdin });
   if (stdout) child.setDescriptor(1, { output: stdout });
   if (stderr) child.setDescriptor(2, { output: stderr });
@@ -32,6 +45,6 @@ export async function spawn(parent: Shell, argv: readonly string[], options: Spa
     runChild(startProcess(parent, options), (child) => invokeCommand(child, argv)),
   );
   // The caller shares the pipe, and would otherwise start more commands that nobody reads.
-  if (!options.stdout && parent.descriptors[1]?.output?.broken) throw brokenPipe;
+  if (!options.stdout && parent.descriptors[1]?.output?.broken && endsEarly(parent, argv.join(" "))) throw brokenPipe;
   return status;
 }

@@ -1,4 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
+import { whole } from "../../io/taint.js";
 import { after, always, type Maybe } from "../../runtime/maybe.js";
 import { hereDocuments, type Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
@@ -61,6 +62,8 @@ export function runReturnable(sh: Shell, name: string, body: Step, args: readonl
   const size = args?.reduce((total, arg) => total + arg.length, 0) ?? 0;
   sh.budget.hold(size);
   sh.positional = args ?? positional;
+  const taints = sh.tracker?.positional ?? [];
+  if (args && sh.tracker) sh.tracker.positional = [...sh.tracker.words, ...whole(sh.tracker.pending)];
   sh.call = { name, from: sh.place, caller: call };
   const returned = (status: number): Maybe<number> => {
     if (sh.flow?.kind === "return") sh.flow = undefined;
@@ -70,6 +73,7 @@ export function runReturnable(sh: Shell, name: string, body: Step, args: readonl
     () => after(nested(sh, body), returned),
     () => {
       if (args) sh.positional = positional;
+      if (args && sh.tracker) sh.tracker.positional = taints;
       sh.call = call;
       sh.budget.hold(-size);
     },

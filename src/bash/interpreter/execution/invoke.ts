@@ -3,10 +3,12 @@ import { Context } from "../../command/context.js";
 import { brokenPipe } from "../../io/pipe.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, always, attempt, type Maybe } from "../../runtime/maybe.js";
+import { preview } from "../../text/text.js";
 import { builtins } from "../builtins/index.js";
 import { findProgram, notFound } from "../commands.js";
 import { FatalError } from "../errors.js";
 import type { Shell } from "../shell.js";
+import { runTracked } from "../taint/commands.js";
 import { callFunction } from "./functions.js";
 
 /** These are builtins in bash, so a broken pipe ends the shell that runs them, and not the command alone. */
@@ -23,22 +25,36 @@ export function invoke(sh: Shell, argv: readonly string[]): Maybe<number> {
 export function invokeCommand(sh: Shell, argv: readonly string[]): Maybe<number> {
   const name = argv[0] as string;
   const builtin = builtins.get(name);
-  let reportAs = name;
+  let found: Command | undefined;
   const run = (command: Command | undefined): Maybe<number> => {
     if (!command) return notFound(sh, name);
-    reportAs = command.name;
-    const io = new Context(command.name, sh);
-    return always(
-      () => command.run(argv.slice(1), io),
-      () => io.release(),
-    );
+    found = command;
+    const args = argv.slice(1);
+    if (!sh.run.failures.exist) return runCommand(sh, command, args);
+    return runTracked(sh, command.name, args, builtin !== undefined, () => runCommand(sh, command, args));
   };
   return attempt(
     () => after(builtin ?? findProgram(sh, name), run),
     (error) => {
       if (error === brokenPipe && !builtin && !builtinWriters.has(name)) return brokenPipe.exitCode;
       if (!(error instanceof ShellError) || error instanceof FatalError) throw error;
-      return after(sh.printError(error.report(reportAs)), () => error.exitCode);
+      const report = error.report(found?.name ?? name);
+      const noted = found ? undefined : noteMissing(sh, name, error, report);
+      return after(noted, () => after(sh.printError(report), () => error.exitCode));
     },
   );
+}
+
+function runCommand(sh: Shell, command: Command, args: readonly string[]): Maybe<number> {
+  const io = new Context(command.name, sh, args);
+  return always(
+    () => command.run(args, io),
+    () => io.release(),
+  );
+}
+
+/** A misspelt or unavailable tool is a failed call too, and so is a program that a script takes to be here. */
+function noteMissing(sh: Shell, name: string, error: ShellError, report: string): Maybe<void> {
+  sh.fail(`${preview(name)} (${error.message})`, report);
+  return sh.run.commands.noteMissing(name, error, sh.descriptors[2]?.output?.isShown === true);
 }

@@ -1,4 +1,5 @@
 import { textInput } from "../../io/streams.js";
+import type { Failure } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
 import { messageOf, Stop } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
@@ -15,6 +16,8 @@ export interface Job {
   /** The process, while it runs. */
   shell: Shell | undefined;
   status: number | undefined;
+  /** The failed calls behind its status. */
+  causes?: readonly Failure[] | undefined;
   /** It never rejects. */
   readonly ended: Promise<number>;
 }
@@ -34,6 +37,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
   prepare(child);
   const finish = (status: number): number => {
     job.status = status;
+    job.causes = child.tracker?.causes;
     job.shell = undefined;
     for (let owner: Shell | undefined = sh; owner; owner = owner.parent) owner.runningJobs?.delete(job);
     // Its own jobs may live on, and must still stop with the run.
@@ -46,7 +50,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
     return finish(1);
   };
   // The parent goes on first, as it does in bash.
-  const running = concurrently(sh, () => Promise.resolve().then(() => runChild(child, body))) as Promise<number>;
+  const running = concurrently(sh, () => Promise.resolve().then(() => runChild(child, body, true))) as Promise<number>;
   const job: Job = {
     pid: child.pid,
     number: 0,
@@ -74,6 +78,7 @@ function remember(jobs: Map<number, Job>, job: Job): void {
 
 export function compileBackground(step: Step, text: string): Step {
   return (sh) => {
+    if (sh.budget.root.draining) throw sh.budget.root.draining;
     const job = startJob(sh, step, text, (child) => {
       if (child.descriptors[0] === sh.run.stdin) child.setDescriptor(0, { input: textInput("") });
     });

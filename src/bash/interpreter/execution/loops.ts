@@ -6,21 +6,30 @@ import type { Int } from "../arithmetic/integers.js";
 import { compileFields, type Expander } from "../expansion/word.js";
 import type { Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
+import { noteTest } from "../taint/tracker.js";
 import { setScalar } from "../variables/access.js";
 import { isName } from "../variables/reference.js";
 import { failingSoftly } from "./branches.js";
+import { endsEarly } from "./early-stop.js";
 import { closingSubstitutions } from "./redirect.js";
 import { compileList } from "./script.js";
 import { asCondition, refusal } from "./status.js";
 
 /** Runs `body` for as long as `proceed` says so, and handles `break` and `continue`. */
-function runLoop(sh: Shell, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
+function runLoop(sh: Shell, text: string, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
   let status = 0;
+  /** It has lost its reader, and must go on all the same. */
+  let mustGoOn = false;
   const afterBody = (bodyStatus: number): Maybe<boolean> => {
     status = bodyStatus;
-    // Bash would go on making tool calls whose output `head` no longer reads.
-    if (sh.descriptors[1]?.output?.broken) throw brokenPipe;
     if (sh.flow && !resumesHere(sh)) return false;
+    if (sh.descriptors[1]?.output?.broken && !mustGoOn) {
+      if (endsEarly(sh, text)) {
+        status = brokenPipe.exitCode;
+        return false;
+      }
+      mustGoOn = true;
+    }
     return sh.budget.spend(64)?.then(() => true) ?? true;
   };
   const afterTest = (goesOn: boolean): Maybe<boolean> => {
@@ -47,8 +56,11 @@ function resumesHere(sh: Shell): boolean {
 export function compileWhile(node: While, source: Source): Step {
   const test = asCondition(compileList(node.clause, source));
   const body = compileList(node.body, source);
-  const goesOn = (status: number): boolean => (status === 0) === (node.kind === "while");
-  return (sh) => runLoop(sh, () => after(test(sh), goesOn), body);
+  const text = source.text.slice(node.pos, node.end);
+  return (sh) => {
+    const goesOn = (status: number): boolean => (noteTest(sh, status) === 0) === (node.kind === "while");
+    return runLoop(sh, text, () => after(test(sh), goesOn), body);
+  };
 }
 
 export function compileFor(node: For, source: Source): Step {
@@ -58,20 +70,24 @@ export function compileFor(node: For, source: Source): Step {
     ? compileFields(node.wordlist, source)
     : (sh) => sh.positional;
   const body = compileList(node.body, source);
-  return closingSubstitutions((sh) =>
-    after(expand(sh), (values) => {
+  const text = source.text.slice(node.pos, node.end);
+  return closingSubstitutions((sh) => {
+    sh.tracker?.beginCommand();
+    return after(expand(sh), (values) => {
+      const taints = (node.wordlist ? sh.tracker?.words : sh.tracker?.positional) ?? [];
       let index = 0;
       const takeNext = (): boolean => {
         const value = values[index++];
         if (value === undefined) return false;
+        sh.tracker?.forgetValues(taints);
         // A nameref is pointed at each word in turn, not assigned through.
         if (sh.variables.get(name)?.has("n")) sh.variables.setValue(sh.variables.own(name), value);
         else setScalar(sh, name, value);
         return true;
       };
-      return runLoop(sh, takeNext, body);
-    }),
-  );
+      return runLoop(sh, text, takeNext, body);
+    });
+  });
 }
 
 export function compileArithmeticFor(node: ArithmeticFor, source: Source): Step {
@@ -79,12 +95,17 @@ export function compileArithmeticFor(node: ArithmeticFor, source: Source): Step 
     part ? compileArithmetic(source.text.slice(part.pos, part.end)) : () => 1;
   const [initialize, test, update] = [compile(node.initialize), compile(node.test), compile(node.update)];
   const body = compileList(node.body, source);
+  const text = source.text.slice(node.pos, node.end);
   return failingSoftly((sh) => {
     let prepare = initialize;
     const check = (): Maybe<boolean> => {
       prepare = update;
       return after(test(sh), Boolean);
     };
-    return runLoop(sh, () => after(prepare(sh), check), body);
+    const proceed = (): Maybe<boolean> => {
+      sh.tracker?.forgetValues();
+      return after(prepare(sh), check);
+    };
+    return runLoop(sh, text, proceed, body);
   });
 }

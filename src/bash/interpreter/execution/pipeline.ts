@@ -3,6 +3,7 @@ import { Pipe } from "../../io/pipe.js";
 import { after, always, attempt, type Maybe, mapEach } from "../../runtime/maybe.js";
 import type { Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
+import { noteTest } from "../taint/tracker.js";
 import { concurrently, jobsEnded } from "./jobs.js";
 import { compileCommand } from "./script.js";
 import { asCondition, checked, succeed } from "./status.js";
@@ -30,7 +31,7 @@ export function compilePipeline(node: Pipeline, source: Source): Step {
 
 function negated(step: Step): Step {
   const test = asCondition(step);
-  return (sh) => after(test(sh), (status) => (sh.flow ? status : Number(status === 0)));
+  return (sh) => after(test(sh), (status) => (sh.flow ? status : Number(noteTest(sh, status) === 0)));
 }
 
 /** All stages run at once. The pipeline ends when all have ended, even if one throws. */
@@ -68,7 +69,10 @@ function runStage(sh: Shell, { step, pipesErrors }: Stage, input?: Pipe, output?
   if (input) child.setDescriptor(0, { input });
   if (output) child.setDescriptor(1, { output });
   if (pipesErrors) child.setDescriptor(2, { output });
-  return after(runChild(child, step), (status) => after(jobsEnded(child), () => status));
+  return after(runChild(child, step), (status) => {
+    if (output && !sh.options.pipefail) for (const failure of child.tracker?.causes ?? []) failure.isMasked = true;
+    return after(jobsEnded(child), () => status);
+  });
 }
 
 function runInPlace(sh: Shell, { step }: Stage, input: Pipe): Maybe<number> {

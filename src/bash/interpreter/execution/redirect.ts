@@ -101,7 +101,15 @@ function compileRedirection(node: Redirection, source: Source): Redirector {
   if (node.type === "HereString" && !node.target) throw source.syntaxError("expected text after <<<", node.pos);
   const expand = node.type === "HereDoc" ? compileHereDocument(node) : compileWordText(node.target as Word, source);
   const ending = node.type === "HereString" ? "\n" : "";
-  return (sh) => after(expand(sh), (text) => install(sh, node, 0, { input: textInput(text + ending) }));
+  return (sh) => {
+    const earlier = sh.tracker?.takePending() ?? [];
+    return after(expand(sh), (text) => {
+      const input = textInput(text + ending);
+      input.taints = sh.tracker?.takePending();
+      sh.tracker?.absorb(earlier);
+      install(sh, node, 0, { input });
+    });
+  };
 }
 
 function compileHereDocument({ body, operator, delimiter }: HereDoc): Expander<string> {

@@ -7,6 +7,7 @@ import { after, always, attempt, type Maybe, mapEach } from "../../runtime/maybe
 import { ExpansionError, FatalError, ScriptSyntaxError } from "../errors.js";
 import { Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
+import { asDerived } from "../taint/tracker.js";
 import { compileList } from "./script.js";
 import { sequence } from "./status.js";
 
@@ -30,7 +31,7 @@ export function runText(sh: Shell, text: string): Maybe<number> {
   };
   const compile = (): Maybe<Step> => attempt(() => compileScript(new Source(text), sh.budget, hold), reject);
   return always(
-    () => after(compile(), (script) => script(sh)),
+    () => after(compile(), (script) => asDerived(sh, () => script(sh))),
     () => sh.budget.hold(-held),
   );
 }

@@ -44,8 +44,13 @@ function compileAndOr({ commands, operators }: AndOr, source: Source): Step {
     const step = compileChecked(node, source);
     const run = index < commands.length - 1 ? asCondition(step) : step;
     if (index === 0) return run;
-    const onSuccess = operators[index - 1] === "&&";
-    return (sh) => ((sh.status === 0) === onSuccess ? run(sh) : sh.status);
+    if (operators[index - 1] === "&&") return (sh) => (sh.status === 0 ? run(sh) : sh.status);
+    const isExcuse = /^(true|:)$/.test(source.text.slice(node.pos, node.end));
+    return (sh) => {
+      if (sh.status === 0) return 0;
+      sh.tracker?.handle(isExcuse);
+      return run(sh);
+    };
   });
   return sequence(steps);
 }

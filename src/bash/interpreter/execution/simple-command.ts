@@ -43,7 +43,10 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
   const assignOnly = (sh: Shell): Maybe<number> => {
     lasting ??= compileLasting();
     return after(
-      each(lasting, (assign) => assign(sh)),
+      each(lasting, (assign) => {
+        sh.tracker?.forgetValues();
+        return assign(sh);
+      }),
       () => withRedirections(sh, redirect, () => sh.substitutionStatus, fail),
     );
   };
@@ -78,8 +81,10 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
     return after(trace(sh, "", argv), () => runWithAssignments(sh, argv));
   };
 
+  const isPrinting = node.name?.text === "echo" || node.name?.text === "printf";
   const step: Step = (sh) => {
     sh.substitutionStatus = 0;
+    if (isPrinting) sh.tracker?.forgetPrevious();
     return words.length === 0 ? assignOnly(sh) : after(expandWords(sh), (argv) => run(sh, argv));
   };
   return /[<>]\(/.test(source.text.slice(node.pos, node.end)) ? closingSubstitutions(step) : step;

@@ -46,6 +46,7 @@ export function checked(step: Step, place: Place, setsPipeStatus = false): Step 
   };
   const run = (sh: Shell): Maybe<number> => {
     if (!sh.runningTrap) sh.place = place;
+    sh.tracker?.beginCommand();
     const status = step(sh);
     return typeof status === "number" ? finish(sh, status) : status.then((late) => finish(sh, late));
   };

@@ -1,8 +1,10 @@
-import { ShellError, Stop } from "../../runtime/errors.js";
+import { Drain, ShellError, Stop } from "../../runtime/errors.js";
 import { enforce, LimitError } from "../../runtime/limits.js";
 import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js";
 import { FatalError } from "../errors.js";
 import type { Shell, Step } from "../shell.js";
+import { inheritCauses } from "../taint/tracker.js";
+import { jobsEnded } from "./jobs.js";
 import { runTrap } from "./traps.js";
 
 /** Levels of nesting between fresh JavaScript stacks. */
@@ -19,7 +21,7 @@ export function nested(sh: Shell, step: Step): Maybe<number> {
 }
 
 /** Runs a forked shell to its end. */
-export function runChild(child: Shell, body: Step): Maybe<number> {
+export function runChild(child: Shell, body: Step, isJob = false): Maybe<number> {
   const ended = always(
     () => runProcess(child, (sh) => nested(sh, body)),
     () => child.variables.release(),
@@ -27,6 +29,7 @@ export function runChild(child: Shell, body: Step): Maybe<number> {
   return after(ended, (status) => {
     // A parent that was stopped too must not go on with half of this child's output.
     child.parent?.budget.throwIfStopped();
+    if (status !== 0 && child.parent && !isJob) inheritCauses(child.parent, child.tracker?.causes);
     return status;
   });
 }
@@ -57,7 +60,15 @@ function statusAfter(sh: Shell, thrown: unknown): Maybe<number> {
     return after(sh.report(error), () => status);
   }
   if (!(error instanceof Stop)) throw error;
-  if (error.kind === "broken-pipe" && sh.parent) return error.exitCode;
+  if (error instanceof Drain && !sh.budget.stopped) {
+    return after(jobsEnded(sh), () => {
+      throw error;
+    });
+  }
+  if (error.kind === "broken-pipe" && sh.parent) {
+    if (sh.hasWritten) sh.run.commands.noteCutShort();
+    return error.exitCode;
+  }
   if (error.kind === "limit") sh.budget.root.stop(error);
   if (sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
   // The run goes on after `kill` or `timeout`, and the EXIT trap runs on the time of whoever survived.

@@ -3,7 +3,8 @@ import { ExpansionError } from "../errors.js";
 import { firstPid } from "../identity.js";
 import { optionLetters } from "../options.js";
 import type { Shell } from "../shell.js";
-import { getElement, getScalar, getValue } from "../variables/access.js";
+import { readAllElements, readPositional, readShape } from "../taint/variables.js";
+import { getElement, getScalar, getValue, resolve } from "../variables/access.js";
 import { isName, isWholeArray, parseReference, type Reference } from "../variables/reference.js";
 import type { List } from "./sinks.js";
 
@@ -11,10 +12,10 @@ import type { List } from "./sinks.js";
 export type Found = string | List | undefined;
 
 const specialParameters = new Map<string, (sh: Shell) => Found>([
-  ["@", (sh) => ({ items: sh.positional, star: false })],
-  ["*", (sh) => ({ items: sh.positional, star: true })],
-  ["#", (sh) => String(sh.positional.length)],
-  ["?", (sh) => String(sh.status)],
+  ["@", (sh) => ({ items: allPositional(sh), star: false })],
+  ["*", (sh) => ({ items: allPositional(sh), star: true })],
+  ["#", (sh) => String(allPositional(sh).length)],
+  ["?", lastStatus],
   ["$", () => String(firstPid)],
   ["!", (sh) => sh.lastJobPid?.toString()],
   ["-", (sh) => optionLetters(sh.options)],
@@ -25,7 +26,23 @@ export function parameterReader(name: string): ((sh: Shell) => Found) | undefine
   if (isName(name)) return (sh) => getScalar(sh, name);
   if (!/^\d+$/.test(name)) return specialParameters.get(name);
   const position = Number(name);
-  return position === 0 ? (sh) => sh.scriptName : (sh) => sh.positional[position - 1];
+  return position === 0 ? (sh) => sh.scriptName : (sh) => onePositional(sh, position);
+}
+
+function onePositional(sh: Shell, position: number): string | undefined {
+  const value = sh.positional[position - 1];
+  if (sh.tracker) readPositional(sh, value ?? "");
+  return value;
+}
+
+function allPositional(sh: Shell): readonly string[] {
+  if (sh.tracker) readPositional(sh);
+  return sh.positional;
+}
+
+function lastStatus(sh: Shell): string {
+  if (sh.status !== 0) sh.tracker?.handlePrevious();
+  return String(sh.status);
 }
 
 export function readReference(sh: Shell, reference: Reference): Found {
@@ -33,6 +50,7 @@ export function readReference(sh: Shell, reference: Reference): Found {
   if (reference.isComputed || !isWholeArray(reference.subscript)) return getElement(sh, reference);
   const value = getValue(sh, reference.name);
   const items = typeof value === "object" ? value.values() : value === undefined ? [] : [value];
+  if (sh.run.failures.exist) readAllElements(sh, resolve(sh, reference).name, items);
   return { items, star: reference.subscript === "*" };
 }
 
@@ -52,12 +70,14 @@ export function countsBytes(sh: Shell): boolean {
 
 /** `${!name[@]}` */
 export function arrayKeys(sh: Shell, name: string): string[] {
+  if (sh.run.failures.exist) readShape(sh, resolve(sh, { name }).name);
   const value = getValue(sh, name);
   return typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"];
 }
 
 /** `${#name[@]}`, without listing the elements. */
 export function arrayLength(sh: Shell, name: string): number | undefined {
+  if (sh.run.failures.exist) readShape(sh, resolve(sh, { name }).name);
   const value = getValue(sh, name);
   return typeof value === "string" ? 1 : value?.length;
 }

@@ -4,6 +4,7 @@ import { mapPieces } from "../../io/pieces.js";
 import { Pipe } from "../../io/pipe.js";
 import { readAll } from "../../io/reading.js";
 import { Collector } from "../../io/streams.js";
+import { type TaintedStream, taintsOf, within } from "../../io/taint.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, attempt, type Maybe } from "../../runtime/maybe.js";
 import { jobsEnded, startJob } from "../execution/jobs.js";
@@ -11,6 +12,7 @@ import { compileNestedScript } from "../execution/script.js";
 import { runChild } from "../execution/subshell.js";
 import type { Source } from "../parse.js";
 import type { Shell } from "../shell.js";
+import { trackerOf } from "../taint/tracker.js";
 import { compileWordText, type Expander } from "./word.js";
 
 const firstSubstitutionDescriptor = 63;
@@ -25,7 +27,9 @@ export function compileCommandSubstitution(part: CommandExpansionPart, source: S
       const child = sh.fork();
       child.setDescriptor(1, { output });
       if (!child.options.inherit_errexit) child.setOption("errexit", false);
-      return after(runChild(child, body), (status) => after(jobsEnded(child), () => finish(sh, output.text, status)));
+      return after(runChild(child, body), (status) =>
+        after(jobsEnded(child), () => finish(sh, output.text, status, output)),
+      );
     })
   );
 }
@@ -40,7 +44,10 @@ function compileFileRead({ script, text }: CommandExpansionPart, source: Source)
   return (sh) =>
     after(expandPath(sh), (path) =>
       attempt(
-        () => after(readAll(openForReading(sh, path).input, sh.budget), (content) => finish(sh, content, 0)),
+        () => {
+          const { input } = openForReading(sh, path);
+          return after(readAll(input, sh.budget), (content) => finish(sh, content, 0, input));
+        },
         (error) => {
           if (!(error instanceof ShellError)) throw error;
           return after(sh.report(error), () => finish(sh, "", 1));
@@ -49,7 +56,9 @@ function compileFileRead({ script, text }: CommandExpansionPart, source: Source)
     );
 }
 
-function finish(sh: Shell, output: string, status: number): Maybe<string> {
+function finish(sh: Shell, output: string, status: number, from?: TaintedStream): Maybe<string> {
+  const taints = from && taintsOf(from);
+  if (taints) trackerOf(sh).absorb(within(output, taints));
   sh.status = status;
   sh.substitutionStatus = status;
   if (!output.includes("\0")) return withoutFinalNewlines(output);

@@ -153,10 +153,16 @@ function emitBraces(sh: Shell, sink: FieldSink, braces: Alternatives<Emitter>): 
 export function collectFields(emitters: readonly FieldEmitter[]): Expander<string[]> {
   return (sh) => {
     const sink = new FieldSink(sh);
-    return after(
-      each(emitters, (emit) => emit(sh, sink)),
-      () => sink.fields,
-    );
+    let start = 0;
+    const expand = (emit: FieldEmitter): Maybe<void> => {
+      sh.tracker?.endWord(sink.fields, start);
+      start = sink.fields.length;
+      return emit(sh, sink);
+    };
+    return after(each(emitters, expand), () => {
+      sh.tracker?.endWord(sink.fields, start);
+      return sink.fields;
+    });
   };
 }
 

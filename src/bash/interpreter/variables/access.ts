@@ -4,6 +4,8 @@ import { evaluate } from "../arithmetic/evaluate.js";
 import { add } from "../arithmetic/integers.js";
 import { ExpansionError } from "../errors.js";
 import type { Shell } from "../shell.js";
+import { trackerOf } from "../taint/tracker.js";
+import { readElement, taintArray, taintElement, taintScalar } from "../taint/variables.js";
 import { assignDynamic, dynamicVariables } from "./dynamic.js";
 import { isWholeArray, parseReference, type Reference } from "./reference.js";
 import { type Key, ShellArray } from "./shell-array.js";
@@ -49,15 +51,20 @@ export function getValue(sh: Shell, name: string): Value {
 
 export function getScalar(sh: Shell, name: string): string | undefined {
   const variable = sh.variables.get(name);
-  if (typeof variable?.value === "string" && variable.attributes === "") return variable.value;
+  if (typeof variable?.value === "string" && variable.attributes === "" && !variable.taints) return variable.value;
   return getElement(sh, { name });
 }
 
 export function getElement(sh: Shell, reference: Reference): string | undefined {
   const { name, subscript } = resolve(sh, reference);
   const value = storedValue(sh, name);
-  if (typeof value === "object")
-    return value.get(subscript === undefined ? value.firstKey : keyIn(sh, value, subscript));
+  const taints = sh.variables.get(name)?.taints;
+  if (typeof value === "object") {
+    const key = subscript === undefined ? value.firstKey : keyIn(sh, value, subscript);
+    if (taints) readElement(sh, taints, key, value.get(key));
+    return value.get(key);
+  }
+  if (taints) trackerOf(sh).absorb(taints);
   return subscript === undefined || evaluate(sh, subscript) === 0 ? value : undefined;
 }
 
@@ -99,7 +106,7 @@ function converted(sh: Shell, variable: Variable, value: string, old: string | u
 export function setScalar(sh: Shell, name: string, value: string): void {
   const variable = sh.variables.get(name);
   const isPlain = variable?.attributes === "" && variable.sharers === 0 && typeof variable.value !== "object";
-  if (isPlain && !sh.options.allexport) sh.variables.setValue(variable, value);
+  if (isPlain && !sh.options.allexport && !sh.tracker && !variable.taints) sh.variables.setValue(variable, value);
   else assign(sh, { name }, value);
 }
 
@@ -109,8 +116,13 @@ export function assign(sh: Shell, reference: Reference, value: string, append = 
   const variable = writable(sh, name);
   if (subscript !== undefined || typeof variable.value === "object") {
     const array = asArray(sh, variable);
-    setItem(sh, variable, name, subscript === undefined ? array.firstKey : keyIn(sh, array, subscript), value, append);
-  } else sh.variables.setValue(variable, converted(sh, variable, value, append ? variable.value : undefined));
+    const key = subscript === undefined ? array.firstKey : keyIn(sh, array, subscript);
+    setItem(sh, variable, name, key, value, append);
+    if (sh.tracker || variable.taints) taintElement(sh, variable, key, value, append);
+    return;
+  }
+  sh.variables.setValue(variable, converted(sh, variable, value, append ? variable.value : undefined));
+  if (sh.tracker || variable.taints) taintScalar(sh, variable, value, append);
 }
 
 function setItem(sh: Shell, variable: Variable, name: string, key: Key, value: string, append = false): void {
@@ -134,6 +146,10 @@ export function assignArray(sh: Shell, arrayName: string, items: readonly ArrayI
   const { name } = resolve(sh, { name: arrayName });
   const variable = writable(sh, name);
   const { associative } = asArray(sh, variable);
+  if (sh.tracker || variable.taints) {
+    const values = items.map((item) => (typeof item === "string" ? item : item.value));
+    taintArray(variable, values, sh.tracker?.all ?? [], append ? variable.taints : undefined);
+  }
   if (
     !append &&
     !associative &&
@@ -176,5 +192,7 @@ export function unset(sh: Shell, reference: Reference): void {
   }
   const key = keyIn(sh, value, subscript);
   if (typeof key === "number" && key < 0) throw new ExpansionError(`${name}[${subscript}]: bad array subscript`);
-  sh.variables.deleteElement(sh.variables.own(name).value as ShellArray, key);
+  const variable = sh.variables.own(name);
+  sh.variables.deleteElement(variable.value as ShellArray, key);
+  variable.taints &&= variable.taints.filter((taint) => taint.key !== key);
 }

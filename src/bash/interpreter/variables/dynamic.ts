@@ -9,6 +9,11 @@ function subshellLevel(sh: Shell): number {
   return sh.parent ? subshellLevel(sh.parent) + 1 : 0;
 }
 
+function pipeStatuses(sh: Shell): ShellArray {
+  sh.tracker?.handlePrevious();
+  return ShellArray.of([sh.pipeStatus].flat().map(String));
+}
+
 /** The innermost comes first. */
 function callStack(call: Call | undefined): Call[] {
   return call ? [call, ...callStack(call.caller)] : [];
@@ -37,7 +42,7 @@ export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
   ["UID", () => "1000"],
   ["EUID", () => "1000"],
   ["LINENO", (sh) => String(sh.line)],
-  ["PIPESTATUS", (sh) => ShellArray.of([sh.pipeStatus].flat().map(String))],
+  ["PIPESTATUS", pipeStatuses],
   ["RANDOM", () => random(2 ** 15)],
   ["SECONDS", (sh) => String(Math.floor((Date.now() - sh.startedAt) / 1000))],
   ["SRANDOM", () => random(2 ** 32)],

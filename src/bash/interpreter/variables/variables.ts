@@ -1,3 +1,4 @@
+import type { Taints } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import type { Key, ShellArray } from "./shell-array.js";
@@ -10,6 +11,7 @@ export class Variable {
   attributes: string;
   /** How many other processes see this object. While any does, a change goes to a copy. */
   sharers = 0;
+  taints: Taints | undefined;
 
   constructor(value?: Value, attributes = "") {
     this.value = value;
@@ -25,7 +27,9 @@ export class Variable {
   }
 
   copy(): Variable {
-    return new Variable(typeof this.value === "object" ? this.value.clone() : this.value, this.attributes);
+    const copy = new Variable(typeof this.value === "object" ? this.value.clone() : this.value, this.attributes);
+    copy.taints = this.taints;
+    return copy;
   }
 }
 

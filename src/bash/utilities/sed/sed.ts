@@ -111,7 +111,7 @@ class Editor {
     const path = this.invocation.options.followSymlinks ? fs.realPath(operand, cwd) : operand;
     if (suffix !== "") fs.rename(path, suffix.includes("*") ? suffix.split("*").join(path) : path + suffix, cwd);
     else if (fs.get(path, cwd, false) !== node) fs.remove(path, cwd);
-    fs.writeFile(path, output.text, cwd);
+    this.io.writeFile(path, output.text);
     fs.setMetadata(fs.get(path, cwd), { mode: node.mode });
   }
 

@@ -25,11 +25,11 @@ export class Runner {
     this.settings = settings;
   }
 
-  /** Starts a command, then waits until there is room for another. */
-  async start(argv: string[]): Promise<void> {
+  /** Starts a command, then waits until there is room for another. With `items`, it stands apart from the other runs. */
+  async start(argv: string[], items?: readonly string[]): Promise<void> {
     if (this.isHalted) return;
     if (this.settings.verbose) await this.io.printError(`${await commandLine(argv, this.io.budget)}\n`);
-    void this.run(argv);
+    void this.run(argv, items);
     await this.waitForFewerThan(this.settings.slots);
     await this.io.budget.tick();
   }
@@ -48,13 +48,14 @@ export class Runner {
     }
   }
 
-  private async run(argv: string[]): Promise<void> {
+  private async run(argv: string[], items: readonly string[] | undefined): Promise<void> {
     this.running++;
     // As for a job, so that commands side by side are not taken for one pipeline when they wait for threads.
     const budget = this.settings.slots > 1 ? this.io.budget.child() : undefined;
     try {
       const status = await this.io.process.spawn(argv, {
         stdin: this.settings.stdin ?? textInput(""),
+        items,
         ...(budget && { budget }),
       });
       if (status !== 0) await this.fail(argv[0] as string, status);

@@ -46,7 +46,7 @@ export const xargs: Command = defineCommand({
     const batcher = new Batcher(operands.length > 0 ? operands : ["echo"], { ...grouping, maxSize }, io.budget);
     const endMark = delimiter === undefined ? options.eof || undefined : undefined;
     try {
-      const hadItems = await feed(items, endMark, batcher, runner);
+      const hadItems = await feed(items, endMark, batcher, runner, Object.keys(grouping).length > 0);
       const runsAnyway = !hadItems && !options.noRunIfEmpty && grouping.placeholder === undefined;
       if (!batcher.isEmpty || runsAnyway) await runner.start(batcher.take());
     } catch (error) {
@@ -66,13 +66,20 @@ async function feed(
   endMark: string | undefined,
   batcher: Batcher,
   runner: Runner,
+  isGrouped: boolean,
 ): Promise<boolean> {
   let hadItems = false;
+  let group: string[] = [];
   for await (const batch of items) {
     for (const { text, endsLine } of batch) {
       if (text === endMark) return hadItems;
       hadItems = true;
-      for (const argv of batcher.add(text, endsLine)) await runner.start(argv);
+      if (isGrouped) group.push(text);
+      for (const argv of batcher.add(text, endsLine)) {
+        await runner.start(argv, isGrouped ? group : undefined);
+        // An item that did not fit begins the next command line.
+        group = batcher.isEmpty ? [] : [text];
+      }
       if (runner.isHalted) return true;
     }
   }

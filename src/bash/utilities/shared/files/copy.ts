@@ -4,6 +4,7 @@ import type { FsNode } from "../../../fs/nodes.js";
 import { descriptorAt } from "../../../fs/open.js";
 import { directoryName, joinPath } from "../../../fs/paths.js";
 import { type FollowLinks, type WalkEntry, walkTree } from "../../../fs/walk.js";
+import { taintStream } from "../../../io/taint.js";
 import { ShellError } from "../../../runtime/errors.js";
 import type { Maybe } from "../../../runtime/maybe.js";
 import { quoted, tryTo } from "../operands.js";
@@ -95,10 +96,15 @@ export class Copier {
     const { fs, cwd } = io;
     if (node.type === "symlink") return fs.makeSymlink(target, node.target, cwd);
     if (node.type !== "file") throw new FileError("EPERM", path);
-    if (fs.find(target, cwd) || descriptorAt(io, target)) return io.openOutput(target).write(node.content, io.budget);
+    if (fs.find(target, cwd) || descriptorAt(io, target)) {
+      const output = io.openOutput(target);
+      if (node.taints) taintStream(output, node.taints);
+      return output.write(node.content, io.budget);
+    }
     if (fs.find(target, cwd, false)) throw new ShellError(`not writing through dangling symlink ${quoted(target)}`);
     const file = fs.openFile(target, cwd);
     fs.setContent(file, node.content);
+    if (node.taints) file.taints = node.taints;
     fs.setMetadata(file, { mode: node.mode & 0o777 & ~umask });
   }
 

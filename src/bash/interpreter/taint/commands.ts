@@ -1,0 +1,113 @@
+import type { Output } from "../../io/streams.js";
+import { type Failure, TaintedText, type Taints, taintStream, whole } from "../../io/taint.js";
+import { always, type Maybe } from "../../runtime/maybe.js";
+import type { Shell } from "../shell.js";
+import { trackerOf } from "./tracker.js";
+
+/** These print whole lines of their input, so what was known of each line still holds. */
+const lineKeepers = new Set([
+  "cat",
+  "tee",
+  "sort",
+  "uniq",
+  "head",
+  "tail",
+  "tac",
+  "grep",
+  "egrep",
+  "fgrep",
+  "rg",
+  "shuf",
+]);
+/** These turn each record into its own output. */
+const recordFilters = new Set(["jq", "yq", "sed", "awk", "cut", "tr", "xargs"]);
+/** What makes a command of either kind change its lines, or sum up its input. */
+const summingUp: Record<string, RegExp> = {
+  grep: /^(-[a-zA-Z]*[clL]|--count)/,
+  rg: /^(-[a-zA-Z]*[cl]|--count)/,
+  uniq: /^(-[a-zA-Z]*c|--count)/,
+  jq: /^(-[a-zA-Z]*[sn]|--slurp$|--null-input)/,
+  yq: /^(ea|eval-all)$/,
+  awk: /\bEND\b/,
+  xargs: /^/,
+};
+const rewritingLines = /^(-[a-zA-Z]*[onbHA]|--only-matching|--number|--line-number)/;
+
+/** The taints of what a command prints, given those of what it reads. */
+export function passedOn(name: string, args: readonly string[], taints: Taints): Taints {
+  const isPerItem = name === "xargs" && args.some((arg) => /^-[a-zA-Z0]*[InL]/.test(arg));
+  const sumsUp =
+    !isPerItem &&
+    (args.some((arg) => summingUp[name]?.test(arg)) || !(lineKeepers.has(name) || recordFilters.has(name)));
+  if (sumsUp) return whole(taints);
+  const keepsLines = lineKeepers.has(name) && (name === "sort" || !args.some((arg) => rewritingLines.test(arg)));
+  return keepsLines ? taints : taints.map((taint) => (taint.isGap ? taint : { failure: taint.failure }));
+}
+
+/** Notes that the running command has failed, before it says so. `message` is its error, which with `isPrinted` goes to stdout. */
+export function fail(sh: Shell, label: string, message: string, isPrinted: boolean): void {
+  const failure: Failure = { label, run: sh.run.failures, isHandled: false };
+  sh.run.failures.exist = true;
+  trackerOf(sh).addCauses([failure]);
+  const [stdout, stderr] = [sh.descriptors[1]?.output, sh.descriptors[2]?.output];
+  if (!stdout) return;
+  // An error that shares the stream is no sound item either.
+  const text = new TaintedText(stdout);
+  if (isPrinted || stderr === stdout) text.add(message);
+  taintStream(stdout, [text.taintFor(failure)]);
+}
+
+/** Stands in for the stdout of a command whose arguments are tainted. Printing nothing leaves a gap. */
+function tainting(output: Output, taints: Taints): Output {
+  if (output.isEnd) return output;
+  const text = new TaintedText(output);
+  const announce = (): void =>
+    taintStream(
+      output,
+      taints.map(({ failure }) => text.taintFor(failure)),
+    );
+  announce();
+  return new Proxy(output, {
+    get(target, key) {
+      if (key !== "write") return Reflect.get(target, key);
+      const write: Output["write"] = (piece, budget) => {
+        // A filter that passed on the gap must hear that it is one no more.
+        const isNews = piece !== "" && text.isEmpty;
+        text.add(piece);
+        if (isNews) announce();
+        return target.write(piece, budget);
+      };
+      return write;
+    },
+  });
+}
+
+/** Builtins that take each argument by itself. */
+const assigning = new Set(["declare", "export", "local", "readonly", "set", "typeset"]);
+
+/** Runs a command in a run where a call has failed. If its arguments or environment are tainted, so is its output. */
+export function runTracked(
+  sh: Shell,
+  name: string,
+  args: readonly string[],
+  isBuiltin: boolean,
+  run: () => Maybe<number>,
+): Maybe<number> {
+  if (!isBuiltin) readEnvironment(sh, name, args);
+  if (!assigning.has(name)) sh.tracker?.mergeWords();
+  const { taints } = sh;
+  const stdout = sh.descriptors[1];
+  const prints = !isBuiltin || (name === "printf" && !args[0]?.startsWith("-v"));
+  if (!taints || !prints || !stdout?.output) return run();
+  sh.setDescriptor(1, { ...stdout, output: tainting(stdout.output, taints) });
+  return always(run, () => sh.setDescriptor(1, stdout));
+}
+
+/** Only a command that names an exported variable, or takes them all, is held to have read it. */
+function readEnvironment(sh: Shell, command: string, args: readonly string[]): void {
+  if (!/^(jq|yq|awk|envsubst|printenv)$/.test(command)) return;
+  for (const [name, variable] of sh.variables.entries()) {
+    const isRead = (): boolean => command === "envsubst" || args.some((arg) => arg.includes(name));
+    if (variable.taints && variable.has("x") && isRead()) trackerOf(sh).absorb(variable.taints);
+  }
+}

@@ -1,0 +1,144 @@
+import { affecting, type Failure, joined, type Taint, type Taints, whole } from "../../io/taint.js";
+import { always, type Maybe } from "../../runtime/maybe.js";
+import type { Call, Shell } from "../shell.js";
+
+/**
+ * What one process knows of failed calls: which of them the command in hand derives from, and which are behind `$?`.
+ * A process gets one only when it first meets a failure, so other scripts pay for a check and no more.
+ */
+export class TaintTracker {
+  /** Of every command, as in a script whose own text is tainted. */
+  inherited: Taints = [];
+  /** Of `$1` and the rest. */
+  positional: Taints = [];
+  /** Of the command's finished words. Each spares the fields of the other words. */
+  words: Taints = [];
+  /** Met since the last word ended. */
+  pending: Taints = [];
+  /** The failures of the command that is running or has just ended. */
+  causes: readonly Failure[] = [];
+  /** Those of the command before, which `$?` tells of. */
+  private previous: readonly Failure[] = [];
+  private latest: { causes: readonly Failure[]; call: Call | undefined } | undefined;
+  private readonly sh: Shell;
+
+  constructor(sh: Shell, parent?: TaintTracker) {
+    this.sh = sh;
+    if (!parent) return;
+    this.inherited = parent.inherited;
+    this.positional = parent.positional;
+  }
+
+  /** Everything that the command derives from so far. */
+  get all(): Taints {
+    return [...this.inherited, ...this.words, ...this.pending];
+  }
+
+  beginCommand(): void {
+    if (this.causes.length > 0) this.latest = { causes: this.causes, call: this.sh.call };
+    this.previous = this.causes;
+    this.causes = [];
+    this.forgetValues();
+  }
+
+  /** `words` are those that the next value comes from. */
+  forgetValues(words: Taints = []): void {
+    this.words = words;
+    this.pending = [];
+  }
+
+  absorb(taints: Taints): void {
+    this.pending = joined(this.pending, taints);
+  }
+
+  takePending(): Taints {
+    const { pending } = this;
+    this.pending = [];
+    return pending;
+  }
+
+  /** Ties what was met to the word that gave `fields`, from `start` on. */
+  endWord(fields: readonly string[], start: number): void {
+    if (this.pending.length === 0) return;
+    const given = fields.slice(start);
+    // The second form is the value in `local name=value`.
+    const own = new Set(["", ...given, ...given.map((field) => field.slice(field.indexOf("=") + 1))]);
+    const tied = ({ failure, spares }: Taint): Taint => ({
+      failure,
+      spares: (piece) => !own.has(piece) || (given.length > 1 && spares?.(piece) === true),
+    });
+    this.words = joined(this.words, this.takePending().map(tied));
+  }
+
+  /** For a command that may combine its arguments in any way. */
+  mergeWords(): void {
+    this.pending = whole([...this.words, ...this.pending]);
+    this.words = [];
+  }
+
+  /** Of a value that the command is assigning. */
+  ofValue(value: string): Taints {
+    return [...this.inherited, ...affecting(this.words, value), ...this.pending];
+  }
+
+  addCauses(failures: readonly Failure[]): void {
+    this.causes = [...this.causes.slice(-1000), ...failures];
+  }
+
+  /**
+   * The script has branched on a status that is not 0. `|| true` usually excuses a `grep` at the end of a
+   * pipeline, so it does not cover a call further up.
+   */
+  handle(isExcused = false): void {
+    for (const failure of this.causes) failure.isHandled ||= !(isExcused && failure.isMasked);
+  }
+
+  /** The script has read `$?` or `PIPESTATUS`. */
+  handlePrevious(): void {
+    for (const failure of this.previous) failure.isHandled = true;
+  }
+
+  /** Printing a status is no test of it. */
+  forgetPrevious(): void {
+    this.previous = [];
+  }
+
+  /** `get || return 1` passes the failure on to the caller, who has yet to handle it. */
+  passOn(kind: "return" | "exit"): void {
+    let call = this.latest?.call;
+    while (call && call !== this.sh.call) call = call.caller;
+    if (!this.latest || (kind === "return" && !call)) return;
+    this.causes = this.latest.causes;
+    for (const failure of this.causes) failure.isHandled = false;
+  }
+}
+
+export function trackerOf(sh: Shell): TaintTracker {
+  sh.tracker ??= new TaintTracker(sh);
+  return sh.tracker;
+}
+
+/** Notes that a status is being tested, and gives it back. */
+export function noteTest(sh: Shell, status: number): number {
+  if (status !== 0) sh.tracker?.handle();
+  return status;
+}
+
+/** The failures of a child that has ended are behind its parent's status. */
+export function inheritCauses(parent: Shell, causes: readonly Failure[] | undefined): void {
+  if (causes?.length) trackerOf(parent).addCauses(causes);
+}
+
+/** Runs code that is itself made from what the command in hand derives from, as `eval` does. */
+export function asDerived(sh: Shell, work: () => Maybe<number>): Maybe<number> {
+  const { tracker } = sh;
+  if (!tracker) return work();
+  const { inherited } = tracker;
+  tracker.inherited = whole(tracker.all);
+  return always(work, () => (tracker.inherited = inherited));
+}
+
+/** A new process derives from what started it. */
+export function deriveFrom(child: Shell, taints: Taints | undefined): void {
+  if (taints) trackerOf(child).inherited = whole(taints);
+}

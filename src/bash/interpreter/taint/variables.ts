@@ -1,0 +1,78 @@
+import { affecting, among, joined, type Taints } from "../../io/taint.js";
+import type { Shell } from "../shell.js";
+import type { Key } from "../variables/shell-array.js";
+import type { Variable } from "../variables/variables.js";
+import { trackerOf } from "./tracker.js";
+
+/** Notes that the command has read one element of a tainted array. */
+export function readElement(sh: Shell, taints: Taints, key: Key, value = ""): void {
+  const ofElement = taints.filter((taint) => taint.key === undefined || taint.key === key);
+  trackerOf(sh).absorb(affecting(ofElement, value));
+}
+
+/** `${name[@]}` */
+export function readAllElements(sh: Shell, name: string, values: readonly string[]): void {
+  const taints = sh.variables.get(name)?.taints;
+  if (taints) trackerOf(sh).absorb(among(() => values, taints));
+}
+
+/** `${#name[@]}` and `${!name[@]}`, which owe nothing to the value of one element. */
+export function readShape(sh: Shell, name: string): void {
+  const taints = sh.variables.get(name)?.taints?.filter(({ key }) => key === undefined);
+  if (taints) trackerOf(sh).absorb(taints);
+}
+
+/** `$1`, or with no `value` all of `$@`. */
+export function readPositional(sh: Shell, value?: string): void {
+  const { tracker, positional } = sh;
+  tracker?.absorb(
+    value === undefined ? among(() => positional, tracker.positional) : affecting(tracker.positional, value),
+  );
+}
+
+/** A new value replaces the taints of the old, unless it is appended. */
+export function taintScalar(sh: Shell, variable: Variable, value: string, append: boolean): void {
+  const taints = sh.tracker?.ofValue(value) ?? [];
+  keep(variable, append ? joined(variable.taints, taints).map(({ failure }) => ({ failure })) : taints);
+}
+
+export function taintElement(sh: Shell, variable: Variable, key: Key, value: string, append: boolean): void {
+  const isOwn = (taint: Taints[number]): boolean => taint.key === key;
+  const old = variable.taints ?? [];
+  const spares = (piece: string): boolean => piece !== value;
+  const own = [...(append ? old.filter(isOwn) : []), ...(sh.tracker?.ofValue(value) ?? [])];
+  keep(
+    variable,
+    joined(
+      old.filter((taint) => !isOwn(taint)),
+      own.map(({ failure }) => ({ failure, key, spares })),
+    ),
+  );
+}
+
+/** Of an array that was just filled from `values`. The array as a whole is tainted, and so is each value that is not spared. */
+export function taintArray(
+  variable: Variable,
+  values: readonly string[],
+  taints: Taints,
+  kept: Taints | undefined,
+): void {
+  const ofArray = taints.map(({ failure, spares }) => {
+    if (!spares) return { failure };
+    const affected = new Set(["", ...values.filter((value) => !spares(value))]);
+    return { failure, spares: (piece: string) => !affected.has(piece) };
+  });
+  keep(variable, joined(kept, ofArray));
+}
+
+/** An exported variable keeps its taints in a new process. */
+export function exportTaints(parent: Shell, child: Shell): void {
+  for (const [name, variable] of child.variables.entries()) {
+    const original = parent.variables.get(name);
+    if (original?.taints && original.value === variable.value) child.variables.own(name).taints = original.taints;
+  }
+}
+
+function keep(variable: Variable, taints: Taints): void {
+  variable.taints = taints.length > 0 ? taints : undefined;
+}

@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { after, describe, test } from "node:test";
+import { shellOnStore } from "./store-server.js";
+
+const shell = await shellOnStore();
+after(() => shell.close());
+
+const refused = [
+  'set -euo pipefail; write --id a --body "$(get --id bad)"',
+  "get --id bad | jq -R . | write --id a --body-file -",
+  "write --id a --body-file <(get --id bad)",
+  'write --id a --body "$(get --idd 1)"',
+  'write --id a --body "$(gett --id 1)"',
+  'write --id a --body "$(get --id 1 | python3 -c pass)"',
+  'write --id a --body "$(timeout 0.05 get --id 1 --ms 5000)"',
+  'write --id a --body "$(get --id bad 2>&1)"',
+  'write --id a --body "$(get --id bad --raw)"',
+  'write --id a --body "$(get --id "$(get --id bad)")"',
+  'if write --id a --body "$(get --id bad)"; then :; fi',
+  "get --id bad | write --id a --body-file - || echo failed",
+  'x=$(get --id bad); echo "status $?"; write --id a --body "$x"',
+  'x=$(get --id bad) && echo fine; write --id a --body "$x"',
+  'x=$(get --id bad); [ "$x" = skip ] || write --id a --body "${x:-none}"',
+  'x=$(get --id bad); y="new: ${x^^}"; z=$y; z+=!; write --id a --body "$z"',
+  'x=$(get --id bad); n=$(( ${#x} + 1 )); write --id a --body "$n"',
+  'x=$(get --id bad); printf -v y %s "$x"; write --id a --body "$y"',
+  'x=$(get --id bad); r=x; write --id a --body "${!r}"',
+  'x=$(get --id bad); declare -n r=x; write --id a --body "$r"',
+  'x=$(get --id bad); (write --id a --body "$x")',
+  "x=$(get --id bad); eval \"write --id a --body '$x'\"",
+  'x=$(get --id bad); timeout 5 write --id a --body "$x"',
+  'x=$(get --id bad); write --id a --body-file - <<< "$x"',
+  "x=$(get --id bad); write --id a --body-file - <<END\nnew: $x\nEND",
+  "export x=$(get --id bad); sh -c 'write --id a --body \"$x\"'",
+  "x=$(get --id bad) jq -n env.x | write --id a --body-file -",
+  'x=$(get --id bad | grep doc || true); write --id a --body "$x"',
+  'x=$(get --id bad | cat) || x=default; write --id a --body "$x"',
+  'f() { local x=$(get --id bad) || x=default; write --id a --body "$x"; }; f',
+  'f() { get --id bad || return 1; }; write --id a --body "$(f)"',
+  "f() { get --id bad; s=$?; return $s; }; f > out; write --id a --body-file out",
+  'write --id a --body "$(get --id bad || exit 1)"',
+  'f() { shift; write --id a --body "$1"; }; f 1 "$(get --id bad)"',
+  'f() { write --id a --body "$1"; }; f $(get --id bad)',
+  'f() { write "$@"; }; f --id a --body "<$(get --id bad)>"',
+  'set -- "$(get --id bad)"; write --id a --body "$*"',
+  'a=($(get --id bad)); write --id a --body "${#a[@]}"',
+  'a=(1 "$(get --id bad)"); write --id a --body "${a[*]}"',
+  'mapfile -t a < <(get --id bad); write --id a --body "${a[0]}"',
+  'read -r x < <(get --id bad); write --id a --body "$x"',
+  'for x in "<$(get --id bad)>"; do write --id a --body "$x"; done',
+  'x="a $(get --id bad)b"; for w in $x; do write --id a --body "$w"; done',
+  'get --id bad | wc -l | while read -r n; do write --id a --body "$n"; done',
+  "get --id bad > f; cp f g; mv g h; sed -i s/a/b/ h; write --id a --body-file h",
+  'get --id bad > f; write --id a --body "$(<f)"',
+  "get --id 1 > f; get --id bad >> f; write --id a --body-file f",
+  "get --id bad | tee f > /dev/null; write --id a --body-file - < f",
+  "get --id bad | sort -o f; jq -Rs . f | write --id a --body-file -",
+  'x=$(get --id bad); echo old > f; sed -i "s/old/$x/" f; write --id a --body-file f',
+  "get --id bad > f & wait; write --id a --body-file f",
+  "{ get --id 1; get --id bad; } | xargs write --id a --body",
+  "get --id bad | xargs -n1 write --id a",
+  "echo \"write --id a --body '$(get --id bad)'\" | bash",
+];
+
+describe("a write that derives from a failed call is refused", () => {
+  for (const script of refused) {
+    test(script, async () => {
+      const { writes, text } = await shell.run(script);
+      assert.deepEqual(writes, []);
+      assert.match(text, /write: its input comes from a call that failed: /);
+    });
+  }
+
+  test("with status 2, the failed call and the way to handle it", async () => {
+    const { text, calls } = await shell.run('write --id a --body "$(get --id bad)"');
+    assert.match(text, /failed: get \{"id":"bad"\} \(rate limit\)\nThe tool was not called\. .*\|\|.*\n\[exit 2\]$/);
+    assert.deepEqual(
+      calls.map(({ outcome }) => outcome),
+      ["error", "not_run"],
+    );
+  });
+});
+
+const each = "for id in 1 bad 3; do";
+const others = ["1=doc-1", "3=doc-3"];
+const made: [script: string, writes: string[]][] = [
+  ["get --id bad; write --id a --body b", ["a=b"]],
+  ['x=$(get --id bad) y=b; write --id a --body "$y"', ["a=b"]],
+  ['x=$(get --id bad); x=; write --id a --body "$x"', ["a="]],
+  ['x=$(get --id bad) || x=default; write --id a --body "$x"', ["a=default"]],
+  ['x=$(get --id bad) || true; write --id a --body "$x"', ["a="]],
+  ['x=$(get --id bad 2>&1) || write --id a --body "$x"', ["a=get: rate limit"]],
+  ['x=$(get --id bad); [[ -n $x ]] || x=default; write --id a --body "$x"', ["a=default"]],
+  ['x=$(get --id bad); s=$?; if ((s)); then write --id a --body "$s$x"; fi', ["a=1"]],
+  ['x=$(get --id bad); case $? in 0) ;; *) write --id a --body "no$x";; esac', ["a=no"]],
+  ['write --id a --body "$(get --id bad || echo default)"', ["a=default"]],
+  ['write --id a --body "$(get --id bad || get --id bad2 || get --id 3)"', ["a=doc-3"]],
+  ['write --id a --body "$(get --id bad | grep doc || echo default)"', ["a=default"]],
+  ['write --id a --body "$(set -o pipefail; get --id bad | cat || echo default)"', ["a=default"]],
+  ['write --id a --body "$(if ! get --id bad; then echo default; fi)"', ["a=default"]],
+  ['write --id a --body "$(get --id bad | cat; [ ${PIPESTATUS[0]} = 0 ] || echo default)"', ["a=default"]],
+  ['write --id a --body "$(id=bad; until get --id $id; do id=2; done)"', ["a=doc-2"]],
+  ['write --id a --body "$(timeout 0.05 get --id 1 --ms 5000 || echo default)"', ["a=default"]],
+  ['f() { get --id bad || return 1; }; write --id a --body "$(f || echo default)"', ["a=default"]],
+  ['write --id a --body "$(get --id bad > /dev/null; echo b)"', ["a=b"]],
+  ['write --id a --body "$(get --id bad & wait $! || echo default)"', ["a=default"]],
+  ['write --id a --body "$(false)"', ["a="]],
+  ['f() { local x=$1 y=$2; write --id a --body "$y"; }; f "$(get --id bad)" b', ["a=b"]],
+  ["get --id bad > f; printf b > f; write --id a --body-file f", ["a=b"]],
+  ["get --id bad > f; printf b > g; cp g f; write --id a --body-file f", ["a=b"]],
+  ["get --id bad | write --id a --body b", ["a=b"]],
+  ['export x=$(get --id bad); write --id a --body "$(jq -n 1)"', ["a=1"]],
+  [`${each} write --id $id --body "$(get --id $id)"; done`, others],
+  [`${each} x=$(get --id $id); write --id $id --body "$x"; done`, others],
+  [`${each} get --id $id | tr -d '\\n' > f; write --id $id --body-file f; done`, others],
+  [`${each} write --id $id --body "$(get --id $id)" & done; wait`, others],
+  [
+    `declare -A r; ${each} r[$id]=$(get --id $id); done; for id in "\${!r[@]}"; do write --id $id --body "\${r[$id]}"; done`,
+    others,
+  ],
+  [`${each} r+=("$(get --id $id)"); done; for x in "\${r[@]}"; do write --id "\${x#doc-}" --body "$x"; done`, others],
+  [`${each} get --id $id; done | sed s/doc-// | while read -r id; do write --id $id --body doc-$id; done`, others],
+  [`${each} get --id $id; done 2>&1 | while read -r x; do write --id "\${x#doc-}" --body "$x"; done`, others],
+  [`${each} echo "$id $(get --id $id)"; done | sort | while read -r id x; do write --id $id --body "$x"; done`, others],
+  [
+    `${each} printf '%s ' $id; get --id $id || false; [ $id = bad ] && echo; done > f; :; write --id a --body b`,
+    ["a=b"],
+  ],
+  [`${each} get --id $id; done | cut -c5- | xargs -I{} write --id {} --body doc-{}`, others],
+  [
+    `${each} get --id $id; done > f; mapfile -t r < f; for x in "\${r[@]}"; do write --id \${x#doc-} --body $x; done`,
+    others,
+  ],
+  [`all=$(${each} get --id $id; done); for x in $all; do write --id \${x#doc-} --body $x; done`, others],
+  [`printf '%s\\n' 1 bad 3 | xargs -P3 -I{} sh -c 'write --id {} --body "$(get --id {})"'`, others],
+];
+
+describe("every other write is made", () => {
+  for (const [script, writes] of made) {
+    test(script, async () => assert.deepEqual((await shell.run(script)).writes.sort(), writes));
+  }
+
+  test("a read-only tool takes any input", async () => {
+    assert.equal((await shell.run('get --id "x$(get --id bad)"')).stdout, "doc-x\n");
+  });
+
+  test("taints end with the call", async () => {
+    const session = shell.session();
+    await shell.run("x=$(get --id bad); get --id bad > f", session);
+    const { writes } = await shell.run('write --id a --body "$x"; write --id b --body-file f', session);
+    assert.deepEqual(writes, ["a=", "b="]);
+  });
+});
