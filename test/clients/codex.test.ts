@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { testBothWays } from "./machine.js";
+import { resolve } from "node:path";
+import { assertShellIsSeen, testBothWays } from "./machine.js";
 import { codex } from "./programs.js";
 
-const many = Array.from({ length: 20 }, (_, index) => `warehouse${index + 10}`);
+const many = Array.from({ length: 20 }, (_, index) => `store${index + 10}`);
 const mode = (approval_mode) => ({ approval_mode });
 const trusting = (m) => ({ projects: { [m.project]: { trust_level: "trusted" } } });
 
@@ -25,24 +26,32 @@ testBothWays("Codex", codex, [
     tries: ["query", "whereami", "add_note", "send_mail", "update_row", "delete_draft", "admin.drop", "widget"],
     runs: ["whereami", "add_note", "admin.drop"],
     async after({ machine, through }) {
-      assert.match(through, /Orders database/);
+      assertShellIsSeen({ through });
       // With full access, Codex itself accepts a question that has no required field.
       const { ran } = await machine.turn([machine.step("update_row", true)], { flags: ["--yolo"] });
       assert.deepEqual(ran, []);
     },
   },
   {
-    name: "the first request names each of 20 sources",
+    name: "the first request names each of 20 sources, also with an entry written by hand",
     files: (m) => ({
       ".codex/config.toml": { mcp_servers: Object.fromEntries(many.map((name) => [name, m.db(name)])) },
     }),
     tries: [],
     runs: [],
-    after: ({ through }) =>
-      assert.deepEqual(
-        many.filter((name) => !through.includes(name)),
-        [],
-      ),
+    async after({ machine, through }) {
+      machine.write({
+        ".codex/config.toml": {
+          mcp_servers: { mcpsh: { command: process.execPath, args: [resolve("dist/cli/main.js"), "serve"] } },
+        },
+      });
+      const [byHand] = (await machine.turn([])).requests;
+      for (const sent of [through, byHand])
+        assert.deepEqual(
+          many.filter((name) => !sent.includes(name)),
+          [],
+        );
+    },
   },
   {
     name: "with full access nothing is asked",

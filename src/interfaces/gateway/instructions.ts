@@ -7,13 +7,17 @@ import { instructionsFor } from "../library/definitions.js";
 /** With the definition of `shell`, the line stays under 500 tokens. */
 const maxSourceTokens = 190;
 const maxWords = 25;
+/** Where it defers tools, Codex shows this much of the first line. */
+const maxLineChars = 250;
+/** Fewer words than this say too little about a source. */
+const fewestWords = 3;
 
 /** What `serve` tells a client. Clients that defer tools show the model little more than its first line. */
 export async function serverInstructions(scope: RequestScope, config: Config, patienceMs: number): Promise<string> {
   return [sourcesLine(scope, config), await instructionsFor(scope, config, patienceMs)].filter(Boolean).join("\n\n");
 }
 
-/** It depends on the config alone, so that prompt caches hold. Descriptions give way evenly, and then names. */
+/** It depends on the config alone, so that prompt caches hold. Descriptions give way evenly, then move to a second line. */
 function sourcesLine(scope: RequestScope, { mcpServers }: Config): string {
   const sources = scope.view().admitted.map(({ name }) => ({
     name: wordOf(name),
@@ -31,15 +35,18 @@ function sourcesLine(scope: RequestScope, { mcpServers }: Config): string {
       })
       .join("; ");
   const names = sources.map(({ name }) => name);
-  const candidates = [
-    ...Array.from({ length: maxWords + 1 }, (_, fewer) => () => described(maxWords - fewer)),
-    ...names
-      .slice(0, maxSourceTokens)
-      .map((_, count) => () => shortList(names, count + 1))
-      .reverse(),
-  ];
-  const list = candidates.find((text) => estimateTokens(text()) <= maxSourceTokens)?.() ?? `${names.length} sources`;
-  return `Use the shell tool for the tools of ${list}.`;
+  const opening = (list: string): string => `Use the shell tool for the tools of ${list}.`;
+  const fits = (text: string): boolean => estimateTokens(text) <= maxSourceTokens;
+  const counts = Array.from({ length: maxWords }, (_, fewer) => maxWords - fewer);
+  const whole = counts
+    .filter((count) => count >= fewestWords)
+    .map(described)
+    .find((list) => opening(list).length <= maxLineChars && fits(list));
+  if (whole) return opening(whole);
+  const shown = names.slice(0, maxSourceTokens).findLastIndex((_, index) => fits(shortList(names, index + 1))) + 1;
+  const list = shown > 0 ? shortList(names, shown) : `${names.length} sources`;
+  const details = counts.map(described).find((text) => text !== described(0) && fits(`${list} ${text}`));
+  return details ? `${opening(list)}\n${details}.` : opening(list);
 }
 
 /** On the high side for words, names and other scripts, with no tokenizer to load. */

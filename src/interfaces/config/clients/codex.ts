@@ -107,6 +107,8 @@ export const codex: Client = {
     // Codex passes on no other variables.
     env_vars: [...new Set([...variables, ...ownVariables])],
     tool_timeout_sec: clientTimeoutMs / 1000,
+    // One tool is cheaper to load than to search for.
+    omit_tools_from: ["deferred"],
     // mcpsh asks for each tool, by the same rules.
     tools: { shell: { approval_mode: "approve" } },
   }),
