@@ -33,6 +33,11 @@ def names(count: int) -> list[str]:
 
 
 @server.tool()
+def table() -> list[tuple[int, str | None, float]]:
+    return [(1, None, 1.0), (2, "b", 0.5)]
+
+
+@server.tool()
 def say(text: str) -> str:
     return text
 

@@ -34,6 +34,8 @@ const cases = [
   ["maybe --found; maybe --no-found", '{"id":1,"note":null}\nnull\n'],
   ["order --id 9007199254740993", '{"id":9007199254740993,"note":null}\n'],
   ["successors --ids '[9223372036854775806,-9007199254740995]'", "[9223372036854775807,-9007199254740994]\n"],
+  ["table", '[[1,null,1],[2,"b",0.5]]\n'],
+  ["help --types names | grep 'type Result'", "export type Result = string[]\n"],
   ["mapping", '{"result":1}\n'],
   ["fail 2>&1 | grep -c 'no such shop'; fail 2>/dev/null | wc -c", /^1\n0\n/],
   ["photo", "/home/workspace/.out/image-1.jpeg\n"],

@@ -59,7 +59,7 @@ test("prompts, resources and the title come from the cache, and changes are foll
   await (await open(t, server)).close();
   const source = await open(t, server);
   const listed = () => Promise.all(["prompts", "resources", "resourceTemplates"].map((k) => source.list(k, signal)));
-  assert.deepEqual(await listed(), [[{ name: "p0" }], [{ uri: "x:1" }, { uri: "x:2" }], []]);
+  assert.deepEqual(await listed(), [[{ name: "p0" }], [{ uri: "x:1", icons: [{ src: "i" }] }, { uri: "x:2" }], []]);
   assert.deepEqual([source.title, source.capabilities.prompts, logged("start").length], ["The S", {}, 1]);
   const changes = [];
   source.onListChange((kind) => changes.push(kind));

@@ -24,6 +24,13 @@ export function wrappedShape(outputSchema: JsonSchema): Shape | undefined {
   return properties.size === 1 ? properties.get(wrapper) : undefined;
 }
 
+/** The schema of what the command prints. */
+export function printedSchema(outputSchema: JsonSchema): JsonSchema {
+  const { properties, $defs, definitions } = outputSchema;
+  const inner = wrappedShape(outputSchema) && isObject(properties) && properties[wrapper];
+  return isObject(inner) ? { ...inner, $defs, definitions } : outputSchema;
+}
+
 /** Whether all that `part` says is in `whole`. Servers differ on writing nulls. */
 function covers(whole: unknown, part: unknown, depth = 0): boolean {
   if (typeof part !== "object" || part === null) return (whole ?? null) === part;
@@ -73,10 +80,11 @@ export function structuredOutput(
   const json = (): string =>
     isWrapped ? structuredJson(result).slice(`{"${wrapper}":`.length, -1) : structuredJson(result);
   const copies = [whole, ...(keys ?? []).slice(0, 50).map((key) => getOwn(whole, key))];
+  // The official Python SDK sends each item of a list, and of the lists in it, as a text of its own.
+  const items = Array.isArray(value) && texts.length > 0 ? value.flat(deepest).filter((item) => item !== null) : [];
   const remarks: string[] = [];
   const compare = (text: string, index: number): Maybe<void> => {
-    // The official Python SDK sends each item of a list as a text of its own.
-    const remark = remarkIn(text, Array.isArray(value) && index < value.length ? [value[index], ...copies] : copies);
+    const remark = remarkIn(text, index < items.length ? [items[index], ...copies] : copies);
     if (remark.trim() !== "") remarks.push(remark);
     return budget.spend(text.length + 50);
   };

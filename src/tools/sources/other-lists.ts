@@ -3,6 +3,7 @@ import type { JsonObject } from "../../bash/text/json.js";
 import { lists, readPages } from "../protocol/pages.js";
 import type { ListKind } from "../protocol/source.js";
 import type { Connection } from "./connection.js";
+import { withoutNulls } from "./repair-message.js";
 
 export type KnownLists = Partial<Record<ListKind, JsonObject[]>>;
 
@@ -34,7 +35,7 @@ export class OtherLists {
   async load(connection: Connection, kind: ListKind, mostPages?: number): Promise<JsonObject[]> {
     const load = ++this.loads;
     const { entries } = await readPages(kind, (params) => connection.getPage(lists[kind].method, params), mostPages);
-    const cleaned = this.clean(entries);
+    const cleaned = this.clean(entries.map((entry) => withoutNulls(entry)));
     if (load > (this.newestLoaded.get(kind) ?? 0)) {
       this.newestLoaded.set(kind, load);
       this.replace(kind, cleaned);

@@ -13,9 +13,8 @@ function mapFields(object: JsonObject, convert: (value: unknown, key: string) =>
 
 /** Servers in Python, Go and Java write an absent field as null. */
 export function withoutNulls(object: JsonObject, depth = deepest): JsonObject {
-  return mapFields(object, (value) =>
-    isObject(value) && depth > 0 ? withoutNulls(value, depth - 1) : (value ?? undefined),
-  );
+  const clean = (value: unknown): unknown => (isObject(value) && depth > 0 ? withoutNulls(value, depth - 1) : value);
+  return mapFields(object, (value) => (Array.isArray(value) ? value.map(clean) : (clean(value) ?? undefined)));
 }
 
 export function repairParams(params: JsonObject): JsonObject {
