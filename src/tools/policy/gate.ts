@@ -146,7 +146,10 @@ function optionsFor(context: CallContext, tool: string, budget: Budget): SourceC
   const { prompts, scope } = context;
   const { onProgress, onQuestion } = prompts.callbacks;
   return {
-    signal: budget.signal,
+    get signal() {
+      return budget.signal;
+    },
+    stop: budget,
     remainingMs: () => budget.remainingMs,
     subject: scope.caller?.subject,
     session: scope.grants,
