@@ -230,6 +230,17 @@ test("a server whose login only the client has, or that an agent names, stays di
   );
 });
 
+test("a user's server that a project's file changes is neither started nor swapped", async () => {
+  const { server: db, logged } = faulty();
+  const { init } = machine({
+    ".config/opencode/opencode.json": { mcp: { db: { command: [db.command, ...db.args], environment: db.env } } },
+    "project/opencode.json": { mcp: { db: { enabled: true, environment: { DATABASE: "staging" } } } },
+  });
+  assert.match(await initStarting(), /Not started.*: db/);
+  assert.deepEqual(logged("start"), []);
+  assert.match(await init("--apply"), /db stays direct: .*project.opencode\.json changes its entry/);
+});
+
 test("for Gemini CLI alone, a plain init leaves the asking to the client", async () => {
   const { init, load } = machine({
     ".gemini/settings.json": { mcpServers: { db: server("db") }, tools: { confirmationRequired: ["mcp_db_drop"] } },

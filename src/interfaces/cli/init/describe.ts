@@ -21,10 +21,11 @@ function wordsOf(text: string): string[] {
 
 /** A few words that tell a model when to reach for the source: what it calls itself, and what its tools are about. */
 export function describe({ name, title, instructions, tools }: Source): string | undefined {
-  const known = new Set(common);
-  const isNew = (word: string): boolean => !known.has(word) && !name.toLowerCase().includes(word);
+  const known = new Set([...common, ...wordsOf(name)]);
+  const isNew = (word: string): boolean => !known.has(word);
   const heading = [oneLine(title), firstSentence(instructions, 200).replace(/^#+ *|\.$/g, "")].find(
-    (text) => text.length <= maxChars * 0.75 && wordsOf(text).some(isNew),
+    (text) =>
+      text.length <= maxChars * 0.75 && wordsOf(text).some((word) => isNew(word) && !name.toLowerCase().includes(word)),
   );
   for (const word of wordsOf(heading ?? "")) known.add(word);
   const stressed = new Set(wordsOf(firstSentence(instructions, 200)));

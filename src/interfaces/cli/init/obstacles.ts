@@ -1,6 +1,7 @@
 import { quoteIfNeeded } from "../../../bash/text/quote.js";
 import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { type Layer, ownName } from "../../config/clients/client.js";
+import { changesNothing } from "../../config/clients/entries.js";
 import { type ClientServerEntry, entriesOf, serversOf } from "../../config/clients/setup.js";
 import { covers } from "../../config/clients/wildcards.js";
 import { type Batch, leave } from "./batches.js";
@@ -25,10 +26,12 @@ function obstacleTo(
   if (!layer.folder && JSON.stringify(entriesOf(layer)[name]).includes("${workspace")) {
     return `only ${client.name} knows its workspace folder`;
   }
-  const inProject = serversOf(batch.here).find(
-    (entry) => entry.name === name && entry.layer.path === layer.path,
-  )?.server;
-  if (inProject && isLooser(inProject, server)) return "this project allows tools that your own settings deny";
+  const inProject = serversOf(batch.here).find((entry) => entry.name === name && entry.layer.path === layer.path);
+  const amending = inProject?.layers.find(
+    (other) => other.folder && !layer.folder && !changesNothing(entriesOf(other)[name]),
+  );
+  if (amending) return `${amending.path} changes its entry`;
+  if (inProject && isLooser(inProject.server, server)) return "this project allows tools that your own settings deny";
   const isTaken = (other: Layer): boolean =>
     all.some(
       ({ layer, servers }) =>

@@ -60,7 +60,7 @@ export function pasteLines(launch: Launch): string[] {
     'Or paste this into a client\'s config yourself (VS Code calls the key "servers"):',
     JSON.stringify({ mcpServers: { [ownName]: entry } }, null, 2),
     "For Codex:",
-    editToml("", ["mcp_servers", ownName], codex.ownEntry?.(launch), "\n").trimEnd(),
+    editToml("", ["mcp_servers", ownName], { ...codex.ownEntry?.(launch), env: entry.env }, "\n").trimEnd(),
     ...(launch.variables.length > 0 ? [`These variables must reach that entry: ${launch.variables.join(", ")}.`] : []),
     "mcpsh answers within 60 s, so the client's own timeout for a tool must be longer than that.",
   ];

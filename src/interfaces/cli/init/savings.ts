@@ -2,6 +2,7 @@ import { groupBy } from "../../../bash/text/grouping.js";
 import type { Config } from "../../config/schema.js";
 import { figure } from "../../cost/layout.js";
 import { costOf } from "../../cost/measure.js";
+import { serverInstructions } from "../../gateway/instructions.js";
 import { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import type { Batch } from "./batches.js";
@@ -15,7 +16,10 @@ async function tokensThroughShell(config: Config): Promise<number> {
   const engine = await Engine.open({ ...config, audit: undefined, store: undefined }, { onWarning: () => {} });
   try {
     const session = new ShellSession(engine);
-    return tokensOf([...(await session.definitions()), await session.instructions()]);
+    return tokensOf([
+      ...(await session.definitions()),
+      await serverInstructions(session.scope({}), config, config.timeoutMs),
+    ]);
   } finally {
     await engine.close();
   }

@@ -3,7 +3,7 @@ import { ConfigError } from "../errors.js";
 import type { Config } from "../schema.js";
 import { readSectionKey, withRules } from "../sections.js";
 import { ownName } from "./client.js";
-import { fieldsOf, isWhole, turnsOff } from "./entries.js";
+import { changesNothing, fieldsOf } from "./entries.js";
 import { isInside } from "./files.js";
 import { clients } from "./index.js";
 import { entriesOf, readSetup } from "./setup.js";
@@ -29,10 +29,7 @@ export async function underCurrentRules(
   const isListed = (name: string): boolean =>
     layers.some((layer) => {
       const entry = fieldsOf(entriesOf(layer)[name]);
-      return (
-        (isWhole(entry) || turnsOff(entry)) &&
-        !(layer.folder && permissions.standing?.(name, layer, entry) === "ignored")
-      );
+      return !changesNothing(entry) && !(layer.folder && permissions.standing?.(name, layer, entry) === "ignored");
     });
   const mcpServers = { ...config.mcpServers };
   const translations = Object.entries(config.mcpServers)

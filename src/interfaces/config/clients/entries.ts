@@ -43,6 +43,11 @@ export function serversKey(document: JsonObject): string[] {
   return "servers" in document && !("mcpServers" in document) ? ["servers"] : ["mcpServers"];
 }
 
+/** Whether the entry does no more than turn on that of an earlier file, or is not there. */
+export function changesNothing(entry: unknown): boolean {
+  return Object.entries(fieldsOf(entry)).every(([key, value]) => key === "enabled" && value === true);
+}
+
 export function turnsOff({ disabled, enabled }: JsonObject): boolean {
   return disabled === true || enabled === false;
 }

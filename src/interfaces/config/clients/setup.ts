@@ -81,7 +81,8 @@ export function serversOf({ client, layers, permissions }: Setup, named?: string
     );
     const server: ServerConfig | undefined = parseServers({ [name]: entry }, true)[name];
     if (!server) return [];
-    const standing = standingIn(layer);
+    // A project's file may have changed what the user's entry starts.
+    const standing = standingIn(used.at(-1) ?? layer);
     return { name, layer, layers: listing, standing, ...translate(name, server, permissions.rules(name, written)) };
   });
 }
