@@ -126,6 +126,6 @@ export function withSamples(script: string) {
   return named.map(([name, text]) => `printf %s ${singleQuote(text)} > ${name}\n`).join("") + script;
 }
 
-export function onSamples(cases: ShellCase[]) {
-  return cases.map((row) => ({ ...row, name: row.script, script: withSamples(row.script) }));
+export function onSamples(cases: ShellCase[], differs?: string) {
+  return cases.map((row) => ({ differs, ...row, name: row.script, script: withSamples(row.script) }));
 }

@@ -6,6 +6,7 @@ import { offload, retireAfterTask, serveTasks } from "../../runtime/workers.js";
 
 /** Longer text goes straight to a worker. */
 const longestOnHost = 128 * 1024;
+const longest = 64 * 1024 * 1024;
 /** What a parser holds for each character, up to the size of a worker's heap. */
 const bytesPerCharacter = 8;
 const mostBytes = 384 * 1024 * 1024;
@@ -37,6 +38,10 @@ export async function runParser<Task, Result>(
   length: number,
   io: Context,
 ): Promise<Result> {
+  if (length > longest)
+    throw new ShellError("over 64 MB of text is too much to parse or print at once", {
+      hint: "Split it, or filter it first.",
+    });
   let outcome: Outcome<Result> | typeof tooSlow = tooSlow;
   // The first try may be spent on compiling the library, or on waiting for a busy processor.
   for (let tries = length > longestOnHost ? 0 : 2; tries > 0 && outcome === tooSlow; tries--) {

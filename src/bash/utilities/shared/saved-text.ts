@@ -4,6 +4,12 @@ import { toBytes } from "../../text/text.js";
 /** UTF-16's byte order marks, as the raw bytes that they are held as. */
 const utf16Marks: Readonly<Record<string, string>> = { "\udcff\udcfe": "utf-16le", "\udcfe\udcff": "utf-16be" };
 
+/** As `savedText`, with every line ending as LF. */
+export function savedLines(content: string): string {
+  const text = savedText(content);
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
 /** A file's text without its byte order mark. An encoding that has no mark cannot be told, so it is refused. */
 export function savedText(content: string): string {
   const encoding = utf16Marks[content.slice(0, 2)];

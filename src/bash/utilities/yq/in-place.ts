@@ -1,10 +1,10 @@
 import { ShellError } from "../../runtime/errors.js";
 import { fromBytes } from "../../text/text.js";
 import { TableReader } from "../shared/delimited.js";
-import { savedText } from "../shared/saved-text.js";
+import { savedLines, savedText } from "../shared/saved-text.js";
 import type { Reader } from "./formats/codec.js";
 import { canonicalJson } from "./formats/value.js";
-import { withUnixLines } from "./formats/yaml.js";
+
 import { carryOver } from "./line-merge.js";
 import { type Printing, printResults } from "./results.js";
 import { longestWithLook, type Source } from "./sources.js";
@@ -33,7 +33,7 @@ function refuse({ name }: Source, reason: string): never {
  */
 function withUntouchedLines(source: Source, printing: Printing, codecs: Codecs): string {
   const { format } = source;
-  const original = withUnixLines(savedText(source.text));
+  const original = savedLines(source.text);
   const found =
     format === "csv" ? new TableReader(original, { separator: ",", separatorFlag: "" }).separator : undefined;
   const settings = { ...printing.settings, csvSeparator: printing.settings.csvSeparator ?? found };
@@ -46,7 +46,9 @@ function withUntouchedLines(source: Source, printing: Printing, codecs: Codecs):
   const output = read(original)
     .map((json, index) => `[[0,${index}],[]]\n${json}\n`)
     .join("");
-  const wouldLoseText = notes.length > 0 || comments[format]?.test(original.replace(/"(?:[^"\\\n]|\\.)*"/g, '""'));
+  const wouldLoseText =
+    notes.some((note) => /^(?:skipped|left out)/.test(note)) ||
+    comments[format]?.test(original.replace(/"(?:[^"\\\n]|\\.)*"/g, '""'));
   const after = print({});
   if (!printing.isRestyled) {
     const separates =

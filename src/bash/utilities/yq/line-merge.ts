@@ -2,6 +2,7 @@ import { align } from "../diff/align.js";
 import type { FormatName } from "./formats/format.js";
 
 const marginOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
+const leadOf = (line: string | undefined): string | undefined => line && /^ *(?:- )?/.exec(line)?.[0];
 const plainLines = (text: string): string[] => text.replace(/\n$/, "").split("\n");
 
 /** Lines, where a value that goes on over several counts as one. */
@@ -34,6 +35,17 @@ function yamlLines(text: string): string[] {
   return lines.concat(blanks);
 }
 
+/** Each line with the kinds of its parents, so that none is kept under a parent that the file would indent differently. */
+function withParents(lines: string[]): string[] {
+  const open: string[] = [];
+  return lines.map((line) => {
+    const lead = /^ *(?:- )*/.exec(line)?.[0] ?? "";
+    while (open.length > 0 && marginOf(open.at(-1) as string).length >= marginOf(line).length) open.pop();
+    open.push(lead);
+    return `${open.join("/")}${line}`;
+  });
+}
+
 /** For each line of `a`, the line of `b` that it is kept as, or -1. */
 function matchLines(a: string[], b: string[], essence: (line: string) => string): number[] {
   const ids = new Map<string, number>();
@@ -59,13 +71,11 @@ class Margins {
     this.step = step;
   }
 
-  learn(written: string, kept: string | undefined): void {
-    if (kept !== undefined) this.known.set(marginOf(written).length, marginOf(kept));
-  }
-
-  /** A new block starts here, which the margins inside the last one say nothing about. */
-  leave(written: string): void {
-    for (const width of this.known.keys()) if (width > marginOf(written).length) this.known.delete(width);
+  /** The writer's line stands in the file as `kept`. Margins inside the block before it no longer hold. */
+  learn(written: string, kept?: string): void {
+    const width = marginOf(written).length;
+    for (const deeper of this.known.keys()) if (deeper > width) this.known.delete(deeper);
+    if (kept !== undefined) this.known.set(width, marginOf(kept));
   }
 
   apply(line: string): string {
@@ -97,7 +107,8 @@ export function carryOver(original: string, before: string, after: string, forma
   const essence = (line: string): string =>
     (format === "json" ? line.replace(jsonComment, "") : line).replace(/[\s"',]/g, "").toLowerCase();
   const inOwn = matchLines(old, own, essence);
-  const inFresh = matchLines(old, fresh, (line) => line);
+  const inFresh =
+    format === "yaml" ? matchLines(withParents(old), withParents(fresh), String) : matchLines(old, fresh, String);
   const paired = new Set(inOwn);
   const margins = new Margins(format === "json" ? marginOf(own.find((line) => /^[ \t]+"/.test(line)) ?? "  ") : "  ");
 
@@ -119,7 +130,6 @@ export function carryOver(original: string, before: string, after: string, forma
   };
   for (let at = 0; at < old.length || freshAt < fresh.length; ) {
     if (inFresh[at] === freshAt) {
-      margins.leave(old[at] as string);
       margins.learn(old[at] as string, own[inOwn[at] as number]);
       at++;
       freshAt++;
@@ -130,10 +140,6 @@ export function carryOver(original: string, before: string, after: string, forma
     while (inFresh[at] === -1) at++;
     const added = fresh.slice(freshAt, inFresh[at] ?? fresh.length);
     freshAt += added.length;
-    for (let index = Math.min(at, old.length - 1); index >= start; index--) {
-      if (index < at || marginOf(old[index] as string) > marginOf(old[start - 1] ?? ""))
-        margins.learn(old[index] as string, own[inOwn[index] as number]);
-    }
     const end = endBefore(at);
     // The blank line above an entry that is deleted goes with it, if another follows.
     const dropsGap = added.length === 0 && (own[end] ?? "").trim() === "";
@@ -142,9 +148,24 @@ export function carryOver(original: string, before: string, after: string, forma
     const replaced = own.slice(ownAt, Math.max(ownAt, end));
     const isOneForOne =
       added.length >= at - start && replaced.filter((_, index) => !isExtra(ownAt + index)).length === at - start;
-    for (const line of added) {
+    let isParallel = true;
+    const lastShallower = added.findLastIndex((line) => marginOf(line).length < marginOf(old[at] ?? "").length);
+    for (const [index, line] of added.entries()) {
+      // A line stands where the one that it replaces did, or else where its next sibling does.
+      isParallel &&= start + index < at && leadOf(old[start + index]) === leadOf(line);
+      const model = isParallel ? start + index : index > lastShallower && leadOf(old[at]) === leadOf(line) ? at : -1;
+      const kept = own[inOwn[model] ?? -1];
+      margins.learn(line, kept);
+      // The rest of an item such as "-   name: a" lines up with its first key.
+      const dash = (isParallel && /^ *(- +)/.exec(kept ?? "")?.[1]) || "- ";
       while (isOneForOne && ownAt < end && isExtra(ownAt)) copyUpTo(ownAt + 1);
-      merged.push(withComment(margins.apply(line), isOneForOne && ownAt < end ? (own[ownAt++] as string) : "", format));
+      merged.push(
+        withComment(
+          margins.apply(line).replace(/^( *)- /, `$1${dash}`),
+          isOneForOne && ownAt < end ? (own[ownAt++] as string) : "",
+          format,
+        ),
+      );
     }
     ownAt = Math.max(ownAt, end);
   }

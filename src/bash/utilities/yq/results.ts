@@ -1,16 +1,16 @@
 import { ShellError } from "../../runtime/errors.js";
 import { endedLine, preview } from "../../text/text.js";
-import { savedText } from "../shared/saved-text.js";
+import { savedLines } from "../shared/saved-text.js";
 import type { Codec, Reader, Settings, Writer } from "./formats/codec.js";
 import type { FormatName } from "./formats/format.js";
 import { fromCompactJson, isScalar, type Path, scalarText, type Value } from "./formats/value.js";
-import { withUnixLines } from "./formats/yaml.js";
+
 import type { Look, Style } from "./formats/yaml-nodes.js";
 import { Origins } from "./formats/yaml-origins.js";
 import type { YamlDocument } from "./formats/yaml-read.js";
 import { isUnchanged, type Restyling, YamlWriter } from "./formats/yaml-write.js";
 import type { Program } from "./language/program.js";
-import { type DocumentId, longestWithLook, nodeAt, type Source, writtenDocuments } from "./sources.js";
+import { type DocumentId, nodeAt, type Source, writtenDocuments } from "./sources.js";
 import type { Codecs } from "./tasks.js";
 
 /** What `.a style="double"` and the like reported. */
@@ -78,9 +78,8 @@ function restylings(changes: LookChange[]): Map<string | number, Restyling> {
 
 /** Prints results as YAML, looking as they did in the input. The input is parsed for that only if it matters. */
 class YamlPrinter {
-  readonly notes = new Set<string>();
   private documents: YamlDocument[][] | undefined;
-  private origins: Origins | undefined;
+  private origins: Origins | null | undefined;
   private readonly restylings: Map<string | number, Restyling>;
   private readonly printing: Printing;
 
@@ -90,18 +89,9 @@ class YamlPrinter {
   }
 
   private written([file, index]: DocumentId): YamlDocument | undefined {
-    this.documents ??= this.printing.sources.map(({ name, text, format }) => {
-      if (format !== "yaml") return [];
-      if (text.length <= longestWithLook) return writtenDocuments(text);
-      this.notes.add(`${name} is over 8 MB, so its comments and quoting are not kept`);
-      return [];
-    });
-    const roots = (): YamlDocument[] => this.documents?.flat() ?? [];
-    if (!this.origins && roots().length > 0)
-      this.origins = new Origins(
-        roots().map(({ root }) => root),
-        this.printing.expression,
-      );
+    this.documents ??= this.printing.sources.map(({ text, format }) =>
+      format === "yaml" ? writtenDocuments(text) : [],
+    );
     return this.documents[file]?.[index];
   }
 
@@ -109,15 +99,22 @@ class YamlPrinter {
     const { settings, isPretty, explodes, unwraps, separates, sources } = this.printing;
     if (value === null && path?.length === 0 && sources[id[0]]?.format === "yaml" && !this.written(id)) return "\n";
     if (unwraps && isScalar(value)) {
-      const mayBeRespelled =
-        path && (value === null || (typeof value !== "string" && (sources[id[0]]?.text.length ?? 0) < 1e6));
+      const mayBeRespelled = path && typeof value !== "string";
       const node = mayBeRespelled ? nodeAt(this.written(id), path) : undefined;
       return `${node?.text !== undefined && isUnchanged(value, node) ? node.text : scalarText(value)}\n`;
     }
     const document = this.written(id);
+    if (this.origins === undefined) {
+      const roots = this.documents?.flat().map(({ root }) => root) ?? [];
+      this.origins = roots.length > 0 ? new Origins(roots, this.printing.expression) : null;
+    }
     const node = path ? nodeAt(document, path) : undefined;
     const restyling = (path ?? []).reduce((parent, key) => parent?.children.get(key), this.restylings.get(String(id)));
-    const text = new YamlWriter(settings, { origins: this.origins, isPretty, explodes }).write(value, node, restyling);
+    const text = new YamlWriter(settings, { origins: this.origins ?? undefined, isPretty, explodes }).write(
+      value,
+      node,
+      restyling,
+    );
     if (!document || path?.length !== 0) return text;
     const { head, foot } = restyling?.look ?? {};
     const preamble = head === undefined ? document.preamble : "";
@@ -145,7 +142,7 @@ function editedDocument(
   const { format, settings, isInPlace, isRestyled } = printing;
   if (!codec.edit || source?.format !== format || source.text.trim() === "" || !(value instanceof Map))
     return undefined;
-  const text = endedLine(withUnixLines(savedText(source.text)));
+  const text = endedLine(savedLines(source.text));
   const hasComments = format === "toml" || text.includes("<!--");
   if (isInPlace ? isRestyled && !hasComments : isRestyled || !hasComments) return undefined;
   const read = (written: string): Value =>
@@ -168,17 +165,21 @@ export function printResults(printing: Printing, codecs: Codecs): { text: string
   const codec = codecs(format);
   const yaml = new YamlPrinter(printing);
   const parts: string[] = [];
+  const notes = new Set<string>();
   let previous: DocumentId | undefined;
   for (const [id, path, json] of resultsIn(printing.output)) {
     const value = fromCompactJson(json);
     const objection = isScalar(value) ? undefined : codec.objection?.(value, settings);
     if (objection && !printing.isGuessed) throw new ShellError(objection);
+    const source = printing.sources[id[0]];
+    if (source?.isTooLong && !isScalar(value))
+      notes.add(`${source.name} is over 8 MB, so its comments and quoting are not kept`);
     let text: string;
     if (format === "yaml" || objection) text = yaml.print(value, id, path);
     else if (isScalar(value) && (printing.unwraps || format !== "json")) text = `${scalarText(value)}\n`;
     else
       text =
-        (path?.length === 0 && editedDocument(value, printing.sources[id[0]], codec, printing)) ||
+        (path?.length === 0 && editedDocument(value, source, codec, printing)) ||
         (codec.write as Writer)(value, settings);
     const isNext =
       previous &&
@@ -187,5 +188,5 @@ export function printResults(printing: Printing, codecs: Codecs): { text: string
     parts.push(terminator === undefined ? text : text.replace(/\n$/, "") + terminator);
     previous = id;
   }
-  return { text: parts.join(""), notes: [...yaml.notes] };
+  return { text: parts.join(""), notes: [...notes] };
 }

@@ -1,8 +1,8 @@
 import { ShellError } from "../../runtime/errors.js";
-import { savedText } from "../shared/saved-text.js";
+import { savedLines } from "../shared/saved-text.js";
 import type { FormatName } from "./formats/format.js";
 import { lineAt, type Path } from "./formats/value.js";
-import { withUnixLines } from "./formats/yaml.js";
+
 import { childNode, type YamlNode } from "./formats/yaml-nodes.js";
 import { readYaml, type YamlDocument } from "./formats/yaml-read.js";
 
@@ -13,6 +13,8 @@ export interface Source {
   name: string;
   text: string;
   format: FormatName;
+  /** The text was left out for its length. */
+  isTooLong?: boolean;
 }
 
 /** The file that a document is in, and its place there. */
@@ -21,7 +23,7 @@ export type DocumentId = [file: number, index: number];
 /** How the documents of a text were written. None if it is JSON with a value on each line, which is no YAML. */
 export function writtenDocuments(text: string): YamlDocument[] {
   try {
-    return readYaml(withUnixLines(savedText(text)), true);
+    return readYaml(savedLines(text), true);
   } catch (error) {
     if (error instanceof ShellError) return [];
     throw error;
@@ -37,7 +39,7 @@ export type LookQuestion = [property: string, index: number, path: Path];
 /** Answers `line`, `style`, `anchor`, `line_comment` and the like. */
 export function lookUp(text: string, questions: LookQuestion[]): (string | number | null)[] {
   const documents = writtenDocuments(text);
-  const source = withUnixLines(text);
+  const source = savedLines(text);
   const words = (comment = ""): string => comment.trim().replace(/^(?:---\n?|# ?)/gm, "");
   return questions.map(([property, index, path]) => {
     const document = documents[index];

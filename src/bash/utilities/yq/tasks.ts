@@ -1,6 +1,6 @@
 import type { Context } from "../../command/context.js";
 import { runParser } from "../shared/parsing.js";
-import { savedText } from "../shared/saved-text.js";
+import { savedLines } from "../shared/saved-text.js";
 import type { Codec, Reader, Settings } from "./formats/codec.js";
 import { type FormatName, formats } from "./formats/format.js";
 import { editedText } from "./in-place.js";
@@ -10,9 +10,16 @@ import { type LookQuestion, lookUp } from "./sources.js";
 /** The steps of yq that cannot yield. Each takes and gives plain data, so that it can run on a worker. */
 const steps = {
   read({ text, format, settings }: { text: string; format: FormatName; settings: Settings }, codecs: Codecs) {
-    const notes: string[] = [];
-    const documents = (codecs(format).read as Reader)(savedText(text), settings, (note) => notes.push(note));
-    return { documents, notes };
+    const notes = new Set<string>();
+    const lines = savedLines(text);
+    // Data that was copied from a page or a chat comes in a fence.
+    const fenced = format === "markdown" ? undefined : /^```\w*\n([\s\S]*\n)```\s*$/.exec(lines)?.[1];
+    const documents = (codecs(format).read as Reader)(
+      fenced ?? lines,
+      settings,
+      (note) => notes.size < 5 && notes.add(note),
+    );
+    return { documents, notes: [...notes] };
   },
   print: (printing: Printing, codecs: Codecs) => printResults(printing, codecs),
   edit: (printing: Printing, codecs: Codecs) => editedText(printing, codecs),

@@ -9,7 +9,7 @@ import { documentsOf, readSource, splitFrontMatter } from "./inputs.js";
 import { compile } from "./language/program.js";
 import { chosenFormat, forGetopt, isOn, type Options, optionTable, settingsOf } from "./options.js";
 import { type Printing, resultsIn } from "./results.js";
-import type { Source } from "./sources.js";
+import { longestWithLook, type Source } from "./sources.js";
 import { runStep } from "./tasks.js";
 
 const notes = `EXPR is mikefarah's yq, and all of jq works in it. eval-all (ea) sees all documents at once.
@@ -57,10 +57,18 @@ function runPrinting<Step extends "print" | "edit">(
 ): ReturnType<typeof runStep<Step>> {
   const isNeeded = ({ format }: Source): boolean =>
     step === "edit" || (format === printing.format && /yaml|toml|xml/.test(format));
-  const sources = printing.sources.map((source) => (isNeeded(source) ? source : { ...source, text: "" }));
+  const isTooLong = ({ text }: Source): boolean => step === "print" && text.length > longestWithLook;
+  const sources = printing.sources.map((source) =>
+    isNeeded(source) && !isTooLong(source) ? source : { ...source, text: "", isTooLong: isNeeded(source) },
+  );
   const length = sources.reduce((sum, { text }) => sum + text.length, printing.output.length);
   const used = [printing.format, ...(step === "edit" ? sources.map(({ format }) => format) : [])];
   return runStep(step, { ...printing, sources }, { formats: used, length }, io);
+}
+
+function hasMatch(output: string): boolean {
+  for (const [, , json] of resultsIn(output)) if (json !== "null" && json !== "false") return true;
+  return false;
 }
 
 async function writeSplit(nameExpression: string, printing: Printing, evaluation: Evaluation): Promise<void> {
@@ -106,15 +114,8 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
     settings.indent <= 7 &&
     !(options.inplace || options.exitStatus || options.splitExp || options.nulOutput || page);
   if (isStreamed && program.plainCode) {
-    await evaluateToStdout(
-      program.plainCode,
-      [
-        settings.indent === 0 ? "-c" : `--indent`,
-        ...(settings.indent === 0 ? [] : [String(settings.indent)]),
-        ...(unwraps ? ["-r"] : []),
-      ],
-      evaluation,
-    );
+    const layout = settings.indent === 0 ? ["-c"] : ["--indent", String(settings.indent)];
+    await evaluateToStdout(program.plainCode, unwraps ? [...layout, "-r"] : layout, evaluation);
     return 0;
   }
 
@@ -132,8 +133,7 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
     explodes: program.explodes,
     terminator: options.nulOutput && "\0",
   };
-  const fails =
-    options.exitStatus && !/^.*\n(?!(?:null|false)\n)./m.test(printing.output.replace(/^.*\n(?:null|false)\n/gm, ""));
+  const fails = options.exitStatus && !hasMatch(printing.output);
   if (options.splitExp !== undefined) await writeSplit(options.splitExp, printing, evaluation);
   else if (options.inplace) {
     const text = fails ? undefined : await runPrinting("edit", printing, io);

@@ -18,8 +18,11 @@ export interface Settings {
   propertyBrackets: boolean;
 }
 
-/** Gives each document as JSON text. `note` says on stderr what was left out. */
-export type Reader = (text: string, settings: Settings, note: (message: string) => void) => string[];
+/** Says on stderr what was left out, or may not be read as it was meant. */
+export type Note = (message: string) => void;
+
+/** Gives each document as JSON text. */
+export type Reader = (text: string, settings: Settings, note: Note) => string[];
 
 /** Gives whole lines. */
 export type Writer = (value: Value, settings: Settings) => string;

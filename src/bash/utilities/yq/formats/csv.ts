@@ -38,7 +38,7 @@ function delimited(usual: string, chosen: (settings: Settings) => string | undef
       });
       table.notes.forEach(note);
       const first = [table.header];
-      return table.header.length === 0 ? [] : [tableJson(() => first.pop() ?? table.next(), settings)];
+      return table.header.length === 0 ? [] : [tableJson(() => first.pop() ?? table.next(), settings, note)];
     },
     write(value, settings) {
       const separator = chosen(settings) ?? usual;

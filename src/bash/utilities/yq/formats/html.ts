@@ -20,7 +20,7 @@ export const html: Codec = {
       const isSheet = rows[0]?.every((name, index) => (index === 0 ? name === "" : /^[A-Z]{1,3}$/.test(name)));
       if (isSheet && settings.headerRow === 1)
         note("the columns are named by letters; --header-row 2 takes names from the next row");
-      return gridJson(rows, settings);
+      return gridJson(rows, settings, note);
     });
   },
 };

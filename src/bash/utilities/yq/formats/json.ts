@@ -1,7 +1,7 @@
 import { messageOf, ShellError } from "../../../runtime/errors.js";
 import { endOfString, tryJson } from "../../../text/json.js";
 import { preview } from "../../../text/text.js";
-import type { Codec } from "./codec.js";
+import type { Codec, Note } from "./codec.js";
 import { checkDepth, lineAt, toJson } from "./value.js";
 
 /** The end of the array or object that opens at `start`, or -1 if the text ends first. */
@@ -45,7 +45,7 @@ function withoutComments(text: string): string {
 }
 
 /** The arrays and objects that stand in other text. One that is broken is an error, never skipped as prose. */
-function valuesInProse(text: string, note: (message: string) => void): string[] {
+function valuesInProse(text: string, note: Note): string[] {
   const values: string[] = [];
   const prose: string[] = [];
   // `[1]` within a sentence is a footnote, and `[12:00]` or `[INFO]` starts a line of a log.

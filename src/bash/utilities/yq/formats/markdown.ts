@@ -1,7 +1,7 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { count } from "../../../text/prose.js";
 import { preview } from "../../../text/text.js";
-import type { Codec, Reader, Settings } from "./codec.js";
+import type { Codec, Note, Reader, Settings } from "./codec.js";
 import { csv, tsv } from "./csv.js";
 import { json } from "./json.js";
 import { gridJson } from "./rows.js";
@@ -37,7 +37,7 @@ function tableRows(lines: string[], start: number): string[][] {
 }
 
 /** Data for a block of YAML, JSON, CSV or TSV, and text for any other. */
-function blockJson(text: string, language: string, settings: Settings, note: (message: string) => void): string[] {
+function blockJson(text: string, language: string, settings: Settings, note: Note): string[] {
   try {
     return blockCodecs[language.toLowerCase()]?.read?.(text, settings, note) ?? [JSON.stringify(text)];
   } catch (error) {
@@ -49,7 +49,7 @@ function blockJson(text: string, language: string, settings: Settings, note: (me
 
 /** Each table and each fenced block is a document. */
 const read: Reader = (text, settings, note) => {
-  const lines = text.split(/\r?\n/);
+  const lines = text.split("\n");
   const documents: string[][] = [];
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] as string;
@@ -65,7 +65,7 @@ const read: Reader = (text, settings, note) => {
       documents.push(blockJson(body.join("\n"), language, settings, note));
     } else if (line.includes("|") && isRule(lines[at + 1])) {
       const rows = tableRows(lines, at);
-      documents.push([gridJson(rows, settings)]);
+      documents.push([gridJson(rows, settings, note)]);
       at += rows.length;
     }
   }

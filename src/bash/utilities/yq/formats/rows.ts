@@ -1,14 +1,19 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { count } from "../../../text/prose.js";
-import type { Settings } from "./codec.js";
+import { preview } from "../../../text/text.js";
+import type { Note, Settings } from "./codec.js";
 
 /** Only what prints the same again: `007`, `+49` and `12e3` stay text. */
 const number = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$|^-?[1-9](?:\.\d+[eE][-+]?|[eE][-+])\d\d?$/;
 
+/** Such as 1,200.50 or 3,25, which are read differently in different countries. */
+const localNumber = /^-?\d{1,3}(?:[,. \u00a0]\d{3})*,\d+(?:\.\d+)?$|^-?\d+,\d\d?$/;
+
 function cellJson(cell: string): string {
-  if (cell === "") return "null";
-  if (number.test(cell)) return cell;
-  return cell.length < 6 && /^(?:true|false)$/i.test(cell) ? cell.toLowerCase() : JSON.stringify(cell);
+  const text = cell.trim();
+  if (text === "") return "null";
+  if (number.test(text)) return text;
+  return text.length < 6 && /^(?:true|false)$/i.test(text) ? text.toLowerCase() : JSON.stringify(cell);
 }
 
 /** Every column gets a name of its own, so that none hides another. */
@@ -25,21 +30,30 @@ function columnNames(header: string[]): string[] {
 }
 
 /** A table as a JSON array with an object for each row under the header. `next` gives rows of one width. */
-export function tableJson(next: () => string[] | undefined, { headerRow, parsesCells }: Settings): string {
+export function tableJson(next: () => string[] | undefined, { headerRow, parsesCells }: Settings, note: Note): string {
   let header: string[] | undefined = [];
   for (let row = 0; row < headerRow && header; row++) header = next();
   if (!header) throw new ShellError(`the table has fewer than ${count(headerRow, "row")}`);
   const keys = columnNames(header).map((name) => `${JSON.stringify(name)}:`);
+  if (headerRow === 1 && header.slice(1, -1).includes(""))
+    note("some columns have no name. If the names are in the next row, use --header-row 2");
+  const isSpaced = header[1]?.startsWith(" ") && header.slice(1).every((name) => /^(?: |$)/.test(name));
+  const endsInSeparator = header.length > 1 && header.at(-1) === "";
   const toJson = parsesCells ? cellJson : JSON.stringify;
   const rows: string[] = [];
+  let example: string | undefined;
   for (let row = next(); row; row = next()) {
-    const cells = row.map((cell, index) => (keys[index] ?? "") + toJson(cell)).join(",");
+    if (endsInSeparator && row.at(-1) === "") row.pop();
+    if (parsesCells && rows.length < 100) example ??= row.find((cell) => localNumber.test(cell));
+    const cells = row.map((cell, index) => (keys[index] ?? "") + toJson(isSpaced ? cell.trimStart() : cell)).join(",");
     rows.push(headerRow === 0 ? `[${cells}]` : `{${cells}}`);
   }
+  if (example)
+    note(`cells such as ${preview(example)} stay text. For numbers, use sub(","; "") or sub(","; "."), then tonumber`);
   return `[${rows.join(",")}]`;
 }
 
-export function gridJson(rows: string[][], settings: Settings): string {
+export function gridJson(rows: string[][], settings: Settings, note: Note): string {
   let index = 0;
-  return tableJson(() => rows[index++], settings);
+  return tableJson(() => rows[index++], settings, note);
 }

@@ -6,14 +6,12 @@ import { YamlWriter } from "./yaml-write.js";
 
 const pieceSize = 64 * 1024;
 
-export const withUnixLines = (text: string): string => (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
-
 export const yaml: Codec = {
-  read(source) {
+  read(text) {
     // JSON is YAML too, but is quicker to read as JSON, which also allows a value on each line.
-    const values = /^\s*[[{]/.test(source) ? jsonValues(source) : undefined;
+    const values = /^\s*[[{]/.test(text) ? jsonValues(text) : undefined;
     if (values) return values;
-    const text = withUnixLines(source);
+
     const documents = (text.length > 2 * pieceSize && readYamlInPieces(text, pieceSize)) || readYaml(text, false);
     return documents.map(({ root }) => root.json);
   },
