@@ -48,6 +48,20 @@ function table(bytes: number): string {
   return text;
 }
 
+/** Of a process that does nothing else, in MB. */
+function peakMemory(cwd: string, script: string, names: string[]): number {
+  const program = `import { readFileSync } from "node:fs";
+    import { createShell } from "mcpsh";
+    const [cwd, script, ...names] = process.argv.slice(1);
+    const shell = await createShell();
+    for (const name of names) await shell.run("cat > " + name, { stdin: readFileSync(cwd + "/" + name) });
+    await shell.run(script);
+    await shell.close();
+    console.log(process.resourceUsage().maxRSS / 1000);`;
+  const args = ["--input-type=module", "-e", program, cwd, script, ...names];
+  return Number(execFileSync(process.execPath, args, { encoding: "utf8" }));
+}
+
 for (const mb of values.mb.split(",").map(Number)) {
   const cwd = mkdtempSync(join(tmpdir(), "mcpsh-bench-"));
   const env = { PATH: `${resolve(process.env.MCPSH_GNU_BIN ?? ".cache/gnu/bin")}:/usr/bin:/bin`, LC_ALL: "C.UTF-8" };
@@ -75,14 +89,7 @@ for (const mb of values.mb.split(",").map(Number)) {
     const shell = await createShell({
       files: Object.fromEntries(Object.entries(files).map(([file, bytes]) => [file, fromBytes(bytes)])),
     });
-    globalThis.gc?.();
-    const before = process.memoryUsage.rss();
-    let peak = before;
-    const watch = setInterval(() => {
-      peak = Math.max(peak, process.memoryUsage.rss());
-    }, 2);
     const result = await shell.run(script);
-    clearInterval(watch);
     assert.deepEqual([result.stdout, result.stderr], [expected, ""], name);
     const cpuTimes: number[] = [];
     const [ours] = await race([
@@ -102,11 +109,16 @@ for (const mb of values.mb.split(",").map(Number)) {
     const once = performance.now() - start;
     const [theirs] = !rival || !isRight ? [] : once > slowMs ? [once] : await race([() => rival(script)]);
     const cells = [ours, real, ours / real, quantile(cpuTimes, 0.5) / realCpu].map(shown);
-    rows.push([name, ...cells, theirs ? shown(theirs / ours) : rival ? "fails" : "", shown((peak - before) / 1e6)]);
+    rows.push([
+      name,
+      ...cells,
+      theirs ? shown(theirs / ours) : rival ? "fails" : "",
+      shown(peakMemory(cwd, script, names)),
+    ]);
   }
   console.log(`${mb} MB\n`);
   printTable(
-    ["Workload", "mcpsh, ms", "Real, ms", "Time over real", "CPU over real", "Times just-bash", "Added memory, MB"],
+    ["Workload", "mcpsh, ms", "Real, ms", "Time over real", "CPU over real", "Times just-bash", "Peak memory, MB"],
     rows,
   );
   rmSync(cwd, { recursive: true });
