@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { createShell } from "../../src/index.js";
 import { openShell } from "../support/shells.js";
 
 test("text is both streams in the order written, then the status", async () => {
@@ -97,4 +98,45 @@ test("text never passes the cap or splits a character", async () => {
     },
   );
   await fc.assert(property, { seed: 2, numRuns: 300 });
+});
+
+test("the parts that a notice lists make up the rest of a document, with nothing skipped or repeated", async () => {
+  const documents = [
+    Array.from({ length: 3000 }, (_, at) => `line ${at}\n`).join(""),
+    "é😀 one long line ".repeat(900),
+    `${"short\n".repeat(100)}${"x".repeat(9000)}\n${"a longer line of prose\n".repeat(300)}no newline`,
+  ];
+  for (const [maxRequestedOutputChars, document] of [undefined, 6000, 50_000].flatMap((most) =>
+    documents.map((text) => [most, text]),
+  )) {
+    const shell = await createShell({ files: { document }, maxRequestedOutputChars });
+    const call = async (args) => (await shell.call("shell", args)).content[0].text;
+    const first = await call({ command: "cat document" });
+    const [shown, notice] = first.split("[Output cut.");
+    const maxChars = Number(/"maxChars": (\d+)/.exec(notice)?.[1]) || undefined;
+    let rest = "";
+    for (const command of notice.match(/^(sed|tail) .*/gm)) rest += await call({ command, maxChars });
+    assert.ok(first.length <= 4096);
+    assert.ok([shown + rest, shown.slice(0, -1) + rest].includes(document), notice);
+    await shell.close();
+  }
+});
+
+test("maxChars counts only where the operator allows it, and only so far", async () => {
+  const lengthWith = async (options, maxChars) => {
+    const shell = await createShell(options);
+    const { content } = await shell.call("shell", { command: "seq 100000", maxChars });
+    const [{ inputSchema }] = await shell.definitions();
+    return [Math.ceil(content[0].text.length / 1000), "maxChars" in inputSchema.properties];
+  };
+  assert.deepEqual(await lengthWith({}, 20_000), [5, false]);
+  for (const [asked, thousands] of [
+    [20_000, 20],
+    [90_000, 30],
+    [null, 5],
+    [0, 5],
+    ["junk", 5],
+  ]) {
+    assert.deepEqual(await lengthWith({ maxRequestedOutputChars: 30_000 }, asked), [thousands, true]);
+  }
 });

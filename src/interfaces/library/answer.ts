@@ -1,5 +1,6 @@
 import { endedLine } from "../../bash/text/text.js";
 import type { Attachment, ContentBlock, ToolResult } from "../../tools/protocol/source.js";
+import type { Config } from "../config/schema.js";
 import type { Capture } from "./capture.js";
 import type { SavedOutputs } from "./saved-outputs.js";
 import type { RunResult } from "./types.js";
@@ -10,6 +11,7 @@ export async function present(
   exitCode: number,
   maxChars: number,
   outputs: SavedOutputs,
+  config: Config,
 ): Promise<Pick<RunResult, "text" | "stdout" | "stderr" | "truncated">> {
   capture.end();
   const { merged, conclusion } = capture;
@@ -24,10 +26,12 @@ export async function present(
   const rest = endedLine(errors) + status;
   const shortened = shortenPages(stdout, capture.pages, maxChars - rest.length);
   if (shortened) return { text: shortened + rest, stdout, stderr, truncated: true };
+  const isText = capture.stdout.raw === stdout;
+  const later = isText ? { maxChars: config.maxOutputChars, maxRequested: config.maxRequestedOutputChars } : undefined;
   const path = outputs.nextPath();
   const save = (stream: "stdout" | "stderr"): string | undefined =>
     outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream].raw);
-  return { text: cutToFit({ stdout, stderr: errors, status, maxChars, save }), stdout, stderr, truncated: true };
+  return { text: cutToFit({ stdout, stderr: errors, status, maxChars, later, save }), stdout, stderr, truncated: true };
 }
 
 export function toToolResult({ text, attachments, exitCode }: RunResult): ToolResult {

@@ -71,14 +71,19 @@ function briefDefinition({ name, definition: { description, annotations } }: Nam
 
 /** The text depends on the config alone, never on a tool list, so that prompt caches hold. */
 function shellDefinition(scope: RequestScope, config: Config): ToolDefinition {
-  const { timeoutMs, maxOutputChars } = config;
+  const { timeoutMs, maxOutputChars, maxRequestedOutputChars } = config;
+  const maxChars = { type: "integer", description: `Output cap, up to ${maxRequestedOutputChars}` };
   return {
     name: "shell",
     description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope, config)}.
 Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
-Do many steps in one call with pipes, loops, jq, grep, sed and awk, and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
+Do many steps in one call with pipes, loops, jq, grep, sed, awk, sqlite3 and yq (YAML, CSV, XML, HTML), and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
 Variables, functions and files last between calls. Files are virtual, and only tools reach the outside: there is no curl, python or node.`,
-    inputSchema: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
+    inputSchema: {
+      type: "object",
+      properties: { command: { type: "string" }, ...(maxRequestedOutputChars && { maxChars }) },
+      required: ["command"],
+    },
     annotations: annotationsOfShell(scope),
   };
 }

@@ -1,11 +1,12 @@
 import { Stop } from "../../bash/runtime/errors.js";
 import { atMost } from "../../bash/runtime/waiting.js";
 import type { Callbacks } from "../../tools/policy/control.js";
+import type { Config } from "../config/schema.js";
 import type { Engine } from "./engine.js";
 import type { Run } from "./run.js";
-import type { CallOptions } from "./types.js";
+import type { CallOptions, RunOptions } from "./types.js";
 
-export interface HostOptions extends CallOptions {
+export interface HostOptions extends CallOptions, Pick<RunOptions, "maxChars"> {
   /** How long the call has waited before reaching its session. */
   spentMs?: number;
   /** The part of `maxOutputChars` that the host needs for a line of its own. */
@@ -19,6 +20,12 @@ export interface HostOptions extends CallOptions {
 /** The part of `timeoutMs` that is kept for unwinding and answering, since the caller's own clock is running too. */
 export function windDownMs(timeoutMs: number): number {
   return Math.min(1000, timeoutMs / 10);
+}
+
+/** Only the operator can let a call choose its cap. Models that must fill in every argument send null or 0 for none. */
+export function capFor({ maxOutputChars, maxRequestedOutputChars }: Config, requested = 0): number {
+  if (maxRequestedOutputChars === undefined || !(requested >= 1)) return maxOutputChars;
+  return Math.min(Math.floor(requested), Math.max(maxOutputChars, maxRequestedOutputChars));
 }
 
 /** Someone waiting for an answer: by when they need it, how long it may be, and how to reach them meanwhile. */
@@ -35,7 +42,7 @@ export class ShellRequest {
     if (closed) throw new Error("the shell is closed");
     this.windDownMs = windDownMs(config.timeoutMs);
     this.timeLeftMs = config.timeoutMs - this.windDownMs - (options.spentMs ?? 0);
-    this.maxOutputChars = config.maxOutputChars - (options.reservedChars ?? 0);
+    this.maxOutputChars = capFor(config, options.maxChars) - (options.reservedChars ?? 0);
     this.endUser = options.endUser;
     this.workspaceRevision = options.workspaceRevision;
     this.signal = options.signal;

@@ -106,13 +106,17 @@ export class ShellSession implements Session {
     const request = new ShellRequest(this.engine, options);
     const capture = new Capture(request.maxOutputChars, this.engine.config.limits);
     const ending = await this.execute(script, capture, options, request);
-    return { ...(await present(capture, ending.exitCode, request.maxOutputChars, this.workspace.outputs)), ...ending };
+    return {
+      ...(await present(capture, ending.exitCode, request.maxOutputChars, this.workspace.outputs, this.engine.config)),
+      ...ending,
+    };
   }
 
   async call(name: string, args: Record<string, unknown> = {}, options: HostOptions = {}): Promise<ToolResult> {
     if (!isObject(args)) return errorResult(`${name}: the arguments must be an object. Nothing was run.`);
     if (name === "shell") {
-      if (typeof args.command === "string") return toToolResult(await this.run(args.command, options));
+      if (typeof args.command === "string")
+        return toToolResult(await this.run(args.command, { ...options, maxChars: Number(args.maxChars) }));
       return errorResult('shell: give the script as {"command": "..."}. Nothing was run.');
     }
     return (await import("./direct-calls.js")).callFunction(

@@ -47,6 +47,8 @@ export interface ShellOptions extends Handlers {
   };
   timeoutMs?: number;
   maxOutputChars?: number;
+  /** Gives `shell` the argument `maxChars`, with which a call may raise its cap up to this. */
+  maxRequestedOutputChars?: number;
   limits?: Partial<Limits>;
   policy?: Policy;
   /** A string is the path of a JSON Lines file, of a folder with a `SKILL.md`, or of a folder of such folders. */
@@ -78,6 +80,8 @@ export interface CallOptions extends Audience, Callbacks {
 
 export interface RunOptions extends CallOptions {
   stdin?: string | Uint8Array;
+  /** The cap of this run's `text`, up to `maxRequestedOutputChars`. Without that option it has no effect. */
+  maxChars?: number;
 }
 
 export interface RunResult {

@@ -10,7 +10,7 @@ import { definitionsFor } from "../../library/definitions.js";
 import type { Engine } from "../../library/engine.js";
 import { Listings } from "../../library/listings.js";
 import { ownFunctions } from "../../library/own-names.js";
-import type { HostOptions } from "../../library/request.js";
+import { capFor, type HostOptions } from "../../library/request.js";
 import type { CallOptions } from "../../library/types.js";
 import { StoreError } from "../../storage/store.js";
 import { serverInstructions } from "../instructions.js";
@@ -93,7 +93,9 @@ export class McpRequest {
 
   private async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
     const result = await this.dispatch(params, { ...options, ...this.audience, endUser: endUserIn(params._meta) });
-    return params.name === "shell" ? withinCap(result, this.hub.engine.config.maxOutputChars) : result;
+    return params.name === "shell"
+      ? withinCap(result, capFor(this.hub.engine.config, Number(params.arguments?.maxChars)))
+      : result;
   }
 
   /** Serves a stream that tells of changes to the lists, until either side ends it. */
