@@ -88,6 +88,14 @@ test("an app's own full heap stops no small script, and is named when it stops a
   assert.match(text, /^mcpsh: Node's heap is nearly full \(4000 MB of 4096 MB; running calls hold about \d\d? MB/);
 });
 
+test("`maxMemoryMb` holds in the library, for as long as its shell is open", async () => {
+  const script = "x=$(yes | head -c 30000000); echo ok";
+  const shell = await createShell({ maxMemoryMb: 16 });
+  assert.match((await shell.run(script)).text, /short of memory \(maxMemoryMb is 16\)/);
+  await shell.close();
+  assert.equal((await (await createShell()).run(script)).text, "ok\n");
+});
+
 /** Asks for a slot, and then sits on it as a thread does whose pipe is full. */
 function blocked(budget: Budget, taken: unknown[]) {
   return takeSlot("test", budget).then((slot) => {

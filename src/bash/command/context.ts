@@ -88,9 +88,9 @@ export class Context {
     return after(this.stdout.write(text, this.budget), () => this.budget.tick());
   }
 
-  /** Writes to stderr as it is. */
+  /** Writes to stderr as it is, and ticks the budget. */
   printError(text: string): Maybe<void> {
-    return this.descriptors[2]?.output?.write(text, this.budget);
+    return after(this.descriptors[2]?.output?.write(text, this.budget), () => this.budget.tick());
   }
 
   /** Writes `name: message` to stderr. */

@@ -56,6 +56,11 @@ export async function takeSlot(module: string, budget: Budget): Promise<Slot> {
   return slot;
 }
 
+/** Whether other callers have threads or are waiting for one, and together they could crowd out the host's. */
+export function isCrowded({ caller }: Budget): boolean {
+  return taken.size + queue.size > atOncePerRun && [...taken].some(({ budget }) => budget.caller !== caller);
+}
+
 export function giveBack(slot: Slot): void {
   taken.delete(slot);
   if (![...taken].some(({ budget }) => budget.root === favoured)) favoured = undefined;
@@ -112,8 +117,10 @@ function isReady({ slot }: Request): boolean {
   if (ofRun.length >= atOncePerRun || !isWithinShare(slot)) return false;
   const ofModule = slotsWhere((other) => other.module === module);
   atOncePerModule ??= Math.min(16, Math.max(4, process.getBuiltinModule("node:os").availableParallelism()));
+  const surplus = ofModule.length - atOncePerModule;
+  // Each thread more slows the others down, which must not be taken as a reason for yet another.
   return (
-    ofModule.length < atOncePerModule || ofModule.every((other) => isBlocked(other) || now() - other.startedAt > longMs)
+    surplus < 0 || ofModule.every((other) => isBlocked(other) || now() - other.startedAt > longMs * (1 + 3 * surplus))
   );
 }
 

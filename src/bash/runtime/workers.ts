@@ -6,7 +6,7 @@ import type { Maybe } from "./maybe.js";
 import { onMemoryShortage } from "./memory.js";
 import { workerFile } from "./package-files.js";
 import { now } from "./scheduler.js";
-import { giveBack, takeSlot } from "./thread-slots.js";
+import { giveBack, isCrowded, takeSlot } from "./thread-slots.js";
 
 const idlePerModule = 2;
 const idleMs = 10_000;
@@ -23,6 +23,8 @@ interface Thread {
   gate: Int32Array;
   /** A worker that is ended while it loads its modules leaves their descriptors open. */
   loaded: Promise<unknown>;
+  /** Its priority has been lowered, which cannot be undone. */
+  givesWay?: boolean;
   retirement?: NodeJS.Timeout;
 }
 
@@ -54,8 +56,9 @@ export async function offload<Result, Piece = never>(
   try {
     await budget.tick();
     thread = takeThread(module);
+    thread.givesWay ||= isCrowded(budget);
     await budget.race(thread.loaded);
-    thread.worker.postMessage({ task, gate: thread.gate }, transfer);
+    thread.worker.postMessage({ task, gate: thread.gate, givesWay: thread.givesWay }, transfer);
     for (;;) {
       const reply = await budget.race(nextReply(thread.worker));
       if ("failure" in reply) throw new ShellError(reply.failure);
@@ -92,7 +95,8 @@ export function serveTasks<Task, Result, Piece = never>(
 ): void {
   const { parentPort } = workerThreads();
   const reply = (message: Reply): void => parentPort?.postMessage(message);
-  parentPort?.on("message", async ({ task, gate }: { task: Task; gate: Int32Array }) => {
+  parentPort?.on("message", async ({ task, gate, givesWay }: { task: Task; gate: Int32Array; givesWay?: boolean }) => {
+    if (givesWay) lowerPriority();
     const send = (piece: Piece): void => {
       Atomics.store(gate, 0, 0);
       reply({ piece });
@@ -105,6 +109,17 @@ export function serveTasks<Task, Result, Piece = never>(
     }
   });
   reply({ result: "loaded", spent });
+}
+
+/** Only on Linux does a thread have a priority of its own. Elsewhere this would slow the whole process. */
+function lowerPriority(): void {
+  if (process.platform !== "linux") return;
+  const { getPriority, setPriority } = process.getBuiltinModule("node:os");
+  try {
+    setPriority(Math.min(19, getPriority(process.pid) + 5));
+  } catch {
+    // A sandbox may forbid it, and the task can do without.
+  }
 }
 
 const outOfMemory = `one command needed over ${heapMb} MB of working memory. Give it less data at a time.`;
@@ -144,7 +159,12 @@ function park(module: string, thread: Thread): void {
   const threads = idle.get(module) ?? new Set();
   idle.set(module, threads);
   thread.worker.unref();
-  thread.retirement = setTimeout(retire, threads.size < idlePerModule ? idleMs : 100, thread, threads).unref();
+  thread.retirement = setTimeout(
+    retire,
+    threads.size < idlePerModule && !thread.givesWay ? idleMs : 100,
+    thread,
+    threads,
+  ).unref();
   threads.add(thread);
 }
 

@@ -44,6 +44,7 @@ export const fileShape = {
   maxOutputChars: z._default(count, defaults.maxOutputChars),
   maxRequestedOutputChars: z.optional(count),
   jobTimeoutMs: z.optional(milliseconds),
+  maxMemoryMb: z.optional(count),
   limits: z.prefault(z.strictObject(limitsShape), {}),
   ...controlShape,
   ...gatewayShape,

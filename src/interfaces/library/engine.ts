@@ -1,6 +1,8 @@
 import { shellCommandNames } from "../../bash/interpreter/commands.js";
 import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
+import { mebi } from "../../bash/runtime/limits.js";
+import { defaultMemoryMb, limitProcessMemory } from "../../bash/runtime/memory-gauge.js";
 import { findMistakes } from "../../tools/catalog/mistakes.js";
 import type { NamedTool } from "../../tools/catalog/names.js";
 import { Rules } from "../../tools/catalog/rules.js";
@@ -39,6 +41,7 @@ export class Engine {
   readonly running = new Set<Budget>();
   closed: Promise<void> | undefined;
   private readonly skills: SkillRegistry;
+  private readonly liftMemoryLimit: (() => void) | undefined;
   private readonly reported = new Set<string>();
 
   static async open(config: Config, handlers: Handlers = {}, hosting: Hosting = {}): Promise<Engine> {
@@ -57,6 +60,7 @@ export class Engine {
 
   private constructor(config: Config, handlers: Handlers, gate: GateSettings, pool: SourcePool, storage?: Storage) {
     this.config = config;
+    this.liftMemoryLimit = limitMemory(config);
     this.handlers = handlers;
     this.gate = gate;
     this.pool = pool;
@@ -82,6 +86,7 @@ export class Engine {
   }
 
   close(): Promise<void> {
+    this.liftMemoryLimit?.();
     this.cancelAll();
     this.closed ??= this.pool.close().then(() => this.storage?.store.close());
     return this.closed;
@@ -93,6 +98,13 @@ export class Engine {
       this.reported.add(mistake);
     }
   }
+}
+
+/** Whoever raises `limits.memorySize` needs a process that can hold it: jq takes up to six bytes for each unit. */
+function limitMemory({ maxMemoryMb, limits }: Config): (() => void) | undefined {
+  const implied = Math.ceil((8 * limits.memorySize) / mebi);
+  if (maxMemoryMb === undefined && implied <= defaultMemoryMb) return undefined;
+  return limitProcessMemory({ maxMb: maxMemoryMb ?? implied, setting: "maxMemoryMb", wholeProcess: false });
 }
 
 const takenByCommands: ReadonlySet<string> = new Set([
