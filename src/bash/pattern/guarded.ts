@@ -2,7 +2,6 @@ import type { Budget } from "../runtime/budget.js";
 import { runBriefly, tooSlow } from "../runtime/guard.js";
 import { enforce, entryOverhead } from "../runtime/limits.js";
 import type { Maybe } from "../runtime/maybe.js";
-import { longestCloned, moveText } from "../runtime/moved-text.js";
 import { offload } from "../runtime/workers.js";
 import { weightOf } from "./analysis.js";
 import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
@@ -133,23 +132,14 @@ export class Regex {
     return result === tooSlow ? remote() : charged(result, directSteps, budget);
   }
 
-  private async onWorker<Part extends Piece>(
+  private onWorker<Part extends Piece>(
     text: string,
     query: Query,
     budget: Budget,
     onPiece?: (piece: Part) => Maybe<void>,
   ): Promise<Ending> {
-    // The bytes that are moved, and the worker's string.
-    const copies = 3 * text.length;
-    budget.occupy(0, copies);
-    try {
-      await budget.tick();
-      const moved = text.length > longestCloned ? await moveText(text, budget) : undefined;
-      const task: Task = { recipe: this.recipe, text: moved ?? text, query };
-      return await offload<Ending, Part>("bash/pattern/regex", task, budget, onPiece, moved && [moved.bytes]);
-    } finally {
-      budget.occupy(0, -copies);
-    }
+    const task: Task = { recipe: this.recipe, text, query };
+    return offload<Ending, Part>("bash/pattern/regex", task, budget, onPiece);
   }
 
   private tryBriefly<T>(length: number, work: (searcher: Searcher) => T): T | typeof tooSlow {

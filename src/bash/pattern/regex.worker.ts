@@ -1,6 +1,5 @@
 import { runBriefly, tooSlow } from "../runtime/guard.js";
-import { type MovedText, textOf } from "../runtime/moved-text.js";
-import { retireAfterTask, serveTasks } from "../runtime/workers.js";
+import { serveTasks } from "../runtime/workers.js";
 import { isEngineLimit, NativeSearcher } from "./engines.js";
 import { programOf, type Recipe } from "./recipe.js";
 import { type Replacement, replaceEach } from "./replacement.js";
@@ -15,7 +14,7 @@ export type Query =
 
 export interface Task {
   recipe: Recipe;
-  text: string | MovedText;
+  text: string;
   query: Query;
 }
 
@@ -103,9 +102,7 @@ function tryNative(
   return ending === tooSlow ? undefined : { ending, pieces };
 }
 
-serveTasks<Task, Ending, Piece>(({ recipe, text: moved, query }, send) => {
-  if (typeof moved !== "string") retireAfterTask();
-  const text = textOf(moved);
+serveTasks<Task, Ending, Piece>(({ recipe, text, query }, send) => {
   const native = load(recipe);
   /** Offsets or characters that the native engine sent before it gave up, which the automaton will make again. */
   let sent = 0;

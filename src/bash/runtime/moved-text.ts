@@ -1,30 +1,61 @@
 import type { Budget } from "./budget.js";
-import { after, type Maybe, repeat } from "./maybe.js";
 
-/** A long text as bytes, which move to a worker without a copy and stay out of its heap. */
+// Cloning one very long text for a worker stalls the host. It is copied to bytes in pieces instead,
+// and those move across without another copy.
+
 export interface MovedText {
+  /** The keys that lead to it in the task. */
+  path: string[];
   bytes: ArrayBuffer;
   encoding: "latin1" | "utf16le";
 }
 
-/** Cloning a shorter text takes no time worth saving. */
-export const longestCloned = 1024 * 1024;
+type Container = Record<string, unknown>;
 
-export function moveText(text: string, budget: Budget): Maybe<MovedText> {
+const longestCloned = 1024 * 1024;
+/** As deep as a task's inputs and arguments lie. */
+const deepest = 3;
+const mostItems = 10_000;
+
+/** The task without its long texts, which are added to `found`. The one that is given stays as it is. */
+export function withoutLongTexts(task: unknown, found: [string[], string][], path: string[] = []): unknown {
+  if (typeof task === "string") {
+    if (task.length <= longestCloned) return task;
+    found.push([path, task]);
+    return "";
+  }
+  if (path.length === deepest || typeof task !== "object" || task === null) return task;
+  if (Array.isArray(task) ? task.length > mostItems : Object.getPrototypeOf(task) !== Object.prototype) return task;
+  let copy: Container | undefined;
+  for (const key in task) {
+    const value = (task as Container)[key];
+    const isSmall = typeof value === "string" ? value.length <= longestCloned : typeof value !== "object";
+    const light = isSmall ? value : withoutLongTexts(value, found, [...path, key]);
+    if (Object.is(light, value)) continue;
+    copy ??= (Array.isArray(task) ? task.slice() : { ...task }) as Container;
+    copy[key] = light;
+  }
+  return copy ?? task;
+}
+
+export async function moveText(path: string[], text: string, budget: Budget): Promise<MovedText> {
   const encoding = /[^\0-\xff]/.test(text) ? "utf16le" : "latin1";
   const width = encoding === "latin1" ? 1 : 2;
   const bytes = new ArrayBuffer(text.length * width);
-  const buffer = Buffer.from(bytes);
-  let at = 0;
-  const copyPiece = (): Maybe<boolean> => {
-    buffer.write(text.slice(at, at + longestCloned), at * width, encoding);
-    at += longestCloned;
-    return at < text.length && after(budget.tick(), () => true);
-  };
-  return after(repeat(copyPiece), () => ({ bytes, encoding }));
+  for (let at = 0; at < text.length; at += longestCloned) {
+    await budget.tick();
+    Buffer.from(bytes).write(text.slice(at, at + longestCloned), at * width, encoding);
+  }
+  return { path, bytes, encoding };
 }
 
-/** On the worker. */
-export function textOf(text: string | MovedText): string {
-  return typeof text === "string" ? text : Buffer.from(text.bytes).toString(text.encoding);
+/** On the worker: the task as it was. */
+export function withTexts<Task>(task: Task, moved: readonly MovedText[]): Task {
+  const holder: Container = { task };
+  for (const { path, bytes, encoding } of moved) {
+    const keys = ["task", ...path];
+    const last = keys.pop() as string;
+    keys.reduce((container, key) => container[key] as Container, holder)[last] = Buffer.from(bytes).toString(encoding);
+  }
+  return holder.task as Task;
 }

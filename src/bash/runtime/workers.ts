@@ -4,6 +4,7 @@ import { messageOf, ShellError, Stop } from "./errors.js";
 import { mebi } from "./limits.js";
 import type { Maybe } from "./maybe.js";
 import { onMemoryShortage } from "./memory.js";
+import { type MovedText, moveText, withoutLongTexts, withTexts } from "./moved-text.js";
 import { workerFile } from "./package-files.js";
 import { now } from "./scheduler.js";
 import { giveBack, isCrowded, takeSlot } from "./thread-slots.js";
@@ -14,6 +15,15 @@ const idleMs = 10_000;
 const heapMb = 1024;
 /** What a thread takes before it has done anything. */
 const threadBytes = 12 * mebi;
+/** An idle thread collects no garbage, so one that was given more than this is not kept. */
+const mostKeptBytes = 64 * mebi;
+
+interface Order {
+  task: unknown;
+  moved: MovedText[];
+  gate: Int32Array;
+  givesWay: boolean | undefined;
+}
 
 type Reply = { piece: unknown } | { result: unknown; spent: boolean } | { failure: string };
 
@@ -40,30 +50,38 @@ onMemoryShortage.add(() => {
 /**
  * Runs work that cannot yield on a thread, which is ended if the budget stops.
  * `module` is the path under `src` of a `*.worker.ts` file that calls `serveTasks`, without that ending.
- * The buffers in `transfer` are moved with the task, and not copied.
  */
 export async function offload<Result, Piece = never>(
   module: string,
   task: unknown,
   budget: Budget,
   onPiece?: (piece: Piece) => Maybe<void>,
-  transfer?: ArrayBuffer[],
 ): Promise<Result> {
   const slot = await takeSlot(module, budget);
   let thread: Thread | undefined;
   let isReusable = false;
-  budget.occupy(0, threadBytes);
+  const longTexts: [string[], string][] = [];
+  const light = withoutLongTexts(task, longTexts);
+  // A long text is there twice, as the bytes that are moved and as the worker's string.
+  const bytes = longTexts.reduce((sum, [, text]) => sum + 3 * text.length, threadBytes);
+  budget.occupy(0, bytes);
   try {
     await budget.tick();
+    const moved: MovedText[] = [];
+    for (const [path, text] of longTexts) moved.push(await moveText(path, text, budget));
     thread = takeThread(module);
     thread.givesWay ||= isCrowded(budget);
     await budget.race(thread.loaded);
-    thread.worker.postMessage({ task, gate: thread.gate, givesWay: thread.givesWay }, transfer);
+    const order: Order = { task: light, moved, gate: thread.gate, givesWay: thread.givesWay };
+    thread.worker.postMessage(
+      order,
+      moved.map((text) => text.bytes),
+    );
     for (;;) {
       const reply = await budget.race(nextReply(thread.worker));
       if ("failure" in reply) throw new ShellError(reply.failure);
       if ("result" in reply) {
-        isReusable = !reply.spent;
+        isReusable = !reply.spent && bytes < mostKeptBytes;
         return reply.result as Result;
       }
       slot.blockedAt = now();
@@ -75,7 +93,7 @@ export async function offload<Result, Piece = never>(
       Atomics.notify(thread.gate, 0);
     }
   } finally {
-    budget.occupy(0, -threadBytes);
+    budget.occupy(0, -bytes);
     if (thread && isReusable) park(module, thread);
     if (thread && !isReusable) void end(thread).then(() => giveBack(slot));
     else giveBack(slot);
@@ -95,7 +113,7 @@ export function serveTasks<Task, Result, Piece = never>(
 ): void {
   const { parentPort } = workerThreads();
   const reply = (message: Reply): void => parentPort?.postMessage(message);
-  parentPort?.on("message", async ({ task, gate, givesWay }: { task: Task; gate: Int32Array; givesWay?: boolean }) => {
+  parentPort?.on("message", async ({ task, moved, gate, givesWay }: Order) => {
     if (givesWay) lowerPriority();
     const send = (piece: Piece): void => {
       Atomics.store(gate, 0, 0);
@@ -103,7 +121,7 @@ export function serveTasks<Task, Result, Piece = never>(
       Atomics.wait(gate, 0, 0);
     };
     try {
-      reply({ result: await handle(task, send), spent });
+      reply({ result: await handle(withTexts(task as Task, moved), send), spent });
     } catch (error) {
       reply({ failure: messageOf(error) });
     }

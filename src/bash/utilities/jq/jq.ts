@@ -1,5 +1,6 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
+import { UsageError } from "../../runtime/errors.js";
 import { forecast } from "./arguments.js";
 import { runJq } from "./run.js";
 
@@ -22,6 +23,9 @@ ${summary}
   --stream  read [path, value] events, for very large input
 `;
 
+/** More than fit on a command line under Linux. They go to a worker in one step. */
+const mostArguments = 250_000;
+
 async function hint(start: string): Promise<string | undefined> {
   const guess = (await import("../../text/guess-format.js")).guessFormat(start);
   if (!guess) return /^\s*[[{"]/.test(start) ? undefined : "The input is not JSON. To read lines of text, use jq -R.";
@@ -33,6 +37,12 @@ export const jq: Command = {
   summary,
   help: () => helpPage,
   async run(args: readonly string[], io: Context): Promise<number> {
+    if (args.length > mostArguments) {
+      throw new UsageError(`Argument list too long: at most ${mostArguments} arguments`, {
+        exitCode: 126,
+        hint: "Give the list on stdin, with -R.",
+      });
+    }
     if (forecast(args).purpose !== "help") return runJq(args, io, { hint });
     await io.print(helpPage);
     return 0;
