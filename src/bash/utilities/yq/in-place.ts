@@ -53,7 +53,12 @@ function withUntouchedLines(source: Source, printing: Printing, codecs: Codecs):
   if (!printing.isRestyled) {
     const separates =
       printing.separates === "never" && printing.output.split("\n", 4).length < 4 ? "never" : "documents";
-    const merged = carryOver(original, print({ output, lookChanges: [], separates, explodes: false }), after, format);
+    const merged = carryOver(
+      original,
+      print({ output, lookChanges: [], separates, explodes: false, hasNewItems: false }),
+      after,
+      format,
+    );
     try {
       if (read(merged).join("\n") === read(after).join("\n")) return merged;
     } catch (error) {

@@ -16,7 +16,7 @@ import type { Codecs } from "./tasks.js";
 /** What `.a style="double"` and the like reported. */
 export type LookChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
 
-export interface Printing extends Pick<Program, "separates" | "explodes"> {
+export interface Printing extends Pick<Program, "separates" | "explodes" | "hasNewItems"> {
   /** What the program printed. */
   output: string;
   lookChanges: LookChange[];
@@ -98,6 +98,8 @@ class YamlPrinter {
   print(value: Value, id: DocumentId, path: Path | null): string {
     const { settings, isPretty, explodes, unwraps, separates, sources } = this.printing;
     if (value === null && path?.length === 0 && sources[id[0]]?.format === "yaml" && !this.written(id)) return "\n";
+    const isFromCells = /csv|tsv|html|markdown|xml/.test(sources[id[0]]?.format ?? "");
+    if (value === null && path && isFromCells) return "\n";
     if (unwraps && isScalar(value)) {
       const mayBeRespelled = path && typeof value !== "string";
       const node = mayBeRespelled ? nodeAt(this.written(id), path) : undefined;
@@ -108,14 +110,16 @@ class YamlPrinter {
       const roots = this.documents?.flat().map(({ root }) => root) ?? [];
       this.origins = roots.length > 0 ? new Origins(roots, this.printing.expression) : null;
     }
-    const node = path ? nodeAt(document, path) : undefined;
+    const found = path ? nodeAt(document, path) : undefined;
+    const node = found && this.printing.hasNewItems ? { ...found, items: [] } : found;
     const restyling = (path ?? []).reduce((parent, key) => parent?.children.get(key), this.restylings.get(String(id)));
-    const text = new YamlWriter(settings, { origins: this.origins ?? undefined, isPretty, explodes }).write(
-      value,
-      node,
-      restyling,
-    );
-    if (!document || path?.length !== 0) return text;
+    const text = new YamlWriter(settings, {
+      origins: this.origins ?? undefined,
+      isPretty,
+      explodes,
+      isFromCells,
+    }).write(value, node, restyling);
+    if (!document || path?.length !== 0 || (this.printing.hasNewItems && !this.printing.isInPlace)) return text;
     const { head, foot } = restyling?.look ?? {};
     const preamble = head === undefined ? document.preamble : "";
     const ending = foot === undefined && document.ending ? `${document.ending}\n` : "";

@@ -101,7 +101,12 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
   if (options.frontMatter && sources[0]) [sources[0], page] = splitFrontMatter(sources[0]);
   if (options.frontMatter === "extract" && !options.inplace) page = "";
   const hasTags = sources.some(({ text, format }) => format === "yaml" && /[:-] ![A-Za-z]/.test(text));
-  const program = compile(expression, { seesAll, hasTags, bindings: options.bind?.join("") });
+  const program = compile(expression, {
+    seesAll,
+    hasTags,
+    getEnv: (name) => io.process.getEnv(name),
+    bindings: options.bind?.join(""),
+  });
   const format = outputFormat(options, sources[0]);
   const documents: string[][] = [];
   for (const source of sources) documents.push(await documentsOf(source, settings, io));
@@ -131,6 +136,7 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
     isRestyled: Boolean(options.prettyPrint || options.indent || options.compact),
     separates: options.noDoc ? "never" : program.separates,
     explodes: program.explodes,
+    hasNewItems: program.hasNewItems,
     terminator: options.nulOutput && "\0",
   };
   const fails = options.exitStatus && !hasMatch(printing.output);

@@ -62,10 +62,11 @@ export function keyName(key: YamlNode): string {
 export function mergeInto(map: YamlNode, value: YamlNode): void {
   const entries = map.entries as Map<string, YamlEntry>;
   map.merges = value.items ?? [value];
-  for (const source of map.merges) {
+  for (const source of map.merges.toReversed()) {
     const merged = (source.target ?? source).entries;
     if (!merged) throw new ShellError(`<< needs a map, not ${preview(source.json)}`);
-    for (const [name, entry] of merged) if (!entries.has(name)) entries.set(name, { ...entry, isMerged: true });
+    for (const [name, entry] of merged)
+      if (!entries.has(name) || entries.get(name)?.isMerged) entries.set(name, { ...entry, isMerged: true });
   }
 }
 

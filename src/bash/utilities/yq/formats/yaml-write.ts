@@ -16,6 +16,8 @@ export interface YamlOptions {
   isPretty?: boolean;
   /** Write out what aliases stand for. */
   explodes?: boolean;
+  /** The input had no way to write null or to quote a date, so neither does the output. */
+  isFromCells?: boolean;
 }
 
 /** A value to write, where it was read from, and how it is to look. */
@@ -154,6 +156,10 @@ export class YamlWriter {
     const style = look.style ?? "";
     const isAsRead = style === "" && node?.style === "" && isUnchanged(value, node) && !node.text?.includes("\n");
     if (isAsRead && !(place.inFlow && /^$|[,[\]{}]/.test(node.text as string))) return node.text as string;
+    if (this.options.isFromCells && !place.inFlow && style === "") {
+      if (value === null) return "";
+      if (typeof value === "string" && /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?$/.test(value)) return value;
+    }
     const isQuoted = restyling?.look.style === "double" || restyling?.look.style === "single";
     return typeof value === "string" || isQuoted ? inlineString(scalarText(value), style, place) : scalarText(value);
   }

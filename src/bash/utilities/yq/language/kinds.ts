@@ -47,7 +47,7 @@ export function isUpdate(node: Expression): boolean {
         (part, at) => typeof part === "string" || /if$/.test(node.parts[at - 1] as string) || isUpdate(part),
       )
     );
-  if (isCall(node, "map", "map_values")) return node.args.every(isUpdate);
+  if (isCall(node, "map", "map_values")) return node.args.every((arg) => isUpdate(arg) && !isCall(arg, "with_entries"));
   const names =
     "select explode splitdoc del delpaths setpath with withentries sortkeys pick omit sort sortby reverse unique uniqueby filter walk";
   return node.type === "identity" || node.type === "assign" || node.type === "restyle" || isNamed(node, names);

@@ -2,7 +2,18 @@ import { ShellError } from "../../../runtime/errors.js";
 import { definitionsFor } from "./functions.js";
 import { isNamed, isPath, isUpdate, keepsDocument, keepsPlaces } from "./kinds.js";
 import { parseExpression } from "./parse.js";
-import { call, contains, type Expression, identity, isCall, pipeOf, rewrite, stagesOf, verbatim } from "./syntax.js";
+import {
+  call,
+  contains,
+  type Expression,
+  identity,
+  isCall,
+  literalText,
+  pipeOf,
+  rewrite,
+  stagesOf,
+  verbatim,
+} from "./syntax.js";
 import { Translator } from "./translate.js";
 
 const maxLength = 64 * 1024;
@@ -18,6 +29,8 @@ export interface Program {
   /** Whether results from different documents have `---` between them. */
   separates: "never" | "documents" | "results";
   explodes: boolean;
+  /** A sequence keeps its place and style, but `map` has made its items anew. */
+  hasNewItems?: boolean;
 }
 
 const picksDocument = (node: Expression): boolean =>
@@ -88,16 +101,23 @@ export interface CompileOptions {
   bindings?: string;
   /** The input has tags such as `!Ref`, which jq's values do not. */
   hasTags?: boolean;
+  getEnv?(name: string): string | undefined;
 }
 
 const writtenTag: Expression = { type: "operator", operator: "//", left: call("written_tag"), right: call("tag") };
 
-export function compile(text: string, { seesAll, bindings = "", hasTags }: CompileOptions = {}): Program {
+export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv }: CompileOptions = {}): Program {
   if (text.length > maxLength)
     throw new ShellError(`the expression is over ${maxLength} characters long`, {
       hint: 'Put data in a file, and read it with load("FILE").',
     });
-  const written = rewrite(parseExpression(text), (node) => (hasTags && isCall(node, "tag") ? writtenTag : undefined));
+  const inlined = rewrite(parseExpression(text), (node) => {
+    const [source] = isCall(node, "eval") ? node.args : [];
+    const code =
+      source && isCall(source, "strenv", "env") ? getEnv?.(literalText(source.args[0]) ?? "") : literalText(source);
+    return code === undefined ? undefined : parseExpression(code);
+  });
+  const written = rewrite(inlined, (node) => (hasTags && isCall(node, "tag") ? writtenTag : undefined));
   const joint = seesAll ? together(written) : undefined;
   const expression = joint ?? written;
   const stages = stagesOf(expression);
@@ -107,7 +127,10 @@ export function compile(text: string, { seesAll, bindings = "", hasTags }: Compi
   // Documents that are merged take their comments from the first.
   const isLocated = joint
     ? stagesOf(written).every((stage) => isUpdate(stage) || stage.type === "reduce")
-    : isUpdate(rest);
+    : stagesOf(rest).every((stage) => isUpdate(stage) || isCall(stage, "map"));
+  // A key that is missing has no place, which tells it from one that is empty.
+  const place =
+    "if . != null or $__at == [] or ($__root | getpath($__at[:-1]) | has($__at[-1]))? // false then $__at else null end";
   const translator = new Translator(expression);
   const documents = joint
     ? "[inputs as $__doc | [$__doc, input]] as $__all | ($__all[0] // [[0, 0], null]) as [$__doc, $__root]"
@@ -119,8 +142,9 @@ export function compile(text: string, { seesAll, bindings = "", hasTags }: Compi
   const talks = /yq:ask|yq:look/.test(definitions + plain);
   return {
     code: isLocated
-      ? `${definitions}${start} | ${translator.code(located)} | [$__doc, $__at], .`
+      ? `${definitions}${start} | ${translator.code(located)} | [$__doc, ${place}], .`
       : `${definitions}${plain} | [$__doc, null], .`,
+    hasNewItems: !joint && !isUpdate(rest),
     plainCode: talks ? undefined : definitions + plain,
     separates: contains(written, (node) => isNamed(node, "splitdoc"))
       ? "results"

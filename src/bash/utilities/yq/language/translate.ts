@@ -31,7 +31,7 @@ const jqWays: Readonly<Record<string, string>> = {
   formatdatetime: 'fromdate | strftime("%Y-%m-%d")',
   withdtf: 'strptime("%d/%m/%Y") | mktime',
   tz: "TZ=Asia/Tokyo yq 'fromdate | strflocaltime(\"%FT%T%z\")'",
-  eval: 'yq "$expression"',
+  eval: "E=.a.b yq 'eval(strenv(E))'",
   shuffle: "yq -o json -I 0 '.[]' | shuf",
   system: "$(command) in the shell, with strenv(NAME)",
   iskey: "keys",
