@@ -26,6 +26,8 @@ export interface Evaluation {
   sources: Source[];
   /** As JSON, for each source. */
   documents: string[][];
+  /** The files that `load` has read, whose comments may belong in the output. */
+  loaded: Source[];
   settings: Settings;
   io: Context;
 }
@@ -101,7 +103,7 @@ export async function evaluateToStdout(code: string, flags: string[], evaluation
 /** The JSON of each value that answers the question. */
 async function answer(
   question: Exclude<Question, ["look", ...unknown[]]>,
-  { settings, io }: Evaluation,
+  { settings, loaded, io }: Evaluation,
 ): Promise<string[]> {
   if (question[0] === "case") return [JSON.stringify(changeCase(question[2], question[1]))];
   if (question[0] === "write")
@@ -110,7 +112,9 @@ async function answer(
   const text = kind === "load" ? await io.readAll(subject) : subject;
   if (format === "text") return [JSON.stringify(text)];
   const name = kind === "load" ? subject : `from_${format}`;
-  const documents = await documentsOf({ name, text, format: format ?? formatOfFile(subject) ?? "yaml" }, settings, io);
+  const source = { name, text, format: format ?? formatOfFile(subject) ?? "yaml" };
+  if (kind === "load") loaded.push(source);
+  const documents = await documentsOf(source, settings, io);
   return documents.length === 1 ? documents : [documents.length === 0 ? "null" : `[${documents.join(",")}]`];
 }
 

@@ -112,7 +112,7 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
   for (const source of sources) documents.push(await documentsOf(source, settings, io));
   if (documents.every((list) => list.length === 0)) documents[0] = ["null"];
 
-  const evaluation: Evaluation = { sources, documents, settings, io };
+  const evaluation: Evaluation = { sources, documents, loaded: [], settings, io };
   const unwraps = isOn(options.unwrapScalar) ?? (options.raw || format !== "json");
   const isStreamed =
     format === "json" &&
@@ -126,7 +126,10 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
 
   const printing: Printing = {
     ...(await evaluate(program.code, evaluation)),
-    sources,
+    sources: [
+      ...(options.nullInput ? [{ name: "-", text: "", format: "json" as const }] : sources),
+      ...evaluation.loaded,
+    ],
     expression,
     format,
     settings,
