@@ -51,6 +51,8 @@ const hundred = `for i in {1..100}; do ${one}; done`;
 
 const shell = await createShell({ mcpServers: { s0: server } });
 assert.equal((await shell.run(hundred)).stdout, "Echo: hi\n".repeat(100));
+// By count, since on a busy machine a fixed time would leave the code cold.
+for (let count = 0; count < 4000; count++) await Promise.all([shell.run(one), bareCall()]);
 await compare("One tool call through `run`", "one bare SDK call", () => shell.run(one), bareCall);
 await compare("100 tool calls in one script", "100 bare calls", () => shell.run(hundred), hundredCalls);
 await shell.close();
