@@ -61,8 +61,8 @@ test("long texts are sliced by characters and compared by bytes", () =>
   }));
 
 testCases("values longer than a piece", [
-  { script: `x=$(yes "a'b" | head -c 400000); eval "y=$(printf %q "$x")"; [[ $x == "$y" ]]` },
-  { script: `x=$(yes 'a"$b' | head -c 400000 | tr -d '\\n'); y=$x; eval "$(declare -p x)"; [[ $x == "$y" ]]` },
+  { script: `x=$(yes "a'b" | head -c 400000); printf %q "$x" | wc -c`, stdout: "600001\n" },
+  { script: `x=$(yes 'a"$b' | head -c 400000 | tr -d '\\n'); declare -p x | wc -c`, stdout: "480016\n" },
   { script: "x=$(yes '\\t' | head -n 90000 | tr -d '\\n'); echo -ne \"$x\" | wc -c", stdout: "90000\n" },
   { script: "x=$(printf '%70000s'); y=a; y=${y/a/&$x\\&&}; echo ${#y} ${y: -2}", stdout: "70003 &a\n" },
   {

@@ -150,10 +150,12 @@ export function isByteLocale(variable: (name: string) => string | undefined): bo
 }
 
 const surrogate = /[\ud800-\udfff]/;
+/** Raw bytes are second halves, so they alone make no pair. */
+const firstHalf = /[\ud800-\udbff]/;
 
 /** Whether each string index is one character. */
 export function isSingleUnit(text: string): boolean {
-  return !surrogate.test(text);
+  return !firstHalf.test(text);
 }
 
 function isPairAt(text: string, at: number): boolean {
@@ -206,7 +208,7 @@ export function changeCase(text: string, upper: boolean): string {
 /** Byte order, as in the C.UTF-8 locale. */
 export function compareText(left: string, right: string): number {
   if (left === right) return 0;
-  if (isSingleUnit(left) && isSingleUnit(right)) return left < right ? -1 : 1;
+  if (!surrogate.test(left) && !surrogate.test(right)) return left < right ? -1 : 1;
   let at = 0;
   // A start that is the same in both need not be encoded.
   for (let end = pieceSize; end < left.length && left.slice(at, end) === right.slice(at, end); end += pieceSize)

@@ -3,7 +3,7 @@ import type { Input } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
-import { charLength, joinRawBytes, sliceChars } from "../../text/text.js";
+import { charLength, joinRawBytes, pieceSize, sliceChars } from "../../text/text.js";
 import type { Separators } from "../expansion/ifs.js";
 import { FieldSink } from "../expansion/sinks.js";
 import type { Shell } from "../shell.js";
@@ -74,8 +74,11 @@ export function readLine(input: Input, line: Line, request: Request, budget: Bud
 /** Splits into at most `count` fields; the last takes the rest of the line. */
 export function splitLine({ text, escaped }: Line, separators: Separators, count: number): string[] {
   const isSpace = (at: number): boolean => separators.isSpace(text, at) && !escaped?.has(at);
+  const isPieceOfSpace = (at: number): boolean =>
+    at >= 0 && at + pieceSize <= text.length && !escaped && separators.isAllSpace(text.slice(at, at + pieceSize));
   const skipSpace = (from: number): number => {
     let at = from;
+    while (isPieceOfSpace(at)) at += pieceSize;
     while (isSpace(at)) at++;
     return at;
   };
@@ -94,6 +97,7 @@ export function splitLine({ text, escaped }: Line, separators: Separators, count
     const next = nextStart(end);
     if (fields.length === count - 1 && next < text.length) {
       end = text.length;
+      while (isPieceOfSpace(end - pieceSize)) end -= pieceSize;
       while (isSpace(end - 1)) end--;
     }
     fields.push(joinRawBytes(text.slice(start, end)));

@@ -10,12 +10,14 @@ export class Separators {
   /** What joins the elements of `"$*"`. */
   readonly first: string;
   private readonly finder: RegExp;
+  private readonly notSpace: RegExp;
   private readonly spaces = new Uint8Array(33);
 
   constructor(ifs: string) {
     this.ifs = ifs;
     [this.first = ""] = ifs;
     for (const char of " \t\n\v\f\r") this.spaces[char.charCodeAt(0)] = Number(ifs.includes(char));
+    this.notSpace = new RegExp(`[^${ifs.replace(/[^ \t-\r]/g, "")}]`);
     this.finder = new RegExp(`[${ifs.replace(/[\\\]^-]/g, "\\$&")}]`, "gu");
   }
 
@@ -28,6 +30,11 @@ export class Separators {
   /** Where the separator at `at` ends. */
   end(text: string, at: number): number {
     return at + ((text.codePointAt(at) as number) > 0xffff ? 2 : 1);
+  }
+
+  /** Whether `isSpace` holds for all of the text. */
+  isAllSpace(text: string): boolean {
+    return !this.notSpace.test(text);
   }
 
   /** Whether the character is a separator that merges with its neighbours. */
