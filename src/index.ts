@@ -11,6 +11,7 @@ export type {
   HookVerdict,
   PendingCall,
   RecordedCall,
+  ResultHook,
 } from "./tools/policy/control.js";
 export type { Audience, ToolMode } from "./tools/policy/request-scope.js";
 export type { Skill } from "./tools/protocol/skill.js";

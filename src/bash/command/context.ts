@@ -1,6 +1,14 @@
 import { FileError } from "../fs/errors.js";
 import type { FileSystem } from "../fs/file-system.js";
-import { type Descriptors, type FileScope, inputOf, openForReading, openForWriting, outputOf } from "../fs/open.js";
+import {
+  type CloseFile,
+  type Descriptors,
+  type FileScope,
+  inputOf,
+  openForReading,
+  openForWriting,
+  outputOf,
+} from "../fs/open.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
 import { type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
@@ -52,6 +60,8 @@ export class Context {
   readonly descriptors: Descriptors;
   readonly budget: Budget;
   readonly args: readonly string[];
+  /** The host files that it has opened to write, if there are mounts. */
+  hostFiles: CloseFile[] | undefined;
   private held = 0;
   private isOver = false;
   /** The files that it has opened to write. */
@@ -108,8 +118,7 @@ export class Context {
 
   /** Replaces a file's content in one step. */
   writeFile(path: string, content: string, cwd = this.cwd): void {
-    const file = this.fs.openFile(path, cwd);
-    this.fs.setContent(file, content);
+    const file = this.fs.writeFile(path, content, cwd);
     if (file.taints || this.process.taints) file.taints = whole(this.process.taints ?? []);
   }
 
@@ -120,7 +129,8 @@ export class Context {
     if (taints) this.absorb(taints);
   }
 
-  watchOutput(output: Output): void {
+  watchOutput(output: Output, close?: CloseFile): void {
+    if (close) this.hostFiles?.push(close);
     this.outputs ??= [];
     this.outputs.push(output);
     const { taints } = this.process;

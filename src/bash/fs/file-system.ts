@@ -1,3 +1,4 @@
+import type { Budget } from "../runtime/budget.js";
 import { defaultLimits, enforce, entryOverhead, type Limits } from "../runtime/limits.js";
 import { compareText, joinRawBytes } from "../text/text.js";
 import { FileError } from "./errors.js";
@@ -8,8 +9,10 @@ import {
   type FileNode,
   type FsNode,
   newDirectory,
+  newFile,
   timestamp,
 } from "./nodes.js";
+import type { OpenForWriting } from "./open.js";
 import { baseName, directoryName, home, joinPath } from "./paths.js";
 
 export const maxPathLength = 4096;
@@ -18,7 +21,7 @@ const maxLinkHops = 40;
 /** A node with its map entry weighs several plain values. */
 export const nodeSize = 8 * entryOverhead;
 
-interface Location {
+export interface Location {
   /** The directories from the root down to the node's parent. */
   parents: DirectoryNode[];
   /** The names along the way, the node's own last. */
@@ -35,16 +38,19 @@ export class FileSystem {
   revision = 0;
   /** Asked to free `size` before a write is refused. It must leave the file that is growing. */
   makeRoom: ((size: number, growing: FileNode | undefined) => void) | undefined;
+  readonly hasMounts: boolean = false;
+  readonly limits: Limits;
   private used = 0;
-  private readonly root = newDirectory();
-  private readonly limits: Limits;
+  private readonly root: DirectoryNode;
 
-  constructor(limits: Limits = defaultLimits) {
+  constructor(limits: Limits = defaultLimits, root?: DirectoryNode) {
     this.limits = limits;
+    this.root = root ?? newDirectory();
+    if (root) return;
     this.makeDirectories(home);
     this.makeDirectories("/tmp").mode = 0o1777;
-    const devices = this.makeDirectories("/dev");
-    for (const name of deviceNames) devices.entries.set(name, { type: "device", name, mode: 0o666, mtime: 0 });
+    const devices = this.makeDirectories("/dev").entries as Map<string, FsNode>;
+    for (const name of deviceNames) devices.set(name, { type: "device", name, mode: 0o666, mtime: 0 });
   }
 
   /** What counts against `storageSize`. */
@@ -65,7 +71,7 @@ export class FileSystem {
 
   get(path: string, cwd = "/", followLink = true): FsNode {
     const { node } = this.locate(path, cwd, followLink);
-    if (!node) throw new FileError("ENOENT", path);
+    if (!node) throw this.missing(path, cwd);
     return node;
   }
 
@@ -88,11 +94,15 @@ export class FileSystem {
   }
 
   readFile(path: string, cwd = "/"): string {
-    return joinRawBytes(asFile(this.get(path, cwd), path).content);
+    const file = asFile(this.get(path, cwd), path);
+    file.wasRead = true;
+    return joinRawBytes(file.content);
   }
 
-  writeFile(path: string, content: string, cwd = "/"): void {
-    this.setContent(this.openFile(path, cwd), content);
+  writeFile(path: string, content: string, cwd = "/"): FileNode {
+    const file = this.openFile(path, cwd);
+    this.setContent(file, content);
+    return file;
   }
 
   /** The file at the path, created empty if it is missing. */
@@ -100,7 +110,7 @@ export class FileSystem {
     const location = this.locate(path, cwd, true);
     if (location.node) return asFile(location.node, path);
     if (path.endsWith("/")) throw new FileError("EISDIR", path);
-    return this.attach(location, { type: "file", content: "", linked: true, mode: 0o644, mtime: timestamp() });
+    return this.attach(location, newFile());
   }
 
   setContent(file: FileNode, content: string): void {
@@ -176,7 +186,30 @@ export class FileSystem {
     this.setEntry(target, node);
   }
 
-  private locateRemovable(path: string, cwd: string): Location & { node: FsNode } {
+  /** Whether a path, which need not exist, is in a mount. */
+  isOnHost?(path: string): boolean;
+
+  /** Opens a file for writing if its path is in a mount. */
+  openMounted?(path: string, cwd: string, append: boolean, budget: Budget): OpenForWriting | undefined;
+
+  /** Puts on the host what has been written so far to the files that are still open and that the text names. */
+  publishNamedIn?(text: () => string): void;
+
+  /** Settles the host files that a run has left open. Gives a line for each write that did not reach the host. */
+  endRun?(run: Budget): string[];
+
+  /** Counts space against `storageSize`; a negative size gives it back. */
+  use(size: number, growing?: FileNode): void {
+    if (size > this.free) this.makeRoom?.(size, growing);
+    if (size > 0) enforce(this.limits, "storageSize", this.used + size);
+    this.used += size;
+  }
+
+  protected missing(path: string, _cwd: string): FileError {
+    return new FileError("ENOENT", path);
+  }
+
+  protected locateRemovable(path: string, cwd: string): Location & { node: FsNode } {
     const { parents, names, node } = this.locate(path, cwd, false);
     if (!node) throw new FileError("ENOENT", path);
     // `link/` names the directory behind the link, which must not go in the link's place.
@@ -192,7 +225,7 @@ export class FileSystem {
     return this.attach(location, node);
   }
 
-  private attach<T extends FsNode>(location: Location, node: T): T {
+  protected attach<T extends FsNode>(location: Location, node: T): T {
     if (location.names.length > 1 && location.names[0] === "dev") {
       throw new FileError("ENOENT", `/${location.names.join("/")}`);
     }
@@ -201,22 +234,18 @@ export class FileSystem {
     return node;
   }
 
-  private setEntry({ parents, names }: Location, node: FsNode | undefined): void {
+  protected setEntry({ parents, names }: Location, node: FsNode | undefined): void {
     const parent = parents.at(-1) as DirectoryNode;
     const name = names.at(-1) as string;
-    if (node) parent.entries.set(name, node);
-    else parent.entries.delete(name);
+    const entries = parent.entries as Map<string, FsNode>;
+    if (node) entries.set(name, node);
+    else entries.delete(name);
     this.setMetadata(parent, { mtime: timestamp() });
   }
 
-  private use(size: number, growing?: FileNode): void {
-    if (size > this.free) this.makeRoom?.(size, growing);
-    if (size > 0) enforce(this.limits, "storageSize", this.used + size);
-    this.used += size;
-  }
-
-  private locate(path: string, cwd: string, followLink: boolean, lenient = false): Location {
+  protected locate(path: string, cwd: string, followLink: boolean, lenient = false): Location {
     const location = this.walk(path, cwd, followLink, lenient);
+    if (location === "ENOENT") throw this.missing(path, cwd);
     if (typeof location === "string") throw new FileError(location, path);
     return location;
   }

@@ -1,3 +1,4 @@
+import type { PulledInput } from "../io/streams.js";
 import type { Taintable } from "../io/taint.js";
 
 interface Metadata {
@@ -17,11 +18,27 @@ export interface FileNode extends Metadata, Taintable {
   appended?: number;
   /** False once removed; a descriptor may still hold the file. */
   linked: boolean;
+  /** Whether a command has read it. */
+  wasRead?: boolean;
+  /** A host file has this. Its `content` is read whole on each use, so stream it where you can. */
+  open?(): PulledInput;
+}
+
+export interface DirectoryEntries extends Iterable<[string, FsNode]> {
+  readonly size: number;
+  get(name: string): FsNode | undefined;
+  has(name: string): boolean;
+  keys(): Iterable<string>;
+  values(): Iterable<FsNode>;
 }
 
 export interface DirectoryNode extends Metadata {
   readonly type: "directory";
-  readonly entries: Map<string, FsNode>;
+  readonly entries: DirectoryEntries;
+  /** Set where counting the directories inside would be slow. */
+  readonly linkCount?: number;
+  /** It is a mount point, or on the way to one. */
+  readonly holdsMount?: boolean;
 }
 
 interface SymlinkNode extends Metadata {
@@ -33,10 +50,20 @@ export const deviceNames = ["null", "zero", "random", "urandom", "stdin", "stdou
 
 export interface DeviceNode extends Metadata {
   readonly type: "device";
-  readonly name: (typeof deviceNames)[number];
+  /** `host` is a pipe, socket or device in a mount. */
+  readonly name: (typeof deviceNames)[number] | "host";
 }
 
 export type FsNode = FileNode | DirectoryNode | SymlinkNode | DeviceNode;
+
+export function newFile(): FileNode {
+  return { type: "file", content: "", linked: true, mode: 0o644, mtime: timestamp() };
+}
+
+/** In bytes or characters, whichever is known without reading. */
+export function lengthOf(file: FileNode): number {
+  return file.byteSize ?? file.content.length;
+}
 
 export function newDirectory(): DirectoryNode {
   return { type: "directory", entries: new Map(), mode: 0o755, mtime: timestamp() };

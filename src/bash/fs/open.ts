@@ -5,12 +5,21 @@ import { FileError } from "./errors.js";
 import type { FileSystem } from "./file-system.js";
 import type { DeviceNode, FileNode } from "./nodes.js";
 
+/** How the command that wrote a file ended. */
+export type WriteEnding = "done" | "failed" | "stopped";
+
+/** Ends a write to a host file, which changes only now. */
+export type CloseFile = (ending: WriteEnding) => void;
+
 export interface Descriptor {
   readonly input?: Input;
   readonly output?: Output;
   /** The regular file behind it, if any. */
   readonly file?: FileNode;
+  readonly close?: CloseFile;
 }
+
+export type OpenForWriting = Descriptor & { output: Output };
 
 /** Open descriptors by number. A redirection makes a changed copy. */
 export type Descriptors = readonly (Descriptor | undefined)[];
@@ -20,9 +29,10 @@ export interface FileScope {
   readonly fs: FileSystem;
   readonly cwd: string;
   readonly descriptors: Descriptors;
+  readonly budget: Budget;
   /** A command learns here of what it opens, so that taints follow its data. */
   watchInput?(input: Input): void;
-  watchOutput?(output: Output): void;
+  watchOutput?(output: Output, close: CloseFile | undefined): void;
 }
 
 const standardStreams: Partial<Record<DeviceNode["name"], number>> = { stdin: 0, stdout: 1, stderr: 2 };
@@ -39,9 +49,9 @@ export function openForReading(scope: FileScope, path: string): Descriptor & { i
   return opened;
 }
 
-export function openForWriting(scope: FileScope, path: string, append: boolean): Descriptor & { output: Output } {
+export function openForWriting(scope: FileScope, path: string, append: boolean): OpenForWriting {
   const opened = writerAt(scope, path, append);
-  scope.watchOutput?.(opened.output);
+  scope.watchOutput?.(opened.output, opened.close);
   return opened;
 }
 
@@ -51,18 +61,22 @@ function readerAt(scope: FileScope, path: string): Descriptor & { input: Input }
   const node = scope.fs.get(path, scope.cwd);
   if (node.type === "file") return { input: fileInput(node), file: node };
   if (node.type !== "device") throw new FileError("EISDIR", path);
+  if (node.name === "host") throw new FileError("ENOTSUP", path);
   const number = standardStreams[node.name];
   if (number !== undefined) return { input: inputOf(scope.descriptors[number], path) };
   if (node.name === "null") return { input: textInput("") };
   return { input: new PulledInput("", node.name === "zero" ? () => "\0".repeat(deviceChunkSize) : randomChunk) };
 }
 
-function writerAt(scope: FileScope, path: string, append: boolean): Descriptor & { output: Output } {
+function writerAt(scope: FileScope, path: string, append: boolean): OpenForWriting {
   const { fs, cwd } = scope;
   const open = descriptorAt(scope, path);
   if (open) return { output: outputOf(open, path) };
+  const mounted = fs.openMounted?.(path, cwd, append, scope.budget);
+  if (mounted) return mounted;
   const node = fs.find(path, cwd);
   if (node?.type === "device") {
+    if (node.name === "host") throw new FileError("ENOTSUP", path);
     const number = standardStreams[node.name];
     return { output: number === undefined ? discard : outputOf(scope.descriptors[number], path) };
   }
@@ -111,11 +125,14 @@ export function outputOf(descriptor: Descriptor | undefined, name: string): Outp
 /** It sees what is appended while it is open, as a queue read by `while read` needs. */
 function fileInput(file: FileNode): Input {
   let position = 0;
-  const input = new PulledInput("", () => {
-    const text = file.content.slice(position);
-    position += text.length;
-    return text || undefined;
-  });
+  file.wasRead = true;
+  const input =
+    file.open?.() ??
+    new PulledInput("", () => {
+      const text = file.content.slice(position);
+      position += text.length;
+      return text || undefined;
+    });
   input.origin = file;
   return input;
 }

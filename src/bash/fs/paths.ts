@@ -29,3 +29,9 @@ function withoutEndSlashes(path: string): string {
   while (end > 1 && path[end - 1] === "/") end--;
   return path.slice(0, end);
 }
+
+/** An absolute host path as scripts spell it. On Windows, `C:\work` is `/c/work`. */
+export function shellPath(hostPath: string): string {
+  if (process.platform !== "win32") return hostPath;
+  return posix.resolve(hostPath.replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`).replaceAll("\\", "/"));
+}

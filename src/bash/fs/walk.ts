@@ -1,7 +1,8 @@
 import type { Budget } from "../runtime/budget.js";
-import { after, type Maybe, repeat } from "../runtime/maybe.js";
+import { after, attempt, type Maybe, repeat } from "../runtime/maybe.js";
 import { sortInTurns } from "../runtime/sorting.js";
 import { compareText } from "../text/text.js";
+import { FileError } from "./errors.js";
 import type { FileSystem } from "./file-system.js";
 import type { DirectoryNode, FsNode } from "./nodes.js";
 import { joinPath } from "./paths.js";
@@ -51,14 +52,36 @@ export function sortedNames(directory: DirectoryNode, budget: Budget): Maybe<str
   return sortInTurns([...directory.entries.keys()], compareText, budget);
 }
 
+/** For a glob, which passes over a directory that it may not list. */
+export function listableNames(directory: DirectoryNode): string[] {
+  try {
+    return [...directory.entries.keys()];
+  } catch (error) {
+    if (error instanceof FileError) return [];
+    throw error;
+  }
+}
+
 /**
  * Visits a tree depth first, ticking the budget and without recursion. Entries that are removed
- * meanwhile are passed over. Throws a `FileError` if the starting path leads nowhere.
+ * meanwhile are passed over. Throws a `FileError` if the starting path leads nowhere, or, once all
+ * the rest is visited, if a host directory could not be listed.
  */
 export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor: Visitor): Maybe<void> {
   const { follow = "never" } = visitor;
   const stack: Frame[] = [];
   const open = new Set<FsNode>();
+  let unlisted: FileError | undefined;
+
+  const namesIn = (directory: DirectoryNode): Maybe<readonly string[]> =>
+    attempt<readonly string[]>(
+      () => visitor.names?.(directory) ?? sortedNames(directory, budget),
+      (error) => {
+        if (!(error instanceof FileError)) throw error;
+        unlisted ??= error;
+        return [];
+      },
+    );
 
   const visit = (entry: WalkEntry): Maybe<unknown> => {
     const { node } = entry;
@@ -67,9 +90,7 @@ export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor:
       if (verdict === false) return undefined;
       if (node.type !== "directory") return visitor.leave?.(entry);
       open.add(node);
-      return after(visitor.names?.(node) ?? sortedNames(node, budget), (names) =>
-        stack.push({ entry, directory: node, names, next: 0 }),
-      );
+      return after(namesIn(node), (names) => stack.push({ entry, directory: node, names, next: 0 }));
     });
   };
 
@@ -89,7 +110,10 @@ export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor:
 
   const step = (): Maybe<boolean> => {
     const frame = stack.at(-1);
-    if (!frame || visitor.isDone?.()) return false;
+    if (!frame || visitor.isDone?.()) {
+      if (unlisted) throw unlisted;
+      return false;
+    }
     const cost = unitsPerEntry + frame.entry.path.length;
     return after(advance(frame), () => after(budget.spend(cost), () => true));
   };

@@ -12,7 +12,7 @@ import type { CommandProvider } from "./provider.js";
 import { type Run, Shell, type ShellFunction } from "./shell.js";
 import { type InterpreterState, restoreFunctions, restoreVariables, saveState } from "./state.js";
 import { startingEnvironment, startingVariables } from "./variables/starting.js";
-import { Variables } from "./variables/variables.js";
+import { Variable, Variables } from "./variables/variables.js";
 
 export type { InterpreterState };
 
@@ -26,6 +26,13 @@ export interface RunOptions {
   scriptName?: string | undefined;
 }
 
+/** What the operator gives a session's shell. */
+export interface Setup {
+  /** Exported variables. They may be secrets, so a snapshot leaves them out. */
+  env?: Readonly<Record<string, string>>;
+  cwd?: string | undefined;
+}
+
 /**
  * A session's shell. Variables, functions and the directory carry over from run to run.
  * Options, traps, descriptors and jobs belong to one run, as they do to one script.
@@ -33,15 +40,22 @@ export interface RunOptions {
 export class Interpreter {
   cwd: string;
   private readonly fs: FileSystem;
+  private readonly passed: ReadonlyMap<string, string>;
   private readonly variables: Variables;
   private functions: ReadonlyMap<string, ShellFunction>;
   private status: number;
 
-  constructor(fs: FileSystem, state?: InterpreterState) {
+  constructor(fs: FileSystem, state?: InterpreterState, { env = {}, cwd = home }: Setup = {}) {
     this.fs = fs;
-    this.cwd = state?.cwd ?? home;
+    this.passed = new Map(Object.entries(env));
+    this.cwd = state?.cwd ?? cwd;
     this.status = state?.status ?? 0;
-    this.variables = new Variables(state ? restoreVariables(state) : startingVariables(startingEnvironment, home));
+    const variables = new Map(state ? restoreVariables(state) : startingVariables(startingEnvironment, cwd));
+    for (const [name, value] of this.passed) {
+      const isSetByScript = state && variables.get(name)?.value !== startingEnvironment.get(name);
+      if (!isSetByScript || !variables.has(name)) variables.set(name, new Variable(value, "x"));
+    }
+    this.variables = new Variables([...variables]);
     this.functions = state ? restoreFunctions(state) : new Map();
   }
 
@@ -80,7 +94,10 @@ export class Interpreter {
   }
 
   snapshot(): InterpreterState {
-    return { ...saveState(this.cwd, this.variables, this.functions), status: this.status };
+    const state = saveState(this.cwd, this.variables, this.functions);
+    const isPassed = ({ name, value }: { name: string; value?: unknown }): boolean =>
+      value !== undefined && this.passed.get(name) === value;
+    return { ...state, variables: state.variables.filter((variable) => !isPassed(variable)), status: this.status };
   }
 
   private mainShell({ budget, stdin, stdout, stderr, commands, args = [], scriptName = shellName }: RunOptions): Shell {

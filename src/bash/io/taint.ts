@@ -33,7 +33,7 @@ export interface Taintable {
 /** One end of a pipe or file. */
 export interface TaintedStream extends Taintable {
   /** The file behind it, which holds the taints in its place. */
-  readonly origin?: (Taintable & { readonly content: string }) | undefined;
+  readonly origin?: (Taintable & { readonly content: string; readonly ending?: string }) | undefined;
   /** No command reads it back, as with `/dev/null` and the answer. */
   readonly isEnd?: boolean;
   /** The command that is reading a pipe, to be told of taints that come later. */
@@ -88,7 +88,7 @@ export class TaintedText {
   private size = 0;
 
   constructor(stream: TaintedStream) {
-    const before = (stream.origin?.content ?? stream.lastWritten ?? "").slice(-comparedChars);
+    const before = (stream.origin?.ending ?? stream.origin?.content ?? stream.lastWritten ?? "").slice(-comparedChars);
     this.openLine = before.slice(before.lastIndexOf("\n") + 1);
     this.keep(this.openLine);
   }

@@ -24,6 +24,13 @@ export function inPieces(text: string, change: (piece: string, start: number) =>
   return result;
 }
 
+/** Cuts text into pieces that are quick to work on, never within a character. */
+export function piecesOf(text: string): string[] {
+  return Array.from({ length: Math.ceil(text.length / pieceSize) }, (_, index) =>
+    text.slice(charBoundary(text, index * pieceSize), charBoundary(text, (index + 1) * pieceSize)),
+  );
+}
+
 export function rawByte(byte: number): string {
   return String.fromCharCode(byte < 0x80 ? byte : rawByteBase + byte);
 }

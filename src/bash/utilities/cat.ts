@@ -2,6 +2,7 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
+import { lengthOf } from "../fs/nodes.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { after, each, type Maybe, repeat } from "../runtime/maybe.js";
@@ -58,7 +59,8 @@ function copyAll(io: Context, operands: string[], read: (input: Input) => Maybe<
     const input = tryOpen(io, path);
     if (input instanceof FileError) return fail(input.message);
     const target = io.descriptors[1]?.file;
-    if (target?.content && target === regularFile(io, path)) return fail(`${path}: input file is output file`);
+    if (target && lengthOf(target) > 0 && target === regularFile(io, path))
+      return fail(`${path}: input file is output file`);
     return repeat(() => after(read(input), print));
   };
   return after(

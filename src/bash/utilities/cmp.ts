@@ -4,9 +4,9 @@ import { defineCommand } from "../command/define.js";
 import { readChunk } from "../io/reading.js";
 import type { Input } from "../io/streams.js";
 import { ShellError, UsageError } from "../runtime/errors.js";
-import { byteLength } from "../text/text.js";
 import { byteInput } from "./shared/byte-reading.js";
 import { caretNotation, countOf } from "./shared/byte-strings.js";
+import { sizeOf } from "./shared/files/metadata.js";
 import { parseOffset } from "./shared/flag-values.js";
 import { refuseExtraOperands } from "./shared/operands.js";
 
@@ -110,7 +110,7 @@ async function skip(io: Context, input: Input, count: number): Promise<void> {
 function offsetWidth(io: Context, { paths, skips, limit }: Request): number {
   const sizes = paths.map((path, index) => {
     const node = io.fs.find(path, io.cwd);
-    return node?.type === "file" ? byteLength(node.content) - (skips[index] as number) : Number.POSITIVE_INFINITY;
+    return node?.type === "file" ? sizeOf(node) - (skips[index] as number) : Number.POSITIVE_INFINITY;
   });
   const largest = Math.min(limit, ...sizes);
   return Number.isFinite(largest) ? String(largest).length : widestOffset;

@@ -2,6 +2,7 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
+import type { DirectoryNode } from "../fs/nodes.js";
 import { baseName } from "../fs/paths.js";
 import { type WalkEntry, walkTree } from "../fs/walk.js";
 import { ShellError } from "../runtime/errors.js";
@@ -43,6 +44,11 @@ export const rm: Command = defineCommand({
 
 function refuseSpecialDirectory({ fs, cwd }: Context, path: string): void {
   if (fs.realPath(path, cwd) === "/") throw new ShellError("it is dangerous to operate recursively on '/'");
+  if ((fs.get(path, cwd) as DirectoryNode).holdsMount) {
+    throw new ShellError(`refusing to remove ${quoted(path)}: it is, or holds, a folder mounted from the host`, {
+      hint: "Nothing in it was removed. Name what is inside it.",
+    });
+  }
   if (/^\.\.?$/.test(baseName(path))) {
     throw new ShellError(`refusing to remove '.' or '..' directory: skipping ${quoted(path)}`);
   }

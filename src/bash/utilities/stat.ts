@@ -2,6 +2,7 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import type { FsNode } from "../fs/nodes.js";
+import { lengthOf } from "../fs/nodes.js";
 import { after } from "../runtime/maybe.js";
 import { decodeEscapes } from "../text/escapes.js";
 import { strftime } from "./date/strftime.js";
@@ -23,7 +24,7 @@ const fields: Record<string, (node: FsNode, path: string) => string | number> = 
   b: (node) => diskUsageOf(node) / 512,
   B: () => 512,
   f: (node) => (kinds[node.type][1] | node.mode).toString(16),
-  F: (node) => (node.type === "file" && node.content === "" ? "regular empty file" : kinds[node.type][0]),
+  F: (node) => (node.type === "file" && lengthOf(node) === 0 ? "regular empty file" : kinds[node.type][0]),
   g: () => owner.id,
   G: () => owner.name,
   h: linkCountOf,

@@ -1,8 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
 import type { Budget } from "../runtime/budget.js";
-import { byteLength, fromBytes, toBytes } from "../text/text.js";
-import { measure, piecesOf } from "./shared/files/metadata.js";
+import { byteLength, fromBytes, piecesOf, toBytes } from "../text/text.js";
+import { measure } from "./shared/files/metadata.js";
 import { parseSize } from "./shared/flag-values.js";
 import { badUsage, eachOperand, requireOperands } from "./shared/operands.js";
 

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
+import { shellPath } from "../../bash/fs/paths.js";
 import type { Config } from "../config/schema.js";
 
 export interface HostAccess {
@@ -10,7 +11,15 @@ export interface HostAccess {
 export function withHostAccess(config: Config, { mount = [], env = [] }: HostAccess): Config {
   const added = mount.map(mountOf);
   const kept = config.mounts.filter(({ path, at = path }) => !added.some((other) => other.path === resolve(at)));
-  return { ...config, mounts: [...kept, ...added], env: { ...config.env, ...Object.fromEntries(env.map(variableOf)) } };
+  const here = added.length > 0 ? process.cwd() : "";
+  const isHere = added.some(({ path }) => here === path || here.startsWith(path + sep));
+  return {
+    ...config,
+    mounts: [...kept, ...added],
+    env: { ...config.env, ...Object.fromEntries(env.map(variableOf)) },
+    // Relative paths then mean the same to the user, to scripts and to the servers.
+    ...(isHere && { startIn: shellPath(here) }),
+  };
 }
 
 function mountOf(flag: string): Config["mounts"][number] {

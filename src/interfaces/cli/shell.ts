@@ -6,6 +6,7 @@ import { endedLine, fromBytes } from "../../bash/text/text.js";
 import { shellFlags, usage } from "./flags.js";
 import { HostTerminal, hostInput } from "./host-streams.js";
 import { configFor, withSession } from "./open.js";
+import { unreadFilesNotice } from "./unread-files.js";
 
 /** mcpsh without a subcommand. As in bash, the first operand is the script's name and the rest are its arguments. */
 export async function run(flags: string[], operands: string[]): Promise<number> {
@@ -25,7 +26,12 @@ export async function run(flags: string[], operands: string[]): Promise<number> 
   }
   const options = { input: hostInput(), args, scriptName, isLast: true };
   return withSession(config, async (session) => {
-    if (!values.cap) return (await session.execute(script, new HostTerminal(), options)).exitCode;
+    if (!values.cap) {
+      const { exitCode } = await session.execute(script, new HostTerminal(), options);
+      const notice = unreadFilesNotice(session.workspace.fs, config.bashOptions.allowDataPersistence);
+      if (notice) process.stderr.write(notice);
+      return exitCode;
+    }
     const { text, exitCode } = await session.capture(script, options);
     process.stdout.write(endedLine(text));
     return exitCode;

@@ -4,6 +4,7 @@ import { defaultLimits } from "../../bash/runtime/limits.js";
 export const defaults = {
   mcpServers: {},
   tools: [],
+  commands: [],
   files: {},
   mounts: [],
   env: {},

@@ -33,7 +33,7 @@ type Warn = (message: string) => void;
 /** Other programs use these keys for settings of their own. */
 const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill", "env"];
 /** Variables in a server's entry wait until that source starts, so that a missing one fails it alone. */
-const expandedOnLoad = ["auth", "store", "policy", "audit"];
+const expandedOnLoad = ["auth", "store", "policy", "audit", "mounts", "env"];
 
 function withVariables(document: JsonObject): JsonObject {
   const expanded = expandedOnLoad.map((key) => {
@@ -57,6 +57,9 @@ function withPathsFrom(folder: string, config: Config): Config {
   return {
     ...withRoots(config),
     mcpServers: Object.fromEntries(servers),
+    mounts: config.mounts.map((mount) =>
+      mount.path.startsWith("~") ? mount : { ...mount, path: resolve(folder, mount.path) },
+    ),
     ...(skills && { skills: skills.map((skill) => (typeof skill === "string" ? resolve(folder, skill) : skill)) }),
     ...(audit?.file && { audit: { ...audit, file: resolve(folder, audit.file) } }),
     ...(store && !store.includes("://") && { store: resolve(folder, store) }),

@@ -1,19 +1,25 @@
 import * as z from "zod/mini";
 import { defaultLimits, type Limits } from "../../bash/runtime/limits.js";
 import { isObject } from "../../bash/text/json.js";
+import type { CommandSummary } from "../../tools/policy/control.js";
 import type { FunctionTool } from "../../tools/sources/function-source.js";
 import type { ServerConfig } from "../../tools/sources/server-config.js";
 import { fromAivax, isAivax } from "./aivax.js";
 import { controlShape } from "./control-schema.js";
 import { defaults } from "./defaults.js";
+import { ConfigError } from "./errors.js";
 import { gatewayShape } from "./gateway-schema.js";
 import { parseServers } from "./server-entry.js";
 import { callback, milliseconds } from "./server-schema.js";
 import { validate } from "./validate.js";
 
-export { ConfigError } from "./errors.js";
+export { ConfigError };
 
 const count = z.int().check(z.positive());
+const fileContent = z.custom<string | Uint8Array>(
+  (value) => typeof value === "string" || value instanceof Uint8Array,
+  "must be a string or bytes",
+);
 const anyObject = z.record(z.string(), z.unknown());
 
 const limitsShape = Object.fromEntries(
@@ -57,17 +63,28 @@ const functionToolSchema = z.looseObject({
   execute: callback(),
 });
 
+const commandSchema = z.looseObject({
+  name: z.string().check(z.regex(/^[A-Za-z_][\w.-]*$/, "must be a word of letters, digits, _, . and -")),
+  summary: z.string(),
+  help: z.optional(z.string()),
+  run: callback(),
+});
+
 /** `createShell` takes these too. */
 const optionsSchema = z.strictObject({
   ...fileShape,
   tools: z.optional(z.array(functionToolSchema)),
+  commands: z.optional(z.array(commandSchema)),
   files: z.optional(anyObject),
 });
 
-export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools" | "files"> & {
+export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools" | "commands" | "files"> & {
   mcpServers: Record<string, ServerConfig>;
   tools: FunctionTool[];
-  files: Record<string, string>;
+  commands: CommandSummary[];
+  files: Record<string, string | Uint8Array>;
+  /** The directory of a new session, if not its home. */
+  startIn?: string;
 };
 
 /** Each server carries its own roots, so that whatever starts one gives it the same. */
@@ -81,7 +98,9 @@ export function parseConfig(value: unknown = {}): Config {
   const given = isObject(value) && isAivax(value) ? fromAivax(value, Object.keys(optionsSchema.shape)) : value;
   const config = validate(optionsSchema, given);
   // The caller's own objects, not copies: a tool's `execute` may use `this`.
-  const { tools = [] } = given as Config;
-  const files = validate(z.record(z.string(), z.string()), config.files ?? {}, ["files"]);
-  return { ...config, mcpServers: withRoots(parseServers(config.mcpServers), config.roots), tools, files };
+  const { tools = [], commands = [] } = given as Config;
+  const files = validate(z.record(z.string(), fileContent), config.files ?? {}, ["files"]);
+  const badName = Object.keys(config.env).find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  if (badName !== undefined) throw new ConfigError(`env.${badName}: a variable's name has only letters, digits and _.`);
+  return { ...config, mcpServers: withRoots(parseServers(config.mcpServers), config.roots), tools, commands, files };
 }

@@ -11,7 +11,9 @@ import { resolveCommand } from "../../tools/policy/lookup.js";
 import { NotAllowed } from "../../tools/policy/refusals.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import { callFromScript } from "../../tools/policy/script-calls.js";
+import { filesOf } from "./files.js";
 import { sessionCommandNames } from "./own-names.js";
+import type { AppCommand } from "./types.js";
 
 /** What a name means when it is no function, builtin or utility. */
 export function findCommand(context: CallContext, name: string, budget: Budget): Maybe<Command | undefined> {
@@ -23,10 +25,16 @@ export function findCommand(context: CallContext, name: string, budget: Budget):
   if (sessionCommandNames.includes(name) && (name !== "read_skill" || context.scope.offersSkills)) {
     return import("./session-commands.js").then(({ sessionCommand }) => sessionCommand(name, context));
   }
+  const own = context.settings.commands.find((command) => command.name === name);
+  if (own)
+    return import("./app-commands.js").then(({ asCommand }) => asCommand(own as AppCommand, context.scope.caller));
   return after(
     resolveCommand(context, name, budget),
     (tool) =>
-      tool && new ToolCommand(tool, context, (args, io, isRaw) => callFromScript(context, { tool, args }, io, isRaw)),
+      tool &&
+      new ToolCommand(tool, context, (args, io, isRaw) =>
+        callFromScript(context, { tool, args, files: () => filesOf(io.fs, io.cwd, io.budget) }, io, isRaw),
+      ),
   );
 }
 

@@ -5,10 +5,12 @@ import { type NamedTool, wordOf } from "../../tools/catalog/names.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
 import { briefSkillList } from "../../tools/skills/listing.js";
+import { mountPoint } from "../config/mounts.js";
 import type { Config } from "../config/schema.js";
 
 /** A token is at least a byte, so this bounds what the names can cost. */
 const maxSourceBytes = 90;
+const maxMountBytes = 100;
 /** How long a listing waits for sources that could only change the annotations of `shell`. */
 const annotationPatienceMs = 1500;
 
@@ -78,14 +80,30 @@ function shellDefinition(scope: RequestScope, config: Config): ToolDefinition {
     description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope, config)}.
 Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
 Do many steps in one call with pipes, loops, jq, grep, sed, awk, sqlite3 and yq (YAML, CSV, XML, HTML), and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
-Variables, functions and files last between calls. Files are virtual, and only tools reach the outside: there is no curl, python or node.`,
+Variables, functions and files last between calls. Files are virtual${mountsClause(config)}, and only tools reach the outside: there is no curl, python or node.`,
     inputSchema: {
       type: "object",
       properties: { command: { type: "string" }, ...(maxRequestedOutputChars && { maxChars }) },
       required: ["command"],
     },
-    annotations: annotationsOfShell(scope),
+    annotations: annotationsOfShell(scope, config),
   };
+}
+
+function mountsClause({ mounts }: Config): string {
+  const places = mounts.map(({ path, at, writable }) => `${mountPoint(path, at)}${writable ? "" : " (read-only)"}`);
+  const shown = fitting(places, maxMountBytes);
+  if (mounts.length === 0) return "";
+  return shown > 0 ? ` but for the host's ${shortList(places, shown)}` : " but for some host folders (see ls /)";
+}
+
+/** How many of the names fit. */
+function fitting(names: readonly string[], maxBytes: number): number {
+  let bytes = 0;
+  return names.filter((name) => {
+    bytes += Buffer.byteLength(name) + 2;
+    return bytes <= maxBytes;
+  }).length;
 }
 
 function sourcesClause(scope: RequestScope, { mcpServers }: Config): string {
@@ -94,16 +112,13 @@ function sourcesClause(scope: RequestScope, { mcpServers }: Config): string {
     .view()
     .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
     .map(({ name }) => wordOf(name));
-  let bytes = 0;
-  const fitting = names.filter((name) => {
-    bytes += Buffer.byteLength(name) + 2;
-    return bytes <= maxSourceBytes;
-  });
-  return fitting.length > 0 ? ` (sources: ${shortList(names, fitting.length)})` : "";
+  const shown = fitting(names, maxSourceBytes);
+  return shown > 0 ? ` (sources: ${shortList(names, shown)})` : "";
 }
 
 /** They cover what any skill could reveal, so that reading one changes nothing here. A source not yet listed may do anything. */
-function annotationsOfShell(scope: RequestScope): ToolAnnotations {
+function annotationsOfShell(scope: RequestScope, { mounts }: Config): ToolAnnotations {
+  if (mounts.some(({ writable }) => writable)) return { readOnlyHint: false, destructiveHint: true };
   const { commands, admitted } = scope.widestView();
   const isUnknown =
     !scope.rules.settings.policy?.readOnly &&

@@ -1,10 +1,12 @@
 // Calls that reach a tool or a source with no script around them.
+
 import type { FileSystem } from "../../bash/fs/file-system.js";
 import { ShellError, Stop } from "../../bash/runtime/errors.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import { extraTool } from "../../tools/catalog/rules.js";
 import { callTool } from "../../tools/policy/gate.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
+import type { Files } from "../../tools/protocol/files.js";
 import { errorResult, withLine } from "../../tools/protocol/results.js";
 import type { Source, ToolResult } from "../../tools/protocol/source.js";
 import type { Engine } from "./engine.js";
@@ -17,11 +19,12 @@ export function callFunction(
   engine: Engine,
   scope: RequestScope,
   fs: FileSystem,
+  files: () => Files,
   name: string,
   args: JsonObject,
   options: HostOptions,
 ): Promise<ToolResult> {
-  return answer(engine, scope, name, options, (run) => dispatch(run, engine.config, fs, name, args));
+  return answer(engine, scope, name, options, (run) => dispatch(run, engine.config, fs, files, name, args));
 }
 
 /** `args` holds a method for prompts or resources, and its parameters. The result has the fields of the answer. */

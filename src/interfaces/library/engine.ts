@@ -1,3 +1,5 @@
+import type { FileSystem } from "../../bash/fs/file-system.js";
+import { home } from "../../bash/fs/paths.js";
 import { shellCommandNames } from "../../bash/interpreter/commands.js";
 import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
@@ -20,6 +22,7 @@ import { ownFunctions, sessionCommandNames } from "./own-names.js";
 import type { Handlers } from "./types.js";
 
 type Warn = (message: string) => void;
+type Mounter = (fs: FileSystem) => FileSystem;
 
 /** What depends on the way in. */
 export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient">;
@@ -37,6 +40,7 @@ export class Engine {
   readonly gate: GateSettings;
   readonly pool: SourcePool;
   readonly storage: Storage | undefined;
+  readonly withMounts: Mounter | undefined;
   /** The budgets of the runs in progress. */
   readonly running = new Set<Budget>();
   closed: Promise<void> | undefined;
@@ -47,24 +51,34 @@ export class Engine {
   static async open(config: Config, handlers: Handlers = {}, hosting: Hosting = {}): Promise<Engine> {
     const { skills = [] } = config;
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
+    const withMounts = config.mounts.length > 0 ? await openMounts(config) : undefined;
+    const taken = await commandNames(config);
     const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills, warn) : [];
     const rules = await Rules.compile(config, loaded);
     const storage = await openStorage(config, warn);
     const gate = await gateSettings(config, handlers, storage?.store, warn);
     const isReserved = (tool: NamedTool): boolean =>
-      ownFunctions.includes(tool.name) || (takenByCommands.has(tool.name) && rules.isCommand(tool));
+      ownFunctions.includes(tool.name) || (taken.has(tool.name) && rules.isCommand(tool));
     // Last, so that a mistake above leaves no server running.
     const pool = await SourcePool.open({ ...config, ...hosting, rules, isReserved });
-    return new Engine(config, handlers, gate, pool, storage);
+    return new Engine(config, handlers, gate, pool, storage, withMounts);
   }
 
-  private constructor(config: Config, handlers: Handlers, gate: GateSettings, pool: SourcePool, storage?: Storage) {
+  private constructor(
+    config: Config,
+    handlers: Handlers,
+    gate: GateSettings,
+    pool: SourcePool,
+    storage?: Storage,
+    withMounts?: Mounter,
+  ) {
     this.config = config;
     this.liftMemoryLimit = limitMemory(config);
     this.handlers = handlers;
     this.gate = gate;
     this.pool = pool;
     this.storage = storage;
+    this.withMounts = withMounts;
     const { sources, rules } = pool.catalog;
     const lenders = sources.filter(({ name }) => config.mcpServers[name]?.allowRemoteSkills);
     this.skills = new SkillRegistry(rules.skills, lenders, pool.announce);
@@ -113,9 +127,30 @@ const takenByCommands: ReadonlySet<string> = new Set([
   ...sessionCommandNames,
 ]);
 
+/** The names that no tool can take. An app's command needs a free one too. */
+async function commandNames({ commands }: Config): Promise<ReadonlySet<string>> {
+  if (commands.length === 0) return takenByCommands;
+  const names = new Set(takenByCommands);
+  for (const { name } of commands) {
+    if (names.has(name)) {
+      const { ConfigError } = await import("../config/errors.js");
+      throw new ConfigError(`commands: there is already a command named ${name}. Choose another name.`);
+    }
+    names.add(name);
+  }
+  return names;
+}
+
+async function openMounts({ mounts }: Config): Promise<Mounter> {
+  const resolved = (await import("../config/mounts.js")).resolveMounts(mounts);
+  const { MountedFileSystem } = await import("../../bash/fs/host/mounted-file-system.js");
+  // Saved outputs, attachments and skills' files need a place that can always be written.
+  return (fs) => new MountedFileSystem(fs, resolved, [home, `${home}/.out`, "/skills"]);
+}
+
 async function gateSettings(
-  { policy, audit, timeoutMs }: Config,
-  { beforeCall, onAudit }: Handlers,
+  { policy, audit, commands, timeoutMs }: Config,
+  { beforeCall, afterCall, onAudit }: Handlers,
   store: Store | undefined,
   warn: Warn,
 ): Promise<GateSettings> {
@@ -126,7 +161,16 @@ async function gateSettings(
   const trail = isAudited
     ? (await import("../../tools/policy/trail.js")).openTrail(audit?.file, listeners, warn)
     : undefined;
-  return { ...policy, timeoutMs, hooks, trail, warn, includeArguments: audit?.includeArguments === true };
+  return {
+    ...policy,
+    commands,
+    afterCall,
+    timeoutMs,
+    hooks,
+    trail,
+    warn,
+    includeArguments: audit?.includeArguments === true,
+  };
 }
 
 async function openStorage({ store, bashOptions }: Config, warn: Warn): Promise<Storage | undefined> {

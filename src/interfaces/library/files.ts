@@ -2,39 +2,67 @@ import { FileError } from "../../bash/fs/errors.js";
 import type { FileSystem } from "../../bash/fs/file-system.js";
 import type { FsNode } from "../../bash/fs/nodes.js";
 import { directoryName, home, joinPath } from "../../bash/fs/paths.js";
+import { readAll } from "../../bash/io/reading.js";
+import type { Input } from "../../bash/io/streams.js";
+import { Budget } from "../../bash/runtime/budget.js";
+import type { Limits } from "../../bash/runtime/limits.js";
+import type { Maybe } from "../../bash/runtime/maybe.js";
 import { byteLength } from "../../bash/text/text.js";
 import { bytesOf, textOf } from "../storage/bytes.js";
 import type { FileInfo, Files } from "./types.js";
 
 /** Each change is one step, and none waits for a script's turn: the caller may be a tool that the script is waiting for. */
-export function filesOf(fs: FileSystem): Files {
+export function filesOf(fs: FileSystem, cwd = home, budget?: Budget): Files {
   const readBytes = async (path: string): Promise<Buffer> => {
-    const node = fs.get(path, home);
+    const node = fs.get(path, cwd);
     if (node.type !== "file") throw new FileError(node.type === "directory" ? "EISDIR" : "EINVAL", path);
-    return bytesOf(node.content);
+    node.wasRead = true;
+    return bytesOf(node.open ? await readHostFile(node.open(), fs.limits) : node.content);
   };
   return {
     readBytes,
     readText: async (path) => (await readBytes(path)).toString(),
-    write: async (path, content) =>
-      replace(fs, path, typeof content === "string" ? content.toWellFormed() : await textOf(content)),
-    list: async (path = home) =>
-      fs.list(path, home).map((name) => infoOf(name, fs.get(joinPath(path, name), home, false))),
+    async write(path, content) {
+      const text = typeof content === "string" ? content.toWellFormed() : await textOf(content);
+      budget?.throwIfStopped();
+      replace(fs, path, cwd, text);
+    },
+    list: async (path = cwd) =>
+      fs.list(path, cwd).map((name) => infoOf(name, fs.get(joinPath(path, name), cwd, false))),
     async remove(path, { recursive = false } = {}) {
-      const node = fs.get(path, home, false);
+      budget?.throwIfStopped();
+      const node = fs.get(path, cwd, false);
       if (node.type === "directory" && node.entries.size > 0 && !recursive) throw new FileError("ENOTEMPTY", path);
-      fs.remove(path, home);
+      fs.remove(path, cwd);
     },
   };
 }
 
+/** What an app gives, as the shell holds it. */
+export function contentOf(data: string | Uint8Array): Maybe<string> {
+  return typeof data === "string" ? data.toWellFormed() : textOf(data);
+}
+
+async function readHostFile(input: Input, limits: Limits): Promise<string> {
+  const pace = new Budget(undefined, limits);
+  try {
+    return await readAll(input, pace);
+  } finally {
+    pace.close();
+  }
+}
+
 /** A new file takes the old one's place, so a script that is reading never gets part of each, and a refusal changes nothing. */
-function replace(fs: FileSystem, path: string, content: string): void {
-  const old = fs.find(path, home);
+function replace(fs: FileSystem, path: string, cwd: string, content: string): void {
+  const old = fs.find(path, cwd);
   if (old?.type === "directory" || path.endsWith("/")) throw new FileError("EISDIR", path);
-  fs.makeDirectories(directoryName(path), home);
-  const target = fs.realPath(path, home);
+  fs.makeDirectories(directoryName(path), cwd);
+  const target = fs.realPath(path, cwd);
   if (target.startsWith("/dev/")) throw new FileError("EPERM", path);
+  if (fs.isOnHost?.(target)) {
+    fs.writeFile(target, content);
+    return;
+  }
   const draft = `/${crypto.randomUUID()}`;
   try {
     fs.writeFile(draft, content);

@@ -8,6 +8,7 @@ import { waitForSources } from "../../tools/discovery/sources.js";
 import { callTool } from "../../tools/policy/gate.js";
 import { findTool } from "../../tools/policy/lookup.js";
 import { withExactText } from "../../tools/protocol/exact-numbers.js";
+import type { Files } from "../../tools/protocol/files.js";
 import { textResult } from "../../tools/protocol/results.js";
 import type { ToolResult } from "../../tools/protocol/source.js";
 import type { Config } from "../config/schema.js";
@@ -22,6 +23,7 @@ export async function dispatch(
   run: Run,
   config: Config,
   fs: FileSystem,
+  files: () => Files,
   name: string,
   args: JsonObject,
 ): Promise<ToolResult> {
@@ -30,7 +32,7 @@ export async function dispatch(
   if (name === "read_skill" && scope.offersSkills) return readSkill(context, fs, args, budget);
   if (name === "find_tools" && scope.toolMode === "search") return findTools(run, args);
   const tool = await findTool(context, name, budget);
-  if (tool) return withExactText(await callTool(context, { tool, args }, budget), tool.definition);
+  if (tool) return withExactText(await callTool(context, { tool, args, files }, budget), tool.definition);
   const near = closestNames(
     name,
     definitionsFor(scope, config).map((definition) => definition.name),

@@ -63,7 +63,13 @@ export class Run implements CommandProvider {
   }
 
   hintForMissing(name: string, shellNames: readonly string[]): Maybe<string> {
-    return after(loadCommands(), ({ hintForMissing }) => hintForMissing(name, shellNames, this.context.scope));
+    return after(loadCommands(), ({ hintForMissing }) =>
+      hintForMissing(
+        name,
+        [...shellNames, ...this.engine.config.commands.map((command) => command.name)],
+        this.context.scope,
+      ),
+    );
   }
 
   noteMissing(name: string, error: ShellError, isShown: boolean): Maybe<void> {
@@ -76,8 +82,10 @@ export class Run implements CommandProvider {
 
   mayWrite(words: Iterable<string>): boolean {
     const view = this.context.scope.view();
-    return [...words].some((word) =>
-      view.spelled(word).some((tool) => !view.refusalOf(tool) && tool.definition.annotations?.readOnlyHint !== true),
+    return [...words].some(
+      (word) =>
+        this.engine.config.commands.some(({ name }) => name === word) ||
+        view.spelled(word).some((tool) => !view.refusalOf(tool) && tool.definition.annotations?.readOnlyHint !== true),
     );
   }
 

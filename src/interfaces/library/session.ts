@@ -66,15 +66,17 @@ export class ShellSession implements Session {
   private readonly durable: DurableFiles | undefined;
   private readonly inOrder = pLimit(1);
 
-  constructor(engine: Engine, { files, state, ...audience }: SessionOptions = {}) {
+  constructor(engine: Engine, { files, env, state, ...audience }: SessionOptions = {}) {
     this.engine = engine;
     this.audience = audience;
-    this.workspace = new Workspace(engine.config.limits, { ...(!state && engine.config.files), ...files }, state);
+    const { config, withMounts } = engine;
+    const given = { files: { ...(!state && config.files), ...files }, env: { ...config.env, ...env } };
+    this.workspace = new Workspace({ ...given, limits: config.limits, cwd: config.startIn, withMounts }, state);
     const { fs } = this.workspace;
     const { storage } = engine;
     this.durable =
       storage?.DurableFiles && new storage.DurableFiles(fs, storage.store, (state as Snapshot | undefined)?.stored);
-    this.files = this.durable?.keeping(filesOf(fs), audience.caller) ?? filesOf(fs);
+    this.files = this.filesFor(audience.caller);
     this.listings = new Listings([engine.pool.listeners, this.workspace.grants.listeners]);
   }
 
@@ -123,6 +125,7 @@ export class ShellSession implements Session {
       this.engine,
       this.scope(options),
       this.workspace.fs,
+      () => this.filesFor(options.caller ?? this.audience.caller),
       name,
       args,
       options,
@@ -178,6 +181,11 @@ export class ShellSession implements Session {
     });
   }
 
+  private filesFor(caller: Audience["caller"]): Files {
+    const files = filesOf(this.workspace.view);
+    return this.durable?.keeping(files, caller) ?? files;
+  }
+
   private async interpret(
     request: ShellRequest,
     run: Run,
@@ -199,6 +207,7 @@ export class ShellSession implements Session {
         notify(context, `internal error: ${messageOf(error)}`);
         return internalErrorCode;
       } finally {
+        for (const line of this.workspace.view.endRun?.(budget) ?? []) notify(context, line);
         this.durable?.startSaving(run);
       }
     };

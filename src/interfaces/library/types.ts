@@ -1,12 +1,53 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Limits } from "../../bash/runtime/limits.js";
-import type { AuditEvent, Callbacks, CallHook, RecordedCall } from "../../tools/policy/control.js";
+import type {
+  AuditEvent,
+  Callbacks,
+  Caller,
+  CallHook,
+  CommandSummary,
+  RecordedCall,
+  ResultHook,
+} from "../../tools/policy/control.js";
 import type { Audience, ToolMode } from "../../tools/policy/request-scope.js";
+import type { FileInfo, Files } from "../../tools/protocol/files.js";
 import type { Skill } from "../../tools/protocol/skill.js";
 import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
 import type { FunctionTool } from "../../tools/sources/function-source.js";
 import type { ConnectedClient, ServerConfig } from "../../tools/sources/server-config.js";
+
+export type { FileInfo, Files };
+
+/** Bytes that are not UTF-8 become U+FFFD in text. Iterating gives runs of whole lines, as they arrive. */
+export interface CommandInput extends AsyncIterable<string> {
+  text(): Promise<string>;
+  bytes(): Promise<Uint8Array>;
+}
+
+export interface CommandContext {
+  args: string[];
+  stdin: CommandInput;
+  files: Files;
+  /** The script's exported variables. */
+  env: Record<string, string>;
+  caller: Caller | undefined;
+  /** Aborts when the command is stopped. The shell goes on whether or not the command heeds it. */
+  signal: AbortSignal;
+}
+
+export type CommandOutput =
+  | string
+  | Uint8Array
+  | AsyncIterable<string | Uint8Array>
+  | { stdout?: string | Uint8Array; stderr?: string | Uint8Array; exitCode?: number };
+
+/** A utility of the app's own. It is no tool: policy, hooks and the audit trail do not see it. */
+export interface AppCommand extends CommandSummary {
+  /** A throw prints its message and exits with 1. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function with no `return` must fit.
+  run(context: CommandContext): CommandOutput | void | Promise<CommandOutput | void>;
+}
 
 export interface Policy {
   /** Globs of full names. `@destructive` stands for every tool that may destroy something. */
@@ -30,6 +71,8 @@ export interface Policy {
 export interface Handlers extends Callbacks {
   /** Runs before each tool call, and may block it or supply its result. If it throws, the call is blocked. */
   beforeCall?: CallHook;
+  /** Sees each result before a script or model does, and may replace it. If it throws, the result is withheld. */
+  afterCall?: ResultHook;
   onAudit?: (event: AuditEvent) => void;
   /** For the operator, as when a pattern matches no tool. By default it is a process warning. */
   onWarning?: (message: string) => void;
@@ -39,7 +82,12 @@ export interface ShellOptions extends Handlers {
   mcpServers?: Record<string, ServerConfig | ConnectedClient>;
   tools?: readonly FunctionTool[];
   /** The files that each new session starts with. */
-  files?: Record<string, string>;
+  files?: Record<string, string | Uint8Array>;
+  /** Exported variables for scripts. A snapshot or store never holds them. */
+  env?: Record<string, string>;
+  /** Host folders that scripts see, each at its own path or `at` another. They are read-only by default. */
+  mounts?: readonly { path: string; at?: string; writable?: boolean }[];
+  commands?: readonly AppCommand[];
   bashOptions?: {
     toolList?: readonly string[];
     toolExclusionMode?: "WhiteList" | "BlackList";
@@ -69,7 +117,9 @@ export interface SessionState {
 }
 
 export interface SessionOptions extends Audience {
-  files?: Record<string, string>;
+  files?: Record<string, string | Uint8Array>;
+  /** Added to the shell's. */
+  env?: Record<string, string>;
   /** From `snapshot()`, to go on where that session was. */
   state?: SessionState;
 }
@@ -96,25 +146,6 @@ export interface RunResult {
   attachments: Attachment[];
   /** Every tool call that the script attempted, in the order begun. */
   calls: RecordedCall[];
-}
-
-export interface FileInfo {
-  name: string;
-  type: "file" | "directory" | "symlink" | "device";
-  /** In bytes; 0 for anything but a file. */
-  size: number;
-  modified: Date;
-}
-
-/** A session's virtual files. Relative paths start at `/home/workspace`. A path's error has a `code`, such as `ENOENT`. */
-export interface Files {
-  /** Bytes that are not UTF-8 become U+FFFD. */
-  readText(path: string): Promise<string>;
-  readBytes(path: string): Promise<Uint8Array>;
-  /** Replaces the file in one step, and makes any missing directories. */
-  write(path: string, content: string | Uint8Array): Promise<void>;
-  list(directory?: string): Promise<FileInfo[]>;
-  remove(path: string, options?: { recursive?: boolean }): Promise<void>;
 }
 
 /** Variables, functions, files and active skills. Its scripts run one at a time, in order. */

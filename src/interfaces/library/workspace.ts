@@ -1,8 +1,9 @@
 import { FileSystem } from "../../bash/fs/file-system.js";
 import { directoryName, home } from "../../bash/fs/paths.js";
 import { type FileEntry, restoreFiles, snapshotFiles } from "../../bash/fs/snapshot.js";
-import { Interpreter, type InterpreterState } from "../../bash/interpreter/interpreter.js";
+import { Interpreter, type InterpreterState, type Setup } from "../../bash/interpreter/interpreter.js";
 import type { Limits } from "../../bash/runtime/limits.js";
+import { fromBytes } from "../../bash/text/text.js";
 import { SessionGrants } from "../../tools/policy/session-grants.js";
 import { SavedOutputs } from "./saved-outputs.js";
 import type { SessionState } from "./types.js";
@@ -22,23 +23,35 @@ interface StoredState extends Memory {
   files: FileEntry[];
 }
 
+interface WorkspaceSetup extends Setup {
+  limits: Limits;
+  files: Record<string, string | Uint8Array>;
+  withMounts: ((fs: FileSystem) => FileSystem) | undefined;
+}
+
 /** Everything that a session carries from call to call. Who is calling is no part of it. */
 export class Workspace {
+  /** The session's own files, which snapshots and stores keep. */
   readonly fs: FileSystem;
+  /** What scripts see: those, and any mounts. */
+  readonly view: FileSystem;
   interpreter: Interpreter;
   readonly outputs: SavedOutputs;
   readonly grants: SessionGrants;
+  private readonly setup: Setup;
 
-  constructor(limits: Limits, files: Record<string, string>, state: SessionState | undefined) {
+  constructor({ limits, files, withMounts, ...setup }: WorkspaceSetup, state: SessionState | undefined) {
     if (state) checkVersion(state);
     const stored = state as StoredState | undefined;
     this.fs = new FileSystem(limits);
     if (stored) restoreFiles(this.fs, stored.files);
     for (const [path, content] of Object.entries(files)) {
       this.fs.makeDirectories(directoryName(path), home);
-      this.fs.writeFile(path, content, home);
+      this.fs.writeFile(path, typeof content === "string" ? content : fromBytes(content), home);
     }
-    this.interpreter = new Interpreter(this.fs, stored?.interpreter);
+    this.view = withMounts?.(this.fs) ?? this.fs;
+    this.setup = setup;
+    this.interpreter = new Interpreter(this.view, stored?.interpreter, setup);
     this.outputs = new SavedOutputs(this.fs, stored?.lastOutput);
     this.grants = new SessionGrants(stored?.skills, stored?.approved);
   }
@@ -51,7 +64,7 @@ export class Workspace {
   /** Goes on from where another copy of this session got to. */
   recall(memory: Memory): void {
     checkVersion(memory);
-    this.interpreter = new Interpreter(this.fs, memory.interpreter);
+    this.interpreter = new Interpreter(this.view, memory.interpreter, this.setup);
     this.outputs.lastNumber = memory.lastOutput;
     this.grants.skills = memory.skills;
     this.grants.approved = new Set(memory.approved);

@@ -16,6 +16,7 @@ import { listingLine } from "../commands/help/lines.js";
 import { partPage, printHelpPage, wholePage } from "../commands/help/page.js";
 import type { CallContext } from "../policy/call-context.js";
 import { resolveCommand } from "../policy/lookup.js";
+import { appCommandHelp } from "./app-commands.js";
 import { continuedBy, fromOption, type Listing, positiveInteger, printListing, roomFor } from "./listing.js";
 import { discoveryCommandNames } from "./names.js";
 import { overview, sourceListing } from "./overview.js";
@@ -104,8 +105,13 @@ class Help {
       return this.list(sourceListing(source, context, roomFor(io, maxChars)), maxChars);
     }
     if (command) return io.print((await command).help());
+    const { commands } = context.settings;
+    const own = commands.find(({ name }) => name === topic);
+    if (own) return io.print(appCommandHelp(own));
     if (topic === "shell") {
-      const names = [...new Set([...shellCommandNames, ...discoveryCommandNames])].sort().join(" ");
+      const names = [...new Set([...shellCommandNames, ...discoveryCommandNames, ...commands.map(({ name }) => name)])]
+        .sort()
+        .join(" ");
       return io.print(`Bash with virtual files; no host or network. help NAME explains each of these:\n${names}\n`);
     }
     if (hasGlobSyntax(topic)) return this.list(await this.matches(topic), maxChars);

@@ -1,9 +1,10 @@
-import { abridge, cleanText, count, firstSentence } from "../../bash/text/prose.js";
+import { abridge, cleanText, count, firstSentence, shortList } from "../../bash/text/prose.js";
 import { endedLine } from "../../bash/text/text.js";
 import type { CatalogTool } from "../catalog/names.js";
 import { callableLine, listingLine } from "../commands/help/lines.js";
 import type { CallContext } from "../policy/call-context.js";
 import type { Source } from "../protocol/source.js";
+import { appCommandLine } from "./app-commands.js";
 import { continuedBy, type Listing } from "./listing.js";
 import { sourceWord, troubleWith } from "./sources.js";
 
@@ -31,10 +32,20 @@ export function overview(context: CallContext): Listing<Source | CatalogTool> {
   const entriesOf = (source: Source): (Source | CatalogTool)[] =>
     commands.length > fewCommands ? [source] : [source, ...commands.filter((tool) => tool.source === source)];
   const entries = context.scope.view().sources.flatMap(entriesOf);
+  const own = context.settings.commands;
+  const ownLines =
+    own.length > fewCommands
+      ? [
+          `More commands: ${shortList(
+            own.map(({ name }) => name),
+            40,
+          )}`,
+        ]
+      : own.map(appCommandLine);
   return {
     entries,
     lineOf: (entry) => ("definition" in entry ? callableLine(entry) : sourceLine(entry)),
-    foot: endedLine(context.scope.notes().join("\n")) + (entries.length > 0 ? wayOn : noTools),
+    foot: endedLine([...ownLines, ...context.scope.notes()].join("\n")) + (entries.length > 0 ? wayOn : noTools),
     rest: continuedBy("help"),
   };
 }

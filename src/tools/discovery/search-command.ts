@@ -5,6 +5,7 @@ import { clip } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
 import { callableLine } from "../commands/help/lines.js";
 import type { CallContext } from "../policy/call-context.js";
+import { searchAppCommands } from "./app-commands.js";
 import { positiveInteger, printListing, roomFor } from "./listing.js";
 import { searchTools } from "./search/index.js";
 import { sourceWord, troubleWith, waitForSources } from "./sources.js";
@@ -27,6 +28,8 @@ export function searchCommand(context: CallContext): Command {
       await waitForSources(context, io.budget);
       const hits = await searchTools(context.scope.view().commands, query, limit, io.budget);
       const lines = hits.map(callableLine);
+      const { commands } = context.settings;
+      if (commands.length > 0) lines.push(...(await searchAppCommands(commands, query, Math.min(limit, 3), io.budget)));
       if (context.scope.offersSkills) {
         const skillLimit = positiveInteger("-n", options.limit, defaultSkillHits);
         lines.push(...(await (await import("./skills.js")).searchSkills(context.scope, query, skillLimit, io.budget)));

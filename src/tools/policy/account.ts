@@ -12,7 +12,7 @@ const maxCauseChars = 60;
 /** Whether a call has an unknown outcome, or failed where the reader cannot see that it did, or which it was. */
 export function needsAccount(entries: readonly CallEntry[], isOutputCut: boolean): boolean {
   const failed = entries.filter(({ failure }) => failure);
-  if (entries.some(({ outcome }) => outcome === "unknown")) return true;
+  if (entries.some(({ outcome, isWithheld }) => outcome === "unknown" || isWithheld)) return true;
   if (failed.some(({ failure }) => isOutputCut || !failure?.isShown)) return true;
   const namer = new CallNamer(entries);
   return failed.some((entry) => !namer.isToldApartBy(entry, entry.failure?.message ?? ""));
@@ -22,11 +22,14 @@ export function needsAccount(entries: readonly CallEntry[], isOutputCut: boolean
 export function accountOf(entries: readonly CallEntry[], maxChars: number, recordPath: string | undefined): string {
   const namer = new CallNamer(entries);
   const having = (outcome: CallEntry["outcome"]): CallEntry[] =>
-    entries.filter((entry) => entry.outcome === outcome && (outcome === "unknown" || entry.failure));
+    entries.filter(
+      (entry) => entry.outcome === outcome && !entry.isWithheld && (outcome === "unknown" || entry.failure),
+    );
   const finished = entries.filter(({ outcome }) => outcome === "ok" || outcome === "error");
   const labels = counted(finished.map(({ tool, outcome }) => (outcome === "ok" ? tool : `${tool} (error)`)));
   const groups: [string, CallEntry[]][] = [
     ["Failed", having("error")],
+    ["Ran, with the result withheld, so do not repeat", entries.filter(({ isWithheld }) => isWithheld)],
     ["Not called", having("not_run")],
     ["Outcome unknown, so check before repeating", having("unknown")],
   ];
@@ -60,8 +63,8 @@ export function describeCall(entry: CallEntry): string {
 
 /** Calls that failed for one cause share it. */
 function listed(calls: readonly CallEntry[], named: number, namer: CallNamer): string {
-  const causeOf = ({ outcome, failure }: CallEntry): string =>
-    outcome === "unknown" || !failure ? "" : ` (${clip(failure.message, maxCauseChars)})`;
+  const causeOf = ({ outcome, failure, isWithheld }: CallEntry): string =>
+    outcome === "unknown" || isWithheld || !failure ? "" : ` (${clip(failure.message, maxCauseChars)})`;
   const shown = calls.slice(0, named);
   const parts = [...groupBy(shown, (call) => [causeOf(call)])].map(
     ([cause, same]) => counted(same.map((call) => namer.nameOf(call))).join(", ") + cause,

@@ -1,6 +1,6 @@
 import type { Attachment } from "../protocol/source.js";
 import type { CallRecord } from "./call-record.js";
-import type { CallHook, Trail } from "./control.js";
+import type { CallHook, CommandSummary, ResultHook, Trail } from "./control.js";
 import type { PromptQueue } from "./prompt-queue.js";
 import type { RequestScope } from "./request-scope.js";
 
@@ -10,6 +10,8 @@ const maxAttachedChars = 8 * 1024 * 1024;
 
 export interface GateSettings {
   readonly hooks: readonly CallHook[];
+  readonly afterCall: ResultHook | undefined;
+  readonly commands: readonly CommandSummary[];
   readonly trail: Trail | undefined;
   /** Tells the operator. */
   warn(message: string): void;

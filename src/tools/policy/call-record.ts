@@ -15,6 +15,8 @@ export interface CallEntry {
   arguments: JsonObject | undefined;
   decision: Decision;
   outcome: CallOutcome;
+  /** The tool ran, and the hook after it failed. */
+  isWithheld?: boolean;
   /** Why a script's call failed, and whether that went where the reader sees it. */
   failure?: { message: string; isShown: boolean };
 }

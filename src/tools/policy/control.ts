@@ -21,6 +21,23 @@ export type HookVerdict = undefined | { block: string } | { result: ToolResult }
 
 export type CallHook = (call: PendingCall, context: { signal: AbortSignal }) => HookVerdict | Promise<HookVerdict>;
 
+/** For a resource or prompt, the result also has the server's own fields, such as `contents` or `messages`. */
+export type ResultHook = (
+  call: PendingCall,
+  result: ToolResult,
+  context: { signal: AbortSignal },
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function with no `return` must fit.
+) => void | { result: ToolResult } | Promise<void | { result: ToolResult }>;
+
+/** What `help` and `search` know of an app's own command. */
+export interface CommandSummary {
+  name: string;
+  /** One line. */
+  summary: string;
+  /** More for `--help`, such as its usage. */
+  help?: string;
+}
+
 export type Approval = boolean | "session";
 
 /** The ways to reach the person. Each `signal` aborts when the answer is no longer wanted. */

@@ -1,11 +1,12 @@
 // Every call to a source passes here: the ceiling, visibility, hooks, approval, a free slot, and the audit trail.
 
 import type { Budget } from "../../bash/runtime/budget.js";
-import { Drain, messageOf } from "../../bash/runtime/errors.js";
+import { Drain, messageOf, ShellError } from "../../bash/runtime/errors.js";
 import { now } from "../../bash/runtime/scheduler.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import type { NamedTool } from "../catalog/names.js";
 import { resultLength } from "../protocol/exact-numbers.js";
+import type { Files } from "../protocol/files.js";
 import { type Source, type SourceCallOptions, SourceError, type ToolResult } from "../protocol/source.js";
 import { approve } from "./approval.js";
 import { type CallContext, notify } from "./call-context.js";
@@ -13,6 +14,7 @@ import type { CallEntry } from "./call-record.js";
 import { checkTimeLeft, countAttempt, watchDrain } from "./ceilings.js";
 import type { CallHook, HookVerdict, PendingCall } from "./control.js";
 import { hidden, NotAllowed, taintedInput, unavailable } from "./refusals.js";
+import { review } from "./review.js";
 import { Slots } from "./slots.js";
 
 export interface GatedCall {
@@ -25,6 +27,8 @@ export interface GatedCall {
   readonly kind?: "request" | "own";
   /** Names a failed call from which `args` derive, for which this one is refused. */
   readonly failedInput?: string;
+  /** The session's, for a function tool. */
+  readonly files?: () => Files;
 }
 
 const slotsBySource = new WeakMap<Source, Slots>();
@@ -47,6 +51,7 @@ export async function callTool(
       result = await consult(hook, pendingCall(context, tool, call.args), budget);
       if (!result) continue;
       entry.decision = "supplied";
+      result = await reviewed(context, tool, call, entry, result, budget);
       // A hook's result has the shape of a tool's, which a request would read as an empty list.
       return call.kind === "request" ? { ...result, isError: true } : result;
     }
@@ -56,6 +61,7 @@ export async function callTool(
       entry.decision = "approved";
     }
     result = await send(context, call, entry, budget);
+    if (context.settings.afterCall) result = await reviewed(context, tool, call, entry, result, budget);
     return result;
   } catch (error) {
     if (error instanceof NotAllowed) entry.decision = error.decision;
@@ -101,6 +107,29 @@ async function consult(hook: CallHook, call: PendingCall, budget: Budget): Promi
   return verdict.result;
 }
 
+/** The result as `afterCall` leaves it. */
+async function reviewed(
+  context: CallContext,
+  tool: NamedTool,
+  call: GatedCall,
+  entry: CallEntry,
+  result: ToolResult,
+  budget: Budget,
+): Promise<ToolResult> {
+  const { afterCall } = context.settings;
+  if (!afterCall || call.kind === "own") return result;
+  try {
+    return await review(afterCall, pendingCall(context, tool, call.args), result, call.kind === "request", budget);
+  } catch (error) {
+    entry.isWithheld = entry.outcome !== "not_run";
+    budget.throwIfStopped();
+    // The message may quote the very data that the hook was to hide.
+    context.settings.warn(`afterCall failed on ${tool.name}: ${messageOf(error)}`);
+    const hint = entry.isWithheld ? "The tool ran, so do not repeat it." : "The tool was not called.";
+    throw new ShellError("the result is withheld, because the hook after the call failed", { exitCode: 126, hint });
+  }
+}
+
 async function send(context: CallContext, call: GatedCall, entry: CallEntry, budget: Budget): Promise<ToolResult> {
   const { pool, caller, grants } = context.scope;
   const party = caller?.subject ?? grants;
@@ -120,7 +149,7 @@ async function send(context: CallContext, call: GatedCall, entry: CallEntry, bud
     checkTimeLeft(context, entry.tool, budget);
     entry.outcome = "unknown";
     const sentAt = now();
-    const result = await budget.race(deliver(source, call, optionsFor(context, entry.tool, budget)));
+    const result = await budget.race(deliver(source, call, optionsFor(context, entry.tool, call, budget)));
     record.slowestMs.set(entry.tool, Math.max(now() - sentAt, record.slowestMs.get(entry.tool) ?? 0));
     entry.outcome = result.isError ? "error" : "ok";
     return result;
@@ -142,7 +171,7 @@ function deliver(source: Source, { tool, args, kind }: GatedCall, options: Sourc
   return source.request(String(method), params, options).then((answer) => ({ content: [], ...answer }));
 }
 
-function optionsFor(context: CallContext, tool: string, budget: Budget): SourceCallOptions {
+function optionsFor(context: CallContext, tool: string, { files }: GatedCall, budget: Budget): SourceCallOptions {
   const { prompts, scope } = context;
   const { onProgress, onQuestion } = prompts.callbacks;
   return {
@@ -153,6 +182,8 @@ function optionsFor(context: CallContext, tool: string, budget: Budget): SourceC
     remainingMs: () => budget.remainingMs,
     subject: scope.caller?.subject,
     session: scope.grants,
+    caller: scope.caller,
+    files,
     onNotice: (message) => notify(context, message),
     onProgress: onProgress && ((progress) => onProgress(progress, { tool })),
     onQuestion:

@@ -22,6 +22,7 @@ export async function callFromScript(
   const writes = call.tool.definition.annotations?.readOnlyHint !== true;
   const failedInput = writes ? io.process.taints?.find(isLive)?.failure.label : undefined;
   if (writes) io.process.noteWrite();
+  io.fs.publishNamedIn?.(() => JSON.stringify(call.args));
   try {
     const result = await callTool(context, failedInput ? { ...call, failedInput } : call, io.budget, entry);
     if (result.isError) noteFailure(entry, errorTextOf(result), io, isRaw);

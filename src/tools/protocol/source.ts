@@ -1,3 +1,5 @@
+import type { Files } from "./files.js";
+
 export type JsonSchema = Record<string, unknown>;
 
 export interface ToolAnnotations {
@@ -73,6 +75,9 @@ export interface SourceCallOptions {
   onNotice?: (message: string) => void;
   /** Who is calling. It is never sent. */
   subject?: string;
+  /** For function tools. Like the subject, they are never sent. */
+  caller?: { subject: string; scopes?: readonly string[] };
+  files?: () => Files;
   /** The same object for all calls of one session. */
   session?: object;
   /** Sent as the request's `_meta`. */

@@ -1,13 +1,25 @@
 import { messageOf } from "../../bash/runtime/errors.js";
 import { isObject } from "../../bash/text/json.js";
+import type { Files } from "../protocol/files.js";
 import { errorResult, textResult } from "../protocol/results.js";
-import type { JsonSchema, Progress, Source, ToolAnnotations, ToolDefinition, ToolResult } from "../protocol/source.js";
+import type {
+  JsonSchema,
+  Progress,
+  Source,
+  SourceCallOptions,
+  ToolAnnotations,
+  ToolDefinition,
+  ToolResult,
+} from "../protocol/source.js";
 import { untilAborted } from "./cancellation.js";
 
 export interface FunctionContext {
   /** Aborts when the run stops. The shell goes on whether or not the function heeds it. */
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Who the session or the call is for, if the app has said. */
+  caller: SourceCallOptions["caller"];
+  files: Files;
 }
 
 /** A plain function as a tool. Its name is used as given. */
@@ -74,10 +86,10 @@ export function functionSource(tools: FunctionTool[]): Source {
     status: { state: "ready" },
     tools: [...functions.keys()],
     listed: async () => {},
-    call: (definition, args, { signal, onProgress }) =>
-      untilAborted(execute(functions.get(definition) as FunctionTool, args, { signal, onProgress }), signal, {
-        sent: true,
-      }),
+    call: (definition, args, { signal, onProgress, caller, files }) => {
+      const context = { signal, onProgress, caller, files: files?.() as Files };
+      return untilAborted(execute(functions.get(definition) as FunctionTool, args, context), signal, { sent: true });
+    },
     onChange: () => () => {},
     close: async () => {},
   };

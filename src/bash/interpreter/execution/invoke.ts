@@ -1,5 +1,6 @@
 import type { Command } from "../../command/command.js";
 import { Context } from "../../command/context.js";
+import { closingFiles } from "../../fs/closing.js";
 import { brokenPipe } from "../../io/pipe.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, always, attempt, type Maybe } from "../../runtime/maybe.js";
@@ -48,9 +49,14 @@ export function invokeCommand(sh: Shell, argv: readonly string[]): Maybe<number>
 function runCommand(sh: Shell, command: Command, args: readonly string[]): Maybe<number> {
   const io = new Context(command.name, sh, args);
   return always(
-    () => command.run(args, io),
+    () => (io.fs.hasMounts ? runClosingFiles(command, args, io) : command.run(args, io)),
     () => io.release(),
   );
+}
+
+function runClosingFiles(command: Command, args: readonly string[], io: Context): Maybe<number> {
+  io.hostFiles = [];
+  return closingFiles(io.hostFiles, () => command.run(args, io));
 }
 
 /** A misspelt or unavailable tool is a failed call too, and so is a program that a script takes to be here. */

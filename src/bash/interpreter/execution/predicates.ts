@@ -1,4 +1,5 @@
 import type { FsNode } from "../../fs/nodes.js";
+import { lengthOf } from "../../fs/nodes.js";
 import { descriptorAt } from "../../fs/open.js";
 import { compareText } from "../../text/text.js";
 import type { Int } from "../arithmetic/integers.js";
@@ -41,7 +42,7 @@ export const unaryPredicates = new Map<string, Unary>(
     "-f": file((node) => node.type === "file"),
     "-d": file((node) => node.type === "directory"),
     "-c": file((node) => node.type === "device"),
-    "-s": file((node) => node.type === "directory" || (node.type === "file" && node.content !== "")),
+    "-s": file((node) => node.type === "directory" || (node.type === "file" && lengthOf(node) > 0)),
     "-x": hasModeBits(0o111),
     "-u": hasModeBits(0o4000),
     "-g": hasModeBits(0o2000),

@@ -1,6 +1,15 @@
 import type { HereDoc, Redirect, Redirection, Word } from "unbash";
+import { closingFiles, endingOf } from "../../fs/closing.js";
 import { FileError } from "../../fs/errors.js";
-import { type Descriptor, type Descriptors, openForBoth, openForReading, openForWriting } from "../../fs/open.js";
+import {
+  type CloseFile,
+  type Descriptor,
+  type Descriptors,
+  openForBoth,
+  openForReading,
+  openForWriting,
+  type WriteEnding,
+} from "../../fs/open.js";
 import { textInput } from "../../io/streams.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js";
@@ -12,17 +21,19 @@ import type { Shell, Step } from "../shell.js";
 import { getScalar, setScalar } from "../variables/access.js";
 import { concluded } from "./status.js";
 
-/** Changes the shell's descriptors. */
-export type Redirector = (sh: Shell) => Maybe<void>;
+/** Changes the shell's descriptors. The host files that it opens for one command go in `opened`. */
+export type Redirector = (sh: Shell, opened?: CloseFile[]) => Maybe<void>;
 
 const firstNamedDescriptor = 10;
 const maxDescriptor = 1023;
 /** The descriptors that `{name}>` opened, with their numbers. */
 const named = new WeakMap<Descriptor, number>();
+/** The host files that have been a stderr. */
+const logs = new WeakSet<Descriptor>();
 
 export function compileRedirections(nodes: readonly Redirection[], source: Source): Redirector | undefined {
   const redirectors = nodes.map((node) => compileRedirection(node, source));
-  return nodes.length > 0 ? (sh) => each(redirectors, (redirect) => redirect(sh)) : undefined;
+  return nodes.length > 0 ? (sh, opened) => each(redirectors, (redirect) => redirect(sh, opened)) : undefined;
 }
 
 export function compileRedirected(
@@ -38,9 +49,14 @@ export function compileRedirected(
 }
 
 /** Applies the redirections for good, as `exec` does. Gives whether they all worked. */
-export function applyRedirections(sh: Shell, redirect: Redirector): Maybe<boolean> {
+export function applyRedirections(sh: Shell, redirect: Redirector, opened?: CloseFile[]): Maybe<boolean> {
+  const before = sh.descriptors;
+  const applied = (): boolean => {
+    if (!opened) for (const old of before) if (old?.close && !sh.descriptors.includes(old)) old.close("done");
+    return true;
+  };
   return attempt(
-    () => after(redirect(sh), () => true),
+    () => after(redirect(sh, opened), sh.fs.hasMounts ? applied : () => true),
     (error) => {
       if (!(error instanceof ShellError) || error instanceof ExpansionError) throw error;
       return after(sh.report(error), () => false);
@@ -55,6 +71,23 @@ export function withRedirections(
   onFailure: Step,
 ): Maybe<number> {
   if (!redirect) return step(sh);
+  if (!sh.fs.hasMounts) return redirected(sh, redirect, step, onFailure);
+  const opened: CloseFile[] = [];
+  let hasStarted = false;
+  const start: Step = () => {
+    hasStarted = true;
+    return step(sh);
+  };
+  const judge = (status: number): WriteEnding =>
+    !hasStarted || (status === 1 && sh.flow?.kind === "exit") ? "failed" : endingOf(status);
+  const report = (error: unknown): Maybe<number> => {
+    if (!(error instanceof FileError)) throw error;
+    return after(sh.report(error), () => onFailure(sh));
+  };
+  return attempt(() => closingFiles(opened, () => redirected(sh, redirect, start, onFailure, opened), judge), report);
+}
+
+function redirected(sh: Shell, redirect: Redirector, step: Step, onFailure: Step, opened?: CloseFile[]): Maybe<number> {
   const before = sh.descriptors;
   let applied: Descriptors | undefined;
   const run = (worked: boolean): Maybe<number> => {
@@ -62,7 +95,7 @@ export function withRedirections(
     return worked ? step(sh) : onFailure(sh);
   };
   return always(
-    () => after(applyRedirections(sh, redirect), run),
+    () => after(applyRedirections(sh, redirect, opened), run),
     () => {
       sh.descriptors = restored(before, applied ?? sh.descriptors, sh.descriptors);
     },
@@ -122,17 +155,17 @@ function compileFileRedirection(node: Redirect, source: Source): Redirector {
   const { target, operator } = node;
   if (!target) throw source.syntaxError(`expected a file after ${operator}`, node.pos);
   const expand = compileFields([target], source);
-  return (sh) =>
+  return (sh, opened) =>
     after(expand(sh), ([path, ...others]) => {
       if (path === undefined || others.length > 0) {
         throw new ShellError(`${target.text}: ambiguous redirect`, { hint: "Put it in double quotes." });
       }
       if (operator.endsWith("&") && /^(\d+-?|-)$/.test(path)) duplicate(sh, node, path);
-      else openFile(sh, node, path);
+      else openFile(sh, node, path, opened);
     });
 }
 
-function openFile(sh: Shell, node: Redirect, path: string): void {
+function openFile(sh: Shell, node: Redirect, path: string, opened: CloseFile[] | undefined): void {
   const { operator } = node;
   const isStdout = !node.descriptor || (node.descriptor.type === "FileDescriptor" && node.descriptor.value === 1);
   if (operator === "<&" || (operator === ">&" && !isStdout)) throw new ShellError(`${path}: ambiguous redirect`);
@@ -145,8 +178,15 @@ function openFile(sh: Shell, node: Redirect, path: string): void {
     throw new ShellError(`${path}: cannot overwrite existing file`, { hint: "Use >| to replace it." });
   }
   const descriptor = openForWriting(sh, path, append);
+  const { close } = descriptor;
+  if (close && node.descriptor?.type !== "FileDescriptorVariable") {
+    // A log of errors is most wanted when its command has failed.
+    opened?.push((ending) => close(ending === "failed" && logs.has(descriptor) ? "done" : ending));
+  }
   install(sh, node, 1, descriptor);
-  if (operator.includes("&")) sh.setDescriptor(2, descriptor);
+  if (!operator.includes("&")) return;
+  if (close) logs.add(descriptor);
+  sh.setDescriptor(2, descriptor);
 }
 
 /** `2>&1`, `3<&-` and `4>&3-`. */
@@ -181,5 +221,6 @@ function install(
     }
   }
   if (!(number >= 0 && number <= maxDescriptor)) throw new FileError("EBADF", String(number));
+  if (number === 2 && descriptor?.close) logs.add(descriptor);
   sh.setDescriptor(number, installed);
 }

@@ -1,4 +1,4 @@
-import { descendants } from "../../fs/nodes.js";
+import { listableNames, type WalkEntry, walkTree } from "../../fs/walk.js";
 import { compileGlob, hasGlobSyntax } from "../../pattern/glob.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe } from "../../runtime/maybe.js";
@@ -64,15 +64,18 @@ function matchSegment(
   const dotglob = sh.options.dotglob || Boolean(getScalar(sh, "GLOBIGNORE"));
   if (segment === "**" && sh.options.globstar) {
     keep(parent);
-    return each([...descendants(directory, "")], ([path, node]) => {
-      const isShown = dotglob || !path.includes("/.");
-      if (isShown && (isLast || node.type === "directory")) keep(parent + path.slice(1) + ending);
-      return sh.budget.spend(path.length);
-    });
+    const start = parent || "./";
+    const enter = ({ path, node, depth }: WalkEntry): boolean => {
+      if (depth === 0) return true;
+      if (!dotglob && path.includes("/.", start.length - 1)) return false;
+      if (isLast || node.type === "directory") keep(parent + path.slice(start.length) + ending);
+      return true;
+    };
+    return walkTree(sh, start, { follow: "start", enter, names: listableNames });
   }
   const glob = compileGlob(segment, { ignoreCase: sh.options.nocaseglob });
   const showsHidden = dotglob || /^(\\?\.|[?*+@]\(\.)/.test(segment);
-  const names = [...directory.entries.keys()].filter((name) => showsHidden || !name.startsWith("."));
+  const names = listableNames(directory).filter((name) => showsHidden || !name.startsWith("."));
   return each(names, (name) =>
     after(glob.test(name, sh.budget), (matches) => {
       if (matches) keep(parent + name + ending);

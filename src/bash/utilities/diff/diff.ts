@@ -2,7 +2,7 @@ import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
-import type { FsNode } from "../../fs/nodes.js";
+import type { DirectoryEntries, FsNode } from "../../fs/nodes.js";
 import { descriptorAt } from "../../fs/open.js";
 import { baseName, joinPath } from "../../fs/paths.js";
 import { UsageError } from "../../runtime/errors.js";
@@ -106,7 +106,7 @@ class Differ {
     return status;
   }
 
-  private namesIn({ path }: Side): ReadonlyMap<string, FsNode> {
+  private namesIn({ path }: Side): DirectoryEntries {
     const node = this.io.fs.find(path, this.io.cwd);
     return node?.type === "directory" ? node.entries : new Map();
   }

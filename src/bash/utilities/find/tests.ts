@@ -1,4 +1,5 @@
 import type { FsNode } from "../../fs/nodes.js";
+import { lengthOf } from "../../fs/nodes.js";
 import { baseName } from "../../fs/paths.js";
 import type { WalkEntry } from "../../fs/walk.js";
 import { compileRegex, type Dialect } from "../../pattern/regex.js";
@@ -144,7 +145,7 @@ export const tests: Record<string, Primary> = {
   "-empty":
     () =>
     ({ node }) =>
-      node.type === "directory" ? node.entries.size === 0 : node.type === "file" && node.content === "",
+      node.type === "directory" ? node.entries.size === 0 : node.type === "file" && lengthOf(node) === 0,
   "-samefile": (search, name) => {
     const reference = referenceNode(search, name);
     return ({ node }) => node === reference;

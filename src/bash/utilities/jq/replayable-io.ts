@@ -1,5 +1,6 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
+import { lengthOf } from "../../fs/nodes.js";
 import { openForReading } from "../../fs/open.js";
 import type { Input, Output } from "../../io/streams.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
@@ -101,7 +102,7 @@ export class ReplayableIo {
   private openSource(path: string): Source | number {
     try {
       const { input, file } = openForReading(this.io, path);
-      return new Source(input, file && file.content.length <= chunkLength ? file.content : undefined);
+      return new Source(input, file && lengthOf(file) <= chunkLength ? file.content : undefined);
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       return -(errno[error.code as keyof typeof errno] ?? errno.EINVAL);

@@ -1,4 +1,5 @@
 import type { Context } from "../../command/context.js";
+import { lengthOf } from "../../fs/nodes.js";
 import { now } from "../../runtime/scheduler.js";
 import { forecast } from "./arguments.js";
 import type { Host, Job } from "./host.js";
@@ -97,5 +98,5 @@ export class Runner {
 
 function isLargeFile(io: Context, path: string): boolean {
   const node = io.fs.find(path, io.cwd);
-  return node?.type === "file" && node.content.length > maxInputLength;
+  return node?.type === "file" && lengthOf(node) > maxInputLength;
 }

@@ -146,9 +146,7 @@ export class RequestServer implements Answers {
   replace(path: string): Maybe<void> {
     const { io, staged } = this;
     this.staged = "";
-    return path.startsWith("/dev/")
-      ? io.openOutput(path).write(staged, io.budget)
-      : io.fs.writeFile(path, staged, io.cwd);
+    return path.startsWith("/dev/") ? io.openOutput(path).write(staged, io.budget) : io.writeFile(path, staged);
   }
 
   hold(size: number): void {

@@ -1,5 +1,5 @@
 import { ShellError } from "../../runtime/errors.js";
-import { piecesOf } from "../shared/files/metadata.js";
+import { piecesOf } from "../../text/text.js";
 import type { Argument } from "./arguments.js";
 import type { Cli } from "./cli.js";
 import { Exit, runDotCommand } from "./dot-commands.js";

@@ -1,6 +1,6 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
-import type { FsNode } from "../../fs/nodes.js";
+import { type FsNode, lengthOf } from "../../fs/nodes.js";
 import { ShellError } from "../../runtime/errors.js";
 import { byteLength, charBoundary } from "../../text/text.js";
 import { inodeOf } from "../shared/files/metadata.js";
@@ -103,5 +103,11 @@ export class Snapshot {
 export function versionOf(io: Context, path: string): string | undefined {
   const node = io.fs.find(path);
   if (node && node.type !== "file") throw new FileError(node.type === "directory" ? "EISDIR" : "EINVAL", path);
+  // These hold a part of the data, and only the program that has the database open can read them.
+  const log = ["-wal", "-journal"].find((suffix) => {
+    const beside = node?.open && io.fs.find(path + suffix);
+    return beside?.type === "file" && lengthOf(beside) > 0;
+  });
+  if (log) throw new ShellError(`${path}${log} shows that a program on the host is using this database`);
   return node && `${inodeOf(node)} ${node.mtime}`;
 }

@@ -42,6 +42,9 @@ const lastAnswersMs = 2000;
 const dayMs = 24 * 60 * 60 * 1000;
 
 export async function startGateway(config: Config, { port, host, log = logToStderr }: Placement): Promise<Gateway> {
+  if (config.auth && config.mounts.length > 0) {
+    throw new Error("mounts: a gateway with auth has many callers, who would share those files. Remove mounts.");
+  }
   const settings = gatewaySchema.parse({ ...config.gateway, ...(host !== undefined && { host }) });
   const authenticator = await Authenticator.open(config, settings);
   const warn = (message: string): void => log("warn", "warning", { message });

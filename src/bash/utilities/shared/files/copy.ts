@@ -1,7 +1,7 @@
 import type { Context } from "../../../command/context.js";
 import { FileError } from "../../../fs/errors.js";
-import type { FsNode } from "../../../fs/nodes.js";
-import { descriptorAt } from "../../../fs/open.js";
+import type { FileNode, FsNode } from "../../../fs/nodes.js";
+import { descriptorAt, openForWriting } from "../../../fs/open.js";
 import { directoryName, joinPath } from "../../../fs/paths.js";
 import { type FollowLinks, type WalkEntry, walkTree } from "../../../fs/walk.js";
 import { taintStream } from "../../../io/taint.js";
@@ -96,16 +96,28 @@ export class Copier {
     const { fs, cwd } = io;
     if (node.type === "symlink") return fs.makeSymlink(target, node.target, cwd);
     if (node.type !== "file") throw new FileError("EPERM", path);
-    if (fs.find(target, cwd) || descriptorAt(io, target)) {
-      const output = io.openOutput(target);
-      if (node.taints) taintStream(output, node.taints);
-      return output.write(node.content, io.budget);
+    const isNew = !fs.find(target, cwd) && !descriptorAt(io, target);
+    if (isNew && fs.find(target, cwd, false)) {
+      throw new ShellError(`not writing through dangling symlink ${quoted(target)}`);
     }
-    if (fs.find(target, cwd, false)) throw new ShellError(`not writing through dangling symlink ${quoted(target)}`);
-    const file = fs.openFile(target, cwd);
-    fs.setContent(file, node.content);
-    if (node.taints) file.taints = node.taints;
-    fs.setMetadata(file, { mode: node.mode & 0o777 & ~umask });
+    return this.copyFile(node, target, isNew);
+  }
+
+  private async copyFile(node: FileNode, target: string, isNew: boolean): Promise<void> {
+    const { io } = this;
+    node.wasRead = true;
+    const input = node.open?.();
+    const { output, file, close } = openForWriting(io, target, false);
+    if (node.taints) taintStream(output, node.taints);
+    if (file && isNew) io.fs.setMetadata(file, { mode: node.mode & 0o777 & ~umask });
+    try {
+      if (input) for await (const chunk of io.chunks(input)) await output.write(chunk, io.budget);
+      else await output.write(node.content, io.budget);
+    } catch (error) {
+      close?.("stopped");
+      throw error;
+    }
+    close?.("done");
   }
 
   /** Copies from a device or a pipe. */

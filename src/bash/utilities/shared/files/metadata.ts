@@ -1,7 +1,7 @@
 import type { FsNode } from "../../../fs/nodes.js";
 import type { Budget } from "../../../runtime/budget.js";
 import { after, each, type Maybe } from "../../../runtime/maybe.js";
-import { byteLength, charBoundary } from "../../../text/text.js";
+import { byteLength, piecesOf } from "../../../text/text.js";
 import { parseSize } from "../flag-values.js";
 
 /** Every file belongs to the session's one user. */
@@ -10,7 +10,6 @@ export const owner = { name: "workspace", id: 1000 } as const;
 /** Sizes on disk are given as ext4 would give them. */
 export const blockSize = 4096;
 
-const pieceSize = 64 * 1024;
 const unitLetters = "KMGTPE";
 const inodes = new WeakMap<FsNode, number>();
 let lastInode = 0;
@@ -36,19 +35,13 @@ export function measure(node: FsNode, budget: Budget): Maybe<number> {
   });
 }
 
-/** Cuts text into pieces that are quick to work on, never within a character. */
-export function piecesOf(text: string): string[] {
-  return Array.from({ length: Math.ceil(text.length / pieceSize) }, (_, index) =>
-    text.slice(charBoundary(text, index * pieceSize), charBoundary(text, (index + 1) * pieceSize)),
-  );
-}
-
 export function diskUsageOf(node: FsNode): number {
   return node.type === "symlink" ? 0 : Math.ceil(sizeOf(node) / blockSize) * blockSize;
 }
 
 export function linkCountOf(node: FsNode): number {
   if (node.type !== "directory") return 1;
+  if (node.linkCount !== undefined) return node.linkCount;
   let count = 2;
   for (const child of node.entries.values()) if (child.type === "directory") count++;
   return count;

@@ -1,0 +1,31 @@
+import type { DirectoryEntries, FsNode } from "../nodes.js";
+
+/** The entries of a directory that is asked each time. */
+export class LiveEntries implements DirectoryEntries {
+  readonly get: (name: string) => FsNode | undefined;
+  readonly keys: () => string[];
+
+  constructor(get: (name: string) => FsNode | undefined, keys: () => string[]) {
+    this.get = get;
+    this.keys = keys;
+  }
+
+  get size(): number {
+    return this.keys().length;
+  }
+
+  has(name: string): boolean {
+    return this.get(name) !== undefined;
+  }
+
+  *values(): Generator<FsNode> {
+    for (const [, node] of this) yield node;
+  }
+
+  *[Symbol.iterator](): Generator<[string, FsNode]> {
+    for (const name of this.keys()) {
+      const node = this.get(name);
+      if (node) yield [name, node];
+    }
+  }
+}

@@ -1,0 +1,213 @@
+import type { Budget } from "../../runtime/budget.js";
+import { shortList } from "../../text/prose.js";
+import { FileError } from "../errors.js";
+import { FileSystem, type Location } from "../file-system.js";
+import type { DirectoryNode, FileNode, FsNode } from "../nodes.js";
+import type { OpenForWriting } from "../open.js";
+import { baseName, resolvePath } from "../paths.js";
+import { HostEntry, type MetadataChange } from "./entry.js";
+import { HostFile, type HostFiles } from "./file.js";
+import { HostFolder, isWithin, type Mount } from "./folder.js";
+import { type Backing, Junction } from "./junction.js";
+import { HostDirectory, type HostNode, HostTree } from "./tree.js";
+
+/**
+ * A session's files with host folders laid over them. The files underneath never hold a host node,
+ * so snapshots and stores, which work on those, can neither read nor write the host.
+ */
+export class MountedFileSystem extends FileSystem {
+  override readonly hasMounts = true;
+  private readonly own: FileSystem;
+  private readonly trees: HostTree[];
+  private readonly shared: HostFiles;
+  private readonly places: string[];
+
+  /** `keptVirtual` are the directories that a mount above them must not hide. */
+  constructor(own: FileSystem, mounts: readonly Mount[], keptVirtual: readonly string[]) {
+    const root = new Junction(virtualBacking(own, "/"));
+    super(own.limits, root);
+    this.own = own;
+    this.shared = { limits: own.limits, unpublished: new Set() };
+    this.trees = mounts.map((mount) => new HostTree(new HostFolder(mount, mounts), this.shared));
+    this.places = mounts.flatMap(({ at }) => at);
+    for (const path of keptVirtual) {
+      if (this.isMounted(path)) this.junctionAt(root, path).backing = virtualBacking(own, path);
+    }
+    for (const tree of this.trees) {
+      const backing = { find: () => tree.root, make: () => tree.root, refresh: () => tree.refreshedRoot() };
+      for (const path of tree.folder.mount.at) this.junctionAt(root, path).backing = backing;
+    }
+  }
+
+  override get size(): number {
+    return this.own.size;
+  }
+
+  override get free(): number {
+    return this.own.free;
+  }
+
+  override use(size: number, growing?: FileNode): void {
+    this.own.use(size, growing);
+  }
+
+  override writeFile(path: string, content: string, cwd = "/"): FileNode {
+    const file = this.hostFile(path, cwd);
+    if (!file) return super.writeFile(path, content, cwd);
+    file.replace(content);
+    return file;
+  }
+
+  override openFile(path: string, cwd = "/"): FileNode {
+    const file = super.openFile(path, cwd);
+    if (file instanceof HostFile) file.checkWritable();
+    return file;
+  }
+
+  override isOnHost(path: string): boolean {
+    return hostParent(this.locate(path, "/", true)) !== undefined;
+  }
+
+  override openMounted(path: string, cwd: string, append: boolean, budget: Budget): OpenForWriting | undefined {
+    return this.hostFile(path, cwd)?.openForWriting(append, budget.root);
+  }
+
+  override setContent(file: FileNode, content: string): void {
+    if (file instanceof HostFile) file.replace(content);
+    else this.own.setContent(file, content);
+  }
+
+  override setMetadata(node: FsNode, change: MetadataChange): void {
+    const real = node instanceof Junction ? node.backing.make() : node;
+    if (real instanceof HostEntry) real.setMetadata(change);
+    else this.own.setMetadata(real, change);
+  }
+
+  override remove(path: string, cwd = "/"): void {
+    const location = this.locateRemovable(path, cwd);
+    const parent = hostParent(location);
+    if (parent) parent.tree.remove(location.node as HostNode);
+    else super.remove(path, cwd);
+  }
+
+  override rename(from: string, to: string, cwd = "/"): void {
+    const source = this.locateRemovable(from, cwd);
+    const target = this.locate(to, cwd, false);
+    if (target.node instanceof Junction) throw new FileError("EBUSY", to);
+    const [origin, destination] = [hostParent(source), hostParent(target)];
+    if (!origin && !destination) {
+      super.rename(from, to, cwd);
+      return;
+    }
+    if (origin && !origin.folder.mount.writable) throw new FileError("EROFS", from);
+    if (source.node.type !== "directory" && to.endsWith("/")) throw new FileError("ENOTDIR", to);
+    if (!destination || origin?.tree !== destination.tree) throw new FileError("EXDEV", to);
+    if (target.parents.includes(source.node as DirectoryNode)) throw new FileError("EINVAL", to);
+    if (target.node?.type === "directory" && target.node !== source.node && target.node.entries.size > 0) {
+      throw new FileError(source.node.type === "directory" ? "ENOTEMPTY" : "EISDIR", to);
+    }
+    if (target.node === source.node) return;
+    destination.tree.rename(source.node as HostNode, destination.path, target.names.at(-1) as string);
+  }
+
+  override publishNamedIn(text: () => string): void {
+    const open = [...this.shared.unpublished].filter((file) => !file.withheld);
+    const named = open.length > 0 ? text() : "";
+    for (const file of open) if (named.includes(baseName(file.path))) file.publish();
+  }
+
+  override endRun(run: Budget): string[] {
+    const notices: string[] = [];
+    for (const file of [...this.shared.unpublished].filter((each) => each.run === run)) {
+      const fate = file.stats ? "was left as it was" : "was not created";
+      let cause = file.withheld ?? (run.stopped ? "the write was stopped" : undefined);
+      try {
+        if (!cause) file.publish();
+      } catch (error) {
+        if (!(error instanceof FileError)) throw error;
+        cause = `a write failed: ${error.reason}`;
+      }
+      if (cause) notices.push(`${file.folder.mount.at[0]}${file.path} ${fate}, because ${cause}.`);
+      file.discard();
+    }
+    for (const tree of this.trees) tree.release(run);
+    return notices.length > 4 ? [...notices.slice(0, 3), `So were ${notices.length - 3} more host files.`] : notices;
+  }
+
+  protected override missing(path: string, cwd: string): FileError {
+    const absolute = resolvePath(cwd, path);
+    const tree = this.trees.find(({ folder }) => folder.mount.at.some((at) => isWithin(absolute, at, "/")));
+    if (tree) return new FileError(tree.refusal?.code ?? "ENOENT", path);
+    return new FileError("ENOENT", path, `Of the host's files, only ${shortList(this.places, 3)} can be reached.`);
+  }
+
+  protected override locateRemovable(path: string, cwd: string): Location & { node: FsNode } {
+    const location = super.locateRemovable(path, cwd);
+    if (location.node instanceof Junction) throw new FileError("EBUSY", path);
+    return location;
+  }
+
+  protected override attach<T extends FsNode>(location: Location, node: T): T {
+    const parent = hostParent(location);
+    if (!parent) return super.attach(location, node);
+    return parent.tree.create(parent.path, location.names.at(-1) as string, node) as T;
+  }
+
+  protected override setEntry(location: Location, node: FsNode | undefined): void {
+    super.setEntry({ ...location, parents: [realParent(location)] }, node);
+  }
+
+  private isMounted(path: string): boolean {
+    return this.places.some((place) => isWithin(path, place, "/"));
+  }
+
+  /** The file at a path in a mount, which need not exist yet. */
+  private hostFile(path: string, cwd: string): HostFile | undefined {
+    const location = this.locate(path, cwd, true);
+    const { node } = location;
+    if (node) return node instanceof HostFile ? node : undefined;
+    const parent = path.endsWith("/") ? undefined : hostParent(location);
+    return parent?.tree.newFile(parent.path, location.names.at(-1) as string);
+  }
+
+  private junctionAt(root: Junction, path: string): Junction {
+    let junction = root;
+    let reached = "";
+    for (const name of path.split("/").slice(1)) {
+      reached += `/${name}`;
+      const branch = junction.branches.get(name) ?? new Junction(backingBelow(junction, name, this.own, reached));
+      junction.branches.set(name, branch);
+      junction = branch;
+    }
+    return junction;
+  }
+}
+
+function virtualBacking(own: FileSystem, path: string): Backing {
+  return { find: () => asDirectory(own.find(path)), make: () => own.makeDirectories(path) };
+}
+
+/** It is on the host if its parent is. */
+function backingBelow(parent: Junction, name: string, own: FileSystem, path: string): Backing {
+  const find = (): DirectoryNode | undefined => asDirectory(parent.backing.find()?.entries.get(name));
+  const make = (): DirectoryNode => {
+    const above = parent.backing.make();
+    if (!(above instanceof HostDirectory)) return own.makeDirectories(path);
+    return find() ?? (above.tree.create(above.path, name, above) as HostDirectory);
+  };
+  return { find, make };
+}
+
+function asDirectory(node: FsNode | undefined): DirectoryNode | undefined {
+  return node?.type === "directory" ? node : undefined;
+}
+
+function realParent({ parents }: Location): DirectoryNode {
+  const parent = parents.at(-1) as DirectoryNode;
+  return parent instanceof Junction ? parent.backing.make() : parent;
+}
+
+function hostParent(location: Location): HostDirectory | undefined {
+  const parent = realParent(location);
+  return parent instanceof HostDirectory ? parent : undefined;
+}

@@ -1,0 +1,76 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { fromBytes, pieceSize } from "../../text/text.js";
+import { type HostFolder, plainFile, splitPath } from "./folder.js";
+
+/** An input is never closed, so the oldest readers give up their descriptors and open the file again if need be. */
+const maxOpenReaders = 64;
+const openReaders = new Set<HostReader>();
+const buffer = Buffer.allocUnsafe(pieceSize);
+
+/** Reads a host file piece by piece. It stays with the file that it opened, even if another takes its name. */
+export class HostReader {
+  private readonly folder: HostFolder;
+  private readonly path: string;
+  private descriptor: number | undefined;
+  private inode: number | undefined;
+  private position = 0;
+  private isAtEnd = false;
+
+  constructor(folder: HostFolder, path: string) {
+    this.folder = folder;
+    this.path = path;
+    this.open();
+  }
+
+  static closeAll(folder: HostFolder): void {
+    for (const reader of openReaders) if (reader.folder === folder) reader.close();
+  }
+
+  /** The next piece, cut between characters, or `undefined` at the end. */
+  read(): string | undefined {
+    const bytes = this.readBytes();
+    if (!bytes) return undefined;
+    const end = bytes.length === pieceSize ? lastCharacterStart(bytes) : bytes.length;
+    this.position -= bytes.length - end;
+    return fromBytes(bytes.subarray(0, end));
+  }
+
+  /** Valid until the next read of any reader. */
+  readBytes(): Buffer | undefined {
+    if (this.isAtEnd) return undefined;
+    const descriptor = this.descriptor ?? this.open();
+    const count = this.folder.translating(this.path, () => readSync(descriptor, buffer, 0, pieceSize, this.position));
+    this.position += count;
+    if (count > 0) return buffer.subarray(0, count);
+    this.isAtEnd = true;
+    this.close();
+    return undefined;
+  }
+
+  private open(): number {
+    const { folder, path } = this;
+    const [directory, name] = splitPath(path);
+    if (openReaders.size >= maxOpenReaders) openReaders.values().next().value?.close();
+    const descriptor = folder.within(directory, path, (nameIn) =>
+      openSync(nameIn(name), constants.O_RDONLY | plainFile),
+    );
+    this.descriptor = descriptor;
+    openReaders.add(this);
+    const stats = fstatSync(descriptor);
+    this.inode ??= stats.ino;
+    if (stats.isFile() && stats.ino === this.inode) return descriptor;
+    this.close();
+    throw folder.error(stats.isFile() ? "ESTALE" : "ENOTSUP", path);
+  }
+
+  private close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+    openReaders.delete(this);
+  }
+}
+
+function lastCharacterStart(bytes: Buffer): number {
+  for (let at = bytes.length - 1; at >= bytes.length - 3; at--) if ((bytes[at] as number) >= 0xc0) return at;
+  return bytes.length;
+}

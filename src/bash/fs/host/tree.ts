@@ -1,0 +1,221 @@
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  type Stats,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
+import type { Budget } from "../../runtime/budget.js";
+import { fromByteString } from "../../text/text.js";
+import { FileError } from "../errors.js";
+import { maxPathLength } from "../file-system.js";
+import type { DirectoryNode, FsNode } from "../nodes.js";
+import { draftName } from "./draft.js";
+import { HostDevice, HostEntry, HostLink } from "./entry.js";
+import { HostFile, type HostFiles } from "./file.js";
+import { closeDirectories, type HostFolder, hostPath, isWithin, splitPath } from "./folder.js";
+import { LiveEntries } from "./live-entries.js";
+import { HostReader } from "./reader.js";
+
+export type HostNode = HostFile | HostDirectory | HostLink | HostDevice;
+
+/** These are no entry of a directory: they name another directory or, on Windows, a stream. */
+const unsafeName = process.platform === "win32" ? /[\0/\\:]|[. ]$|^$/ : /[\0/]|^\.{0,2}$/;
+const minKeptNodes = 20_000;
+
+export class HostDirectory extends HostEntry implements DirectoryNode {
+  readonly type = "directory";
+  readonly tree: HostTree;
+  readonly entries = new LiveEntries(
+    (name) => this.tree.find(this.path, name),
+    () => this.tree.names(this.path),
+  );
+
+  constructor(tree: HostTree, path: string, stats: Stats | undefined) {
+    super(tree.folder, path, stats);
+    this.tree = tree;
+  }
+
+  get linkCount(): number {
+    return this.stats?.nlink ?? 2;
+  }
+}
+
+/** One session's view of a mounted folder. Every look-up asks the host, and gives the same node for the same path. */
+export class HostTree {
+  readonly folder: HostFolder;
+  /** Why the last look-up found nothing, if the host did not let it look. */
+  refusal: FileError | undefined;
+  private readonly shared: HostFiles;
+  readonly root: HostDirectory;
+  private readonly nodes = new Map<string, HostNode>();
+  private maxNodes = minKeptNodes;
+
+  constructor(folder: HostFolder, shared: HostFiles) {
+    this.folder = folder;
+    this.shared = shared;
+    this.root = new HostDirectory(this, "", undefined);
+  }
+
+  /** The folder's own mode and time are not looked up on the way to its contents. */
+  refreshedRoot(): HostDirectory {
+    this.root.stats = this.statsOf("", ".");
+    return this.root;
+  }
+
+  find(directory: string, name: string): HostNode | undefined {
+    if (unsafeName.test(name) || draftName.test(name)) return undefined;
+    const path = `${directory}/${name}`;
+    const known = this.nodes.get(path);
+    const stats = this.statsOf(directory, name);
+    const isDrafted = known instanceof HostFile && known.draft;
+    if (!stats && !isDrafted) return undefined;
+    const node = known && (!stats || known.type === typeOf(stats)) ? known : this.remember(this.nodeOf(path, stats));
+    node.stats = stats;
+    if (node.type === "symlink") node.target = this.targetOf(directory, name);
+    return node;
+  }
+
+  names(directory: string): string[] {
+    const listed = this.folder.within(directory, directory, (nameIn) => readdirSync(nameIn("."), "latin1"));
+    const names = listed.map(fromByteString).filter((name) => !draftName.test(name));
+    const drafted = [...this.shared.unpublished]
+      .filter(({ folder, path }) => folder === this.folder && splitPath(path)[0] === directory)
+      .map(({ path }) => splitPath(path)[1]);
+    return drafted.length > 0 ? [...new Set([...names, ...drafted])] : names;
+  }
+
+  /** It is not on the host until something is written to it. */
+  newFile(directory: string, name: string): HostFile {
+    return this.remember(new HostFile(this.folder, this.newPath(directory, name), undefined, this.shared));
+  }
+
+  /** Makes an empty file, a directory or a link like the model. */
+  create(directory: string, name: string, model: FsNode): FsNode {
+    const path = this.newPath(directory, name);
+    if (model.type === "file") this.newFile(directory, name).replace("");
+    else {
+      this.folder.changing(path, (place) =>
+        model.type === "symlink" ? symlinkSync(hostPath(this.hostTarget(path, model.target)), place) : mkdirSync(place),
+      );
+    }
+    const made = this.find(directory, name);
+    if (made?.type !== model.type) throw this.folder.error("ESTALE", path);
+    return made;
+  }
+
+  remove(node: HostNode): void {
+    this.folder.changing(node.path, () => {});
+    if (node.type === "directory") {
+      for (const child of node.entries.values()) this.remove(child as HostNode);
+      this.folder.changing(node.path, (place) => rmdirSync(place));
+      closeDirectories();
+    } else if (node.stats) this.folder.changing(node.path, (place) => unlinkSync(place));
+    this.forget(node);
+  }
+
+  rename(node: HostNode, directory: string, name: string): void {
+    const [from, to] = [node.path, this.newPath(directory, name)];
+    if (node.type === "file") {
+      if (node.withheld) throw this.folder.error("EBUSY", from);
+      node.publish();
+    }
+    this.folder.changing(from, (source) => this.folder.changing(to, (target) => renameSync(source, target)));
+    const replaced = this.nodes.get(to);
+    if (replaced) this.forget(replaced);
+    if (node.type === "directory") closeDirectories();
+    const moved = node.type === "directory" ? [...this.nodes.values()] : [node];
+    for (const each of moved.filter(({ path }) => isWithin(path, from, "/"))) {
+      this.nodes.delete(each.path);
+      each.path = to + each.path.slice(from.length);
+      this.nodes.set(each.path, each);
+    }
+  }
+
+  /** Between runs, nothing is held. */
+  release(run: Budget): void {
+    HostReader.closeAll(this.folder);
+    for (const [path, node] of this.nodes) {
+      if (node.type === "file" && node.run === run) node.writers = 0;
+      if (!isInUse(node)) this.nodes.delete(path);
+    }
+    this.maxNodes = minKeptNodes;
+  }
+
+  private newPath(directory: string, name: string): string {
+    const path = `${directory}/${name}`;
+    if (unsafeName.test(name) || draftName.test(name)) throw this.folder.error("EINVAL", path);
+    if (path.length > maxPathLength) throw this.folder.error("ENAMETOOLONG", path);
+    return path;
+  }
+
+  private statsOf(directory: string, name: string): Stats | undefined {
+    this.refusal = undefined;
+    try {
+      const path = `${directory}/${name}`;
+      return this.folder.within(directory, path, (nameIn) => lstatSync(nameIn(name), { throwIfNoEntry: false }));
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      this.refusal = error;
+      return undefined;
+    }
+  }
+
+  /** A link to a host path in this folder leads to where scripts see that path. */
+  private targetOf(directory: string, name: string): string {
+    const { root, at } = this.folder.mount;
+    const read = this.folder.within(directory, `${directory}/${name}`, (nameIn) =>
+      readlinkSync(nameIn(name), "latin1"),
+    );
+    const target = fromByteString(read);
+    return isWithin(target, root) && !at.includes(root) ? at[0] + target.slice(root.length) : target;
+  }
+
+  /** Host programs follow links too, so a script's link must stay inside wherever it is later moved. */
+  private hostTarget(path: string, target: string): string {
+    const { root, at } = this.folder.mount;
+    const place = at.find((folder) => isWithin(target, folder, "/"));
+    const leaves = target.split("/").some((name) => name !== "" && name !== "." && unsafeName.test(name));
+    if (leaves || (target.startsWith("/") && !place)) throw this.folder.error("ELINKOUT", path);
+    return place ? root + target.slice(place.length) : target;
+  }
+
+  private nodeOf(path: string, stats: Stats | undefined): HostNode {
+    const type = stats ? typeOf(stats) : "file";
+    if (type === "file") return new HostFile(this.folder, path, stats, this.shared);
+    if (type === "directory") return new HostDirectory(this, path, stats);
+    return new (type === "symlink" ? HostLink : HostDevice)(this.folder, path, stats);
+  }
+
+  /** A walk over millions of files must not keep them all. Commands compare only those that they hold. */
+  private remember<T extends HostNode>(node: T): T {
+    if (this.nodes.size > this.maxNodes) {
+      for (const [path, old] of this.nodes) {
+        if (old.type === "file" && !old.taints && !isInUse(old)) this.nodes.delete(path);
+      }
+      this.maxNodes = minKeptNodes + 2 * this.nodes.size;
+    }
+    this.nodes.set(node.path, node);
+    return node;
+  }
+
+  private forget(node: HostNode): void {
+    this.nodes.delete(node.path);
+    if (node.type !== "file") return;
+    node.discard();
+    node.linked = false;
+  }
+}
+
+function typeOf(stats: Stats): FsNode["type"] {
+  if (stats.isFile()) return "file";
+  return stats.isDirectory() ? "directory" : stats.isSymbolicLink() ? "symlink" : "device";
+}
+
+function isInUse(node: HostNode): boolean {
+  return node.type === "file" && (node.writers > 0 || node.draft !== undefined);
+}
