@@ -6,6 +6,18 @@ testCases(
   onSamples(
     [
       {
+        script: "echo 'a: 1' > x.yml; echo 'b: 1' > y.yml; yq -i '.n = 2' x.yml y.yml; cat x.yml y.yml",
+        stdout: "a: 1\nn: 2\nb: 1\nn: 2\n",
+      },
+      {
+        script: "printf '# top\\n- 1\\n---\\n- 2\\n' > f.yml; yq -i '[.[] + 1]' f.yml; cat f.yml",
+        stdout: "# top\n- 2\n---\n- 3\n",
+      },
+      {
+        script: "printf '# top\\na = 1\\n' > f.toml; yq -i '{\"a\": .a, \"b\": 2}' f.toml; cat f.toml",
+        stdout: "# top\na = 1\nb = 2\n",
+      },
+      {
         script:
           'cp k8s.yaml old; yq -i \'(select(di == 0) | .spec.template.spec.containers) += [{"name": "log", "args": ["a"]}] | .metadata.labels.tier = "x"\' k8s.yaml; diff old k8s.yaml',
         stdout:

@@ -7,9 +7,8 @@ import { offload, retireAfterTask, serveTasks } from "../../runtime/workers.js";
 /** Longer text goes straight to a worker. */
 const longestOnHost = 128 * 1024;
 const longest = 64 * 1024 * 1024;
-/** What a parser holds for each character, up to the size of a worker's heap. */
-const bytesPerCharacter = 8;
-const mostBytes = 384 * 1024 * 1024;
+/** About what a parser holds for each character. */
+const bytesPerCharacter = 6;
 
 /** Loads what a task needs, and gives the work itself, which has no effect but its result. */
 export type Prepare<Task, Result> = (task: Task) => Maybe<() => Result>;
@@ -50,7 +49,7 @@ export async function runParser<Task, Result>(
     await io.budget.tick();
   }
   if (outcome === tooSlow) {
-    const bytes = Math.min(length * bytesPerCharacter, mostBytes);
+    const bytes = length * bytesPerCharacter;
     io.holdBytes(bytes);
     outcome = await offload<Outcome<Result>>(module, { task, length }, io.budget).finally(() => io.holdBytes(-bytes));
   }

@@ -51,11 +51,9 @@ function withUntouchedLines(source: Source, printing: Printing, codecs: Codecs):
     comments[format]?.test(original.replace(/"(?:[^"\\\n]|\\.)*"/g, '""'));
   const after = print({});
   if (!printing.isRestyled) {
-    const separates =
-      printing.separates === "never" && printing.output.split("\n", 4).length < 4 ? "never" : "documents";
     const merged = carryOver(
       original,
-      print({ output, lookChanges: [], separates, explodes: false, hasNewItems: false }),
+      print({ output, lookChanges: [], separates: "documents", explodes: false, hasNewItems: false }),
       after,
       format,
     );
@@ -70,7 +68,12 @@ function withUntouchedLines(source: Source, printing: Printing, codecs: Codecs):
 
 /** The first file after `-i`. */
 export function editedText(given: Printing, codecs: Codecs): string {
-  const printing = { ...given, isGuessed: false, isInPlace: true };
+  const printing: Printing = {
+    ...given,
+    separates: given.separates === "results" ? "results" : "documents",
+    isGuessed: false,
+    isInPlace: true,
+  };
   const source = printing.sources[0] as Source;
   if (printing.output === "") refuse(source, "the expression has no result, which would empty the file");
   if (source.format === "yaml" && source.text.length > longestWithLook)

@@ -21,7 +21,7 @@ export const optionTable = {
   inplace: {
     short: "i",
     long: ["inplace", "in-place"],
-    help: "edit the first file, keeping comments and untouched lines",
+    help: "edit the files, keeping comments and untouched lines",
   },
   nullInput: { short: "n", help: "read no input" },
   nulOutput: { short: "0" },

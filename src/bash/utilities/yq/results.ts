@@ -1,8 +1,8 @@
 import { ShellError } from "../../runtime/errors.js";
-import { endedLine, preview } from "../../text/text.js";
-import { savedLines } from "../shared/saved-text.js";
-import type { Codec, Reader, Settings, Writer } from "./formats/codec.js";
-import type { FormatName } from "./formats/format.js";
+import { preview } from "../../text/text.js";
+import { editedDocument, type Layout } from "./edited-document.js";
+import type { Writer } from "./formats/codec.js";
+
 import { fromCompactJson, isScalar, type Path, scalarText, type Value } from "./formats/value.js";
 
 import type { Look, Style } from "./formats/yaml-nodes.js";
@@ -16,21 +16,19 @@ import type { Codecs } from "./tasks.js";
 /** What `.a style="double"` and the like reported. */
 export type LookChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
 
-export interface Printing extends Pick<Program, "separates" | "explodes" | "hasNewItems"> {
+export interface Printing extends Layout, Pick<Program, "separates" | "explodes" | "hasNewItems"> {
   /** What the program printed. */
   output: string;
   lookChanges: LookChange[];
   sources: Source[];
   expression: string;
-  format: FormatName;
+
   /** The format was not asked for, so YAML can stand in for it. */
   isGuessed: boolean;
-  settings: Settings;
+
   unwraps: boolean;
   isPretty: boolean;
-  /** A flag asks for another layout than the input's. */
-  isRestyled: boolean;
-  isInPlace?: boolean;
+
   /** What ends each result in place of its newline, for `-0` and `-s`. */
   terminator?: string;
 }
@@ -79,7 +77,7 @@ function restylings(changes: LookChange[]): Map<string | number, Restyling> {
 /** Prints results as YAML, looking as they did in the input. The input is parsed for that only if it matters. */
 class YamlPrinter {
   private documents: YamlDocument[][] | undefined;
-  private origins: Origins | null | undefined;
+  private origins: Origins | undefined;
   private readonly restylings: Map<string | number, Restyling>;
   private readonly printing: Printing;
 
@@ -89,9 +87,13 @@ class YamlPrinter {
   }
 
   private written([file, index]: DocumentId): YamlDocument | undefined {
-    this.documents ??= this.printing.sources.map(({ text, format }) =>
-      format === "yaml" ? writtenDocuments(text) : [],
-    );
+    if (!this.documents) {
+      this.documents = this.printing.sources.map(({ text, format }) =>
+        format === "yaml" ? writtenDocuments(text) : [],
+      );
+      const roots = this.documents.flat().map(({ root }) => root);
+      if (roots.length > 0) this.origins = new Origins(roots, this.printing.expression);
+    }
     return this.documents[file]?.[index];
   }
 
@@ -106,15 +108,12 @@ class YamlPrinter {
       return `${node?.text !== undefined && isUnchanged(value, node) ? node.text : scalarText(value)}\n`;
     }
     const document = this.written(id);
-    if (this.origins === undefined) {
-      const roots = this.documents?.flat().map(({ root }) => root) ?? [];
-      this.origins = roots.length > 0 ? new Origins(roots, this.printing.expression) : null;
-    }
+
     const found = path ? nodeAt(document, path) : undefined;
     const node = found && this.printing.hasNewItems ? { ...found, items: [] } : found;
     const restyling = (path ?? []).reduce((parent, key) => parent?.children.get(key), this.restylings.get(String(id)));
     const text = new YamlWriter(settings, {
-      origins: this.origins ?? undefined,
+      origins: this.origins,
       isPretty,
       explodes,
       isFromCells,
@@ -127,43 +126,6 @@ class YamlPrinter {
   }
 }
 
-/** Maps compare without regard to order, since a new key cannot always go last. */
-function isSameData(a: Value, b: Value | undefined): boolean {
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, index) => isSameData(item, b[index]));
-  if (a instanceof Map)
-    return b instanceof Map && a.size === b.size && [...a].every(([key, item]) => isSameData(item, b.get(key)));
-  return b !== undefined && isScalar(b) && scalarText(a ?? "") === scalarText(b ?? "");
-}
-
-/** A whole document of TOML or XML, as its input with the changes made, where writing it anew would lose something. */
-function editedDocument(
-  value: Value,
-  source: Source | undefined,
-  codec: Codec,
-  printing: Printing,
-): string | undefined {
-  const { format, settings, isInPlace, isRestyled } = printing;
-  if (!codec.edit || source?.format !== format || source.text.trim() === "" || !(value instanceof Map))
-    return undefined;
-  const text = endedLine(savedLines(source.text));
-  const hasComments = format === "toml" || text.includes("<!--");
-  if (isInPlace ? isRestyled && !hasComments : isRestyled || !hasComments) return undefined;
-  const read = (written: string): Value =>
-    fromCompactJson((codec.read as Reader)(written, settings, () => {})[0] ?? "null");
-  const expected = read((codec.write as Writer)(value, settings));
-  try {
-    const edited = codec.edit(text, read(text), value, settings);
-    if (isSameData(expected, read(edited))) return edited;
-  } catch (error) {
-    if (!(error instanceof ShellError)) throw error;
-  }
-  if (!isInPlace) return undefined;
-  throw new ShellError(`${source.name}: this edit cannot keep the file's comments and order`, {
-    hint: "Nothing was written. Leave out -i, and send the output to a file.",
-  });
-}
-
 export function printResults(printing: Printing, codecs: Codecs): { text: string; notes: string[] } {
   const { format, settings, separates, terminator } = printing;
   const codec = codecs(format);
@@ -171,7 +133,9 @@ export function printResults(printing: Printing, codecs: Codecs): { text: string
   const parts: string[] = [];
   const notes = new Set<string>();
   let previous: DocumentId | undefined;
-  for (const [id, path, json] of resultsIn(printing.output)) {
+  for (const [id, found, json] of resultsIn(printing.output)) {
+    // Under -i, any result takes the place of its document.
+    const path = found ?? (printing.isInPlace ? [] : null);
     const value = fromCompactJson(json);
     const objection = isScalar(value) ? undefined : codec.objection?.(value, settings);
     if (objection && !printing.isGuessed) throw new ShellError(objection);
@@ -188,7 +152,7 @@ export function printResults(printing: Printing, codecs: Codecs): { text: string
     const isNext =
       previous &&
       (separates === "results" || (separates === "documents" && (id[0] !== previous[0] || id[1] !== previous[1])));
-    if (isNext && format === "yaml" && !text.startsWith("---\n")) text = `---\n${text}`;
+    if (isNext && format === "yaml" && !/^(?:(?:#.*)?\n)*---\n/.test(text)) text = `---\n${text}`;
     parts.push(terminator === undefined ? text : text.replace(/\n$/, "") + terminator);
     previous = id;
   }

@@ -20,12 +20,14 @@ const notes = `EXPR is mikefarah's yq, and all of jq works in it. eval-all (ea) 
   yq -p html -o csv 'select(di == 0)'      each table is a document, as is each fenced block of markdown
 -p json skips prose around the JSON; -p python reads what Python prints.`;
 
+interface Operands {
+  expression: string;
+  files: string[];
+  seesAll: boolean;
+}
+
 /** As in yq, a first operand that names a file is no expression. */
-async function readOperands(
-  options: Options,
-  operands: string[],
-  io: Context,
-): Promise<{ expression: string; files: string[]; seesAll: boolean }> {
+async function readOperands(options: Options, operands: string[], io: Context): Promise<Operands> {
   const subcommand = /^(?:e|eval|ea|eval-all)$/.test(operands[0] ?? "") ? operands[0] : undefined;
   const files = operands.slice(subcommand ? 1 : 0);
   const [first = ""] = files;
@@ -86,9 +88,8 @@ async function writeSplit(nameExpression: string, printing: Printing, evaluation
   }
 }
 
-async function runYq(options: Options, operands: string[], io: Context): Promise<number> {
+async function runOn({ expression, files, seesAll }: Operands, options: Options, io: Context): Promise<void> {
   const settings = settingsOf(options);
-  const { expression, files, seesAll } = await readOperands(options, operands, io);
   if (options.inplace && (files[0] ?? "-") === "-") throw new ShellError("-i needs a file");
   if (options.nullInput && files.length > 0)
     throw new ShellError("-n takes no files", { hint: 'Read them in the expression: load("FILE")' });
@@ -121,7 +122,7 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
   if (isStreamed && program.plainCode) {
     const layout = settings.indent === 0 ? ["-c"] : ["--indent", String(settings.indent)];
     await evaluateToStdout(program.plainCode, unwraps ? [...layout, "-r"] : layout, evaluation);
-    return 0;
+    return;
   }
 
   const printing: Printing = {
@@ -153,6 +154,14 @@ async function runYq(options: Options, operands: string[], io: Context): Promise
     for await (const chunk of io.chunks(textInput(text + page))) await io.print(chunk);
   }
   if (fails) throw new ShellError("no matches found");
+}
+
+async function runYq(options: Options, words: string[], io: Context): Promise<number> {
+  const operands = await readOperands(options, words, io);
+  // The real yq would write the results of all the files into the first.
+  const editsEach = options.inplace && !operands.seesAll && operands.files.length > 1;
+  for (const files of editsEach ? operands.files.map((file) => [file]) : [operands.files])
+    await runOn({ ...operands, files }, options, io);
   return 0;
 }
 
