@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { createShell } from "../../src/index.js";
 
@@ -82,5 +85,23 @@ test("a program that is left out names a command that works in its place", async
     const command = /(?:try|example): (.*?)(?:\. [A-Z+y-]|, or |$)/im.exec(stderr)?.[1] as string;
     const result = await session.run(command.replace("FILE", `/tmp/${file}`));
     assert.match(result.stdout, /7|^1$/m, `${command}\n${result.stderr}`);
+  }
+});
+
+test("a missing path that a tool reported leads to the tool that reads it", async (t) => {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "mcpsh-hints-")));
+  writeFileSync(join(folder, "my notes.txt"), "on the server");
+  const server = resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
+  const withFiles = await createShell({ mcpServers: { fs: { command: process.execPath, args: [server, folder] } } });
+  t.after(() => withFiles.close().then(() => rmSync(folder, { recursive: true })));
+  const session = withFiles.session();
+  await session.run(`mcp_fs_list_directory --path ${folder}`);
+  assert.match((await session.run("cat 'my notes.txt'")).text, /files here are virtual/);
+  assert.doesNotMatch((await session.run("cat mine.txt /tmp/mine.txt")).text, /virtual/);
+  for (const reader of ["cat", "ls", "jq .", "yq .", "head", "sed p", "grep x", "wc -l <", "awk 1"]) {
+    const { text } = await session.run(`${reader} '${folder}/my notes.txt'`);
+    const command = /files here are virtual.* Try: (.*)/.exec(text)?.[1];
+    assert.equal(command, `mcp_fs_read_text_file --path '${folder}/my notes.txt'`, text);
+    assert.match((await session.run(command)).stdout, /on the server/);
   }
 });

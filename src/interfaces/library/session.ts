@@ -64,6 +64,8 @@ export class ShellSession implements Session {
   private readonly audience: Audience;
   private readonly listings: Listings;
   private readonly durable: DurableFiles | undefined;
+  /** What the model last read, from the session's first tool call on. */
+  private recentAnswers: string[] | undefined;
   private readonly inOrder = pLimit(1);
 
   constructor(engine: Engine, { files, env, state, ...audience }: SessionOptions = {}) {
@@ -108,10 +110,27 @@ export class ShellSession implements Session {
     const request = new ShellRequest(this.engine, options);
     const capture = new Capture(request.maxOutputChars, this.engine.config.limits);
     const ending = await this.execute(script, capture, options, request);
-    return {
-      ...(await present(capture, ending.exitCode, request.maxOutputChars, this.workspace.outputs, this.engine.config)),
-      ...ending,
-    };
+    if (ending.calls.length > 0) this.recentAnswers ??= [];
+    if (capture.stderr.text.includes("No such file")) {
+      const { missingFileNote } = await import("./missing-files.js");
+      const evidence = {
+        script,
+        stderr: capture.stderr.text,
+        recentAnswers: this.recentAnswers,
+        fs: this.workspace.fs,
+      };
+      const note = missingFileNote(evidence, this.scope(options).view().commands);
+      if (note) capture.note(note);
+    }
+    const answer = await present(
+      capture,
+      ending.exitCode,
+      request.maxOutputChars,
+      this.workspace.outputs,
+      this.engine.config,
+    );
+    this.recentAnswers &&= [...this.recentAnswers.slice(-7), answer.text];
+    return { ...answer, ...ending };
   }
 
   async call(name: string, args: Record<string, unknown> = {}, options: HostOptions = {}): Promise<ToolResult> {
