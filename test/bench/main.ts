@@ -28,7 +28,11 @@ for (const name of only ? [only] : [...standalone, ...needingData]) {
     continue;
   }
   // The standalone ones measure the built package, whose workers must not be sent to the source.
-  const flags = ["--expose-gc", "--import", standalone.includes(name) ? "tsx" : "./test/support/register.mjs"];
+  const flags = [
+    "--expose-gc",
+    "--import",
+    [...standalone, "soak"].includes(name) ? "tsx" : "./test/support/register.mjs",
+  ];
   if (
     spawnSync(process.execPath, [...flags, `test/bench/${name}.ts`, ...operands], { stdio: "inherit" }).status !== 0
   ) {

@@ -32,7 +32,9 @@ test("head stops a loop of tool calls through jq", async () => {
   let calls = 0;
   const execute = async () => JSON.stringify({ id: await setTimeout(20, ++calls) });
   const shell = await createShell({
-    tools: [{ name: "slow", description: "", inputSchema: { type: "object" }, execute }],
+    tools: [
+      { name: "slow", description: "", inputSchema: { type: "object" }, annotations: { readOnlyHint: true }, execute },
+    ],
   });
   const result = await shell.run("for i in {1..500}; do slow; done | jq .id | head -1");
   assert.equal(result.stdout, "1\n");

@@ -98,6 +98,8 @@ export interface ShellOptions extends Handlers {
   /** Gives `shell` the argument `maxChars`, with which a call may raise its cap up to this. */
   maxRequestedOutputChars?: number;
   limits?: Partial<Limits>;
+  /** What the running scripts of the whole process may hold. */
+  maxMemoryMb?: number;
   policy?: Policy;
   /** A string is the path of a JSON Lines file, of a folder with a `SKILL.md`, or of a folder of such folders. */
   skills?: readonly (Skill | string)[];
