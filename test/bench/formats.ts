@@ -1,12 +1,15 @@
 // yq and htmlq beside the real programs (in MCPSH_GNU_BIN) and just-bash. Outputs are compared first.
-// Usage: npm run bench -- formats [MEGABYTES [NAME]]. Above 10 MB only this shell runs, to show how it scales.
+// Usage: npm run bench -- formats [--cpu] [MEGABYTES [NAME]]. --cpu counts processor time, for a busy machine.
+// Above 10 MB only this shell runs, to show how it scales.
 import assert from "node:assert/strict";
+import { parseArgs } from "node:util";
 import { createShell } from "mcpsh";
 import { justBash, realBash } from "./rivals.js";
 import { printTable } from "./shared-catalogs.js";
 import { shown } from "./timing.js";
 
-const [megabytes = "5", only = ""] = process.argv.slice(2);
+const { values, positionals } = parseArgs({ options: { cpu: { type: "boolean" } }, allowPositionals: true });
+const [megabytes = "5", only = ""] = positionals;
 const size = Number(megabytes) * 1e6;
 const hasRivals = size <= 1e7;
 
@@ -50,10 +53,23 @@ const workloads = [
   ["HTML, links", "html", "htmlq -a href 'div.order h2 a' < in.html"],
 ];
 
-async function timed(run: () => string | Promise<string>) {
-  const start = performance.now();
+function clock() {
+  const { user, system } = process.cpuUsage();
+  return values.cpu ? (user + system) / 1000 : performance.now();
+}
+
+async function timed(run: () => Promise<string>) {
+  const start = clock();
   const output = await run();
-  return { output, ms: performance.now() - start };
+  return { output, ms: clock() - start };
+}
+
+/** It is stopped after 20 s of processor time: the real yq takes time by the square of a TOML file's size. */
+function timedReal(command: string, files: Record<string, string>) {
+  const setup = `PATH=${process.env.MCPSH_GNU_BIN}:$PATH TIMEFORMAT='%R %U %S'; ulimit -t 20`;
+  const lines = realBash(files).run(`${setup}; { time ${command} | md5sum; } 2>&1`).trimEnd().split("\n");
+  const [wall, user, system] = (lines.pop() as string).split(" ").map(Number);
+  return { output: `${lines.at(-1)}\n`, ms: 1000 * (values.cpu ? user + system : wall), isLate: user + system > 19.5 };
 }
 
 const table = [];
@@ -77,16 +93,13 @@ for (const [name, format, command] of workloads.filter(([title]) => title.includ
     ]);
     continue;
   }
-  const bash = realBash(files);
-  // The real yq takes time by the square of a TOML file's size.
-  const real = await timed(() => bash.run(`PATH=${process.env.MCPSH_GNU_BIN}:$PATH; timeout 20 ${command} | md5sum`));
-  const isLate = real.ms > 20_000;
+  const { isLate, ...real } = timedReal(command, files);
   if (!isLate) assert.equal(ours.output, real.output, name);
   const rival = format === "html" ? undefined : await justBash(files);
   const theirs = rival && (await timed(() => rival(script)));
   const theirTime = theirs ? shown(theirs.ms) + (theirs.output === ours.output ? "" : " (other output)") : "";
   const ratios = [theirs ? shown(theirs.ms / ours.ms) : "", (isLate ? "over " : "") + shown(real.ms / ours.ms)];
-  table.push([name, shown(ours.ms), theirTime, isLate ? "over 20000" : shown(real.ms), ...ratios]);
+  table.push([name, shown(ours.ms), theirTime, (isLate ? "over " : "") + shown(real.ms), ...ratios]);
 }
 printTable(
   [`Workload, ${megabytes} MB`, "mcpsh, ms", "just-bash, ms", "Real program, ms", "Times just-bash", "Times real"],

@@ -19,6 +19,10 @@ export function needsPath(node: Expression): boolean {
   );
 }
 
+export function isRepeating(node: Expression): boolean {
+  return node.type === "iterate" || node.type === "recurse" || ("operator" in node && node.operator === ",");
+}
+
 /** Whether each result is a part of the input, so that jq's `path` can say which. */
 export function isPath(node: Expression): boolean {
   if (node.type === "index" || node.type === "iterate") return isPath(node.target);

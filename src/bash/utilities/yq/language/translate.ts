@@ -1,6 +1,6 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { folded, jqName } from "./functions.js";
-import { isNamed, isPath, keepsPlaces, lookGetters, needsPath } from "./kinds.js";
+import { isNamed, isPath, isRepeating, keepsPlaces, lookGetters, needsPath } from "./kinds.js";
 import {
   call,
   contains,
@@ -178,6 +178,8 @@ export class Translator {
     if ((id === "sub" || id === "match" || id === "test") && args.length === 1 && commaList(first).length > 1)
       return this.call({ ...node, args: commaList(first) });
     if (id === "sub" && second && args.length === 2 && literalText(second)?.includes("$")) return plain("yq__expand");
+    // jq's own is quicker, and differs only for a condition with several values.
+    if (id === "select" && !contains(first, isRepeating)) return plain(name);
     // These are jq's when given a path or a stream, and yq's when given keys or a condition.
     if (id === "pick" && isPath(first)) return plain(name);
     if (
