@@ -1,11 +1,14 @@
 // What a client gets from its servers when it connects directly, through `serve`.
+
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { type Connected, clients, official, project } from "./harness.js";
+import { type Connected, cli, clients, official, project } from "./harness.js";
 
 for (const [line, connect] of Object.entries(clients)) {
   describe(`with the ${line} client`, () => {
@@ -115,4 +118,32 @@ test("with 20 sources, the definition and instructions are under 500 tokens and 
     entries.filter(([name]) => !instructions.includes(name)),
     [],
   );
+});
+
+test("a 64-bit id reaches a direct tool as the client sent it", async (t) => {
+  const echoing = `require("readline").createInterface(process.stdin).on("line", (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const results = {
+      initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "e", version: "1" } },
+      "tools/list": { tools: [{ name: "get", inputSchema: { type: "object" } }] },
+      "tools/call": { content: [{ type: "text", text: line }] },
+    };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: results[method] }));
+  })`;
+  const { config, env } = project(() => ({
+    mcpServers: { e: { command: process.execPath, args: ["-e", echoing] } },
+    bashOptions: { toolList: [] },
+  }));
+  const child = spawn(process.execPath, [cli, "serve", "--config", config], { env });
+  t.after(() => child.kill());
+  const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "raw", version: "1" } };
+  child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params: hello })}\n`);
+  child.stdin.write(
+    '{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"mcp_e_get","arguments":{"n":1234567890123456789}}}\n',
+  );
+  for await (const line of createInterface(child.stdout)) {
+    const { id, result } = JSON.parse(line);
+    if (id === 2) return assert.match(result.content[0].text, /"n":1234567890123456789\}/);
+  }
+  assert.fail("no answer");
 });

@@ -23,3 +23,8 @@ export function safeNames(names: readonly string[], rule: RegExp, maxLength = ma
   };
   return new Map(names.map((name) => [name, name.length <= maxLength && rule.test(name) ? name : rename(name, name)]));
 }
+
+/** For a tool that was renamed. Skills and `find_tools` speak of it by its own name. */
+export function withAlias(description: string | undefined, ownName: string): string {
+  return `${description ?? ""}\nAlso known as ${ownName}.`.trimStart();
+}

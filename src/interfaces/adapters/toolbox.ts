@@ -5,7 +5,7 @@ import { errorResult } from "../../tools/protocol/results.js";
 import type { ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
 import { ownFunctions } from "../library/own-names.js";
 import type { Session } from "../library/types.js";
-import { maxNameLength, safeNames, toolNameRule } from "./names.js";
+import { maxNameLength, safeNames, toolNameRule, withAlias } from "./names.js";
 import { type Reply, replyOf } from "./reply.js";
 import type { ObjectSchema, RepairedSchema } from "./schema.js";
 
@@ -131,9 +131,8 @@ export class Toolbox {
       ? { schema: inputSchema as ObjectSchema, restore: undefined }
       : (await import("./schema.js")).repairSchema(inputSchema);
     this.targets.set(name, { name: definition.name, restore });
-    // Skills and `find_tools` speak of a tool by its own name.
-    const alias = name === definition.name ? "" : `\nAlso known as ${definition.name}.`;
-    return { name, description: (description + alias).trim() || name, schema, annotations };
+    const described = name === definition.name ? description : withAlias(description, definition.name);
+    return { name, description: described.trim() || name, schema, annotations };
   }
 }
 

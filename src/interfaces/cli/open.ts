@@ -12,9 +12,11 @@ export interface SourceChoice extends HostAccess {
 }
 
 /** Without a file, no config code is loaded. The demo leaves the user's own config alone. */
-export async function configFor({ config, demo, ...access }: SourceChoice): Promise<Config> {
+export async function configFor(
+  { config, demo, ...access }: SourceChoice,
+  warn = (message: string): void => void process.stderr.write(`mcpsh: ${message}\n`),
+): Promise<Config> {
   const file = demo ? config : chooseConfig(config);
-  const warn = (message: string): void => void process.stderr.write(`mcpsh: ${message}\n`);
   const inFile = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file, warn);
   const loaded = withHostAccess(inFile, access);
   if (!demo) return loaded;

@@ -5,7 +5,8 @@ import { ClientRoots } from "../gateway/client-roots.js";
 import type { Engine } from "../library/engine.js";
 import type { ShellSession } from "../library/session.js";
 import { hostFlags, httpFlags, sourceFlags, usage } from "./flags.js";
-import { configFor, withSession } from "./open.js";
+import { followConfig } from "./follow.js";
+import { configFor, type SourceChoice, withSession } from "./open.js";
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { ...sourceFlags, ...hostFlags, ...httpFlags } });
@@ -14,13 +15,14 @@ export async function run(args: string[]): Promise<number> {
     return 0;
   }
   const config = await configFor(values);
-  if (values.http !== undefined) return serveHttp(config, values.http, values.host);
+  if (values.http !== undefined) return serveHttp(config, values, values.http, values.host);
   if (values.host !== undefined) throw new Error("--host needs --http PORT.");
   if (config.audit?.file && isStdout(config.audit.file)) {
     throw new Error("audit.file: that is stdout, which carries the protocol. Name another file.");
   }
   const roots = new ClientRoots();
   const serve = async (session: ShellSession, engine: Engine): Promise<number> => {
+    followConfig(engine, values);
     await (await import("../gateway/stdio.js")).serveOverStdio(engine, session, roots);
     return 0;
   };
@@ -28,10 +30,17 @@ export async function run(args: string[]): Promise<number> {
 }
 
 /** The first signal lets running calls finish, and a second cancels them. */
-async function serveHttp(config: Config, port: string, host: string | undefined): Promise<number> {
+async function serveHttp(
+  config: Config,
+  choice: SourceChoice,
+  port: string,
+  host: string | undefined,
+): Promise<number> {
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) throw new Error("--http takes a port, as in --http 8080.");
   const { startGateway } = await import("../gateway/http/gateway.js");
   const gateway = await startGateway(config, { port: Number(port), host });
+  // Callers are not told of the operator's files.
+  followConfig(gateway.engine, choice, { reconfigure: gateway.reconfigure, tell: gateway.engine.gate.warn });
   await nextSignal();
   await gateway.stop(nextSignal());
   return 0;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { filesConsulted } from "./consulted.js";
 import { ConfigError } from "./errors.js";
 
 /** The parser's own messages quote the text, which may hold secrets. */
@@ -41,6 +42,7 @@ export function parseJson(text: string): unknown {
 }
 
 export function readText(path: string): string {
+  filesConsulted.add(path);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   } catch (error) {

@@ -9,15 +9,18 @@ import {
 import packageJson from "../../../package.json" with { type: "json" };
 import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
+import { safeNames, toolNameRule, withAlias } from "../adapters/names.js";
+import { settleDefinitions } from "../library/definitions.js";
 import { ownFunctions } from "../library/own-names.js";
 import type { CallOptions } from "../library/types.js";
 import { type Ask, askingThrough, clientRequestOf, progressTo } from "./client-link.js";
 import { listable } from "./listable.js";
-import type { Service } from "./service.js";
+import { patienceMs, type Service } from "./service.js";
 import { serveSourceRequests } from "./source-requests.js";
 
 /** An MCP server for one connection or request, in either era of the protocol. */
 export function createServer(service: Service): Server {
+  const { engine } = service;
   const listed = { listChanged: true };
   const server = new Server(
     { name: "mcpsh", version: packageJson.version },
@@ -29,18 +32,49 @@ export function createServer(service: Service): Server {
   const outputSchemas = new Map<string, JsonSchema | undefined>();
 
   server.setRequestHandler("tools/list", async (_, context) => {
-    const tools = await Promise.all((await service.definitions(context)).map(alwaysLoadingOurs).map(listable));
+    await engine.catchUp?.();
+    const definitions = withSafeNames(await service.definitions(context));
+    const tools = await Promise.all(definitions.map(alwaysLoadingOurs).map(listable));
     for (const { name, outputSchema } of tools) outputSchemas.set(name, outputSchema);
     return { tools };
   });
 
-  server.setRequestHandler("tools/call", async ({ params }, context) => {
+  server.setRequestHandler("tools/call", async ({ params: asked }, context) => {
+    const catching = engine.catchUp?.();
+    if (catching) await catching;
+    const params = ownFunctions.includes(asked.name)
+      ? asked
+      : { ...asked, name: await fullName(asked.name, service, context) };
     const result = await service.perform(context, (options) => service.call(params, options), params);
     if (isInputRequiredResult(result)) return result;
-    return server.projectCallToolResult(withValidBlocks(result as ToolResult), outputSchemas.get(params.name));
+    return server.projectCallToolResult(withValidBlocks(result as ToolResult), outputSchemas.get(asked.name));
   });
   serveSourceRequests(server, service);
   return server;
+}
+
+/** A client passes names on to its provider, which would refuse the whole request for one with a dot. */
+function withSafeNames(definitions: ToolDefinition[]): ToolDefinition[] {
+  const names = safeNames(
+    definitions.map(({ name }) => name),
+    toolNameRule,
+  );
+  return definitions.map((tool) => {
+    const name = names.get(tool.name) as string;
+    return name === tool.name ? tool : { ...tool, name, description: withAlias(tool.description, tool.name) };
+  });
+}
+
+/** The tool that a listed name stands for. Its full name works too. */
+async function fullName(listed: string, service: Service, context: ServerContext): Promise<string> {
+  if (!/_[\da-f]{6}$/.test(listed)) return listed;
+  const scope = await service.scope(context);
+  await settleDefinitions(scope, patienceMs);
+  const names = safeNames(
+    scope.widestView().tools.map(({ name }) => name),
+    toolNameRule,
+  );
+  return [...names].find(([, safe]) => safe === listed)?.[0] ?? listed;
 }
 
 /** Claude Code otherwise shows the model only the function's name. */

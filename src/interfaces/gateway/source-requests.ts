@@ -18,8 +18,10 @@ type Destination = Pick<ServedEntry, "source" | "own">;
 /** Serves the sources' prompts and resources. Reading one passes the gate, as it does from a script. */
 export function serveSourceRequests(server: Server, service: Service): void {
   const { engine } = service;
-  const listsFor = async (context: ServerContext): Promise<SourceLists> =>
-    new SourceLists(await service.scope(context), patienceMs, engine.gate.warn);
+  const listsFor = async (context: ServerContext): Promise<SourceLists> => {
+    await engine.catchUp?.();
+    return new SourceLists(await service.scope(context), patienceMs, engine.gate.warn);
+  };
 
   const lists = [
     ["prompts/list", "prompts"],

@@ -1,11 +1,14 @@
+import { createInterface } from "node:readline";
 import { inputRequired, type Server, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { isObject } from "../../bash/text/json.js";
+import { isObject, tryJson } from "../../bash/text/json.js";
+import { hasLongIntegers } from "../../tools/protocol/exact-numbers.js";
 import { errorResult } from "../../tools/protocol/results.js";
 import type { Engine } from "../library/engine.js";
 import type { ShellSession } from "../library/session.js";
 import { capabilitiesIn, capabilitiesOfMessage, clientRequestOf } from "./client-link.js";
 import type { ClientRoots } from "./client-roots.js";
+import { restoreArguments } from "./exact-arguments.js";
 import { serverInstructions } from "./instructions.js";
 import { watchSourceLists } from "./list-changes.js";
 import { lostCall, ParkedCalls, resumptionIn } from "./parked-calls.js";
@@ -20,6 +23,12 @@ const rootsRound = "roots";
 /** Serves one client on stdin and stdout, as one conversation. It settles when the client has gone. */
 export function serveOverStdio(engine: Engine, session: ShellSession, roots: ClientRoots): Promise<void> {
   const parked = new ParkedCalls();
+  // The transport keeps no text, so the lines that its parser would round are noted first, by request id.
+  const exactLines = new Map<unknown, string>();
+  createInterface(process.stdin).on("line", (line) => {
+    const message = hasLongIntegers(line) && tryJson(line);
+    if (isObject(message) && message.method === "tools/call") exactLines.set(message.id, line);
+  });
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize });
   serveStdio(({ era }) => serverOf(engine, session, roots, era === "modern" ? parked : undefined), { transport });
   // `serveStdio` takes the transport's handlers for itself, and tells no one of the first request or the end.
@@ -27,6 +36,10 @@ export function serveOverStdio(engine: Engine, session: ShellSession, roots: Cli
   transport.onmessage = (message) => {
     const capabilities = capabilitiesOfMessage(message);
     if (capabilities) roots.declare(capabilities);
+    if ("id" in message && "method" in message && exactLines.has(message.id)) {
+      restoreArguments(message, exactLines.get(message.id) as string);
+      exactLines.delete(message.id);
+    }
     onmessage?.(message);
   };
   return new Promise((resolve) => {

@@ -4,6 +4,7 @@ import { shellCommandNames } from "../../bash/interpreter/commands.js";
 import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
 import { mebi } from "../../bash/runtime/limits.js";
+import type { Maybe } from "../../bash/runtime/maybe.js";
 import { defaultMemoryMb, limitProcessMemory } from "../../bash/runtime/memory-gauge.js";
 import { findMistakes } from "../../tools/catalog/mistakes.js";
 import type { NamedTool } from "../../tools/catalog/names.js";
@@ -13,6 +14,7 @@ import type { GateSettings } from "../../tools/policy/call-context.js";
 import type { CallHook } from "../../tools/policy/control.js";
 import { type Audience, RequestScope } from "../../tools/policy/request-scope.js";
 import type { SessionGrants } from "../../tools/policy/session-grants.js";
+import { callsEnded } from "../../tools/policy/slots.js";
 import { SkillRegistry } from "../../tools/skills/registry.js";
 import { type PoolSettings, SourcePool } from "../../tools/sources/pool.js";
 import type { Config } from "../config/schema.js";
@@ -35,38 +37,39 @@ interface Storage {
 
 /** What the sessions of one shell share: the config, the sources, the skills and the store. */
 export class Engine {
-  readonly config: Config;
+  config: Config;
   readonly handlers: Handlers;
-  readonly gate: GateSettings;
+  gate: GateSettings;
   readonly pool: SourcePool;
   readonly storage: Storage | undefined;
   readonly withMounts: Mounter | undefined;
   /** The budgets of the runs in progress. */
   readonly running = new Set<Budget>();
   closed: Promise<void> | undefined;
+  /** Set by a host that follows its config file. It settles once any saved change is in force. */
+  catchUp: (() => Maybe<void>) | undefined;
+  /** For the reader of the next answer, where the one user is also the operator. */
+  readonly notices = new Set<string>();
+  private readonly hosting: Hosting;
   private readonly skills: SkillRegistry;
   private readonly liftMemoryLimit: (() => void) | undefined;
   private readonly reported = new Set<string>();
 
   static async open(config: Config, handlers: Handlers = {}, hosting: Hosting = {}): Promise<Engine> {
-    const { skills = [] } = config;
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
     const withMounts = config.mounts.length > 0 ? await openMounts(config) : undefined;
-    const taken = await commandNames(config);
-    const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills, warn) : [];
-    const rules = await Rules.compile(config, loaded);
+    const settings = await poolSettings(config, hosting, warn);
     const storage = await openStorage(config, warn);
     const gate = await gateSettings(config, handlers, storage?.store, warn);
-    const isReserved = (tool: NamedTool): boolean =>
-      ownFunctions.includes(tool.name) || (taken.has(tool.name) && rules.isCommand(tool));
     // Last, so that a mistake above leaves no server running.
-    const pool = await SourcePool.open({ ...config, ...hosting, rules, isReserved });
-    return new Engine(config, handlers, gate, pool, storage, withMounts);
+    const pool = await SourcePool.open(settings);
+    return new Engine(config, handlers, hosting, gate, pool, storage, withMounts);
   }
 
   private constructor(
     config: Config,
     handlers: Handlers,
+    hosting: Hosting,
     gate: GateSettings,
     pool: SourcePool,
     storage?: Storage,
@@ -79,9 +82,9 @@ export class Engine {
     this.pool = pool;
     this.storage = storage;
     this.withMounts = withMounts;
-    const { sources, rules } = pool.catalog;
-    const lenders = sources.filter(({ name }) => config.mcpServers[name]?.allowRemoteSkills);
-    this.skills = new SkillRegistry(rules.skills, lenders, pool.announce);
+    this.hosting = hosting;
+    this.skills = new SkillRegistry(pool.announce);
+    this.configureSkills();
     pool.listeners.add(() => this.reportMistakes());
     this.reportMistakes();
   }
@@ -95,6 +98,31 @@ export class Engine {
     });
   }
 
+  /**
+   * Takes a changed config, or throws and keeps the old one. Its rules hold at once, also for running scripts.
+   * Gives what the operator should be told.
+   */
+  async reconfigure(next: Config): Promise<string[]> {
+    const { config, ignored } = (await import("./reconfiguring.js")).withFixedKeys(this.config, next);
+    const { pool, handlers, hosting, storage } = this;
+    const settings = await poolSettings(config, hosting, this.gate.warn);
+    const gate = await gateSettings(config, handlers, storage?.store, this.gate.warn);
+    if (this.closed) return [];
+    const gone = await pool.update(settings);
+    this.config = config;
+    this.gate = gate;
+    this.configureSkills();
+    for (const source of gone) void callsEnded(source).then(() => pool.retire(source));
+    pool.announce();
+    const restarted = gone.map(({ name }) => name).filter((name) => Object.hasOwn(config.mcpServers, name));
+    return [
+      ...(restarted.length > 0
+        ? [`the config changed, so these were restarted and lost their state: ${restarted.join(", ")}`]
+        : []),
+      ...(ignored.length > 0 ? [`these changes to the config need a restart: ${ignored.join(", ")}`] : []),
+    ];
+  }
+
   cancelAll(): void {
     for (const budget of this.running) budget.stop(new Stop("cancelled"));
   }
@@ -104,6 +132,14 @@ export class Engine {
     this.cancelAll();
     this.closed ??= this.pool.close().then(() => this.storage?.store.close());
     return this.closed;
+  }
+
+  private configureSkills(): void {
+    const { sources, rules } = this.pool.catalog;
+    this.skills.configure(
+      rules.skills,
+      sources.filter(({ name }) => this.config.mcpServers[name]?.allowRemoteSkills),
+    );
   }
 
   private reportMistakes(): void {
@@ -146,6 +182,16 @@ async function openMounts({ mounts }: Config): Promise<Mounter> {
   const { MountedFileSystem } = await import("../../bash/fs/host/mounted-file-system.js");
   // Saved outputs, attachments and skills' files need a place that can always be written.
   return (fs) => new MountedFileSystem(fs, resolved, [home, `${home}/.out`, "/skills"]);
+}
+
+async function poolSettings(config: Config, hosting: Hosting, warn: Warn): Promise<PoolSettings> {
+  const { skills = [] } = config;
+  const taken = await commandNames(config);
+  const loaded = skills.length > 0 ? await (await import("../config/skill-files.js")).loadSkills(skills, warn) : [];
+  const rules = await Rules.compile(config, loaded);
+  const isReserved = (tool: NamedTool): boolean =>
+    ownFunctions.includes(tool.name) || (taken.has(tool.name) && rules.isCommand(tool));
+  return { ...config, ...hosting, rules, isReserved };
 }
 
 async function gateSettings(

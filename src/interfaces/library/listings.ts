@@ -14,15 +14,15 @@ export class Listings {
     this.triggers = triggers;
   }
 
-  async list({ config, gate }: Engine, scope: RequestScope, patienceMs: number): Promise<ToolDefinition[]> {
+  async list(engine: Engine, scope: RequestScope, patienceMs: number): Promise<ToolDefinition[]> {
     const { definitionsFor, settleDefinitions } = await import("./definitions.js");
     await settleDefinitions(scope, patienceMs);
-    const current = (): string => JSON.stringify(definitionsFor(scope, config));
+    const current = (): string => JSON.stringify(definitionsFor(scope, engine.config));
     const text = current();
     this.given = { text, current };
     // A copy, since frameworks change the schemas that they are given.
     const definitions: ToolDefinition[] = JSON.parse(text);
-    gate.trail?.(scope.caller, {
+    engine.gate.trail?.(scope.caller, {
       event: "list",
       tools_listed: definitions.length,
       tokens_estimate: Math.ceil(text.length / charsPerToken),

@@ -52,9 +52,10 @@ export class Run implements CommandProvider {
       prompts: new PromptQueue(callbacks, policy.askTimeoutMs),
       record: new CallRecord(),
       maxOutputChars,
-      notices: new Set(),
+      notices: new Set(engine.notices),
       attachments: [],
     };
+    engine.notices.clear();
     engine.running.add(this.budget);
   }
 

@@ -15,7 +15,7 @@ import { checkTimeLeft, countAttempt, watchDrain } from "./ceilings.js";
 import type { CallHook, HookVerdict, PendingCall } from "./control.js";
 import { hidden, NotAllowed, taintedInput, unavailable } from "./refusals.js";
 import { review } from "./review.js";
-import { Slots } from "./slots.js";
+import { type Slots, slotsOf } from "./slots.js";
 
 export interface GatedCall {
   readonly tool: NamedTool;
@@ -30,8 +30,6 @@ export interface GatedCall {
   /** The session's, for a function tool. */
   readonly files?: () => Files;
 }
-
-const slotsBySource = new WeakMap<Source, Slots>();
 
 /** It throws a `ShellError` (69, 126) that says whether the tool ran, or the budget's `Stop`. */
 export async function callTool(
@@ -138,8 +136,7 @@ async function send(context: CallContext, call: GatedCall, entry: CallEntry, bud
   record.inFlight++;
   try {
     const source = pool.sourceFor(caller?.subject, call.tool.source);
-    const ofSource = slotsBySource.get(source) ?? new Slots();
-    slotsBySource.set(source, ofSource);
+    const ofSource = slotsOf(source);
     const wait = ofSource.take(party, context.settings.maxConcurrentCalls, budget);
     if (wait) await wait;
     slots = ofSource;

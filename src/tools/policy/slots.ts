@@ -1,6 +1,7 @@
 import type { Budget } from "../../bash/runtime/budget.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
 import { deferred } from "../../bash/runtime/waiting.js";
+import type { Source } from "../protocol/source.js";
 
 interface Party {
   inFlight: number;
@@ -9,7 +10,9 @@ interface Party {
 
 /** Bounds the calls in flight to one source. A free slot goes to the caller who holds the fewest, so none can crowd out another. */
 export class Slots {
-  private inFlight = 0;
+  /** Called when the last call has ended. */
+  onIdle: (() => void) | undefined;
+  inFlight = 0;
   private readonly parties = new Map<unknown, Party>();
 
   /** Call `release` afterwards, unless this throws. */
@@ -39,9 +42,29 @@ export class Slots {
       if (other.waiting.size > 0 && other.inFlight < (next?.inFlight ?? Number.POSITIVE_INFINITY)) next = other;
     }
     const [resume] = next?.waiting ?? [];
-    if (!next || !resume) return void this.inFlight--;
+    if (!next || !resume) {
+      if (--this.inFlight === 0) this.onIdle?.();
+      return;
+    }
     next.waiting.delete(resume);
     next.inFlight++;
     resume();
   }
+}
+
+const bySource = new WeakMap<Source, Slots>();
+
+export function slotsOf(source: Source): Slots {
+  const slots = bySource.get(source) ?? new Slots();
+  bySource.set(source, slots);
+  return slots;
+}
+
+/** Settles once the source has no call in flight. */
+export function callsEnded(source: Source): Promise<void> {
+  const slots = slotsOf(source);
+  return new Promise((resolve) => {
+    if (slots.inFlight === 0) resolve();
+    else slots.onIdle = resolve;
+  });
 }

@@ -7,6 +7,7 @@ export const lists = {
   tools: { method: "tools/list", id: "name", capability: "tools", noun: "tool" },
   prompts: { method: "prompts/list", id: "name", capability: "prompts", noun: "prompt" },
   resources: { method: "resources/list", id: "uri", capability: "resources", noun: "resource" },
+  skills: { method: "skills/list", id: "uri", capability: "extensions", noun: "skill" },
   resourceTemplates: {
     method: "resources/templates/list",
     id: "uriTemplate",

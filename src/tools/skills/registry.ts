@@ -4,8 +4,8 @@ import type { Source } from "../protocol/source.js";
 
 /** The skills that can be read: those of the config, then those of the servers with `allowRemoteSkills`. */
 export class SkillRegistry {
-  private readonly own: readonly RegisteredSkill[];
-  private readonly lenders: readonly Source[];
+  private own: readonly RegisteredSkill[] = [];
+  private lenders: readonly Source[] = [];
   private readonly onChange: () => void;
   /** By name, since a caller's own connection may stand in for a source. */
   private readonly borrowed = new Map<string, RegisteredSkill[]>();
@@ -13,7 +13,17 @@ export class SkillRegistry {
   private readonly lists = new Map<string, ReadonlyMap<string, RegisteredSkill>>();
   private readonly loads = new Map<Source, Promise<void>>();
 
-  constructor(skills: readonly LoadedSkill[], lenders: readonly Source[], onChange: () => void) {
+  constructor(onChange: () => void) {
+    this.onChange = onChange;
+  }
+
+  /** What a lender has lent is kept for as long as it stays one. */
+  configure(skills: readonly LoadedSkill[], lenders: readonly Source[]): void {
+    for (const gone of this.lenders.filter((source) => !lenders.includes(source))) {
+      this.borrowed.delete(gone.name);
+      this.loads.delete(gone);
+    }
+    this.lists.clear();
     this.own = skills.map(({ slug, description = "", instructions, sideFiles }) => ({
       slug,
       description,
@@ -21,7 +31,6 @@ export class SkillRegistry {
       read: () => instructions,
     }));
     this.lenders = lenders;
-    this.onChange = onChange;
   }
 
   get mayHoldSkills(): boolean {

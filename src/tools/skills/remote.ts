@@ -2,11 +2,12 @@ import { unescape as unescapeUri } from "node:querystring";
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { oneLine } from "../../bash/text/prose.js";
 import { wordOf } from "../catalog/names.js";
+import { methodNotFound, RefusalError } from "../protocol/errors.js";
+import { lists, readPages } from "../protocol/pages.js";
 import type { RegisteredSkill, SideFile } from "../protocol/skill.js";
-import { type Source, SourceError } from "../protocol/source.js";
+import type { Source } from "../protocol/source.js";
 import { splitFrontMatter } from "./front-matter.js";
 
-const maxPages = 20;
 const listingTimeoutMs = 30_000;
 const skillFile = /([^/]+)\/SKILL\.md$/;
 
@@ -48,22 +49,15 @@ function sideFile(source: Source, folder: string, { uri, size }: JsonObject): Si
   return { path, size: typeof size === "number" ? size : undefined, read };
 }
 
-async function listAll(source: Source, kind: string): Promise<JsonObject[]> {
+async function listAll(source: Source, kind: "skills" | "resources"): Promise<JsonObject[]> {
   const signal = AbortSignal.timeout(listingTimeoutMs);
-  const pages: JsonObject[][] = [];
-  let cursor: unknown;
-  do {
-    const answer = await request(source, `${kind}/list`, cursor ? { cursor } : {}, signal);
-    pages.push(fieldsIn(answer[kind]));
-    cursor = answer.nextCursor;
-  } while (cursor && pages.length < maxPages);
-  return pages.flat();
+  return (await readPages(kind, (params) => request(source, lists[kind].method, params, signal))).entries;
 }
 
 async function request(source: Source, method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject> {
   const answer = await source.request?.(method, params, { signal });
   if (answer && !answer.isError) return answer;
-  throw new SourceError(`${source.name} refused ${method}`, { sent: false });
+  throw new RefusalError(`${source.name} refused ${method}`, methodNotFound);
 }
 
 function fieldsIn(list: unknown): JsonObject[] {

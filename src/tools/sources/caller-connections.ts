@@ -61,11 +61,29 @@ export class CallerConnections {
     return catalog;
   }
 
-  async endIdle(idleMs = this.limits.connectionIdleMs): Promise<void> {
+  forgetCatalogs(): void {
+    this.catalogs.clear();
+  }
+
+  endIdle(): Promise<void> {
+    return this.end((own) => own.idleMs >= this.limits.connectionIdleMs);
+  }
+
+  /** Ends the connections that stand in for this lister. */
+  endFor(source: Source): Promise<void> {
+    // One with a call in flight ends later, as an idle one.
+    return this.end((own, lister) => lister === source && !own.isBusy);
+  }
+
+  close(): Promise<void> {
+    return this.end(() => true);
+  }
+
+  private async end(isDue: (own: OwnSource, lister: Source) => boolean): Promise<void> {
     const closing: Promise<void>[] = [];
     for (const [subject, sources] of this.connections) {
       for (const [lister, own] of sources) {
-        if (own.idleMs < idleMs) continue;
+        if (!isDue(own, lister)) continue;
         sources.delete(lister);
         this.count--;
         this.ended.set(idOf(subject, own.name), true);
@@ -75,10 +93,6 @@ export class CallerConnections {
       if (sources.size === 0) this.connections.delete(subject);
     }
     await Promise.all(closing);
-  }
-
-  close(): Promise<void> {
-    return this.endIdle(Number.NEGATIVE_INFINITY);
   }
 
   private add(subject: string, lister: McpSource, server: ServerConfig): Source {
@@ -117,6 +131,10 @@ class OwnSource extends McpSource {
     return this.tools !== this.commonTools;
   }
 
+  get isBusy(): boolean {
+    return this.inFlight > 0;
+  }
+
   get idleMs(): number {
     return this.inFlight > 0 ? 0 : Date.now() - this.usedAt;
   }
@@ -130,7 +148,8 @@ class OwnSource extends McpSource {
   }
 
   private async use<T>({ onNotice }: SourceCallOptions, work: () => Promise<T>): Promise<T> {
-    if (this.isSuccessor) onNotice?.(`${this.name} was reconnected because it was idle. Its earlier state is lost.`);
+    if (this.isSuccessor)
+      onNotice?.(`${this.name} was reconnected because it was idle or its config changed. Its earlier state is lost.`);
     this.isSuccessor = false;
     this.inFlight++;
     try {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { Catalog } from "../catalog/catalog.js";
 import type { NamedTool } from "../catalog/names.js";
 import type { Rules } from "../catalog/rules.js";
@@ -22,31 +23,63 @@ export interface PoolSettings {
 /** Owns every connection, and gives each caller their sources and the catalog of them. */
 export class SourcePool {
   /** What callers share, until their own connection lists other tools. */
-  readonly catalog: Catalog;
+  catalog: Catalog;
   /** Called when a source's tools or status change. */
   readonly listeners = new Set<() => void>();
   private readonly own: CallerConnections | undefined;
+  private functions: Source[] = [];
+  /** By name, each with the entry that it was opened from. */
+  private servers = new Map<string, { source: Source; entry: ServerConfig }>();
+  /** Sources that the config no longer has, until they have closed. */
+  private readonly retired = new Set<Source>();
 
   /** The sources start in the background. */
   static async open(settings: PoolSettings): Promise<SourcePool> {
-    const { mcpServers, tools, perCaller } = settings;
-    const sources: Source[] = [];
-    if (tools.length > 0) sources.push((await import("./function-source.js")).functionSource(tools));
+    const { tools, perCaller, rules, isReserved } = settings;
     const own = perCaller && new (await import("./caller-connections.js")).CallerConnections(perCaller);
-    for (const [name, server] of Object.entries(mcpServers)) {
-      const { createMcpSource } = await import("./mcp-source.js");
-      sources.push(
-        own && !server.shared ? own.openLister(name, server) : createMcpSource(name, server, settings.fromClient),
-      );
-    }
-    return new SourcePool(new Catalog(sources, settings.rules, settings.isReserved), own);
+    const pool = new SourcePool(new Catalog([], rules, isReserved), own);
+    if (tools.length > 0) pool.functions = [(await import("./function-source.js")).functionSource(tools)];
+    await pool.update(settings);
+    return pool;
   }
 
   private constructor(catalog: Catalog, own: CallerConnections | undefined) {
     this.catalog = catalog;
     this.own = own;
-    for (const source of catalog.sources) source.onChange(this.announce);
     own?.listeners.add(this.announce);
+  }
+
+  /**
+   * Takes new rules and servers in one step. A server whose entry is the same keeps its connections.
+   * Gives the sources that were replaced or removed, which stay open until `retire`.
+   */
+  async update({ mcpServers, rules, isReserved, fromClient }: PoolSettings): Promise<Source[]> {
+    const entries = Object.entries(mcpServers);
+    const { createMcpSource } = entries.length > 0 ? await import("./mcp-source.js") : {};
+    const { own, servers: before } = this;
+    const open = (name: string, entry: ServerConfig): Source => {
+      const source =
+        own && !entry.shared ? own.openLister(name, entry) : (createMcpSource?.(name, entry, fromClient) as Source);
+      source.onChange(this.announce);
+      return source;
+    };
+    this.servers = new Map(
+      entries.map(([name, entry]) => {
+        const old = before.get(name);
+        return [name, old && isDeepStrictEqual(old.entry, entry) ? old : { source: open(name, entry), entry }];
+      }),
+    );
+    const sources = [...this.functions, ...[...this.servers.values()].map(({ source }) => source)];
+    this.catalog = new Catalog(sources, rules, isReserved);
+    own?.forgetCatalogs();
+    const gone = [...before.values()].map(({ source }) => source).filter((source) => !sources.includes(source));
+    for (const source of gone) this.retired.add(source);
+    return gone;
+  }
+
+  async retire(source: Source): Promise<void> {
+    await Promise.all([source.close(), this.own?.endFor(source)]);
+    this.retired.delete(source);
   }
 
   catalogFor(subject: string | undefined): Catalog {
@@ -65,7 +98,10 @@ export class SourcePool {
 
   async close(): Promise<void> {
     this.listeners.clear();
-    await Promise.all([this.own?.close(), ...this.catalog.sources.map((source) => source.close())]);
+    await Promise.all([
+      this.own?.close(),
+      ...[...this.catalog.sources, ...this.retired].map((source) => source.close()),
+    ]);
   }
 
   readonly announce = (): void => {

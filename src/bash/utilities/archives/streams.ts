@@ -54,10 +54,11 @@ export async function gather(io: Context, source: Bytes): Promise<string> {
 }
 
 /** Past a limit, the old file stays as it was, and a new one is not left empty. */
-export function saveFile({ fs, cwd }: Context, path: string, content: string): void {
+export function saveFile(io: Context, path: string, content: string): void {
+  const { fs, cwd } = io;
   const isNew = !fs.find(path, cwd, false);
   try {
-    fs.writeFile(path, content, cwd);
+    io.writeFile(path, content);
   } catch (error) {
     if (isNew && fs.find(path, cwd)) fs.remove(path, cwd);
     throw error;

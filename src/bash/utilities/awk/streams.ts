@@ -165,7 +165,7 @@ export class Streams {
     yield* wait(this.stdout.flush());
     const backup = this.runtime.backupSuffix;
     if (backup) fs.writeFile(path + backup, fs.readFile(path, cwd), cwd);
-    fs.writeFile(path, content.text, cwd);
+    this.io.writeFile(path, content.text);
     this.stdout.output = stdout;
     this.edited = undefined;
   }

@@ -60,7 +60,7 @@ export class Workspace {
     const { options, io } = this.invocation;
     if (options.dryRun) return;
     io.fs.makeDirectories(directoryName(path), this.cwd);
-    io.fs.writeFile(path, content, this.cwd);
+    io.writeFile(path, content, this.cwd);
     if (mode !== undefined) io.fs.setMetadata(io.fs.get(path, this.cwd), { mode: mode & 0o777 });
   }
 

@@ -71,7 +71,7 @@ export class Snapshot {
     blocks.length = count;
     const content = blocks.reduce((all, { text }) => all + text, "");
     // Opening it for output would empty the file first, and a write that then passed a limit would leave it so.
-    io.fs.writeFile(path, content);
+    io.writeFile(path, content);
     this.version = versionOf(io, path);
     this.remember(io.fs.get(path), this.stamp(content.length, blocks[0]?.text ?? ""));
   }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, sep } from "node:path";
 import type { JsonObject } from "../../../bash/text/json.js";
+import { filesConsulted } from "../consulted.js";
 import { readDocument, readText } from "../document.js";
 import { inFile } from "../errors.js";
 import type { Place, Rule } from "./client.js";
@@ -54,12 +55,14 @@ export function isIn(folderName: string, path: string): boolean {
 }
 
 export function filesIn(folder: string, extension: string, { recursive = false } = {}): string[] {
+  filesConsulted.add(folder);
   const names = existsSync(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
   return names.filter((name) => name.endsWith(extension)).map((name) => join(folder, name));
 }
 
 /** A missing or empty file has no settings. One that cannot be read is an error, since it may hold restrictions. */
 export function readSettings(path: string): Promise<JsonObject> {
+  filesConsulted.add(path);
   return inFile(path, async () => (existsSync(path) && readText(path).trim() !== "" ? readDocument(path) : {}));
 }
 

@@ -19,9 +19,9 @@ export class Authenticator {
   /** The web pages that may call, beside those on loopback. */
   readonly origins: string[];
   private readonly hosts: string[];
-  private readonly config: Config;
+  private config: Config;
   private readonly publicUrl: string | undefined;
-  private readonly verify: Verify | undefined;
+  private verify: Verify | undefined;
 
   static async open(config: Config, settings: GatewaySettings): Promise<Authenticator> {
     const { host } = settings;
@@ -41,6 +41,16 @@ export class Authenticator {
     this.config = config;
     this.publicUrl = publicUrl;
     this.verify = verify;
+  }
+
+  /** Gives the step that puts a changed config's tokens in force, so that a fault before it changes nothing. */
+  async prepare(config: Config): Promise<() => void> {
+    const verify = config.auth && this.verify && (await verifierFor(config.auth));
+    return () => {
+      if (!verify) return;
+      this.config = config;
+      this.verify = verify;
+    };
   }
 
   /** Keeps out web pages, whether they call across origins or by rebinding their own name. */

@@ -26,6 +26,9 @@ import { routesOf } from "./routes.js";
 
 export interface Gateway {
   readonly url: string;
+  readonly engine: Engine;
+  /** As the engine's, and for the tokens too. */
+  reconfigure(config: Config): Promise<string[]>;
   /** Lets running calls finish, for as long as one may take or until `hurry` settles. */
   stop(hurry?: Promise<unknown>): Promise<void>;
 }
@@ -75,6 +78,13 @@ export async function startGateway(config: Config, { port, host, log = logToStde
   log("info", "listening", { url });
   return {
     url,
+    engine,
+    async reconfigure(next) {
+      const takeTokens = await authenticator.prepare(next);
+      const news = await engine.reconfigure(next);
+      takeTokens();
+      return news;
+    },
     async stop(hurry = new Promise(() => {})) {
       log("info", "stopping");
       await drain(hub, server, hurry);

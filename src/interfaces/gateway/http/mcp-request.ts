@@ -170,12 +170,13 @@ function forEndUser(name: SessionName | undefined, meta: CallToolRequestParams["
 }
 
 function narrowingOf(headers: Headers): Audience {
-  const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || "normal";
-  if (mode !== "normal" && mode !== "search") throw new Refusal(400, "X-Cortex-Tool-Mode must be search or normal.");
+  const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || undefined;
+  if (mode !== undefined && mode !== "normal" && mode !== "search")
+    throw new Refusal(400, "X-Cortex-Tool-Mode must be search or normal.");
   const sources = headers.get("x-cortex-backends")?.split(",");
   return {
     sources: sources?.map((name) => name.trim()).filter(Boolean),
-    toolMode: mode === "search" ? mode : undefined,
+    toolMode: mode,
   };
 }
 

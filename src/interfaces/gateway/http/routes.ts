@@ -6,8 +6,10 @@ import { messageOf } from "../../../bash/runtime/errors.js";
 import { now } from "../../../bash/runtime/scheduler.js";
 import { isObject } from "../../../bash/text/json.js";
 import type { Caller } from "../../../tools/policy/control.js";
+import { hasLongIntegers } from "../../../tools/protocol/exact-numbers.js";
 import { StoreError } from "../../storage/store.js";
 import { type Authenticator, metadataPath } from "../auth/authenticator.js";
+import { restoreArguments } from "../exact-arguments.js";
 import { Refusal, tryLater } from "../limits/refusal.js";
 import type { Log } from "../log.js";
 import { readBody } from "./body.js";
@@ -79,7 +81,10 @@ async function serveMcp(hub: Hub, c: Context<Env>): Promise<Response> {
 
 function parseJson(body: Buffer): unknown {
   try {
-    return JSON.parse(body.toString());
+    const json = body.toString();
+    const message = JSON.parse(json);
+    if (hasLongIntegers(json)) restoreArguments(message, json);
+    return message;
   } catch {
     throw new Refusal(400, "the body is not JSON.");
   }
