@@ -6,6 +6,7 @@ import type { Int } from "../arithmetic/integers.js";
 import { compileFields, type Expander } from "../expansion/word.js";
 import type { Source } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
+import { taintLoopResults } from "../taint/loops.js";
 import { noteTest } from "../taint/tracker.js";
 import { setScalar } from "../variables/access.js";
 import { isName } from "../variables/reference.js";
@@ -58,7 +59,11 @@ export function compileWhile(node: While, source: Source): Step {
   const body = compileList(node.body, source);
   const text = source.text.slice(node.pos, node.end);
   return (sh) => {
-    const goesOn = (status: number): boolean => (noteTest(sh, status) === 0) === (node.kind === "while");
+    const goesOn = (status: number): boolean => {
+      const isOn = (noteTest(sh, status) === 0) === (node.kind === "while");
+      if (!isOn && sh.tracker) taintLoopResults(sh, text, sh.taints);
+      return isOn;
+    };
     return runLoop(sh, text, () => after(test(sh), goesOn), body);
   };
 }
@@ -78,7 +83,10 @@ export function compileFor(node: For, source: Source): Step {
       let index = 0;
       const takeNext = (): boolean => {
         const value = values[index++];
-        if (value === undefined) return false;
+        if (value === undefined) {
+          taintLoopResults(sh, text, taints);
+          return false;
+        }
         sh.tracker?.forgetValues(taints);
         // A nameref is pointed at each word in turn, not assigned through.
         if (sh.variables.get(name)?.has("n")) sh.variables.setValue(sh.variables.own(name), value);

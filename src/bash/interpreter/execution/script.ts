@@ -44,8 +44,15 @@ function compileAndOr({ commands, operators }: AndOr, source: Source): Step {
     const step = compileChecked(node, source);
     const run = index < commands.length - 1 ? asCondition(step) : step;
     if (index === 0) return run;
-    if (operators[index - 1] === "&&") return (sh) => (sh.status === 0 ? run(sh) : sh.status);
-    const isExcuse = /^(true|:)$/.test(source.text.slice(node.pos, node.end));
+    const text = source.text.slice(node.pos, Math.min(node.end, node.pos + 1000));
+    if (operators[index - 1] === "&&") {
+      const endsRetries = /\b(break|return|exit)\b/.test(text);
+      return (sh) => {
+        if (endsRetries) sh.tracker?.noteAttempt(node, sh.status);
+        return sh.status === 0 ? run(sh) : sh.status;
+      };
+    }
+    const isExcuse = text === "true" || text === ":";
     return (sh) => {
       if (sh.status === 0) return 0;
       sh.tracker?.handle(isExcuse);

@@ -20,6 +20,7 @@ export class TaintTracker {
   /** Those of the command before, which `$?` tells of. */
   private previous: readonly Failure[] = [];
   private latest: { causes: readonly Failure[]; call: Call | undefined } | undefined;
+  private readonly attempts = new Map<object, readonly Failure[]>();
   private readonly sh: Shell;
 
   constructor(sh: Shell, parent?: TaintTracker) {
@@ -91,6 +92,13 @@ export class TaintTracker {
    */
   handle(isExcused = false): void {
     for (const failure of this.causes) failure.isHandled ||= !(isExcused && failure.isMasked);
+  }
+
+  /** For `COMMAND && break` at `place`: a success makes up for the failed attempts before it. */
+  noteAttempt(place: object, status: number): void {
+    const earlier = this.attempts.get(place) ?? [];
+    this.attempts.set(place, status === 0 ? [] : [...earlier.slice(-100), ...this.causes]);
+    if (status === 0) for (const failure of earlier) failure.isHandled = true;
   }
 
   /** The script has read `$?` or `PIPESTATUS`. */

@@ -1,0 +1,32 @@
+import { isLive, joined, TaintedText, type Taints, taintStream, whole } from "../../io/taint.js";
+import type { Shell } from "../shell.js";
+import { isName } from "../variables/reference.js";
+
+/** `total+=...`, `((n++))`, `((++n))` and `sum=$((sum + x))`. */
+const accumulating = /\b(\w+)(?:\[[^\]\n]*\])?\s*(?:\+=|\+\+)|\+\+(\w+)|\b(\w+)=[^;\n]{0,200}?\b\3\b/g;
+
+/**
+ * Call it as a loop ends, with the taints of what it went through. A loop over a list that failed runs too few
+ * rounds, perhaps none, so its output has a gap and what it adds up is short.
+ */
+export function taintLoopResults(sh: Shell, text: string, taints: Taints | undefined): void {
+  const missed = whole(taints?.filter(isLive) ?? []);
+  if (missed.length === 0) return;
+  const stdout = sh.descriptors[1]?.output;
+  if (stdout)
+    taintStream(
+      stdout,
+      missed.map(({ failure }) => new TaintedText(stdout).taintFor(failure)),
+    );
+  for (const [, ...names] of text.slice(0, 16 * 1024).matchAll(accumulating)) {
+    const name = names.find(Boolean) as string;
+    if (!isName(name)) continue;
+    const variable = sh.variables.own(name);
+    // The elements that an array did get are sound.
+    const spares = typeof variable.value === "object" ? (piece: string): boolean => piece !== "" : undefined;
+    variable.taints = joined(
+      variable.taints,
+      missed.map(({ failure }) => ({ failure, spares })),
+    );
+  }
+}
