@@ -6,6 +6,7 @@ import { Budget } from "../../src/bash/runtime/budget.js";
 import type { CatalogTool } from "../../src/tools/catalog/names.js";
 import { searchTools } from "../../src/tools/discovery/search/index.js";
 import { freshQueries } from "./fresh-queries.js";
+import { goalQueries } from "./goal-queries.js";
 import { inflate, printTable, quantile, readCatalogs, sharedFolder, toolsOf } from "./shared-catalogs.js";
 
 interface Query {
@@ -53,13 +54,15 @@ const tooleQueries = rowsOf<string>("toole/queries.jsonl").map(({ query, gold })
   query,
   isRight: ({ definition }: CatalogTool) => gold.includes(definition.name),
 }));
-const fresh = freshQueries.map(([query, right]) => ({ query, isRight: ({ name }: CatalogTool) => right.test(name) }));
+const labelled = (list: [string, RegExp][]): Query[] =>
+  list.map(([query, right]) => ({ query, isRight: ({ name }) => right.test(name) }));
 
 printTable(
   ["Queries", "Count", "Right tool first", "In the first 5", "In the first 10"],
   [
     await measure("Catalogs, shared queries (tuned on)", tools, queries),
-    await measure("Catalogs, fresh queries", tools, fresh),
+    await measure("Catalogs, fresh queries", tools, labelled(freshQueries)),
+    ...(await byHalves("Catalogs, goals", tools, labelled(goalQueries))),
     ...(await byHalves("ToolE", toole, tooleQueries)),
   ],
 );

@@ -62,8 +62,9 @@ const actions = {
     const faults = [];
     for (const task of tasks) {
       if (await isFinished({ ...task, reply: "" })) faults.push(`Task ${task.number} passes with nothing done.`);
-      task.reply = await call(task, task.solution);
-      if (!(await isFinished(task))) faults.push(`Task ${task.number} is not solved:\n${task.reply}`);
+      const { stdout, text: output } = await task.session.run(task.solution);
+      task.reply = stdout;
+      if (!(await isFinished(task))) faults.push(`Task ${task.number} is not solved:\n${output}`);
     }
     if (faults.length > 0) throw new Error(faults.join("\n"));
     return `All ${tasks.length} tasks can be solved.`;

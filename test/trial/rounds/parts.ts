@@ -1,11 +1,11 @@
 // What the rounds share: sums over the records, and pieces of their solutions.
 
-export const total = (rows, valueOf) => rows.reduce((sum, row) => sum + valueOf(row), 0);
+export const total = (rows, amountOf) => rows.reduce((sum, row) => sum + amountOf(row), 0);
 
 /** The total of each key, largest first. */
-export function ranking(rows, keyOf, valueOf = () => 1) {
+export function ranking(rows, keyOf, amountOf = () => 1) {
   const totals = new Map();
-  for (const row of rows) totals.set(keyOf(row), (totals.get(keyOf(row)) ?? 0) + valueOf(row));
+  for (const row of rows) totals.set(keyOf(row), (totals.get(keyOf(row)) ?? 0) + amountOf(row));
   return [...totals].sort((left, right) => right[1] - left[1]);
 }
 
