@@ -5,7 +5,16 @@ import { decodeInTurns, quoteInTurns } from "../../src/bash/io/long-quoting.js";
 import { joinedInTurns, sliceInTurns } from "../../src/bash/io/pieces.js";
 import { Budget } from "../../src/bash/runtime/budget.js";
 import { decodeEscapes } from "../../src/bash/text/escapes.js";
-import { byteLength, compareText, fromBytes, joinRawBytes, pieceSize, toBytes } from "../../src/bash/text/text.js";
+import {
+  byteLength,
+  charLength,
+  compareText,
+  fromBytes,
+  joinRawBytes,
+  pieceSize,
+  sliceChars,
+  toBytes,
+} from "../../src/bash/text/text.js";
 import { testCases } from "../support/cases.js";
 
 const budget = new Budget();
@@ -56,6 +65,8 @@ test("long texts are sliced by characters and compared by bytes", () =>
       await sliceInTurns(pad + text, pad.length + 2, pad.length + 7, budget),
       [...text].slice(2, 7).join(""),
     );
+    assert.equal(charLength(pad + text), pad.length + [...text].length);
+    assert.equal(sliceChars(text + pad + text, [...text].length + pad.length), text);
     const other = [...text].with(5, "😀").join("");
     assert.equal(compareText(pad + text, pad + other), Buffer.compare(toBytes(text), toBytes(other)));
   }));

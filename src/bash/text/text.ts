@@ -165,21 +165,45 @@ export function isSingleUnit(text: string): boolean {
   return !firstHalf.test(text);
 }
 
-function isPairAt(text: string, at: number): boolean {
-  return (text.charCodeAt(at) & 0xfc00) === 0xd800 && (text.charCodeAt(at + 1) & 0xfc00) === 0xdc00;
+function isPair(first: number, second: number): boolean {
+  return (first & 0xfc00) === 0xd800 && (second & 0xfc00) === 0xdc00;
 }
 
 /** The string index that lies `count` characters after `from`. */
 function advance(text: string, from: number, count: number): number {
   let at = from;
-  for (let left = count; left > 0 && at < text.length; left--) at += isPairAt(text, at) ? 2 : 1;
+  let left = count;
+  while (left > pieceSize && at < text.length) {
+    const end = charBoundary(text, at + pieceSize);
+    left -= charsInPiece(text.slice(at, end));
+    at = end;
+  }
+  for (; left > 0 && at < text.length; left--) at += isPair(text.charCodeAt(at), text.charCodeAt(at + 1)) ? 2 : 1;
   return at;
 }
 
 export function charLength(text: string): number {
   if (isSingleUnit(text)) return text.length;
-  let count = text.length;
-  for (let at = 1; at < text.length; at++) if (isPairAt(text, at - 1)) count--;
+  let count = 0;
+  for (let at = 0, end = 0; at < text.length; at = end) {
+    end = charBoundary(text, at + pieceSize);
+    count += charsInPiece(text.slice(at, end));
+  }
+  return count;
+}
+
+let scratch: { bytes: Buffer; units: Uint16Array } | undefined;
+
+/** Reading a typed array is several times quicker than `charCodeAt` on the many kinds of string that come here. */
+function charsInPiece(piece: string): number {
+  if (!scratch) {
+    const units = new Uint16Array(pieceSize);
+    scratch = { units, bytes: Buffer.from(units.buffer) };
+  }
+  const { bytes, units } = scratch;
+  let count = piece.length;
+  bytes.write(piece, "utf16le");
+  for (let at = 1; at < piece.length; at++) if (isPair(units[at - 1] as number, units[at] as number)) count--;
   return count;
 }
 
