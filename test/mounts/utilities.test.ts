@@ -48,7 +48,7 @@ for (const script of scripts) {
       files: Object.fromEntries(Object.entries(files).map(([path, text]) => [`/v/${path}`, text])),
     });
     const [actual, expected] = [await shell.run(script), await virtual.run(`cd /v; ${script}`)];
-    const shown = ({ stdout, stderr, exitCode }) => [stdout, stderr.replace(/^Of the host.*\n/gm, ""), exitCode];
+    const shown = ({ stdout, stderr, exitCode }) => [stdout, stderr.replace(/^mcpsh: of the host.*\n/gm, ""), exitCode];
     assert.deepEqual(shown(actual), shown(expected));
     const left = {};
     const listing = await virtual.run("cd /v; find . -mindepth 1 -printf '%y %P %l\\n'");

@@ -12,7 +12,7 @@ const reasons = {
   EPERM: "Operation not permitted",
   EBADF: "Bad file descriptor",
   // The rest arise only in mounts. Advice is part of the reason, since many commands print that alone.
-  EROFS: 'Read-only file system (write to ~, or ask the operator to mount it with :rw or "writable": true)',
+  EROFS: 'Read-only file system (write outside the mount, or have it mounted with :rw or "writable": true)',
   EACCES: "Permission denied",
   EBUSY: "Device or resource busy",
   EXDEV: "Invalid cross-device link",
@@ -37,8 +37,8 @@ export class FileError extends ShellError {
   /** The message without the path, for commands that word it their own way. */
   readonly reason: string;
 
-  constructor(code: FileErrorCode, path: string, hint?: string) {
-    super(`${path.length > 200 ? `${path.slice(0, 200)}…` : path}: ${reasons[code]}`, { hint });
+  constructor(code: FileErrorCode, path: string) {
+    super(`${path.length > 200 ? `${path.slice(0, 200)}…` : path}: ${reasons[code]}`);
     this.code = code;
     this.reason = reasons[code];
   }

@@ -192,8 +192,8 @@ export class FileSystem {
   /** Opens a file for writing if its path is in a mount. */
   openMounted?(path: string, cwd: string, append: boolean, budget: Budget): OpenForWriting | undefined;
 
-  /** Puts on the host what has been written so far to the files that are still open and that the text names. */
-  publishNamedIn?(text: () => string): void;
+  /** Puts on the host what has been written so far to the files that are still open and that a call's arguments name. */
+  publishNamedIn?(json: () => string): void;
 
   /** Settles the host files that a run has left open. Gives a line for each write that did not reach the host. */
   endRun?(run: Budget): string[];

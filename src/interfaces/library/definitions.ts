@@ -10,7 +10,8 @@ import type { Config } from "../config/schema.js";
 
 /** A token is at least a byte, so this bounds what the names can cost. */
 const maxSourceBytes = 90;
-const maxMountBytes = 100;
+/** Mounts take their room from the names. */
+const maxMountTokens = 65;
 /** How long a listing waits for sources that could only change the annotations of `shell`. */
 const annotationPatienceMs = 1500;
 
@@ -91,29 +92,31 @@ Variables, functions and files last between calls. Files are virtual${mountsClau
 }
 
 function mountsClause({ mounts }: Config): string {
-  const places = mounts.map(({ path, at, writable }) => `${mountPoint(path, at)}${writable ? "" : " (read-only)"}`);
-  const shown = fitting(places, maxMountBytes);
   if (mounts.length === 0) return "";
-  return shown > 0 ? ` but for the host's ${shortList(places, shown)}` : " but for some host folders (see ls /)";
+  const places = mounts.map(({ path, at, writable }) => `${mountPoint(path, at)}${writable ? "" : " (read-only)"}`);
+  const clauseOf = (shown: number): string => ` but for the host's ${shortList(places, shown)}`;
+  const shown = [3, 2, 1].find((count) => tokensAtMost(clauseOf(count)) <= maxMountTokens);
+  return shown ? clauseOf(shown) : " but for some host folders";
 }
 
-/** How many of the names fit. */
-function fitting(names: readonly string[], maxBytes: number): number {
-  let bytes = 0;
-  return names.filter((name) => {
-    bytes += Buffer.byteLength(name) + 2;
-    return bytes <= maxBytes;
-  }).length;
+/** A token is at least a byte, and a run of small letters takes at most one for each two. */
+function tokensAtMost(text: string): number {
+  return Buffer.byteLength(text.replace(/ ?[a-z]{2}/g, "x"));
 }
 
-function sourcesClause(scope: RequestScope, { mcpServers }: Config): string {
+function sourcesClause(scope: RequestScope, config: Config): string {
+  const { mcpServers } = config;
   if (scope.sources?.length === 0) return " (none now: this session has no sources)";
   const names = scope
     .view()
     .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
     .map(({ name }) => wordOf(name));
-  const shown = fitting(names, maxSourceBytes);
-  return shown > 0 ? ` (sources: ${shortList(names, shown)})` : "";
+  let bytes = tokensAtMost(mountsClause(config));
+  const fitting = names.filter((name) => {
+    bytes += Buffer.byteLength(name) + 2;
+    return bytes <= maxSourceBytes;
+  });
+  return fitting.length > 0 ? ` (sources: ${shortList(names, fitting.length)})` : "";
 }
 
 /** They cover what any skill could reveal, so that reading one changes nothing here. A source not yet listed may do anything. */

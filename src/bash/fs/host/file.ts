@@ -4,6 +4,7 @@ import type { Taints } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
 import type { Limits } from "../../runtime/limits.js";
 import { each, type Maybe } from "../../runtime/maybe.js";
+import { escapeUnseen } from "../../text/prose.js";
 import { piecesOf } from "../../text/text.js";
 import { FileError } from "../errors.js";
 import type { FileNode } from "../nodes.js";
@@ -13,11 +14,15 @@ import { HostEntry, type MetadataChange } from "./entry.js";
 import type { HostFolder } from "./folder.js";
 import { HostReader } from "./reader.js";
 
+const stoppedCause = "the write was stopped";
+
 /** What the mounted files of a session share. */
 export interface HostFiles {
   readonly limits: Limits;
   /** Those with a draft. */
   readonly unpublished: Set<HostFile>;
+  /** For each run, a line about each write that did not reach the host. */
+  readonly lost: WeakMap<Budget, Set<string>>;
 }
 
 /** A file in a mounted folder. Scripts see their own writes at once, and the host sees each one when it is whole. */
@@ -130,13 +135,29 @@ export class HostFile extends HostEntry implements FileNode {
     this.forgetDraft();
   }
 
-  /** The draft stays until the run ends, so that the script goes on as it would in bash. */
+  /** Publishes the draft if it is whole, and otherwise drops it and says so. */
+  settle(): void {
+    let cause = this.withheld ?? (this.run?.stopped && stoppedCause);
+    try {
+      if (!cause) this.publish();
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      cause = `a write failed: ${error.reason}`;
+    }
+    this.discard();
+    if (!cause || !this.run) return;
+    const { lost } = this.shared;
+    const line = `${this.folder.mount.at[0]}${this.path} ${this.stats ? "was left as it was" : "was not created"}`;
+    lost.set(this.run, (lost.get(this.run) ?? new Set<string>()).add(`${escapeUnseen(line)}, because ${cause}.`));
+  }
+
+  /** A draft that must not replace the file stays until the run ends, so that the script goes on as it would in bash. */
   private close(ending: WriteEnding): void {
     const { draft } = this;
     this.writers = Math.max(0, this.writers - 1);
     if (!draft) return;
     const destroys = !draft.isAppend && Boolean(this.stats?.size);
-    if (ending === "stopped" && (this.writers === 0 || !draft.isAppend)) this.withheld = "the write was stopped";
+    if (ending === "stopped" && (this.writers === 0 || !draft.isAppend)) this.withheld = stoppedCause;
     else if (destroys && (ending === "failed" || (draft.size === 0 && this.taints))) {
       this.withheld = "the command that wrote it failed";
     } else if (destroys && draft.size === 0 && this.wasReadEmpty) {
@@ -144,7 +165,7 @@ export class HostFile extends HostEntry implements FileNode {
     }
     if (!this.withheld) {
       if (this.writers === 0 || draft.isAppend) this.publish();
-    } else if (draft.isAppend) this.discard();
+    } else if (draft.isAppend) this.settle();
   }
 
   private begin(isAppend: boolean): Draft {

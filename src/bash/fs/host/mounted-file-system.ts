@@ -21,13 +21,15 @@ export class MountedFileSystem extends FileSystem {
   private readonly trees: HostTree[];
   private readonly shared: HostFiles;
   private readonly places: string[];
+  /** Whether a path outside the mounts has been asked for in vain. Each command words that its own way. */
+  private hasMissed = false;
 
   /** `keptVirtual` are the directories that a mount above them must not hide. */
   constructor(own: FileSystem, mounts: readonly Mount[], keptVirtual: readonly string[]) {
     const root = new Junction(virtualBacking(own, "/"));
     super(own.limits, root);
     this.own = own;
-    this.shared = { limits: own.limits, unpublished: new Set() };
+    this.shared = { limits: own.limits, unpublished: new Set(), lost: new WeakMap() };
     this.trees = mounts.map((mount) => new HostTree(new HostFolder(mount, mounts), this.shared));
     this.places = mounts.flatMap(({ at }) => at);
     for (const path of keptVirtual) {
@@ -110,35 +112,27 @@ export class MountedFileSystem extends FileSystem {
     destination.tree.rename(source.node as HostNode, destination.path, target.names.at(-1) as string);
   }
 
-  override publishNamedIn(text: () => string): void {
+  override publishNamedIn(json: () => string): void {
     const open = [...this.shared.unpublished].filter((file) => !file.withheld);
-    const named = open.length > 0 ? text() : "";
-    for (const file of open) if (named.includes(baseName(file.path))) file.publish();
+    const text = open.length > 0 ? json() : "";
+    for (const file of open) if (namesFile(text, baseName(file.path))) file.publish();
   }
 
   override endRun(run: Budget): string[] {
-    const notices: string[] = [];
-    for (const file of [...this.shared.unpublished].filter((each) => each.run === run)) {
-      const fate = file.stats ? "was left as it was" : "was not created";
-      let cause = file.withheld ?? (run.stopped ? "the write was stopped" : undefined);
-      try {
-        if (!cause) file.publish();
-      } catch (error) {
-        if (!(error instanceof FileError)) throw error;
-        cause = `a write failed: ${error.reason}`;
-      }
-      if (cause) notices.push(`${file.folder.mount.at[0]}${file.path} ${fate}, because ${cause}.`);
-      file.discard();
-    }
+    for (const file of [...this.shared.unpublished]) if (file.run === run) file.settle();
     for (const tree of this.trees) tree.release(run);
-    return notices.length > 4 ? [...notices.slice(0, 3), `So were ${notices.length - 3} more host files.`] : notices;
+    const lost = [...(this.shared.lost.get(run) ?? [])];
+    const notices = lost.length > 4 ? [...lost.slice(0, 3), `So were ${lost.length - 3} more host files.`] : lost;
+    if (this.hasMissed) notices.push(`of the host's files, only those in ${shortList(this.places, 3)} can be reached.`);
+    this.hasMissed = false;
+    return notices;
   }
 
   protected override missing(path: string, cwd: string): FileError {
     const absolute = resolvePath(cwd, path);
     const tree = this.trees.find(({ folder }) => folder.mount.at.some((at) => isWithin(absolute, at, "/")));
-    if (tree) return new FileError(tree.refusal?.code ?? "ENOENT", path);
-    return new FileError("ENOENT", path, `Of the host's files, only ${shortList(this.places, 3)} can be reached.`);
+    this.hasMissed ||= !tree;
+    return new FileError(tree?.refusal?.code === "EACCES" ? "EACCES" : "ENOENT", path);
   }
 
   protected override locateRemovable(path: string, cwd: string): Location & { node: FsNode } {
@@ -181,6 +175,15 @@ export class MountedFileSystem extends FileSystem {
     }
     return junction;
   }
+}
+
+/** Whether a string in the JSON is the name, or ends in it as a path does. */
+function namesFile(json: string, name: string): boolean {
+  const end = JSON.stringify(name).slice(1);
+  for (let at = json.indexOf(end); at > 0; at = json.indexOf(end, at + 1)) {
+    if (/["/\\\s]/.test(json.charAt(at - 1)) && json[at + end.length] !== ":") return true;
+  }
+  return false;
 }
 
 function virtualBacking(own: FileSystem, path: string): Backing {
