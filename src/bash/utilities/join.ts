@@ -9,7 +9,7 @@ import { fromByteString, preview, toByteString } from "../text/text.js";
 import { upperCase } from "./shared/byte-tables.js";
 import { parseChoice, parseCount, parseSeparator } from "./shared/flag-values.js";
 import { pairOptions, SortedPair } from "./shared/sorted-pair.js";
-import { skipBlanks, splitFields } from "./shared/split-fields.js";
+import { searchable, skipBlanks, splitFields } from "./shared/split-fields.js";
 
 const table = {
   t: { short: "t", value: "CHAR", help: "what separates fields (blanks)" },
@@ -94,7 +94,7 @@ function sideOf(pair: SortedPair, index: 0 | 1, paths: string[], options: Option
     const previous = side.row;
     side.row = undefined;
     if (line === undefined) return;
-    const text = separator === undefined ? line.slice(skipBlanks(line, 0)) : line;
+    const text = separator === undefined ? line.slice(skipBlanks(searchable(line), 0)) : line;
     const fields = text === "" ? [] : splitFields(text, separator ?? /[ \t\n]+/);
     const key = options.ignoreCase ? upperCase(fields[keyField] ?? "") : (fields[keyField] ?? "");
     side.row = { fields, key, size: line.length + (fields.length + 1) * entryOverhead };
