@@ -66,10 +66,11 @@ async function timed(run: () => Promise<string>) {
 
 /** It is stopped after 20 s of processor time: the real yq takes time by the square of a TOML file's size. */
 function timedReal(command: string, files: Record<string, string>) {
-  const setup = `PATH=${process.env.MCPSH_GNU_BIN}:$PATH TIMEFORMAT='%R %U %S'; ulimit -t 20`;
-  const lines = realBash(files).run(`${setup}; { time ${command} | md5sum; } 2>&1`).trimEnd().split("\n");
+  const setup = `PATH=${process.env.MCPSH_GNU_BIN}:$PATH TIMEFORMAT='%R %U %S'; ulimit -t 20; set -o pipefail`;
+  const lines = realBash(files).run(`${setup}; { time ${command} | md5sum;} 2>&1; echo $?`).trimEnd().split("\n");
+  const isLate = Number(lines.pop()) > 128;
   const [wall, user, system] = (lines.pop() as string).split(" ").map(Number);
-  return { output: `${lines.at(-1)}\n`, ms: 1000 * (values.cpu ? user + system : wall), isLate: user + system > 19.5 };
+  return { output: `${lines.at(-1)}\n`, ms: 1000 * (values.cpu ? user + system : wall), isLate };
 }
 
 const table = [];
