@@ -3,6 +3,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { LinearSearcher, NativeSearcher } from "../../src/bash/pattern/engines.js";
 import { parseRegex } from "../../src/bash/pattern/parse.js";
+import { compileRegex } from "../../src/bash/pattern/regex.js";
+import { Budget } from "../../src/bash/runtime/budget.js";
 import { assertSameAsBash, joined, quote, sample, withGnu } from "./support.js";
 
 const atoms = ["a", "b", "a", "b", "c", ".", "é", " ", "[ab]", "[^a]", "\\w", "\\W", "\\s", "[[:upper:]]", "\\."];
@@ -63,6 +65,31 @@ test("the native and the linear engine find the same matches", () => {
       lines.map((line) => searcher.matchAll(`${line}😀`).map(({ start, end }) => [start, end])),
     );
     assert.deepEqual(native, linear, source);
+  }
+});
+
+test("a scan of a large block finds what a scan of each line finds", async () => {
+  const edges = anchored(patterns(counts), ["^", "\\b", "\\B"], ["$", "\\b", "\\B"]);
+  const looks = anchored(
+    patterns(counts, 1),
+    ["(?<=\\s)", "(?<!\\W)", "(?m)^", "\\A"],
+    ["(?=\\s)", "(?![^a])", "\\Z", "\\z"],
+  );
+  const cases = [
+    ...sample(edges, 100).map((source) => [source, "extended"] as const),
+    ...sample(looks, 60).map((source) => [source, "perl"] as const),
+  ];
+  for (const [index, [source, dialect]] of cases.entries()) {
+    const regex = compileRegex(source, { dialect });
+    const some = index % 2 ? lines : lines.map((line) => line.replaceAll("é", "e"));
+    const block = `${some.join("\n")}\n`.repeat(12).slice(0, index % 3 ? undefined : -1);
+    for (const kind of ["matchingLines", "matchingParts"] as const) {
+      const expected = [...block.matchAll(/.*\n|.+/g)].flatMap((line) =>
+        regex.native.scan(kind, line[0], "\n").map((offset) => line.index + offset),
+      );
+      assert.deepEqual(regex.native.scan(kind, block, "\n"), expected, source);
+      assert.deepEqual(await regex.scan(kind, block, "\n", new Budget()), expected, source);
+    }
   }
 });
 

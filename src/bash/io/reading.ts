@@ -21,10 +21,17 @@ export function readAll(input: Input, budget: Budget): Maybe<string> {
 
 /** The next piece of at most 64 K characters. It ticks the budget. */
 export function readChunk(input: Input, budget: Budget): Maybe<string | undefined> {
+  return readUpTo(input, budget, chunkEnd);
+}
+
+const chunkEnd = (text: string): number => (text.length <= pieceSize ? text.length : charBoundary(text, pieceSize));
+
+function readUpTo(input: Input, budget: Budget, endOf: (text: string) => number): Maybe<string | undefined> {
   return after(budget.tick(), () =>
     after(input.read(budget), (text) => {
-      if (text === undefined || text.length <= pieceSize) return text;
-      const end = charBoundary(text, pieceSize);
+      if (text === undefined) return text;
+      const end = endOf(text);
+      if (end === text.length) return text;
       input.unread(text.slice(end));
       return text.slice(0, end);
     }),
@@ -37,16 +44,16 @@ export function readChunk(input: Input, budget: Budget): Maybe<string | undefine
  */
 export function readBlock(input: Input, budget: Budget, terminator = "\n"): Maybe<string | undefined> {
   let block = "";
+  // What is given back stays in one piece, so that the blocks of a file are never copied.
+  const linesEnd = (text: string): number => text.lastIndexOf(terminator, pieceSize - 1) + 1 || chunkEnd(text);
   const keep = (chunk: string | undefined): boolean => {
     if (chunk === undefined) return false;
-    const end = chunk.lastIndexOf(terminator) + 1 || chunk.length;
-    budget.checkSize(block.length + end);
-    block += chunk.slice(0, end);
-    input.unread(chunk.slice(end));
-    return chunk[end - 1] !== terminator;
+    budget.checkSize(block.length + chunk.length);
+    block += chunk;
+    return !chunk.endsWith(terminator);
   };
   return after(
-    repeat(() => after(readChunk(input, budget), keep)),
+    repeat(() => after(readUpTo(input, budget, linesEnd), keep)),
     () => (block === "" ? undefined : joinedInTurns(block, budget)),
   );
 }

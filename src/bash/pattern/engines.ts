@@ -1,14 +1,17 @@
-import { charBoundary } from "../text/text.js";
+import { charBoundary, pieceSize } from "../text/text.js";
 import { Analysis, hasSkippableGroupInLoop, weightOf } from "./analysis.js";
 import { Automaton, stateCount } from "./automaton.js";
 import { NativeSource } from "./emit.js";
 import { nativeTemplate, type Replaced, type Replacement } from "./replacement.js";
-import { type Match, matchAt, Searcher } from "./searcher.js";
+import { type Match, matchAt, type ScanKind, Searcher, type SpanSink } from "./searcher.js";
 import { hasUnicodeClass } from "./sets.js";
 import { choice, type Node, type Pattern, sequence, steps } from "./tree.js";
+import { withinLines } from "./within-lines.js";
 
 /** A clue longer than this finds no fewer lines, and costs more at each position. */
 const longestClue = 16;
+/** In less text than this, a second native pattern costs more to compile than it saves. */
+const shortBlock = 500;
 /** A native replacement keeps every piece in memory until it is done. */
 const longestNativeReplace = 1024 * 1024;
 /** A step of the automaton, in native steps. */
@@ -73,6 +76,7 @@ export class NativeSearcher extends Searcher {
   private forAnyText: RegExp | undefined;
   private forAsciiText: RegExp | undefined;
   private clue: RegExp | false | undefined;
+  private acrossLines: NativeSearcher | false | undefined;
   private fallback: LinearSearcher | false | undefined;
 
   constructor(program: Program) {
@@ -126,6 +130,33 @@ export class NativeSearcher extends Searcher {
     return replaced !== text || regExp.test(text) ? replaced : undefined;
   }
 
+  /** One search over the whole block saves cutting out each line, where no clue would skip more. */
+  override scanInto(spans: SpanSink, kind: ScanKind, block: string, terminator: string): void {
+    const isExact = kind === "matchingLines" || !this.mayFallShort;
+    const isWorthIt = terminator === "\n" && block.length > shortBlock && block.length <= 2 * pieceSize;
+    const regExp = isExact && isWorthIt && this.blockSearcher?.regExpAt(block, 0);
+    if (!regExp) super.scanInto(spans, kind, block, terminator);
+    else if (kind === "matchingParts") {
+      for (let found = regExp.exec(block); found; found = regExp.exec(block)) spans.push(found.index, regExp.lastIndex);
+    } else {
+      while (regExp.test(block)) {
+        const found = block.indexOf("\n", regExp.lastIndex);
+        const end = found < 0 ? block.length : found;
+        spans.push(block.lastIndexOf("\n", regExp.lastIndex - 1) + 1, end);
+        regExp.lastIndex = end;
+      }
+    }
+  }
+
+  private get blockSearcher(): NativeSearcher | undefined {
+    if (this.acrossLines === undefined) {
+      const { anchored, matchesEmpty } = this.analysis;
+      const tree = !anchored && !matchesEmpty && !clueOf(this.program.tree).isInside && withinLines(this.program.tree);
+      this.acrossLines = tree ? new NativeSearcher({ ...this.program, tree, offsets: false }) : false;
+    }
+    return this.acrossLines || undefined;
+  }
+
   protected override skipAhead(block: string, from: number): number {
     if (this.clue === undefined) {
       const clue = clueOf(this.program.tree);
@@ -172,18 +203,25 @@ export class NativeSearcher extends Searcher {
   }
 }
 
-/** A short pattern without repeats that is part of every match, with the length of its shortest branch. */
-function clueOf(tree: Node): { tree: Node; length: number } {
-  let best = { tree, length: 0 };
+/**
+ * A short pattern without repeats that is part of every match, with the length of its shortest branch.
+ * It `isInside` if something else can come before it.
+ */
+function clueOf(tree: Node): { tree: Node; length: number; isInside: boolean } {
+  let best = { tree, length: 0, isInside: false };
   let run: Node[] = [];
+  let isInside = false;
   for (const step of steps(tree)) {
     if (step.type !== "set" || step.source.includes("[^") || hasUnicodeClass(step.source)) run = [];
     else if (run.length < longestClue) run = [...run, step];
-    if (run.length > best.length) best = { tree: sequence(run), length: run.length };
-    if (step.type !== "choice") continue;
-    const clues = step.options.map(clueOf);
-    const length = clues.reduce((shortest, clue) => Math.min(shortest, clue.length), longestClue);
-    if (length > best.length) best = { tree: choice(clues.map((clue) => clue.tree)), length };
+    if (run.length > best.length) best = { tree: sequence(run), length: run.length, isInside };
+    if (step.type === "choice") {
+      const clues = step.options.map(clueOf);
+      const length = clues.reduce((shortest, clue) => Math.min(shortest, clue.length), longestClue);
+      isInside ||= clues.some((clue) => clue.isInside);
+      if (length > best.length) best = { tree: choice(clues.map((clue) => clue.tree)), length, isInside };
+    }
+    isInside ||= run.length === 0;
   }
   return best;
 }

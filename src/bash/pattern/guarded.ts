@@ -2,6 +2,7 @@ import type { Budget } from "../runtime/budget.js";
 import { runBriefly, tooSlow } from "../runtime/guard.js";
 import { enforce, entryOverhead } from "../runtime/limits.js";
 import type { Maybe } from "../runtime/maybe.js";
+import { now } from "../runtime/scheduler.js";
 import { offload } from "../runtime/workers.js";
 import { weightOf } from "./analysis.js";
 import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
@@ -14,6 +15,7 @@ import { type Match, matchAt, replacedBy, type ScanKind, type Searcher, type Spa
 export const directSteps = 30_000_000;
 /** Each match is an object, so a search for all of them is not cheap just because it is linear. */
 const directLength = 128 * 1024;
+const unguardedMs = 8;
 const stepsPerUnit = 32;
 export const bytesPerOffset = 16;
 /** The native compiler cannot be interrupted, so a heavier pattern is compiled on a worker. */
@@ -101,8 +103,10 @@ export class Regex {
 
   /** Searches each line of a block on its own. For the parts of a long line, which can be millions, use `eachPart`. */
   scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<Spans> {
-    const steps = this.cost(block.length) * (this.isLight && this.native.analysis.anchored ? block.length : 1);
+    const steps = this.scanCost(block.length);
     if (steps <= directSteps) return charged(this.native.scan(kind, block, terminator), steps, budget);
+    const spans = this.scanInStretches(kind, block, terminator);
+    if (spans) return charged(spans, directSteps, budget);
     const remote = async (): Promise<Spans> => {
       const spans: number[] = [];
       await this.onWorker<Int32Array>(block, { kind, terminator }, budget, (piece) => {
@@ -124,6 +128,30 @@ export class Regex {
 
   private cost(length: number): number {
     return this.isLight && length <= directLength ? this.native.bound(length) : Number.POSITIVE_INFINITY;
+  }
+
+  private scanCost(length: number): number {
+    return this.cost(length) * (this.isLight && this.native.analysis.anchored ? length : 1);
+  }
+
+  /**
+   * A guard costs more than most scans, so this goes a few lines at a time, few enough to need none.
+   * It gives up at a line that is too long for that, and once it has proved slow.
+   */
+  private scanInStretches(kind: ScanKind, block: string, terminator: string): Spans | undefined {
+    if (this.linearLeft > 0 || block.length > directLength) return undefined;
+    let longest = directLength - 1;
+    while (longest > 0 && this.scanCost(longest) > directSteps) longest >>= 1;
+    const deadline = now() + unguardedMs;
+    const spans: number[] = [];
+    for (let start = 0, end = 0; start < block.length; start = end) {
+      end = start + longest >= block.length ? block.length : block.lastIndexOf(terminator, start + longest - 1) + 1;
+      if (end <= start || longest === 0 || now() > deadline) return undefined;
+      const first = spans.length;
+      this.native.scanInto(spans, kind, block.slice(start, end), terminator);
+      for (let at = first; at < spans.length; at++) (spans[at] as number) += start;
+    }
+    return spans;
   }
 
   /** Tries the native engine for a moment, then the linear one, and then both without haste on a worker. */

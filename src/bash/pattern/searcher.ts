@@ -16,6 +16,10 @@ export type ScanKind = "matchingLines" | "matchingParts";
 /** Starts and ends in turn: the flat form, which can cross threads. */
 export type Spans = ArrayLike<number>;
 
+export interface SpanSink {
+  push(start: number, end: number): void;
+}
+
 export function matchAt(text: string, spans: Spans, at: number, groupCount: number, withStarts: boolean): Match {
   const match: Match = { start: spans[at] as number, end: spans[at + 1] as number, groups: [] };
   if (withStarts) match.starts = [];
@@ -79,7 +83,7 @@ export abstract class Searcher {
     return spans;
   }
 
-  scanInto(spans: { push(start: number, end: number): void }, kind: ScanKind, block: string, terminator: string): void {
+  scanInto(spans: SpanSink, kind: ScanKind, block: string, terminator: string): void {
     for (let from = 0; from < block.length; ) {
       const at = this.skipAhead(block, from);
       if (at < 0) break;

@@ -69,7 +69,8 @@ export class LineCursor {
   nextMatching(): boolean {
     const at = this.spans[this.laterSpan];
     if (at === undefined) return false;
-    if (at > 0) this.end = this.block.lastIndexOf(this.terminator, at - 1);
+    if (at > 0)
+      this.end = this.block[at - 1] === this.terminator ? at - 1 : this.block.lastIndexOf(this.terminator, at - 1);
     return this.next();
   }
 
