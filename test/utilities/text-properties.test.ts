@@ -30,6 +30,22 @@ describe("sort", () => {
     return fc.assert(fc.asyncProperty(fc.array(line, { maxLength: 300, size: "max" }), agrees), settings);
   });
 
+  test("keeps the order of equal keys among thousands of lines, also in reverse", async () => {
+    const key = fc.string({ unit: fc.constantFrom("a", "b", "é", "\0", "c".repeat(70)), maxLength: 5 });
+    const lines = fc.sample(key, { seed: 1, numRuns: 5000 }).map((text, index) => `${text},${index}`);
+    const keyOf = (line) => Buffer.from(line.split(",")[0]);
+    for (const [flag, sign] of [
+      ["", 1],
+      ["r", -1],
+    ] as const) {
+      const expected = lines.toSorted((left, right) => sign * Buffer.compare(keyOf(left), keyOf(right)));
+      assert.equal(
+        (await run(`sort -s -t, -k1,1${flag} | md5sum`, asText(lines))).stdout,
+        (await run("md5sum", asText(expected))).stdout,
+      );
+    }
+  });
+
   test("-n orders whole numbers of any length", () => {
     const number = fc.oneof(fc.bigInt(-99n, 99n), fc.bigInt(2n ** 63n, 2n ** 63n + 9n), fc.bigInt());
     const agrees = async (numbers) => {

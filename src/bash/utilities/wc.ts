@@ -4,7 +4,7 @@ import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
 import { type Input, textInput } from "../io/streams.js";
 import { charWidth } from "../text/display-width.js";
-import { byteLength } from "../text/text.js";
+import { byteLength, isAscii } from "../text/text.js";
 import { characterChunks } from "./shared/byte-reading.js";
 import { countOf } from "./shared/byte-strings.js";
 import { orStdin, regularFile, tryOpen } from "./shared/input-files.js";
@@ -14,6 +14,12 @@ type Measure = (typeof measures)[number];
 
 /** The spaces past ASCII that end a word, the no-break ones included. */
 const wideSpace = /[\p{Zs}\u2060]/u;
+
+/** For each ASCII character, whether a word is open after it: bit 0 if none was open before, bit 1 if one was. */
+const wordAfter = Uint8Array.from({ length: 0x80 }, (_, code) => {
+  if (code === 0x20 || (code >= 0x09 && code <= 0x0d)) return 0b00;
+  return code > 0x20 && code < 0x7f ? 0b11 : 0b10;
+});
 
 class Counts implements Record<Measure, number> {
   lines = 0;
@@ -28,6 +34,21 @@ class Counts implements Record<Measure, number> {
     const longest = Math.max(this.maxLineLength, other.maxLineLength);
     for (const measure of measures) this[measure] += other[measure];
     this.maxLineLength = longest;
+  }
+
+  /** With no branch, which the processor would guess wrong at each word. It leaves out the width of lines. */
+  scanAscii(text: string): void {
+    const bytes = Buffer.from(text, "latin1");
+    let inWord = Number(this.inWord);
+    let words = 0;
+    for (let at = 0; at < bytes.length; at++) {
+      const isOpen = ((wordAfter[bytes[at] as number] as number) >> inWord) & 1;
+      words += isOpen & ~inWord;
+      inWord = isOpen;
+    }
+    this.inWord = inWord === 1;
+    this.words += words;
+    this.chars += bytes.length;
   }
 
   scanCharacters(text: string): void {
@@ -81,6 +102,7 @@ export const wc: Command = defineCommand({
     let status = 0;
     let fileBytes = 0;
     let width = 1;
+    const hasColumns = operands.length > 1 || shown.length > 1;
     for (const path of orStdin(operands)) {
       await io.budget.tick();
       let input = tryOpen(io, path);
@@ -90,7 +112,7 @@ export const wc: Command = defineCommand({
         if (input.code !== "EISDIR") continue;
         input = textInput("");
       }
-      const counts = await count(io, input, shown);
+      const counts = await count(io, input, shown, hasColumns);
       rows.push([counts, operands.length > 0 ? path : undefined]);
       total.add(counts);
       // GNU sizes the columns before it reads, so it can fit them only to regular files.
@@ -98,7 +120,7 @@ export const wc: Command = defineCommand({
       else width = 7;
     }
     if (operands.length > 1) rows.push([total, "total"]);
-    width = operands.length <= 1 && shown.length === 1 ? 1 : Math.max(width, String(fileBytes).length);
+    width = hasColumns ? Math.max(width, String(fileBytes).length) : 1;
     for (const [counts, name] of rows) {
       const cells = shown.map((measure) => String(counts[measure]).padStart(width));
       await io.print(`${cells.join(" ")}${name === undefined ? "" : ` ${name}`}\n`);
@@ -107,13 +129,15 @@ export const wc: Command = defineCommand({
   },
 });
 
-async function count(io: Context, input: Input, shown: Measure[]): Promise<Counts> {
+async function count(io: Context, input: Input, shown: Measure[], hasColumns: boolean): Promise<Counts> {
   const counts = new Counts();
   const needsCharacters = shown.some((measure) => measure !== "lines" && measure !== "bytes");
   for await (const chunk of needsCharacters ? characterChunks(io, input) : io.chunks(input)) {
-    counts.bytes += byteLength(chunk);
+    if (hasColumns || shown.includes("bytes")) counts.bytes += byteLength(chunk);
     if (shown.includes("lines")) counts.lines += countOf(chunk, "\n");
-    if (needsCharacters) counts.scanCharacters(chunk);
+    if (!needsCharacters) continue;
+    if (isAscii(chunk) && !shown.includes("maxLineLength")) counts.scanAscii(chunk);
+    else counts.scanCharacters(chunk);
   }
   return counts;
 }

@@ -2,9 +2,14 @@ import type { Context } from "../../command/context.js";
 import { bytesPerRank, endsKey, KeyStack } from "./key-stack.js";
 import type { SortKey } from "./keys.js";
 
-const insertionRun = 16;
-/** Lines ranked between looks at the budget. */
-const batchSize = 1024;
+/** Up to this many lines are sorted by insertion. */
+const shortRun = 32;
+/** Lines keyed, or ties settled, between looks at the budget. */
+const unitsPerStep = 4096;
+/** A pass of the radix sort looks at this many bits. */
+const digitMask = 0x7ff;
+/** Where the next line with each digit goes. A pass never pauses, so all sorts share it. */
+const places = new Int32Array(digitMask + 1);
 
 export interface Lines {
   readonly size: number;
@@ -17,21 +22,25 @@ interface Tie {
   end: number;
   keyIndex: number;
   depth: number;
+  /** The lines before this one have their keys on the stack. */
+  keyedEnd: number;
+  /** Once the lines are ranked, the bits in which their ranks differ and by which they are not in order yet. */
+  unsortedBits: number | undefined;
   /** Keys stacked above this height belong to ties that are already settled. */
   stackTop: number;
 }
 
 /**
- * A stable sort that can pause. It sorts by the first bytes of the first key, held as numbers in a
+ * A stable radix sort that can pause. It sorts by the first bytes of the first key, held as numbers in a
  * typed array, then sorts each run of ties by the next bytes or the next key. That is several times
  * faster than comparing strings, and works out a later key only for the lines that need it.
  */
 class Sorter {
   /** Line numbers. */
   readonly order: Uint32Array;
-  private readonly ranks: Float64Array;
+  private readonly ranks: Int32Array;
   private readonly spareOrder: Uint32Array;
-  private readonly spareRanks: Float64Array;
+  private readonly spareRanks: Int32Array;
   private readonly stack: KeyStack;
   private readonly ties: Tie[] = [];
   private readonly lines: Lines;
@@ -43,54 +52,58 @@ class Sorter {
     this.stack = new KeyStack(io, lines.size);
     this.order = new Uint32Array(lines.size);
     for (let at = 0; at < lines.size; at++) this.order[at] = at;
-    this.ranks = new Float64Array(lines.size);
+    this.ranks = new Int32Array(lines.size);
     this.spareOrder = new Uint32Array(lines.size);
-    this.spareRanks = new Float64Array(lines.size);
+    this.spareRanks = new Int32Array(lines.size);
+    if (lines.size > 1) this.addTie(0, lines.size, 0, 0);
   }
 
-  async sort({ budget }: Context): Promise<void> {
-    this.addTie(0, this.lines.size, 0, 0);
-    for (let tie = this.ties.pop(); tie; tie = this.ties.pop()) {
-      const { start, end } = tie;
-      this.stack.top = tie.stackTop;
-      for (let at = start; tie.depth === 0 && at < end; at++) {
-        const pause = budget.spend(this.pushKey(tie, at));
-        if (pause) await pause;
-      }
-      for (let at = start; at < end; at += batchSize) {
-        const pause = budget.spend(this.rank(tie, at));
-        if (pause) await pause;
-      }
-      for (let at = start; at < end; at += insertionRun) {
-        this.insertionSort(at, Math.min(at + insertionRun, end));
-        const pause = budget.spend(insertionRun);
-        if (pause) await pause;
-      }
-      for (let width = insertionRun; width < end - start; width *= 2) {
-        for (let at = start; at + width < end; at += 2 * width) {
-          this.merge(at, at + width, Math.min(at + 2 * width, end));
-          const pause = budget.spend(width);
-          if (pause) await pause;
-        }
-      }
-      this.findTies(tie);
+  /** Sorts some more, and gives the work that this took: none once all is sorted. */
+  step(): number {
+    const { ties } = this;
+    let work = 0;
+    while (work < unitsPerStep && ties.length > 0) {
+      const tie = ties[ties.length - 1] as Tie;
+      if (tie.keyedEnd < tie.end) work += this.pushKeys(tie);
+      else if (tie.unsortedBits === undefined) work += this.rank(tie);
+      else if (tie.unsortedBits !== 0) work += this.distribute(tie, tie.unsortedBits);
+      else work += this.findTies(ties.pop() as Tie);
     }
+    return work;
   }
 
-  /** Gives the work that it took, as `rank` does. */
-  private pushKey({ keyIndex }: Tie, at: number): number {
-    const index = this.order[at] as number;
-    const line = this.lines.line(index);
-    this.stack.push(index, (this.keys[keyIndex] as SortKey).of(line));
-    return 1 + (line.length >> 2);
+  private pushKeys(tie: Tie): number {
+    const { order, lines, stack } = this;
+    const key = this.keys[tie.keyIndex] as SortKey;
+    let work = 0;
+    stack.top = tie.stackTop;
+    while (tie.keyedEnd < tie.end && work < unitsPerStep) {
+      const index = order[tie.keyedEnd++] as number;
+      const line = lines.line(index);
+      stack.push(index, key.of(line));
+      work += 1 + (line.length >> 2);
+    }
+    tie.stackTop = stack.top;
+    return work;
   }
 
-  private rank({ end, keyIndex, depth }: Tie, from: number): number {
+  private rank(tie: Tie): number {
     const { order, ranks, stack } = this;
-    const sign = this.keys[keyIndex]?.reverse ? -1 : 1;
-    const to = Math.min(from + batchSize, end);
-    for (let at = from; at < to; at++) ranks[at] = sign * stack.rank(order[at] as number, depth);
-    return to - from;
+    const { start, end } = tie;
+    const depth = tie.depth + stack.sharedLength(order, start, end, tie.depth);
+    const flip = this.keys[tie.keyIndex]?.reverse ? -1 : 0;
+    const first = stack.rank(order[start] as number, depth) ^ flip;
+    let differing = 0;
+    for (let at = start; at < end; at++) {
+      const rank = stack.rank(order[at] as number, depth) ^ flip;
+      ranks[at] = rank;
+      differing |= rank ^ first;
+    }
+    const isShort = end - start <= shortRun;
+    if (isShort && differing !== 0) this.insertionSort(start, end);
+    tie.depth = depth;
+    tie.unsortedBits = isShort ? 0 : differing;
+    return end - start;
   }
 
   private insertionSort(start: number, end: number): void {
@@ -99,7 +112,7 @@ class Sorter {
       const rank = ranks[next] as number;
       const index = order[next] as number;
       let at = next;
-      for (; at > start && (ranks[at - 1] as number) > rank; at--) {
+      for (; at > start && (ranks[at - 1] as number) >>> 0 > rank >>> 0; at--) {
         ranks[at] = ranks[at - 1] as number;
         order[at] = order[at - 1] as number;
       }
@@ -108,45 +121,61 @@ class Sorter {
     }
   }
 
-  private merge(start: number, middle: number, end: number): void {
+  /** One pass, by the lowest of the bits that are not sorted yet. */
+  private distribute(tie: Tie, bits: number): number {
     const { order, ranks, spareOrder, spareRanks } = this;
-    if ((ranks[middle - 1] as number) <= (ranks[middle] as number)) return;
-    let left = start;
-    let right = middle;
-    let at = start;
-    // Arithmetic in place of a branch, which the processor would guess wrong half of the time.
-    for (; left < middle && right < end; at++) {
-      const fromRight = +((ranks[right] as number) < (ranks[left] as number));
-      const from = left + ((right - left) & -fromRight);
-      spareRanks[at] = ranks[from] as number;
-      spareOrder[at] = order[from] as number;
-      right += fromRight;
-      left += 1 - fromRight;
+    const { start, end } = tie;
+    const shift = 31 - Math.clz32(bits & -bits);
+    const mask = (bits >>> shift) & (end - start > digitMask ? digitMask : 0xff);
+    places.fill(0, 0, mask + 1);
+    for (let at = start; at < end; at++) (places[((ranks[at] as number) >>> shift) & mask] as number)++;
+    for (let digit = 0, place = start; digit <= mask; digit++) {
+      const count = places[digit] as number;
+      places[digit] = place;
+      place += count;
     }
-    ranks.copyWithin(at, left, middle).set(spareRanks.subarray(start, at), start);
-    order.copyWithin(at, left, middle).set(spareOrder.subarray(start, at), start);
+    for (let at = start; at < end; at++) {
+      const rank = ranks[at] as number;
+      const place = (places[(rank >>> shift) & mask] as number)++;
+      spareRanks[place] = rank;
+      spareOrder[place] = order[at] as number;
+    }
+    for (let at = start; at < end; at++) {
+      ranks[at] = spareRanks[at] as number;
+      order[at] = spareOrder[at] as number;
+    }
+    tie.unsortedBits = bits ^ (mask << shift);
+    return end - start;
   }
 
-  private findTies({ start, end, keyIndex, depth }: Tie): void {
+  private findTies({ start, end, keyIndex, depth, stackTop }: Tie): number {
     const { ranks } = this;
+    const flip = this.keys[keyIndex]?.reverse ? -1 : 0;
+    this.stack.top = stackTop;
     for (let first = start, at = start + 1; at <= end; at++) {
       if (at < end && ranks[at] === ranks[first]) continue;
       if (at - first > 1) {
-        if (endsKey(ranks[first] as number)) this.addTie(first, at, keyIndex + 1, 0);
+        if (endsKey((ranks[first] as number) ^ flip)) this.addTie(first, at, keyIndex + 1, 0);
         else this.addTie(first, at, keyIndex, depth + bytesPerRank);
       }
       first = at;
     }
+    return end - start;
   }
 
   private addTie(start: number, end: number, keyIndex: number, depth: number): void {
-    if (keyIndex < this.keys.length) this.ties.push({ start, end, keyIndex, depth, stackTop: this.stack.top });
+    if (keyIndex === this.keys.length) return;
+    const keyedEnd = depth === 0 ? start : end;
+    this.ties.push({ start, end, keyIndex, depth, keyedEnd, unsortedBits: undefined, stackTop: this.stack.top });
   }
 }
 
 /** The line numbers in sorted order. */
 export async function sortedOrder(io: Context, lines: Lines, keys: readonly SortKey[]): Promise<Uint32Array> {
   const sorter = new Sorter(io, lines, keys);
-  await sorter.sort(io);
+  for (let work = sorter.step(); work > 0; work = sorter.step()) {
+    const pause = io.budget.spend(work);
+    if (pause) await pause;
+  }
   return sorter.order;
 }
