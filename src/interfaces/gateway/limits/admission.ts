@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { heldByRuns } from "../../../bash/runtime/memory.js";
+import { collectGarbage } from "../../../bash/runtime/memory-gauge.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
 import { tryLater } from "./refusal.js";
 
@@ -76,6 +77,8 @@ export class Admission {
 
   checkMemory(): void {
     if (!this.isShortOfMemory) return;
+    // It may be the garbage of calls that have ended, which an idle process never gets to.
+    setImmediate(collectGarbage);
     const { maxMemoryMb } = this.settings;
     throw tryLater(503, `the gateway is short of memory (gateway.maxMemoryMb is ${maxMemoryMb})`, 30);
   }
