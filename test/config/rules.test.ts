@@ -48,7 +48,12 @@ const cases = [
   [claude({ defaultMode: "dontAsk", allow: ["mcp__db__query"] }), "run deny deny"],
   [claude({ deny: ["mcp__db__query(sql:DROP*)"] }), "deny run run", /db: deny mcp__db__query\(sql/],
   [claude({}, { hooks: { PreToolUse: [{ matcher: "mcp__.*" }] } }), "ask ask ask", /the hook on mcp__/],
-  [claude({}, { hooks: { PreToolUse: [{ matcher: "Bash|mcp__other__.*" }] } }), "run run run"],
+  [claude({}, { hooks: { PreToolUse: [{ matcher: "Bash|mcp__other__.*|mcp__d__.*" }] } }), "run run run"],
+  ...["mcp__d.*", "mcp__d[a-z]__query", "^.*delete", "Bash|__delete_.*"].map((matcher) => [
+    claude({}, { hooks: { PreToolUse: [{ matcher }] } }),
+    "ask ask ask",
+    /the hook/,
+  ]),
   [
     claude({}, { hooks: { PreToolUse: [{ matcher: ".*delete.*" }, { matcher: ".*" }] } }),
     "ask ask ask",
@@ -98,6 +103,36 @@ for (const [files, expected, named] of cases) {
     assert.match(warnings.join(), named ?? /^$/);
   });
 }
+
+test("a client's question outranks an allowance that init copied, as it would in the client", async (t) => {
+  t.after(() => delete process.env.MCPSH_CLIENT);
+  const policy = { ask: ["@write"], allow: ["mcp_db_query"] };
+  for (const [client, settings, expected] of [
+    ["claude-code", {}, "run ask ask"],
+    ["claude-code", { "project/.claude/settings.json": { permissions: { ask: ["mcp__db"] } } }, "ask ask ask"],
+    ["claude-code", { "project/.claude/settings.json": { permissions: { ask: ["mcp__db__d*"] } } }, "run ask ask"],
+    ["opencode", { "project/opencode.json": { permission: { "db_*": "ask" } } }, "ask ask ask"],
+    ["opencode", { "project/opencode.json": { permission: { "db_*": "ask", db_query: "allow" } } }, "run ask ask"],
+  ]) {
+    const config = { mcpServers: { db }, policy, clients: { [client]: { sources: ["db"] } } };
+    const home = enterHome({ "config.json": config, ...settings });
+    process.env.MCPSH_CLIENT = client;
+    const loaded = await loadFile(join(home, "config.json"));
+    assert.equal(await verdicts("db", loaded.mcpServers.db, loaded.policy, tools), expected, JSON.stringify(settings));
+  }
+});
+
+test("Codex's callback settings hold for a project's servers too", async () => {
+  const redirectUri = "https://devbox.example/callback";
+  const home = enterHome({
+    ".codex/config.toml": { mcp_oauth_callback_port: 81, mcp_oauth_callback_url: redirectUri },
+    "project/.codex/config.toml": {
+      mcp_servers: { db: { url: "https://db.example" } },
+    },
+  });
+  const { mcpServers } = await loadFile(join(home, "project/.codex/config.toml"));
+  assert.deepEqual(mcpServers.db.oauth, { callbackPort: 81, redirectUri });
+});
 
 test("a settings file that cannot be read stops the config", async () => {
   const home = enterHome({ ...claude({}), "project/.claude/settings.json": '{ "permissions": { "deny": [' });

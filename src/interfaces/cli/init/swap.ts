@@ -28,7 +28,7 @@ export function launchOf(target: string, settings: unknown[], section?: string):
 export function servesAnother({ setup, layer }: Batch, target: string): boolean {
   const entry = entriesOf(layer)[ownName];
   if (entry === undefined) return false;
-  const server = parseServers({ entry: setup.client.entry(fieldsOf(entry), layer) }, true).entry;
+  const server = parseServers({ entry: setup.client.entry(fieldsOf(entry), layer, setup.layers) }, true).entry;
   return !server || !servesFile(server, target);
 }
 

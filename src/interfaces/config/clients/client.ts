@@ -90,7 +90,7 @@ export interface Client {
   places(folder: string | undefined, named?: string): Place[] | Promise<Place[]>;
   keyOf?(document: JsonObject): string[];
   /** An entry with our syntax for variables, and with whatever only this client means by a key. */
-  entry(entry: JsonObject, layer: Layer): JsonObject;
+  entry(entry: JsonObject, layer: Layer, layers: Layer[]): JsonObject;
   permissions?(layers: Layer[], folder: string | undefined): Permissions | Promise<Permissions>;
   /** Its entry for mcpsh, if that takes more than `command`, `args` and `env`. */
   ownEntry?(launch: Launch): JsonObject;

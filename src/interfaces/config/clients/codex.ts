@@ -87,8 +87,9 @@ export const codex: Client = {
   ],
   keyOf: () => ["mcp_servers"],
   // A table under `tools` holds approval settings, not a list of tools.
-  entry({ tools, auth, http_headers_helper, ...entry }, { document }) {
-    const callback = { callback_port: document.mcp_oauth_callback_port, callback_url: document.mcp_oauth_callback_url };
+  entry({ tools, auth, http_headers_helper, ...entry }, layer, layers) {
+    const settings = settingsOf([...layers.filter(({ folder }) => !folder), layer]);
+    const callback = { callback_port: settings.mcp_oauth_callback_port, callback_url: settings.mcp_oauth_callback_url };
     const hasToken =
       entry.bearer_token_env_var || /authorization/i.test(JSON.stringify([entry.http_headers, entry.env_http_headers]));
     const hasCallback = entry.url && !hasToken && (callback.callback_port || callback.callback_url);

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../../bash/text/json.js";
+import { specificity } from "../../../tools/catalog/globs.js";
 import { ConfigError } from "../errors.js";
 import type { Config } from "../schema.js";
 import { readSectionKey, withRules } from "../sections.js";
@@ -46,9 +47,14 @@ export async function underCurrentRules(
       return translation;
     });
   const allow = translations.flatMap((translation) => translation.allow);
+  // In our policy the narrower pattern wins, so an allowance that `init` copied would outrank the client's question.
+  const asked = translations.flatMap(({ ask }) => ask);
+  const isOverruled = (pattern: string): boolean =>
+    !allow.includes(pattern) && asked.some((ask) => overlaps(ask, pattern) && specificity(ask) < specificity(pattern));
+  const policy = { ...config.policy, allow: config.policy.allow?.filter((pattern) => !isOverruled(pattern)) };
   const guards = guardsAgainst(allow, Object.keys(mcpServers));
   // Where the client would run our direct functions without a prompt, a call that needs approval must be refused.
   const prompting = permissions.rules(ownName, {}).find(({ tools }) => overlaps(tools, "mcp_*"));
   const askBy = client.runsUnasked && (prompting?.decision ?? "allow") === "allow" ? "mcpsh" : undefined;
-  return withRules({ ...config, mcpServers }, [...translations, { ask: guards, askBy }]);
+  return withRules({ ...config, mcpServers, policy }, [...translations, { ask: guards, askBy }]);
 }

@@ -1,8 +1,14 @@
 import { listOf, valueAt } from "../../../bash/text/json.js";
 import type { Rule } from "./client.js";
 
-/** Matchers such as `mcp__.*` and `.*delete.*`, which pick tools of any server. */
-const acrossServers = /mcp_*(?![\w-])|(^|[|(])\.[*+][_a-z(]/;
+/** Matchers such as `mcp__.*`, `.*delete.*` and `__delete_.*`, which pick tools of any server. */
+const acrossServers = /mcp_*(?![\w-])|(^|[|(^])(\.[*+][_a-z(]|__)/;
+
+/** Whether the matcher spells out the prefix, or a start of it and then a pattern, as `mcp__git.*` does for GitHub. */
+function reaches(matcher: string, prefix: string): boolean {
+  const starts = matcher.match(/mcp_[\w-]*?(?=[.[(\\]|[\w-][?*{])/g) ?? [];
+  return matcher.includes(prefix) || starts.some((start) => prefix.startsWith(start));
+}
 
 /**
  * A hook that picks MCP tools by name can block their calls, and would not see those made in the shell.
@@ -14,6 +20,6 @@ export function hookRules(tables: unknown[], prefix: string): Rule[] {
       ["PreToolUse", "PermissionRequest", "BeforeTool"].flatMap((event) => listOf(valueAt(table, [event]))),
     )
     .map((hook) => String(valueAt(hook, ["matcher"]) ?? ""))
-    .filter((matcher) => matcher.includes(prefix) || acrossServers.test(matcher))
+    .filter((matcher) => reaches(matcher, prefix) || acrossServers.test(matcher))
     .map((matcher) => ({ tools: "*", decision: "ask", inexact: `the hook on ${matcher}` }));
 }

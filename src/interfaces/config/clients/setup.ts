@@ -77,7 +77,7 @@ export function serversOf({ client, layers, permissions }: Setup, named?: string
     const isOff = turnsOff(merged(listing.slice(client.mergesEntries ? 0 : -1).map(entryIn)));
     if (isOff || permissions.isOff?.(name, written)) return [];
     const entry = merged(
-      used.map((candidate) => withFolder(client.entry(entryIn(candidate), candidate), candidate.folder)),
+      used.map((candidate) => withFolder(client.entry(entryIn(candidate), candidate, layers), candidate.folder)),
     );
     const server: ServerConfig | undefined = parseServers({ [name]: entry }, true)[name];
     if (!server) return [];
