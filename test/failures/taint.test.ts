@@ -56,6 +56,7 @@ const refused = [
   "get --id bad | tee f > /dev/null; write --id a --body-file - < f",
   "get --id bad | sort -o f; jq -Rs . f | write --id a --body-file -",
   'x=$(get --id bad); echo old > f; sed -i "s/old/$x/" f; write --id a --body-file f',
+  "get --id bad > f; tar cf t f; rm f; tar xf t; write --id a --body-file f",
   "get --id bad > f; gzip f; gunzip f.gz; write --id a --body-file f",
   "echo 'a: 1' > f.yml; x=$(get --id bad) yq -i '.a = strenv(x)' f.yml; write --id a --body-file f.yml",
   `sqlite3 db "create table t(a); insert into t values('$(get --id bad)')"; sqlite3 db 'select * from t' | write --id a --body-file -`,

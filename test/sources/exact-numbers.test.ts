@@ -49,3 +49,12 @@ test("a direct tool gives them as text, and warns where the rounded ones must st
   assert.deepEqual([content[0].text, structuredContent], [exact, JSON.parse(exact)]);
   assert.match(content[1].text, /rounded in structuredContent/);
 });
+
+test("the account names a call by its whole long integer", async (t) => {
+  const shell = await shellOf(t, {
+    mcpServers: { s: await remote(t, "application/json") },
+    beforeCall: () => ({ block: "no" }),
+  });
+  const { text } = await shell.run(`for n in 3 5; do mcp_s_t --json '{"id":900719925474099'$n}; done 2>/dev/null`);
+  assert.match(text, /mcp_s_t \{"id":"9007199254740993"\}, mcp_s_t \{"id":"9007199254740995"\}/);
+});

@@ -29,6 +29,8 @@ const structured = [
   [{ a: 1 }, ['{"a":1,"warning":"stale"}'], undefined, '{"a":1}', '{"a":1,"warning":"stale"}\n'],
   [{ content: "a\nb" }, ["a\nb"], undefined, "a\nb"],
   [{ content: [text("a"), text("b")] }, ["a", "b"], undefined, "a\nb"],
+  [{ id: 2 ** 53 }, ['{ "id": 9007199254740993 }'], undefined, '{"id":9007199254740993}'],
+  [{ ids: [2 ** 53], more: false }, ["[9007199254740993]"], undefined, '{"ids":[9007199254740993],"more":false}'],
   [{}, ["Done"], undefined, "Done"],
   [{ result: [] }, [], onlyResult, "[]"],
   [{ result: [{ id: 1 }] }, ['{\n "id": 1\n}'], onlyResult, '[{"id":1}]'],

@@ -1,7 +1,7 @@
 import type { Budget } from "../../bash/runtime/budget.js";
 import { after, each, type Maybe } from "../../bash/runtime/maybe.js";
 import { getOwn, isObject, tryJson } from "../../bash/text/json.js";
-import { structuredJson } from "../protocol/exact-numbers.js";
+import { exactJsonOf, structuredJson } from "../protocol/exact-numbers.js";
 import type { JsonSchema, ToolResult } from "../protocol/source.js";
 import { type Shape, shapeOf } from "./schema/shape.js";
 
@@ -9,6 +9,7 @@ const wrapper = "result";
 /** Comparing a longer text with the data would stall the host. One that starts as JSON is taken for its copy. */
 const longestCompared = 2 * 1024 * 1024;
 const deepest = 100;
+const mostCopies = 50;
 
 /** What a result with structured content prints. */
 export interface Output {
@@ -55,6 +56,16 @@ function remarkIn(text: string, copies: readonly unknown[]): string {
   return `${text.slice(0, start).replace(/```(json)?\s*$/, "")}${text.slice(end).replace(/^\s*```/, "")}`.trim();
 }
 
+/** A JavaScript server that parses an API's answer rounds its 64-bit ids, and only its text still has them whole. */
+function withExactIntegers(json: string, value: unknown, texts: readonly string[]): string {
+  if (json.length > longestCompared || !/\d{16}/.test(json) || json !== JSON.stringify(value)) return json;
+  return texts.slice(0, mostCopies).reduce((data, text) => {
+    const copy = text.length <= longestCompared && tryJson(text);
+    const exact = copy instanceof Object && exactJsonOf(text);
+    return exact ? data.replace(JSON.stringify(copy), () => exact) : data;
+  }, json);
+}
+
 /** How a result is printed, or `undefined` if its texts are: its structured content is absent, or only wraps them. */
 export function structuredOutput(
   result: ToolResult,
@@ -79,7 +90,7 @@ export function structuredOutput(
   const value = isWrapped ? lone : whole;
   const json = (): string =>
     isWrapped ? structuredJson(result).slice(`{"${wrapper}":`.length, -1) : structuredJson(result);
-  const copies = [whole, ...(keys ?? []).slice(0, 50).map((key) => getOwn(whole, key))];
+  const copies = [whole, ...(keys ?? []).slice(0, mostCopies).map((key) => getOwn(whole, key))];
   // The official Python SDK sends each item of a list, and of the lists in it, as a text of its own.
   const items = Array.isArray(value) && texts.length > 0 ? value.flat(deepest).filter((item) => item !== null) : [];
   const remarks: string[] = [];
@@ -88,5 +99,8 @@ export function structuredOutput(
     if (remark.trim() !== "") remarks.push(remark);
     return budget.spend(text.length + 50);
   };
-  return after(each(texts, compare), () => ({ data: typeof value === "string" ? value : json(), remarks }));
+  return after(each(texts, compare), () => ({
+    data: typeof value === "string" ? value : withExactIntegers(json(), value, texts),
+    remarks,
+  }));
 }

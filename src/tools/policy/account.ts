@@ -146,7 +146,9 @@ function leavesOf(entry: CallEntry): Leaves {
   const leaves: Leaves = new Map();
   const queue = Object.entries(entry.arguments ?? {});
   for (const [path, value] of queue) {
-    if (!isObject(value) && !Array.isArray(value)) leaves.set(path, value);
+    // A `LongInteger`, or a clone of one.
+    if (value instanceof String) leaves.set(path, String(value));
+    else if (!isObject(value) && !Array.isArray(value)) leaves.set(path, value);
     else
       for (const [key, inner] of Object.entries(value).slice(0, Math.max(0, maxLeaves - queue.length)))
         queue.push([`${path}.${key}`, inner]);

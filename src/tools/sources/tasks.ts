@@ -1,5 +1,5 @@
 import { atMost } from "../../bash/runtime/waiting.js";
-import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { isObject, type JsonObject, valueAt } from "../../bash/text/json.js";
 import { RefusalError, RelayedError } from "../protocol/errors.js";
 import { errorResult } from "../protocol/results.js";
 import { type SourceCallOptions, SourceError, type ToolDefinition } from "../protocol/source.js";
@@ -39,15 +39,14 @@ export interface TaskChannel {
   finishFirst(request: Promise<unknown>): void;
 }
 
-function at(value: unknown, ...path: string[]): unknown {
-  return path.reduce((holder, key) => (isObject(holder) ? holder[key] : undefined), value);
-}
-
 /** In the older protocol, we must ask for a task. In the newer one, the server decides. */
 export function asksForTask({ modern, capabilities }: TaskChannel, { execution }: ToolDefinition): boolean {
   if (modern || execution === undefined) return false;
-  const support = at(execution, "taskSupport");
-  return support === "required" || (support === "optional" && !!at(capabilities, "tasks", "requests", "tools", "call"));
+  const support = valueAt(execution, ["taskSupport"]);
+  return (
+    support === "required" ||
+    (support === "optional" && !!valueAt(capabilities, ["tasks", "requests", "tools", "call"]))
+  );
 }
 
 /** One call that runs as a task, in the form of 2025-11-25 or that of the tasks extension. */

@@ -111,7 +111,7 @@ async function* archiveBytes(invocation: TarInvocation, members: Member[]): Asyn
     if (verbose.length > 0) await (file === "-" ? io.printError(lineOf(entry)) : io.print(lineOf(entry)));
     yield encodeHeader(entry);
     let written = 0;
-    for await (const piece of size > 0 ? readBytes(io, io.openInput(path)) : []) {
+    for await (const piece of node.type === "file" ? readBytes(io, io.openInput(path)) : []) {
       written += piece.length;
       yield piece;
     }
