@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { chmodSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
@@ -114,4 +114,30 @@ test("bad mounts and variables are refused at the start", async () => {
     startGateway({ ...parseConfig({ mounts: [{ path }] }), auth }, { port: 0 }),
     /mounts: a gateway/,
   );
+});
+
+test("a walk reports a folder that it may not list, and goes on", {
+  skip: process.platform === "win32" && "no modes",
+}, async () => {
+  const { shell, folder } = await mounted({ "a/x": "hit\n", "z/y": "hit\n" });
+  const scripts = ["grep -r hit .", "rg hit", "find .", "ls -R", "tree", "tar cvf /tmp/t .", "mv a /tmp"];
+  // While it may still read the modules of these commands.
+  for (const script of scripts.slice(0, -1)) await shell.run(script);
+  await shell.run("echo > /tmp/n; mv /tmp/n .");
+  const isRoot = process.getuid() === 0;
+  for (const path of [join(folder, ".."), folder]) chmodSync(path, 0o777);
+  chmodSync(join(folder, "a"), 0);
+  if (isRoot) process.seteuid(65534);
+  try {
+    for (const script of scripts) {
+      const { stdout, stderr, exitCode } = await shell.run(script);
+      assert.match(stderr, /a: Permission denied/, script);
+      assert.equal(exitCode, /grep|rg/.test(script) ? 2 : 1, script);
+      if (!script.startsWith("mv")) assert.match(stdout, /y(:hit)?$/m, script);
+    }
+  } finally {
+    if (isRoot) process.seteuid(0);
+    chmodSync(join(folder, "a"), 0o755);
+  }
+  assert.equal(contentsOf(folder)["a/x"], "hit\n");
 });

@@ -62,6 +62,8 @@ export class Context {
   readonly args: readonly string[];
   /** The host files that it has opened to write, if there are mounts. */
   hostFiles: CloseFile[] | undefined;
+  /** Whether it has passed over a directory, and so must not end with success. */
+  isIncomplete = false;
   private held = 0;
   private isOver = false;
   /** The files that it has opened to write. */
@@ -106,6 +108,11 @@ export class Context {
   /** Writes `name: message` to stderr. */
   warn(message: string): Maybe<void> {
     return this.printError(`${this.name}: ${message}\n`);
+  }
+
+  passOver(error: FileError): Maybe<void> {
+    this.isIncomplete = true;
+    return this.warn(error.message);
   }
 
   openInput(path: string): Input {

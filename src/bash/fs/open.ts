@@ -43,8 +43,9 @@ export function descriptorAt({ descriptors }: FileScope, path: string): Descript
   return path.startsWith("/dev/fd/") ? descriptors[Number(path.slice("/dev/fd/".length))] : undefined;
 }
 
-export function openForReading(scope: FileScope, path: string): Descriptor & { input: Input } {
-  const opened = readerAt(scope, path);
+/** `found` saves looking up a file that a walk has just met, which in a mount costs calls to the host. */
+export function openForReading(scope: FileScope, path: string, found?: FileNode): Descriptor & { input: Input } {
+  const opened = found ? { input: fileInput(found), file: found } : readerAt(scope, path);
   scope.watchInput?.(opened.input);
   return opened;
 }

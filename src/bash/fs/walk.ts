@@ -36,6 +36,8 @@ interface WalkScope {
   readonly fs: FileSystem;
   readonly cwd: string;
   readonly budget: Budget;
+  /** Reports a host directory that may not be listed. Without this, the walk ends there with the error. */
+  passOver?(error: FileError): Maybe<void>;
 }
 
 interface Frame {
@@ -64,22 +66,20 @@ export function listableNames(directory: DirectoryNode): string[] {
 
 /**
  * Visits a tree depth first, ticking the budget and without recursion. Entries that are removed
- * meanwhile are passed over. Throws a `FileError` if the starting path leads nowhere, or, once all
- * the rest is visited, if a host directory could not be listed.
+ * meanwhile are passed over. Throws a `FileError` if the starting path leads nowhere.
  */
-export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor: Visitor): Maybe<void> {
+export function walkTree(scope: WalkScope, start: string, visitor: Visitor): Maybe<void> {
+  const { fs, cwd, budget } = scope;
   const { follow = "never" } = visitor;
   const stack: Frame[] = [];
   const open = new Set<FsNode>();
-  let unlisted: FileError | undefined;
 
-  const namesIn = (directory: DirectoryNode): Maybe<readonly string[]> =>
+  const namesIn = (directory: DirectoryNode, path: string): Maybe<readonly string[]> =>
     attempt<readonly string[]>(
       () => visitor.names?.(directory) ?? sortedNames(directory, budget),
       (error) => {
-        if (!(error instanceof FileError)) throw error;
-        unlisted ??= error;
-        return [];
+        if (!(error instanceof FileError) || !scope.passOver) throw error;
+        return after(scope.passOver(new FileError(error.code, path)), () => []);
       },
     );
 
@@ -90,7 +90,7 @@ export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor:
       if (verdict === false) return undefined;
       if (node.type !== "directory") return visitor.leave?.(entry);
       open.add(node);
-      return after(namesIn(node), (names) => stack.push({ entry, directory: node, names, next: 0 }));
+      return after(namesIn(node, entry.path), (names) => stack.push({ entry, directory: node, names, next: 0 }));
     });
   };
 
@@ -110,10 +110,7 @@ export function walkTree({ fs, cwd, budget }: WalkScope, start: string, visitor:
 
   const step = (): Maybe<boolean> => {
     const frame = stack.at(-1);
-    if (!frame || visitor.isDone?.()) {
-      if (unlisted) throw unlisted;
-      return false;
-    }
+    if (!frame || visitor.isDone?.()) return false;
     const cost = unitsPerEntry + frame.entry.path.length;
     return after(advance(frame), () => after(budget.spend(cost), () => true));
   };

@@ -71,7 +71,7 @@ async function moveAcross(io: Context, source: string, target: string): Promise<
   if (existing?.type === "symlink") fs.remove(target, cwd);
   const { Copier } = await import("./shared/files/copy.js");
   const copier = new Copier(io, { recursive: true, follow: "never", keepsMode: true, keepsTime: true });
-  if (!(await copier.copy(source, target))) return false;
+  if (!(await copier.copy(source, target)) || io.isIncomplete) return false;
   await walkTree(io, source, { leave: ({ path }) => fs.remove(path, cwd) });
   return true;
 }

@@ -13,6 +13,7 @@ export class HostReader {
   private readonly path: string;
   private descriptor: number | undefined;
   private inode: number | undefined;
+  private size = 0;
   private position = 0;
   private isAtEnd = false;
 
@@ -37,14 +38,24 @@ export class HostReader {
 
   /** Valid until the next read of any reader. */
   readBytes(): Buffer | undefined {
-    if (this.isAtEnd) return undefined;
-    const descriptor = this.descriptor ?? this.open();
+    const descriptor = this.isAtEnd ? undefined : (this.descriptor ?? this.reopen());
+    if (descriptor === undefined) return undefined;
     const count = this.folder.translating(this.path, () => readSync(descriptor, buffer, 0, pieceSize, this.position));
     this.position += count;
     if (count > 0) return buffer.subarray(0, count);
     this.isAtEnd = true;
     this.close();
     return undefined;
+  }
+
+  /** A file that has gone is no loss once all of it has been read. */
+  private reopen(): number | undefined {
+    try {
+      return this.open();
+    } catch (error) {
+      if (this.position < this.size) throw error;
+      return undefined;
+    }
   }
 
   private open(): number {
@@ -58,7 +69,10 @@ export class HostReader {
     openReaders.add(this);
     const stats = fstatSync(descriptor);
     this.inode ??= stats.ino;
-    if (stats.isFile() && stats.ino === this.inode) return descriptor;
+    if (stats.isFile() && stats.ino === this.inode) {
+      this.size = stats.size;
+      return descriptor;
+    }
     this.close();
     throw folder.error(stats.isFile() ? "ESTALE" : "ENOTSUP", path);
   }

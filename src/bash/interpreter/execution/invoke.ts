@@ -49,14 +49,18 @@ export function invokeCommand(sh: Shell, argv: readonly string[]): Maybe<number>
 function runCommand(sh: Shell, command: Command, args: readonly string[]): Maybe<number> {
   const io = new Context(command.name, sh, args);
   return always(
-    () => (io.fs.hasMounts ? runClosingFiles(command, args, io) : command.run(args, io)),
+    () => (io.fs.hasMounts ? runWithMounts(command, args, io) : command.run(args, io)),
     () => io.release(),
   );
 }
 
-function runClosingFiles(command: Command, args: readonly string[], io: Context): Maybe<number> {
+function runWithMounts(command: Command, args: readonly string[], io: Context): Maybe<number> {
   io.hostFiles = [];
-  return closingFiles(io.hostFiles, () => command.run(args, io));
+  // For a search, status 1 would say that nothing matches.
+  const trouble = /grep$|^rg$/.test(command.name) ? 2 : 1;
+  const run = (): Maybe<number> =>
+    after(command.run(args, io), (status) => (io.isIncomplete ? Math.max(status, trouble) : status));
+  return closingFiles(io.hostFiles, run);
 }
 
 /** A misspelt or unavailable tool is a failed call too, and so is a program that a script takes to be here. */

@@ -3,6 +3,7 @@ import { resolvePath } from "../../fs/paths.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
+import type { Maybe } from "../../runtime/maybe.js";
 import { readTime } from "../date/parse.js";
 import { measure, owner } from "../shared/files/metadata.js";
 import { type Bytes, gather, gzipped, isGzip, peek, readBytes, saveFile, writeBytes } from "./streams.js";
@@ -74,7 +75,8 @@ async function findMembers(invocation: TarInvocation): Promise<{ members: Member
     for (const path of key === "addFile" ? [value] : key === "filesFrom" ? await readNames(invocation, value) : []) {
       try {
         const follow = options.dereference ? "always" : "never";
-        await walkTree({ fs: io.fs, cwd, budget: io.budget }, withoutEndSlash(path), { follow, enter });
+        const passOver = (error: FileError): Maybe<void> => io.passOver(error);
+        await walkTree({ fs: io.fs, cwd, budget: io.budget, passOver }, withoutEndSlash(path), { follow, enter });
       } catch (error) {
         if (!(error instanceof FileError)) throw error;
         await io.warn(`${path}: Cannot stat: ${error.reason}`);

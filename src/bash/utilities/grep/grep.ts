@@ -2,6 +2,7 @@ import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand, refuseLongArguments } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
+import type { FileNode } from "../../fs/nodes.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import type { Input } from "../../io/streams.js";
 import { compileGlob } from "../../pattern/glob.js";
@@ -87,7 +88,7 @@ class Inputs {
         if (depth === 0 && operands.length === 0) return true;
         for (const glob of options.excludeDir ?? []) if (await this.fits(name, glob.replace(/\/$/, ""))) return false;
       } else if (node.type === "file" && (await this.includes(name))) {
-        await this.searchFile(operands.length > 0 ? path : path.slice("./".length), true, path);
+        await this.searchFile(operands.length > 0 ? path : path.slice("./".length), true, path, node);
       }
       return true;
     };
@@ -108,12 +109,12 @@ class Inputs {
     return (await compileGlob(pattern).test(path, budget)) || compileGlob(`*/${pattern}`).test(path, budget);
   }
 
-  private async searchFile(label: string, namedByDefault: boolean, path = label): Promise<void> {
+  private async searchFile(label: string, namedByDefault: boolean, path = label, found?: FileNode): Promise<void> {
     const { settings, printer, io } = this.run;
     const name = path === "-" ? (this.invocation.options.label ?? "(standard input)") : label;
-    const input = tryOpen(io, path);
+    const input = tryOpen(io, path, found);
     if (input instanceof FileError) return this.fail(input.message);
-    const file = regularFile(io, path);
+    const file = found ?? regularFile(io, path);
     if (file && file === io.descriptors[1]?.file && settings.report === "lines" && settings.maxCount > 1) {
       return this.fail(`${name}: input file is also the output`);
     }

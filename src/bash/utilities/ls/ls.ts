@@ -1,6 +1,7 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
+import { FileError } from "../../fs/errors.js";
 import type { DirectoryNode, FsNode } from "../../fs/nodes.js";
 import { joinPath } from "../../fs/paths.js";
 import { sortedNames, walkTree } from "../../fs/walk.js";
@@ -41,7 +42,12 @@ export const ls: Command = defineCommand({
           if (node.type !== "directory") return;
           if (operands.length > 1 || options.recursive) await io.print(`${separator}${path}:\n`);
           separator = "\n";
-          const entries = await arrange(await contents(io, path, node, options));
+          const listed = await contents(io, path, node, options).catch(async (error: unknown) => {
+            if (!(error instanceof FileError)) throw error;
+            await io.passOver(new FileError(error.code, path));
+            return [];
+          });
+          const entries = await arrange(listed);
           await printer.print(entries, true);
           subdirectories = entries.filter((entry) => entry.node.type === "directory").map(({ name }) => name);
         },

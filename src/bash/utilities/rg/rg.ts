@@ -2,6 +2,7 @@ import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
+import type { FileNode } from "../../fs/nodes.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { readAll, readChunk } from "../../io/reading.js";
 import { type Input, PulledInput, textInput } from "../../io/streams.js";
@@ -60,6 +61,7 @@ interface Target {
   name: string;
   /** It was an operand, and not found in a directory. */
   isNamed: boolean;
+  node?: FileNode;
 }
 
 /** Finds the files, has grep's search go through each, and sums up. */
@@ -116,7 +118,7 @@ class Ripgrep {
       if (depth > 0 && !(await this.filter.admits(entry))) return false;
       io.hold(path.length);
       if (node.type === "file")
-        targets.push({ path, name: operands.length > 0 ? path : path.slice("./".length), isNamed: false });
+        targets.push({ path, name: operands.length > 0 ? path : path.slice("./".length), isNamed: false, node });
       return depth < maxDepth;
     };
     await walkTree(io, start, { follow: options.follow ? "always" : "start", enter });
@@ -134,16 +136,16 @@ class Ripgrep {
     return options.sortr ? sorted.reverse() : sorted;
   }
 
-  private async searchFile({ path, name, isNamed }: Target): Promise<void> {
+  private async searchFile({ path, name, isNamed, node }: Target): Promise<void> {
     const { options, io } = this.invocation;
     const { printer, settings } = this;
-    const opened = tryOpen(io, path);
+    const opened = tryOpen(io, path, node);
     if (opened instanceof FileError) return this.fail(opened.message);
     if (options.files) {
       this.matched = true;
       return options.quiet ? undefined : io.print(printer.name(name, "\n"));
     }
-    const file = regularFile(io, path);
+    const file = node ?? regularFile(io, path);
     if (file && file === io.descriptors[1]?.file) return;
     const { input, nulOffset } = await this.decoded(opened, name);
     const isBinary = nulOffset !== undefined && !options.text;

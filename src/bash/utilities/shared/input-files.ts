@@ -1,6 +1,7 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
 import type { FileNode } from "../../fs/nodes.js";
+import { openForReading } from "../../fs/open.js";
 import type { Input } from "../../io/streams.js";
 
 export function orStdin(operands: readonly string[]): readonly string[] {
@@ -15,9 +16,9 @@ export function regularFile(io: Context, path: string): FileNode | undefined {
 }
 
 /** For commands that word a failure to open in their own way. */
-export function tryOpen(io: Context, path: string): Input | FileError {
+export function tryOpen(io: Context, path: string, found?: FileNode): Input | FileError {
   try {
-    return io.openInput(path);
+    return found ? openForReading(io, path, found).input : io.openInput(path);
   } catch (error) {
     if (error instanceof FileError) return error;
     throw error;

@@ -1,4 +1,5 @@
 import { home } from "../../../bash/fs/paths.js";
+import { listableNames } from "../../../bash/fs/walk.js";
 import { findShellCommand, shellCommandNames } from "../../../bash/interpreter/commands.js";
 import { foldName, type NamedTool, spellingsOf } from "../../../tools/catalog/names.js";
 import type { View } from "../../../tools/catalog/view.js";
@@ -77,7 +78,7 @@ export class Candidates {
     const folder = typed.replace(/^(~|\$HOME)\//, `${home}/`);
     const node = fs.find(folder || ".", interpreter.cwd);
     if (node?.type !== "directory") return [];
-    return [...node.entries.keys()]
+    return listableNames(node)
       .filter((name) => (start === "" ? !name.startsWith(".") : name.startsWith(start)))
       .map((name) => typed + name + (fs.find(folder + name, interpreter.cwd)?.type === "directory" ? "/" : ""));
   }
