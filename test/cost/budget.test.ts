@@ -3,17 +3,17 @@ import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { readBudget } from "../../src/interfaces/cost/budget-file.js";
-import type { Listed } from "../../src/interfaces/cost/inventory.js";
+import type { SentList } from "../../src/interfaces/cost/inventory.js";
 import { renderAudit } from "../../src/interfaces/cost/render.js";
 import { audit, openBudget } from "../../src/interfaces/cost/report.js";
 import { file, toolOf } from "./support.js";
 
-const listOf = (sizes: object, source = "s"): Listed => ({
+const listOf = (sizes: object, source = "s"): SentList => ({
   source,
   tools: Object.entries(sizes).map(([name, bytes]) => toolOf(name, bytes)),
 });
 
-async function check(lists: Listed[], path: string, update = false) {
+async function check(lists: SentList[], path: string, update = false) {
   const inventory = { lists, commandOf: (source, tool) => `mcp_${source}_${tool}`, definitions: [] };
   return audit(inventory, lists.length > 1, await openBudget(path, update));
 }

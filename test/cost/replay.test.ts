@@ -7,8 +7,8 @@ import { test } from "node:test";
 import { configFor } from "../../src/interfaces/cli/open.js";
 import { runTask } from "../../src/interfaces/cli/replay/conversation.js";
 import { Endpoint } from "../../src/interfaces/cost/replay/endpoint.js";
-import { checkNames, onStage } from "../../src/interfaces/cost/replay/stage.js";
 import { readTasks } from "../../src/interfaces/cost/replay/tasks.js";
+import { checkNames, withTrial } from "../../src/interfaces/cost/replay/trial.js";
 import { file, mcpsh } from "./support.js";
 
 const key = "sk-test-0123456789abcdef";
@@ -43,7 +43,7 @@ async function scripted(t, script) {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, requests };
 }
 
-function play(url, mode, check, { timeoutMs = 30_000, ...changes } = {}) {
+function work(url, mode, check, { timeoutMs = 30_000, ...changes } = {}) {
   const task = { name: "t", prompt: "go", check: { contains: [], calls: [], ...check } };
   const endpoint = new Endpoint({ url, model: "m", key, timeoutMs });
   return runTask(task, mode, { endpoint, config: () => configFor({ demo: true }), allow: [], maxTurns: 3, ...changes });
@@ -79,25 +79,25 @@ for (const mode of ["direct", "shell"]) {
     const { url } = await scripted(t, script);
     const check = { calls: ["mcp_crm_delete_note"] };
     for (const allow of [[], ["mcp_crm_add_*"]]) {
-      const { passed, refused, answer } = await play(url, mode, check, { allow });
+      const { passed, refused, answer } = await work(url, mode, check, { allow });
       assert.deepEqual([passed, refused], [false, check.calls]);
       assert.match(answer ?? "", /not called/);
     }
     for (const allow of [["mcp_crm_delete_*"], ["*"]]) {
-      assert.deepEqual((await play(url, mode, check, { allow })).faults, []);
+      assert.deepEqual((await work(url, mode, check, { allow })).faults, []);
     }
   });
 }
 
 test("turns are bounded", async (t) => {
   const { url, requests } = await scripted(t, () => call("shell", { command: "true" }));
-  const { finished, passed, turns, inputTokens } = await play(url, "shell", {});
+  const { finished, passed, turns, inputTokens } = await work(url, "shell", {});
   assert.deepEqual([finished, passed, turns, inputTokens, requests.length], [false, false, 3, 300, 3]);
 });
 
 test("counts that are not reported stay unknown, and an echoed key is hidden", async (t) => {
   const { url } = await scripted(t, () => ({ ...say([{ text: `It is ${key}` }]), usage: { prompt_tokens: 7 } }));
-  const { answer, inputTokens, cachedTokens } = await play(url, "shell", {});
+  const { answer, inputTokens, cachedTokens } = await work(url, "shell", {});
   assert.deepEqual([answer, inputTokens, cachedTokens], ["It is [hidden]", 7, null]);
 });
 
@@ -113,7 +113,7 @@ const faults = [
 ] as const;
 for (const [script, message, changes] of faults) {
   test(`an endpoint's fault is the run's result: ${message}`, async (t) => {
-    const run = await play((await scripted(t, script)).url, "shell", {}, changes);
+    const run = await work((await scripted(t, script)).url, "shell", {}, changes);
     assert.deepEqual([run.finished, run.passed], [false, false]);
     assert.match(run.faults.join(), message);
   });
@@ -130,11 +130,11 @@ test("faulty tasks and misspelt tools are refused before any request", async () 
   await assert.rejects(tasksWith({ contain: "a" }), /Did you mean "contains"/);
   await assert.rejects(tasksWith({ contains: [] }), /checks nothing/);
   await assert.rejects(tasksWith({ matches: "(" }), /tasks\[0\].check.matches/);
-  await onStage(await configFor({ demo: true }), "shell", [], async (stage) => {
+  await withTrial(await configFor({ demo: true }), "shell", [], async (trial) => {
     await assert.rejects(
-      checkNames(stage, await tasksWith({ calls: "mcp_crm_get_tiket" }), []),
+      checkNames(trial, await tasksWith({ calls: "mcp_crm_get_tiket" }), []),
       /mean mcp_crm_get_ticket/,
     );
-    await assert.rejects(checkNames(stage, [], ["crm_*"]), /--allow: "crm_\*" matches no tool/);
+    await assert.rejects(checkNames(trial, [], ["crm_*"]), /--allow: "crm_\*" matches no tool/);
   });
 });

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 /** Starts the user message that carries a result's images, in an API whose tool messages cannot. */
 export const imagesOfCall = "Images from the result of call ";
 
-export interface Visitor {
+export interface MessageVisitor {
   call(id: unknown, name: unknown, input: unknown): void;
   /** Gives the text to put in the result's place, if any. */
   result(id: unknown, content: unknown): string | undefined;
@@ -11,7 +11,7 @@ export interface Visitor {
 }
 
 /** Meets the calls and results in a message of any framework. Gives the message itself, or a changed copy. */
-export function visit(item: unknown, visitor: Visitor): unknown {
+export function visit(item: unknown, visitor: MessageVisitor): unknown {
   if (!isObject(item)) return item;
   const withNote = (id: unknown, key: string, wrap = (note: string): unknown => note): unknown => {
     const note = visitor.result(id, item[key]);
@@ -51,7 +51,7 @@ export function visit(item: unknown, visitor: Visitor): unknown {
   }
 }
 
-function visitInside(message: JsonObject, visitor: Visitor): unknown {
+function visitInside(message: JsonObject, visitor: MessageVisitor): unknown {
   // The Claude Agent SDK wraps Anthropic's messages.
   if (isObject(message.message)) {
     const inner = visit(message.message, visitor);

@@ -1,7 +1,7 @@
 import { isObject } from "../../bash/text/json.js";
 import type { ContentBlock, ToolResult } from "../../tools/protocol/source.js";
 
-export interface Image {
+export interface ReplyImage {
   mimeType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
   /** Base64. */
   data: string;
@@ -10,7 +10,7 @@ export interface Image {
 /** A result as providers take it. The text is never empty, and names whatever could not be carried. */
 export interface Reply {
   text: string;
-  images: Image[];
+  images: ReplyImage[];
   isError: boolean;
 }
 
@@ -21,7 +21,7 @@ const maxImageChars = 5 * 1024 * 1024;
 export function replyOf({ content, structuredContent, isError = false }: ToolResult): Reply {
   const texts: string[] = [];
   const notes: string[] = [];
-  const images: Image[] = [];
+  const images: ReplyImage[] = [];
   for (const block of content) {
     const part = block.type === "resource" && isObject(block.resource) ? block.resource : block;
     const { text, mimeType = "binary data", blob, data = blob } = part;
@@ -29,7 +29,7 @@ export function replyOf({ content, structuredContent, isError = false }: ToolRes
     else if (typeof data !== "string") notes.push(JSON.stringify(block));
     else if (!imageType.test(String(mimeType))) notes.push(`[${mimeType} not shown: only text and images can be]`);
     else if (data.length > maxImageChars) notes.push(`[${mimeType} not shown: it is too large]`);
-    else images.push({ mimeType: mimeType as Image["mimeType"], data });
+    else images.push({ mimeType: mimeType as ReplyImage["mimeType"], data });
   }
   const body = texts.join("\n") || JSON.stringify(structuredContent);
   const text = [body, ...notes].filter(Boolean).join("\n").toWellFormed();
@@ -45,7 +45,7 @@ export function markedText({ text, isError }: Reply): string {
   return isError && !/^\[exit \d+\]$/m.test(text) ? `Error: ${text}` : text;
 }
 
-export function dataUrl({ mimeType, data }: Image): string {
+export function dataUrl({ mimeType, data }: ReplyImage): string {
   return `data:${mimeType};base64,${data}`;
 }
 

@@ -1,12 +1,12 @@
 import { textOf, visit } from "./message-shapes.js";
 
-interface Call {
+interface ModelCall {
   /** Calls that the model made together have the same turn, and may have run in any order. */
   turn: number;
   skill?: "function" | "command";
 }
 
-interface Result extends Call {
+interface Result extends ModelCall {
   text: string;
 }
 
@@ -42,7 +42,7 @@ export function toolContextCount<Message>(messages: readonly Message[], count: n
 }
 
 function resultsIn(messages: readonly unknown[]): Result[] {
-  const calls = new Map<unknown, Call>();
+  const calls = new Map<unknown, ModelCall>();
   const results: Result[] = [];
   for (const message of messages) {
     visit(message, {
@@ -55,7 +55,7 @@ function resultsIn(messages: readonly unknown[]): Result[] {
 }
 
 /** A script that names `read_skill` may or may not have run it, so its result is kept but ends no earlier one. */
-function skillUse(name: string, input: unknown): Call["skill"] {
+function skillUse(name: string, input: unknown): ModelCall["skill"] {
   if (/(^|__)read_skill$/.test(name)) return "function";
   return /(^|__)shell$/.test(name) && JSON.stringify(input ?? "").includes("read_skill") ? "command" : undefined;
 }

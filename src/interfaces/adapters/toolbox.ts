@@ -76,14 +76,14 @@ export class Toolbox {
    * For frameworks that read the caller's own collection of tools before each step.
    * `show` fills it now, and again after any call that finds the definitions changed.
    */
-  async follow(callbacks: Callbacks, show: (offers: Offer[], call: Call) => void): Promise<void> {
+  async follow(callbacks: Callbacks, show: (offers: Offer[], call: CallTool) => void): Promise<void> {
     let shown: Offer[] | undefined;
     const refresh = async (): Promise<void> => {
       const offers = await this.list();
       if (offers !== shown) show(offers, call);
       shown = offers;
     };
-    const call: Call = async (name, input, signal) => {
+    const call: CallTool = async (name, input, signal) => {
       const reply = await this.call(name, input, { ...callbacks, signal });
       await refresh();
       return reply;
@@ -92,7 +92,7 @@ export class Toolbox {
   }
 
   /** As `follow`, in an array. What the caller adds to it stays. */
-  async followInList<Tool>(callbacks: Callbacks, toTool: (offer: Offer, call: Call) => Tool): Promise<Tool[]> {
+  async followInList<Tool>(callbacks: Callbacks, toTool: (offer: Offer, call: CallTool) => Tool): Promise<Tool[]> {
     const tools: Tool[] = [];
     let ours = new Set<Tool>();
     await this.follow(callbacks, (offers, call) => {
@@ -136,7 +136,7 @@ export class Toolbox {
   }
 }
 
-export type Call = (name: string, input: unknown, signal: AbortSignal | undefined) => Promise<Reply>;
+export type CallTool = (name: string, input: unknown, signal: AbortSignal | undefined) => Promise<Reply>;
 
 /** Moving a tool into the shell must not get it past a check that its framework would have made. */
 export function cannotMove(name: string, reason: string): Error {

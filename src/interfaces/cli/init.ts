@@ -11,7 +11,7 @@ import { applyRevisions, undoAll } from "./init/journal.js";
 import { leaveDirect } from "./init/obstacles.js";
 import { planInit } from "./init/plan.js";
 import * as report from "./init/report.js";
-import { type Findings, survey } from "./init/survey.js";
+import { type StartResults, survey } from "./init/survey.js";
 
 const flag = { type: "boolean" } as const;
 const options = { config: sourceFlags.config, help: sourceFlags.help, "no-start": flag, apply: flag, undo: flag };
@@ -61,7 +61,7 @@ export async function run(args: string[]): Promise<number> {
   if (batches.some(({ layer }) => layer.path === target)) {
     throw new Error(`${target} is a client's file. Name a config for mcpsh alone with --config.`);
   }
-  const findings: Findings = new Map(values["no-start"] ? [] : await survey(batches));
+  const findings: StartResults = new Map(values["no-start"] ? [] : await survey(batches));
   if (apply) leaveDirect(batches, findings, target);
   const plan = await inFile(target, () => planInit(target, batches, apply));
   const revisions = await revise(plan.edits);

@@ -2,8 +2,8 @@ import { parseArgs } from "node:util";
 import { jsonPage, shown } from "../cost/layout.js";
 import { Endpoint, keyVariable } from "../cost/replay/endpoint.js";
 import { renderReplay, replayReport, type TaskResult } from "../cost/replay/results.js";
-import { checkNames, onStage } from "../cost/replay/stage.js";
 import { readTasks } from "../cost/replay/tasks.js";
+import { checkNames, withTrial } from "../cost/replay/trial.js";
 import { sourceFlags } from "./flags.js";
 import { configFor } from "./open.js";
 import { type ReplaySettings, runTask } from "./replay/conversation.js";
@@ -61,7 +61,7 @@ export async function run(args: string[]): Promise<number> {
     maxTurns: wholeNumber("--max-turns", values["max-turns"]),
   };
   const tasks = await readTasks(file);
-  await onStage(await settings.config(), "shell", allow, (stage) => checkNames(stage, tasks, allow));
+  await withTrial(await settings.config(), "shell", allow, (trial) => checkNames(trial, tasks, allow));
 
   const results: TaskResult[] = [];
   for (const task of tasks) {

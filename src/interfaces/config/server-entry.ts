@@ -4,9 +4,9 @@ import { isConnectedClient, type ServerConfig } from "../../tools/sources/server
 import { ConfigError } from "./errors.js";
 import { checkServer, oauthKeys, serverKeys } from "./server-schema.js";
 
-type Translation = (value: unknown, entry: JsonObject) => JsonObject;
+type KeyTranslation = (value: unknown, entry: JsonObject) => JsonObject;
 
-const ignored: Translation = () => ({});
+const ignored: KeyTranslation = () => ({});
 
 function mapValues(value: unknown, convert: (item: unknown) => unknown): unknown {
   if (!isObject(value)) return value;
@@ -64,8 +64,8 @@ function oauthSettings(value: unknown): JsonObject {
 }
 
 /** How the keys of other clients are said in ours. */
-const translations = new Map<string, Translation>(
-  Object.entries<Translation>({
+const translations = new Map<string, KeyTranslation>(
+  Object.entries<KeyTranslation>({
     command: (command) => (Array.isArray(command) ? { command: command[0], args: command.slice(1) } : { command }),
     args: (args) => ({ args: Array.isArray(args) ? args.map(asText) : args }),
     env: (env) => ({ env: mapValues(env, asText) }),

@@ -12,7 +12,7 @@ import type { Handlers } from "../library/types.js";
 export type SentTool = JsonObject & { name: string };
 
 /** One source's tools as it sent them, before any repair. */
-export interface Listed {
+export interface SentList {
   source: string;
   tools: SentTool[];
   /** Why the list is missing or incomplete. */
@@ -20,7 +20,7 @@ export interface Listed {
 }
 
 export interface Inventory {
-  lists: Listed[];
+  lists: SentList[];
   /** The command that each tool of a source becomes. */
   commandOf(source: string, tool: string): string;
   /** What a model is given in place of the tools. */
@@ -46,7 +46,7 @@ export function failureOf({ status }: Source): string | undefined {
 }
 
 /** A source keeps only repaired tools, so it is asked once more for them as they are. */
-async function listAsSent(source: Source): Promise<Listed> {
+async function listAsSent(source: Source): Promise<SentList> {
   const listed = { source: source.name, tools: [...source.tools], error: failureOf(source) };
   const request = source.request?.bind(source);
   if (!request || listed.tools.length === 0) return listed;
@@ -67,7 +67,7 @@ async function listAsSent(source: Source): Promise<Listed> {
 }
 
 /** Lists the config's sources now, beside any saved lists. */
-export async function takeInventory(config: Config, saved: Listed[]): Promise<Inventory> {
+export async function takeInventory(config: Config, saved: SentList[]): Promise<Inventory> {
   // A saved list has no server, but the definition of `shell` names it as it would name the server.
   const standIns = Object.fromEntries(saved.map(({ source }) => [source, { unusable: "it is a saved list" }]));
   const mcpServers = { ...config.mcpServers, ...standIns };

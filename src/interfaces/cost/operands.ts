@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import type { ServerConfig } from "../../tools/sources/server-config.js";
 import { literal } from "../../tools/sources/variables.js";
-import type { Listed } from "./inventory.js";
+import type { SentList } from "./inventory.js";
 import { readSavedList } from "./saved-list.js";
 
 export interface Operands {
   mcpServers: Record<string, ServerConfig>;
-  saved: Listed[];
+  saved: SentList[];
 }
 
 /** The sources that a command line names: URLs, saved lists and one server command. */
@@ -20,7 +20,7 @@ export async function readOperands(operands: readonly string[], [command, ...arg
     return name;
   };
   const servers = new Map<string, ServerConfig>();
-  const saved: Listed[] = [];
+  const saved: SentList[] = [];
   for (const operand of operands) {
     // Only the host is shown, since the rest of a URL may hold a key.
     if (/^https?:\/\//i.test(operand)) servers.set(claim(hostOf(operand)), { url: literal(operand) });

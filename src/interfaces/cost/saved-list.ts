@@ -1,10 +1,10 @@
 import { isObject } from "../../bash/text/json.js";
 import { ConfigError } from "../config/errors.js";
-import { isSentTool, type Listed } from "./inventory.js";
+import { isSentTool, type SentList } from "./inventory.js";
 import { interpretFile } from "./json-file.js";
 
 /** Reads a saved `tools/list`: a bare array, `{ tools }`, or the whole JSON-RPC answer. */
-export function readSavedList(source: string, path: string): Promise<Listed> {
+export function readSavedList(source: string, path: string): Promise<SentList> {
   return interpretFile(path, (value) => {
     const answer = isObject(value) && "result" in value && !("tools" in value) ? value.result : value;
     const { tools, nextCursor } = isObject(answer) ? answer : { tools: answer, nextCursor: undefined };

@@ -3,16 +3,16 @@ import type { Budget } from "../../bash/runtime/budget.js";
 
 /** Runs the work of each key in order. A key with no work costs nothing. */
 export class KeyedMutex {
-  private readonly mutex = new Map<string, { inOrder: LimitFunction; users: number }>();
+  private readonly queues = new Map<string, { inOrder: LimitFunction; users: number }>();
 
   async run<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const lane = this.mutex.get(key) ?? { inOrder: pLimit(1), users: 0 };
-    this.mutex.set(key, lane);
-    lane.users++;
+    const queue = this.queues.get(key) ?? { inOrder: pLimit(1), users: 0 };
+    this.queues.set(key, queue);
+    queue.users++;
     try {
-      return await lane.inOrder(work);
+      return await queue.inOrder(work);
     } finally {
-      if (--lane.users === 0) this.mutex.delete(key);
+      if (--queue.users === 0) this.queues.delete(key);
     }
   }
 
@@ -23,6 +23,6 @@ export class KeyedMutex {
   }
 
   isBusy(key: string): boolean {
-    return this.mutex.has(key);
+    return this.queues.has(key);
   }
 }

@@ -16,7 +16,7 @@ export const lists = {
   },
 } as const;
 
-export interface Pages {
+export interface WholeList {
   /** Without their null fields, which strict clients refuse. */
   entries: JsonObject[];
   /** How many entries had no id, or that of an earlier one. */
@@ -30,7 +30,7 @@ export async function readPages(
   kind: keyof typeof lists,
   getPage: (params: JsonObject) => Promise<JsonObject>,
   mostPages = 10_000,
-): Promise<Pages> {
+): Promise<WholeList> {
   const { id, noun } = lists[kind];
   const broken = (cause: string): SourceError =>
     new SourceError(`its ${noun} list ${cause}`, { sent: false, fix: "Update the server, or tell its authors." });

@@ -5,11 +5,11 @@ import type { Source } from "../protocol/source.js";
 /** The skills that can be read: those of the config, then those of the servers with `allowRemoteSkills`. */
 export class SkillRegistry {
   private own: readonly RegisteredSkill[] = [];
-  private lenders: readonly Source[] = [];
+  private servers: readonly Source[] = [];
   private readonly onChange: () => void;
   /** By name, since a caller's own connection may stand in for a source. */
-  private readonly borrowed = new Map<string, RegisteredSkill[]>();
-  /** What `within` gave, by the names of the sources that lent skills. */
+  private readonly remote = new Map<string, RegisteredSkill[]>();
+  /** What `within` gave, by the names of the servers whose skills it holds. */
   private readonly lists = new Map<string, ReadonlyMap<string, RegisteredSkill>>();
   private readonly loads = new Map<Source, Promise<void>>();
 
@@ -17,10 +17,10 @@ export class SkillRegistry {
     this.onChange = onChange;
   }
 
-  /** What a lender has lent is kept for as long as it stays one. */
-  configure(skills: readonly LoadedSkill[], lenders: readonly Source[]): void {
-    for (const gone of this.lenders.filter((source) => !lenders.includes(source))) {
-      this.borrowed.delete(gone.name);
+  /** The skills that a server has listed are kept for as long as it is among `servers`. */
+  configure(skills: readonly LoadedSkill[], servers: readonly Source[]): void {
+    for (const gone of this.servers.filter((source) => !servers.includes(source))) {
+      this.remote.delete(gone.name);
       this.loads.delete(gone);
     }
     this.lists.clear();
@@ -30,17 +30,17 @@ export class SkillRegistry {
       sideFiles,
       read: () => instructions,
     }));
-    this.lenders = lenders;
+    this.servers = servers;
   }
 
   get mayHoldSkills(): boolean {
-    return this.own.length + this.lenders.length > 0;
+    return this.own.length + this.servers.length > 0;
   }
 
   /** The loads of these sources' skills that are not over. One that failed is tried again. */
   pending(sources: readonly Source[]): Promise<void>[] {
-    return this.lenders
-      .filter((source) => sources.some(({ name }) => name === source.name) && !this.borrowed.has(source.name))
+    return this.servers
+      .filter((source) => sources.some(({ name }) => name === source.name) && !this.remote.has(source.name))
       .map((source) => {
         const load = this.loads.get(source) ?? this.load(source).catch(() => void this.loads.delete(source));
         this.loads.set(source, load);
@@ -50,9 +50,9 @@ export class SkillRegistry {
 
   /** By lower-case slug. A server's skill whose slug is taken is named `SOURCE.SLUG`, so it never replaces ours. */
   within(sources: readonly Source[]): ReadonlyMap<string, RegisteredSkill> {
-    const lenders = sources.filter(({ name }) => this.borrowed.has(name));
-    const key = JSON.stringify(lenders.map(({ name }) => name));
-    const skills = this.lists.get(key) ?? this.combine(lenders);
+    const servers = sources.filter(({ name }) => this.remote.has(name));
+    const key = JSON.stringify(servers.map(({ name }) => name));
+    const skills = this.lists.get(key) ?? this.combine(servers);
     this.lists.set(key, skills);
     return skills;
   }
@@ -65,7 +65,7 @@ export class SkillRegistry {
   private combine(sources: readonly Source[]): Map<string, RegisteredSkill> {
     const skills = new Map(this.own.map((skill) => [skill.slug.toLowerCase(), skill]));
     for (const source of sources) {
-      for (const skill of this.borrowed.get(source.name) ?? []) {
+      for (const skill of this.remote.get(source.name) ?? []) {
         const slug = [skill.slug, `${wordOf(source.name)}.${skill.slug}`].find(
           (name) => !skills.has(name.toLowerCase()),
         );
@@ -77,7 +77,7 @@ export class SkillRegistry {
 
   private async load(source: Source): Promise<void> {
     const { listRemoteSkills } = await import("./remote.js");
-    this.borrowed.set(source.name, await listRemoteSkills(source));
+    this.remote.set(source.name, await listRemoteSkills(source));
     this.onChange();
   }
 }

@@ -23,7 +23,7 @@ const lastListsMs = 300;
 const prose = new Set(["description", "title"]);
 
 /** One server's tools and other lists as they are now known, from the disk cache or from the server. */
-export class Listing {
+export class SourceListing {
   tools: readonly ToolDefinition[] = [];
   about: About | undefined;
   readonly others = new OtherLists(
@@ -67,7 +67,7 @@ export class Listing {
   }
 
   /** The list stays the same object for as long as the server lists the same tools. */
-  adopt(other: Listing): void {
+  adopt(other: SourceListing): void {
     this.tools = other.tools;
     this.byName = other.byName;
     this.about = other.about;

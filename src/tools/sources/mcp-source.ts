@@ -17,7 +17,7 @@ import {
 import { untilAborted } from "./cancellation.js";
 import type { Connection } from "./connection.js";
 import { ExpiredError, presentable } from "./failures.js";
-import { Listing } from "./listing.js";
+import { SourceListing } from "./listing.js";
 import { refusalText } from "./refusals.js";
 import { repairResult } from "./repair-result.js";
 import { resolveServer } from "./resolve-server.js";
@@ -64,7 +64,7 @@ export class McpSource implements Source {
 
   private readonly secrets = new Secrets();
   private readonly listeners = new Set<() => void>();
-  private readonly listing: Listing;
+  private readonly listing: SourceListing;
   private readonly supervisor: Supervisor;
   /** Pending until it is known whether there are roots to offer. */
   private beginning: Promise<void> | undefined;
@@ -86,7 +86,7 @@ export class McpSource implements Source {
     const announce = (): void => {
       for (const listener of this.listeners) listener();
     };
-    this.listing = new Listing(server, secrets, announce);
+    this.listing = new SourceListing(server, secrets, announce);
     this.supervisor = new Supervisor({ name, server, secrets, listing: this.listing, onStatusChange: announce });
     if (fault) {
       this.supervisor.fatal = this.supervisor.fail(fault);

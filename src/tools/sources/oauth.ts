@@ -24,7 +24,7 @@ const authTimeoutMs = 20_000;
 const silent = { warn: (): void => {} };
 
 /** The part of a login that needs a person. */
-export interface Visit {
+export interface BrowserStep {
   redirectUrl: string;
   state: string;
   open(url: URL): void | Promise<void>;
@@ -49,16 +49,16 @@ function configuredDiscovery(settings: OAuthSettings): OAuthDiscoveryState | und
 }
 
 /** Lets the SDK read and change a grant in memory. The caller decides whether to keep it. */
-export function grantProvider(grant: Grant, settings: OAuthSettings, visit: Visit): OAuthClientProvider {
+export function grantProvider(grant: Grant, settings: OAuthSettings, browser: BrowserStep): OAuthClientProvider {
   const { clientId, clientSecret, issuer, clientMetadataUrl, resource } = settings;
   let verifier = "";
   return {
     sdkLogger: silent,
-    redirectUrl: visit.redirectUrl,
+    redirectUrl: browser.redirectUrl,
     clientMetadataUrl,
-    clientMetadata: { client_name: "mcpsh", redirect_uris: [visit.redirectUrl], token_endpoint_auth_method: "none" },
-    state: () => visit.state,
-    redirectToAuthorization: visit.open,
+    clientMetadata: { client_name: "mcpsh", redirect_uris: [browser.redirectUrl], token_endpoint_auth_method: "none" },
+    state: () => browser.state,
+    redirectToAuthorization: browser.open,
     clientInformation: () => (clientId ? { client_id: clientId, client_secret: clientSecret, issuer } : grant.client),
     ...(!clientId && { saveClientInformation: (client) => void Object.assign(grant, { client }) }),
     tokens: () => grant.tokens,

@@ -3,7 +3,7 @@ import { SourceError, type SourceStatus } from "../protocol/source.js";
 import type { Connection } from "./connection.js";
 import { presentable } from "./failures.js";
 import { IdleTimer } from "./idle-timer.js";
-import type { Listing } from "./listing.js";
+import type { SourceListing } from "./listing.js";
 import type { RootsProvider } from "./roots.js";
 import { RootsExchange } from "./roots-exchange.js";
 import type { Secrets } from "./secrets.js";
@@ -23,7 +23,7 @@ export interface SupervisedServer {
   readonly name: string;
   readonly server: ServerConfig;
   readonly secrets: Secrets;
-  readonly listing: Listing;
+  readonly listing: SourceListing;
   onStatusChange(): void;
 }
 

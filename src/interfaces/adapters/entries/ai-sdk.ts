@@ -4,7 +4,7 @@ import type { JsonSchema } from "../../../tools/protocol/source.js";
 import type { FunctionTool } from "../../../tools/sources/function-source.js";
 import type { Session } from "../../library/types.js";
 import { fromParts, markedText, type Reply } from "../reply.js";
-import { type Call, cannotMove, needsApproval, type Offer, toolboxOf } from "../toolbox.js";
+import { type CallTool, cannotMove, needsApproval, type Offer, toolboxOf } from "../toolbox.js";
 
 /** Mastra's types ask for the `id`. */
 type ShellTool = Tool<Record<string, unknown>, Reply> & { id: string };
@@ -25,7 +25,7 @@ export async function shellTools(session: Session, callbacks: Callbacks = {}): P
   return tools;
 }
 
-function toTool({ name, description, schema }: Offer, call: Call): ShellTool {
+function toTool({ name, description, schema }: Offer, call: CallTool): ShellTool {
   return {
     id: name,
     description,

@@ -5,13 +5,13 @@ import type { Callbacks } from "../../../tools/policy/control.js";
 import type { JsonSchema } from "../../../tools/protocol/source.js";
 import type { FunctionTool } from "../../../tools/sources/function-source.js";
 import type { Session } from "../../library/types.js";
-import { fromParts, type Image, markedText, type Reply } from "../reply.js";
+import { fromParts, markedText, type Reply, type ReplyImage } from "../reply.js";
 import type { ObjectSchema } from "../schema.js";
-import { type AnswerOptions, type Call, cannotMove, type Offer, toolboxOf } from "../toolbox.js";
+import { type AnswerOptions, type CallTool, cannotMove, type Offer, toolboxOf } from "../toolbox.js";
 
 type Block =
   | { type: "text"; text: string }
-  | { type: "image"; source: { type: "base64"; media_type: Image["mimeType"]; data: string } };
+  | { type: "image"; source: { type: "base64"; media_type: ReplyImage["mimeType"]; data: string } };
 
 /** The SDK has one set of types for `messages` and another for `beta.messages`. These fit both. */
 export interface AnthropicTool {
@@ -30,7 +30,7 @@ export interface Answers {
 /** The `tools` of `messages.create` or `toolRunner`, as they are now. */
 export async function shellTools(session: Session, callbacks: Callbacks = {}): Promise<AnthropicTool[]> {
   const toolbox = toolboxOf(session);
-  const call: Call = (name, input, signal) => toolbox.call(name, input, { ...callbacks, signal });
+  const call: CallTool = (name, input, signal) => toolbox.call(name, input, { ...callbacks, signal });
   return (await toolbox.list()).map((offer) => toTool(offer, call));
 }
 
@@ -42,7 +42,7 @@ export async function runnerParams(
   return { tools: await toolboxOf(session).followInList(callbacks, toTool), thread: false };
 }
 
-function toTool({ name, description, schema }: Offer, call: Call): AnthropicTool {
+function toTool({ name, description, schema }: Offer, call: CallTool): AnthropicTool {
   return {
     name,
     description,

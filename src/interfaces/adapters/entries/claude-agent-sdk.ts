@@ -19,7 +19,7 @@ const methodNotFound = -32601;
 /** Without this, the model would have to search for the function that it searches with. */
 const alwaysLoad = { "anthropic/alwaysLoad": true };
 
-interface Request {
+interface RpcRequest {
   method: string;
   params?: Record<string, unknown>;
 }
@@ -38,7 +38,7 @@ export function shellServer(session: Session, callbacks: Callbacks = {}): { mcps
     setTimeout(onListed, settleMs);
     return { tools: offers.map(({ schema, ...tool }) => ({ ...tool, inputSchema: schema, _meta: alwaysLoad })) };
   };
-  const call = async (params: Request["params"], signal: AbortSignal): Promise<Record<string, unknown>> => {
+  const call = async (params: RpcRequest["params"], signal: AbortSignal): Promise<Record<string, unknown>> => {
     const { text, images, isError } = await toolbox.call(String(params?.name), params?.arguments, {
       ...callbacks,
       signal,
@@ -48,7 +48,7 @@ export function shellServer(session: Session, callbacks: Callbacks = {}): { mcps
     return { content: [{ type: "text", text }, ...images.map((image) => ({ type: "image", ...image }))], isError };
   };
   // The SDK's own way to add a tool takes only Zod schemas.
-  server.fallbackRequestHandler = ({ method, params }: Request, { signal }: { signal: AbortSignal }) => {
+  server.fallbackRequestHandler = ({ method, params }: RpcRequest, { signal }: { signal: AbortSignal }) => {
     if (method === "tools/list") return list();
     if (method === "tools/call") return call(params, signal);
     return Promise.reject(Object.assign(new Error("Method not found"), { code: methodNotFound }));

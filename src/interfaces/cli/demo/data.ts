@@ -18,7 +18,7 @@ export interface Ticket {
   created: string;
 }
 
-export interface Note {
+export interface TicketNote {
   id: string;
   ticketId: string;
   text: string;
@@ -27,7 +27,7 @@ export interface Note {
 export interface Records {
   contacts: Contact[];
   tickets: Ticket[];
-  notes: Note[];
+  notes: TicketNote[];
 }
 
 const givenNames = ["Ana", "Bruno", "Chen", "Dara", "Emil", "Farah", "Gus", "Hana"];
@@ -71,6 +71,6 @@ export function seedRecords(): Records {
   });
   const notes = tickets
     .filter((_, index) => index % 3 === 0)
-    .map(({ id }, index): Note => ({ id: `N-${index + 1}`, ticketId: id, text: pick(remarks) }));
+    .map(({ id }, index): TicketNote => ({ id: `N-${index + 1}`, ticketId: id, text: pick(remarks) }));
   return { contacts, tickets, notes };
 }

@@ -1,6 +1,6 @@
 import { type CallToolResult, McpServer, type ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { type Note, priorities, type Records, statuses, type Ticket } from "./data.js";
+import { priorities, type Records, statuses, type Ticket, type TicketNote } from "./data.js";
 
 const reads = { readOnlyHint: true };
 const adds = { destructiveHint: false };
@@ -77,7 +77,7 @@ function addNoteTools(add: AddTool, { tickets, notes }: Records): void {
   });
   add("add_note", "Add a note to a ticket.", adds, { ticketId, text: z.string() }, (given) => {
     byId(tickets, given.ticketId);
-    return append<Note>(notes, "N", given);
+    return append<TicketNote>(notes, "N", given);
   });
   add("delete_note", "Delete a note for good.", overwrites, { id: z.string().describe("Such as N-1") }, ({ id }) => {
     notes.splice(notes.indexOf(byId(notes, id)), 1);

@@ -4,7 +4,13 @@ import { groupBy } from "../../../bash/text/grouping.js";
 import { isAivax } from "../../config/aivax.js";
 import type { Client, Layer } from "../../config/clients/client.js";
 import { clientOf, clients, otherClient } from "../../config/clients/index.js";
-import { type ClientServerEntry, readSetup, type Setup, serversOf, setupAround } from "../../config/clients/setup.js";
+import {
+  type ClientServerEntry,
+  type ClientSetup,
+  readSetup,
+  serversOf,
+  setupAround,
+} from "../../config/clients/setup.js";
 import { readDocument } from "../../config/document.js";
 import { inFile } from "../../config/errors.js";
 import { loadFile } from "../../config/load.js";
@@ -13,9 +19,9 @@ import { sectionKey } from "../../config/sections.js";
 
 /** The servers that mcpsh takes from one place in a client's files. */
 export interface Batch {
-  setup: Setup;
+  setup: ClientSetup;
   /** The client's setup in the current folder, which `setup` is not for the user's servers in a swap. */
-  here: Setup;
+  here: ClientSetup;
   layer: Layer;
   /** Its section of the config's `clients`. */
   section: string;
@@ -35,7 +41,7 @@ export function leave(batch: Batch, test: (entry: ClientServerEntry) => string |
   batch.servers = batch.servers.filter(({ name }) => !batch.left.has(name));
 }
 
-function batchesOf(setup: Setup, named?: string, here = setup): Batch[] {
+function batchesOf(setup: ClientSetup, named?: string, here = setup): Batch[] {
   const byLayer = groupBy(serversOf(setup, named), ({ layer }) => [String(setup.layers.indexOf(layer))]);
   return setup.layers.flatMap((layer, index) => {
     const servers = byLayer.get(String(index));
@@ -49,7 +55,7 @@ function batchesOf(setup: Setup, named?: string, here = setup): Batch[] {
 }
 
 /** For a swap, the user's servers are read apart from this project, whose rules must not follow them elsewhere. */
-async function batchesIn(here: Setup, isSwapping: boolean, named?: string): Promise<Batch[]> {
+async function batchesIn(here: ClientSetup, isSwapping: boolean, named?: string): Promise<Batch[]> {
   const batches = batchesOf(here, named);
   if (!isSwapping) return batches;
   const everywhere = batchesOf(await readSetup(here.client, undefined), named, here);

@@ -4,7 +4,7 @@ import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { fieldsOf, namesAt } from "../../config/clients/entries.js";
 import type { ClientServerEntry } from "../../config/clients/setup.js";
 import { guardsAgainst, prefixFor, restricted } from "../../config/clients/translate.js";
-import type { Change } from "../../config/edit/edit.js";
+import type { KeyChange } from "../../config/edit/edit.js";
 import type { Batch } from "./batches.js";
 
 function plain(server: unknown): JsonObject {
@@ -25,7 +25,7 @@ function updated(old: unknown, server: ServerConfig): unknown {
 
 /** Works out how a config must change to take in the batches. */
 class ConfigChanges {
-  readonly changes: Change[] = [];
+  readonly changes: KeyChange[] = [];
   private readonly config: JsonObject;
   private readonly batches: Batch[];
   /** The servers at the top of the config, each with the sections that list it. */
@@ -98,7 +98,7 @@ export function configChanges(
   batches: Batch[],
   isSwapping: boolean,
   addedAsks: (batch: Batch) => string[],
-): Change[] {
+): KeyChange[] {
   const result = new ConfigChanges(config, batches);
   const clients = batches.map(({ setup }) => setup.client);
   const isFirst = config.clients === undefined && batches.length > 0;

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { idOf } from "../../../bash/text/ids.js";
 import { userPaths } from "../../../tools/sources/paths.js";
 import { readStored, writeStored } from "../../../tools/sources/private-files.js";
-import type { Change } from "../../config/edit/edit.js";
+import type { KeyChange } from "../../config/edit/edit.js";
 import { type Revision, revise, saveText, storedText } from "../../config/edit/file.js";
 
 /** One change of one file by `init --apply`. */
@@ -13,7 +13,7 @@ interface JournalEntry {
   backup?: string;
   /** Tells whether the file has changed since. */
   digest: string;
-  undo: Change[];
+  undo: KeyChange[];
 }
 
 const journalFile = (): string => join(userPaths().data, "applied.json");

@@ -5,7 +5,7 @@ import { changesNothing } from "../../config/clients/entries.js";
 import { type ClientServerEntry, entriesOf, serversOf } from "../../config/clients/setup.js";
 import { covers } from "../../config/clients/wildcards.js";
 import { type Batch, leave } from "./batches.js";
-import type { Findings } from "./survey.js";
+import type { StartResults } from "./survey.js";
 import { servesAnother } from "./swap.js";
 
 function isLooser(one: ServerConfig, { includeTools, excludeTools = [] }: ServerConfig): boolean {
@@ -46,7 +46,7 @@ function obstacleTo(
 }
 
 /** Leaves in the clients' files the servers that would not work, or not be stopped, as they do now. */
-export function leaveDirect(batches: Batch[], findings: Findings, target: string): void {
+export function leaveDirect(batches: Batch[], findings: StartResults, target: string): void {
   for (const batch of batches) {
     leave(batch, () => servesAnother(batch, target) && "the entry named mcpsh there is for something else");
     // The client keeps its logins to itself.

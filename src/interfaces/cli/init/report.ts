@@ -5,7 +5,7 @@ import { notCarried } from "../../config/clients/translate.js";
 import { editToml } from "../../config/edit/toml.js";
 import { shown } from "../../cost/layout.js";
 import type { Batch } from "./batches.js";
-import { type Findings, mayStart } from "./survey.js";
+import { mayStart, type StartResults } from "./survey.js";
 
 /** What came of each file. */
 export function fileLines(batches: Batch[], isSwapping: boolean): string[] {
@@ -20,7 +20,7 @@ export function fileLines(batches: Batch[], isSwapping: boolean): string[] {
     ]);
 }
 
-export function startLines(batches: Batch[], findings: Findings): string[] {
+export function startLines(batches: Batch[], findings: StartResults): string[] {
   const unreviewed = batches.flatMap((batch) => batch.servers.filter((entry) => !mayStart(entry, batch)));
   const failed = batches
     .flatMap(({ servers }) => servers)

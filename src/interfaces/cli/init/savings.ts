@@ -6,7 +6,7 @@ import { serverInstructions } from "../../gateway/instructions.js";
 import { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import type { Batch } from "./batches.js";
-import type { Findings } from "./survey.js";
+import type { StartResults } from "./survey.js";
 
 function tokensOf(values: readonly unknown[]): number {
   return values.reduce((total: number, value) => total + costOf(value).tokens, 0);
@@ -28,7 +28,7 @@ async function tokensThroughShell(config: Config): Promise<number> {
 /** A line for each client: what its model is sent for these servers now, and through mcpsh. */
 export async function savings(
   batches: Batch[],
-  findings: Findings,
+  findings: StartResults,
   configOf: (section: string) => Config,
 ): Promise<string[]> {
   const lines: string[] = [];

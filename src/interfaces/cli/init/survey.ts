@@ -6,12 +6,12 @@ import type { Batch } from "./batches.js";
 import { describe } from "./describe.js";
 
 /** What came of starting a server once. */
-export interface Finding {
+export interface StartResult {
   tools: readonly ToolDefinition[];
   failure: string | undefined;
 }
 
-export type Findings = Map<ClientServerEntry, Finding>;
+export type StartResults = Map<ClientServerEntry, StartResult>;
 
 /** A file that merely lies in the current folder may have been written by anyone. */
 export function mayStart({ standing }: ClientServerEntry, { named }: Batch): boolean {
@@ -19,9 +19,9 @@ export function mayStart({ standing }: ClientServerEntry, { named }: Batch): boo
 }
 
 /** Starts each server once, and gives a description to those that have none. */
-export async function survey(batches: Batch[]): Promise<Findings> {
+export async function survey(batches: Batch[]): Promise<StartResults> {
   const started = new Map<string, Source>();
-  const look = async (entry: ClientServerEntry): Promise<[ClientServerEntry, Finding]> => {
+  const look = async (entry: ClientServerEntry): Promise<[ClientServerEntry, StartResult]> => {
     const key = JSON.stringify([entry.name, entry.server]);
     const source = started.get(key) ?? createMcpSource(entry.name, entry.server, { fresh: true });
     started.set(key, source);

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { JsonObject } from "../../../bash/text/json.js";
 import { referencesIn } from "../../../tools/sources/variables.js";
-import { type Admission, type Launch, ownName } from "../../config/clients/client.js";
+import { type Launch, ownName, type SwapNeeds } from "../../config/clients/client.js";
 import { fieldsOf, merged, namesAt } from "../../config/clients/entries.js";
 import { entriesOf, serversOf } from "../../config/clients/setup.js";
 import type { Edit } from "../../config/edit/edit.js";
@@ -39,7 +39,7 @@ export function wasSwapped(batch: Batch, target: string): boolean {
 }
 
 /** What else must change for the batch's client to run mcpsh. `allowedBefore` tells of the servers of earlier runs. */
-export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): Admission {
+export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): SwapNeeds {
   const { client, permissions } = batch.setup;
   const peers = all.filter(({ setup }) => setup.client === client);
   const asks = permissions.asks ?? [];

@@ -1,10 +1,10 @@
 import { messageOf } from "../../../bash/runtime/errors.js";
 import { answerChat, chatTools } from "../../adapters/entries/openai.js";
 import type { Config } from "../../config/schema.js";
-import type { Completion, Endpoint, Reply } from "../../cost/replay/endpoint.js";
-import { type RunResult, sumKnown } from "../../cost/replay/results.js";
-import { type Mode, onStage } from "../../cost/replay/stage.js";
-import { faultsOf, type Task } from "../../cost/replay/tasks.js";
+import type { ChatCompletion, Endpoint, ModelMessage } from "../../cost/replay/endpoint.js";
+import { sumKnown, type TrialResult } from "../../cost/replay/results.js";
+import { faultsOf, type ReplayTask } from "../../cost/replay/tasks.js";
+import { type Mode, withTrial } from "../../cost/replay/trial.js";
 import type { Session } from "../../library/types.js";
 
 export interface ReplaySettings {
@@ -17,16 +17,16 @@ export interface ReplaySettings {
 
 const cutShort = ["length", "content_filter"];
 
-function textOf({ content }: Reply): string {
+function textOf({ content }: ModelMessage): string {
   return Array.isArray(content) ? content.map(({ text }) => text ?? "").join("") : (content ?? "");
 }
 
 /** Gives the model's final answer. Each turn's usage joins `usages`, so that a run that fails still has its cost. */
 async function converse(
-  task: Task,
+  task: ReplayTask,
   session: Session,
   { endpoint, maxTurns }: ReplaySettings,
-  usages: Completion["usage"][],
+  usages: ChatCompletion["usage"][],
 ): Promise<string> {
   const system = [task.system, await session.instructions()].filter(Boolean).join("\n\n");
   const messages: object[] = [
@@ -49,19 +49,19 @@ async function converse(
 }
 
 /** Runs one task one way. Whatever goes wrong is in the result. */
-export async function runTask(task: Task, mode: Mode, settings: ReplaySettings): Promise<RunResult> {
+export async function runTask(task: ReplayTask, mode: Mode, settings: ReplaySettings): Promise<TrialResult> {
   const { endpoint, config, allow } = settings;
-  const usages: Completion["usage"][] = [];
+  const usages: ChatCompletion["usage"][] = [];
   let latencyMs = 0;
   let refused: string[] = [];
-  const { answer, faults } = await onStage(await config(), mode, allow, async (stage) => {
+  const { answer, faults } = await withTrial(await config(), mode, allow, async (trial) => {
     const started = performance.now();
     try {
-      const answer = await converse(task, stage.session, settings, usages);
-      return { answer, faults: faultsOf(task.check, answer, stage.succeeded) };
+      const answer = await converse(task, trial.session, settings, usages);
+      return { answer, faults: faultsOf(task.check, answer, trial.succeeded) };
     } finally {
       latencyMs = Math.round(performance.now() - started);
-      refused = [...stage.refused];
+      refused = [...trial.refused];
     }
   }).catch((error: unknown) => ({ answer: null, faults: [messageOf(error)] }));
   return {

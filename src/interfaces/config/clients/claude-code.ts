@@ -4,7 +4,7 @@ import { type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { clientSpelling } from "../../../tools/catalog/globs.js";
 import { mapStrings } from "../../../tools/sources/variables.js";
 import { readText } from "../document.js";
-import { type Client, type Layer, ownName, type Permissions, type Rule } from "./client.js";
+import { type Client, type ClientRule, type Layer, ownName, type Permissions } from "./client.js";
 import { fieldsOf, hasAny, namesAt, rulesFor, serversKey } from "./entries.js";
 import {
   agentRules,
@@ -47,7 +47,7 @@ function isLocal({ key }: Layer): boolean {
 }
 
 /** A rule is `mcp__SERVER`, or a pattern over `mcp__SERVER__TOOL` in which only `*` is special. */
-function rulesOf(text: string, decision: Rule["decision"], server: string): Rule[] {
+function rulesOf(text: string, decision: ClientRule["decision"], server: string): ClientRule[] {
   const whole = `mcp__${clientSpelling(server)}`;
   const [pattern = "", condition] = text.split("(");
   const isValidAllow = `${pattern}__`.startsWith(`${whole}__`) && /^[\w*-]+$/.test(text);
@@ -96,7 +96,7 @@ async function permissions(layers: Layer[], folder: string | undefined): Promise
   return {
     asks: bypasses ? [] : ["@destructive"],
     rules(server) {
-      const written = (decision: "deny" | "ask" | "allow", files: JsonObject[]): Rule[] =>
+      const written = (decision: "deny" | "ask" | "allow", files: JsonObject[]): ClientRule[] =>
         files
           .flatMap((settings) => namesAt(settings, "permissions", decision))
           .flatMap((text) => rulesOf(text, decision, server));

@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../bash/text/json.js";
 import type { Edit } from "../edit/edit.js";
 
 /** A file of a client. */
-export interface Place {
+export interface SettingsFile {
   path: string;
   /** The project that it belongs to. Without one, it holds for the user everywhere. */
   folder?: string;
@@ -12,13 +12,13 @@ export interface Place {
   managed?: boolean;
 }
 
-export interface Layer extends Place {
+export interface Layer extends SettingsFile {
   key: string[];
   document: JsonObject;
 }
 
 /** One of a client's rules, as it bears on one server. */
-export interface Rule {
+export interface ClientRule {
   /** A pattern for the server's own tool names. */
   tools: string;
   /** None for a setting that decides nothing that mcpsh could decide. */
@@ -33,7 +33,7 @@ export type Standing = "approved" | "unapproved" | "ignored" | undefined;
 /** What a client's settings say about its servers. */
 export interface Permissions {
   /** The first that matches a tool decides. */
-  rules(server: string, entry: JsonObject): Rule[];
+  rules(server: string, entry: JsonObject): ClientRule[];
   /** The classes of tool that need approval when no rule decides. */
   asks?: string[];
   isOff?(server: string, entry: JsonObject): boolean;
@@ -65,7 +65,7 @@ export interface Swap {
 }
 
 /** What else it takes for a client to run mcpsh. */
-export interface Admission {
+export interface SwapNeeds {
   edits?: Edit[];
   /** The classes of tool that mcpsh must ask about, once the client no longer asks before `shell`. */
   asks?: string[];
@@ -87,14 +87,14 @@ export interface Client {
   passesEnvironment?: boolean;
   recognises(document: JsonObject, path: string): boolean;
   /** Its files, weakest first. Without a folder, only the user's. `named` is a file that was asked for by name. */
-  places(folder: string | undefined, named?: string): Place[] | Promise<Place[]>;
+  places(folder: string | undefined, named?: string): SettingsFile[] | Promise<SettingsFile[]>;
   keyOf?(document: JsonObject): string[];
   /** An entry with our syntax for variables, and with whatever only this client means by a key. */
   entry(entry: JsonObject, layer: Layer, layers: Layer[]): JsonObject;
   permissions?(layers: Layer[], folder: string | undefined): Permissions | Promise<Permissions>;
   /** Its entry for mcpsh, if that takes more than `command`, `args` and `env`. */
   ownEntry?(launch: Launch): JsonObject;
-  admit?(swap: Swap, layers: Layer[]): Admission;
+  admit?(swap: Swap, layers: Layer[]): SwapNeeds;
 }
 
 /** The name of our entry in a client's file. */

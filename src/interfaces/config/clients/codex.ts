@@ -3,12 +3,12 @@ import { type JsonObject, valueAt } from "../../../bash/text/json.js";
 import { clientSpelling } from "../../../tools/catalog/globs.js";
 import {
   type Client,
+  type ClientRule,
   clientTimeoutMs,
   type Layer,
   ownName,
   type Permissions,
-  type Place,
-  type Rule,
+  type SettingsFile,
 } from "./client.js";
 import { fieldsOf, isWhole, settingsOf, withoutVariables } from "./entries.js";
 import { foldersDownTo, inHome, inProject, isInside, readSettings, repositoryOf } from "./files.js";
@@ -23,17 +23,17 @@ const ownVariables = [
   ...["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]),
 ];
 
-function projectFiles(folder: string | undefined): Place[] {
+function projectFiles(folder: string | undefined): SettingsFile[] {
   const root = repositoryOf(folder) ?? folder ?? "";
   const folders = foldersDownTo(folder).filter((outer) => isInside(outer, root));
   return folders.flatMap((outer) => inProject(outer, ".codex/config.toml"));
 }
 
-function rulesOf(entry: JsonObject, hasFullAccess: boolean): Rule[] {
+function rulesOf(entry: JsonObject, hasFullAccess: boolean): ClientRule[] {
   const fallback = entry.default_tools_approval_mode ?? "auto";
   const modes = Object.entries(fieldsOf(entry.tools)).map(([tool, table]) => [tool, fieldsOf(table).approval_mode]);
   const own = modes.filter(([, mode]) => mode !== undefined && mode !== fallback);
-  return [...own, ["*", fallback]].flatMap(([name, mode]): Rule[] => {
+  return [...own, ["*", fallback]].flatMap(([name, mode]): ClientRule[] => {
     const tools = String(name);
     if (mode === "prompt") return [{ tools, decision: "ask" }];
     if (tools === "*" && mode !== "approve" && (mode === "auto" || hasFullAccess)) return [];

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { literal, mapStrings } from "../../../tools/sources/variables.js";
-import type { Launch, Layer, Permissions, Rule } from "./client.js";
+import type { ClientRule, Launch, Layer, Permissions } from "./client.js";
 
 export function fieldsOf(value: unknown): JsonObject {
   return isObject(value) ? value : {};
@@ -66,7 +66,7 @@ export function withoutVariables(entry: JsonObject): JsonObject {
   return mapStrings(entry, literal);
 }
 
-export function rulesFor(decision: Rule["decision"], tools: string[]): Rule[] {
+export function rulesFor(decision: ClientRule["decision"], tools: string[]): ClientRule[] {
   return tools.map((pattern) => ({ tools: pattern, decision }));
 }
 

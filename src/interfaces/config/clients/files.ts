@@ -5,7 +5,7 @@ import type { JsonObject } from "../../../bash/text/json.js";
 import { filesConsulted } from "../consulted.js";
 import { readDocument, readText } from "../document.js";
 import { inFile } from "../errors.js";
-import type { Place, Rule } from "./client.js";
+import type { ClientRule, SettingsFile } from "./client.js";
 
 export function inHome(...parts: string[]): string {
   return join(homedir(), ...parts);
@@ -25,7 +25,7 @@ export function byPlatform(paths: { darwin: string; win32: string; linux: string
   return process.platform === "darwin" || process.platform === "win32" ? paths[process.platform] : paths.linux;
 }
 
-export function inProject(folder: string | undefined, ...files: string[]): Place[] {
+export function inProject(folder: string | undefined, ...files: string[]): SettingsFile[] {
   return folder === undefined ? [] : files.map((file) => ({ path: join(folder, file), folder }));
 }
 
@@ -67,7 +67,7 @@ export function readSettings(path: string): Promise<JsonObject> {
 }
 
 /** An agent's definition that names a server's tools gives or withholds them for that agent alone. */
-export function agentRules(folders: string[]): (prefix: string) => Rule[] {
+export function agentRules(folders: string[]): (prefix: string) => ClientRule[] {
   const agents = folders.flatMap((folder) => filesIn(folder, ".md", { recursive: true }));
   const headers = agents.map((path) => /^\s*---.*?\n---/s.exec(readFileSync(path, "utf8"))?.[0] ?? "");
   return (prefix) =>

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { withHome } from "../../../tools/sources/variables.js";
 import type { Edit } from "../edit/edit.js";
-import { type Client, type Layer, ownName, type Permissions, type Rule } from "./client.js";
+import { type Client, type ClientRule, type Layer, ownName, type Permissions } from "./client.js";
 import { fieldsOf, hasAny, namesAt, passingOn, settingsOf, withBareVariables } from "./entries.js";
 import { byPlatform, filesIn, inHome, inProject, isIn, readSettings } from "./files.js";
 import { hookRules } from "./hooks.js";
@@ -18,7 +18,7 @@ const ownPolicy = (): string => join(userFolder(), "policies", `${ownName}.toml`
 /** An administrator's rules outrank all of the user's, whose priorities end at 999. */
 const adminRank = 1000;
 const conditions = ["argsPattern", "toolAnnotations", "subagent", "interactive", "commandPrefix", "commandRegex"];
-const decisions: Record<string, Rule["decision"]> = { allow: "allow", ask_user: "ask", deny: "deny" };
+const decisions: Record<string, ClientRule["decision"]> = { allow: "allow", ask_user: "ask", deny: "deny" };
 const strictness = ["allow", "ask_user", "deny"];
 
 async function policyRules(paths: string[], rank: number): Promise<JsonObject[]> {
@@ -51,7 +51,7 @@ function toolsOf(name: string, mcpName: unknown, server: string): string[] {
   return mcpName === undefined ? [] : [name];
 }
 
-function rulesOf(rule: JsonObject, server: string): Rule[] {
+function rulesOf(rule: JsonObject, server: string): ClientRule[] {
   const { toolName = "*", mcpName, file, modes } = rule;
   const decision = decisions[String(rule.decision)] ?? "deny";
   const inModes = listOf(modes);

@@ -1,5 +1,5 @@
 import { listOf, valueAt } from "../../../bash/text/json.js";
-import type { Rule } from "./client.js";
+import type { ClientRule } from "./client.js";
 
 /** Matchers such as `mcp__.*`, `.*delete.*` and `__delete_.*`, which pick tools of any server. */
 const acrossServers = /mcp_*(?![\w-])|(^|[|(^])(\.[*+][_a-z(]|__)/;
@@ -14,7 +14,7 @@ function reaches(matcher: string, prefix: string): boolean {
  * A hook that picks MCP tools by name can block their calls, and would not see those made in the shell.
  * `tables` list hooks by event, and `prefix` starts the client's names for one server's tools.
  */
-export function hookRules(tables: unknown[], prefix: string): Rule[] {
+export function hookRules(tables: unknown[], prefix: string): ClientRule[] {
   return tables
     .flatMap((table) =>
       ["PreToolUse", "PermissionRequest", "BeforeTool"].flatMap((event) => listOf(valueAt(table, [event]))),

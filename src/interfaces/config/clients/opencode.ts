@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isObject, type JsonObject, listOf, tryJson, valueAt } from "../../../bash/text/json.js";
 import { clientSpelling } from "../../../tools/catalog/globs.js";
 import { literal, mapStrings } from "../../../tools/sources/variables.js";
-import { type Client, clientTimeoutMs, type Layer, ownName, type Permissions, type Rule } from "./client.js";
+import { type Client, type ClientRule, clientTimeoutMs, type Layer, ownName, type Permissions } from "./client.js";
 import { fieldsOf, merged, settingsOf } from "./entries.js";
 import { agentRules, byPlatform, foldersDownTo, inProject, inXdgConfig, isInside, repositoryOf } from "./files.js";
 import { covers, remainders } from "./wildcards.js";
@@ -20,7 +20,7 @@ function permissionOf({ permission }: JsonObject): JsonObject {
 }
 
 /** The rules over `SERVER_TOOL` of some settings, in the order in which the last match decides. */
-function writtenRules(files: JsonObject[]): Rule[] {
+function writtenRules(files: JsonObject[]): ClientRule[] {
   const switches = Object.entries(merged(files.map(({ tools }) => fieldsOf(tools))));
   const byName = merged([
     Object.fromEntries(switches.map(([name, isOn]) => [name, isOn ? "allow" : "deny"])),
@@ -54,7 +54,7 @@ function permissions(layers: Layer[], folder: string | undefined): Permissions {
     ...fieldsOf(settings.agent),
   });
   const ofAgents = agents.flatMap(([agent, own]) =>
-    writtenRules([fieldsOf(own)]).map((rule): Rule => {
+    writtenRules([fieldsOf(own)]).map((rule): ClientRule => {
       const isUsual = agent === (settings.default_agent ?? "build");
       if (isUsual && covers(rule.tools, `${ownName}_shell`)) return rule;
       return { ...rule, decision: isUsual ? rule.decision : undefined, inexact: `a rule of the agent ${agent}` };

@@ -4,13 +4,13 @@ import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { ConfigError } from "../errors.js";
 import { parseServers } from "../server-entry.js";
 import { withFolder } from "../server-paths.js";
-import type { Client, Layer, Permissions, Place, Standing } from "./client.js";
+import type { Client, Layer, Permissions, SettingsFile, Standing } from "./client.js";
 import { fieldsOf, isWhole, merged, turnsOff } from "./entries.js";
 import { readSettings, workspaceOf } from "./files.js";
 import { type Translation, translate } from "./translate.js";
 
 /** A client's files, as it reads them in one folder. */
-export interface Setup {
+export interface ClientSetup {
   client: Client;
   layers: Layer[];
   permissions: Permissions;
@@ -30,13 +30,13 @@ export interface ClientServerEntry extends Translation {
  * Reads the client's files for the folder, or only the user's. A file that was named joins them as the strongest,
  * unless it is one of them.
  */
-export async function readSetup(client: Client, folder: string | undefined, named?: string): Promise<Setup> {
+export async function readSetup(client: Client, folder: string | undefined, named?: string): Promise<ClientSetup> {
   // The user's own files come first, so in the home folder they are not taken for a project's.
-  const places: Place[] = (await client.places(folder, named)).filter(
+  const places: SettingsFile[] = (await client.places(folder, named)).filter(
     (place, index, all) => place.key || all.findIndex(({ path }) => path === place.path) === index,
   );
   if (named && !places.some(({ path }) => path === named)) places.push({ path: named, folder: workspaceOf(named) });
-  const read = async (place: Place): Promise<Layer> => {
+  const read = async (place: SettingsFile): Promise<Layer> => {
     const document = await readSettings(place.path);
     return { key: client.keyOf?.(document) ?? ["mcpServers"], ...place, document };
   };
@@ -45,7 +45,7 @@ export async function readSetup(client: Client, folder: string | undefined, name
 }
 
 /** The setup in which a named file takes effect: in its own project if it has one, else in the current folder. */
-export async function setupAround(client: Client, path: string): Promise<Setup> {
+export async function setupAround(client: Client, path: string): Promise<ClientSetup> {
   const isUsers = (await client.places(undefined, path)).some((place) => place.path === path);
   return readSetup(client, isUsers ? process.cwd() : workspaceOf(path), path);
 }
@@ -61,7 +61,7 @@ export function entriesOf({ document, key, path }: Layer): JsonObject {
  * The servers that are on. With `named`, only that file's, and stronger files can only turn them off:
  * a config starts programs, and those files merely lie in the current folder.
  */
-export function serversOf({ client, layers, permissions }: Setup, named?: string): ClientServerEntry[] {
+export function serversOf({ client, layers, permissions }: ClientSetup, named?: string): ClientServerEntry[] {
   const last = layers.findLastIndex(({ path }) => named === undefined || path === named);
   const own = layers.filter(({ path }) => named === undefined || path === named);
   return [...new Set(own.flatMap((layer) => Object.keys(entriesOf(layer))))].flatMap((name) => {

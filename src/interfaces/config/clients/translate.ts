@@ -1,7 +1,7 @@
 import { specificity } from "../../../tools/catalog/globs.js";
 import { wordOf } from "../../../tools/catalog/names.js";
 import type { ServerConfig } from "../../../tools/sources/server-config.js";
-import type { Rule } from "./client.js";
+import type { ClientRule } from "./client.js";
 import { covers, intersection, overlaps } from "./wildcards.js";
 
 /** One server under a client's rules, in our terms. */
@@ -22,8 +22,8 @@ export function notCarried(source: string, rule: string): string {
 }
 
 /** The rules that can decide something: no earlier one covers them, and none allows under a condition. */
-function effective(rules: Rule[]): Rule[] {
-  const kept: Rule[] = [];
+function effective(rules: ClientRule[]): ClientRule[] {
+  const kept: ClientRule[] = [];
   for (const rule of rules) {
     if (!rule.decision || (rule.inexact && rule.decision === "allow")) continue;
     // What a conditional question does not catch goes on to the later rules, which may deny it.
@@ -46,7 +46,7 @@ export function restricted(server: ServerConfig, include: string[] | undefined, 
 }
 
 /** Turns rules of which the first match decides into ours, where exclusion and then the more specific pattern wins. */
-export function translate(name: string, server: ServerConfig, given: Rule[]): Translation {
+export function translate(name: string, server: ServerConfig, given: ClientRule[]): Translation {
   const rules = effective(given);
   const inexact = given.flatMap((rule) => rule.inexact ?? []);
   const lists = { ask: [] as string[], allow: [] as string[], deny: [] as string[] };

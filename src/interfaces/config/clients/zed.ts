@@ -1,9 +1,9 @@
 import { isObject, valueAt } from "../../../bash/text/json.js";
-import type { Client, Layer, Permissions, Rule } from "./client.js";
+import type { Client, ClientRule, Layer, Permissions } from "./client.js";
 import { fieldsOf, isWhole, rulesFor, settingsOf, withoutVariables } from "./entries.js";
 import { inApplications, inHome, inProject, inXdgConfig, isIn } from "./files.js";
 
-const decisions: Record<string, Rule["decision"]> = { allow: "allow", confirm: "ask", deny: "deny" };
+const decisions: Record<string, ClientRule["decision"]> = { allow: "allow", confirm: "ask", deny: "deny" };
 
 function permissions(layers: Layer[]): Permissions {
   const agent = fieldsOf(settingsOf(layers).agent);

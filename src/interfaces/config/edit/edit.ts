@@ -7,7 +7,7 @@ import { withValueAt } from "./splice.js";
 import { editToml } from "./toml.js";
 
 /** Sets the key to `value`, or removes it if there is none. Or else adds an item to the list there, or drops one. */
-export interface Change {
+export interface KeyChange {
   key: string[];
   value?: unknown;
   add?: unknown;
@@ -16,11 +16,11 @@ export interface Change {
   unlessSet?: boolean;
 }
 
-export interface Edit extends Change {
+export interface Edit extends KeyChange {
   path: string;
 }
 
-function valueAfter(old: unknown, { value, add, drop, unlessSet }: Change): unknown {
+function valueAfter(old: unknown, { value, add, drop, unlessSet }: KeyChange): unknown {
   if (unlessSet && old !== undefined) return old;
   const items = listOf(old);
   if (add !== undefined) return items.some((item) => isSame(item, add)) ? old : [...items, add];
@@ -43,11 +43,11 @@ function isSame(one: unknown, other: unknown): boolean {
 export async function editText(
   path: string,
   before: string,
-  changes: Change[],
-): Promise<{ text: string; undo: Change[] }> {
+  changes: KeyChange[],
+): Promise<{ text: string; undo: KeyChange[] }> {
   const mark = before.startsWith("\uFEFF") ? "\uFEFF" : "";
   const newline = before.includes("\r\n") ? "\r\n" : "\n";
-  const undo: Change[] = [];
+  const undo: KeyChange[] = [];
   let text = before.slice(mark.length);
   let document: unknown = await parseDocument(path, text);
   for (const change of changes) {
@@ -61,7 +61,7 @@ export async function editText(
   }
   if (undo.length > 0 && !isSame(await parseDocument(path, text).catch(() => undefined), document)) {
     const keys = [...new Set(undo.map(({ key }) => key.join(".")))].join(", ");
-    throw new ConfigError(`it is written in a way that mcpsh cannot change safely. Change these by hand: ${keys}.`);
+    throw new ConfigError(`it is written in a way that mcpsh cannot change safely. KeyChange these by hand: ${keys}.`);
   }
   return { text: mark + text, undo };
 }

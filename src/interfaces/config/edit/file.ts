@@ -4,14 +4,14 @@ import { groupBy } from "../../../bash/text/grouping.js";
 import { makeFolderFor } from "../../../tools/sources/private-files.js";
 import { readText } from "../document.js";
 import { inFile } from "../errors.js";
-import { type Change, type Edit, editText } from "./edit.js";
+import { type Edit, editText, type KeyChange } from "./edit.js";
 
 /** A file's text before and after some changes. `before` is missing for a new file. */
 export interface Revision {
   path: string;
   before?: string;
   text: string;
-  undo: Change[];
+  undo: KeyChange[];
 }
 
 /** The text as it is stored, with any byte order mark. */

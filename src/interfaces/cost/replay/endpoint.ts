@@ -29,8 +29,8 @@ const completionSchema = z.object({
   ),
 });
 
-export type Completion = z.output<typeof completionSchema>;
-export type Reply = z.output<typeof message>;
+export type ChatCompletion = z.output<typeof completionSchema>;
+export type ModelMessage = z.output<typeof message>;
 
 export interface EndpointSettings {
   /** The base URL, or that of `/chat/completions`. */
@@ -65,7 +65,7 @@ export class Endpoint {
     return this.secrets.hideAll(text);
   }
 
-  async complete(messages: readonly object[], tools: readonly object[]): Promise<Completion> {
+  async complete(messages: readonly object[], tools: readonly object[]): Promise<ChatCompletion> {
     const { status, body } = await this.post({
       model: this.settings.model,
       messages,

@@ -1,6 +1,6 @@
 import { count } from "../../../bash/text/prose.js";
 import { figure, page, shown, table } from "../layout.js";
-import { type Mode, modes } from "./stage.js";
+import { type Mode, modes } from "./trial.js";
 
 export interface Effort {
   /** Requests that the endpoint answered. */
@@ -12,7 +12,7 @@ export interface Effort {
   latencyMs: number;
 }
 
-export interface RunResult extends Effort {
+export interface TrialResult extends Effort {
   finished: boolean;
   passed: boolean;
   answer: string | null;
@@ -21,7 +21,7 @@ export interface RunResult extends Effort {
   refused: string[];
 }
 
-export type TaskResult = { name: string } & Record<Mode, RunResult>;
+export type TaskResult = { name: string } & Record<Mode, TrialResult>;
 
 /** What `--json` prints. */
 export interface ReplayReport {
@@ -38,7 +38,7 @@ export function sumKnown(counts: readonly (number | null | undefined)[]): number
   return counts.every((amount) => typeof amount === "number") ? counts.reduce((sum, amount) => sum + amount, 0) : null;
 }
 
-function totalOf(runs: readonly RunResult[]): ReplayReport["totals"][Mode] {
+function totalOf(runs: readonly TrialResult[]): ReplayReport["totals"][Mode] {
   const sum = (key: keyof Effort): number | null => sumKnown(runs.map((run) => run[key]));
   return {
     finished: runs.filter((run) => run.finished).length,

@@ -29,7 +29,7 @@ export interface Check {
   calls: string[];
 }
 
-export interface Task {
+export interface ReplayTask {
   name: string;
   system?: string;
   prompt: string;
@@ -50,7 +50,7 @@ function compileCheck({ contains = [], matches, calls = [] }: WrittenCheck, plac
   }
 }
 
-export function readTasks(path: string): Promise<Task[]> {
+export function readTasks(path: string): Promise<ReplayTask[]> {
   return interpretFile(path, (value, source) => {
     rejectRepeatedKeys(source);
     const { system, tasks } = validate(fileSchema, Array.isArray(value) ? { tasks: value } : value);

@@ -4,7 +4,7 @@ import type { Caller } from "../../../tools/policy/control.js";
 import { ConfigError } from "../../config/errors.js";
 import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Config } from "../../config/schema.js";
-import { Refusal } from "../limits/refusal.js";
+import { HttpRefusal } from "../limits/refusal.js";
 import { type Verify, verifierFor } from "./tokens.js";
 
 export const metadataPath = "/.well-known/oauth-protected-resource";
@@ -56,11 +56,11 @@ export class Authenticator {
   /** Keeps out web pages, whether they call across origins or by rebinding their own name. */
   checkAddress(headers: Headers): void {
     if (!validateHostHeader(headers.get("host"), this.hosts).ok) {
-      throw new Refusal(403, "this Host is not allowed. Set gateway.publicUrl or gateway.allowedHosts.");
+      throw new HttpRefusal(403, "this Host is not allowed. Set gateway.publicUrl or gateway.allowedHosts.");
     }
     const origin = headers.get("origin") ?? "";
     if (!this.origins.includes(origin) && !validateOriginHeader(origin, localhostAllowedHostnames()).ok) {
-      throw new Refusal(403, "this Origin is not allowed. Add it to gateway.allowedOrigins.");
+      throw new HttpRefusal(403, "this Origin is not allowed. Add it to gateway.allowedOrigins.");
     }
   }
 
@@ -73,7 +73,7 @@ export class Authenticator {
     const { origin, pathname } = this.resourceOf(request);
     const metadata = `resource_metadata="${origin}${metadataPath}${pathname.replace(/\/$/, "")}"`;
     const message = token ? "the token is not valid, or has expired." : "send a token as: Authorization: Bearer TOKEN";
-    throw new Refusal(401, message, {
+    throw new HttpRefusal(401, message, {
       "www-authenticate": `Bearer ${token ? 'error="invalid_token", ' : ""}${metadata}`,
     });
   }
@@ -81,7 +81,7 @@ export class Authenticator {
   /** As RFC 9728 defines it. */
   metadata(request: Request): object {
     const { auth, scopes } = this.config;
-    if (!auth) throw new Refusal(404, "this gateway needs no token.");
+    if (!auth) throw new HttpRefusal(404, "this gateway needs no token.");
     return {
       resource: this.resourceOf(request).href,
       authorization_servers: auth.jwt && [auth.jwt.issuer],

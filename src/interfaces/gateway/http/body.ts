@@ -1,11 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { joined } from "../../storage/bytes.js";
-import { Refusal } from "../limits/refusal.js";
+import { HttpRefusal } from "../limits/refusal.js";
 
 /** A body that says it is too large is refused unread, and one that turns out so as soon as it does. */
 export async function readBody(incoming: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const checkSize = (size: number): void => {
-    if (size > maxBytes) throw new Refusal(413, `the body is over ${maxBytes} bytes. Nothing was done.`);
+    if (size > maxBytes) throw new HttpRefusal(413, `the body is over ${maxBytes} bytes. Nothing was done.`);
   };
   checkSize(Number(incoming.headers["content-length"]));
   const chunks: Buffer[] = [];
@@ -18,7 +18,7 @@ export async function readBody(incoming: IncomingMessage, maxBytes: number): Pro
       chunks.push(chunk);
     }
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(400, "the body was cut short. Nothing was done.");
+    throw error instanceof HttpRefusal ? error : new HttpRefusal(400, "the body was cut short. Nothing was done.");
   }
   return joined(chunks);
 }

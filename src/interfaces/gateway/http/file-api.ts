@@ -6,7 +6,7 @@ import type { Limits } from "../../../bash/runtime/limits.js";
 import { compareText } from "../../../bash/text/text.js";
 import { isDurable } from "../../library/durable-files.js";
 import { type Entry, type Store, type Volume, workspaceId } from "../../storage/store.js";
-import { Refusal } from "../limits/refusal.js";
+import { HttpRefusal } from "../limits/refusal.js";
 import { readBody } from "./body.js";
 
 export const filesPath = "/files";
@@ -33,8 +33,9 @@ export class FileApi {
     if (request.method === "DELETE")
       return inWorkspace((volume) => remove(volume, path, searchParams.get("recursive") === "true"));
     if (request.method !== "PUT")
-      throw new Refusal(405, "use GET, PUT or DELETE.", { allow: "GET, HEAD, PUT, DELETE" });
-    if (path === home || pathname.endsWith("/")) throw new Refusal(400, "name a file, as in PUT /files/data/a.json");
+      throw new HttpRefusal(405, "use GET, PUT or DELETE.", { allow: "GET, HEAD, PUT, DELETE" });
+    if (path === home || pathname.endsWith("/"))
+      throw new HttpRefusal(400, "name a file, as in PUT /files/data/a.json");
     const content = await readBody(incoming, Math.min(maxUploadBytes, this.limits.valueSize));
     return inWorkspace((volume) => this.put(volume, path, content));
   }
@@ -42,7 +43,7 @@ export class FileApi {
   private async put(volume: Volume, path: string, content: Buffer): Promise<Response> {
     const entries = new Map((await volume.list()).map((entry) => [entry.path, entry]));
     const old = entries.get(path);
-    if (old?.type === "directory") throw new Refusal(409, "that is a directory.");
+    if (old?.type === "directory") throw new HttpRefusal(409, "that is a directory.");
     const [blob, mtime] = [crypto.randomUUID(), timestamp()];
     const file: Entry = {
       path,
@@ -56,14 +57,14 @@ export class FileApi {
     for (let parent = directoryName(path); parent !== home; parent = directoryName(parent)) {
       const type = entries.get(parent)?.type;
       if (!type) put.push({ path: parent, mode: 0o755, mtime, type: "directory" });
-      else if (type !== "directory") throw new Refusal(409, `${relative(parent)} is not a directory.`);
+      else if (type !== "directory") throw new HttpRefusal(409, `${relative(parent)} is not a directory.`);
     }
     entries.delete(path);
     const { storageSize } = this.limits;
     if (
       [...entries.values(), ...put].reduce((total, entry) => total + nodeSize + sizeOf(entry), spareSize) > storageSize
     ) {
-      throw new Refusal(
+      throw new HttpRefusal(
         413,
         `the workspace would be too large (limits.storageSize is ${storageSize}). Delete some files.`,
       );
@@ -75,7 +76,7 @@ export class FileApi {
 
 async function get(volume: Volume, path: string): Promise<Response> {
   const { entry, below } = await find(volume, path);
-  if (entry?.type === "symlink") throw new Refusal(409, "that is a link. Ask for its target.");
+  if (entry?.type === "symlink") throw new HttpRefusal(409, "that is a link. Ask for its target.");
   if (entry?.type !== "file") {
     return Response.json({ files: below.sort((a, b) => compareText(a.path, b.path)).map(described) });
   }
@@ -91,7 +92,7 @@ async function get(volume: Volume, path: string): Promise<Response> {
 
 async function remove(volume: Volume, path: string, isRecursive: boolean): Promise<Response> {
   const { entry, below } = await find(volume, path);
-  if (below.length > 0 && !isRecursive) throw new Refusal(409, "that directory is not empty. Add ?recursive=true");
+  if (below.length > 0 && !isRecursive) throw new HttpRefusal(409, "that directory is not empty. Add ?recursive=true");
   await volume.write({ put: [], removed: [...below, entry ?? []].flat().map((gone) => gone.path), blobs: new Map() });
   return new Response(null, { status: 204 });
 }
@@ -100,16 +101,16 @@ async function remove(volume: Volume, path: string, isRecursive: boolean): Promi
 async function find(volume: Volume, path: string): Promise<{ entry: Entry | undefined; below: Entry[] }> {
   const entries = await volume.list();
   const entry = entries.find((candidate) => candidate.path === path);
-  if (!entry && path !== home) throw new Refusal(404, "no such file. GET /files lists them.");
+  if (!entry && path !== home) throw new HttpRefusal(404, "no such file. GET /files lists them.");
   return { entry, below: entries.filter((candidate) => candidate.path.startsWith(`${path}/`)) };
 }
 
 function pathOf(encoded: string): string {
   const names = encoded.split("/").filter(Boolean).map(nameOf);
   const path = [home, ...names].join("/");
-  if (path.length > maxPathLength) throw new Refusal(400, `a path has at most ${maxPathLength} characters.`);
+  if (path.length > maxPathLength) throw new HttpRefusal(400, `a path has at most ${maxPathLength} characters.`);
   if (path !== home && !isDurable(path))
-    throw new Refusal(400, ".out belongs to each conversation, and is not stored.");
+    throw new HttpRefusal(400, ".out belongs to each conversation, and is not stored.");
   return path;
 }
 
@@ -120,7 +121,7 @@ function nameOf(encoded: string): string {
   } catch {
     // It is not UTF-8.
   }
-  throw new Refusal(
+  throw new HttpRefusal(
     400,
     `a name is up to ${maxNameLength} characters of UTF-8, without / or NUL, and not "." or "..".`,
   );

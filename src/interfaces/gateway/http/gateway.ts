@@ -21,7 +21,7 @@ import { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
 import { MemoryRegistry } from "../sessions/memory-registry.js";
 import { PostgresRegistry } from "../sessions/postgres-registry.js";
 import { Relay } from "../sessions/relay.js";
-import type { Hub } from "./mcp-request.js";
+import type { Replica } from "./mcp-request.js";
 import { routesOf } from "./routes.js";
 
 export interface Gateway {
@@ -65,14 +65,17 @@ export async function startGateway(config: Config, { port, host, log = logToStde
     setting: "gateway.maxMemoryMb",
     wholeProcess: true,
   });
-  const hub = hubOf(engine, store, settings, url);
+  const replica = replicaOf(engine, store, settings, url);
   // The adapter's own Request and Response would otherwise replace those that upstream clients use.
-  server.on("request", getRequestListener(routesOf(hub, authenticator, log).fetch, { overrideGlobalObjects: false }));
+  server.on(
+    "request",
+    getRequestListener(routesOf(replica, authenticator, log).fetch, { overrideGlobalObjects: false }),
+  );
 
   const sweepMs = Math.min(5000, settings.sessionIdleMs / 2, settings.connectionIdleMs / 2);
   const stopped = new AbortController();
   void repeat(sweepMs, () => engine.pool.endIdle(), warn, stopped.signal);
-  void repeat(sweepMs, () => hub.conversations.endIdle(), warn, stopped.signal);
+  void repeat(sweepMs, () => replica.conversations.endIdle(), warn, stopped.signal);
   void repeat(dayMs, () => store.forgetOldKeys(), warn, stopped.signal);
 
   log("info", "listening", { url });
@@ -87,9 +90,9 @@ export async function startGateway(config: Config, { port, host, log = logToStde
     },
     async stop(hurry = new Promise(() => {})) {
       log("info", "stopping");
-      await drain(hub, server, hurry);
+      await drain(replica, server, hurry);
       stopped.abort();
-      await hub.registry.close();
+      await replica.registry.close();
       await engine.close();
       liftLimit();
       log("info", "stopped");
@@ -97,7 +100,7 @@ export async function startGateway(config: Config, { port, host, log = logToStde
   };
 }
 
-function hubOf(engine: Engine, store: Store, settings: GatewaySettings, url: string): Hub {
+function replicaOf(engine: Engine, store: Store, settings: GatewaySettings, url: string): Replica {
   const relay = new Relay();
   const admission = new Admission(settings);
   const registry =
@@ -112,7 +115,7 @@ function hubOf(engine: Engine, store: Store, settings: GatewaySettings, url: str
 }
 
 /** The port stays open while calls run, since their clients may still have to answer a question. */
-async function drain({ admission, engine, streams }: Hub, server: Server, hurry: Promise<unknown>): Promise<void> {
+async function drain({ admission, engine, streams }: Replica, server: Server, hurry: Promise<unknown>): Promise<void> {
   const drained = admission.drain();
   for (const end of streams) end();
   await atMost(engine.config.timeoutMs, Promise.race([drained, hurry]));

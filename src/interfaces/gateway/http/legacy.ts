@@ -5,7 +5,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { isObject, type JsonObject } from "../../../bash/text/json.js";
-import { Refusal } from "../limits/refusal.js";
+import { HttpRefusal } from "../limits/refusal.js";
 import { createServer, legacyOptions } from "../server.js";
 import type { ServedList } from "../service.js";
 import { expired, type SessionNews, sessionId } from "../sessions/conversations.js";
@@ -19,25 +19,25 @@ const cancelled = "notifications/cancelled";
  * server of its own, and the relay brings it the cancellations and answers that arrive in other requests.
  */
 export async function serveLegacy(mcp: McpRequest, body: unknown): Promise<Response> {
-  const { hub, request, subject } = mcp;
+  const { replica, request, subject } = mcp;
   if (isInitializeRequest(body)) return initialize(mcp, body, body.params.capabilities.elicitation);
   const text = request.headers.get(idHeader);
   if (text === null) {
     if (request.method === "POST") return exchange(mcp, body);
-    throw new Refusal(405, `without ${idHeader}, only POST is served.`, { allow: "POST" });
+    throw new HttpRefusal(405, `without ${idHeader}, only POST is served.`, { allow: "POST" });
   }
   mcp.connection = { kind: "id", text };
   const id = sessionId(subject, mcp.connection);
-  const record = await hub.registry.find(id);
+  const record = await replica.registry.find(id);
   if (!record) throw expired("id");
   if (request.method === "GET") return stream(mcp, id);
   if (request.method !== "DELETE") return exchange(mcp, body, { id, capabilities: record.capabilities });
-  await hub.conversations.end(id);
+  await replica.conversations.end(id);
   return new Response();
 }
 
 async function initialize(mcp: McpRequest, body: unknown, elicitation: JsonObject | undefined): Promise<Response> {
-  const { admission, conversations } = mcp.hub;
+  const { admission, conversations } = mcp.replica;
   admission.checkOpen();
   const modes = elicitation && { ...("form" in elicitation && { form: {} }), ...("url" in elicitation && { url: {} }) };
   const name = await conversations.start(mcp.subject, "id", { elicitation: modes });
@@ -53,7 +53,7 @@ async function stream(mcp: McpRequest, id: string): Promise<Response> {
     void transport.send({ jsonrpc: "2.0", method: `notifications/${list}/list_changed` });
   const response = await transport.handleRequest(mcp.request);
   if (!response.ok) return response;
-  const stopListening = mcp.hub.relay.subscribe<SessionNews>(id, (news) => {
+  const stopListening = mcp.replica.relay.subscribe<SessionNews>(id, (news) => {
     if ("skillsChanged" in news) announce("tools");
     else if ("ended" in news) release();
   });
@@ -82,7 +82,7 @@ async function exchange(
   body: unknown,
   { id, capabilities, instructions }: Known = {},
 ): Promise<Response> {
-  const { relay } = mcp.hub;
+  const { relay } = mcp.replica;
   const messages = [body].flat().filter(isObject);
   const transport = new ExchangeTransport(messages);
   const server = createServer(

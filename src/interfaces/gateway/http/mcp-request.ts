@@ -15,7 +15,7 @@ import type { CallOptions } from "../../library/types.js";
 import { StoreError } from "../../storage/store.js";
 import { serverInstructions } from "../instructions.js";
 import type { Admission } from "../limits/admission.js";
-import { Refusal } from "../limits/refusal.js";
+import { HttpRefusal } from "../limits/refusal.js";
 import { watchSourceLists } from "../list-changes.js";
 import { patienceMs, type ServedList, type Service, type StartCall } from "../service.js";
 import { type Conversations, type SessionName, sessionId } from "../sessions/conversations.js";
@@ -24,8 +24,8 @@ import { withinCap } from "../sessions/notices.js";
 import type { Registry } from "../sessions/registry.js";
 import type { Relay } from "../sessions/relay.js";
 
-/** What the requests to `/mcp` share. */
-export interface Hub {
+/** One process of a gateway: what its requests to `/mcp` share. */
+export interface Replica {
   engine: Engine;
   registry: Registry;
   relay: Relay;
@@ -41,28 +41,28 @@ const sessionProperty = { type: "string", description: "From the first reply. Om
 
 /** One request to `/mcp`, in either era: who is asking, and for what part of the catalog. */
 export class McpRequest {
-  readonly hub: Hub;
+  readonly replica: Replica;
   readonly request: Request;
   readonly subject: string | undefined;
   /** Set for a client of the older protocol. */
   connection: SessionName | undefined;
   private readonly audience: Audience;
 
-  constructor(hub: Hub, request: Request, caller: Caller | undefined) {
-    this.hub = hub;
+  constructor(replica: Replica, request: Request, caller: Caller | undefined) {
+    this.replica = replica;
     this.request = request;
     this.subject = caller?.subject;
     this.audience = { caller, ...narrowingOf(request.headers) };
   }
 
   instructions(): Promise<string> {
-    return serverInstructions(this.scope([]), this.hub.engine.config, patienceMs);
+    return serverInstructions(this.scope([]), this.replica.engine.config, patienceMs);
   }
 
   /** `perform` is the era's way to run a call that may ask the user. */
   service(instructions: string | undefined, perform: Service["perform"]): Service {
     return {
-      engine: this.hub.engine,
+      engine: this.replica.engine,
       instructions,
       scope: (context) => this.scopeOf(context),
       definitions: (context) => this.definitions(context),
@@ -73,18 +73,18 @@ export class McpRequest {
 
   private async scopeOf({ mcpReq }: ServerContext): Promise<RequestScope> {
     const name = forEndUser(keyIn(mcpReq._meta) ?? this.connection, mcpReq._meta);
-    const record = name && (await this.hub.registry.find(sessionId(this.subject, name)));
+    const record = name && (await this.replica.registry.find(sessionId(this.subject, name)));
     return this.scope(record?.skills ?? []);
   }
 
   private async definitions(context: ServerContext): Promise<ToolDefinition[]> {
-    const definitions = await new Listings([]).list(this.hub.engine, await this.scopeOf(context), patienceMs);
+    const definitions = await new Listings([]).list(this.replica.engine, await this.scopeOf(context), patienceMs);
     return this.connection ? definitions : definitions.map(withSessionArgument);
   }
 
   private admitted(start: StartCall): StartCall {
-    const { admission } = this.hub;
-    const { maxOutputChars } = this.hub.engine.config;
+    const { admission } = this.replica;
+    const { maxOutputChars } = this.replica.engine.config;
     return (options) =>
       admission
         .run(admission.calls, this.subject, () => start(options))
@@ -94,13 +94,13 @@ export class McpRequest {
   private async call(params: CallToolRequestParams, options: CallOptions): Promise<ToolResult> {
     const result = await this.dispatch(params, { ...options, ...this.audience, endUser: endUserIn(params._meta) });
     return params.name === "shell"
-      ? withinCap(result, capFor(this.hub.engine.config, Number(params.arguments?.maxChars)))
+      ? withinCap(result, capFor(this.replica.engine.config, Number(params.arguments?.maxChars)))
       : result;
   }
 
   /** Serves a stream that tells of changes to the lists, until either side ends it. */
   hold(announce: (list: ServedList) => void, end: () => void): () => void {
-    const { engine, admission, streams } = this.hub;
+    const { engine, admission, streams } = this.replica;
     admission.checkOpen();
     const giveBack = admission.streams.take(this.subject);
     const widest = this.scope(engine.pool.catalog.rules.skills.map(({ slug }) => slug));
@@ -137,7 +137,7 @@ export class McpRequest {
   }
 
   private async dispatch(params: CallToolRequestParams, options: HostOptions): Promise<ToolResult> {
-    const { conversations } = this.hub;
+    const { conversations } = this.replica;
     const { name: tool, arguments: args = {} } = params;
     const name = this.nameIn(params);
     if (name || ownFunctions.includes(tool)) return conversations.call(name, tool, args, options);
@@ -145,13 +145,13 @@ export class McpRequest {
   }
 
   private scope(active: readonly string[]): RequestScope {
-    return this.hub.engine.scopeFor(new SessionGrants(active), this.audience);
+    return this.replica.engine.scopeFor(new SessionGrants(active), this.audience);
   }
 }
 
 /** A refusal is a result, since it is the model that must act on it. */
 function resultOfRefusal(error: unknown): ToolResult {
-  if (error instanceof Refusal) return errorResult(`mcpsh: ${error.message}`);
+  if (error instanceof HttpRefusal) return errorResult(`mcpsh: ${error.message}`);
   if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);
   throw error;
 }
@@ -172,7 +172,7 @@ function forEndUser(name: SessionName | undefined, meta: CallToolRequestParams["
 function narrowingOf(headers: Headers): Audience {
   const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || undefined;
   if (mode !== undefined && mode !== "normal" && mode !== "search")
-    throw new Refusal(400, "X-Cortex-Tool-Mode must be search or normal.");
+    throw new HttpRefusal(400, "X-Cortex-Tool-Mode must be search or normal.");
   const sources = headers.get("x-cortex-backends")?.split(",");
   return {
     sources: sources?.map((name) => name.trim()).filter(Boolean),

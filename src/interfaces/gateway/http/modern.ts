@@ -11,7 +11,7 @@ export async function serveModern(mcp: McpRequest, body: unknown): Promise<Respo
     () =>
       createServer(
         mcp.service(instructions, (context, start, params) =>
-          mcp.hub.calls.serve({ subject: mcp.subject, session: params && mcp.sessionOf(params) }, context, start),
+          mcp.replica.calls.serve({ subject: mcp.subject, session: params && mcp.sessionOf(params) }, context, start),
         ),
       ),
     { legacy: "reject" },

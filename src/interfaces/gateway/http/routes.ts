@@ -10,12 +10,12 @@ import { hasLongIntegers } from "../../../tools/protocol/exact-numbers.js";
 import { StoreError } from "../../storage/store.js";
 import { type Authenticator, metadataPath } from "../auth/authenticator.js";
 import { restoreArguments } from "../exact-arguments.js";
-import { Refusal, tryLater } from "../limits/refusal.js";
+import { HttpRefusal, tryLater } from "../limits/refusal.js";
 import type { Log } from "../log.js";
 import { readBody } from "./body.js";
 import { FileApi, filesPath } from "./file-api.js";
 import { serveLegacy } from "./legacy.js";
-import { type Hub, McpRequest } from "./mcp-request.js";
+import { McpRequest, type Replica } from "./mcp-request.js";
 import { serveModern } from "./modern.js";
 
 interface Env {
@@ -23,12 +23,12 @@ interface Env {
   Variables: { caller: Caller | undefined; rpc: { id?: unknown; method?: unknown } | undefined };
 }
 
-export function routesOf(hub: Hub, authenticator: Authenticator, log: Log): Hono<Env> {
+export function routesOf(replica: Replica, authenticator: Authenticator, log: Log): Hono<Env> {
   const app = new Hono<Env>();
   // Probes come by any address and with no token, and learn nothing but this.
   app.get("/healthz", (c) => c.json({ status: "ok" }));
   app.get("/readyz", (c) =>
-    checkReady(hub).then(
+    checkReady(replica).then(
       () => c.json({ status: "ready" }),
       (error: unknown) => {
         log("warn", "not_ready", { message: messageOf(error) });
@@ -49,31 +49,31 @@ export function routesOf(hub: Hub, authenticator: Authenticator, log: Log): Hono
 
   app.use(async (c, next) => {
     c.set("caller", await authenticator.identify(c.req.raw));
-    hub.admission.countRequest(c.get("caller")?.subject);
+    replica.admission.countRequest(c.get("caller")?.subject);
     await next();
   });
-  app.all("/mcp", (c) => serveMcp(hub, c));
-  app.all(`${filesPath}/*`, (c) => serveFiles(hub, c));
+  app.all("/mcp", (c) => serveMcp(replica, c));
+  app.all(`${filesPath}/*`, (c) => serveFiles(replica, c));
 
-  app.notFound((c) => refuse(c, new Refusal(404, "no such path. MCP is served at /mcp.")));
+  app.notFound((c) => refuse(c, new HttpRefusal(404, "no such path. MCP is served at /mcp.")));
   app.onError((error, c) => {
-    const fault = error instanceof Refusal ? error.cause : error;
+    const fault = error instanceof HttpRefusal ? error.cause : error;
     if (fault) log("error", "failure", { message: messageOf(fault) });
     return refuse(c, refusalOf(error, c.req.path));
   });
   return app;
 }
 
-async function checkReady({ admission, engine, registry }: Hub): Promise<void> {
+async function checkReady({ admission, engine, registry }: Replica): Promise<void> {
   admission.checkOpen();
   await engine.storage?.store.check();
   await registry.check();
 }
 
-async function serveMcp(hub: Hub, c: Context<Env>): Promise<Response> {
-  const mcp = new McpRequest(hub, c.req.raw, c.get("caller"));
+async function serveMcp(replica: Replica, c: Context<Env>): Promise<Response> {
+  const mcp = new McpRequest(replica, c.req.raw, c.get("caller"));
   // JSON may spell a script in more bytes than it has characters.
-  const maxBytes = 2 * hub.engine.config.limits.scriptSize + 1024 * 1024;
+  const maxBytes = 2 * replica.engine.config.limits.scriptSize + 1024 * 1024;
   const body = c.req.method === "POST" ? parseJson(await readBody(c.env.incoming, maxBytes)) : undefined;
   if (isObject(body)) c.set("rpc", { id: body.id, method: body.method });
   return (await isLegacyRequest(c.req.raw, body)) ? serveLegacy(mcp, body) : serveModern(mcp, body);
@@ -86,14 +86,15 @@ function parseJson(body: Buffer): unknown {
     if (hasLongIntegers(json)) restoreArguments(message, json);
     return message;
   } catch {
-    throw new Refusal(400, "the body is not JSON.");
+    throw new HttpRefusal(400, "the body is not JSON.");
   }
 }
 
-function serveFiles({ engine, admission }: Hub, c: Context<Env>): Promise<Response> {
+function serveFiles({ engine, admission }: Replica, c: Context<Env>): Promise<Response> {
   const { storage } = engine;
   const { limits } = engine.config;
-  if (!storage?.DurableFiles) throw new Refusal(404, "no workspace is stored. Set bashOptions.allowDataPersistence.");
+  if (!storage?.DurableFiles)
+    throw new HttpRefusal(404, "no workspace is stored. Set bashOptions.allowDataPersistence.");
   const subject = c.get("caller")?.subject;
   if (c.req.method !== "DELETE") admission.checkMemory();
   return admission.run(admission.transfers, subject, () =>
@@ -101,14 +102,14 @@ function serveFiles({ engine, admission }: Hub, c: Context<Env>): Promise<Respon
   );
 }
 
-function refusalOf(error: Error, path: string): Refusal {
-  if (error instanceof Refusal) return error;
-  if (!(error instanceof StoreError)) return new Refusal(500, "internal error. The gateway's log has the cause.");
+function refusalOf(error: Error, path: string): HttpRefusal {
+  if (error instanceof HttpRefusal) return error;
+  if (!(error instanceof StoreError)) return new HttpRefusal(500, "internal error. The gateway's log has the cause.");
   // A file request may have got through before the store failed.
-  return path === "/mcp" ? tryLater(503, error.message, 5) : new Refusal(503, `${error.message}.`);
+  return path === "/mcp" ? tryLater(503, error.message, 5) : new HttpRefusal(503, `${error.message}.`);
 }
 
-function refuse(c: Context<Env>, { status, message, headers }: Refusal): Response {
+function refuse(c: Context<Env>, { status, message, headers }: HttpRefusal): Response {
   const rpcError = { jsonrpc: "2.0", id: c.get("rpc")?.id ?? null, error: { code: -32000, message } };
   return Response.json(c.req.path === "/mcp" ? rpcError : { error: message }, { status, headers });
 }

@@ -1,5 +1,5 @@
 /** A request that is turned away before anything is done. Its message is for the caller. */
-export class Refusal extends Error {
+export class HttpRefusal extends Error {
   readonly status: number;
   readonly headers: Record<string, string>;
 
@@ -10,7 +10,7 @@ export class Refusal extends Error {
   }
 }
 
-export function tryLater(status: 429 | 503, cause: string, seconds = 1): Refusal {
+export function tryLater(status: 429 | 503, cause: string, seconds = 1): HttpRefusal {
   const message = `${cause}. Nothing was run. Try again in ${seconds} s.`;
-  return new Refusal(status, message, { "retry-after": String(seconds) });
+  return new HttpRefusal(status, message, { "retry-after": String(seconds) });
 }

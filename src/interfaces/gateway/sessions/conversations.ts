@@ -13,7 +13,7 @@ import { type HostOptions, windDownMs } from "../../library/request.js";
 import { ShellSession } from "../../library/session.js";
 import { type Store, slowSave, workspaceId } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
-import { Refusal, tryLater } from "../limits/refusal.js";
+import { HttpRefusal, tryLater } from "../limits/refusal.js";
 import { handleLine, unsavedLine } from "./notices.js";
 import type { Registry, Turn } from "./registry.js";
 import type { Relay } from "./relay.js";
@@ -57,9 +57,9 @@ const expiredAdvice: Record<SessionName["kind"], string> = {
   handle: 'Call again without "session" for a new one.',
 };
 
-export function expired(kind: SessionName["kind"]): Refusal {
+export function expired(kind: SessionName["kind"]): HttpRefusal {
   const news = "this session has expired or is unknown, so its variables and unsaved files are gone";
-  return new Refusal(404, `${news}. Nothing was run. ${expiredAdvice[kind]}`);
+  return new HttpRefusal(404, `${news}. Nothing was run. ${expiredAdvice[kind]}`);
 }
 
 /** Takes each call to its conversation's session. */

@@ -10,7 +10,7 @@ import { idleRoom } from "../limits/admission.js";
 import { Presence } from "./presence.js";
 import type { Arrival, NewSession, Registry, SessionRecord, Turn } from "./registry.js";
 import type { Relay } from "./relay.js";
-import { type Place, SessionTable } from "./session-table.js";
+import { type QueueState, SessionTable } from "./session-table.js";
 import { StoredSession } from "./stored-session.js";
 
 const longestPollMs = 100;
@@ -116,9 +116,9 @@ export class PostgresRegistry implements Registry {
   private async awaitTurn(
     arrival: Arrival,
     ticket: string,
-    joined: Place | undefined,
+    joined: QueueState | undefined,
     wait: Budget,
-  ): Promise<Place | undefined> {
+  ): Promise<QueueState | undefined> {
     let place = joined;
     for (let pauseMs = 0; place && place.queue[0] !== ticket; pauseMs = Math.min(2 * pauseMs + 2, longestPollMs)) {
       if (!place.queue.includes(ticket)) throw this.lostTouch();

@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import pLimit from "p-limit";
 import type { Client } from "pg";
-import type { Database } from "../../storage/postgres/database.js";
+import type { PostgresDatabase } from "../../storage/postgres/database.js";
 import type { Relay } from "./relay.js";
 
 /** The first half of each replica's advisory lock. */
@@ -22,13 +22,13 @@ export function isAlive(replica: string): string {
  * and it carries the relay's messages. After a loss the replica comes back under a new number.
  */
 export class Presence {
-  private readonly database: Database;
+  private readonly database: PostgresDatabase;
   private readonly relay: Relay;
   private readonly sender = crypto.randomUUID();
   private readonly inOrder = pLimit(1);
   private link: Promise<{ client: Client; number: number }> | undefined;
 
-  constructor(database: Database, relay: Relay) {
+  constructor(database: PostgresDatabase, relay: Relay) {
     this.database = database;
     this.relay = relay;
     // Whoever waits for a message has a time limit, and the outage is reported by every call.

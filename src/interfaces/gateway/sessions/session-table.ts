@@ -1,10 +1,10 @@
-import type { Query } from "../../storage/postgres/database.js";
+import type { SqlQuery } from "../../storage/postgres/database.js";
 import { noteSave } from "../../storage/postgres/schema.js";
 import { isAlive } from "./presence.js";
 import type { Arrival, NewSession, SessionRecord } from "./registry.js";
 
 /** A session's queue of tickets, and how many times it has been saved. */
-export interface Place {
+export interface QueueState {
   queue: string[];
   revision: number;
   workspaceRevision: number | null;
@@ -28,7 +28,7 @@ const liveQueue = `array(select ticket from unnest(queue) with ordinality as tic
 const withoutFlush = "set_config('synchronous_commit', 'off', true) is not null as lazy";
 
 /**
- * A `Place`, for the workspace `$2` and the ticket `$3`. Reading the workspace's revision here saves a round trip.
+ * A `QueueState`, for the workspace `$2` and the ticket `$3`. Reading the workspace's revision here saves a round trip.
  * It is null if another call had the turn when the statement began, since that call's save may not show yet.
  */
 const place = `queue, revision, ${withoutFlush},
@@ -37,9 +37,9 @@ const place = `queue, revision, ${withoutFlush},
 
 /** The statements on `mcpsh_sessions`. Each is one round trip. */
 export class SessionTable {
-  private readonly query: Query;
+  private readonly query: SqlQuery;
 
-  constructor(query: Query) {
+  constructor(query: SqlQuery) {
     this.query = query;
   }
 
@@ -64,15 +64,15 @@ export class SessionTable {
     return row?.state ?? null;
   }
 
-  async join({ id, workspace, isReturn }: Arrival, ticket: string): Promise<Place | undefined> {
+  async join({ id, workspace, isReturn }: Arrival, ticket: string): Promise<QueueState | undefined> {
     const sql = `update mcpsh_sessions set queue = queue || $3::text, used_at = now(),
       provisional = provisional and not $4 where id = $1 returning ${place}`;
-    return (await this.query<Place>(sql, id, workspace, ticket, isReturn))[0];
+    return (await this.query<QueueState>(sql, id, workspace, ticket, isReturn))[0];
   }
 
-  async poll({ id, workspace }: Arrival, ticket: string): Promise<Place | undefined> {
+  async poll({ id, workspace }: Arrival, ticket: string): Promise<QueueState | undefined> {
     const sql = `update mcpsh_sessions set queue = ${liveQueue} where id = $1 returning ${place}`;
-    return (await this.query<Place>(sql, id, workspace, ticket))[0];
+    return (await this.query<QueueState>(sql, id, workspace, ticket))[0];
   }
 
   /** Ends the ticket's turn, and tells whether it still had it. */

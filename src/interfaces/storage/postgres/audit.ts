@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../../../bash/runtime/errors.js";
 import type { AuditEvent } from "../../../tools/policy/control.js";
-import type { Database } from "./database.js";
+import type { PostgresDatabase } from "./database.js";
 
 const maxWaitingChars = 16 * 1024 * 1024;
 const insert = `with added as (insert into mcpsh_audit (event) select jsonb_array_elements($1) returning id)
@@ -11,7 +11,7 @@ const isWritten = "select from mcpsh_audit where event = $1 and id > $2 limit 1"
 
 /** The audit trail as rows. Events wait in memory while the database is down, and go with the next. */
 export class AuditTable {
-  private readonly database: Database;
+  private readonly database: PostgresDatabase;
   private readonly warn: (message: string) => void;
   private readonly waiting: string[] = [];
   private waitingChars = 0;
@@ -23,7 +23,7 @@ export class AuditTable {
   /** The write that has yet to start, which every new event joins. */
   private next: Promise<void> | undefined;
 
-  constructor(database: Database, warn: (message: string) => void) {
+  constructor(database: PostgresDatabase, warn: (message: string) => void) {
     this.database = database;
     this.warn = warn;
   }

@@ -6,7 +6,7 @@ import { checkVersion, NoAnswerError, StoreError, StoreFullError } from "../stor
 import { addColumns, createTables, hasColumns } from "./schema.js";
 
 /** SQL that takes values is prepared once on each connection, so its text must not vary from call to call. */
-export type Query = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
+export type SqlQuery = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
 
 type Driver = typeof import("pg");
 
@@ -17,7 +17,7 @@ const begin = "begin; set local idle_in_transaction_session_timeout = 20000";
 const diskFull = "53100";
 
 /** Connections to PostgreSQL. It comes back by itself after an outage, and each fault is a `StoreError`. */
-export class Database {
+export class PostgresDatabase {
   private readonly driver: Driver;
   private readonly settings: ClientConfig;
   private readonly pool: Pool;
@@ -25,7 +25,7 @@ export class Database {
   private readonly statementNames = new Map<string, string>();
   private prepared: Promise<void> | undefined;
 
-  static async open(url: string): Promise<Database> {
+  static async open(url: string): Promise<PostgresDatabase> {
     let driver: Driver;
     // Bundlers take a missing package as optional only inside a `try`.
     try {
@@ -33,7 +33,7 @@ export class Database {
     } catch {
       throw new ConfigError("store: PostgreSQL needs the package pg. Install it beside mcpsh: npm install pg");
     }
-    return new Database(driver, url);
+    return new PostgresDatabase(driver, url);
   }
 
   private constructor(driver: Driver, url: string) {
@@ -52,12 +52,12 @@ export class Database {
     this.pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
-  readonly query: Query = async (sql, ...values) => {
+  readonly query: SqlQuery = async (sql, ...values) => {
     await this.prepare();
     return this.queryOn(this.pool)(sql, ...values);
   };
 
-  async transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
+  async transaction<T>(work: (query: SqlQuery) => Promise<T>): Promise<T> {
     await this.prepare();
     const client = await this.explained(() => this.pool.connect());
     const query = this.queryOn(client);
@@ -75,7 +75,7 @@ export class Database {
   }
 
   /** A connection outside the pool, for locks and notifications that last as long as it does. */
-  async connect(): Promise<{ client: Client; query: Query }> {
+  async connect(): Promise<{ client: Client; query: SqlQuery }> {
     const client = await this.explained(async () => {
       const made = new this.driver.Client(this.settings).on("error", () => {});
       await made.connect();
@@ -107,7 +107,7 @@ export class Database {
     if ((await query(hasColumns)).length === 0) await query(addColumns);
   }
 
-  private queryOn(client: Pool | PoolClient | Client): Query {
+  private queryOn(client: Pool | PoolClient | Client): SqlQuery {
     return async (text, ...values) => {
       const name = values.length > 0 ? this.nameOf(text) : undefined;
       return (await this.explained(() => client.query({ name, text, values }), true)).rows;

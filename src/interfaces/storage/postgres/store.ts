@@ -1,20 +1,20 @@
 import { KeyedMutex } from "../keyed-mutex.js";
 import { type Changes, keyLifetimeMs, type Store, type Volume, writeLocked } from "../store.js";
 import { AuditTable } from "./audit.js";
-import { Database } from "./database.js";
+import { PostgresDatabase } from "./database.js";
 import { fitsOneStatement, PostgresVolume, writeAt } from "./volume.js";
 
 export class PostgresStore implements Store {
-  readonly database: Database;
+  readonly database: PostgresDatabase;
   readonly audit: AuditTable;
   /** So that those who wait for a volume hold no connection. */
   private readonly mutex = new KeyedMutex();
 
   static async open(url: string, warn: (message: string) => void): Promise<PostgresStore> {
-    return new PostgresStore(await Database.open(url), warn);
+    return new PostgresStore(await PostgresDatabase.open(url), warn);
   }
 
-  private constructor(database: Database, warn: (message: string) => void) {
+  private constructor(database: PostgresDatabase, warn: (message: string) => void) {
     this.database = database;
     this.audit = new AuditTable(database, warn);
   }

@@ -1,7 +1,7 @@
 import { idOf } from "../../../bash/text/ids.js";
 import { joined } from "../bytes.js";
 import { type Changes, type Entry, newSaveId, type Volume } from "../store.js";
-import type { Query } from "./database.js";
+import type { SqlQuery } from "./database.js";
 import { noteSave } from "./schema.js";
 
 /** The driver converts a value in one go, so a whole file in one would stall the process. */
@@ -42,17 +42,17 @@ const write = `with matched as (
 /** A volume whose row is locked by the transaction that `query` belongs to. */
 export class PostgresVolume implements Volume {
   readonly revision: number;
-  private readonly query: Query;
+  private readonly query: SqlQuery;
   private readonly id: string;
   private readonly saves: readonly string[];
 
-  static async lock(query: Query, id: string): Promise<PostgresVolume> {
+  static async lock(query: SqlQuery, id: string): Promise<PostgresVolume> {
     const sql = `insert into mcpsh_volumes values ($1, 0) on conflict (id) do update set id = $1
       returning revision, saves`;
     return new PostgresVolume(query, id, (await query<VolumeRow>(sql, id))[0] as VolumeRow);
   }
 
-  private constructor(query: Query, id: string, { revision, saves }: VolumeRow) {
+  private constructor(query: SqlQuery, id: string, { revision, saves }: VolumeRow) {
     this.query = query;
     this.id = id;
     this.revision = revision;
@@ -87,7 +87,7 @@ export function fitsOneStatement({ blobs }: Changes): boolean {
 }
 
 /** Tells whether the volume was at `revision`. Unless the changes fit one statement, it must be locked. */
-export async function writeAt(query: Query, id: string, revision: number, changes: Changes): Promise<boolean> {
+export async function writeAt(query: SqlQuery, id: string, revision: number, changes: Changes): Promise<boolean> {
   const { put, removed, blobs, saveId = newSaveId() } = changes;
   const [last = [], ...others] = batchesOf(blobs).reverse();
   for (const batch of others) await query(insertChunks, id, ...chunkValues(batch));

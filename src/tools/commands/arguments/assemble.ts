@@ -13,7 +13,7 @@ export interface Ambiguity {
 }
 
 /** The arguments as they are being put together. */
-export class Draft {
+export class ArgumentDraft {
   values: JsonObject = {};
   /** The length of the text that the values were read from. */
   size = 0;
@@ -32,7 +32,7 @@ const readsInput = ({ fromFile, target, value }: Flag): boolean =>
   fromFile || (target.path.length === 0 && value === "-");
 
 /** Reads the files that flags name, then fills the draft: `--json` first, then whole properties, then their parts. */
-export function assemble(flags: readonly Flag[], draft: Draft, io: Context): Maybe<void> {
+export function assemble(flags: readonly Flag[], draft: ArgumentDraft, io: Context): Maybe<void> {
   const places = new Map<string, Flag[]>();
   let stdinReader: Flag | undefined;
   const keep = (flag: Flag): void => {
@@ -60,7 +60,7 @@ export function assemble(flags: readonly Flag[], draft: Draft, io: Context): May
   });
 }
 
-function fill(group: Flag[], draft: Draft): void {
+function fill(group: Flag[], draft: ArgumentDraft): void {
   const { spelling, target } = group[0] as Flag;
   const { path, shape } = target;
   try {
@@ -87,7 +87,7 @@ function wholeArguments(text: string): JsonObject {
   return values;
 }
 
-function place(path: readonly string[], value: unknown, draft: Draft): void {
+function place(path: readonly string[], value: unknown, draft: ArgumentDraft): void {
   let holder = draft.values;
   for (const key of path.slice(0, -1)) {
     const inner = getOwn(holder, key) ?? {};

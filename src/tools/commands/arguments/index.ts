@@ -8,7 +8,7 @@ import { holdsLongInteger, mapLongIntegers } from "../../protocol/exact-numbers.
 import type { Violation } from "../schema/checker.js";
 import { choicesOf, type Shape, shapeOf } from "../schema/shape.js";
 import { validate } from "../schema/validate.js";
-import { type Ambiguity, assemble, Draft } from "./assemble.js";
+import { type Ambiguity, ArgumentDraft, assemble } from "./assemble.js";
 import type { CommandLine } from "./command-line.js";
 import { sendDefaults } from "./defaults.js";
 import { flagFor } from "./names.js";
@@ -29,7 +29,7 @@ export function argumentsOf(
 ): Maybe<JsonObject> {
   const schema = tool.definition.inputSchema;
   const shape = shapeOf(schema);
-  const draft = new Draft();
+  const draft = new ArgumentDraft();
   if (line.unknown.length > 0) refuseUnknownFlags(line.unknown, shape, draft);
   for (const { target, fault } of line.incomplete) draft.refuse(fault, target.path[0]);
   if (line.operands.length > 0) placeOperands(tool.name, words, line, shape, draft);
@@ -61,7 +61,7 @@ function rounded(values: JsonObject): JsonObject {
   return holdsLongInteger(values) ? mapLongIntegers(values, Number) : values;
 }
 
-function refuseLongIntegers(shape: Shape, values: JsonObject, draft: Draft): void {
+function refuseLongIntegers(shape: Shape, values: JsonObject, draft: ArgumentDraft): void {
   for (const [name, value] of Object.entries(values)) {
     mapLongIntegers(value, (digits) =>
       draft.refuse(`${flagFor(shape, name)}: ${clip(digits, 40)} cannot be sent exactly to this tool`, name),

@@ -3,7 +3,7 @@ import { quoteIfNeeded } from "../../../bash/text/quote.js";
 import { closestNames } from "../../../bash/text/suggest.js";
 import { preview } from "../../../bash/text/text.js";
 import type { Shape } from "../schema/shape.js";
-import type { Draft } from "./assemble.js";
+import type { ArgumentDraft } from "./assemble.js";
 import type { CommandLine, Operand } from "./command-line.js";
 import { findTarget, flagFor, flagList } from "./names.js";
 
@@ -24,7 +24,7 @@ export function placeOperands(
   words: readonly string[],
   line: CommandLine,
   shape: Shape,
-  draft: Draft,
+  draft: ArgumentDraft,
 ): void {
   const { flags, operands } = line;
   const first = operands[0] as Operand;

@@ -3,13 +3,13 @@ import { clip, oneLine } from "../../../bash/text/prose.js";
 import { closestNames, isSlipOf } from "../../../bash/text/suggest.js";
 import { preview } from "../../../bash/text/text.js";
 import type { Shape } from "../schema/shape.js";
-import type { Draft } from "./assemble.js";
+import type { ArgumentDraft } from "./assemble.js";
 import { findTarget, flagFor, flagList, placeName, propertiesSpelt, type Target } from "./names.js";
 
 const maxUnknown = 12;
 const maxKeysChecked = 500;
 
-export function refuseUnknownFlags(spellings: readonly string[], root: Shape, draft: Draft): void {
+export function refuseUnknownFlags(spellings: readonly string[], root: Shape, draft: ArgumentDraft): void {
   let needsList = false;
   for (const spelling of spellings.slice(0, maxUnknown)) {
     const fault = `unknown flag ${clip(oneLine(spelling), 80)}`;
@@ -51,7 +51,7 @@ function splitAtKnown(typed: string, root: Shape): { parent: Target; leaf: strin
 }
 
 /** In JSON, a schema that is silent on extras lets `dry_run` pass for `dryRun`, and the server would ignore it. */
-export function refuseMisspeltKeys(root: Shape, draft: Draft): void {
+export function refuseMisspeltKeys(root: Shape, draft: ArgumentDraft): void {
   let keysLeft = maxKeysChecked;
   const visit = (value: unknown, shape: Shape, path: string[]): void => {
     if (typeof value !== "object" || value === null || shape.isAny) return;

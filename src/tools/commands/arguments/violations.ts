@@ -5,7 +5,7 @@ import { preview } from "../../../bash/text/text.js";
 import type { Violation } from "../schema/checker.js";
 import { choiceList, constraints, keyPatterns, outline, typeText } from "../schema/notation.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
-import type { Draft } from "./assemble.js";
+import type { ArgumentDraft } from "./assemble.js";
 import { flagFor, placeName } from "./names.js";
 import { repeatAdvice } from "./values.js";
 
@@ -23,7 +23,7 @@ interface Place {
 }
 
 /** Adds a line for each real fault. A validator also complains on behalf of alternatives that were never meant. */
-export function explainViolations(violations: readonly Violation[], root: Shape, draft: Draft): void {
+export function explainViolations(violations: readonly Violation[], root: Shape, draft: ArgumentDraft): void {
   const lines = new Set<string>();
   const unclear = new Set<string>();
   for (const violation of violations) {

@@ -9,13 +9,13 @@ import type { Config } from "../../config/schema.js";
 import { ShellSession } from "../../library/session.js";
 import type { CallOptions, Session } from "../../library/types.js";
 import { failureOf, openFresh } from "../inventory.js";
-import type { Task } from "./tasks.js";
+import type { ReplayTask } from "./tasks.js";
 
 export const modes = ["direct", "shell"] as const;
 export type Mode = (typeof modes)[number];
 
-/** What one run plays on: its own connections and session, and the record of its tool calls. */
-export interface Stage {
+/** What one run of a task has: its own connections and session, and the record of its tool calls. */
+export interface Trial {
   session: Session;
   tools: readonly NamedTool[];
   succeeded: ReadonlySet<string>;
@@ -40,11 +40,11 @@ const allDirect: Pick<Config, "bashOptions" | "toolMode"> = {
 };
 
 /** Tools that are not read-only stay listed, so that the tokens are those of real use, but only `allow` lets them run. */
-export async function onStage<T>(
+export async function withTrial<T>(
   config: Config,
   mode: Mode,
   allow: readonly string[],
-  play: (stage: Stage) => Promise<T>,
+  work: (trial: Trial) => Promise<T>,
 ): Promise<T> {
   const allowed = await compileGlobs(allow);
   const succeeded = new Set<string>();
@@ -65,14 +65,18 @@ export async function onStage<T>(
       if (failure) throw new Error(`source ${source.name} failed: ${failure}`);
     }
     const session = new (mode === "direct" ? DirectSession : ShellSession)(engine);
-    return await play({ session, tools: engine.pool.catalog.tools, succeeded, refused });
+    return await work({ session, tools: engine.pool.catalog.tools, succeeded, refused });
   } finally {
     await engine.close();
   }
 }
 
 /** Finds the misspelt names before any tokens are paid for. */
-export async function checkNames({ tools }: Stage, tasks: readonly Task[], allow: readonly string[]): Promise<void> {
+export async function checkNames(
+  { tools }: Trial,
+  tasks: readonly ReplayTask[],
+  allow: readonly string[],
+): Promise<void> {
   if (tools.length === 0) throw new Error("there are no tools to compare. Give --config FILE or --demo.");
   const names = tools.map(({ name }) => name);
   const unknown = (place: string, name: string): Error => {
