@@ -15,6 +15,7 @@ const standalone = [
   "crowd",
   "jq",
   "formats",
+  "mounts",
 ];
 const needingData = ["tokens", "search", "tasks", "gateway"];
 const [only, ...args] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-// A mount of 100,000 files beside real bash: node --import tsx test/bench/mounts.ts
+// A mount of 100,000 files beside real bash, whose output must be the same. Usage: npm run bench -- mounts
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -27,7 +27,7 @@ const scripts = [
 ];
 
 try {
-  console.log("mcpsh ms\tCPU ms\tlongest stall ms\tbash ms\tscript");
+  console.log("| Script | mcpsh ms | Its CPU ms | Longest stall ms | bash ms |\n|---|---|---|---|---|");
   for (const script of scripts) {
     const stalls = monitorEventLoopDelay({ resolution: 1 });
     stalls.enable();
@@ -42,7 +42,7 @@ try {
     const { stdout } = spawnSync("bash", ["-c", script], { cwd: path, encoding: "utf8" });
     if (text.replace("(no output)", "") !== stdout) throw new Error(`${script}: ${text}`);
     const figures = [ours, (user + system) / 1000, stalls.max / 1e6, performance.now() - bashStart];
-    console.log([...figures.map(Math.round), script].join("\t"));
+    console.log(`| \`${script.replaceAll("|", "\\|")}\` | ${figures.map(Math.round).join(" | ")} |`);
   }
 } finally {
   rmSync(path, { recursive: true });

@@ -23,7 +23,7 @@ export function filesOf(fs: FileSystem, cwd = home, budget?: Budget): Files {
     readBytes,
     readText: async (path) => (await readBytes(path)).toString(),
     async write(path, content) {
-      const text = typeof content === "string" ? content.toWellFormed() : await textOf(content);
+      const text = await contentOf(content);
       budget?.throwIfStopped();
       replace(fs, path, cwd, text);
     },

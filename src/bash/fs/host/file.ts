@@ -157,9 +157,9 @@ export class HostFile extends HostEntry implements FileNode {
     this.writers = Math.max(0, this.writers - 1);
     if (!draft) return;
     const destroys = !draft.isAppend && Boolean(this.stats?.size);
-    if (ending === "stopped" && (this.writers === 0 || !draft.isAppend)) this.withheld = stoppedCause;
+    if (ending === "stopped" && (this.writers === 0 || !draft.isAppend)) this.withheld ??= stoppedCause;
     else if (destroys && (ending === "failed" || (draft.size === 0 && this.taints))) {
-      this.withheld = "the command that wrote it failed";
+      this.withheld ??= "the command that wrote it failed";
     } else if (destroys && draft.size === 0 && this.wasReadEmpty) {
       this.withheld = "> emptied it before it was read (write to another file, then mv)";
     }
