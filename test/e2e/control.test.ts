@@ -51,7 +51,7 @@ for (const [line, connect] of Object.entries(clients)) {
       );
       assert.equal(asked[0], 'Allow mcp_t_drop?\n{\n  "id": "1"\n}');
       assert.deepEqual(log, ["put 0", "drop 1", "drop 3", "put 4"]);
-      assert.match(text, /^put 0\n.*declined.*\n2\nput 4\n$/s);
+      assert.match(text, /^put 0\n.*declined.*\n2\nput 4\nTool calls.*Not called: mcp_t_drop \{"id":"2"\}/s);
     });
 
     test("a server's question in mid-pipeline reaches the client", async () => {
