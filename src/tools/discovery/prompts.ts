@@ -9,10 +9,11 @@ import type { CatalogTool } from "../catalog/names.js";
 import { callableLine } from "../commands/help/lines.js";
 import { ToolCommand } from "../commands/tool-command.js";
 import type { CallContext } from "../policy/call-context.js";
+import { noteUnsent } from "../policy/script-calls.js";
 import type { ContentBlock, Source, ToolResult } from "../protocol/source.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
-import { ask, listAll } from "./requests.js";
-import { requireSource, sourceWord } from "./sources.js";
+import { ask, listAll, sourceToAsk } from "./requests.js";
+import { sourceWord } from "./sources.js";
 
 export function promptsCommand(context: CallContext): Command {
   const { maxOutputChars } = context;
@@ -24,7 +25,7 @@ export function promptsCommand(context: CallContext): Command {
     usageExitCode: 2,
     async run({ options, operands: [name], io }) {
       if (name === undefined) throw new UsageError("no source given", { hint: "Usage: prompts SOURCE [NAME]" });
-      const source = requireSource(context, name);
+      const source = sourceToAsk(context, name, io);
       const from = positiveInteger("--from", options.from, 1);
       const entries = await promptsOf(source, context, io);
       if (entries.length === 0) await io.warn(`${sourceWord(source)} has none`);
@@ -38,12 +39,14 @@ export function promptsCommand(context: CallContext): Command {
     async run(args, io) {
       const [sourceName = "-", name = "-", ...words] = args;
       if (sourceName.startsWith("-") || name.startsWith("-")) return listing.run(args, io);
-      const source = requireSource(context, sourceName);
+      const source = sourceToAsk(context, sourceName, io);
       const prompts = await promptsOf(source, context, io);
       const prompt = prompts.find((candidate) => candidate.name === name);
       if (!prompt) {
         const names = clip(prompts.map((candidate) => candidate.name).join(" "), 400) || "none";
-        throw new UsageError(`no prompt ${preview(name)}`, { hint: `Prompts: ${names}` });
+        const error = new UsageError(`no prompt ${preview(name)}`, { hint: `Prompts: ${names}` });
+        noteUnsent(context, io.name, error, io);
+        throw error;
       }
       const named = { ...prompt, name: `prompts ${sourceWord(source)} ${name}` };
       return new ToolCommand(named, context, (args) => fetchPrompt(context, prompt, args, io)).run(words, io);

@@ -5,10 +5,20 @@ import { clip, oneLine } from "../../bash/text/prose.js";
 import { extraTool } from "../catalog/rules.js";
 import type { CallContext } from "../policy/call-context.js";
 import { callTool } from "../policy/gate.js";
-import { callFromScript } from "../policy/script-calls.js";
+import { callFromScript, noteUnsent } from "../policy/script-calls.js";
 import { lists, readPages } from "../protocol/pages.js";
 import { type ListKind, type Source, SourceError } from "../protocol/source.js";
-import { sourceWord } from "./sources.js";
+import { requireSource, sourceWord } from "./sources.js";
+
+/** As with a misspelt command, what a script makes of a misspelt source must not feed a write. */
+export function sourceToAsk(context: CallContext, name: string, io: Context): Source {
+  try {
+    return requireSource(context, name);
+  } catch (error) {
+    noteUnsent(context, io.name, error, io);
+    throw error;
+  }
+}
 
 /** A request whose refusal by the server is thrown. */
 export async function ask(
@@ -21,9 +31,9 @@ export async function ask(
   const kind = method.startsWith("prompts/") ? "prompts" : "resources";
   if (!source.request) throw new ShellError(`${source.name} has no ${kind}`);
   const call = { tool: extraTool(source, kind), args: { method, ...params }, kind: "request" } as const;
-  const answer = await (method.endsWith("/list")
-    ? callTool(context, call, io.budget)
-    : callFromScript(context, call, io));
+  // A refusal of these only means that there is no more to list, so the script has not failed.
+  const isOptional = method === lists.resourceTemplates.method || params.cursor === "";
+  const answer = await (isOptional ? callTool(context, call, io.budget) : callFromScript(context, call, io));
   if (!answer.isError) return answer;
   const message = oneLine(listOf(answer.content).filter(isObject)[0]?.text);
   const isUnsupported = /-32601|method not found/i.test(message);

@@ -5,8 +5,8 @@ import { listOf } from "../../bash/text/json.js";
 import { linkLine, printResult } from "../commands/results.js";
 import type { CallContext } from "../policy/call-context.js";
 import { continuedBy, fromOption, positiveInteger, printListing, roomFor } from "./listing.js";
-import { ask, listAll, orNone } from "./requests.js";
-import { requireSource, sourceWord } from "./sources.js";
+import { ask, listAll, orNone, sourceToAsk } from "./requests.js";
+import { sourceWord } from "./sources.js";
 
 export function resourcesCommand(context: CallContext): Command {
   const { maxOutputChars } = context;
@@ -18,7 +18,7 @@ export function resourcesCommand(context: CallContext): Command {
     usageExitCode: 2,
     async run({ options, operands: [name, ...uris], io }) {
       if (name === undefined) throw new UsageError("no source given", { hint: "Usage: resources SOURCE [URI]" });
-      const source = requireSource(context, name);
+      const source = sourceToAsk(context, name, io);
       for (const uri of uris) {
         const { contents } = await ask(context, source, "resources/read", { uri }, io);
         await printResult(

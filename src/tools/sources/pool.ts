@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Catalog } from "../catalog/catalog.js";
 import type { NamedTool } from "../catalog/names.js";
 import type { Rules } from "../catalog/rules.js";
-import type { Source } from "../protocol/source.js";
+import { type Source, SourceError } from "../protocol/source.js";
 import type { CallerConnections, ConnectionLimits } from "./caller-connections.js";
 import type { FunctionTool } from "./function-source.js";
 import type { SourceSettings } from "./mcp-source.js";
@@ -86,9 +86,12 @@ export class SourcePool {
     return subject !== undefined && this.own ? this.own.catalogFor(subject, this.catalog) : this.catalog;
   }
 
-  /** The connection that serves this caller's calls to a source of the catalog. */
+  /** The connection that serves this caller's calls to a source. The config may have replaced it while a call waited. */
   sourceFor(subject: string | undefined, source: Source): Source {
-    return subject !== undefined && this.own ? this.own.sourceFor(subject, source) : source;
+    if (!source.request) return source;
+    const current = this.servers.get(source.name)?.source;
+    if (!current) throw new SourceError("it is no longer in the config", { sent: false });
+    return subject !== undefined && this.own ? this.own.sourceFor(subject, current) : current;
   }
 
   /** Ends the callers' own connections that have been idle for too long. */
