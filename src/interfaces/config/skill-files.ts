@@ -6,6 +6,7 @@ import { oneLine } from "../../bash/text/prose.js";
 import { wordOf } from "../../tools/catalog/names.js";
 import type { LoadedSkill, Skill } from "../../tools/protocol/skill.js";
 import { readFrontMatter, splitFrontMatter } from "../../tools/skills/front-matter.js";
+import { withoutNulls } from "../../tools/sources/repair-message.js";
 import { skillSchema } from "./control-schema.js";
 import { parseJson, readText } from "./document.js";
 import { ConfigError } from "./errors.js";
@@ -82,7 +83,9 @@ async function fromJsonLines(file: string, leaveOut: (place: string, error: unkn
   const failures: [place: string, error: unknown][] = [];
   for (const [place, read] of await itemsIn(file).catch((error: unknown) => refuse(file, error))) {
     try {
-      found.push({ skill: known(validate(skillSchema, withoutNulls(await read()))), file });
+      const item = await read();
+      // Exports write null for a field that is not set.
+      found.push({ skill: known(validate(skillSchema, isObject(item) ? withoutNulls(item) : item)), file });
     } catch (error) {
       failures.push([place, error]);
     }
@@ -134,11 +137,6 @@ function textsIn(value: unknown): string[] {
     .flat()
     .flatMap(pairs)
     .filter((item) => typeof item === "string");
-}
-
-/** Exports write null for a field that is not set. */
-function withoutNulls(value: unknown): unknown {
-  return isObject(value) ? JSON.parse(JSON.stringify(value), (_, item) => item ?? undefined) : value;
 }
 
 /** Exports carry other keys too. */

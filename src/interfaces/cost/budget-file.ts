@@ -1,6 +1,7 @@
-import { createScanner, type Node, parseTree } from "jsonc-parser";
+import { type Node, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
 import { escapeUnseen } from "../../bash/text/prose.js";
+import { commaAfter } from "../config/edit/json.js";
 import { ConfigError } from "../config/errors.js";
 import { validate } from "../config/validate.js";
 import type { Ceilings, Lowering } from "./budget.js";
@@ -64,11 +65,8 @@ function cutEntry(text: string, entry: Node): Edit[] {
 }
 
 function cutCommaAfter(text: string, entry: Node): Edit[] {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(entry.offset + entry.length);
-  scanner.scan();
-  const at = scanner.getTokenOffset();
-  return text[at] === "," ? [[at, at + 1, gap]] : [];
+  const at = commaAfter(text, entry);
+  return at === undefined ? [] : [[at, at + 1, gap]];
 }
 
 /** Changes only numbers and needless entries. jsonc-parser's own `modify` would take the comments beside an entry with it. */

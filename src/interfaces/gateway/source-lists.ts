@@ -6,6 +6,7 @@ import type { JsonObject } from "../../bash/text/json.js";
 import { wordOf } from "../../tools/catalog/names.js";
 import { extraTool } from "../../tools/catalog/rules.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
+import { lists } from "../../tools/protocol/pages.js";
 import type { ListKind, Source } from "../../tools/protocol/source.js";
 
 /** A prompt, resource or template of a source, and the name or address under which we list it. */
@@ -17,7 +18,6 @@ export interface ServedEntry {
   entry: JsonObject;
 }
 
-const keys = { prompts: "name", resources: "uri", resourceTemplates: "uriTemplate" } as const;
 /** One entry of another shape would make a client refuse the whole list. */
 const isValid: Record<ListKind, (entry: unknown) => boolean> = {
   prompts: isSpecType.Prompt,
@@ -40,8 +40,7 @@ export class SourceLists {
 
   /** Prompts are named `SOURCE_NAME`. An address stays as it is, so that links work, unless two sources list it. */
   async list(kind: ListKind): Promise<ServedEntry[]> {
-    const lists = await Promise.all(this.sources(kind).map((source) => this.listOf(source, kind)));
-    const all = lists.flat();
+    const all = (await Promise.all(this.sources(kind).map((source) => this.listOf(source, kind)))).flat();
     const claims = groupBy(all, ({ served }) => [served]);
     return all.map((listed) => {
       const rivals = claims.get(listed.served) ?? [];
@@ -50,7 +49,7 @@ export class SourceLists {
           ? `${listed.served}_${rivals.indexOf(listed) + 1}`
           : addressPrefix(listed.source) + listed.own;
       const served = rivals.length > 1 ? unique : listed.served;
-      return { ...listed, served, entry: { ...listed.entry, [keys[kind]]: served } };
+      return { ...listed, served, entry: { ...listed.entry, [lists[kind].id]: served } };
     });
   }
 
@@ -73,7 +72,7 @@ export class SourceLists {
 
   private sources(kind: ListKind): Source[] {
     const view = this.scope.view();
-    const judged = kind === "prompts" ? kind : "resources";
+    const judged = lists[kind].capability;
     return view.admitted.filter((source) => source.list && !view.refusalOf(extraTool(source, judged)));
   }
 
@@ -87,7 +86,7 @@ export class SourceLists {
     return (entries ?? [])
       .filter((entry) => isValid[kind](entry))
       .map((entry) => {
-        const own = String(entry[keys[kind]]);
+        const own = String(entry[lists[kind].id]);
         return {
           source,
           own,

@@ -8,6 +8,7 @@ import {
 import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { shortList } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
+import { lists } from "../../tools/protocol/pages.js";
 import type { Source } from "../../tools/protocol/source.js";
 import { requestFromSource } from "../library/direct-calls.js";
 import { patienceMs, type Service } from "./service.js";
@@ -23,13 +24,8 @@ export function serveSourceRequests(server: Server, service: Service): void {
     return new SourceLists(await service.scope(context), patienceMs, engine.gate.warn);
   };
 
-  const lists = [
-    ["prompts/list", "prompts"],
-    ["resources/list", "resources"],
-    ["resources/templates/list", "resourceTemplates"],
-  ] as const;
-  for (const [method, kind] of lists) {
-    server.setRequestHandler(method, async (_, context) => {
+  for (const kind of ["prompts", "resources", "resourceTemplates"] as const) {
+    server.setRequestHandler(lists[kind].method, async (_, context) => {
       const entries = await (await listsFor(context)).list(kind);
       return { [kind]: entries.map(({ entry }) => entry) } as never;
     });
@@ -70,14 +66,14 @@ export function serveSourceRequests(server: Server, service: Service): void {
   });
 }
 
-async function findPrompt(lists: SourceLists, name: string): Promise<Destination> {
-  const prompt = (await lists.list("prompts")).find(({ served }) => served === name);
+async function findPrompt(served: SourceLists, name: string): Promise<Destination> {
+  const prompt = (await served.list("prompts")).find((entry) => entry.served === name);
   if (!prompt) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `no prompt ${preview(name)}`);
   return prompt;
 }
 
-async function findResource(lists: SourceLists, uri: string): Promise<Destination> {
-  const [first, ...others] = await lists.locate(uri);
+async function findResource(served: SourceLists, uri: string): Promise<Destination> {
+  const [first, ...others] = await served.locate(uri);
   if (!first) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `no source has ${preview(uri)}`, { uri });
   if (others.length === 0) return first;
   const choices = shortList([first, ...others].map(({ source }) => addressPrefix(source) + uri));

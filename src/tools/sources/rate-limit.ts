@@ -9,7 +9,7 @@ const shortestWaitMs = 100;
 const marginMs = 500;
 
 /** The server turned the request away unread, and said when to come back. */
-export class RateLimitError extends SourceError {
+class RateLimitError extends SourceError {
   readonly waitMs: number;
 
   constructor(waitMs: number) {

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ServerConfig } from "./server-config.js";
+import { withHome } from "./variables.js";
 
 export interface Root {
   uri: string;
@@ -19,7 +19,7 @@ export interface RootsProvider {
 }
 
 function rootAt(path: string): Root {
-  const folder = resolve(path.replace(/^~(?=$|[/\\])/, homedir));
+  const folder = resolve(withHome(path));
   return { uri: pathToFileURL(folder).href, name: basename(folder) };
 }
 

@@ -1,15 +1,9 @@
 import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { compileOwnNames } from "../catalog/globs.js";
-import { readPages } from "../protocol/pages.js";
+import { readPages, type WholeList } from "../protocol/pages.js";
 import type { ToolDefinition } from "../protocol/source.js";
 
-export interface ToolList {
-  tools: ToolDefinition[];
-  /** How many entries had no name, or the name of an earlier one. */
-  skipped: number;
-  /** The shortest `ttlMs` of any page. */
-  ttlMs?: number;
-}
+export type ToolList = Omit<WholeList, "entries"> & { tools: ToolDefinition[] };
 
 /** The tool without the fields that a strict client would refuse. */
 function repairTool({ ...tool }: JsonObject): ToolDefinition {

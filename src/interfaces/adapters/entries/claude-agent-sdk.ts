@@ -6,6 +6,7 @@ import {
 import { z } from "zod";
 import { atMost } from "../../../bash/runtime/waiting.js";
 import type { Callbacks } from "../../../tools/policy/control.js";
+import { methodNotFound } from "../../../tools/protocol/errors.js";
 import type { FunctionTool } from "../../../tools/sources/function-source.js";
 import type { Session } from "../../library/types.js";
 import { maxNameLength } from "../names.js";
@@ -15,7 +16,6 @@ const serverName = "mcpsh";
 /** How long the agent may take to fetch a changed list, and then to adopt it, which it does not report. */
 const relistMs = 1000;
 const settleMs = 50;
-const methodNotFound = -32601;
 /** Without this, the model would have to search for the function that it searches with. */
 const alwaysLoad = { "anthropic/alwaysLoad": true };
 

@@ -5,7 +5,7 @@ import { cut, withValueAt } from "./splice.js";
 
 const endOf = (node: Node): number => node.offset + node.length;
 
-function commaAfter(text: string, node: Node | undefined): number | undefined {
+export function commaAfter(text: string, node: Node | undefined): number | undefined {
   if (!node) return undefined;
   const scanner = createScanner(text, true);
   scanner.setPosition(endOf(node));
