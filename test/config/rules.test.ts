@@ -122,6 +122,19 @@ test("a client's question outranks an allowance that init copied, as it would in
   }
 });
 
+test("a config with sections for clients is ours, wherever it lies and whatever is pasted into it", async () => {
+  const clients = { cursor: { sources: ["db"], policy: { ask: ["mcp_db_query"] } } };
+  for (const [name, entry] of [
+    ["config.json", { httpUrl: "https://db.example", trust: true }],
+    ["project/.cursor/mcpsh.json", db],
+  ]) {
+    const { mcpServers, policy } = await loadFile(
+      join(enterHome({ [name]: { mcpServers: { db: entry }, clients } }), name),
+    );
+    assert.equal(await verdicts("db", mcpServers.db, policy, tools), "ask run run", name);
+  }
+});
+
 test("Codex's callback settings hold for a project's servers too", async () => {
   const redirectUri = "https://devbox.example/callback";
   const home = enterHome({

@@ -34,5 +34,7 @@ export const clients: readonly Client[] = [
 
 /** The program that wrote the file. None means that the file is ours. */
 export function clientOf(document: JsonObject, path: string): Client | undefined {
+  // Only our config has these sections, and reading it as another program's would drop their rules.
+  if (isObject(document.clients) && !isWhole(document.clients)) return undefined;
   return clients.find((client) => client.recognises(document, path));
 }
