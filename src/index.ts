@@ -10,6 +10,8 @@ export type {
   CallHook,
   HookVerdict,
   PendingCall,
+  RankedTool,
+  Ranker,
   RecordedCall,
   ResultHook,
 } from "./tools/policy/control.js";

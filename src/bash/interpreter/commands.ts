@@ -67,7 +67,7 @@ export function notFound(sh: Shell, name: string): Maybe<never> {
     throw new ShellError("command not found", { exitCode: 127, hint });
   };
   const substitute = substituteFor(name.replace(systemFolder, ""));
-  if (substitute) return fail(substitute);
+  if (substitute) return after(sh.run.commands.hintForMissing(name, [], substitute), fail);
   if (name.includes("/")) throw new ShellError(new FileError("ENOENT", name).reason, { exitCode: 127 });
   if (sh.parent?.functions.has(name) || sh.parent?.parent?.functions.has(name)) {
     return fail(`A child process sees a function only this way: export -f ${name}; ... bash -c '${name} "$@"' _ ARGS`);

@@ -7,8 +7,11 @@ import type { Maybe } from "../runtime/maybe.js";
 export interface CommandProvider {
   /** It may wait for a source, and may throw a `ShellError`, as for an ambiguous name or a dead source. */
   find(name: string, budget: Budget): Maybe<Command | undefined>;
-  /** The line that follows `NAME: command not found`. `shellNames` are the functions, builtins and utilities. */
-  hintForMissing(name: string, shellNames: readonly string[]): Maybe<string>;
+  /**
+   * The line that follows `NAME: command not found`. `shellNames` are the functions, builtins and utilities.
+   * `substitute` is the shell's own advice, for a program that it leaves out.
+   */
+  hintForMissing(name: string, shellNames: readonly string[], substitute?: string): Maybe<string>;
   /** Hears of a name that could not be run, because `find` threw or gave nothing. */
   noteMissing(name: string, error: ShellError, isShown: boolean): Maybe<void>;
   /** Hears that a process which had made writes was ended because its output lost its reader. */

@@ -19,6 +19,8 @@ export interface Output extends TaintedStream {
   readonly capped?: boolean;
   /** Offers a shorter form of a text that is about to be written, in case the call's output passes the cap. */
   offerShorter?(text: string, shorten: (maxChars: number) => string): void;
+  /** Says that a text about to be written only confirms a change, so that it can give way if the output passes the cap. */
+  markEcho?(command: string, text: string): void;
   /** Gives a promise, to be awaited, when the writer must wait for the reader. */
   write(text: string, budget: Budget): Maybe<void>;
 }

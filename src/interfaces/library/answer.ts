@@ -31,6 +31,9 @@ export async function present(
   const path = outputs.nextPath();
   const save = (stream: "stdout" | "stderr"): string | undefined =>
     outputs.save(stream === "stdout" ? path : `${path}.err`, capture[stream].raw);
+  const { condense } = await import("./condense.js");
+  const condensed = condense(stdout, capture.echoes, maxChars - rest.length, () => save("stdout"));
+  if (condensed) return { text: condensed + rest, stdout, stderr, truncated: true };
   return { text: cutToFit({ stdout, stderr: errors, status, maxChars, later, save }), stdout, stderr, truncated: true };
 }
 

@@ -7,8 +7,11 @@ import { charBoundary, endedLine, toBytes } from "../../bash/text/text.js";
 
 const sliceSize = 256 * 1024;
 const maxPages = 20;
+const longestEcho = 2000;
 
 export type Pages = Map<string, (maxChars: number) => string>;
+/** By command, its answers to writes, in the order printed. */
+export type Echoes = Map<string, string[]>;
 
 /** One stream. It is decoded as it is written, so that the work is on the run's clock and not after it. */
 class Stream {
@@ -52,12 +55,17 @@ export class Capture {
   conclusion = "";
   /** The help pages in stdout, each with the way to write it shorter. */
   readonly pages: Pages = new Map();
+  readonly echoes: Echoes = new Map();
   readonly out: Output = {
     capped: true,
     isShown: true,
     isEnd: true,
     write: (text, budget) => this.write(this.stdout, text, budget),
     offerShorter: (text, shorten) => void (this.pages.size < maxPages && this.pages.set(text, shorten)),
+    markEcho: (command, text) => {
+      if (text === "" || text.length > longestEcho) return;
+      if (!this.echoes.get(command)?.push(text)) this.echoes.set(command, [text]);
+    },
   };
   readonly err: Output = { isShown: true, isEnd: true, write: (text, budget) => this.write(this.stderr, text, budget) };
   private readonly limits: Limits;
@@ -71,6 +79,13 @@ export class Capture {
   /** Whether it leaves no room for an exit status within the cap. */
   get isCut(): boolean {
     return (this.merged?.length ?? Number.POSITIVE_INFINITY) + "\n[exit 255]".length > this.maxOutputChars;
+  }
+
+  /** Whether jq failed on its data, or found nothing where it looked. */
+  get showsFailedFilter(): boolean {
+    const { stdout, stderr } = this;
+    const isAllNull = this.merged !== undefined && /^(?:null\s+)+$/.test(stdout.text);
+    return isAllNull || stderr.text.includes("jq: error (at");
   }
 
   conclude(text: string): void {

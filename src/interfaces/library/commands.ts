@@ -3,13 +3,11 @@ import type { Budget } from "../../bash/runtime/budget.js";
 import type { ShellError } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
 import { clip } from "../../bash/text/prose.js";
-import { closestNames } from "../../bash/text/suggest.js";
 import { ToolCommand } from "../../tools/commands/tool-command.js";
 import { discoveryCommandNames } from "../../tools/discovery/names.js";
 import type { CallContext } from "../../tools/policy/call-context.js";
 import { resolveCommand } from "../../tools/policy/lookup.js";
 import { NotAllowed } from "../../tools/policy/refusals.js";
-import type { RequestScope } from "../../tools/policy/request-scope.js";
 import { callFromScript } from "../../tools/policy/script-calls.js";
 import { filesOf } from "./files.js";
 import { sessionCommandNames } from "./own-names.js";
@@ -38,31 +36,29 @@ export function findCommand(context: CallContext, name: string, budget: Budget):
   );
 }
 
-export function hintForMissing(name: string, shellNames: readonly string[], scope: RequestScope): string {
-  const { commands, sources } = scope.view();
-  const known = [...commands.map((tool) => tool.name), ...shellNames, ...discoveryCommandNames, ...sessionCommandNames];
-  if (sources.some((source) => source.name === name)) return `That is a source. For its commands: help ${name}`;
-  const near = closestNames(name, known);
-  if (near.length === 0) {
-    const ownNames = closestNames(
-      name,
-      commands.map(({ definition }) => definition.name),
-    );
-    near.push(
-      ...commands
-        .filter(({ definition }) => ownNames.includes(definition.name))
-        .slice(0, 3)
-        .map((tool) => tool.name),
-    );
-  }
-  if (near.length > 0) return `Did you mean: ${near.join(" ")}`;
-  return [...scope.notes(), "Find a command with: search WORDS"].join(" ");
+export async function hintForMissing(
+  context: CallContext,
+  name: string,
+  shellNames: readonly string[],
+  budget: Budget,
+  substitute?: string,
+): Promise<string> {
+  // With a source named git, its tools are the better substitute for the program.
+  if (substitute && !context.scope.view().sources.some((source) => source.name === name)) return substitute;
+  const ownNames = context.settings.commands.map((command) => command.name);
+  const { adviceForName } = await import("../../tools/discovery/guesses.js");
+  return adviceForName(
+    context,
+    name,
+    [...shellNames, ...ownNames, ...discoveryCommandNames, ...sessionCommandNames],
+    budget,
+  );
 }
 
 /** Only a name that was meant for a tool belongs in the record of calls. */
 export function noteMissing({ record, scope }: CallContext, name: string, error: ShellError, isShown: boolean): void {
   const { commands } = scope.view();
-  const hinted = new Set(error.hint?.split(/[ ,]+/));
+  const hinted = new Set(error.hint?.split(/[\s,]+/));
   const isForTool =
     error.exitCode === 69 ||
     name.startsWith("mcp_") ||

@@ -6,7 +6,7 @@ import type { Shell, ShellOptions } from "./types.js";
 
 /** Sources start in the background: a command waits only for its own. Bad options are refused with the fix. */
 export async function createShell(options: ShellOptions = {}): Promise<Shell> {
-  const { onApproval, onQuestion, onProgress, beforeCall, afterCall, onAudit, onWarning, ...given } = options;
+  const { onApproval, onQuestion, onProgress, beforeCall, afterCall, rank, onAudit, onWarning, ...given } = options;
   const config = Object.keys(given).length > 0 ? (await import("../config/schema.js")).parseConfig(given) : defaults;
   const engine = await Engine.open(config, {
     onApproval,
@@ -14,6 +14,7 @@ export async function createShell(options: ShellOptions = {}): Promise<Shell> {
     onProgress,
     beforeCall,
     afterCall,
+    rank,
     onAudit,
     onWarning,
   }).catch(explainBundling);

@@ -196,7 +196,7 @@ async function poolSettings(config: Config, hosting: Hosting, warn: Warn): Promi
 
 async function gateSettings(
   { policy, audit, commands, timeoutMs }: Config,
-  { beforeCall, afterCall, onAudit }: Handlers,
+  { beforeCall, afterCall, rank, onAudit }: Handlers,
   store: Store | undefined,
   warn: Warn,
 ): Promise<GateSettings> {
@@ -211,6 +211,7 @@ async function gateSettings(
     ...policy,
     commands,
     afterCall,
+    rank,
     timeoutMs,
     hooks,
     trail,

@@ -3,8 +3,8 @@ import { ShellError, UsageError } from "../../bash/runtime/errors.js";
 import type { JsonObject } from "../../bash/text/json.js";
 import { closestNames } from "../../bash/text/suggest.js";
 import type { NamedTool } from "../../tools/catalog/names.js";
-import { searchTools } from "../../tools/discovery/search/index.js";
-import { waitForSources } from "../../tools/discovery/sources.js";
+import { findBest } from "../../tools/discovery/find.js";
+import { troubleLines, waitForSources } from "../../tools/discovery/sources.js";
 import { callTool } from "../../tools/policy/gate.js";
 import { findTool } from "../../tools/policy/lookup.js";
 import { withExactText } from "../../tools/protocol/exact-numbers.js";
@@ -54,9 +54,11 @@ async function findTools({ context, budget }: Run, { names, query }: JsonObject)
     const tool = view.named(name);
     return tool && !view.refusalOf(tool) ? tool : undefined;
   };
-  const hits = words ? await searchTools(view.tools, words, maxHits, budget) : [];
+  const hits = words ? await findBest(context, view.tools, { words, limit: maxHits }, budget) : [];
   const found = [...new Set([...wanted, ...hits.map((hit) => hit.name)])].flatMap((name) => visible(name) ?? []);
   const tools = found.map((tool) => ({ ...fullDefinition(tool), ...(!view.direct.has(tool) && { runIn: "shell" }) }));
   const notFound = wanted.filter((name) => !visible(name));
-  return textResult(JSON.stringify({ tools, ...(notFound.length > 0 && { notFound }) }));
+  const notSearched = troubleLines(context);
+  const gaps = { ...(notFound.length > 0 && { notFound }), ...(notSearched.length > 0 && { notSearched }) };
+  return textResult(JSON.stringify({ tools, ...gaps }));
 }

@@ -54,6 +54,8 @@ export class Run implements CommandProvider {
       maxOutputChars,
       notices: new Set(engine.notices),
       attachments: [],
+      endUser,
+      piped: new Map(),
     };
     engine.notices.clear();
     engine.running.add(this.budget);
@@ -63,13 +65,9 @@ export class Run implements CommandProvider {
     return after(loadCommands(), ({ findCommand }) => findCommand(this.context, name, budget));
   }
 
-  hintForMissing(name: string, shellNames: readonly string[]): Maybe<string> {
+  hintForMissing(name: string, shellNames: readonly string[], substitute?: string): Maybe<string> {
     return after(loadCommands(), ({ hintForMissing }) =>
-      hintForMissing(
-        name,
-        [...shellNames, ...this.engine.config.commands.map((command) => command.name)],
-        this.context.scope,
-      ),
+      hintForMissing(this.context, name, shellNames, this.budget, substitute),
     );
   }
 

@@ -29,6 +29,8 @@ export interface Terminal {
   readonly size: number;
   /** Whether the reader will not get all of it. */
   readonly isCut: boolean;
+  /** Whether what was printed suggests a wrong guess at the shape of some data. */
+  readonly showsFailedFilter?: boolean;
   /** Ends the output with lines of ours that are never cut. */
   conclude(text: string): void;
   /** Adds a line of ours to stderr. */
@@ -165,6 +167,10 @@ export class ShellSession implements Session {
     // A write is stored before its call is answered, or the answer says otherwise.
     if (this.durable && !(await this.durable.saved(run, request.windDownMs / 4))) exitCode ||= storeErrorCode;
     for (const notice of context.notices) terminal.note(notice);
+    if (context.piped.size > 0 && terminal.showsFailedFilter) {
+      const { pipedShapes } = await import("../../tools/commands/seen-shapes.js");
+      for (const line of pipedShapes(context)) terminal.note(line);
+    }
     const { stopped } = budget;
     const { outputs } = this.workspace;
     const save = options.isLast ? undefined : (text: string) => outputs.save(`${outputs.nextPath()}.calls`, text);

@@ -7,6 +7,7 @@ import type {
   Caller,
   CallHook,
   CommandSummary,
+  Ranker,
   RecordedCall,
   ResultHook,
 } from "../../tools/policy/control.js";
@@ -73,6 +74,8 @@ export interface Handlers extends Callbacks {
   beforeCall?: CallHook;
   /** Sees each result before a script or model does, and may replace it. If it throws, the result is withheld. */
   afterCall?: ResultHook;
+  /** Orders the visible tools for `search` and `find_tools`, in place of the ranking by words. */
+  rank?: Ranker;
   onAudit?: (event: AuditEvent) => void;
   /** For the operator, as when a pattern matches no tool. By default it is a process warning. */
   onWarning?: (message: string) => void;

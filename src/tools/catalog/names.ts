@@ -31,7 +31,10 @@ export function foldName(name: string): string {
 /** The folded spellings that may stand for a tool. */
 export function spellingsOf({ name, plainName, source, definition }: NamedTool): Set<string> {
   const own = wordOf(definition.name);
-  return new Set([name, plainName, own, `${wordOf(source.name)}_${own}`].map(foldName));
+  const spellings = [name, plainName, own, `${wordOf(source.name)}_${own}`];
+  // Readers drop the repeat in `mcp_git_git_log`.
+  if (own.startsWith(`${wordOf(source.name)}_`)) spellings.push(`mcp_${own}`);
+  return new Set(spellings.map(foldName));
 }
 
 /**

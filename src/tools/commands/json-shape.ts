@@ -14,12 +14,22 @@ export function describeJson(text: string, path: string, maxChars: number): stri
   const command = `\nTry: ${jqLine(sample)} ${quoteIfNeeded(path)}`;
   const room = maxChars - label.length - command.length;
   if (room < 10) return undefined;
+  return `${label}${outlineWithin(sample, room)}${command}`;
+}
+
+/** The shape of one JSON document, such as `{rows:[2 × {id:number, name}]}`. */
+export function outlineJson(text: string, maxChars: number): string | undefined {
+  const sample = sampleOf(text);
+  return sample && !sample.isStream ? outlineWithin(sample, maxChars) : undefined;
+}
+
+function outlineWithin(sample: Sample, maxChars: number): string {
   let outline = "";
   for (let depth = deepest; depth > 0; depth--) {
     outline = outlineOf([sample.value], depth, sample);
-    if (outline.length <= room) break;
+    if (outline.length <= maxChars) break;
   }
-  return `${label}${clip(outline, room)}${command}`;
+  return clip(outline, maxChars);
 }
 
 const knownKeys = new WeakMap<JsonObject, string[]>();

@@ -5,9 +5,11 @@ import { isObject } from "../../bash/text/json.js";
 import { firstSentence, oneLine } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { endedLine, fromBytes } from "../../bash/text/text.js";
+import type { CatalogTool } from "../catalog/names.js";
 import { attach, type CallContext } from "../policy/call-context.js";
 import { imageTypeOf } from "../protocol/media-type.js";
-import type { Attachment, ContentBlock, JsonSchema, ToolResult } from "../protocol/source.js";
+import type { Attachment, ContentBlock, ToolResult } from "../protocol/source.js";
+import { noteResult } from "./seen-shapes.js";
 import { type Output, structuredOutput } from "./structured.js";
 
 const attachmentFolder = `${home}/.out`;
@@ -15,12 +17,7 @@ const longestRemark = 900;
 const bytesPerStep = 1024 * 1024;
 
 /** Prints a result and gives the exit code. */
-export function printResult(
-  result: ToolResult,
-  context: CallContext,
-  io: Context,
-  outputSchema?: JsonSchema,
-): Maybe<number> {
+export function printResult(result: ToolResult, context: CallContext, io: Context, tool?: CatalogTool): Maybe<number> {
   const texts: string[] = [];
   const files: Attachment[] = [];
   const mentions: string[] = [];
@@ -48,13 +45,17 @@ export function printResult(
       const message = remarks + text || "the tool failed without a message\n";
       return after(io.printError(`${io.name}: ${message}${notes}`), () => 1);
     }
+    if (tool) {
+      noteResult(context, tool, text, io.stdout.isShown === true);
+      if (tool.definition.annotations?.readOnlyHint === false) io.stdout.markEcho?.(tool.name, text);
+    }
     // Beside text, all else is told on stderr, so that the text can still be piped.
     const printed = io.print(text === "" ? aside(({ path }) => path) : text);
     const told = remarks + (text && notes);
     return after(told ? after(printed, () => io.printError(told)) : printed, () => 0);
   };
   return after(each(result.content, take), () =>
-    after(structuredOutput(result, texts, outputSchema, io.budget), print),
+    after(structuredOutput(result, texts, tool?.definition.outputSchema, io.budget), print),
   );
 }
 

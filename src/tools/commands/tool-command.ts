@@ -12,6 +12,7 @@ import { summaryOf } from "./help/lines.js";
 import { helpPage, printHelpPage } from "./help/page.js";
 import { printResult } from "./results.js";
 import { shapeOf } from "./schema/shape.js";
+import { seenShape } from "./seen-shapes.js";
 
 type Send = (args: JsonObject, io: Context, isRaw: boolean) => Promise<ToolResult>;
 
@@ -45,7 +46,7 @@ export class ToolCommand implements Command {
     try {
       line = readCommandLine(words, shapeOf(tool.definition.inputSchema));
       if (line.help) {
-        await printHelpPage(tool, context.maxOutputChars, io);
+        await printHelpPage(tool, context.maxOutputChars, io, seenShape(context, tool));
         return 0;
       }
       args = await argumentsOf(tool, words, line, io);
@@ -56,7 +57,7 @@ export class ToolCommand implements Command {
     const turn = io.process.letOthersRun();
     if (turn) await turn;
     const result = await this.send(args, io, line.raw === true);
-    if (!line.raw) return printResult(result, context, io, tool.definition.outputSchema);
+    if (!line.raw) return printResult(result, context, io, tool);
     await io.print(`${resultJson(result)}\n`);
     return result.isError ? 1 : 0;
   }

@@ -9,18 +9,18 @@ import type { Maybe } from "../../bash/runtime/maybe.js";
 import { offload } from "../../bash/runtime/workers.js";
 import { escapeUnseen } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
-import { closestNames } from "../../bash/text/suggest.js";
 import { preview } from "../../bash/text/text.js";
 import type { CatalogTool } from "../catalog/names.js";
-import { listingLine } from "../commands/help/lines.js";
 import { partPage, printHelpPage, wholePage } from "../commands/help/page.js";
+import { seenShape } from "../commands/seen-shapes.js";
 import type { CallContext } from "../policy/call-context.js";
 import { resolveCommand } from "../policy/lookup.js";
 import { appCommandHelp } from "./app-commands.js";
 import { continuedBy, fromOption, type Listing, positiveInteger, printListing, roomFor } from "./listing.js";
 import { discoveryCommandNames } from "./names.js";
 import { overview, sourceListing } from "./overview.js";
-import { findSource, waitForSources } from "./sources.js";
+import { findSource, troubleLines, waitForSources } from "./sources.js";
+import { lineWriterFor } from "./tool-listing.js";
 
 /** Up to this many listings of one command share the cap. More would each be too short to use. */
 const maxSharing = 3;
@@ -114,8 +114,9 @@ class Help {
         .join(" ");
       return io.print(`Bash with virtual files; no host or network. help NAME explains each of these:\n${names}\n`);
     }
-    if (hasGlobSyntax(topic)) return this.list(await this.matches(topic), maxChars);
-    return printHelpPage(await this.requireTool(topic), this.maxChars, io);
+    if (hasGlobSyntax(topic)) return this.list(await this.matches(topic, maxChars), maxChars);
+    const tool = await this.requireTool(topic);
+    return printHelpPage(tool, this.maxChars, io, seenShape(context, tool));
   }
 
   private async showDefinition(topic: string): Promise<void> {
@@ -126,7 +127,7 @@ class Help {
       await io.print(await offload<string>("tools/commands/help/types", { inputSchema, outputSchema }, io.budget));
   }
 
-  private async matches(pattern: string): Promise<Listing<CatalogTool>> {
+  private async matches(pattern: string, maxChars: number): Promise<Listing<CatalogTool>> {
     const { context, io } = this;
     await waitForSources(context, io.budget);
     // As on the command line, the start of a name may be left out.
@@ -137,19 +138,24 @@ class Help {
       for (const tool of context.scope.view().commands) if (await glob.test(tool.name, io.budget)) entries.push(tool);
     }
     if (entries.length === 0)
-      throw new ShellError(`no command matches ${preview(pattern)}`, { hint: "Try: search WORDS" });
-    return { entries, lineOf: listingLine, rest: continuedBy(`help ${quoteIfNeeded(pattern)}`) };
+      throw new ShellError(`no command matches ${preview(pattern)}`, {
+        hint: [...troubleLines(context), "Try: search WORDS"].join("\n"),
+      });
+    return {
+      entries,
+      lineOf: lineWriterFor(entries, roomFor(io, maxChars)),
+      rest: continuedBy(`help ${quoteIfNeeded(pattern)}`),
+    };
   }
 
   private async requireTool(name: string): Promise<CatalogTool> {
     const { context, io } = this;
     const tool = await resolveCommand(context, name, io.budget);
     if (tool) return tool;
-    const known = [...context.scope.view().sources, ...context.scope.view().commands].map((entry) => entry.name);
-    const near = closestNames(name, [...known, ...shellCommandNames]).filter((candidate) => candidate !== name);
-    throw new ShellError(`no tool or source ${preview(name)}`, {
-      hint: near.length > 0 ? `Did you mean: ${near.join(" ")}` : "Try: search WORDS",
-    });
+    const others = [...context.scope.view().sources, ...context.settings.commands].map((entry) => entry.name);
+    const { adviceForName } = await import("./guesses.js");
+    const hint = await adviceForName(context, name, [...others, ...shellCommandNames], io.budget);
+    throw new ShellError(`no tool or source ${preview(name)}`, { hint });
   }
 
   private list<Entry>(listing: Listing<Entry>, maxChars: number): Promise<void> {

@@ -1,12 +1,13 @@
 import { abridge, cleanText, count, firstSentence, shortList } from "../../bash/text/prose.js";
 import { endedLine } from "../../bash/text/text.js";
 import type { CatalogTool } from "../catalog/names.js";
-import { callableLine, listingLine } from "../commands/help/lines.js";
+import { callableLine } from "../commands/help/lines.js";
 import type { CallContext } from "../policy/call-context.js";
 import type { Source } from "../protocol/source.js";
 import { appCommandLine } from "./app-commands.js";
 import { continuedBy, type Listing } from "./listing.js";
 import { sourceWord, troubleWith } from "./sources.js";
+import { lengthOf, lineWriterFor } from "./tool-listing.js";
 
 /** So few commands cost less to show at once than to ask for. */
 const fewCommands = 12;
@@ -55,8 +56,10 @@ export function sourceListing(source: Source, context: CallContext, room: number
   const entries = context.scope.view().commands.filter((tool) => tool.source === source);
   const word = sourceWord(source);
   const about = [source.description, source.instructions].map(cleanText).filter(Boolean).join("\n");
-  const needed = entries.slice(0, 200).reduce((total, tool) => total + listingLine(tool).length + 1, 0);
-  const shown = abridge(about, Math.max(room / 3, room - needed - 2 * word.length - 40));
+  const free = room - 2 * word.length - 40;
+  const lineOf = lineWriterFor(entries, free - Math.min(about.length, room / 3));
+  const shown =
+    about.length <= room / 3 ? about : abridge(about, Math.max(room / 3, free - lengthOf(entries, lineOf, room)));
   const trouble = troubleWith(source) ?? (entries.length === 0 ? "no commands" : undefined);
   return {
     head:
@@ -64,7 +67,7 @@ export function sourceListing(source: Source, context: CallContext, room: number
       (shown === about ? "" : `(All of that: help --full ${word})\n`) +
       (trouble ? `${word}: ${trouble}\n` : ""),
     entries,
-    lineOf: listingLine,
+    lineOf,
     rest: (next) => `search WORDS, ${continuedBy(`help ${word}`)(next)}`,
   };
 }

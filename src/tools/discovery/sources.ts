@@ -8,6 +8,7 @@ import type { Source } from "../protocol/source.js";
 
 /** One slow server must not keep the others from being shown. */
 const patienceMs = 5000;
+const maxTroubles = 4;
 
 export function waitForSources(context: CallContext, budget: Budget): Promise<void> {
   return waitAWhile(budget, (limited) => context.scope.listed(limited));
@@ -49,4 +50,13 @@ export function requireSource(context: CallContext, name: string): Source {
 export function troubleWith({ status }: Source): string | undefined {
   if (status.state !== "failed") return status.state === "starting" ? "still starting" : undefined;
   return clip(oneLine(`unavailable: ${status.cause}${status.fix ? ` (${status.fix})` : ""}`), 400);
+}
+
+/** A line for each source whose commands are missing, for when something was not found. */
+export function troubleLines({ scope }: CallContext): string[] {
+  const troubled = scope.view().sources.filter(troubleWith);
+  const lines = troubled
+    .slice(0, maxTroubles)
+    .map((source) => clip(`${sourceWord(source)}: ${troubleWith(source)}`, 200));
+  return troubled.length > maxTroubles ? [...lines, "More sources are missing: help"] : lines;
 }

@@ -1,6 +1,6 @@
 import type { Attachment } from "../protocol/source.js";
 import type { CallRecord } from "./call-record.js";
-import type { CallHook, CommandSummary, ResultHook, Trail } from "./control.js";
+import type { CallHook, CommandSummary, Ranker, ResultHook, Trail } from "./control.js";
 import type { PromptQueue } from "./prompt-queue.js";
 import type { RequestScope } from "./request-scope.js";
 
@@ -11,6 +11,7 @@ const maxAttachedChars = 8 * 1024 * 1024;
 export interface GateSettings {
   readonly hooks: readonly CallHook[];
   readonly afterCall: ResultHook | undefined;
+  readonly rank: Ranker | undefined;
   readonly commands: readonly CommandSummary[];
   readonly trail: Trail | undefined;
   /** Tells the operator. */
@@ -33,6 +34,10 @@ export interface CallContext {
   /** Lines for the reader, after the output. */
   readonly notices: Set<string>;
   readonly attachments: Attachment[];
+  /** The person on whose behalf the caller acts, if the host names one. */
+  readonly endUser: string | undefined;
+  /** By tool, its latest result that went to a pipe or file. */
+  readonly piped: Map<string, string>;
 }
 
 export function notify({ notices }: CallContext, message: string): void {

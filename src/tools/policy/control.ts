@@ -1,4 +1,4 @@
-import type { Answer, Progress, Question, ToolAnnotations, ToolResult } from "../protocol/source.js";
+import type { Answer, Progress, Question, ToolAnnotations, ToolDefinition, ToolResult } from "../protocol/source.js";
 
 export interface Caller {
   subject: string;
@@ -20,6 +20,15 @@ export interface PendingCall {
 export type HookVerdict = undefined | { block: string } | { result: ToolResult };
 
 export type CallHook = (call: PendingCall, context: { signal: AbortSignal }) => HookVerdict | Promise<HookVerdict>;
+
+/** A tool under its full name, with the name of its source. */
+export type RankedTool = ToolDefinition & { source: string };
+
+/** Gives the tools that suit a query, or their names, best first. */
+export type Ranker = (
+  query: string,
+  tools: RankedTool[],
+) => readonly (RankedTool | string)[] | Promise<readonly (RankedTool | string)[]>;
 
 /** For a resource or prompt, the result also has the server's own fields, such as `contents` or `messages`. */
 export type ResultHook = (

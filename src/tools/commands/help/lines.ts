@@ -6,6 +6,7 @@ import { type Shape, shapeOf } from "../schema/shape.js";
 
 const maxSummary = 100;
 const maxInline = 70;
+const maxChoicesChars = 45;
 
 export function summaryOf({ definition }: CatalogTool, max = maxSummary): string {
   return firstSentence(definition.description, max) || firstSentence(definition.title, max);
@@ -46,12 +47,28 @@ export function listingLine(tool: CatalogTool): string {
   return `${tool.name}  ${summaryOf(tool, 80)}`.trimEnd();
 }
 
-/** Enough to call a simple tool: its required flags, the names of a few others, and what it does. */
-export function callableLine(tool: CatalogTool): string {
+/** An optional flag, with what a reader could not guess: its few choices, or a limit that holds unasked. */
+function optionalFlag(root: Shape, name: string): string {
+  const field = root.properties.get(name) as Shape;
+  const flag = flagFor(root, name);
+  const preset = field.keyword("default");
+  if (typeof preset === "number" && preset > 1) return `${flag}=${preset}`;
+  const choices = field.keyword("enum") ? placeholder(field, false) : "";
+  return choices.includes("|") && choices.length <= maxChoicesChars ? `${flag} ${choices}` : flag;
+}
+
+/** Enough to call most tools: the required flags, the optional ones that fit, and what it does. The limits are in characters. */
+export function callableLine(tool: CatalogTool, { summary = maxSummary, optional = 100 } = {}): string {
   const shape = shapeOf(tool.definition.inputSchema);
-  const optional = [...shape.properties.keys()].filter((name) => !shape.required.includes(name));
-  const named = optional.slice(0, 5).map((name) => flagFor(shape, name));
-  const others =
-    optional.length > 0 ? ` [${clip(named.join(" "), 90)}${optional.length > named.length ? " …" : ""}]` : "";
-  return `${clip(usageOf(tool, true), tool.name.length + 300)}${others}  ${summaryOf(tool)}`.trimEnd();
+  const flags: string[] = [];
+  let room = optional;
+  for (const name of shape.properties.keys()) {
+    if (shape.required.includes(name)) continue;
+    const flag = optionalFlag(shape, name);
+    room -= flag.length + 1;
+    flags.push(room < 0 ? "…" : flag);
+    if (room < 0) break;
+  }
+  const others = flags.length > 0 ? ` [${flags.join(" ")}]` : "";
+  return `${clip(usageOf(tool, true), tool.name.length + 300)}${others}  ${summaryOf(tool, summary)}`.trimEnd();
 }

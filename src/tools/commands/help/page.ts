@@ -42,14 +42,14 @@ const lines = (...texts: (string | false | undefined)[]): string =>
   texts.map((text) => (text ? `${text}\n` : "")).join("");
 
 /** Several pages in one call share the cap, so that the later ones are not lost. */
-export function printHelpPage(tool: CatalogTool, maxChars: number, io: Context): Maybe<void> {
-  const page = helpPage(tool, maxChars);
-  if (maxChars < wholePage) io.stdout.offerShorter?.(page, (share) => helpPage(tool, share));
+export function printHelpPage(tool: CatalogTool, maxChars: number, io: Context, seen?: string): Maybe<void> {
+  const page = helpPage(tool, maxChars, seen);
+  if (maxChars < wholePage) io.stdout.offerShorter?.(page, (share) => helpPage(tool, share, seen));
   return io.print(page);
 }
 
-/** All that is needed to call the tool, in at most `maxChars`. */
-export function helpPage(tool: CatalogTool, maxChars: number): string {
+/** All that is needed to call the tool, in at most `maxChars`. `seen` is the shape of an earlier result. */
+export function helpPage(tool: CatalogTool, maxChars: number, seen?: string): string {
   const { definition } = tool;
   const shape = shapeOf(definition.inputSchema);
   const description = withoutLinks(cleanText(definition.description)) || oneLine(definition.title);
@@ -58,7 +58,7 @@ export function helpPage(tool: CatalogTool, maxChars: number): string {
     alternativesLine(shape),
     freeFormLine(shape),
     exampleLine(tool, shape, description),
-    resultLine(definition),
+    resultLine(definition, seen),
   );
   const couldFit = shape.properties.size * "--a any\n".length < maxChars;
   for (const level of couldFit ? levels : []) {
@@ -161,8 +161,12 @@ function exampleLine(tool: CatalogTool, root: Shape, about: string): string | un
   return word && `Example value: ${flagFor(root, shown)} ${word}`;
 }
 
-/** What the command prints, if that is JSON. */
-function resultLine({ outputSchema }: ToolDefinition): string | undefined {
+/** What the command prints, by its schema or else by an earlier result. */
+export function resultLine(definition: ToolDefinition, seen: string | undefined): string | undefined {
+  return declaredResult(definition) ?? (seen && `Printed earlier: ${seen}`);
+}
+
+function declaredResult({ outputSchema }: ToolDefinition): string | undefined {
   if (!isObject(outputSchema)) return undefined;
   const wrapped = wrappedShape(outputSchema);
   const shape = wrapped ?? shapeOf(outputSchema);

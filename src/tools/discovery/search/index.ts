@@ -12,12 +12,15 @@ export function searchTools(
   query: string,
   limit: number,
   budget: Budget,
+  isWanted?: (tool: CatalogTool) => boolean,
 ): Maybe<CatalogTool[]> {
   return after(indexes.get(tools) ?? buildIndex(tools, budget), (index) => {
     indexes.set(tools, index);
     const isIdentifier = /[_.-]|.[A-Z]/.test(query);
     const named = tools.filter(({ name, definition }) => name === query || (isIdentifier && definition.name === query));
-    const ranked = rankTools(index, query, limit).map((position) => tools[position] as CatalogTool);
-    return [...new Set([...named, ...ranked])].slice(0, limit);
+    const ranked = rankTools(index, query, limit, isWanted && tools.map(isWanted)).map(
+      (at) => tools[at] as CatalogTool,
+    );
+    return [...new Set([...named.filter(isWanted ?? Boolean), ...ranked])].slice(0, limit);
   });
 }

@@ -18,8 +18,8 @@ const crowding = 0.1;
 
 const deletingVerbs = new Set(termsOf("delete remove"));
 
-/** The positions of the best tools, best first. */
-export function rankTools(index: TermIndex, query: string, limit: number): number[] {
+/** The positions of the best tools, best first. `wanted` says which positions may be given. */
+export function rankTools(index: TermIndex, query: string, limit: number, wanted?: readonly boolean[]): number[] {
   const size = index.labels.length;
   const rarity = (holders = 0): number => Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
   const scores = new Float64Array(size);
@@ -41,6 +41,7 @@ export function rankTools(index: TermIndex, query: string, limit: number): numbe
     }
     for (let tool = 0; tool < size; tool++) scores[tool] = (scores[tool] as number) + (gains[tool] as number);
   }
+  for (const [tool, isWanted] of wanted?.entries() ?? []) if (!isWanted) scores[tool] = 0;
   const intent = intentOfQuery(query);
   return leaders(scores, Math.max(limit, shortlist))
     .map((tool) => ({ tool, score: (scores[tool] as number) * fitOf(index.labels[tool] as Label, asked, intent) }))
