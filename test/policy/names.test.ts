@@ -11,7 +11,10 @@ test("a short name runs only when one tool has it and no utility does", async ()
   const { text } = await shell.run("mcp_My_CRM_get_ticket; My_CRM_get_ticket; get-ticket; desk_list; a_b; echo plain");
   assert.equal(text, `${"crm get_ticket\n".repeat(3)}desk list\ncrm a/b\nplain\n`);
   assert.match((await shell.run("list")).text, /Use one of: mcp_My_CRM_list, mcp_desk_list\n\[exit 127\]/);
-  assert.match((await shell.run("get_tickte")).text, /Did you mean: mcp_My_CRM_get_ticket\n\[exit 127\]/);
+  assert.match(
+    (await shell.run("get_tickte")).text,
+    /Did you mean: mcp_My_CRM_get_ticket\nmcp_My_CRM_get_ticket \[--id\]/,
+  );
   assert.match((await shell.run("desk")).text, /help desk/);
 });
 

@@ -1,11 +1,13 @@
 import { isObject, listOf } from "../../../bash/text/json.js";
 import type { JsonSchema } from "../../protocol/source.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
+import { type DescribedField, excludeEachOther } from "./exclusions.js";
 import { appealOf, wordsOf } from "./relevance.js";
 
 const maxDepth = 8;
 const maxParts = 300;
 const maxFields = 5;
+const maxProse = 4000;
 const interlocking = ["maxProperties", "dependencies", "dependentSchemas"];
 
 const formats = new Map([
@@ -83,8 +85,15 @@ export function exampleOf(shape: Shape, about: string): unknown {
       .filter(([name]) => !variant.required.includes(name))
       .map(([name, field]) => ({ name, appeal: appealOf(name, field, variant, mentioned) }))
       .sort((left, right) => right.appeal - left.appeal);
+    const described = (name: string): DescribedField => ({
+      name,
+      description: proseOf(variant.properties.get(name) as Shape),
+    });
+    const prose = `${about.slice(0, maxProse)}\n\n${proseOf(variant)}`;
+    const clashes = (name: string): boolean =>
+      entries.some(([other]) => excludeEachOther(described(name), described(other), prose));
     for (const { name, appeal } of offered) {
-      const entry = entries.length < (appeal > 1 ? most : least) ? entryFor(name) : undefined;
+      const entry = entries.length < (appeal > 1 ? most : least) && !clashes(name) ? entryFor(name) : undefined;
       if (entry?.[1] !== undefined) entries.push(entry);
     }
     const takesAnyKey =
@@ -96,6 +105,8 @@ export function exampleOf(shape: Shape, about: string): unknown {
 
   return sample(shape, []);
 }
+
+const proseOf = (shape: Shape): string => String(shape.keyword("description") ?? "").slice(0, maxProse);
 
 function sampleString(branch: JsonSchema, path: string[]): string | undefined {
   const given = [...listOf(branch.examples), branch.default].find((value) => typeof value === "string" && value !== "");

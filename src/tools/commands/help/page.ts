@@ -156,7 +156,11 @@ function exampleLine(tool: CatalogTool, root: Shape, about: string): string | un
   if (shown === undefined) return undefined;
   const flags = [...new Set([...shape.required, shown])].map((name) => [flagFor(root, name), wordFor(name)]);
   const call = [tool.name, ...flags.flat()];
-  if (!call.includes(undefined) && call.join(" ").length <= 1.5 * maxExample) return `Example: ${call.join(" ")}`;
+  // An optional flag may be the rival of a required one.
+  const isTied = root.keyword("not") !== undefined || alternativeSets(root).flat().includes(shown);
+  const isSafe = shape.required.includes(shown) || !isTied;
+  if (isSafe && !call.includes(undefined) && call.join(" ").length <= 1.5 * maxExample)
+    return `Example: ${call.join(" ")}`;
   const word = wordFor(shown);
   return word && `Example value: ${flagFor(root, shown)} ${word}`;
 }
