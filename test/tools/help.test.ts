@@ -134,7 +134,7 @@ test("a search hit is enough to make the call", async () => {
   const { stdout } = await runWith(schema, "search modify files", definition);
   assert.equal(
     stdout,
-    "t --path STR --edits [{line,mode?}] [--dryRun --undo]  Edit a file. Prints JSON: {changed,lines:[{text}]}\n",
+    "t --path STR --edits [{line,mode?}] [--dryRun --undo]  Edit a file  # Prints JSON: {changed,lines:[{text}]}\n",
   );
   assert.equal((await runWith(schema, "search zebra", definition)).exitCode, 1);
 });

@@ -48,7 +48,10 @@ export function makeData(seed) {
     members,
     books,
     loans,
-    budgets: cities.map((city) => ({ city, budget: between(200, 900) * 100, spent: between(200, 900) * 100 + 37 })),
+    budgets: cities.map((city, at) => {
+      const budget = between(200, 900) * 100;
+      return { city, budget, spent: budget + between(200, 900) * ((at + seed) % 3 === 0 ? 1 : -1) };
+    }),
     stock: books.map(({ id }) => ({
       book: id,
       copies: between(0, 9),

@@ -3,7 +3,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { isFinished, report } from "./score.ts";
+import { isFinished, pageCosts, report } from "./score.ts";
 import { startServers } from "./servers.ts";
 
 const [round, folder] = process.argv.slice(2);
@@ -69,6 +69,7 @@ const actions = {
     if (faults.length > 0) throw new Error(faults.join("\n"));
     return `All ${tasks.length} tasks can be solved.`;
   },
+  pages: () => pageCosts(shell),
   async stop() {
     await close();
     server.close();

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { quantile } from "../bench/shared-catalogs.ts";
-import { sum, tokensIn } from "../bench/token-count.ts";
+import { definitionText, sum, tokensIn } from "../bench/token-count.ts";
 
 /** Whether the reply has the value as a whole word. A number may be written 1,234 or 1234.00. */
 function mentions(reply, value) {
@@ -55,4 +55,19 @@ Tasks finished: ${finished.filter(Boolean).length} of ${tasks.length}
 Calls right the first time: ${calls.filter(isRight).length} of ${calls.length}
 Calls a task: median ${median} (${counts.join(" ")})
 Tokens: ${tokens("script")} in scripts, ${tokens("output")} in results`;
+}
+
+export async function pageCosts(shell) {
+  const lines = [];
+  for (const glob of ["mcp_postgres_*", "mcp_excel_*", "mcp_git_*", "mcp_browser_*", "mcp_files_*", "mcp_*"]) {
+    const names = (await shell.run(`help '${glob}' | cat`)).stdout.match(/^\S+/gm);
+    const { content } = await shell.call("find_tools", { names }, { toolMode: "search" });
+    const json = sum(JSON.parse(content[0].text).tools.map(definitionText).map(tokensIn));
+    let help = 0;
+    for (const name of names) help += tokensIn((await shell.run(`help ${name}`)).text);
+    lines.push(
+      `${glob}: ${names.length} tools, ${help} tokens of help, ${json} of JSON, ratio ${(help / json).toFixed(2)}`,
+    );
+  }
+  return lines.join("\n");
 }

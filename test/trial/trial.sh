@@ -3,10 +3,11 @@
 #   sh test/trial/trial.sh start ROUND [FOLDER]   starts the servers and prints the player's brief
 #   FOLDER/play call N, FOLDER/play answer N      the player's commands, with the text on stdin
 #   FOLDER/play score                             the transcripts and the figures
+#   FOLDER/play pages                             the tokens of these servers' help pages, against their JSON
 #   FOLDER/play stop
 #   sh test/trial/trial.sh check ROUND            solves every task, in a round of its own
 set -eu
-case ${1-}:${2-} in start:?* | check:?*) ;; *) sed -n '2,7s/^# //p' "$0" >&2; exit 2 ;; esac
+case ${1-}:${2-} in start:?* | check:?*) ;; *) sed -n '2,8s/^# //p' "$0" >&2; exit 2 ;; esac
 folder=$(realpath "${3:-$(mktemp -d /tmp/mcpsh-trial.XXXXXX)}")
 mkdir -p "$folder"
 [ -z "$(ls -A "$folder")" ] || { echo "$folder is not empty" >&2; exit 2; }

@@ -29,7 +29,7 @@ function wordingsOf(operands: readonly string[]): string[] {
 /** The best hit is the likeliest to be called next, so it gets more of its flags and the shape of its result. */
 function bestHitLine(context: CallContext, tool: CatalogTool): string {
   const result = resultLine(tool.definition, seenShape(context, tool));
-  return [callableLine(tool, { optional: 200 }), result].filter(Boolean).join(". ");
+  return [callableLine(tool, { optional: 200 }), result].filter(Boolean).join("  # ");
 }
 
 export function searchCommand(context: CallContext): Command {

@@ -30,10 +30,10 @@ export function excludeEachOther(left: DescribedField, right: DescribedField, ab
   if (mentions(about, `${a} or ${b}`) || mentions(about, `${b} or ${a}`)) return true;
   const hasBoth = (text: string): boolean => mentions(text, a) && mentions(text, b);
   if (about.split(/[.!?]\s|\n/).some((sentence) => saysExclusive.test(sentence) && hasBoth(sentence))) return true;
-  // Under "Option 1", "Option 2" and so on, each paragraph is a way of its own.
+  // Under "Option 1", "Option 2" and so on, a line and its bullets are one way to call.
   const ways = about
     .split(optionHeading)
     .slice(1)
-    .map((section) => section.split(/\n\s*\n/)[0] as string);
+    .map((section) => section.split(/\n(?!\s*[-*])/)[0] as string);
   return [a, b].every((name) => ways.some((way) => mentions(way, name))) && !ways.some(hasBoth);
 }
