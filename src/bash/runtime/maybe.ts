@@ -9,12 +9,27 @@ export function after<T, U>(value: Maybe<T>, next: (value: T) => Maybe<U>): Mayb
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
+/** `after` for the hottest paths: `next` is given what it needs, so it can be made once and not for each call. */
+export function afterIn<C, T, U>(context: C, value: Maybe<T>, next: (context: C, value: T) => Maybe<U>): Maybe<U> {
+  return value instanceof Promise ? value.then(next.bind(undefined, context)) : next(context, value);
+}
+
 /** Visits the items in order, waiting only for the visits that need it. */
 export function each<T>(items: readonly T[], visit: (item: T, index: number) => unknown, from = 0): Maybe<void> {
   for (let index = from; index < items.length; index++) {
     const visited = visit(items[index] as T, index);
-    if (visited instanceof Promise) return visited.then(() => each(items, visit, index + 1));
+    if (visited instanceof Promise) return resumeEach(visited, items, visit, index + 1);
   }
+}
+
+// Apart from `each`, where a closure would cost an allocation in every round of the loop.
+function resumeEach<T>(
+  wait: Promise<unknown>,
+  items: readonly T[],
+  visit: (item: T, index: number) => unknown,
+  from: number,
+): Promise<void> {
+  return wait.then(() => each(items, visit, from));
 }
 
 /** Maps the items in order. */

@@ -1,7 +1,7 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
 import { ShellError } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
-import { after, each, type Maybe } from "../../runtime/maybe.js";
+import { after, afterIn, each, type Maybe } from "../../runtime/maybe.js";
 import { joinRawBytes } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { isBareText, splitPieces, withTildes, wordPieces } from "../expansion/pieces.js";
@@ -61,12 +61,12 @@ export function compileAssignment({ name, value, index, append }: Assignment, so
   }
   const expandValue = compileValue(value, source);
   const expandIndex = index && compileText(wordPieces(index, source));
-  const store = (sh: Shell, text: string, subscript: string | undefined): Maybe<void> => {
+  const store = (sh: Shell, text: string, subscript?: string): Maybe<void> => {
     if (append || subscript !== undefined) assign(sh, { name, subscript }, text, append);
     else setScalar(sh, name, text);
     if (sh.options.xtrace) return trace(sh, `${name}${index ? `[${subscript}]` : ""}${append ? "+" : ""}=`, [text]);
   };
-  if (!expandIndex) return (sh) => after(expandValue(sh), (text) => store(sh, text, undefined));
+  if (!expandIndex) return (sh) => afterIn(sh, expandValue(sh), store);
   return (sh) => after(expandValue(sh), (text) => after(expandIndex(sh), (subscript) => store(sh, text, subscript)));
 }
 

@@ -1,5 +1,5 @@
 import type { Command as CommandNode } from "unbash";
-import { after, always, each, type Maybe } from "../../runtime/maybe.js";
+import { after, afterIn, always, each, type Maybe } from "../../runtime/maybe.js";
 import { wordPieces } from "../expansion/pieces.js";
 import { collectFields, compileFieldPieces } from "../expansion/word.js";
 import type { Source } from "../parse.js";
@@ -21,6 +21,16 @@ import {
 import { trace } from "./trace.js";
 
 const fail: Step = () => 1;
+const substitutionStatus: Step = (sh) => sh.substitutionStatus;
+
+function inOrder(assigners: Assigner[]): Assigner {
+  const run = (sh: Shell, assign: Assigner): Maybe<void> => {
+    sh.tracker?.forgetValues();
+    return assign(sh);
+  };
+  const [only] = assigners;
+  return only && assigners.length === 1 ? (sh) => run(sh, only) : (sh) => each(assigners, (assign) => run(sh, assign));
+}
 
 export function compileSimpleCommand(node: CommandNode, source: Source): Step {
   // unbash takes `name (` for the start of a function, and drops the bracket in silence if it is not.
@@ -37,22 +47,19 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const temporary = node.name ? assignments.map((assignment) => compileTemporaryAssignment(assignment, source)) : [];
   // With a name, these are needed only if it expands to nothing. Compiling both at once would double at each nesting.
-  const compileLasting = (): Assigner[] => assignments.map((assignment) => compileAssignment(assignment, source));
+  const compileLasting = (): Assigner =>
+    inOrder(assignments.map((assignment) => compileAssignment(assignment, source)));
   let lasting = node.name ? undefined : compileLasting();
 
-  const assignOnly = (sh: Shell): Maybe<number> => {
+  const afterAssigning: Step = (sh) => withRedirections(sh, redirect, substitutionStatus, fail);
+  const assignOnly: Step = (sh) => {
     lasting ??= compileLasting();
-    return after(
-      each(lasting, (assign) => {
-        sh.tracker?.forgetValues();
-        return assign(sh);
-      }),
-      () => withRedirections(sh, redirect, () => sh.substitutionStatus, fail),
-    );
+    return afterIn(sh, lasting(sh), afterAssigning);
   };
 
   const runCommand = (sh: Shell, argv: string[]): Maybe<number> => {
-    if (argv.length === 1 && argv[0] === "exec" && redirect) return redirectForGood(sh);
+    if (!redirect) return invoke(sh, argv);
+    if (argv.length === 1 && argv[0] === "exec") return redirectForGood(sh);
     return withRedirections(sh, redirect, () => invoke(sh, argv), fail);
   };
 
@@ -85,7 +92,7 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
   const step: Step = (sh) => {
     sh.substitutionStatus = 0;
     if (isPrinting) sh.tracker?.forgetPrevious();
-    return words.length === 0 ? assignOnly(sh) : after(expandWords(sh), (argv) => run(sh, argv));
+    return words.length === 0 ? assignOnly(sh) : afterIn(sh, expandWords(sh), run);
   };
   return /[<>]\(/.test(source.text.slice(node.pos, node.end)) ? closingSubstitutions(step) : step;
 }

@@ -1,5 +1,5 @@
 import { ShellError } from "../../runtime/errors.js";
-import { after, always, type Maybe } from "../../runtime/maybe.js";
+import { after, afterIn, always, type Maybe } from "../../runtime/maybe.js";
 import type { Place } from "../parse.js";
 import type { Shell, Step } from "../shell.js";
 import { runPendingTraps, runTrap } from "./traps.js";
@@ -19,7 +19,7 @@ export function sequence(steps: readonly Step[]): Step {
       if (index > 0) sh.status = status;
       if (index === steps.length || sh.flow) return status;
       const result = (steps[index] as Step)(sh);
-      if (typeof result !== "number") return result.then((late) => runFrom(sh, index + 1, late));
+      if (typeof result !== "number") return result.then(runFrom.bind(undefined, sh, index + 1));
       status = result;
     }
   };
@@ -47,14 +47,9 @@ export function checked(step: Step, place: Place, setsPipeStatus = false): Step 
   const run = (sh: Shell): Maybe<number> => {
     if (!sh.runningTrap) sh.place = place;
     sh.tracker?.beginCommand();
-    const status = step(sh);
-    return typeof status === "number" ? finish(sh, status) : status.then((late) => finish(sh, late));
+    return afterIn(sh, step(sh), finish);
   };
-  return (sh) => {
-    if (sh.options.noexec) return 0;
-    const turn = sh.budget.tick();
-    return turn ? turn.then(() => run(sh)) : run(sh);
-  };
+  return (sh) => (sh.options.noexec ? 0 : afterIn(sh, sh.budget.tick(), run));
 }
 
 /** Acts on a command's status. The result differs from it only if a trap exits. */

@@ -66,11 +66,16 @@ export function expandablePieces(text: string): Piece[] {
 
 function partPieces(parts: readonly WordPart[], source: Source, quoted: boolean): Piece[] {
   const pieces: Piece[] = [];
-  for (const piece of parts.flatMap((part) => flatten(part, source, quoted))) {
+  const add = (piece: Piece): void => {
     const last = pieces.at(-1);
     if (last?.type === "text" && piece.type === "text" && last.quoted === piece.quoted) {
       pieces[pieces.length - 1] = textPiece(last.text + piece.text, piece.quoted);
     } else pieces.push(piece);
+  };
+  for (const part of parts) {
+    const flat = flatten(part, source, quoted);
+    if (Array.isArray(flat)) flat.forEach(add);
+    else add(flat);
   }
   return pieces;
 }
@@ -106,6 +111,7 @@ function flatten(part: WordPart, source: Source, quoted: boolean): Piece | Piece
 }
 
 function withoutBackslashes(written: string): Piece[] {
+  if (!written.includes("\\")) return written === "" ? [] : [textPiece(written, false)];
   // Odd places hold what followed a backslash.
   return written.split(/\\(.)/su).flatMap((text, place) => {
     const isEscaped = place % 2 === 1;

@@ -1,7 +1,7 @@
 import type { Word } from "unbash";
 import { escapeGlob, hasGlobSyntax } from "../../pattern/glob.js";
 import { enforce } from "../../runtime/limits.js";
-import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
+import { after, afterIn, each, type Maybe, repeat } from "../../runtime/maybe.js";
 import { joinRawBytes } from "../../text/text.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import type { Source } from "../parse.js";
@@ -56,7 +56,8 @@ function compilePiece(piece: Piece, splitText: boolean): Emitter {
   const isPath = part.type === "ProcessSubstitution";
   const expand = isPath ? compileProcessSubstitution(part, source) : compileScalar(piece);
   if (!expand) return compileParameter(part as ParameterPart, source, quoted);
-  return (sh, sink) => after(expand(sh), (value) => emitValue(sink, value, quoted || isPath));
+  const emit = (sink: Sink, value: string): Maybe<void> => emitValue(sink, value, quoted || isPath);
+  return (sh, sink) => afterIn(sink, expand(sh), emit);
 }
 
 export function compilePieces(pieces: Piece[], splitText = false): Emitter {
@@ -105,15 +106,21 @@ export function compileFieldPieces(pieces: Piece[]): FieldEmitter {
   }
   const marked = markTildes(pieces);
   const constant = constantText(marked);
-  if (constant !== undefined && !hasGlobSyntax(constantText(marked, escapeGlob) as string)) {
-    return (_, sink) => sink.push(constant);
-  }
+  if (constant !== undefined && !isPattern(marked)) return (_, sink) => sink.push(constant);
   const [first] = marked;
   const scalar = marked.length === 1 && first?.type === "expansion" && first.quoted && compileScalar(first);
-  if (scalar) return (sh, sink) => after(scalar(sh), (value) => sink.push(value));
+  if (scalar) return (sh, sink) => afterIn(sink, scalar(sh), pushField);
   const emit = compilePieces(marked);
-  return (sh, sink) => after(emit(sh, sink), () => sink.endWord());
+  return (sh, sink) => afterIn(sink, emit(sh, sink), endWord);
 }
+
+function isPattern(constant: Piece[]): boolean {
+  const mayBe = constant.some((piece) => isBareText(piece) && /[*?[(]/.test(piece.text));
+  return mayBe && hasGlobSyntax(constantText(constant, escapeGlob) as string);
+}
+
+const pushField = (sink: FieldSink, field: string): void => sink.push(field);
+const endWord = (sink: FieldSink): Maybe<void> => sink.endWord();
 
 /** Bash expands `~` in any argument that looks like an assignment. */
 function markTildes(pieces: Piece[]): Piece[] {
@@ -141,12 +148,12 @@ function rereading(pieces: Piece[]): Alternatives<Emitter> {
 function emitBraces(sh: Shell, sink: FieldSink, braces: Alternatives<Emitter>): Maybe<void> {
   enforce(sh.budget.limits, "words", sink.fields.length + braces.count);
   const emit = (part: Emitter | string): Maybe<void> => (typeof part === "string" ? sink.quoted(part) : part(sh, sink));
-  const endWord = (): Maybe<void> => after(sink.endWord(), () => sh.budget.spend(32));
+  const finish = (): Maybe<void> => after(sink.endWord(), () => sh.budget.spend(32));
   let index = 0;
   return repeat(() => {
     const parts: (Emitter | string)[] = [];
     braces.pick(index, parts);
-    return after(after(each(parts, emit), endWord), () => ++index < braces.count);
+    return after(after(each(parts, emit), finish), () => ++index < braces.count);
   });
 }
 
