@@ -62,6 +62,11 @@ export class Regex {
     return this.searcher;
   }
 
+  /** Whether one search in a text of this length could take long, and so would run under a guard. */
+  needsGuard(length: number): boolean {
+    return this.cost(length) > directSteps;
+  }
+
   test(text: string, budget: Budget): Maybe<boolean> {
     const steps = this.cost(text.length);
     if (steps <= directSteps) return charged(this.native.test(text), steps, budget);

@@ -26,6 +26,8 @@ export class Machine {
   private readonly terminator: string;
   private readonly budget: Budget;
   private guarded = false;
+  /** A search has needed a guard of its own. */
+  private wantsGuard = false;
   private slowBlock = "";
   private steps = 0;
   /** The result of the search that the current instruction had to wait for. */
@@ -39,11 +41,11 @@ export class Machine {
     this.budget = budget;
   }
 
-  /** One guard covers the searches of a whole turn. If it strikes, the turn is run again with a guard for each. */
+  /** Where searches need a guard, one covers a whole turn. If it strikes, the turn is run again with one for each. */
   run(): Pause {
     const { state } = this;
     const left = state.block.length - state.offset + (state.ahead?.block.length ?? 0);
-    const isWorthGuarding = left >= smallestGuarded && state.block !== this.slowBlock;
+    const isWorthGuarding = this.wantsGuard && left >= smallestGuarded && state.block !== this.slowBlock;
     if (this.program.repeatable && !this.awaited && isWorthGuarding) {
       const saved = { ...state, ranges: [...state.ranges] };
       this.guarded = true;
@@ -277,17 +279,21 @@ export class Machine {
       return lineNumber >= address.first && (lineNumber - address.first) % address.step === 0;
     const regex = this.resolve(address.regex);
     this.steps += space.length >> 4;
-    return this.guarded ? regex.native.test(space) : this.search(() => regex.test(space, this.budget));
+    return this.guarded ? regex.native.test(space) : this.search(regex, () => regex.test(space, this.budget));
   }
 
   private replace(regex: Regex, replacement: Replacement): Maybe<Replaced> {
     const { space } = this.state;
     this.steps += space.length >> 4;
     if (this.guarded) return regex.native.replace(space, replacement, this.budget.limits.valueSize);
-    return this.search(() => regex.replace(space, replacement, this.budget));
+    return this.search(regex, () => regex.replace(space, replacement, this.budget));
   }
 
-  private search<T>(start: () => Maybe<T>): Maybe<T> {
+  private search<T>(regex: Regex, start: () => Maybe<T>): Maybe<T> {
+    if (!this.wantsGuard && regex.needsGuard(this.state.space.length)) {
+      this.wantsGuard = true;
+      this.steps = stepsPerTurn;
+    }
     const { awaited } = this;
     this.awaited = undefined;
     const outcome = awaited ? (awaited.result as T) : start();
