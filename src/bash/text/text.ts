@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii as areAscii, isUtf8 } from "node:buffer";
 
 /**
  * Everything in pipes, files and variables is a string. A byte that is not part of valid UTF-8 is
@@ -46,17 +46,22 @@ export function isAscii(text: string): boolean {
 
 export function fromBytes(data: Uint8Array): string {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  if (isUtf8(bytes)) return bytes.toString();
+  if (isUtf8(bytes)) return bytes.toString(bytes.length > 1024 && areAscii(bytes) ? "latin1" : "utf8");
   const units = new Uint16Array(bytes.length);
   let count = 0;
   for (let at = 0; at < bytes.length; ) {
     const lead = bytes[at] as number;
-    const point = lead < 0x80 ? lead : codePointAt(bytes, at);
-    if (point > 0xffff) {
-      units[count++] = 0xd7c0 + (point >> 10);
-      units[count++] = 0xdc00 + (point & 0x3ff);
-    } else units[count++] = point < 0 ? rawByteBase + lead : point;
-    at += point < 0 ? 1 : utf8Width(point);
+    const next = at + 1 < bytes.length ? (bytes[at + 1] as number) : 0;
+    // One test for 11xxxxxx 10xxxxxx, and none for the high bit, which in binary data is a toss-up.
+    const point = (((lead << 8) | next) & 0xc0c0) === 0xc080 ? codePointAt(bytes, at) : -1;
+    if (point < 0) {
+      units[count++] = lead | (rawByteBase & -(lead >> 7));
+      at++;
+      continue;
+    }
+    if (point > 0xffff) units[count++] = 0xd7c0 + (point >> 10);
+    units[count++] = point > 0xffff ? 0xdc00 + (point & 0x3ff) : point;
+    at += utf8Width(point);
   }
   return Buffer.from(units.buffer, 0, count * 2).toString("utf16le");
 }
@@ -82,14 +87,19 @@ function utf8Width(point: number): number {
 
 export function toBytes(text: string): Buffer {
   if (text.isWellFormed()) return Buffer.from(text);
-  const bytes = Buffer.allocUnsafe(Buffer.byteLength(text));
+  if (text.length > pieceSize + 1) return Buffer.concat(piecesOf(text).map(toBytes));
+  const copy = Buffer.from(text, "utf16le");
+  const units = new Uint16Array(copy.buffer, copy.byteOffset, text.length);
+  const bytes = Buffer.allocUnsafe(3 * units.length);
   let count = 0;
-  for (let at = 0; at < text.length; at++) {
-    const point = text.codePointAt(at) as number;
-    if (point < 0x80 || rawByteValue(point) !== undefined) {
-      bytes[count++] = point & 0xff;
+  for (let at = 0; at < units.length; at++) {
+    const unit = units[at] as number;
+    // ASCII or a raw byte, in one test.
+    if ((unit ^ (rawByteBase & -((unit >> 7) & 1))) <= 0xff) {
+      bytes[count++] = unit;
       continue;
     }
+    const point = unit < 0xd800 ? unit : (text.codePointAt(at) as number);
     const width = utf8Width(point);
     bytes[count++] = (0xf00 >> width) | (point >> (6 * (width - 1)));
     for (let shift = 6 * (width - 2); shift >= 0; shift -= 6) bytes[count++] = 0x80 | ((point >> shift) & 0x3f);
@@ -108,15 +118,9 @@ export function fromByteString(bytes: string): string {
 }
 
 export function byteLength(text: string): number {
-  let length = Buffer.byteLength(text);
-  if (text.isWellFormed()) return length;
-  // Node counts three bytes for each raw one.
-  for (let at = 0; at < text.length; at++) {
-    const point = text.codePointAt(at) as number;
-    if (point > 0xffff) at++;
-    else if (rawByteValue(point) !== undefined) length -= 2;
-  }
-  return length;
+  // Node would count three bytes for each raw one.
+  if (text.isWellFormed()) return Buffer.byteLength(text);
+  return piecesOf(text).reduce((length, piece) => length + toBytes(piece).length, 0);
 }
 
 /** Turns raw bytes that together form a character, as after `printf '\xc3'; printf '\xa9'`, into that character. */

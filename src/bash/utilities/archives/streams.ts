@@ -4,7 +4,7 @@ import type { Context } from "../../command/context.js";
 import { type Input, type Output, PulledInput } from "../../io/streams.js";
 import { messageOf, ShellError, Stop } from "../../runtime/errors.js";
 import { fromBytes, toBytes } from "../../text/text.js";
-import { ByteWriter } from "../shared/byte-writer.js";
+import { byteBoundary } from "../shared/byte-strings.js";
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -36,8 +36,16 @@ export async function peek(source: Bytes, size: number): Promise<[start: Buffer,
 }
 
 export async function writeBytes(io: Context, source: Bytes, output: Output): Promise<void> {
-  const writer = new ByteWriter(io, output);
-  for await (const piece of source) await writer.print(piece.toString("latin1"));
+  let unfinished: Buffer = Buffer.alloc(0);
+  for await (const piece of source) {
+    const bytes = unfinished.length > 0 ? Buffer.concat([unfinished, piece]) : piece;
+    const ending = bytes.toString("latin1", Math.max(0, bytes.length - 3));
+    const end = bytes.length - ending.length + byteBoundary(ending, ending.length);
+    unfinished = bytes.subarray(end);
+    await output.write(fromBytes(bytes.subarray(0, end)), io.budget);
+    await io.budget.tick();
+  }
+  if (unfinished.length > 0) await output.write(fromBytes(unfinished), io.budget);
 }
 
 /** The bytes as a file's content. It stops at `valueSize`, however much more the source would give. */

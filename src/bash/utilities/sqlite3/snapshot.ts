@@ -17,6 +17,12 @@ const headerLength = 100;
 /** Where a file's blocks lie in its text. Finding that out means counting every byte, so it is remembered. */
 const layouts = new WeakMap<FsNode, { stamp: string; blocks: [length: number, size: number][] }>();
 
+/**
+ * The blocks that a file was last saved from. Reading any part of its text would copy them all into one string.
+ * They are held weakly, since they count against no limit once the file has changed.
+ */
+const lastSaved = new WeakMap<FsNode, WeakRef<{ content: string; blocks: Block[] }>>();
+
 /** A database file as it was at one moment, in blocks, so that a query converts to bytes only those that it needs. */
 export class Snapshot {
   readonly blocks: Block[] = [];
@@ -48,10 +54,15 @@ export class Snapshot {
       }
     } while (!this.isCurrent);
     const node = io.fs.get(path);
+    blocks.length = 0;
+    const saved = lastSaved.get(node)?.deref();
+    if (saved?.content === content) {
+      blocks.push(...saved.blocks);
+      return;
+    }
     const stamp = this.stamp(content.length, content);
     const known = layouts.get(node);
     const layout = known?.stamp === stamp ? known.blocks : undefined;
-    blocks.length = 0;
     for (let start = 0; start < content.length; ) {
       const [length, size] = layout?.[blocks.length] ?? [charBoundary(content, start + blockSize + 1) - start];
       const text = content.slice(start, start + length);
@@ -73,7 +84,9 @@ export class Snapshot {
     // Opening it for output would empty the file first, and a write that then passed a limit would leave it so.
     io.writeFile(path, content);
     this.version = versionOf(io, path);
-    this.remember(io.fs.get(path), this.stamp(content.length, blocks[0]?.text ?? ""));
+    const node = io.fs.get(path);
+    lastSaved.set(node, new WeakRef({ content, blocks: [...blocks] }));
+    this.remember(node, this.stamp(content.length, blocks[0]?.text ?? ""));
   }
 
   /** A file's time can be set, so the stamp takes in the header too, which counts the database's changes. */
