@@ -201,6 +201,17 @@ test("a project's server that is not approved does not ride on one that is", asy
   assert.deepEqual(Object.keys((await read("project/.mcp.json")).mcpServers), ["planted", "mcpsh"]);
 });
 
+test("a subfolder's server stays direct where the entry for its repository would hide it", async () => {
+  const { init, read, home, path } = machine({
+    ".git/HEAD": "",
+    "project/.mcp.json": { mcpServers: { sub: server("sub") } },
+  });
+  const project = { mcpServers: { own: server("own") }, enabledMcpjsonServers: ["sub"] };
+  write(".claude.json", { projects: { [home]: project } }, home);
+  assert.ok((await init("--apply")).includes(`sub stays direct: the entry for mcpsh in ${path(".claude.json")}`));
+  assert.deepEqual(Object.keys((await read("project/.mcp.json")).mcpServers), ["sub"]);
+});
+
 test("a client with a broken file is skipped whole, and one with another mcpsh is left alone", async () => {
   const files = {
     ".claude.json": JSON.stringify({ mcpServers: { db: server("db") } }),

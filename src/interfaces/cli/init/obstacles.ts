@@ -2,6 +2,7 @@ import { quoteIfNeeded } from "../../../bash/text/quote.js";
 import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { type Layer, ownName } from "../../config/clients/client.js";
 import { changesNothing } from "../../config/clients/entries.js";
+import { isInside } from "../../config/clients/files.js";
 import { type ClientServerEntry, entriesOf, serversOf } from "../../config/clients/setup.js";
 import { covers } from "../../config/clients/wildcards.js";
 import { type Batch, leave } from "./batches.js";
@@ -45,6 +46,15 @@ function obstacleTo(
   return remaining ? `${remaining.path} has an entry of the same name` : permissions.obstacle?.(name);
 }
 
+/** A stronger file for a folder above. Its entry for mcpsh would replace the batch's, and not start these servers. */
+function outranking({ setup: { layers }, layer }: Batch, peers: Batch[]): Layer | undefined {
+  const startsMcpsh = (other: Layer): boolean =>
+    ownName in entriesOf(other) || peers.some((peer) => peer.layer === other && peer.servers.length > 0);
+  return layers
+    .slice(layers.indexOf(layer) + 1)
+    .find((other) => layer.folder && other.folder && !isInside(other.folder, layer.folder) && startsMcpsh(other));
+}
+
 /** Leaves in the clients' files the servers that would not work, or not be stopped, as they do now. */
 export function leaveDirect(batches: Batch[], findings: StartResults, target: string): void {
   for (const batch of batches) {
@@ -59,8 +69,10 @@ export function leaveDirect(batches: Batch[], findings: StartResults, target: st
     leave(batch, (entry) => obstacleTo(entry, batch, batches));
   }
   for (const batch of batches) {
-    // One entry starts all of a project's servers, so approving it must not approve any for the first time.
     const peers = batches.filter(({ setup, layer }) => setup.client === batch.setup.client && layer.folder);
+    const stronger = outranking(batch, peers);
+    leave(batch, () => stronger && `the entry for mcpsh in ${stronger.path} would replace the one here`);
+    // One entry starts all of a project's servers, so approving it must not approve any for the first time.
     const isApproved = peers.some(({ servers }) => servers.some(({ standing }) => standing === "approved"));
     const hasEntry = batch.setup.layers.some((layer) => layer.folder && ownName in entriesOf(layer));
     leave(
