@@ -1,6 +1,7 @@
 // Runs the test files and folders named. With none, it runs all but the slow suites, which are those that a
 // `test:NAME` script of package.json names. Node 20 cannot expand a glob for --test itself.
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -36,9 +37,21 @@ const flags = [
   "--test-timeout=240000",
   `--test-reporter=${values["test-reporter"]}`,
 ];
-const { status } = spawnSync(process.execPath, [...flags, ...files], {
+// Nor may they ask the developer for approvals, so they are parted from the terminal.
+const detached = process.platform !== "win32" && Boolean(process.stdin.isTTY || process.stderr.isTTY);
+const child = spawn(process.execPath, [...flags, ...files], {
   stdio: "inherit",
-  env: { ...process.env, MCPSH_CONFIG: undefined, MCPSH_HOME: scratch },
+  detached,
+  env: {
+    ...process.env,
+    MCPSH_CONFIG: undefined,
+    MCPSH_SESSION: undefined,
+    MCPSH_STARTUP: undefined,
+    MCPSH_HOME: scratch,
+  },
 });
+if (detached)
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => process.kill(-child.pid, name));
+const [status] = await once(child, "exit");
 rmSync(scratch, { recursive: true, force: true });
 process.exit(status ?? 1);

@@ -7,7 +7,9 @@ import { test } from "node:test";
 const layers = [
   ...["text", "runtime", "io", "fs", "pattern", "command", "utilities", "interpreter"].map((name) => `bash/${name}`),
   ...["protocol", "catalog", "sources", "skills", "policy", "commands", "discovery"].map((name) => `tools/${name}`),
-  ...["config", "storage", "library", "cost", "adapters", "gateway", "cli"].map((name) => `interfaces/${name}`),
+  ...["config", "storage", "library", "cost", "adapters", "gateway", "resident", "cli"].map(
+    (name) => `interfaces/${name}`,
+  ),
 ];
 
 /** Scripts nest, so the parts of the interpreter call each other. */

@@ -1,7 +1,11 @@
+import type { parseArgs } from "node:util";
+
 /** Where the tools come from. */
 export const sourceFlags = {
   config: { type: "string" },
   demo: { type: "boolean" },
+  url: { type: "string" },
+  stdio: { type: "string" },
   help: { type: "boolean", short: "h" },
 } as const;
 
@@ -13,14 +17,26 @@ export const hostFlags = {
 
 export const httpFlags = { http: { type: "string" }, host: { type: "string" } } as const;
 
-export const shellFlags = {
+/** For whatever runs a script. */
+export const runFlags = {
   ...sourceFlags,
   ...hostFlags,
-  command: { type: "string", short: "c" },
+  session: { type: "string" },
+  allow: { type: "string", multiple: true },
   cap: { type: "boolean" },
+} as const;
+
+export type ShellChoice = ReturnType<typeof parseArgs<{ options: typeof runFlags }>>["values"];
+
+export const shellFlags = {
+  ...runFlags,
+  command: { type: "string", short: "c" },
   "no-cap": { type: "boolean" },
   version: { type: "boolean", short: "v" },
 } as const;
+
+/** An empty name asks for no resident session. */
+export const sessionOf = ({ session }: ShellChoice): string | undefined => session ?? process.env.MCPSH_SESSION;
 
 export const usage = `mcpsh turns MCP tools into commands of a virtual shell.
 
@@ -28,6 +44,12 @@ Usage:
   mcpsh                      open the REPL; piped commands run as if typed
   mcpsh -c SCRIPT            run a script
   mcpsh FILE [ARG]...        run a script file
+  mcpsh call TOOL [FLAG]...  call one tool, with its flags as you type them
+  mcpsh help [NAME]          list the sources, or explain a source or a tool
+  mcpsh search WORDS         find a tool
+  mcpsh sessions [stop NAME] list the resident sessions, or stop one
+  mcpsh add NAME URL         add a server to the config; or add NAME -- COMMAND...
+  mcpsh remove NAME          take one out
   mcpsh serve                be an MCP server on stdio, with one shell function
   mcpsh serve --http PORT    the same at http://127.0.0.1:PORT/mcp; --host ADDRESS needs auth
   mcpsh init [--apply]       write a config from those of your MCP clients, and put mcpsh in them
@@ -37,10 +59,15 @@ Usage:
   mcpsh types                write TypeScript types for the tools
   mcpsh audit                measure what tool definitions cost, and check a budget
   mcpsh replay TASKS         run tasks with a model, with direct tools and with the shell
+  mcpsh completion SHELL     print the Tab completion for bash, zsh or fish
 
 Options:
   --config FILE   the config; by default $MCPSH_CONFIG, or the one that init wrote
   --demo          use the built-in crm server
+  --url URL       use this one server, and no config
+  --stdio 'CMD'   the same for a server that mcpsh starts
+  --session NAME  keep servers, variables, files and jobs between runs; by default $MCPSH_SESSION
+  --allow GLOB    approve these tools for this run
   --mount PATH    show a host folder to scripts, at the same path; PATH:rw lets them write
   --env NAME      pass a variable to scripts; NAME=VALUE sets one
   --cap           print what a model would read, in place of the whole output
@@ -48,5 +75,5 @@ Options:
   -h, --help      print this page
   -v, --version   print the version
 
-Try: mcpsh --demo -c help
+Try: mcpsh --demo help
 `;

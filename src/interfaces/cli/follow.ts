@@ -1,8 +1,7 @@
-import { chooseConfig } from "../config/choose.js";
 import type { Config } from "../config/schema.js";
 import { ConfigWatch } from "../config/watch.js";
 import type { Engine } from "../library/engine.js";
-import { configFor, type SourceChoice } from "./open.js";
+import { configFileOf, configFor, type SourceChoice } from "./open.js";
 
 interface Following {
   reconfigure?(config: Config): Promise<string[]>;
@@ -12,7 +11,7 @@ interface Following {
 
 /** Keeps an engine that lives long in step with its config file. */
 export function followConfig(engine: Engine, choice: SourceChoice, following: Following = {}): void {
-  const file = choice.demo ? undefined : chooseConfig(choice.config);
+  const file = choice.demo ? undefined : configFileOf(choice);
   if (file === undefined) return;
   const tellBoth = (message: string): void => {
     engine.gate.warn(message);

@@ -4,31 +4,37 @@ import { Stop } from "../../bash/runtime/errors.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
 import { fromBytes, toBytes } from "../../bash/text/text.js";
 import type { Terminal } from "../library/session.js";
+import type { Sink, UserProcess } from "./cli-shell.js";
 
-/** The process's stdout and stderr, byte for byte. */
+/** The user's stdout and stderr, byte for byte. */
 export class HostTerminal implements Terminal {
   readonly out: Output = {
     isShown: true,
     isEnd: true,
-    write: (text, budget) => this.write(process.stdout, text, budget),
+    write: (text, budget) => this.write(this.user.stdout, text, budget),
   };
   readonly err: Output = {
     isShown: true,
     isEnd: true,
-    write: (text, budget) => this.write(process.stderr, text, budget),
+    write: (text, budget) => this.write(this.user.stderr, text, budget),
   };
   size = 0;
   readonly isCut = false;
+  private readonly user: UserProcess;
+
+  constructor(user: UserProcess) {
+    this.user = user;
+  }
 
   note(line: string): void {
-    process.stderr.write(`${line}\n`);
+    this.user.stderr.write(`${line}\n`);
   }
 
   conclude(text: string): void {
     this.note(text);
   }
 
-  private write(stream: NodeJS.WriteStream, text: string, budget: Budget): Maybe<void> {
+  private write(stream: Sink, text: string, budget: Budget): Maybe<void> {
     this.size += text.length;
     const stopIfBroken = (error: Error | null | undefined): void => {
       if (error) budget.root.stop(new Stop("broken-pipe"));
@@ -41,9 +47,9 @@ export class HostTerminal implements Terminal {
   }
 }
 
-/** The process's stdin. It is not touched until the script reads. */
-export function hostInput(): Input {
-  const pieces = stdinText();
+/** The user's stdin. It is not touched until the script reads. */
+export function hostInput(user: UserProcess): Input {
+  const pieces = stdinText(user);
   // A read that gave up, as with `read -t`, leaves its piece for the next.
   let next: Promise<IteratorResult<string, undefined>> | undefined;
   return new PulledInput("", async (budget) => {
@@ -54,9 +60,9 @@ export function hostInput(): Input {
   });
 }
 
-async function* stdinText(): AsyncGenerator<string, undefined> {
+async function* stdinText(user: UserProcess): AsyncGenerator<string, undefined> {
   let held = Buffer.alloc(0);
-  for await (const chunk of process.stdin) {
+  for (let chunk = await user.readStdin(); chunk; chunk = await user.readStdin()) {
     const bytes = Buffer.concat([held, chunk]);
     const end = wholeCharactersEnd(bytes);
     held = bytes.subarray(end);

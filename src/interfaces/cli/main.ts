@@ -7,6 +7,13 @@ interface Subcommand {
 }
 
 const subcommands = new Map<string, () => Promise<Subcommand>>([
+  ["call", () => import("./call.js")],
+  ["help", async () => (await import("./call.js")).discovery("help")],
+  ["search", async () => (await import("./call.js")).discovery("search")],
+  ["sessions", () => import("./sessions.js")],
+  ["add", () => import("./add.js")],
+  ["remove", async () => ({ run: (await import("./add.js")).remove })],
+  ["completion", () => import("./completion.js")],
   ["serve", () => import("./serve.js")],
   ["init", () => import("./init.js")],
   ["doctor", () => import("./doctor.js")],

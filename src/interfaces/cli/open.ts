@@ -1,27 +1,36 @@
-import { constants } from "node:os";
 import { chooseConfig } from "../config/choose.js";
 import { defaults } from "../config/defaults.js";
 import type { Config } from "../config/schema.js";
 import { Engine, type Hosting } from "../library/engine.js";
 import { ShellSession } from "../library/session.js";
 import { type HostAccess, withHostAccess } from "./host-access.js";
+import { nextEndingSignal, tellOnStderr } from "./this-process.js";
 
 export interface SourceChoice extends HostAccess {
   config?: string;
   demo?: boolean;
+  url?: string;
+  stdio?: string;
 }
 
-/** Without a file, no config code is loaded. The demo leaves the user's own config alone. */
+/** A server that a flag names leaves the user's own config alone. */
+export function configFileOf({ config, demo, url, stdio }: SourceChoice): string | undefined {
+  return demo || url !== undefined || stdio !== undefined ? config : chooseConfig(config);
+}
+
+/** Without a file, no config code is loaded. */
 export async function configFor(
-  { config, demo, ...access }: SourceChoice,
+  choice: SourceChoice,
   warn = (message: string): void => void process.stderr.write(`mcpsh: ${message}\n`),
 ): Promise<Config> {
-  const file = demo ? config : chooseConfig(config);
+  const { demo, url, stdio } = choice;
+  const file = configFileOf(choice);
   const inFile = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file, warn);
-  const loaded = withHostAccess(inFile, access);
-  if (!demo) return loaded;
-  const { demoServer } = await import("./demo/server.js");
-  return { ...loaded, mcpServers: { ...loaded.mcpServers, crm: demoServer() } };
+  const config = withHostAccess(inFile, choice);
+  const mcpServers = { ...config.mcpServers };
+  if ((url ?? stdio) !== undefined) Object.assign(mcpServers, (await import("./one-server.js")).oneServer(url, stdio));
+  if (demo) mcpServers.crm = (await import("./demo/server.js")).demoServer();
+  return { ...config, mcpServers };
 }
 
 /**
@@ -31,16 +40,9 @@ export async function configFor(
 export async function withSession(
   config: Config,
   work: (session: ShellSession, engine: Engine) => Promise<number>,
-  {
-    warn = (line) => void process.stderr.write(`${line}\n`),
-    ...hosting
-  }: Hosting & { warn?: (line: string) => void } = {},
+  { warn = tellOnStderr, ...hosting }: Hosting & { warn?: (line: string) => void } = {},
 ): Promise<number> {
-  const signalled = new Promise<number>((resolve) => {
-    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-      process.on(name, () => resolve(128 + constants.signals[name]));
-    }
-  });
+  const signalled = nextEndingSignal();
   const engine = await Engine.open(config, { onWarning: (message) => warn(`mcpsh: ${message}`) }, hosting);
   try {
     return await Promise.race([signalled, work(new ShellSession(engine), engine)]);

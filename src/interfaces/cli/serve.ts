@@ -7,6 +7,7 @@ import type { ShellSession } from "../library/session.js";
 import { hostFlags, httpFlags, sourceFlags, usage } from "./flags.js";
 import { followConfig } from "./follow.js";
 import { configFor, type SourceChoice, withSession } from "./open.js";
+import { nextEndingSignal } from "./this-process.js";
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { ...sourceFlags, ...hostFlags, ...httpFlags } });
@@ -41,15 +42,9 @@ async function serveHttp(
   const gateway = await startGateway(config, { port: Number(port), host });
   // Callers are not told of the operator's files.
   followConfig(gateway.engine, choice, { reconfigure: gateway.reconfigure, tell: gateway.engine.gate.warn });
-  await nextSignal();
-  await gateway.stop(nextSignal());
+  await nextEndingSignal();
+  await gateway.stop(nextEndingSignal());
   return 0;
-}
-
-function nextSignal(): Promise<unknown> {
-  return new Promise((resolve) => {
-    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
-  });
 }
 
 function isStdout(path: string): boolean {

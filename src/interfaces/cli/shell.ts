@@ -1,45 +1,52 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import packageJson from "../../../package.json" with { type: "json" };
-import { scriptText } from "../../bash/interpreter/parse.js";
-import { endedLine, fromBytes } from "../../bash/text/text.js";
-import { shellFlags, usage } from "./flags.js";
-import { HostTerminal, hostInput } from "./host-streams.js";
-import { configFor, withSession } from "./open.js";
-import { unreadFilesNotice } from "./unread-files.js";
+import type { Invocation, ShellWork, Tell } from "./cli-shell.js";
+import { type ShellChoice, sessionOf, shellFlags, usage } from "./flags.js";
+import { tellOnStderr, thisProcess } from "./this-process.js";
 
 /** mcpsh without a subcommand. As in bash, the first operand is the script's name and the rest are its arguments. */
 export async function run(flags: string[], operands: string[]): Promise<number> {
   const { values } = parseArgs({ args: flags, options: shellFlags });
-  if (values.help || values.version) {
-    process.stdout.write(values.help ? usage : `${packageJson.version}\n`);
+  const { help, version, command, "no-cap": isWhole, ...choice } = values;
+  if (help || version) {
+    process.stdout.write(help ? usage : `${(await import("./version.js")).version}\n`);
     return 0;
   }
   const [scriptName, ...args] = operands;
-  const config = await configFor(values);
-  const isRepl = values.command === undefined && scriptName === undefined;
-  if (isRepl && process.stdin.isTTY) return (await import("./repl/repl.js")).openRepl(config, !values["no-cap"]);
-  const script = values.command ?? scriptText(fromBytes(await readScript(scriptName)));
-  if (isRepl) {
-    const { runPiped } = await import("./repl/piped.js");
-    return withSession(config, (session) => runPiped(session, script, !values["no-cap"]));
+  if (command !== undefined || scriptName !== undefined) {
+    return invoke(choice, { script: command ?? (await readScript(scriptName)), args, scriptName });
   }
-  const options = { input: hostInput(), args, scriptName, isLast: true };
-  return withSession(config, async (session) => {
-    if (!values.cap) {
-      const { exitCode } = await session.execute(script, new HostTerminal(), options);
-      const notice = unreadFilesNotice(session.workspace.fs, config.bashOptions.allowDataPersistence);
-      if (notice) process.stderr.write(notice);
-      return exitCode;
-    }
-    const { text, exitCode } = await session.capture(script, options);
-    process.stdout.write(endedLine(text));
-    return exitCode;
-  });
+  if (process.stdin.isTTY) {
+    const { work, tell } = (await import("./repl/repl.js")).repl(!isWhole);
+    return withShell(choice, work, tell);
+  }
+  const [script, { runPiped }] = await Promise.all([readScript(), import("./repl/piped.js")]);
+  return withShell(choice, (shell) => runPiped(shell, script, !isWhole), tellOnStderr);
 }
 
-async function readScript(path = "-"): Promise<Buffer> {
-  if (path === "-") return (await import("node:stream/consumers")).buffer(process.stdin);
+/** Runs one script with the streams of this process. */
+export function invoke(choice: ShellChoice, invocation: Invocation): Promise<number> {
+  const work: ShellWork = (shell) => shell.execute({ ...invocation, isCapped: choice.cap }, thisProcess());
+  return withShell(choice, work, tellOnStderr, true);
+}
+
+/** A run in a resident session loads none of the engine. */
+async function withShell(choice: ShellChoice, work: ShellWork, tell: Tell, isOneScript = false): Promise<number> {
+  const name = sessionOf(choice);
+  if (name) return (await import("./sessions/remote.js")).withRemoteShell(name, choice, work, tell);
+  return (await import("./local.js")).withLocalShell(choice, work, tell, isOneScript);
+}
+
+async function readScript(path = "-"): Promise<string> {
+  const bytes = path === "-" ? await (await import("node:stream/consumers")).buffer(process.stdin) : readNamed(path);
+  const [{ scriptText }, { fromBytes }] = await Promise.all([
+    import("../../bash/interpreter/parse.js"),
+    import("../../bash/text/text.js"),
+  ]);
+  return scriptText(fromBytes(bytes));
+}
+
+function readNamed(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {

@@ -177,7 +177,7 @@ async function commandNames({ commands }: Config): Promise<ReadonlySet<string>> 
   return names;
 }
 
-async function openMounts({ mounts }: Config): Promise<Mounter> {
+export async function openMounts({ mounts }: Config): Promise<Mounter> {
   const resolved = (await import("../config/mounts.js")).resolveMounts(mounts);
   const { MountedFileSystem } = await import("../../bash/fs/host/mounted-file-system.js");
   // Saved outputs, attachments and skills' files need a place that can always be written.

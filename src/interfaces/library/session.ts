@@ -37,8 +37,13 @@ export interface Terminal {
   note(line: string): void;
 }
 
+/** Another shell over the session's files. */
+export type Branch = Pick<Workspace, "interpreter" | "view">;
+
 export interface ScriptOptions extends HostOptions {
   input: Input;
+  /** Runs the script there, without waiting for its turn. */
+  branch?: Branch;
   args?: readonly string[];
   scriptName?: string;
   /** No later script will run in this session, so there is no use in saving files for one. */
@@ -219,26 +224,27 @@ export class ShellSession implements Session {
     options: ScriptOptions,
   ): Promise<number> {
     const { budget, context } = run;
-    const { input: stdin, args, scriptName } = options;
+    const { input: stdin, args, scriptName, branch } = options;
     let hasStarted = false;
     const inTurn = async (): Promise<number> => {
       if (this.durable && !budget.stopped && !(await this.durable.load(run))) return storeErrorCode;
       if (budget.stopped) return budget.stopped.exitCode;
       hasStarted = true;
+      const { interpreter, view } = branch ?? this.workspace;
       const streams = { stdin, stdout: terminal.out, stderr: terminal.err };
       try {
-        return await this.workspace.interpreter.run(script, { budget, ...streams, commands: run, args, scriptName });
+        return await interpreter.run(script, { budget, ...streams, commands: run, args, scriptName });
       } catch (error) {
         notify(context, `internal error: ${messageOf(error)}`);
         return internalErrorCode;
       } finally {
-        for (const line of this.workspace.view.endRun?.(budget) ?? []) notify(context, line);
+        for (const line of view.endRun?.(budget) ?? []) notify(context, line);
         this.durable?.startSaving(run);
       }
     };
     const ending = await request.follow(
       run,
-      () => this.inOrder(inTurn),
+      () => (branch ? inTurn() : this.inOrder(inTurn)),
       () => hasStarted,
     );
     if (!hasStarted && budget.stopped?.kind === "timeout") {

@@ -4,6 +4,7 @@ import { after, type Maybe } from "../../bash/runtime/maybe.js";
 import { shortList } from "../../bash/text/prose.js";
 import { foldName, type NamedTool, prefixOf } from "../catalog/names.js";
 import type { Refusal } from "../catalog/rules.js";
+import type { View } from "../catalog/view.js";
 import { type Source, SourceError } from "../protocol/source.js";
 import type { CallContext } from "./call-context.js";
 import { recordDenial } from "./gate.js";
@@ -26,22 +27,28 @@ export function findTool(
   allowShort = false,
 ): Maybe<NamedTool | undefined> {
   const view = context.scope.view();
-  const folded = foldName(name);
-  const owns = (source: Source): boolean => source.prefixTools && folded.startsWith(foldName(prefixOf(source)));
-  const owners = view.admitted.filter(owns);
-  // A full name waits for its own source alone. A short one is safe only once every source has spoken.
-  const isFull = owners.length > 0 || view.named(name) !== undefined;
-  const awaited = isFull ? owners : view.admitted.filter((source) => source.status.state === "starting");
-  return after(context.scope.listed(budget, awaited), () => {
+  return after(context.scope.listed(budget, awaitedFor(view, name)), () => {
     const tool = choose(context, name, budget, allowShort);
     if (tool) return tool;
-    for (const source of view.sources.filter(owns)) {
+    for (const source of ownersAmong(view.sources, name)) {
       const { status } = source;
       if (status.state !== "failed") continue;
       throw unavailable(source, new SourceError(status.cause, { sent: false, fix: status.fix }));
     }
     return undefined;
   });
+}
+
+function ownersAmong(sources: readonly Source[], name: string): Source[] {
+  const folded = foldName(name);
+  return sources.filter((source) => source.prefixTools && folded.startsWith(foldName(prefixOf(source))));
+}
+
+/** A full name waits for its own source alone. A short one is safe only once every source has spoken. */
+export function awaitedFor(view: View, name: string): Source[] {
+  const owners = ownersAmong(view.admitted, name);
+  const isFull = owners.length > 0 || view.named(name) !== undefined;
+  return isFull ? owners : view.admitted.filter((source) => source.status.state === "starting");
 }
 
 function choose(context: CallContext, name: string, budget: Budget, allowShort: boolean): NamedTool | undefined {

@@ -31,7 +31,7 @@ const dayMs = 24 * 60 * 60 * 1000;
 export const remoteLifetimeMs = 10 * 60 * 1000;
 
 /** So that someone who is editing a server never sees its old list. */
-function scriptTimes({ command, args = [], cwd = "" }: StdioServer): unknown[] {
+export function scriptTimes({ command, args = [], cwd = "" }: StdioServer): unknown[] {
   const scripts = [command, ...args].filter((word) => /^[^\0\n]{1,250}\.([cm]?[jt]s|py|rb|sh|jar|exe)$/.test(word));
   return scripts.map((script) => {
     try {

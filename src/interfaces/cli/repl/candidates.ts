@@ -9,6 +9,7 @@ import type { RequestScope } from "../../../tools/policy/request-scope.js";
 import { sessionCommandNames } from "../../library/own-names.js";
 import type { ShellSession } from "../../library/session.js";
 import type { Workspace } from "../../library/workspace.js";
+import { toolsCalled } from "../tool-call.js";
 import type { Spot } from "./spot.js";
 import { toolWords } from "./tool-words.js";
 
@@ -66,8 +67,7 @@ export class Candidates {
   }
 
   private toolNamed(name: string): NamedTool | undefined {
-    const exact = this.view.named(name);
-    const visible = (exact ? [exact] : this.view.spelled(name)).filter((tool) => this.view.commands.includes(tool));
+    const visible = toolsCalled(this.view, name).filter((tool) => this.view.commands.includes(tool));
     return visible.length === 1 ? visible[0] : undefined;
   }
 

@@ -3,16 +3,10 @@ import { hereDocuments } from "../../../bash/interpreter/parse.js";
 import { backslashQuote } from "../../../bash/text/quote.js";
 import { charBoundary } from "../../../bash/text/text.js";
 import type { ShellSession } from "../../library/session.js";
+import type { Completion } from "../cli-shell.js";
 import { Candidates } from "./candidates.js";
 import { type Spot, spotAtEnd } from "./spot.js";
 import { harmless } from "./terminal.js";
-
-/** What Tab does: it puts `insert` in place of `erase` characters, and lists the choices if there are several. */
-export interface Completion {
-  erase: number;
-  insert: string;
-  choices: string[];
-}
 
 /** Completes the end of `text`, which is the script up to the cursor. */
 export async function complete(session: ShellSession, text: string): Promise<Completion> {
@@ -47,7 +41,7 @@ function commonStart([first = "", ...others]: readonly string[]): string {
   return first.slice(0, charBoundary(first, length));
 }
 
-function quoted(text: string, quote: Spot["quote"]): string {
+export function quoted(text: string, quote: Spot["quote"]): string {
   if (quote === "'") return text.replaceAll("'", "'\\''");
   return quote ? text.replace(/["$`\\]/g, "\\$&") : text && backslashQuote(text);
 }

@@ -11,6 +11,7 @@ help, search WORDS   find commands
 :cap off, :cap on    show whole output, or a model's view of it
 Tab                  complete commands, flags, values, paths and variables
 Up, Down             recall entries that start with what you have typed
+Ctrl-R               search the earlier entries
 Ctrl-C               stop the command, or drop the entry
 Ctrl-D, exit         leave
 `;

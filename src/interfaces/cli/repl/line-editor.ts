@@ -1,7 +1,8 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from "node:readline";
 import { PassThrough } from "node:stream";
 import { displayWidth } from "../../../bash/text/display-width.js";
-import type { Completion } from "./complete.js";
+import type { Completion } from "../cli-shell.js";
+import { HistorySearch } from "./history-search.js";
 import type { Keyboard, Stroke } from "./keyboard.js";
 import { canRedraw, harmless, screen } from "./terminal.js";
 
@@ -26,6 +27,7 @@ export class LineEditor {
   private readonly readline: Interface & { line: string; cursor: number };
   /** What was typed, then the history's entries that start with it, newest first. */
   private recalled: { entries: string[]; at: number } | undefined;
+  private search: HistorySearch | undefined;
   private listing = "";
 
   constructor(keyboard: Keyboard, options: EditorOptions) {
@@ -46,9 +48,26 @@ export class LineEditor {
         this.finish(interruption.aborted ? "^C" : "");
         return undefined;
       }
+      if (this.searchWith(stroke)) continue;
       if (stroke.name === "return" || stroke.name === "enter") return this.finish();
       await this.press(stroke);
     }
+  }
+
+  /** Whether the key was for Ctrl-R's search. Any other ends the search, and then acts on the entry that it found. */
+  private searchWith(stroke: Stroke): boolean {
+    const { readline, options } = this;
+    const { history } = options;
+    const isStart = !this.search && stroke.ctrl === true && stroke.name === "r";
+    if (isStart && history) this.search = new HistorySearch(history, readline.line);
+    const { search } = this;
+    if (!search) return false;
+    const isTaken = isStart || search.take(stroke);
+    if (!isTaken || search.isGivenUp) this.search = undefined;
+    this.recalled = undefined;
+    readline.setPrompt(this.search ? search.prompt : options.prompt);
+    this.show(search.line, search.cursor);
+    return isTaken;
   }
 
   private async press(stroke: Stroke): Promise<void> {

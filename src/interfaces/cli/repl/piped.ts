@@ -1,5 +1,6 @@
 import { parse } from "unbash";
-import type { ShellSession } from "../../library/session.js";
+import type { CliShell } from "../cli-shell.js";
+import { askingOnTerminal } from "../this-process.js";
 import { Display, leavingWith } from "./display.js";
 
 const brokenPipeCode = 141;
@@ -7,7 +8,7 @@ const brokenPipeCode = 141;
 const bearsOnTheRest = /(?<![\w./-])(set|shopt|trap|exec|exit|eval|source)(?![\w.-])|^\s*\. |(?<![&<>|])&(?![&>])/m;
 
 /** The REPL without a terminal: it prints what each command would show, and no prompts. */
-export async function runPiped(session: ShellSession, script: string, isCapped: boolean): Promise<number> {
+export async function runPiped(shell: CliShell, script: string, isCapped: boolean): Promise<number> {
   const display = new Display(isCapped);
   const closed = new AbortController();
   process.stdout.once("error", () => closed.abort());
@@ -16,7 +17,7 @@ export async function runPiped(session: ShellSession, script: string, isCapped: 
     const leaving = leavingWith(entry, exitCode);
     if (leaving !== undefined) return leaving;
     if (display.obey(entry)) continue;
-    const result = await session.run(entry);
+    const result = await shell.run(entry, askingOnTerminal());
     await display.show(result, entry, closed.signal);
     if (closed.signal.aborted) return brokenPipeCode;
     exitCode = result.exitCode;

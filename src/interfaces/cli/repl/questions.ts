@@ -9,68 +9,85 @@ import { LineEditor } from "./line-editor.js";
 import type { Spinner } from "./spinner.js";
 import { harmless, screen, tint } from "./terminal.js";
 
-type Read = (prompt: string) => Promise<string | undefined>;
+/** One exchange with the person. `read` gives nothing at the end of input. */
+export interface Dialogue {
+  write(text: string): void;
+  read(prompt: string): Promise<string | undefined>;
+}
+
+type Converse = <T>(signal: AbortSignal, talk: (dialogue: Dialogue) => Promise<T>) => Promise<T>;
+
+/** Asks at the REPL's prompt. */
+export function askingAt(keyboard: Keyboard, spinner: Spinner): Callbacks {
+  return askingIn((signal, talk) => {
+    const dialogue: Dialogue = {
+      write: (text) => void screen.write(text),
+      read: (prompt) => new LineEditor(keyboard, { prompt: `${tint("yellow", prompt)} `, signal }).read(),
+    };
+    return spinner.pausedFor(() => keyboard.afresh(() => talk(dialogue)));
+  });
+}
 
 /** Approvals and servers' questions, put to the person at the terminal. */
-export function askingAt(keyboard: Keyboard, spinner: Spinner): Callbacks {
-  const converse = <T>(signal: AbortSignal, talk: (read: Read) => Promise<T>): Promise<T> => {
-    const read: Read = (prompt) =>
-      new LineEditor(keyboard, { prompt: `${tint("yellow", harmless(prompt))} `, signal }).read();
-    return spinner.pausedFor(() => keyboard.afresh(() => talk(read)));
-  };
+export function askingIn(converse: Converse): Required<Omit<Callbacks, "onProgress">> {
   return {
     onApproval: (call, { signal, offersSession }) =>
-      converse(signal, async (read) => {
-        say(approvalRequest(call));
+      converse(signal, async (dialogue) => {
+        say(dialogue, approvalRequest(call));
         // Named again, since long arguments push the first line off the screen.
         const answer = await read(
+          dialogue,
           `Call ${call.tool}? [y/N${offersSession ? ", or a for all its calls in this session" : ""}]`,
         );
         return offersSession && /^a(ll|lways)?$/i.test(answer?.trim() ?? "") ? "session" : yesOrNo(answer) === true;
       }),
     onQuestion: (question, { tool, signal }) =>
-      converse(signal, (read) => {
-        say(`${tool} asks:`);
-        quote(question.message);
-        quote(question.url);
-        return fillIn(question, read);
+      converse(signal, (dialogue) => {
+        say(dialogue, `${tool} asks:`);
+        quote(dialogue, question.message);
+        quote(dialogue, question.url);
+        return fillIn(question, dialogue);
       }),
   };
 }
 
-function say(text: string): void {
-  screen.write(`${harmless(text)}\n`);
+function read(dialogue: Dialogue, prompt: string): Promise<string | undefined> {
+  return dialogue.read(harmless(prompt));
+}
+
+function say(dialogue: Dialogue, text: string): void {
+  dialogue.write(`${harmless(text)}\n`);
 }
 
 /** A server's words are set apart, so that they cannot pass for ours. */
-function quote(text: unknown): void {
+function quote(dialogue: Dialogue, text: unknown): void {
   const words = cleanText(text);
-  if (words !== "") say(words.replace(/^/gm, "│ "));
+  if (words !== "") say(dialogue, words.replace(/^/gm, "│ "));
 }
 
-async function fillIn({ requestedSchema = {} }: Question, read: Read): Promise<Answer> {
+async function fillIn({ requestedSchema = {} }: Question, dialogue: Dialogue): Promise<Answer> {
   const { properties, required } = requestedSchema;
   const fields = Object.entries(isObject(properties) ? properties : {});
-  const consent = await read(fields.length > 0 ? "Answer? [y/N]" : "Accept? [y/N]");
+  const consent = await read(dialogue, fields.length > 0 ? "Answer? [y/N]" : "Accept? [y/N]");
   if (!yesOrNo(consent)) return { action: consent === undefined ? "cancel" : "decline" };
   if (!isObject(properties)) return { action: "accept" };
   const values: [string, FieldValue][] = [];
   for (const [name, schema] of fields) {
     const field = new Field(name, isObject(schema) ? schema : {}, listOf(required).includes(name));
-    quote(field.description);
-    const answer = await ask(field, read);
+    quote(dialogue, field.description);
+    const answer = await ask(field, dialogue);
     if (!answer) return { action: "cancel" };
     if (answer.value !== undefined) values.push([name, answer.value]);
   }
   return { action: "accept", content: Object.fromEntries(values) };
 }
 
-async function ask(field: Field, read: Read): Promise<{ value?: FieldValue } | undefined> {
+async function ask(field: Field, dialogue: Dialogue): Promise<{ value?: FieldValue } | undefined> {
   for (;;) {
-    const line = await read(`${oneLine(field.label)}:`);
+    const line = await read(dialogue, `${oneLine(field.label)}:`);
     if (line === undefined) return undefined;
     const answer = field.read(line);
     if (!("fault" in answer)) return answer;
-    say(oneLine(answer.fault));
+    say(dialogue, oneLine(answer.fault));
   }
 }

@@ -1,10 +1,7 @@
 import { home } from "../../../bash/fs/paths.js";
 import { isIncomplete } from "../../../bash/interpreter/parse.js";
 import { userPaths } from "../../../tools/sources/paths.js";
-import type { Config } from "../../config/schema.js";
-import type { ShellSession } from "../../library/session.js";
-import { withSession } from "../open.js";
-import { complete } from "./complete.js";
+import type { CliShell, ShellWork, Tell } from "../cli-shell.js";
 import { CostMeter } from "./cost.js";
 import { Display, leavingWith } from "./display.js";
 import { History } from "./history.js";
@@ -17,10 +14,12 @@ import { canRedraw, harmless, screen, tint } from "./terminal.js";
 const greeting = "You see what a model would read. Try help or search WORDS; :help lists the keys.";
 
 /** Where a person tries what a model will do: each entry is one call of `shell`. */
-export function openRepl(config: Config, isCapped: boolean): Promise<number> {
+export function repl(isCapped: boolean): { work: ShellWork; tell: Tell } {
   const warnings = new Warnings();
-  const run = (session: ShellSession): Promise<number> => new Repl(session, new Display(isCapped), warnings).run();
-  return withSession(config, run, { warn: (line) => warnings.add(line) });
+  return {
+    work: (shell) => new Repl(shell, new Display(isCapped), warnings).run(),
+    tell: (line) => warnings.add(line),
+  };
 }
 
 /** A warning may come at any time. It is shown above the next prompt, or the one that is open. */
@@ -46,15 +45,15 @@ class Warnings {
 }
 
 class Repl {
-  private readonly session: ShellSession;
+  private readonly shell: CliShell;
   private readonly display: Display;
   private readonly warnings: Warnings;
   private readonly keyboard = new Keyboard();
   private readonly history = new History(userPaths().history);
   private readonly meter = new CostMeter();
 
-  constructor(session: ShellSession, display: Display, warnings: Warnings) {
-    this.session = session;
+  constructor(shell: CliShell, display: Display, warnings: Warnings) {
+    this.shell = shell;
     this.display = display;
     this.warnings = warnings;
   }
@@ -74,15 +73,15 @@ class Repl {
 
   /** Lines up to the end of a command. Dropping them gives an empty entry, and the end of input none. */
   private async read(): Promise<string | undefined> {
-    const { session, keyboard } = this;
+    const { shell, keyboard } = this;
     const signal = keyboard.interruption;
     const lines: string[] = [];
     do {
       const editor = new LineEditor(keyboard, {
-        prompt: lines.length > 0 ? `${tint("dim", ">")} ` : this.prompt(),
+        prompt: lines.length > 0 ? `${tint("dim", ">")} ` : await this.prompt(),
         signal,
         history: this.history.entries,
-        complete: (before) => complete(session, [...lines, before].join("\n")),
+        complete: (before) => shell.complete([...lines, before].join("\n")),
       });
       const line = await this.warnings.above(editor);
       if (line === undefined) return signal.aborted || lines.length > 0 ? "" : undefined;
@@ -91,8 +90,8 @@ class Repl {
     return lines.join("\n");
   }
 
-  private prompt(): string {
-    const { cwd } = this.session.workspace.interpreter;
+  private async prompt(): Promise<string> {
+    const cwd = await this.shell.directory();
     const place = cwd === home ? "" : `:${harmless(cwd.replace(`${home}/`, "~/"))}`;
     return `${tint("green", `mcpsh${place}$`)} `;
   }
@@ -100,7 +99,7 @@ class Repl {
   private async call(script: string): Promise<number> {
     const { keyboard } = this;
     const spinner = new Spinner();
-    const result = await this.session.run(script, {
+    const result = await this.shell.run(script, {
       signal: keyboard.interruption,
       onProgress: (progress, { tool }) => spinner.report(progress, tool),
       ...askingAt(keyboard, spinner),

@@ -13,6 +13,8 @@ export interface Flag {
   value: string | boolean;
   /** The value is a path to read. */
   fromFile: boolean;
+  /** The position of its last word, if it was typed. */
+  index?: number;
 }
 
 export interface Operand {
@@ -76,7 +78,7 @@ export function readCommandLine(words: readonly string[], shape: Shape): Command
         // It may be data from a variable, and a help page would end in success with no call made.
         if (next === "--help") index++;
       } else {
-        follows = { spelling, target, value, fromFile: form === "file" };
+        follows = { spelling, target, value, fromFile: form === "file", index };
         line.flags.push(follows);
       }
     }

@@ -1,0 +1,93 @@
+import type { Socket } from "node:net";
+import { Channel } from "../../resident/channel.js";
+import { reside } from "../../resident/listen.js";
+import type { ResidentControl } from "../../resident/records.js";
+import type { Sink, Tell, User, UserProcess } from "../cli-shell.js";
+import { suggestInSession } from "../completion/tool-names.js";
+import { complete } from "../repl/complete.js";
+import { KeptSession } from "./kept-session.js";
+import type { HostMethods, RunMethods } from "./protocol.js";
+import type { Turn } from "./turns.js";
+
+type RunChannel = Channel<HostMethods, RunMethods>;
+
+const defaultIdleMs = 30 * 60 * 1000;
+
+/** Makes this process the session's. */
+export async function hostSession(name: string): Promise<void> {
+  const idleMs = Number(process.env.MCPSH_SESSION_IDLE_MS || defaultIdleMs);
+  if (!(idleMs >= 1)) throw new Error("MCPSH_SESSION_IDLE_MS takes a number of milliseconds, such as 600000.");
+  await reside(name, idleMs, (loss) => {
+    const kept = new KeptSession(name);
+    if (loss)
+      kept.warn(`the session ${name} ${loss}. Its variables, files and jobs, and the state of its servers, are lost.`);
+    return {
+      serve: (socket, control) => serve(kept, socket, control),
+      lastUsedAt: () => kept.lastUsedAt(),
+      close: () => kept.close(),
+    };
+  });
+}
+
+function serve(kept: KeptSession, socket: Socket, control: ResidentControl): void {
+  const channel: RunChannel = new Channel(socket);
+  const tell: Tell = (line) => void channel.notify("tell", line);
+  const errors: Partial<Record<"stdout" | "stderr", Error>> = {};
+  const processOf = (turn: Turn): Omit<UserProcess, keyof User> => {
+    const sink = (stream: "stdout" | "stderr"): Sink => ({
+      get errored() {
+        return errors[stream] ?? null;
+      },
+      write(data, onWritten) {
+        if (errors[stream]) return false;
+        if (!onWritten) return channel.notify(stream, data);
+        void turn
+          .waitingFor(new Promise<Error | null | undefined>((resolve) => channel.notify(stream, data, resolve)))
+          .then(onWritten);
+        return false;
+      },
+    });
+    return {
+      stdout: sink("stdout"),
+      stderr: sink("stderr"),
+      readStdin: () => turn.waitingFor(channel.request("readStdin", undefined)),
+      readFile: (path) => channel.request("readFile", path),
+    };
+  };
+  channel.methods = {
+    ...control,
+    execute: ({ invocation, canAsk, ...origin }, signal) =>
+      kept.inTurn({ origin, signal, tell, isCall: invocation.isCall }, (shell, turn) =>
+        shell.execute(invocation, { ...processOf(turn), ...userOf(channel, canAsk, signal) }),
+      ),
+    run: ({ script, canAsk, ...origin }, signal) =>
+      kept.inTurn({ origin, signal, tell }, (shell) =>
+        shell.run(script, {
+          ...userOf(channel, canAsk, signal),
+          onProgress: (progress, { tool }) => void channel.notify("progress", { progress, tool }),
+        }),
+      ),
+    async directory(origin, signal) {
+      // The first prompt of a REPL opens the session, so that Tab has something to offer.
+      if (!kept.session) await kept.inTurn({ origin, signal, tell }, async () => {});
+      return kept.session?.workspace.interpreter.cwd ?? "";
+    },
+    complete: async (text) => (kept.session ? complete(kept.session, text) : { erase: 0, insert: "", choices: [] }),
+    suggest: async ({ words, word }) => kept.session && suggestInSession(kept.session, words, word),
+    summary: () => kept.summary(),
+    broken(stream) {
+      errors[stream] = new Error("the reader has gone");
+    },
+  };
+}
+
+function userOf(channel: RunChannel, canAsk: boolean, signal: AbortSignal): User {
+  if (!canAsk) return { signal };
+  return {
+    signal,
+    onApproval: async (call, context) =>
+      (await channel.request("approve", { call, offersSession: context.offersSession }, context.signal)) ?? false,
+    onQuestion: async (question, context) =>
+      (await channel.request("ask", { question, tool: context.tool }, context.signal)) ?? { action: "decline" },
+  };
+}

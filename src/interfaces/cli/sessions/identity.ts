@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { messageOf } from "../../../bash/runtime/errors.js";
+import { hostVariables } from "../../../tools/sources/environment.js";
+import { readGrant } from "../../../tools/sources/grants.js";
+import { scriptTimes } from "../../../tools/sources/list-cache.js";
+import { resolveServer } from "../../../tools/sources/resolve-server.js";
+import { Secrets } from "../../../tools/sources/secrets.js";
+import type { ServerConfig } from "../../../tools/sources/server-config.js";
+import type { Config } from "../../config/schema.js";
+
+/** The pool compares it with the rest of an entry. As a symbol, it is no part of the key of the cached list. */
+const identity = Symbol("identity");
+
+/** Of the variables that every server gets, those that can send its calls elsewhere. */
+const steering = /^(HOME|USERPROFILE|DOCKER_\w+|\w+_PROXY)$/i;
+/** Where a server gets them all, these still differ from one terminal or command to the next. */
+const incidental =
+  /^(_|SHLVL|(OLD)?PWD|PATH|SHELL|(COLOR)?TERM\w*|COLUMNS|LINES|LANG\w*|LC_\w+|TMUX\w*|WINDOWID|SSH_(TTY|CLIENT|CONNECTION)|XDG_(SESSION|SEAT|VTNR)\w*)$/i;
+
+/** What the server would be if it were started now: its secrets, login, folder, program and environment. */
+function identityOf(entry: ServerConfig): unknown {
+  try {
+    const server = resolveServer(entry, new Secrets());
+    if ("url" in server) return [server, readGrant(server).loginId];
+    if (!("command" in server)) return undefined;
+    const matters = ([name]: [string, unknown]): boolean =>
+      server.inheritEnv?.includes("*") ? !incidental.test(name) : steering.test(name);
+    const variables = Object.entries(hostVariables(server.inheritEnv)).filter(matters);
+    const folders = (server.env?.PATH ?? process.env.PATH ?? "").split(delimiter);
+    const program = folders.map((folder) => join(folder, server.command)).find(existsSync);
+    return [server, resolve(server.cwd ?? ""), program, Object.fromEntries(variables), scriptTimes(server)];
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** The config's servers, each with an entry that differs from an earlier one whenever the server would. */
+export function identified(servers: Config["mcpServers"], earlier: Config["mcpServers"] = {}): Config["mcpServers"] {
+  const entries = Object.entries(servers).map(([name, entry]) => {
+    const old = earlier[name];
+    // The demo's entry is made anew each time, and holds its records.
+    return [
+      name,
+      "transport" in entry && old && "transport" in old ? old : { ...entry, [identity]: identityOf(entry) },
+    ];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,210 @@
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
+import { now } from "../../../bash/runtime/scheduler.js";
+import { atMost } from "../../../bash/runtime/waiting.js";
+import { defaults } from "../../config/defaults.js";
+import type { Config } from "../../config/schema.js";
+import { Engine } from "../../library/engine.js";
+import { withFixedKeys } from "../../library/reconfiguring.js";
+import { ShellSession } from "../../library/session.js";
+import type { Tell } from "../cli-shell.js";
+import { configFor, type SourceChoice } from "../open.js";
+import { SessionShell, type StartupScript, startupScript } from "../session-shell.js";
+import { Branches } from "./branches.js";
+import { identified } from "./identity.js";
+import type { Origin, SessionSummary } from "./protocol.js";
+import { type Turn, Turns } from "./turns.js";
+
+interface Arrival {
+  origin: Origin;
+  signal: AbortSignal;
+  tell: Tell;
+  isCall?: boolean;
+}
+
+interface Opened {
+  engine: Engine;
+  session: ShellSession;
+  branches: Branches;
+}
+
+/** How long cancelled scripts have to answer before the process ends. */
+const unwindMs = 1000;
+
+/** A session that outlasts its runs. Each run gets the config that it would have had in a process of its own. */
+export class KeptSession {
+  private readonly name: string;
+  private readonly turns = new Turns();
+  private readonly oneAtATime = pLimit(1);
+  private readonly runs = new Map<Promise<unknown>, Tell>();
+  private readonly untold: string[] = [];
+  private opened: Opened | undefined;
+  private origin: Origin | undefined;
+  /** The sources that a run last named. They hold for the runs that name none. */
+  private sources: SourceChoice = {};
+  private startup: StartupScript | undefined;
+  private usedAt = now();
+  private isClosed = false;
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  get session(): ShellSession | undefined {
+    return this.opened?.session;
+  }
+
+  /** For the runs in progress, or else the next one. */
+  readonly warn = (message: string): void => {
+    if (this.runs.size === 0) this.untold.push(`mcpsh: ${message}`);
+    for (const tell of this.runs.values()) tell(`mcpsh: ${message}`);
+  };
+
+  inTurn<T>(arrival: Arrival, work: (shell: SessionShell, turn: Turn) => Promise<T>): Promise<T> {
+    for (const line of this.untold.splice(0)) arrival.tell(line);
+    const run = this.perform(arrival, work).finally(() => {
+      this.runs.delete(run);
+      this.usedAt = now();
+    });
+    this.runs.set(run, arrival.tell);
+    return run;
+  }
+
+  lastUsedAt(): number {
+    if (this.runs.size > 0 || this.opened?.engine.running.size) this.usedAt = now();
+    return this.usedAt;
+  }
+
+  summary(): SessionSummary {
+    const idleMs = -this.lastUsedAt() + now();
+    return {
+      idleMs,
+      running: this.opened?.engine.running.size ?? 0,
+      servers: this.liveSources(),
+      cwd: this.origin?.cwd ?? "",
+    };
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([this.opened?.engine.close(), atMost(unwindMs, Promise.allSettled(this.runs.keys()))]);
+  }
+
+  private async perform<T>(
+    { origin, signal, tell, isCall = false }: Arrival,
+    work: (shell: SessionShell, turn: Turn) => Promise<T>,
+  ): Promise<T> {
+    const turn = await this.turns.take(isCall, signal);
+    if (!turn) throw new Error("cancelled while it waited for an earlier script of the session. Nothing was run.");
+    try {
+      const { allow, env = [] } = origin.choice;
+      const given = env.map((flag) => flag.replace(/=.*/s, ""));
+      const [{ session, branches }, config] = await this.oneAtATime(() => this.prepare(origin, tell, signal));
+      return await branches.use(config, given, (branch) => work(new SessionShell(session, allow, { branch }), turn));
+    } finally {
+      this.turns.end(turn);
+    }
+  }
+
+  private async prepare(origin: Origin, tell: Tell, signal: AbortSignal): Promise<[Opened, Config]> {
+    const say = (message: string): void => tell(`mcpsh: ${message}`);
+    let config: Config;
+    let opened: Opened;
+    try {
+      adopt(origin);
+      const sources = sourcesNamedBy(origin) ?? this.sources;
+      config = await configFor({ ...origin.choice, ...sources }, say);
+      const isElsewhere = origin.cwd !== this.origin?.cwd || !isDeepStrictEqual(sources, this.sources);
+      opened = await this.follow(config, isElsewhere, say);
+      this.sources = sources;
+      this.origin = origin;
+    } catch (error) {
+      // A job may yet start a server.
+      if (this.origin) adopt(this.origin, true);
+      throw error;
+    }
+    const startup = startupScript();
+    if (startup && !isDeepStrictEqual(startup, this.startup)) {
+      await opened.branches.use(config, [], (branch) =>
+        new SessionShell(opened.session, [], { branch }).start(startup, tell, signal),
+      );
+    }
+    if (!signal.aborted) this.startup = startup;
+    return [opened, config];
+  }
+
+  /** Brings the engine in line with a run's config. Mounts and variables are each run's own. */
+  private async follow(wanted: Config, isElsewhere: boolean, say: (message: string) => void): Promise<Opened> {
+    if (this.isClosed) throw new Error(`the session ${this.name} was stopped. Nothing was run.`);
+    const { opened } = this;
+    const mcpServers = identified(wanted.mcpServers, opened?.engine.config.mcpServers);
+    const config = { ...wanted, mcpServers, mounts: defaults.mounts, env: defaults.env, startIn: undefined };
+    if (!opened) return this.open(config);
+    const { engine, session } = opened;
+    const old = engine.config;
+    if (isDeepStrictEqual(config, old)) return opened;
+
+    const needsNewEngine = withFixedKeys(old, config).ignored.length > 0;
+    const isReplaced = (name: string): boolean =>
+      needsNewEngine || !isDeepStrictEqual(old.mcpServers[name], mcpServers[name]);
+    const isInUse = engine.running.size > 0 || this.turns.running.size > 1;
+    // What runs now would go on against servers or rules that it was not written for.
+    const changesSources =
+      Object.keys(old.mcpServers).some(isReplaced) || !isDeepStrictEqual(old.policy, config.policy);
+    if (isInUse && (needsNewEngine || (isElsewhere && changesSources))) {
+      throw new Error(
+        `the session ${this.name} is running a script or job with another config or folder (${this.origin?.cwd}). ` +
+          `Nothing was run. Wait for it, use another session, or end it: mcpsh sessions stop ${this.name}`,
+      );
+    }
+    const lost = this.liveSources().filter(isReplaced);
+    const replaced = engine.pool.catalog.sources.filter(({ name }) => isReplaced(name));
+    if (needsNewEngine) {
+      await this.open(config, session);
+      await engine.close();
+    } else await engine.reconfigure(config);
+    // The new server may need a lock or a port that the old one holds.
+    if (!isInUse) await Promise.all(replaced.map((source) => source.close()));
+    if (lost.length > 0) {
+      say(
+        `the config, folder or a secret has changed, so these servers were stopped and lost their state: ${lost.join(", ")}`,
+      );
+    }
+    return this.opened as Opened;
+  }
+
+  private async open(config: Config, earlier?: ShellSession): Promise<Opened> {
+    const engine = await Engine.open(config, { onWarning: this.warn });
+    try {
+      const session = new ShellSession(engine, { state: earlier?.workspace.snapshot() });
+      this.opened = { engine, session, branches: new Branches(session.workspace) };
+      return this.opened;
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
+  }
+
+  private liveSources(): string[] {
+    const sources = this.opened?.engine.pool.catalog.sources ?? [];
+    return sources.filter(({ status }) => status.state === "ready").map(({ name }) => name);
+  }
+}
+
+/** The config and the servers read the environment and the folder from the process. */
+function adopt({ cwd, env }: Origin, mayBeGone = false): void {
+  for (const name of Object.keys(process.env)) if (!Object.hasOwn(env, name)) delete process.env[name];
+  for (const [name, value] of Object.entries(env)) if (process.env[name] !== value) process.env[name] = value;
+  try {
+    process.chdir(cwd);
+  } catch (error) {
+    if (!mayBeGone) throw error;
+  }
+}
+
+function sourcesNamedBy({ choice: { config, demo, url, stdio }, cwd, env }: Origin): SourceChoice | undefined {
+  const isOwn = demo || url !== undefined || stdio !== undefined;
+  const file = config ?? (isOwn ? undefined : env.MCPSH_CONFIG || undefined);
+  return isOwn || file !== undefined ? { config: file && resolve(cwd, file), demo, url, stdio } : undefined;
+}
