@@ -8,7 +8,7 @@ import { literal } from "../../tools/sources/variables.js";
 import { chooseConfig } from "../config/choose.js";
 import { clientOf } from "../config/clients/index.js";
 import { readDocument } from "../config/document.js";
-import type { Change } from "../config/edit/edit.js";
+import type { KeyChange } from "../config/edit/edit.js";
 import { revise, saveText } from "../config/edit/file.js";
 import { inFile } from "../config/errors.js";
 import { parseServers } from "../config/server-entry.js";
@@ -64,7 +64,7 @@ export async function remove(args: string[]): Promise<number> {
     throw new Error(`${path} has no server named ${name}. It has: ${shortList(Object.keys(servers)) || "none"}`);
   }
   const sections = Object.keys(isObject(document.clients) ? document.clients : {});
-  const inSections = sections.flatMap((client): Change[] => {
+  const inSections = sections.flatMap((client): KeyChange[] => {
     const [sources, own] = [
       ["clients", client, "sources"],
       ["clients", client, "mcpServers", name],
@@ -92,7 +92,7 @@ async function openConfig(
   return { path, document, servers: mcpServers };
 }
 
-async function save(path: string, changes: Change[]): Promise<void> {
+async function save(path: string, changes: KeyChange[]): Promise<void> {
   for (const { text } of await revise(changes.map((change) => ({ ...change, path })))) await saveText(path, text);
 }
 
