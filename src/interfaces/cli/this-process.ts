@@ -1,11 +1,12 @@
 import { closeSync, createReadStream, openSync } from "node:fs";
 import type { Callbacks } from "../../tools/policy/control.js";
 import type { Tell, UserProcess } from "./cli-shell.js";
+import type { Asking } from "./repl/questions.js";
 
 const maxFileBytes = 256 * 1024 * 1024;
 
 /** The console, whatever stdin and stderr are. */
-export const terminalPaths =
+const terminalPaths =
   process.platform === "win32"
     ? { input: "\\\\.\\CONIN$", output: "\\\\.\\CONOUT$" }
     : { input: "/dev/tty", output: "/dev/tty" };
@@ -23,7 +24,7 @@ export function askingOnTerminal(): Callbacks {
   } catch {
     return {};
   }
-  const asking = async (): Promise<Required<Omit<Callbacks, "onProgress">>> => (await import("./tty.js")).askingOnTty;
+  const asking = async (): Promise<Asking> => (await import("./tty.js")).askingOnTty(terminalPaths);
   return {
     onApproval: async (call, context) => (await asking()).onApproval(call, context),
     onQuestion: async (question, context) => (await asking()).onQuestion(question, context),

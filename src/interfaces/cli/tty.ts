@@ -2,15 +2,27 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ReadStream } from "node:tty";
-import { askingIn, type Dialogue } from "./repl/questions.js";
-import { terminalPaths } from "./this-process.js";
+import { type Asking, askingIn, type Dialogue } from "./repl/questions.js";
+
+interface TerminalPaths {
+  input: string;
+  output: string;
+}
 
 const drainMs = 30;
 
 /** Questions on the terminal itself, so that stdin, stdout and stderr stay the script's. */
-export const askingOnTty = askingIn(async <T>(signal: AbortSignal, talk: (dialogue: Dialogue) => Promise<T>) => {
-  const output = openSync(terminalPaths.output, "w");
-  const input = new ReadStream(openSync(terminalPaths.input, "r+"));
+export function askingOnTty(paths: TerminalPaths): Asking {
+  return askingIn((signal, talk) => converse(paths, signal, talk));
+}
+
+async function converse<T>(
+  paths: TerminalPaths,
+  signal: AbortSignal,
+  talk: (dialogue: Dialogue) => Promise<T>,
+): Promise<T> {
+  const output = openSync(paths.output, "w");
+  const input = new ReadStream(openSync(paths.input, "r+"));
   try {
     // What was typed before the question cannot be its answer. Raw mode hands over an unfinished line too.
     input.setRawMode(true).resume();
@@ -30,4 +42,4 @@ export const askingOnTty = askingIn(async <T>(signal: AbortSignal, talk: (dialog
     input.destroy();
     closeSync(output);
   }
-});
+}

@@ -15,6 +15,8 @@ export interface Dialogue {
   read(prompt: string): Promise<string | undefined>;
 }
 
+export type Asking = Required<Omit<Callbacks, "onProgress">>;
+
 type Converse = <T>(signal: AbortSignal, talk: (dialogue: Dialogue) => Promise<T>) => Promise<T>;
 
 /** Asks at the REPL's prompt. */
@@ -29,7 +31,7 @@ export function askingAt(keyboard: Keyboard, spinner: Spinner): Callbacks {
 }
 
 /** Approvals and servers' questions, put to the person at the terminal. */
-export function askingIn(converse: Converse): Required<Omit<Callbacks, "onProgress">> {
+export function askingIn(converse: Converse): Asking {
   return {
     onApproval: (call, { signal, offersSession }) =>
       converse(signal, async (dialogue) => {
