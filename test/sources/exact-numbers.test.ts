@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createShell } from "../../src/index.js";
+import { toolboxOf } from "../../src/interfaces/adapters/toolbox.js";
 import { answerMcp, bodyOf, faulty, listen, reply } from "./support.js";
 
 const exact = '{"ids":[12345678901234567891,-9007199254740993,7],"text":"a\\" 12345678901234567891","ratio":0.5}';
@@ -57,4 +58,27 @@ test("the account names a call by its whole long integer", async (t) => {
   });
   const { text } = await shell.run(`for n in 3 5; do mcp_s_t --json '{"id":900719925474099'$n}; done 2>/dev/null`);
   assert.match(text, /mcp_s_t \{"id":"9007199254740993"\}, mcp_s_t \{"id":"9007199254740995"\}/);
+});
+
+test("a model's arguments as text reach a direct tool exactly, or not at all", async (t) => {
+  const bodies = [];
+  const url = await listen(t, async (request, response) => {
+    const body = await bodyOf(request);
+    const { id, method } = JSON.parse(body || "{}");
+    const inputSchema = { type: "object", anyOf: [{ properties: { id: { type: "integer" } } }] };
+    if (method === "tools/list") return reply(response, 200, { id, result: { tools: [{ name: "t", inputSchema }] } });
+    if (method === "tools/call") bodies.push(body);
+    return answerMcp(response, { id, method });
+  });
+  const tools = [{ name: "own", execute: (args) => bodies.push(JSON.stringify(args)) }];
+  const shell = await shellOf(t, {
+    mcpServers: { s: { url, cacheDuration: 0 } },
+    tools,
+    bashOptions: { toolList: [] },
+  });
+  const call = (name) => toolboxOf(shell).call(name, '{"id":9007199254740993}', {});
+  await call("mcp_s_t");
+  assert.match((await call("own")).text, /cannot be sent exactly/);
+  assert.equal(bodies.length, 1);
+  assert.match(bodies[0], /"arguments":\{"id":9007199254740993\}/);
 });

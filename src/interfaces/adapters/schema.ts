@@ -4,6 +4,7 @@ import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { Brancher, resolveRef } from "../../tools/commands/schema/branches.js";
 import { portable } from "../../tools/commands/schema/portable.js";
 import { validate } from "../../tools/commands/schema/validate.js";
+import { mapLongIntegers } from "../../tools/protocol/exact-numbers.js";
 import type { JsonSchema } from "../../tools/protocol/source.js";
 import { propertyNameRule, safeNames } from "./names.js";
 
@@ -103,7 +104,7 @@ function flatten(schema: JsonSchema): JsonSchema {
 }
 
 async function faultsIn(args: JsonObject, schema: JsonSchema): Promise<string | undefined> {
-  const violations = await validate(schema, args, JSON.stringify(args).length, new Budget());
+  const violations = await validate(schema, mapLongIntegers(args, Number), JSON.stringify(args).length, new Budget());
   const lines = violations?.map(({ instancePath, message }) => `arguments${instancePath} ${message}`);
   return [...new Set(lines)].slice(0, maxFaults).join("; ");
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { isObject, tryJson } from "../../bash/text/json.js";
 import type { Callbacks } from "../../tools/policy/control.js";
+import { hasLongIntegers, LongInteger, parseExactly } from "../../tools/protocol/exact-numbers.js";
 import { errorResult } from "../../tools/protocol/results.js";
 import type { ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
 import { ownFunctions } from "../library/own-names.js";
@@ -64,7 +65,7 @@ export class Toolbox {
   async call(name: string, input: unknown, options: AnswerOptions): Promise<Reply> {
     if (!this.targets.has(name)) await this.list();
     const target = this.targets.get(name) ?? { name };
-    const parsed = typeof input === "string" ? tryJson(input.trim() || "{}") : (input ?? {});
+    const parsed = typeof input === "string" ? argumentsIn(input.trim() || "{}") : (input ?? {});
     const args = isObject(parsed)
       ? ((await target.restore?.(parsed)) ?? parsed)
       : "the arguments must be a JSON object";
@@ -137,6 +138,12 @@ export class Toolbox {
 }
 
 export type CallTool = (name: string, input: unknown, signal: AbortSignal | undefined) => Promise<Reply>;
+
+/** `JSON.parse` alone would round a 64-bit id. */
+function argumentsIn(json: string): unknown {
+  const parsed = tryJson(json);
+  return isObject(parsed) && hasLongIntegers(json) ? parseExactly(json, (digits) => new LongInteger(digits)) : parsed;
+}
 
 /** Moving a tool into the shell must not get it past a check that its framework would have made. */
 export function cannotMove(name: string, reason: string): Error {

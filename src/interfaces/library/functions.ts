@@ -7,7 +7,7 @@ import { findBest } from "../../tools/discovery/find.js";
 import { troubleLines, waitForSources } from "../../tools/discovery/sources.js";
 import { callTool } from "../../tools/policy/gate.js";
 import { findTool } from "../../tools/policy/lookup.js";
-import { withExactText } from "../../tools/protocol/exact-numbers.js";
+import { holdsLongInteger, withExactText } from "../../tools/protocol/exact-numbers.js";
 import type { Files } from "../../tools/protocol/files.js";
 import { textResult } from "../../tools/protocol/results.js";
 import type { ToolResult } from "../../tools/protocol/source.js";
@@ -32,6 +32,9 @@ export async function dispatch(
   if (name === "read_skill" && scope.offersSkills) return readSkill(context, fs, args, budget);
   if (name === "find_tools" && scope.toolMode === "search") return findTools(run, args);
   const tool = await findTool(context, name, budget);
+  if (tool && !tool.source.takesLongIntegers && holdsLongInteger(args)) {
+    throw new UsageError("an integer above 2^53 cannot be sent exactly to this tool", { hint: "It was not called." });
+  }
   if (tool) return withExactText(await callTool(context, { tool, args, files }, budget), tool.definition);
   const near = closestNames(
     name,
