@@ -10,7 +10,7 @@ import { attach, type CallContext } from "../policy/call-context.js";
 import { imageTypeOf } from "../protocol/media-type.js";
 import type { Attachment, ContentBlock, ToolResult } from "../protocol/source.js";
 import { noteResult } from "./seen-shapes.js";
-import { type Output, structuredOutput } from "./structured.js";
+import { type StructuredOutput, structuredOutput } from "./structured.js";
 
 const attachmentFolder = `${home}/.out`;
 const longestRemark = 900;
@@ -33,7 +33,7 @@ export function printResult(result: ToolResult, context: CallContext, io: Contex
     } else mentions.push(block.type === "resource_link" ? linkLine(block) : JSON.stringify(block));
     return io.budget.spend(10);
   };
-  const print = (output: Output | undefined): Maybe<number> => {
+  const print = (output: StructuredOutput | undefined): Maybe<number> => {
     const text = (output ? endedLine(output.data) : texts.map(endedLine).join("")).toWellFormed();
     const remarks = output ? remarkLines(output.remarks, io) : "";
     const aside = (describe: (file: Attachment) => string): string =>

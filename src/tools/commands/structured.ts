@@ -12,7 +12,7 @@ const deepest = 100;
 const mostCopies = 50;
 
 /** What a result with structured content prints. */
-export interface Output {
+export interface StructuredOutput {
   /** For stdout. */
   data: string;
   /** The texts that say something that the data does not. */
@@ -72,7 +72,7 @@ export function structuredOutput(
   texts: readonly string[],
   outputSchema: JsonSchema | undefined,
   budget: Budget,
-): Maybe<Output | undefined> {
+): Maybe<StructuredOutput | undefined> {
   const { structuredContent: whole, content } = result;
   if (whole === undefined || whole === null) return undefined;
   const keys = isObject(whole) ? Object.keys(whole) : undefined;
