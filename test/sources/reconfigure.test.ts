@@ -4,6 +4,7 @@ import { parseConfig } from "../../src/interfaces/config/schema.js";
 import { Engine } from "../../src/interfaces/library/engine.js";
 import { ShellSession } from "../../src/interfaces/library/session.js";
 import { upstream } from "../support/shells.js";
+import { faulty } from "./support.js";
 
 const perCaller = { maxConnections: 10, connectionIdleMs: 60_000 };
 
@@ -23,3 +24,21 @@ for (const [way, hosting] of Object.entries({ "one user": {}, "a gateway": { per
     assert.deepEqual([text, log], ["new drop\n", ["new drop"]]);
   });
 }
+
+test("an approval for the session does not pass to another server of the same name", async (t) => {
+  const [staging, production] = [faulty().server, faulty().server];
+  const configOf = (db) => parseConfig({ mcpServers: { db }, policy: { ask: ["*"] } });
+  const engine = await Engine.open(configOf(staging));
+  t.after(() => engine.close());
+  const session = new ShellSession(engine);
+  const onApproval = t.mock.fn(() => "session");
+  for (const [db, questions] of [
+    [staging, 1],
+    [staging, 1],
+    [production, 2],
+  ]) {
+    await engine.reconfigure(configOf(db));
+    assert.equal((await session.run("mcp_db_count", { onApproval })).exitCode, 0);
+    assert.equal(onApproval.mock.callCount(), questions);
+  }
+});

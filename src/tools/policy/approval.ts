@@ -1,5 +1,6 @@
 import type { Budget } from "../../bash/runtime/budget.js";
 import { messageOf } from "../../bash/runtime/errors.js";
+import { idOf } from "../../bash/text/ids.js";
 import { escapeUnseen } from "../../bash/text/prose.js";
 import type { NamedTool } from "../catalog/names.js";
 import { needsInteraction } from "../catalog/rules.js";
@@ -15,7 +16,7 @@ export async function approve(
   budget: Budget,
 ): Promise<void> {
   const { approved } = scope.grants;
-  const grant = JSON.stringify([scope.caller?.subject, call.source, definition.name]);
+  const grant = idOf(scope.caller?.subject, scope.pool.targetOf(call.source), definition.name);
   const offersSession = !needsInteraction(definition);
   const isGranted = (): boolean => offersSession && approved.has(grant);
   if (isGranted()) return;

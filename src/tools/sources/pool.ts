@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { JsonObject } from "../../bash/text/json.js";
 import { Catalog } from "../catalog/catalog.js";
 import type { NamedTool } from "../catalog/names.js";
 import type { Rules } from "../catalog/rules.js";
@@ -92,6 +93,12 @@ export class SourcePool {
     const current = this.servers.get(source.name)?.source;
     if (!current) throw new SourceError("it is no longer in the config", { sent: false });
     return subject !== undefined && this.own ? this.own.sourceFor(subject, current) : current;
+  }
+
+  /** Tells a source from another server that a changed config puts under its name. It may hold secrets. */
+  targetOf(name: string): unknown[] {
+    const { command, args, env, cwd, url, headers } = (this.servers.get(name)?.entry ?? {}) as JsonObject;
+    return [name, command, args, env, cwd, url, headers];
   }
 
   /** Ends the callers' own connections that have been idle for too long. */
