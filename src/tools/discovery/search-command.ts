@@ -8,9 +8,10 @@ import { callableLine } from "../commands/help/lines.js";
 import { resultLine } from "../commands/help/page.js";
 import { seenShape } from "../commands/seen-shapes.js";
 import type { CallContext } from "../policy/call-context.js";
-import { searchAppCommands } from "./app-commands.js";
+import { appCommandLine } from "./app-commands.js";
 import { findBest } from "./find.js";
 import { positiveInteger, printListing, roomFor } from "./listing.js";
+import { searchEntries } from "./search/entries.js";
 import { requireSource, sourceWord, troubleLines, troubleWith, waitForSources } from "./sources.js";
 
 const defaultHits = 5;
@@ -61,7 +62,9 @@ export function searchCommand(context: CallContext): Command {
       const lines = [...hits].map((tool) => (isBest(tool) ? bestHitLine(context, tool) : callableLine(tool)));
       const { commands } = context.settings;
       if (commands.length > 0 && sources.length === 0)
-        lines.push(...(await searchAppCommands(commands, query, Math.min(limit, 3), io.budget)));
+        lines.push(
+          ...(await searchEntries(commands, commands, query, Math.min(limit, 3), io.budget)).map(appCommandLine),
+        );
       if (context.scope.offersSkills && sources.length === 0) {
         const skillLimit = positiveInteger("-n", options.limit, defaultSkillHits);
         lines.push(...(await (await import("./skills.js")).searchSkills(context.scope, query, skillLimit, io.budget)));
