@@ -82,5 +82,5 @@ test("serve answers while a source is silent, and its timeout comes as a result"
   const { client, shell } = await clients.v1(project(() => ({ mcpServers, timeoutMs: 1000 })));
   t.after(() => client.close());
   assert.equal((await client.listTools(undefined, { timeout: 10_000 })).tools.length, 1);
-  assert.equal((await shell("echo a; mcp_silent_get")).text, "a\nmcpsh: timed out after 1 s.\n[exit 124]");
+  assert.match((await shell("echo a; mcp_silent_get")).text, /^a\nmcpsh: timed out after 1 s\..*\n\[exit 124\]$/);
 });

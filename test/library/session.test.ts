@@ -42,7 +42,7 @@ test("a timeout keeps the output, cancels the tool and says what became of each 
   assert.equal(timedOut, true);
   assert.match(
     text,
-    /^pong\npong\nmcpsh: timed out after 1 s\.\nTool calls finished: ping_it x2\.\nOutcome unknown.*stuck \{"id":"?7"?\}\.\nAll 3 calls are in \S+\n\[exit 124\]$/,
+    /^pong\npong\nmcpsh: timed out after 1 s\. .*jobTimeoutMs\.\nTool calls finished: ping_it x2\.\nOutcome unknown.*stuck \{"id":"?7"?\}\.\nAll 3 calls are in \S+\n\[exit 124\]$/,
   );
   assert.equal(signals[0].aborted, true);
   assert.equal((await shell.run("echo $x")).text, "kept\n");

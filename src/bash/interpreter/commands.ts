@@ -46,7 +46,7 @@ function scriptOnPath(sh: Shell, name: string): Command | undefined {
 }
 
 /** Builtins of ours that are also programs on a real system. */
-const alsoPrograms: ReadonlySet<string> = new Set(["bash", "sh", "test", "[", "true", "false", "pwd", "kill"]);
+const alsoPrograms: ReadonlySet<string> = new Set(["bash", "sh", "test", "[", "true", "false", "pwd", "kill", "nohup"]);
 
 /** The path that `which` and `type` show. */
 export function locateProgram(sh: Shell, name: string): Maybe<string | undefined> {

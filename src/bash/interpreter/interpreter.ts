@@ -4,10 +4,12 @@ import type { Input, Output } from "../io/streams.js";
 import type { Budget } from "../runtime/budget.js";
 import { Stop } from "../runtime/errors.js";
 import { after, always, attempt, type Maybe } from "../runtime/maybe.js";
+import { applyChange, type StateValue, valuesOf } from "./changes.js";
 import { jobsEnded } from "./execution/jobs.js";
 import { runText } from "./execution/run-text.js";
 import { runProcess } from "./execution/subshell.js";
 import { firstPid, shellName } from "./identity.js";
+import type { JobHost } from "./job-host.js";
 import type { CommandProvider } from "./provider.js";
 import { type Run, Shell, type ShellFunction } from "./shell.js";
 import { type InterpreterState, restoreFunctions, restoreVariables, saveState } from "./state.js";
@@ -22,8 +24,16 @@ export interface RunOptions {
   stdout: Output;
   stderr: Output;
   commands: CommandProvider;
+  host?: JobHost | undefined;
   args?: readonly string[] | undefined;
   scriptName?: string | undefined;
+}
+
+/** A script that goes on apart from its session. */
+export interface DetachedScript {
+  readonly pid: number;
+  /** Its variables, functions and directory as they are now. */
+  values(): Map<string, StateValue>;
 }
 
 /** What the operator gives a session's shell. */
@@ -35,15 +45,17 @@ export interface Setup {
 
 /**
  * A session's shell. Variables, functions and the directory carry over from run to run.
- * Options, traps, descriptors and jobs belong to one run, as they do to one script.
+ * Options, traps, descriptors and jobs belong to one run, as they do to one script, but a `JobHost` can keep jobs.
  */
 export class Interpreter {
   cwd: string;
   private readonly fs: FileSystem;
   private readonly passed: ReadonlyMap<string, string>;
-  private readonly variables: Variables;
+  private variables: Variables;
   private functions: ReadonlyMap<string, ShellFunction>;
   private status: number;
+  /** The main process of the running script. */
+  private current: Shell | undefined;
 
   constructor(fs: FileSystem, state?: InterpreterState, { env = {}, cwd = home }: Setup = {}) {
     this.fs = fs;
@@ -62,7 +74,12 @@ export class Interpreter {
   /** If the run is stopped, the reason is in `budget.stopped` and the result is its exit code. */
   run(script: string, options: RunOptions): Maybe<number> {
     const sh = this.mainShell(options);
-    const { budget } = options;
+    const { budget, host } = options;
+    this.current = sh;
+    const start = (): Maybe<number> => {
+      host?.bringBack((change) => applyChange(sh, change));
+      return runText(sh, script);
+    };
     const stopped = (error: unknown): Maybe<number> => {
       budget.stop(error instanceof Stop ? error : new Stop("cancelled"));
       return after(jobsEnded(sh), () => {
@@ -70,22 +87,35 @@ export class Interpreter {
         return error.exitCode;
       });
     };
-    const ended = attempt(() => runProcess(sh, () => runText(sh, script)), stopped);
+    const ended = attempt(() => runProcess(sh, start), stopped);
     return always(
       () =>
         after(ended, (status) =>
           after(jobsEnded(sh), () => {
-            if (budget.draining) budget.stop(budget.draining);
-            this.status = budget.stopped?.exitCode ?? status;
-            return this.status;
+            if (budget.root.draining) budget.stop(budget.root.draining);
+            const exitCode = budget.stopped?.exitCode ?? status;
+            if (this.current === sh) this.status = exitCode;
+            return exitCode;
           }),
         ),
       () => {
-        sh.run.failures.isOver = true;
-        this.cwd = sh.cwd;
-        this.functions = sh.functions;
+        const { failures } = sh.run;
+        if (host) void host.ended.then(() => (failures.isOver = true));
+        else failures.isOver = true;
+        if (this.current === sh) this.leave(sh);
       },
     );
+  }
+
+  /** Lets the running script go on by itself. Later runs begin with a copy of what it has assigned so far. */
+  detach(): DetachedScript {
+    const sh = this.current;
+    if (!sh) throw new Error("no script is running");
+    this.variables = new Variables(sh.variables.globals().map(([name, variable]) => [name, variable.copy()]));
+    this.leave(sh);
+    // After `CMD & echo $!`, that is the id by which the reader knows the work.
+    const last = sh.run.jobs.get(sh.lastJobPid ?? 0);
+    return { pid: last?.shell && !last.isKept ? last.pid : ++sh.run.lastPid, values: () => valuesOf(sh) };
   }
 
   /** Of the variables. */
@@ -100,14 +130,22 @@ export class Interpreter {
     return { ...state, variables: state.variables.filter((variable) => !isPassed(variable)), status: this.status };
   }
 
-  private mainShell({ budget, stdin, stdout, stderr, commands, args = [], scriptName = shellName }: RunOptions): Shell {
+  private leave({ cwd, functions }: Shell): void {
+    this.current = undefined;
+    this.cwd = cwd;
+    this.functions = functions;
+  }
+
+  private mainShell(options: RunOptions): Shell {
+    const { budget, stdin, stdout, stderr, commands, host, args = [], scriptName = shellName } = options;
     const run: Run = {
       fs: this.fs,
       commands,
       stdin: { input: stdin },
       jobs: new Map(),
+      host,
       concurrent: 0,
-      lastPid: firstPid,
+      lastPid: host ? Math.max(firstPid, ...host.jobs.map(({ pid }) => pid)) : firstPid,
       failures: { exist: false, isOver: false },
     };
     const sh = new Shell(run, budget, this.variables);
@@ -119,6 +157,7 @@ export class Interpreter {
     sh.positional = args;
     sh.scriptName = scriptName;
     sh.isMain = true;
+    sh.lastJobPid = host?.jobs.at(-1)?.pid;
     return sh;
   }
 }

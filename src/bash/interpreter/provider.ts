@@ -16,6 +16,8 @@ export interface CommandProvider {
   noteMissing(name: string, error: ShellError, isShown: boolean): Maybe<void>;
   /** Hears that a process which had made writes was ended because its output lost its reader. */
   noteCutShort(): void;
+  /** Hears that `nohup` or `disown` asked for a job to outlive a run that has no `JobHost`. */
+  noteNotKept(name: string): void;
   /** Whether one of these words names a command that may change something outside. */
   mayWrite(words: Iterable<string>): boolean;
 }

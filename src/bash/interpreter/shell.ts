@@ -10,6 +10,7 @@ import { locateProgram } from "./commands.js";
 import { spawn } from "./execution/child-shell.js";
 import type { Job } from "./execution/jobs.js";
 import { firstPid, shellName } from "./identity.js";
+import type { JobHost } from "./job-host.js";
 import { defaultOptions, type Options } from "./options.js";
 import type { Place } from "./parse.js";
 import type { CommandProvider } from "./provider.js";
@@ -45,6 +46,7 @@ export interface Run {
   readonly stdin: Descriptor;
   /** Background jobs and process substitutions, by process id. */
   readonly jobs: Map<number, Job>;
+  readonly host: JobHost | undefined;
   /** Jobs and pipeline stages now running. */
   concurrent: number;
   lastPid: number;
@@ -96,6 +98,8 @@ export class Shell implements Process {
   isMain = false;
   /** Trapped signals that arrived while a command was running. */
   readonly pendingSignals: string[] = [];
+  /** The job whose first process it is. */
+  job: Job | undefined;
   /** The background jobs that it has not yet waited for. */
   jobs: Job[] = [];
   /** The jobs still running that it, or a process below it, started. */

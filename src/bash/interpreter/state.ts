@@ -5,10 +5,15 @@ import type { ShellFunction } from "./shell.js";
 import { type Key, ShellArray } from "./variables/shell-array.js";
 import { Variable, type Variables } from "./variables/variables.js";
 
-interface SavedVariable {
+export interface SavedVariable {
   name: string;
   attributes: string;
   value?: string | { associative: boolean; elements: [Key, string][] };
+}
+
+export interface SavedFunction {
+  definition: string;
+  exported: boolean;
 }
 
 /** What carries over between runs, as plain JSON. */
@@ -17,7 +22,7 @@ export interface InterpreterState {
   /** `$?` */
   status?: number;
   variables: SavedVariable[];
-  functions: { definition: string; exported: boolean }[];
+  functions: SavedFunction[];
 }
 
 export function saveState(
@@ -27,31 +32,39 @@ export function saveState(
 ): InterpreterState {
   return {
     cwd,
-    variables: Array.from(variables.entries(), ([name, { attributes, value }]) => {
-      if (value === undefined) return { name, attributes };
-      const saved = typeof value === "string" ? value : { associative: value.associative, elements: value.pairs() };
-      return { name, attributes, value: saved };
-    }),
-    functions: Array.from(functions.values(), ({ definition, exported }) => ({ definition, exported })),
+    variables: Array.from(variables.entries(), ([name, variable]) => saveVariable(name, variable)),
+    functions: Array.from(functions.values(), saveFunction),
   };
 }
 
+export function saveVariable(name: string, { attributes, value }: Variable): SavedVariable {
+  if (value === undefined) return { name, attributes };
+  const saved = typeof value === "string" ? value : { associative: value.associative, elements: value.pairs() };
+  return { name, attributes, value: saved };
+}
+
+export function saveFunction({ definition, exported }: ShellFunction): SavedFunction {
+  return { definition, exported };
+}
+
 export function restoreVariables({ variables }: InterpreterState): [string, Variable][] {
-  return variables.map(({ name, attributes, value }) => {
-    if (typeof value !== "object") return [name, new Variable(value, attributes)];
-    const array = new ShellArray(value.associative);
-    for (const [key, element] of value.elements) array.set(key, element);
-    return [name, new Variable(array, attributes)];
-  });
+  return variables.map((saved) => [saved.name, restoreVariable(saved)]);
+}
+
+export function restoreVariable({ attributes, value }: SavedVariable): Variable {
+  if (typeof value !== "object") return new Variable(value, attributes);
+  const array = new ShellArray(value.associative);
+  for (const [key, element] of value.elements) array.set(key, element);
+  return new Variable(array, attributes);
 }
 
 export function restoreFunctions({ functions }: InterpreterState): Map<string, ShellFunction> {
-  return new Map(
-    functions.map(({ definition, exported }) => {
-      const source = new Source(definition);
-      const node = parse(definition).commands[0]?.command;
-      if (node?.type !== "Function") throw source.syntaxError("a saved function is damaged", 0);
-      return [node.name.value, { ...compileFunction(node, source), exported }];
-    }),
-  );
+  return new Map(functions.map(restoreFunction));
+}
+
+export function restoreFunction({ definition, exported }: SavedFunction): [string, ShellFunction] {
+  const source = new Source(definition);
+  const node = parse(definition).commands[0]?.command;
+  if (node?.type !== "Function") throw source.syntaxError("a saved function is damaged", 0);
+  return [node.name.value, { ...compileFunction(node, source), exported }];
 }

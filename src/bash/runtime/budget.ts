@@ -22,6 +22,10 @@ export class Budget {
   /** Set on the root once the run may make no more calls. */
   draining: Drain | undefined;
 
+  /** Set on the root, to hear of each `idle` in the run. */
+  onIdle: ((idler: Budget, until: Promise<unknown>) => void) | undefined;
+
+  private parent: Budget | undefined;
   private readonly account: Account;
   private readonly turns: Turns;
   /** The longest wait for something that the whole process shares. */
@@ -30,7 +34,7 @@ export class Budget {
   private timer: NodeJS.Timeout | undefined;
   private listeners: Set<(reason: Stop) => void> | undefined;
   private controller: AbortController | undefined;
-  private readonly detach: (() => void) | undefined;
+  private detach: (() => void) | undefined;
   private credit = unitsPerTick;
   private held = 0;
   private pauses = 0;
@@ -38,6 +42,7 @@ export class Budget {
 
   constructor(timeoutMs = Number.POSITIVE_INFINITY, limits: Limits = defaultLimits, parent?: Budget) {
     this.limits = limits;
+    this.parent = parent;
     this.root = parent?.root ?? this;
     this.turns = parent?.turns ?? new Turns();
     this.account = parent?.account ?? new Account(this);
@@ -61,6 +66,24 @@ export class Budget {
   /** Call `close` on the child when its work is over. */
   child(timeoutMs?: number): Budget {
     return new Budget(timeoutMs, this.limits, this);
+  }
+
+  /** Whether it is `other`, or one of the budgets below it. */
+  isWithin(other: Budget): boolean {
+    return this === other || (this.parent?.isWithin(other) ?? false);
+  }
+
+  /** From now on, of the budgets above it only the root can stop it. */
+  moveToRoot(): void {
+    this.detach?.();
+    this.parent = this.root;
+    this.detach = this.root.onStop((reason) => this.stop(reason));
+  }
+
+  /** Puts off the deadline. */
+  extend(ms: number): void {
+    this.deadline += ms;
+    this.arm();
   }
 
   close(): void {
@@ -215,7 +238,14 @@ export class Budget {
     const elapsed = new Promise<void>((resolve) => {
       timer = setTimeout(resolve, Math.min(ms, longestWaitMs));
     });
-    return this.race(elapsed, () => clearTimeout(timer));
+    return this.idle(elapsed, () => clearTimeout(timer));
+  }
+
+  /** `race` for a wait during which nothing computes on this budget's behalf. */
+  idle<T>(until: Promise<T>, abandon?: () => void): Promise<T> {
+    const wait = this.race(until, abandon);
+    this.root.onIdle?.(this, wait);
+    return wait;
   }
 
   /** Waits for a person. The run's clock stands still meanwhile, so the wait needs a limit of its own. */

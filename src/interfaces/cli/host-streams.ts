@@ -3,7 +3,7 @@ import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
 import { fromBytes, toBytes } from "../../bash/text/text.js";
-import type { Terminal } from "../library/session.js";
+import type { Terminal } from "../library/execution.js";
 import type { Sink, UserProcess } from "./cli-shell.js";
 
 /** The user's stdout and stderr, byte for byte. */

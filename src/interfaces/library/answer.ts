@@ -37,8 +37,9 @@ export async function present(
   return { text: cutToFit({ stdout, stderr: errors, status, maxChars, later, save }), stdout, stderr, truncated: true };
 }
 
-export function toToolResult({ text, attachments, exitCode }: RunResult): ToolResult {
-  return { content: [{ type: "text", text }, ...attachments.map(blockOf)], ...(exitCode !== 0 && { isError: true }) };
+export function toToolResult({ text, attachments, exitCode, stillRunning }: RunResult): ToolResult {
+  const isError = exitCode !== 0 && !stillRunning;
+  return { content: [{ type: "text", text }, ...attachments.map(blockOf)], ...(isError && { isError }) };
 }
 
 function blockOf({ type, path, mimeType, data }: Attachment): ContentBlock {

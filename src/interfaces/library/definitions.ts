@@ -7,6 +7,7 @@ import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protoc
 import { briefSkillList } from "../../tools/skills/listing.js";
 import { mountPoint } from "../config/mounts.js";
 import type { Config } from "../config/schema.js";
+import { allowsJobs } from "./jobs/terms.js";
 
 /** A token is at least a byte, so this bounds what the names can cost. */
 const maxSourceBytes = 90;
@@ -80,7 +81,7 @@ function shellDefinition(scope: RequestScope, config: Config): ToolDefinition {
     name: "shell",
     description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope, config)}.
 Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
-Do many steps in one call with pipes, loops, jq, grep, sed, awk, sqlite3 and yq (YAML, CSV, XML, HTML), and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s.
+Do many steps in one call with pipes, loops, jq, grep, sed, awk, sqlite3 and yq (YAML, CSV, XML, HTML), and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s${jobsClause(config)}.
 Variables, functions and files last between calls. Files are virtual${mountsClause(config)}, and only tools reach the outside: there is no curl, python or node.`,
     inputSchema: {
       type: "object",
@@ -102,6 +103,11 @@ function mountsClause({ mounts }: Config): string {
 /** A token is at least a byte, and a run of small letters takes at most one for each two. */
 function tokensAtMost(text: string): number {
   return Buffer.byteLength(text.replace(/ ?[a-z]{2}/g, "x"));
+}
+
+function jobsClause(config: Config): string {
+  if (!allowsJobs(config)) return ", and nothing outlives it";
+  return `; ${config.jobTimeoutMs ? "tool work" : "some slow tools"} can then go on as a job (jobs, wait, kill)`;
 }
 
 function sourcesClause(scope: RequestScope, config: Config): string {

@@ -51,9 +51,10 @@ async function answer(
 ): Promise<ToolResult> {
   const request = new ShellRequest(engine, options);
   const run = new Run(engine, scope, request);
+  run.timeoutAdvice = " A longer timeoutMs of its source allows more.";
   const { notices } = run.context;
   try {
-    const result = await request.follow(run, () => work(run));
+    const result = await request.follow(run.budget, () => work(run));
     return result instanceof Stop
       ? errorResult(await run.conclusion(false))
       : withLine(result, [...notices].join("\n"));

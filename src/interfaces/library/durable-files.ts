@@ -14,7 +14,7 @@ import type { Files } from "./types.js";
 
 /** What saving needs from a run. */
 interface SavedRun {
-  readonly budget: Budget;
+  readonly script: Budget;
   readonly context: CallContext;
   readonly workspaceRevision: number | undefined;
   readonly owner: { caller: Caller | undefined; endUser?: string };
@@ -31,6 +31,7 @@ export class DurableFiles {
   private readonly store: Store;
   private readonly restored: StoredFiles | undefined;
   private readonly stages = new WeakMap<SavedRun, "loading" | "running" | Promise<void>>();
+  private savingSoon: Promise<void> | undefined;
   private bound: { id: string; mirror: Mirror } | undefined;
 
   constructor(fs: FileSystem, store: Store, restored: StoredFiles | undefined) {
@@ -57,7 +58,7 @@ export class DurableFiles {
         return false;
       }
     }
-    if (!run.budget.stopped) this.stages.set(run, "running");
+    if (!run.script.stopped) this.stages.set(run, "running");
     return true;
   }
 
@@ -73,12 +74,19 @@ export class DurableFiles {
     this.stages.set(run, saving);
   }
 
-  /** Tells whether all that the run changed is stored, by its deadline plus `graceMs`. */
-  async saved(run: SavedRun, graceMs: number): Promise<boolean> {
+  /** For a job that is still running. A failure is told at its end, if it lasts. */
+  saveSoon(run: SavedRun): void {
+    this.savingSoon ??= this.mirrorOf(run.owner)
+      .save()
+      .catch(() => {})
+      .finally(() => (this.savingSoon = undefined));
+  }
+
+  /** Tells whether all that the run changed is stored in time. */
+  async saved(run: SavedRun, milliseconds: number): Promise<boolean> {
     const stage = this.stages.get(run) ?? "loading";
     if (stage === "loading") return true;
     if (stage === "running") return this.reportUnsaved(run, "it had not ended");
-    const milliseconds = run.budget.remainingMs + graceMs;
     const cause = await pTimeout(stage, { milliseconds, message: slowSave }).then(() => undefined, messageOf);
     const report = this.mirrorOf(run.owner).takeReport();
     for (const line of linesOf(report)) notify(run.context, line);

@@ -20,6 +20,7 @@ import { type PoolSettings, SourcePool } from "../../tools/sources/pool.js";
 import type { Config } from "../config/schema.js";
 import type { Store } from "../storage/store.js";
 import type { DurableFiles } from "./durable-files.js";
+import { JobSlots } from "./jobs/slots.js";
 import { ownFunctions, sessionCommandNames } from "./own-names.js";
 import type { Handlers } from "./types.js";
 
@@ -35,6 +36,8 @@ interface Storage {
   readonly DurableFiles: typeof DurableFiles | undefined;
 }
 
+export const shutdown = new Stop("cancelled", "mcpsh was shut down");
+
 /** What the sessions of one shell share: the config, the sources, the skills and the store. */
 export class Engine {
   config: Config;
@@ -45,6 +48,7 @@ export class Engine {
   readonly withMounts: Mounter | undefined;
   /** The budgets of the runs in progress. */
   readonly running = new Set<Budget>();
+  readonly jobSlots = new JobSlots();
   closed: Promise<void> | undefined;
   /** Set by a host that follows its config file. It settles once any saved change is in force. */
   catchUp: (() => Maybe<void>) | undefined;
@@ -124,13 +128,13 @@ export class Engine {
   }
 
   cancelAll(): void {
-    for (const budget of this.running) budget.stop(new Stop("cancelled"));
+    for (const budget of this.running) budget.stop(shutdown);
   }
 
   close(): Promise<void> {
     this.liftMemoryLimit?.();
     this.cancelAll();
-    this.closed ??= this.pool.close().then(() => this.storage?.store.close());
+    this.closed ??= Promise.all([this.pool.close(), this.jobSlots.ended()]).then(() => this.storage?.store.close());
     return this.closed;
   }
 

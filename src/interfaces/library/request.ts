@@ -1,9 +1,9 @@
+import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
 import { atMost } from "../../bash/runtime/waiting.js";
 import type { Callbacks } from "../../tools/policy/control.js";
 import type { Config } from "../config/schema.js";
 import type { Engine } from "./engine.js";
-import type { Run } from "./run.js";
 import type { CallOptions, RunOptions } from "./types.js";
 
 export interface HostOptions extends CallOptions, Pick<RunOptions, "maxChars"> {
@@ -15,6 +15,8 @@ export interface HostOptions extends CallOptions, Pick<RunOptions, "maxChars"> {
   endUser?: string;
   /** The stored workspace's, if the host has just read it. */
   workspaceRevision?: number;
+  /** The answer waits for what would go on as a job, for as long as a job may take. */
+  waitsForJobs?: boolean;
 }
 
 /** The part of `timeoutMs` that is kept for unwinding and answering, since the caller's own clock is running too. */
@@ -36,7 +38,7 @@ export class ShellRequest {
   readonly callbacks: Callbacks;
   readonly endUser: string | undefined;
   readonly workspaceRevision: number | undefined;
-  private readonly signal: AbortSignal | undefined;
+  readonly signal: AbortSignal | undefined;
 
   constructor({ config, handlers, closed }: Engine, options: HostOptions) {
     if (closed) throw new Error("the shell is closed");
@@ -57,24 +59,29 @@ export class ShellRequest {
    * Starts the run's work and waits for it. Cancelling the request cancels the run. The answer is due whether or not
    * a stopped run has unwound, so the result may be the `Stop`.
    */
-  async follow<T>({ budget }: Run, start: () => Promise<T>, hasStarted = (): boolean => true): Promise<T | Stop> {
-    const cancel = (): void => budget.stop(new Stop("cancelled"));
+  async follow<T>(budget: Budget, start: () => Promise<T>, hasStarted = (): boolean => true): Promise<T | Stop> {
+    const cancel = (): void => budget.root.stop(new Stop("cancelled"));
     this.signal?.addEventListener("abort", cancel);
     if (this.signal?.aborted) cancel();
-    const work = start();
     try {
-      return await budget.race(work);
-    } catch (error) {
-      if (!(error instanceof Stop)) throw error;
-      let result: T | Stop = error;
-      if (hasStarted())
-        await atMost(
-          this.windDownMs / 2,
-          work.then((unwound) => (result = unwound)),
-        );
-      return result;
+      return await outcomeWithin(budget, start(), () => (hasStarted() ? this.windDownMs / 2 : 0));
     } finally {
       this.signal?.removeEventListener("abort", cancel);
     }
   }
+}
+
+/** The work's result, or the budget's `Stop` if the work has not unwound `unwindMs` after that. */
+export function outcomeWithin<T>(budget: Budget, work: Promise<T>, unwindMs: () => number): Promise<T | Stop> {
+  return budget.race(work).catch(async (error: unknown) => {
+    if (!(error instanceof Stop)) throw error;
+    let result: T | Stop = error;
+    const waitMs = unwindMs();
+    if (waitMs > 0)
+      await atMost(
+        waitMs,
+        work.then((unwound) => (result = unwound)),
+      );
+    return result;
+  });
 }

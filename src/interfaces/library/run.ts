@@ -3,12 +3,13 @@ import type { CommandProvider } from "../../bash/interpreter/provider.js";
 import { Budget } from "../../bash/runtime/budget.js";
 import type { ShellError, Stop } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
-import type { CallContext } from "../../tools/policy/call-context.js";
-import { CallRecord } from "../../tools/policy/call-record.js";
+import { type CallContext, type CallObserver, notify } from "../../tools/policy/call-context.js";
+import { type CallEntry, CallRecord } from "../../tools/policy/call-record.js";
 import type { Callbacks, Caller } from "../../tools/policy/control.js";
 import { PromptQueue } from "../../tools/policy/prompt-queue.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Engine } from "./engine.js";
+import { longTimeoutOf } from "./jobs/terms.js";
 
 type Commands = typeof import("./commands.js");
 let commands: Commands | undefined;
@@ -30,13 +31,19 @@ interface RunTerms {
 }
 
 /** One running script or direct function: its budget, and the context of its tool calls. */
-export class Run implements CommandProvider {
+export class Run implements CommandProvider, CallObserver {
   readonly budget: Budget;
-  readonly context: CallContext;
+  /** What the answer waits for: the whole run, unless parts of it can outlive the script. */
+  readonly script: Budget;
+  context: CallContext;
+  timeoutAdvice = " To let work go on as a job, the user can set jobTimeoutMs.";
   /** Whose stored workspace it works on. */
   readonly owner: { caller: Caller | undefined; endUser: string | undefined };
   readonly workspaceRevision: number | undefined;
-  private readonly engine: Engine;
+  protected readonly engine: Engine;
+  /** How long it may take in all. */
+  protected limitMs: number;
+  private limitKey = "timeoutMs";
   private wasCutShort = false;
 
   constructor(engine: Engine, scope: RequestScope, terms: RunTerms) {
@@ -46,11 +53,14 @@ export class Run implements CommandProvider {
     this.owner = { caller: scope.caller, endUser };
     this.workspaceRevision = terms.workspaceRevision;
     this.budget = new Budget(timeLeftMs, limits).onBehalfOf(scope.caller?.subject ?? scope.grants);
+    this.script = this.budget;
+    this.limitMs = engine.config.timeoutMs;
     this.context = {
       scope,
       settings: engine.gate,
       prompts: new PromptQueue(callbacks, policy.askTimeoutMs),
       record: new CallRecord(),
+      observer: this,
       maxOutputChars,
       notices: new Set(engine.notices),
       attachments: [],
@@ -79,6 +89,17 @@ export class Run implements CommandProvider {
     this.wasCutShort = true;
   }
 
+  noteNotKept(name: string): void {
+    notify(this.context, `${name} had no effect: nothing outlives its call unless the user sets jobTimeoutMs.`);
+  }
+
+  /** A call that begins in time gets all of its source's own `timeoutMs`. */
+  began(_entry: CallEntry, source: string, _budget: Budget): void {
+    const { config } = this.engine;
+    const ownMs = longTimeoutOf(config, source);
+    if (ownMs) this.allow(config.timeoutMs + ownMs, `timeoutMs, and that of ${source}`);
+  }
+
   mayWrite(words: Iterable<string>): boolean {
     const view = this.context.scope.view();
     return [...words].some(
@@ -90,20 +111,21 @@ export class Run implements CommandProvider {
 
   /**
    * The end of the answer: why the run was stopped, and what became of its tool calls, if the output does not tell.
-   * `save` keeps the full record, and gives its path.
+   * `save` keeps the full record, and gives its path. The last argument narrows it to a part of the run.
    */
-  async conclusion(isOutputCut: boolean, save?: (record: string) => string | undefined): Promise<string> {
-    const { record, maxOutputChars } = this.context;
-    const { stopped } = this.budget;
+  async conclusion(
+    isOutputCut: boolean,
+    save?: (record: string) => string | undefined,
+    { stopped, entries } = { stopped: this.budget.stopped, entries: this.context.record.entries },
+  ): Promise<string> {
+    const { maxOutputChars } = this.context;
     const cause = stopped ? this.stopNotice(stopped) : this.wasCutShort ? cutShortNotice : "";
-    if (
-      !record.entries.some(({ outcome, failure }) => failure || (cause ? outcome !== "not_run" : outcome === "unknown"))
-    )
+    if (!entries.some(({ outcome, failure }) => failure || (cause ? outcome !== "not_run" : outcome === "unknown")))
       return cause;
     const { accountOf, needsAccount, recordText } = await import("../../tools/policy/account.js");
-    if (!cause && !needsAccount(record.entries, isOutputCut)) return "";
-    const path = save?.(recordText(record.entries));
-    return [cause, accountOf(record.entries, maxOutputChars / 3, path)].filter(Boolean).join("\n");
+    if (!cause && !needsAccount(entries, isOutputCut)) return "";
+    const path = save?.(recordText(entries));
+    return [cause, accountOf(entries, maxOutputChars / 3, path)].filter(Boolean).join("\n");
   }
 
   close(): void {
@@ -111,10 +133,25 @@ export class Run implements CommandProvider {
     this.budget.close();
   }
 
-  private stopNotice({ kind, message }: Stop): string {
+  /** `key` names the setting that allows it. */
+  protected allow(limitMs: number, key: string): void {
+    if (limitMs <= this.limitMs) return;
+    this.budget.extend(limitMs - this.limitMs);
+    this.limitMs = limitMs;
+    this.limitKey = key;
+  }
+
+  protected stopNotice({ kind, message }: Stop): string {
     if (kind === "broken-pipe") return "";
-    const seconds = this.engine.config.timeoutMs / 1000;
-    const cause = kind === "timeout" ? `timed out after ${seconds} s.` : kind === "limit" ? message : `${kind}.`;
-    return [`mcpsh: ${cause}`, kind === "timeout" && this.budget.delayNote].filter(Boolean).join("\n");
+    if (kind === "limit") return `mcpsh: ${message}`;
+    if (kind !== "timeout") return `mcpsh: ${kind}${kind === "cancelled" && message !== kind ? `: ${message}` : ""}.`;
+    const cause = message === kind ? this.timeoutNotice(this.limitMs) : message;
+    return [`mcpsh: ${cause}`, this.budget.delayNote].filter(Boolean).join("\n");
+  }
+
+  protected timeoutNotice(afterMs: number): string {
+    const { timeoutMs, jobTimeoutMs } = this.engine.config;
+    const key = afterMs > timeoutMs ? ` (${this.limitKey})` : "";
+    return `timed out after ${afterMs / 1000} s${key}.${jobTimeoutMs === undefined ? this.timeoutAdvice : ""}`;
   }
 }

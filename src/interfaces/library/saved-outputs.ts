@@ -25,6 +25,11 @@ export class SavedOutputs {
     return `${folder}/${this.lastNumber}`;
   }
 
+  /** Saves a record of tool calls. */
+  saveCalls(record: string): string | undefined {
+    return this.save(`${this.nextPath()}.calls`, record);
+  }
+
   /** Gives the path, if the text could be saved. */
   save(path: string, text: string): string | undefined {
     try {

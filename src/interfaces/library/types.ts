@@ -97,6 +97,8 @@ export interface ShellOptions extends Handlers {
     allowDataPersistence?: boolean;
   };
   timeoutMs?: number;
+  /** Lets work go on this long as a job of its session. Without it, nothing outlives its call. */
+  jobTimeoutMs?: number;
   maxOutputChars?: number;
   /** Gives `shell` the argument `maxChars`, with which a call may raise its cap up to this. */
   maxRequestedOutputChars?: number;
@@ -146,6 +148,8 @@ export interface RunResult {
   stderr: string;
   exitCode: number;
   timedOut: boolean;
+  /** Set if the script, or the job that it waited for, goes on. `exitCode` is then 148, and `wait` gives the real one. */
+  stillRunning?: true;
   /** Whether `text` was cut. */
   truncated: boolean;
   attachments: Attachment[];
@@ -166,6 +170,8 @@ export interface Session {
   /** Calls the listener when the definitions differ from those last given. Returns the function that removes it. */
   onDefinitionsChange(listener: () => void): () => void;
   snapshot(): SessionState;
+  /** Cancels its jobs. A session without jobs needs no closing. */
+  close(): Promise<void>;
 }
 
 /** A first session, and the connections that all sessions share. */

@@ -5,6 +5,8 @@ import { Interpreter, type InterpreterState, type Setup } from "../../bash/inter
 import type { Limits } from "../../bash/runtime/limits.js";
 import { fromBytes } from "../../bash/text/text.js";
 import { SessionGrants } from "../../tools/policy/session-grants.js";
+import type { JobRecord } from "./jobs/job.js";
+import { JobTable } from "./jobs/table.js";
 import { SavedOutputs } from "./saved-outputs.js";
 import type { SessionState } from "./types.js";
 
@@ -17,6 +19,7 @@ export interface Memory extends SessionState {
   lastOutput: number;
   /** Kept between a gateway's replicas. A snapshot leaves it out, since it starts another session. */
   approved?: readonly string[];
+  jobs?: JobRecord[];
 }
 
 interface StoredState extends Memory {
@@ -38,6 +41,7 @@ export class Workspace {
   interpreter: Interpreter;
   readonly outputs: SavedOutputs;
   readonly grants: SessionGrants;
+  readonly jobs = new JobTable();
   private readonly setup: Setup;
 
   constructor({ limits, files, withMounts, ...setup }: WorkspaceSetup, state: SessionState | undefined) {
@@ -54,6 +58,7 @@ export class Workspace {
     this.interpreter = new Interpreter(this.view, stored?.interpreter, setup);
     this.outputs = new SavedOutputs(this.fs, stored?.lastOutput);
     this.grants = new SessionGrants(stored?.skills, stored?.approved);
+    this.jobs.recall(stored?.jobs);
   }
 
   /** Of the files and variables, in characters. */
@@ -61,7 +66,7 @@ export class Workspace {
     return this.fs.size + this.interpreter.size;
   }
 
-  /** Goes on from where another copy of this session got to. */
+  /** Goes on from where another copy of this session got to. The jobs stay, since some may be running here. */
   recall(memory: Memory): void {
     checkVersion(memory);
     this.interpreter = new Interpreter(this.view, memory.interpreter, this.setup);
@@ -76,12 +81,14 @@ export class Workspace {
   }
 
   memory(): Memory {
+    const jobs = this.jobs.stored();
     return {
       version: stateVersion,
       interpreter: this.interpreter.snapshot(),
       skills: this.grants.skills,
       lastOutput: this.outputs.lastNumber,
       approved: [...this.grants.approved],
+      ...(jobs && { jobs }),
     };
   }
 }

@@ -1,5 +1,6 @@
-import type { Attachment } from "../protocol/source.js";
-import type { CallRecord } from "./call-record.js";
+import type { Budget } from "../../bash/runtime/budget.js";
+import type { Attachment, Progress } from "../protocol/source.js";
+import type { CallEntry, CallRecord } from "./call-record.js";
 import type { CallHook, CommandSummary, Ranker, ResultHook, Trail } from "./control.js";
 import type { PromptQueue } from "./prompt-queue.js";
 import type { RequestScope } from "./request-scope.js";
@@ -23,12 +24,20 @@ export interface GateSettings {
   readonly maxConcurrentCalls: number;
 }
 
+/** Follows a run's calls, so that it can give them time and tell what it is waiting for. */
+export interface CallObserver {
+  began(entry: CallEntry, source: string, budget: Budget): void;
+  progressed?(entry: CallEntry, progress: Progress): void;
+  finished?(entry: CallEntry): void;
+}
+
 /** What a tool call needs from the run that makes it, and where it leaves what the reader must be told. */
 export interface CallContext {
   readonly scope: RequestScope;
   readonly settings: GateSettings;
   readonly prompts: PromptQueue;
   readonly record: CallRecord;
+  readonly observer: CallObserver;
   /** Help pages and listings fold to fit this. */
   readonly maxOutputChars: number;
   /** Lines for the reader, after the output. */
@@ -40,11 +49,11 @@ export interface CallContext {
   readonly piped: Map<string, string>;
 }
 
-export function notify({ notices }: CallContext, message: string): void {
+export function notify({ notices }: Pick<CallContext, "notices">, message: string): void {
   notices.add(`mcpsh: ${message}`);
 }
 
-export function attach(context: CallContext, attachment: Attachment): void {
+export function attach(context: Pick<CallContext, "attachments" | "notices">, attachment: Attachment): void {
   const { attachments } = context;
   const size = attachments.reduce((total, { data }) => total + data.length, attachment.data.length);
   if (attachments.length < maxAttachments && size <= maxAttachedChars) attachments.push(attachment);

@@ -39,10 +39,6 @@ export class CallRecord {
     return this.id;
   }
 
-  get calls(): RecordedCall[] {
-    return this.entries.map(({ tool, arguments: args = {}, outcome }) => ({ tool, arguments: args, outcome }));
-  }
-
   begin(tool: string, args: JsonObject | undefined): CallEntry {
     const entry: CallEntry = { tool, arguments: args && this.kept(args), decision: "allowed", outcome: "not_run" };
     if (args || ++this.unsent <= maxUnsent) this.entries.push(entry);
@@ -59,6 +55,10 @@ export class CallRecord {
       textOf(value).length > clippedChars ? Buffer.from(clip(textOf(value), clippedChars)).toString() : value;
     return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, shorten(value)]));
   }
+}
+
+export function recordedCalls(entries: readonly CallEntry[]): RecordedCall[] {
+  return entries.map(({ tool, arguments: args = {}, outcome }) => ({ tool, arguments: args, outcome }));
 }
 
 function textOf(value: unknown): string {

@@ -40,6 +40,7 @@ export async function callTool(
 ): Promise<ToolResult> {
   const started = now();
   let result: ToolResult | undefined;
+  context.observer.began(entry, call.tool.source.name, budget);
   try {
     budget.throwIfStopped();
     countAttempt(context, budget);
@@ -66,6 +67,7 @@ export async function callTool(
     else if (error instanceof Drain) entry.decision = "over_limit";
     throw error;
   } finally {
+    context.observer.finished?.(entry);
     audit(context, { ...entry, arguments: call.args }, result, now() - started);
   }
 }
@@ -146,7 +148,7 @@ async function send(context: CallContext, call: GatedCall, entry: CallEntry, bud
     checkTimeLeft(context, entry.tool, budget);
     entry.outcome = "unknown";
     const sentAt = now();
-    const result = await budget.race(deliver(source, call, optionsFor(context, entry.tool, call, budget)));
+    const result = await budget.race(deliver(source, call, optionsFor(context, entry, call, budget)));
     record.slowestMs.set(entry.tool, Math.max(now() - sentAt, record.slowestMs.get(entry.tool) ?? 0));
     entry.outcome = result.isError ? "error" : "ok";
     return result;
@@ -168,8 +170,9 @@ function deliver(source: Source, { tool, args, kind }: GatedCall, options: Sourc
   return source.request(String(method), params, options).then((answer) => ({ content: [], ...answer }));
 }
 
-function optionsFor(context: CallContext, tool: string, { files }: GatedCall, budget: Budget): SourceCallOptions {
-  const { prompts, scope } = context;
+function optionsFor(context: CallContext, entry: CallEntry, { files }: GatedCall, budget: Budget): SourceCallOptions {
+  const { prompts, scope, observer } = context;
+  const { tool } = entry;
   const { onProgress, onQuestion } = prompts.callbacks;
   return {
     get signal() {
@@ -182,7 +185,9 @@ function optionsFor(context: CallContext, tool: string, { files }: GatedCall, bu
     caller: scope.caller,
     files,
     onNotice: (message) => notify(context, message),
-    onProgress: onProgress && ((progress) => onProgress(progress, { tool })),
+    onProgress: observer.progressed
+      ? (progress) => observer.progressed?.(entry, progress)
+      : onProgress && ((progress) => onProgress(progress, { tool })),
     onQuestion:
       onQuestion &&
       ((question) =>

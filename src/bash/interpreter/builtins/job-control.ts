@@ -1,10 +1,14 @@
 import type { Command } from "../../command/command.js";
+import type { Context } from "../../command/context.js";
 import { ShellError, Stop, UsageError } from "../../runtime/errors.js";
+import type { Maybe } from "../../runtime/maybe.js";
 import { singleQuote } from "../../text/quote.js";
 import { preview } from "../../text/text.js";
-import type { Job } from "../execution/jobs.js";
+import { applyChange } from "../changes.js";
+import { enclosingJobs, type Job, keepJob } from "../execution/jobs.js";
 import { signalName, signals } from "../execution/traps.js";
 import { firstPid } from "../identity.js";
+import type { HostedJob } from "../job-host.js";
 import type { Shell } from "../shell.js";
 import { inheritCauses } from "../taint/tracker.js";
 import { assign } from "../variables/access.js";
@@ -19,16 +23,43 @@ function listedJobs(sh: Shell): Job[] {
   return sh.jobs.length > 0 || !sh.parent || sh.isMain ? sh.jobs : listedJobs(sh.parent);
 }
 
-function findJob(sh: Shell, id: string): Job | undefined {
-  if (/^\d+$/.test(id)) return sh.run.jobs.get(Number(id));
+function isOwn(job: Job | HostedJob): job is Job {
+  return "budget" in job;
+}
+
+/** The jobs of earlier calls, unless this script has started some: its `wait` or `kill $(jobs -p)` then means those. */
+function impliedJobs(sh: Shell): HostedJob[] {
+  const { host, jobs } = sh.run;
+  const listed = host?.jobs.filter(({ isListed }) => isListed) ?? [];
+  return listed.length === 0 || [...jobs.values()].some(({ number }) => number > 0) ? [] : listed;
+}
+
+function mainShell(sh: Shell): Shell {
+  return sh.parent ? mainShell(sh.parent) : sh;
+}
+
+async function waitForHosted(sh: Shell, jobs: HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]> {
+  const { host } = sh.run;
+  const ended = (await host?.wait(jobs, io, isAny)) ?? [];
+  host?.bringBack((change) => applyChange(mainShell(sh), change));
+  return ended;
+}
+
+function findJob(sh: Shell, id: string): Job | HostedJob | undefined {
+  const hosted = sh.run.host?.jobs ?? [];
+  if (/^\d+$/.test(id)) return sh.run.jobs.get(Number(id)) ?? hosted.find(({ pid }) => pid === Number(id));
   if (!id.startsWith("%")) throw new ShellError(`${preview(id)}: not a process id or job`);
-  if (/^%[%+-]?$/.test(id)) return sh.jobs.at(id === "%-" ? -2 : -1);
-  return sh.jobs.find(({ number, text }) => id === `%${number}` || text.startsWith(id.slice(1)));
+  if (/^%[%+-]?$/.test(id)) return [...hosted, ...sh.jobs].at(id === "%-" ? -2 : -1);
+  return [...sh.jobs, ...hosted].find(({ number, text }) => id === `%${number}` || text.startsWith(id.slice(1)));
 }
 
 function forget(sh: Shell, job: Job): void {
   const index = sh.jobs.indexOf(job);
   if (index >= 0) sh.jobs.splice(index, 1);
+}
+
+function endOf({ budget }: Shell, { isKept, ended }: Job): Promise<number> {
+  return isKept ? budget.idle(ended) : budget.race(ended);
 }
 
 function firstToEnd(sh: Shell, jobs: readonly Job[]): Promise<Job> | Job {
@@ -37,17 +68,18 @@ function firstToEnd(sh: Shell, jobs: readonly Job[]): Promise<Job> | Job {
 }
 
 function signalSelf(sh: Shell, signal: string): void {
-  let target = sh;
-  while (target.parent) target = target.parent;
+  const target = mainShell(sh);
   if (target.traps.has(signal) && signal !== "KILL") target.pendingSignals.push(signal);
   else if (!harmless.has(signal)) throw new ShellError("the shell itself cannot be killed", { hint: "Use exit." });
 }
 
-function sendSignal(sh: Shell, id: string, signal: string): void {
+function sendSignal(sh: Shell, id: string, signal: string): Maybe<void> {
   const job = findJob(sh, id);
-  if (!job?.shell) throw new ShellError(`${id}: no such process`);
-  if (job.shell.traps.has(signal) && !["KILL", "EXIT"].includes(signal)) job.shell.pendingSignals.push(signal);
-  else if (!harmless.has(signal)) job.budget.stop(new Stop("killed", signal, 128 + signals.indexOf(signal)));
+  if (!job || job.status !== undefined) throw new ShellError(`${id}: no such process`);
+  const reason = new Stop("killed", signal, 128 + signals.indexOf(signal));
+  if (!isOwn(job)) return harmless.has(signal) ? undefined : sh.run.host?.kill(job, reason);
+  if (job.shell?.traps.has(signal) && !["KILL", "EXIT"].includes(signal)) job.shell.pendingSignals.push(signal);
+  else if (!harmless.has(signal)) job.budget.stop(reason);
 }
 
 function requireSignal(text: string): string {
@@ -72,18 +104,26 @@ export const jobBuiltins: Command[] = [
     },
     async run(sh, { options, operands, io }) {
       const named = operands.map((id) => findJob(sh, id));
-      const candidates = operands.length > 0 ? named : [...sh.jobs];
+      const candidates = operands.length > 0 ? named : [...sh.jobs, ...impliedJobs(sh)];
       const known = candidates.filter((job) => job !== undefined);
       if (options.n && known.length === 0) return 127;
+      const own = known.filter(isOwn);
+      const hosted = known.filter((job): job is HostedJob => !isOwn(job));
+      if (options.n && own.length > 0 && hosted.length > 0)
+        throw new UsageError("-n cannot mix jobs of this call with those of earlier calls");
+      const ended = hosted.length > 0 ? await waitForHosted(sh, hosted, io, options.n === true) : [];
       let status = 0;
-      for (const [index, job] of (options.n ? [await firstToEnd(sh, known)] : candidates).entries()) {
-        if (!job) await io.warn(`${operands[index]}: not a job of this call`);
-        status = job ? (job.status ?? (await sh.budget.race(job.ended))) : 127;
-        if (job) forget(sh, job);
-        inheritCauses(sh, job?.causes);
+      for (const [index, job] of (options.n ? [ended[0] ?? (await firstToEnd(sh, own))] : candidates).entries()) {
+        if (!job) await io.warn(`${operands[index]}: not a job of this ${sh.run.host ? "session" : "call"}`);
+        status = job ? (job.status ?? (await endOf(sh, job as Job))) : 127;
+        if (job && isOwn(job)) {
+          forget(sh, job);
+          inheritCauses(sh, job.causes);
+        }
         if (job && options.p) assign(sh, requireReference(sh, options.p), String(job.pid));
       }
-      return options.n || operands.length > 0 ? status : 0;
+      // The reader of an earlier call is still owed that call's status.
+      return options.n || operands.length > 0 ? status : (ended.findLast((job) => job.status)?.status ?? 0);
     },
   }),
   defineBuiltin({
@@ -98,28 +138,47 @@ export const jobBuiltins: Command[] = [
       if (operands.length > 0) {
         throw new UsageError("operands are not supported", { hint: "Run jobs alone, or test one with kill -0 PID." });
       }
-      const all = listedJobs(sh);
-      const line = (job: Job): string => {
+      const isForScript = options.p || options.r;
+      const earlier = isForScript ? impliedJobs(sh) : (sh.run.host?.jobs.filter(({ isListed }) => isListed) ?? []);
+      const all = [...earlier, ...listedJobs(sh)];
+      const line = (job: Job | HostedJob): string => {
         const mark = job === all.at(-1) ? "+" : job === all.at(-2) ? "-" : " ";
-        return `[${job.number}]${mark} ${options.l ? job.pid : ""} ${"Running".padEnd(24)}${job.text} &`;
+        const [state, end] = isOwn(job) ? ["Running", " &"] : [job.state, job.detail && `  # ${job.detail}`];
+        return `[${job.number}]${mark} ${options.l ? job.pid : ""} ${state.padEnd(24)}${job.text}${end}`;
       };
       // Bash drops an ended job between commands, so `$(jobs | wc -l)` counts the running ones.
-      const running = all.filter(({ status }) => status === undefined);
-      return printed(io, running.map(options.p ? ({ pid }) => String(pid) : line));
+      const shown = all.filter((job) => job.status === undefined || !(isForScript || isOwn(job)));
+      return printed(io, shown.map(options.p ? ({ pid }) => String(pid) : line));
     },
   }),
   defineBuiltin({
     name: "disown",
-    summary: "Take jobs off the list that wait and jobs use. They still end with this call",
+    summary: "Let jobs outlive this call, if the config has jobTimeoutMs",
     operands: "[PID | %JOB]...",
-    options: { a: { short: "a", help: "all jobs" } },
+    options: { a: { short: "a", help: "all jobs" }, h: { short: "h", help: "leave them on this call's list" } },
     run(sh, { options, operands, io }) {
-      if (options.a) sh.jobs = [];
-      return eachOperand(io, operands.length > 0 || options.a ? operands : ["%%"], (id) => {
+      const implied = options.a ? sh.jobs.map(({ pid }) => String(pid)) : ["%%"];
+      return eachOperand(io, operands.length > 0 ? operands : implied, (id) => {
         const job = findJob(sh, id);
         if (!job) throw new ShellError(`${id}: no such job`);
-        forget(sh, job);
+        if (!isOwn(job)) return;
+        keepJob(job, "disown");
+        if (!options.h) forget(sh, job);
       });
+    },
+  }),
+  defineBuiltin({
+    name: "nohup",
+    summary: "Run a command. With &, it outlives this call, if the config has jobTimeoutMs",
+    operands: "COMMAND [ARG]...",
+    longArguments: true,
+    usageExitCode: 125,
+    run(sh, { operands }) {
+      if (operands.length === 0)
+        throw new UsageError("missing operand", { exitCode: 125, hint: "Try: nohup COMMAND &" });
+      const [job] = enclosingJobs(sh);
+      if (job) keepJob(job, "nohup");
+      return sh.spawn(operands);
     },
   }),
   defineBuiltin({

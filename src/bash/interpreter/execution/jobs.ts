@@ -4,6 +4,7 @@ import type { Budget } from "../../runtime/budget.js";
 import { messageOf, Stop } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { always, type Maybe, repeat } from "../../runtime/maybe.js";
+import { deferred } from "../../runtime/waiting.js";
 import type { Shell, Step } from "../shell.js";
 import { runChild } from "./subshell.js";
 
@@ -20,6 +21,12 @@ export interface Job {
   causes?: readonly Failure[] | undefined;
   /** It never rejects. */
   readonly ended: Promise<number>;
+  /** Settles once the jobs that it started have ended too. */
+  closed?: Promise<void>;
+  /** It may outlive the run. */
+  isKept?: boolean;
+  /** Wakes those who wait for it to end, since some need not any more. */
+  kept?: ReturnType<typeof deferred<void>> | undefined;
 }
 
 const rememberedJobs = 30_000;
@@ -41,7 +48,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
     job.shell = undefined;
     for (let owner: Shell | undefined = sh; owner; owner = owner.parent) owner.runningJobs?.delete(job);
     // Its own jobs may live on, and must still stop with the run.
-    void Promise.resolve(jobsEnded(child)).then(() => budget.close());
+    job.closed = Promise.resolve(jobsEnded(child)).then(() => budget.close());
     return status;
   };
   const fail = (error: unknown): number => {
@@ -60,7 +67,8 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
     status: undefined,
     ended: running.then(finish, fail),
   };
-  for (let owner: Shell | undefined = sh; owner; owner = owner.parent) {
+  child.job = job;
+  for (let owner: Shell | undefined = sh; owner; owner = owner.job?.isKept ? undefined : owner.parent) {
     owner.runningJobs ??= new Set();
     owner.runningJobs.add(job);
   }
@@ -82,16 +90,48 @@ export function compileBackground(step: Step, text: string): Step {
     const job = startJob(sh, step, text, (child) => {
       if (child.descriptors[0] === sh.run.stdin) child.setDescriptor(0, { input: textInput("") });
     });
-    job.number = (sh.jobs.at(-1)?.number ?? 0) + 1;
+    job.number = (sh.jobs.at(-1)?.number ?? highestHosted(sh)) + 1;
     if (sh.jobs.push(job) > 2 * rememberedJobs) sh.jobs = sh.jobs.filter(({ pid }) => sh.run.jobs.has(pid));
     return sh.budget.tick()?.then(() => 0) ?? 0;
   };
+}
+
+function highestHosted({ run }: Shell): number {
+  return Math.max(0, ...(run.host?.jobs.map(({ isListed, number }) => (isListed ? number : 0)) ?? []));
+}
+
+/** Lets a job outlive the run, where the host allows it. `name` is the command that asks. */
+export function keepJob(job: Job, name: string): void {
+  const { shell } = job;
+  if (!shell || enclosingJobs(shell).some(({ isKept }) => isKept)) return;
+  const { host, commands } = shell.run;
+  if (!host) commands.noteNotKept(name);
+  if (!host?.keep(job, name)) return;
+  job.isKept = true;
+  job.budget.moveToRoot();
+  for (let owner = shell.parent; owner; owner = owner.parent) {
+    // Whoever reads a pipe that the job writes to still waits for it.
+    const pipe = owner.parent && owner.descriptors[1];
+    if (pipe?.output && !pipe.output.isShown && shell.descriptors.includes(pipe)) continue;
+    for (const released of [job, ...(shell.runningJobs ?? [])]) owner.runningJobs?.delete(released);
+  }
+  for (const released of [job, ...(shell.runningJobs ?? [])]) {
+    released.kept?.resolve();
+    released.kept = undefined;
+  }
+}
+
+/** The `&` jobs that a process is part of, innermost first. */
+export function enclosingJobs(sh: Shell | undefined): Job[] {
+  return sh ? [...(sh.job?.number ? [sh.job] : []), ...enclosingJobs(sh.parent)] : [];
 }
 
 /** Waits for the jobs that a process, or any below it, left running: they may still write to its pipe. */
 export function jobsEnded(sh: Shell): Maybe<void> {
   return repeat(() => {
     const [running] = sh.runningJobs ?? [];
-    return running?.ended.then(() => true) ?? false;
+    if (!running || !sh.run.host) return running?.ended.then(() => true) ?? false;
+    running.kept ??= deferred();
+    return Promise.race([running.ended, running.kept.promise]).then(() => true);
   });
 }

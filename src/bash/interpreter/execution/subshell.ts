@@ -70,9 +70,10 @@ function statusAfter(sh: Shell, thrown: unknown): Maybe<number> {
     return error.exitCode;
   }
   if (error.kind === "limit") sh.budget.root.stop(error);
-  if (sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
+  if (!sh.parent || sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
   // The run goes on after `kill` or `timeout`, and the EXIT trap runs on the time of whoever survived.
-  for (let above = sh.parent; above && sh.budget.stopped; above = above.parent) sh.budget = above.budget;
+  for (let above: Shell | undefined = sh.parent; above && sh.budget.stopped; above = above.parent)
+    sh.budget = above.budget;
   return error.exitCode;
 }
 

@@ -100,6 +100,19 @@ export class Variables {
     return this.visible.entries();
   }
 
+  /** What would be left if every function returned now. */
+  globals(): [string, Variable][] {
+    const globals = new Map<string, Variable | undefined>(this.visible);
+    for (const { hidden } of this.scopes.toReversed()) for (const [name, outer] of hidden) globals.set(name, outer);
+    return [...globals].filter((entry): entry is [string, Variable] => entry[1] !== undefined);
+  }
+
+  /** Replaces a variable whole, whatever its attributes. */
+  put(name: string, variable: Variable | undefined): void {
+    this.replace(name, variable);
+    if (variable) this.charge(sizeOf(variable.value) + entryOverhead);
+  }
+
   /** The variable, created if need be, in a form that this process may change. */
   own(name: string): Variable {
     const current = this.visible.get(name);

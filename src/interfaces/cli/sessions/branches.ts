@@ -3,7 +3,7 @@ import { home } from "../../../bash/fs/paths.js";
 import { Interpreter, type InterpreterState } from "../../../bash/interpreter/interpreter.js";
 import type { Config } from "../../config/schema.js";
 import { openMounts } from "../../library/engine.js";
-import type { Branch } from "../../library/session.js";
+import type { Branch } from "../../library/execution.js";
 import type { Workspace } from "../../library/workspace.js";
 
 type StateEdit = (state: InterpreterState) => InterpreterState;

@@ -1,0 +1,34 @@
+import type { Context } from "../command/context.js";
+import type { Stop } from "../runtime/errors.js";
+import type { StateChange } from "./changes.js";
+import type { Job } from "./execution/jobs.js";
+
+/** A job that has outlived the run which started it. */
+export interface HostedJob {
+  readonly number: number;
+  readonly pid: number;
+  readonly text: string;
+  /** Absent while it runs. */
+  readonly status: number | undefined;
+  /** Whether it runs, or has left something that nobody has seen. */
+  readonly isListed: boolean;
+  /** As in `Running` or `Exit 2`. */
+  readonly state: string;
+  /** What it is doing, for `jobs`. */
+  readonly detail: string;
+}
+
+/** Keeps jobs from one run to the next. Without one, every job ends with its run. */
+export interface JobHost {
+  /** Oldest first. */
+  readonly jobs: readonly HostedJob[];
+  /** Settles when the run is over, with all the jobs that it left. */
+  readonly ended: Promise<void>;
+  /** Tells whether the run may end without the job. It throws if there are too many. `name` is the command's. */
+  keep(job: Job, name: string): boolean;
+  /** Prints the jobs' output until all have ended, or with `isAny` the first, and gives those that have. */
+  wait(jobs: readonly HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]>;
+  kill(job: HostedJob, reason: Stop): Promise<void>;
+  /** Hands over, once, what the jobs that have ended assigned. `apply` tells whether it took a change. */
+  bringBack(apply: (change: StateChange) => boolean): void;
+}

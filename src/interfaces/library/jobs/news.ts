@@ -1,0 +1,47 @@
+// What an answer says about the session's jobs.
+import type { SavedOutputs } from "../saved-outputs.js";
+import type { SessionJob } from "./job.js";
+import type { JobTable } from "./table.js";
+
+export interface JobNews {
+  /** Those that this call left running, or waited for in vain. */
+  readonly pending: ReadonlySet<SessionJob>;
+  /** Those whose end this call's `wait` saw. */
+  readonly collected: ReadonlySet<SessionJob>;
+}
+
+const noNews: JobNews = { pending: new Set(), collected: new Set() };
+
+/** At most `maxChars`, if the path of a file with the details fits. Each job's end is told once, and by `wait`. */
+export function tellOfJobs(table: JobTable, outputs: SavedOutputs, maxChars: number, news = noNews): string {
+  const { pending, collected } = news;
+  table.markLost();
+  const isNews = (job: SessionJob): boolean =>
+    job.running ? pending.has(job) || table.isAsking(job) : collected.has(job) || !job.record.isTold;
+  const jobs = table.jobs.filter(isNews);
+  const lineOf = (job: SessionJob): string =>
+    job.running ? runningLine(job, table.isAsking(job)) : endedLines(job, collected.has(job));
+  const text = jobs.map(lineOf).join("\n");
+  for (const job of jobs.filter(({ running }) => !running)) {
+    job.record.isTold = true;
+    job.record.isCollected ||= collected.has(job);
+  }
+  if (text.length <= maxChars) return text;
+  const path = outputs.save(outputs.nextPath(), `${text}\n`);
+  const states = jobs.map(({ number, state }) => `%${number} ${state}`).join(", ");
+  return `mcpsh: jobs: ${states}. Do not repeat them; use wait.${path ? ` Read ${path}` : ""}`;
+}
+
+function runningLine({ number, text, detail }: SessionJob, isAsking: boolean): string {
+  const state = isAsking ? "It is waiting for the user's approval or answer. " : detail && `So far: ${detail}. `;
+  return `mcpsh: job ${number} (${text}) is still running. ${state}Do not repeat it. To collect it, run: wait %${number}`;
+}
+
+function endedLines(job: SessionJob, isCollected: boolean): string {
+  const { number, text, status, report, isLost } = job.record;
+  const end = isLost
+    ? "was lost, because the process that ran it has ended. It may have made more tool calls than are known, so check before repeating it."
+    : `has ended with status ${status}.`;
+  const advice = job.hasOutput && !isCollected ? ` For its output, run: wait %${number}` : "";
+  return `mcpsh: job ${number} (${text}) ${end}${advice}\n${report}`.trimEnd();
+}

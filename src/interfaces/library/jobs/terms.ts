@@ -1,0 +1,24 @@
+// What the config lets outlive a call.
+import type { Config } from "../../config/schema.js";
+
+/** The source's own `timeoutMs`, if it is longer than a call of `shell` may take. */
+export function longTimeoutOf({ mcpServers, timeoutMs }: Config, source: string): number | undefined {
+  const own = (mcpServers[source] as { timeoutMs?: number } | undefined)?.timeoutMs;
+  return own !== undefined && own > timeoutMs ? own : undefined;
+}
+
+export function allowsJobs(config: Config): boolean {
+  if (config.jobTimeoutMs !== undefined) return true;
+  for (const source in config.mcpServers) if (longTimeoutOf(config, source)) return true;
+  return false;
+}
+
+/** The same config, in which nothing takes longer than `timeoutMs`, and anything may take that long. */
+export function withTimeLimit(config: Config, timeoutMs: number): Config {
+  const limited = { ...config, timeoutMs, jobTimeoutMs: timeoutMs };
+  const servers = Object.entries(config.mcpServers).map(([name, server]) => [
+    name,
+    longTimeoutOf(limited, name) ? { ...server, timeoutMs } : server,
+  ]);
+  return { ...limited, mcpServers: Object.fromEntries(servers) };
+}
