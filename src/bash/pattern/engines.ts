@@ -142,7 +142,7 @@ export class NativeSearcher extends Searcher {
       while (regExp.test(block)) {
         const found = block.indexOf("\n", regExp.lastIndex);
         const end = found < 0 ? block.length : found;
-        spans.push(block.lastIndexOf("\n", regExp.lastIndex - 1) + 1, end);
+        spans.push(end, end);
         regExp.lastIndex = end;
       }
     }

@@ -10,7 +10,10 @@ export interface Match {
   starts?: (number | undefined)[];
 }
 
-/** Whether a scan of many lines gives the start and end of each matching line, or of each match. */
+/**
+ * Whether a scan of many lines gives a span for each matching line, or for each match. A line's span ends
+ * with the line, and may start anywhere in it, since finding the start takes time that a count can save.
+ */
 export type ScanKind = "matchingLines" | "matchingParts";
 
 /** Starts and ends in turn: the flat form, which can cross threads. */
@@ -18,6 +21,11 @@ export type Spans = ArrayLike<number>;
 
 export interface SpanSink {
   push(start: number, end: number): void;
+}
+
+/** The start of the line that holds this index. */
+export function lineStart(block: string, at: number, terminator: string): number {
+  return at === 0 || block[at - 1] === terminator ? at : block.lastIndexOf(terminator, at - 1) + 1;
 }
 
 export function matchAt(text: string, spans: Spans, at: number, groupCount: number, withStarts: boolean): Match {
@@ -87,7 +95,7 @@ export abstract class Searcher {
     for (let from = 0; from < block.length; ) {
       const at = this.skipAhead(block, from);
       if (at < 0) break;
-      const start = at === from ? from : block.lastIndexOf(terminator, at - 1) + 1;
+      const start = lineStart(block, at, terminator);
       const found = block.indexOf(terminator, at);
       const end = found < 0 ? block.length : found;
       const line = block.slice(start, end);

@@ -1,4 +1,4 @@
-import type { Spans } from "../../pattern/searcher.js";
+import { lineStart, type Spans } from "../../pattern/searcher.js";
 
 /** Goes through the lines of a block, and the matches of each line, cutting out text only when asked. */
 export class LineCursor {
@@ -8,7 +8,8 @@ export class LineCursor {
   private readonly block: string;
   private readonly spans: Spans;
   private readonly terminator: string;
-  private start = 0;
+  /** An index in the current line. Its start is looked for only when it is needed. */
+  private inside = 0;
   private end = -1;
   /** The index in `spans` of the first match on a later line. */
   private laterSpan = 0;
@@ -17,9 +18,10 @@ export class LineCursor {
   private ownSpan = 0;
   private ownEnd = 0;
   private base = 0;
-  private gapStart = 0;
+  /** These are unset where they lie at the start of the line. */
+  private gapStart: number | undefined;
+  private matchEnd: number | undefined;
   private matchStart = 0;
-  private matchEnd = 0;
 
   constructor(block: string, spans: Spans, terminator: string) {
     this.block = block;
@@ -42,36 +44,21 @@ export class LineCursor {
 
   /** The text before the current match since the one before. */
   get gap(): string {
-    return this.block.slice(this.gapStart, this.matchStart);
+    return this.block.slice(this.gapStart ?? this.start, this.matchStart);
   }
 
   /** The rest of the line after the current match. */
   get tail(): string {
-    return this.block.slice(this.matchEnd, this.end);
+    return this.block.slice(this.matchEnd ?? this.start, this.end);
   }
 
   next(): boolean {
-    const { block, spans } = this;
-    this.start = this.end + 1;
-    if (this.start >= block.length) return false;
-    const found = block.indexOf(this.terminator, this.start);
-    this.end = found < 0 ? block.length : found;
-    this.matchEnd = this.start;
-    this.ownSpan = this.laterSpan;
-    while (this.laterSpan < spans.length && (spans[this.laterSpan] as number) <= this.end) this.laterSpan += 2;
-    this.own = spans;
-    this.ownEnd = this.laterSpan;
-    this.base = 0;
-    this.matches = this.laterSpan > this.ownSpan;
-    return true;
+    return this.end + 1 < this.block.length && this.moveTo(this.end + 1, this.end + 1);
   }
 
   nextMatching(): boolean {
-    const at = this.spans[this.laterSpan];
-    if (at === undefined) return false;
-    if (at > 0)
-      this.end = this.block[at - 1] === this.terminator ? at - 1 : this.block.lastIndexOf(this.terminator, at - 1);
-    return this.next();
+    const { spans, laterSpan } = this;
+    return laterSpan < spans.length && this.moveTo(spans[laterSpan] as number, spans[laterSpan + 1] as number);
   }
 
   /** Gives the current line its next matches, counted from its start. */
@@ -87,6 +74,26 @@ export class LineCursor {
     this.gapStart = this.matchEnd;
     this.matchStart = this.base + (this.own[this.ownSpan++] as number);
     this.matchEnd = this.base + (this.own[this.ownSpan++] as number);
+    return true;
+  }
+
+  private get start(): number {
+    return lineStart(this.block, this.inside, this.terminator);
+  }
+
+  /** Goes to the line that holds this stretch. */
+  private moveTo(from: number, to: number): true {
+    const { block, spans, terminator } = this;
+    const found = block[to] === terminator ? to : block.indexOf(terminator, to);
+    this.inside = from;
+    this.end = found < 0 ? block.length : found;
+    this.matchEnd = undefined;
+    this.ownSpan = this.laterSpan;
+    while (this.laterSpan < spans.length && (spans[this.laterSpan] as number) <= this.end) this.laterSpan += 2;
+    this.own = spans;
+    this.ownEnd = this.laterSpan;
+    this.base = 0;
+    this.matches = this.laterSpan > this.ownSpan;
     return true;
   }
 }

@@ -86,20 +86,23 @@ export class Search {
   }
 
   private async report(block: string, spans: Spans): Promise<void> {
-    const { settings, printer } = this.run;
-    const line = new LineCursor(block, spans, settings.terminator);
+    const line = new LineCursor(block, spans, this.run.settings.terminator);
+    for (let wait = this.reportLines(line); wait; wait = this.reportLines(line)) await wait;
+    if (this.isDone) this.rest = line.rest;
+    await this.run.printer.flush();
+  }
+
+  /** Goes on until the block ends, or a line must wait to be printed. */
+  private reportLines(line: LineCursor): Maybe<void> {
+    const { settings } = this.run;
     while (!this.isDone && (this.needsAllLines ? line.next() : line.nextMatching())) {
       const selected = line.matches !== settings.invert && this.count < this.maxCount;
       if (selected) this.count++;
       this.lineNumber++;
-      if (this.prints && this.admit(line, selected)) {
-        const wait = this.print(line, selected);
-        if (wait) await wait;
-      }
+      const wait = this.prints && this.admit(line, selected) ? this.print(line, selected) : undefined;
       if (settings.byteOffset) this.offset += byteLength(line.text) + 1;
+      if (wait) return wait;
     }
-    if (this.isDone) this.rest = line.rest;
-    await printer.flush();
   }
 
   /** Whether a line is to be printed now. It prints the context before a selected line, and keeps that for the next. */

@@ -1,6 +1,7 @@
 import { readAll, readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import type { Match } from "../../pattern/regex.js";
+import { lineStart } from "../../pattern/searcher.js";
 import type { Budget } from "../../runtime/budget.js";
 import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
@@ -27,6 +28,7 @@ export class MatchedInput implements Input, Matcher {
   private readonly patterns: Patterns;
   private readonly invocation: RgInvocation;
   private readonly showsNumbers: boolean;
+  private readonly template: (string | number)[];
   private pending = "";
   /** Starts and ends in the text that has been given, none of them across lines. */
   private spans: number[] = [];
@@ -41,7 +43,8 @@ export class MatchedInput implements Input, Matcher {
     this.patterns = patterns;
     this.invocation = invocation;
     this.showsNumbers = showsNumbers;
-    const { column, vimgrep, json } = invocation.options;
+    const { column, vimgrep, json, replace = "" } = invocation.options;
+    this.template = parseTemplate(replace, patterns.groups);
     if (column || vimgrep || json) this.places = new Map();
   }
 
@@ -87,14 +90,14 @@ export class MatchedInput implements Input, Matcher {
     let text = "";
     let copied = 0;
     for (let region = 0; region < regions.length; region += 2) {
-      const from = regions[region] as number;
-      for (const match of await regex.matchAll(block.slice(from, regions[region + 1]), budget)) {
+      const from = lineStart(block, regions[region] as number, "\n");
+      const matches = regex.matchAll(block.slice(from, regions[region + 1]), budget);
+      for (const match of matches instanceof Promise ? await matches : matches) {
         const start = from + match.start;
         if (start === block.length && block.endsWith("\n")) break;
         const gap = block.slice(copied, start);
         const original = match.groups[0] as string;
-        const shown =
-          options.replace === undefined || options.invertMatch ? original : this.replacement(options.replace, match);
+        const shown = options.replace === undefined || options.invertMatch ? original : this.replacement(match);
         if (this.showsNumbers && shown !== original && countOf(shown, "\n") !== countOf(original, "\n")) {
           throw new UsageError("line numbers are not supported with a replacement that adds or removes lines");
         }
@@ -135,15 +138,23 @@ export class MatchedInput implements Input, Matcher {
   }
 
   private advance(text: string): void {
-    const lineStart = text.lastIndexOf("\n") + 1;
+    const start = lineStart(text, text.length, "\n");
     this.line += countOf(text, "\n");
-    this.column = (lineStart > 0 ? 0 : this.column) + byteLength(text.slice(lineStart));
+    this.column = (start > 0 ? 0 : this.column) + byteLength(text.slice(start));
   }
 
-  private replacement(template: string, { groups }: Match): string {
-    return template.replace(/\$(?:(\$)|\{(\w+)\}|(\w+))/g, (_, dollar?: string, braced?: string, bare?: string) => {
-      const name = braced ?? bare ?? "";
-      return dollar ?? groups[this.patterns.groups.get(name) ?? Number(name)] ?? "";
-    });
+  private replacement({ groups }: Match): string {
+    let text = "";
+    for (const part of this.template) text += typeof part === "string" ? part : (groups[part] ?? "");
+    return text;
   }
+}
+
+/** A replacement as its plain texts and the numbers of its groups. */
+function parseTemplate(template: string, groups: ReadonlyMap<string, number>): (string | number)[] {
+  return template.split(/\$(\$|\{\w+\}|\w+)/).map((part, place) => {
+    if (place % 2 === 0 || part === "$") return part;
+    const name = part.startsWith("{") ? part.slice(1, -1) : part;
+    return groups.get(name) ?? Number(name);
+  });
 }

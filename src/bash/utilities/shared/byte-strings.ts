@@ -14,9 +14,9 @@ export function byteBoundary(bytes: string, index: number): number {
   return index;
 }
 
-export function countOf(text: string, char: string): number {
+export function countOf(text: string, char: string, most = text.length): number {
   let count = 0;
-  for (let at = text.indexOf(char); at >= 0; at = text.indexOf(char, at + 1)) count++;
+  for (let at = text.indexOf(char); at >= 0 && count < most; at = text.indexOf(char, at + 1)) count++;
   return count;
 }
 

@@ -112,7 +112,8 @@ export async function takeLast(
   const held: { text: string; units: number }[] = [];
   let surplus = -count;
   for await (const text of io.chunks(input)) {
-    const units = terminator === undefined ? byteLength(text) : countOf(text, terminator);
+    // To know that all before a chunk can go, it is enough to count this far.
+    const units = terminator === undefined ? byteLength(text) : countOf(text, terminator, count + 1);
     io.hold(text.length + entryOverhead);
     held.push({ text, units });
     surplus += units;
@@ -123,7 +124,10 @@ export async function takeLast(
       await earlier(oldest.text);
     }
   }
-  if (terminator !== undefined && !held.at(-1)?.text.endsWith(terminator)) surplus++;
+  if (terminator !== undefined) {
+    for (const { text, units } of held) if (units > count) surplus += countOf(text, terminator) - units;
+    if (!held.at(-1)?.text.endsWith(terminator)) surplus++;
+  }
   for (const { text } of held) {
     const [front, back, taken] = divide(text, Math.max(surplus, 0), terminator);
     surplus -= taken;
