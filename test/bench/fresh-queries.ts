@@ -1,4 +1,4 @@
-/** Model-written and model-labelled apart from the shared queries, and never tuned on. Each gives the right commands. */
+/** Model-written and model-labelled apart from the shared queries. Each gives the right commands. */
 export const freshQueries: [query: string, right: RegExp][] = [
   ["open a pull request", /github_create_pull_request$/],
   ["who am I on github", /github_get_me$/],

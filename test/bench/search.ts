@@ -1,4 +1,5 @@
-// How well and how fast `search` ranks. Usage: search.ts SHARED_FOLDER
+// How well and how fast `search` ranks. Usage: search.ts SHARED_FOLDER [--check]
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
@@ -13,6 +14,14 @@ interface Query {
   query: string;
   isRight(tool: CatalogTool): boolean;
 }
+
+/** For the share with a right tool in the first five. */
+const floors = {
+  "Catalogs, shared queries (tuned on)": 0.79,
+  "Catalogs, short queries (tuned on)": 0.82,
+  "Catalogs, goals, held-out half": 0.5,
+  "ToolE, held-out half": 0.67,
+};
 
 const folder = sharedFolder();
 const budget = new Budget();
@@ -57,15 +66,21 @@ const tooleQueries = rowsOf<string>("toole/queries.jsonl").map(({ query, gold })
 const labelled = (list: [string, RegExp][]): Query[] =>
   list.map(([query, right]) => ({ query, isRight: ({ name }) => right.test(name) }));
 
-printTable(
-  ["Queries", "Count", "Right tool first", "In the first 5", "In the first 10"],
-  [
-    await measure("Catalogs, shared queries (tuned on)", tools, queries),
-    await measure("Catalogs, fresh queries", tools, labelled(freshQueries)),
-    ...(await byHalves("Catalogs, goals", tools, labelled(goalQueries))),
-    ...(await byHalves("ToolE", toole, tooleQueries)),
-  ],
-);
+const rows = [
+  await measure("Catalogs, shared queries (tuned on)", tools, queries),
+  await measure("Catalogs, short queries (tuned on)", tools, labelled(freshQueries)),
+  ...(await byHalves("Catalogs, goals", tools, labelled(goalQueries))),
+  ...(await byHalves("ToolE", toole, tooleQueries)),
+];
+printTable(["Queries", "Count", "Right tool first", "In the first 5", "In the first 10"], rows);
+
+if (process.argv.includes("--check")) {
+  for (const [label, floor] of Object.entries(floors)) {
+    const share = Number(rows.find(([name]) => name === label)?.[3]);
+    assert.ok(share >= floor, `${label}: ${share} in the first five is below the floor of ${floor}`);
+  }
+  process.exit(0);
+}
 
 const many = inflate(catalogs, 10_000).flatMap(toolsOf);
 async function timeSearch(query: string): Promise<number> {

@@ -3,13 +3,12 @@ export const broaderWords = `
 png jpg jpeg gif svg webp screenshot photo picture logo icon: image media
 mp3 wav podcast recording: audio media
 mp4 clip footage: video media
-gz tar shrink: compress gzip
 readme changelog license pdf docx txt: file document
 csv xlsx cell column row: table spreadsheet
 paragraph heading sentence bullet: text block content
 bold italic underline typeface: font format
 colour color shade highlight: fill format style
-disk computer laptop machine local: file filesystem directory
+disk local: file filesystem directory
 mkdir: directory
 ls: list directory
 cat head tail: read file
@@ -19,29 +18,14 @@ cp: copy
 grep glob regex: search pattern
 ssh shell terminal bash: exec command
 curl wget: fetch download
-cron hourly daily nightly weekly periodically recurring: schedule monitor
+cron hourly daily nightly weekly periodically recurring: schedule
 monday tuesday wednesday thursday friday saturday sunday tomorrow tonight agenda schedule: calendar event
-rsvp attendee invitation organizer: event meeting
-unread newsletter spam cc subject sender: mail message
-automatically auto automate: rule workflow
-vacation away: automatic reply
-phone: contact
 chore checklist errand: task todo
-tick finish done: complete
 wiki: page document
 fact remember recall memorize forget: memory knowledge
-ping pinged notified buzz: notification
-mute silence snooze: notification ignore
-main master trunk: branch
-land squash: merge
-snippet: code
 cve vulnerable exploit: vulnerability security advisory alert
 ci build: pipeline workflow job
-green passing red failing: status
-intermittent unreliable: flaky
 cluster pod container namespace: kubernetes docker
-replica instance: scale
-localhost tunnel: port forward proxy
 stub fake dummy: mock
 endpoint: request api route
 sql: query database
@@ -51,20 +35,13 @@ output stdout printed: log
 quota throttle allowance: limit usage
 spend spending: budget cost
 invoice bill receipt: payment billing
-chargeback: dispute
-fight appeal: contest dispute
-sale sold purchase: order
 coupon voucher: discount promotion
 parcel package courier: shipping shipment delivery
-warehouse depot: location inventory
-counterfeit fraud abuse infringement: report violation
 visitor impression pageview click: traffic analytics
-fit suit: compatible compatibility
-vat: tax
 restaurant cafe hotel shop pharmacy: place
 drive walk commute cycle: directions route travel distance
 latitude longitude lat lng gps: coordinates geocode
-news headline google: web search
+news google: web search
 price quote ticker: stock market
 bitcoin ethereum: crypto cryptocurrency
 dollar euro yen: currency
@@ -77,12 +54,13 @@ french spanish german japanese chinese: language translate
 study arxiv journal preprint: paper research
 lawyer contract statute: law legal
 plus minus multiply divide: sum calculate
-rights privilege: permission context role
 admin owner: role
 someone somebody everyone teammate: user member
-switch: context select change
-raise lower increase decrease reduce fix correct tweak swap: update edit
+gz tar: compress archive
+unread spam cc sender: mail message
+rsvp attendee invitation: event meeting
+finish done: complete
+privilege: permission role
+raise lower increase decrease reduce fix correct: update edit
 append prepend: add insert
-capture: screenshot snapshot
-layout nested: tree structure
 `;

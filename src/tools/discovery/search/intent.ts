@@ -4,6 +4,8 @@ import { termsOf } from "./words.js";
 export type Intent = "read" | "write";
 
 const question = /^(how|what|which|who|when|where|why|is|am|are|did|does|has|was)\b/i;
+/** As in "archive this email". The verbs that only read are few, and known below. */
+const order = /^\w+ (\w+ )?(a|an|the|this|that|my|our)\b/i;
 const reading = new Set(
   termsOf("get list find search read retrieve fetch show view see browse describe query inspect"),
 );
@@ -21,5 +23,6 @@ export function intentOf(terms: readonly string[]): Intent | undefined {
 
 /** A request's verb comes early; a later one is more often a noun. */
 export function intentOfQuery(query: string): Intent | undefined {
-  return question.test(query) ? "read" : intentOf(termsOf(query).slice(0, 3));
+  if (question.test(query)) return "read";
+  return intentOf(termsOf(query).slice(0, 3)) ?? (order.test(query) ? "write" : undefined);
 }

@@ -13,9 +13,9 @@ stop cancel end abort terminate halt kill close withdraw
 send post submit publish notify announce
 compress zip gzip archive
 ship deliver dispatch fulfill
-sale discount promotion offer
+discount promotion
 monitor watch track alert
-reschedule postpone update
+reschedule postpone
 copy duplicate clone
 move transfer relocate
 check validate verify test inspect
@@ -65,7 +65,7 @@ chart graph plot diagram
 website site webpage web url internet online
 link url
 location place address nearby
-size big large space
+size big large
 route direction
 price cost fee charge
 money finance payment fund
@@ -81,7 +81,7 @@ news headline
 weather forecast
 tag label
 comment note remark
-permission context role share
+permission access role
 statistics stats metric analytics
 environment env
 application app
@@ -99,7 +99,6 @@ subscribe follow watch
 unsubscribe mute ignore
 sort order rank
 resize scale
-sell listing offer
 refund reimburse
 reaction emoji
 review feedback rating
@@ -112,10 +111,8 @@ secret credential password token key
 tree structure hierarchy
 relation relationship link connection
 connect link associate
-distance far
 advertisement ad campaign
 specification spec schema definition
-reason think plan
 dialog popup
 colleague coworker teammate user
 me my myself mine own
@@ -131,31 +128,11 @@ const paraphrases: [RegExp, string][] = [
   [/\b(turn|switch) off\b/i, "disable"],
   [/\b(look for|look up)\b/i, "search"],
   [/\b(roll back|undo)\b/i, "revert restore"],
-  [/^tell (?!me\b)|\blet (?!me\b).{1,60} know\b/i, "send message"],
   [/\b(kick|fire) off\b/i, "run trigger"],
-  [/\b(tear down|kick (\w+ )?out|kick \w+ off|wipe)\b/i, "delete remove"],
   [/\b(call off|shut down|back out)\b/i, "cancel stop"],
-  [/\bon hold\b/i, "pause"],
-  [/\b(turn down|say no|can(no|')t (make it|attend|come))\b/i, "decline"],
-  [/\b(sign off on|say yes|go.ahead)\b/i, "approve accept"],
-  [/\b(look over|take a look|go over)\b/i, "review"],
-  [/\b(tick|check|cross) off\b/i, "complete"],
-  [/\bpull (?!requests?\b).{0,60}\b(out|from)\b/i, "extract"],
-  [/\b(catch|bring) .{0,30}\bup (with|to date)\b/i, "update sync"],
-  [/\b(push|move) .{0,30}\b(back|earlier|later)\b/i, "reschedule"],
-  [/\b(write|jot) down\b/i, "create note"],
-  [/\b(keep an eye|(alert|notify|tell) me (if|when)|every (\d+ )?(minute|hour|day|night|week)s?)\b/i, "monitor"],
-  [/\bmoney back\b/i, "refund"],
-  [/\d ?(%|percent) off\b/i, "discount"],
-  [/\bfor sale\b/i, "sell listing"],
+  [/\btear down\b/i, "delete"],
   [/\bto-dos?\b/i, "todo"],
   [/\bwho ?am ?i\b/i, "current authenticated user"],
-  [/\bwho (can|has)\b/i, "permission"],
-  [/\bwho (changed|edited|did|deleted)\b/i, "history"],
-  [/\bhow (long|far)\b/i, "distance duration"],
-  [/\bhow much\b/i, "cost"],
-  [/\badd (up|\d|.{0,12}numbers)/i, "sum"],
-  [/\bnear me\b/i, "nearby"],
   [/\bPRs?\b/i, "pull request"],
   [/\bMRs?\b/, "merge request"],
   [/\bDMs?\b/i, "direct message"],
@@ -163,7 +140,6 @@ const paraphrases: [RegExp, string][] = [
   [/(^|\s)#[a-z]/i, "channel"],
   [/\bhttps?:\/\//, "url"],
   [/\w\.(pdf|txt|md|csv|json|ya?ml|docx?|xlsx?|log)\b/i, "file"],
-  [/\b\d\d?(:\d\d)? ?[ap]m\b/i, "calendar"],
 ];
 
 /** The query, followed by plainer words for what it says in other ways. */

@@ -1,10 +1,12 @@
 import type { Budget } from "../../../bash/runtime/budget.js";
+import { isObject, valueAt } from "../../../bash/text/json.js";
 import type { CatalogTool } from "../../catalog/names.js";
 import { type Intent, intentOf } from "./intent.js";
 import { termsOf } from "./words.js";
 
 const maxDescription = 4000;
 const maxParameters = 60;
+const maxNestedNames = 100;
 const saturation = 0.6;
 
 interface Field {
@@ -23,6 +25,17 @@ function parametersOf({ definition }: CatalogTool): [string, Record<string, unkn
   return Object.entries(definition.inputSchema.properties ?? {}).slice(0, maxParameters);
 }
 
+/** Generated tools often have one parameter, such as `body`, and all their meaning in its fields. */
+function nestedNames(schema: unknown, depth = 0, names: string[] = []): string[] {
+  const properties = valueAt(schema, ["properties"]) ?? valueAt(schema, ["items", "properties"]);
+  for (const [name, field] of isObject(properties) ? Object.entries(properties).slice(0, maxParameters) : []) {
+    if (names.length >= maxNestedNames) break;
+    if (depth > 0) names.push(text(name, 60));
+    if (depth < 3) nestedNames(field, depth + 1, names);
+  }
+  return names;
+}
+
 const fields: Field[] = [
   { weight: 2.5, lengthBias: 0.5, textOf: ({ definition }) => text(definition.name, 200) },
   { weight: 3, lengthBias: 0, textOf: ({ source }) => (source.prefixTools ? source.name : "") },
@@ -31,7 +44,7 @@ const fields: Field[] = [
     lengthBias: 0.5,
     textOf: ({ definition }) => text(definition.title ?? definition.annotations?.title, 200),
   },
-  { weight: 1, lengthBias: 0.5, textOf: opening },
+  { weight: 1.5, lengthBias: 0.5, textOf: opening },
   { weight: 1, lengthBias: 0.5, textOf: ({ definition }) => text(definition.description, maxDescription) },
   {
     weight: 0.8,
@@ -50,6 +63,7 @@ const fields: Field[] = [
         .map(([, schema]) => text(schema?.description, 120))
         .join(" "),
   },
+  { weight: 0.6, lengthBias: 0.5, textOf: ({ definition }) => nestedNames(definition.inputSchema).join(" ") },
 ];
 
 /** The tools that hold a term, by their positions, each with its BM25F weight before rarity. */
@@ -62,8 +76,8 @@ export interface Postings {
 export interface Label {
   name: string[];
   source: string[];
-  /** How many tools that source has. */
-  siblings: number;
+  /** That source's position in `sourceSizes`. */
+  sourceAt: number;
   intent: Intent | undefined;
 }
 
@@ -71,6 +85,8 @@ export interface TermIndex {
   postings: Map<string, Postings>;
   /** By the tool's position. */
   labels: Label[];
+  /** How many tools each source has. */
+  sourceSizes: number[];
   /** The longer terms of all names, which may be several words run together. */
   compounds: string[];
 }
@@ -100,14 +116,15 @@ export async function buildIndex(tools: readonly CatalogTool[], budget: Budget):
   }
   const sizes = new Map<unknown, number>();
   for (const { source } of tools) sizes.set(source, (sizes.get(source) ?? 0) + 1);
+  const positions = new Map([...sizes.keys()].map((source, at) => [source, at]));
   const labels = documents.map(([name = [], source = []], at) => ({
     name,
     source,
     intent: tools[at]?.definition.annotations?.readOnlyHint ? "read" : intentOf(name),
-    siblings: sizes.get(tools[at]?.source) ?? 1,
+    sourceAt: positions.get(tools[at]?.source) ?? 0,
   }));
   const compounds = [...new Set(labels.flatMap(({ name }) => name))].filter((term) => term.length > 5);
-  return { postings, labels, compounds };
+  return { postings, labels, sourceSizes: [...sizes.values()], compounds };
 }
 
 function frequenciesIn(document: string[][], averages: number[]): Map<string, number> {
