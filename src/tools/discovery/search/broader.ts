@@ -60,7 +60,16 @@ gz tar: compress archive
 unread spam cc sender: mail message
 rsvp attendee invitation: event meeting
 finish done: complete
-privilege: permission role
+privilege rights: permission role
+mute silence: ignore unsubscribe
+warehouse depot: location inventory
+automatically automate: rule workflow
+phone: contact
+intermittent unreliable: flaky
+shrink: compress
+appeal: contest dispute
+sale sold purchase: order
+switch swap: select change
 raise lower increase decrease reduce fix correct: update edit
 append prepend: add insert
 `;

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { type Intent, intentOf, intentOfQuery } from "./intent.js";
-import { paraphrase, synonymsOf } from "./synonyms.js";
+import { paraphrase } from "./phrases.js";
+import { synonymsOf } from "./synonyms.js";
 import type { Label, TermIndex } from "./term-index.js";
 import { looseTerms, termsOf } from "./words.js";
 

@@ -118,35 +118,6 @@ colleague coworker teammate user
 me my myself mine own
 `;
 
-/** Phrases, short forms and notations, with the words that a tool would use for them. */
-const paraphrases: [RegExp, string][] = [
-  [/\b(sign|log)(ged|ed)? ?(in|on)\b/i, "login"],
-  [/\b(sign|log)(ged|ed)? ?(out|off)\b/i, "logout"],
-  [/\b(set|spin) up\b/i, "create"],
-  [/\b(get rid of|throw away|clean up|take down)\b/i, "delete"],
-  [/\b(turn|switch) on\b/i, "enable"],
-  [/\b(turn|switch) off\b/i, "disable"],
-  [/\b(look for|look up)\b/i, "search"],
-  [/\b(roll back|undo)\b/i, "revert restore"],
-  [/\b(kick|fire) off\b/i, "run trigger"],
-  [/\b(call off|shut down|back out)\b/i, "cancel stop"],
-  [/\btear down\b/i, "delete"],
-  [/\bto-dos?\b/i, "todo"],
-  [/\bwho ?am ?i\b/i, "current authenticated user"],
-  [/\bPRs?\b/i, "pull request"],
-  [/\bMRs?\b/, "merge request"],
-  [/\bDMs?\b/i, "direct message"],
-  [/\bk8s\b/i, "kubernetes"],
-  [/(^|\s)#[a-z]/i, "channel"],
-  [/\bhttps?:\/\//, "url"],
-  [/\w\.(pdf|txt|md|csv|json|ya?ml|docx?|xlsx?|log)\b/i, "file"],
-];
-
-/** The query, followed by plainer words for what it says in other ways. */
-export function paraphrase(query: string): string {
-  return [query, ...paraphrases.filter(([phrase]) => phrase.test(query)).map(([, words]) => words)].join(" ");
-}
-
 const related = new Map<string, Set<string>>();
 
 function relate(terms: string[], others: string[]): void {
