@@ -1,6 +1,6 @@
 /**
  * Model-written and model-labelled, from what a user wants and not from the tools' descriptions. Each gives the right
- * commands. The first, third and so on may be tuned on. The others are held out: only their total is ever looked at.
+ * commands. The first, third and so on may be tuned on. The others are held out: only their total is looked at.
  */
 export const goalQueries: [query: string, right: RegExp][] = [
   ["why did last night's build break", /get_build_failure_logs|github_get_job_logs/],

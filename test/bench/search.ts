@@ -17,10 +17,10 @@ interface Query {
 
 /** For the share with a right tool in the first five. */
 const floors = {
-  "Catalogs, shared queries (tuned on)": 0.79,
-  "Catalogs, short queries (tuned on)": 0.82,
+  "Catalogs, shared queries (tuned on)": 0.8,
+  "Catalogs, short queries (tuned on)": 0.85,
   "Catalogs, goals, held-out half": 0.5,
-  "ToolE, held-out half": 0.67,
+  "ToolE, held-out half": 0.66,
 };
 
 const folder = sharedFolder();

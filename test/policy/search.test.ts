@@ -28,6 +28,7 @@ for (const [kind, query, expected] of [
   ["an irregular form", "invoice I made", "mcp_shop_createInvoice"],
   ["a verb that asks for a change", "mark a shop invoice", "mcp_shop_createInvoice"],
   ["a phrase", "get rid of the invoice", "mcp_shop_deleteInvoice"],
+  ["a phrase around its object", "throw the invoice away", "mcp_shop_deleteInvoice"],
   ["the source's name", "bank invoices", "mcp_bank_list_invoices"],
   ["a word inside a name", "converter", "mcp_bank_currencyconverter"],
   ["two words for one", "time zone", "mcp_bank_get_timezone"],
@@ -40,4 +41,16 @@ for (const [kind, query, expected] of [
 
 test("search finds nothing for unrelated words", async () => {
   for (const query of ["zebra", "the", "", "__proto__ constructor"]) assert.deepEqual(await first(query), []);
+});
+
+test("search finds by the name of a nested field", async () => {
+  const inputSchema = { properties: { body: { properties: { trackingNumber: {} } } } };
+  const list = toolsOf({
+    name: "x",
+    tools: [
+      { name: "a", inputSchema: {} },
+      { name: "b", inputSchema },
+    ],
+  });
+  assert.deepEqual(await searchTools(list, "tracking number", 5, new Budget()), [list[1]]);
 });

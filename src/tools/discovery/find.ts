@@ -6,7 +6,7 @@ import type { Ranker } from "../policy/control.js";
 import type { Source } from "../protocol/source.js";
 import { searchTools } from "./search/index.js";
 
-export interface ToolQuery {
+interface ToolQuery {
   words: string;
   limit: number;
   /** Only the tools of these sources, if there are any. */
