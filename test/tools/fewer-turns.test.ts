@@ -45,6 +45,11 @@ test("a listing or a wrong name gives the flags", async (t) => {
     assert.ok((await shell.run(script)).text.includes(ordersLine), script);
 });
 
+test("a wrong name is answered by its meaning as well as its spelling", async (t) => {
+  const shell = await open(t, { tools: [tool("get_ticket", "Get a ticket"), tool("create_ticket", "Open a ticket")] });
+  assert.match((await shell.run("new_ticket")).text, /^create_ticket {2}Open a ticket$/m);
+});
+
 test("a long listing gives up descriptions before flags, and flags before names", async (t) => {
   const many = (length) => Array.from({ length }, (_, at) => tool(`t${at}`, "Word ".repeat(30), { to: string }));
   assert.equal((await (await open(t, { tools: many(80) })).run("help functions")).text.match(/\[--to\]/g).length, 80);

@@ -1,7 +1,7 @@
 // What to say when a name is not a command's, so that the next call can be right.
 import type { Budget } from "../../bash/runtime/budget.js";
 import { clip } from "../../bash/text/prose.js";
-import { closestNames } from "../../bash/text/suggest.js";
+import { closestNames, isSlipOf } from "../../bash/text/suggest.js";
 import type { CatalogTool } from "../catalog/names.js";
 import { callableLine } from "../commands/help/lines.js";
 import type { CallContext } from "../policy/call-context.js";
@@ -24,17 +24,20 @@ export async function adviceForName(
     const word = sourceWord(source);
     return `That is a source. For its commands and their flags: help ${word}\n${clip(names.join(" "), 800)}`.trimEnd();
   }
-  const flagsOf = (tools: CatalogTool[]): string[] => tools.slice(0, maxGuesses).map((tool) => callableLine(tool));
   const near = nearNames(name, commands, otherNames);
-  if (near.length > 0) {
-    const tools = commands.filter((tool) => near.includes(tool.name));
-    return [`Did you mean: ${near.join(" ")}`, ...flagsOf(tools), ...troubleLines(context)].join("\n");
-  }
-  const advice = [...context.scope.notes(), "Find a command with: search WORDS"].join(" ");
-  // A name of several words was meant for a tool, and says what it should do.
-  const isDescriptive = /\w[_-]\w|[a-z][A-Z]/.test(name);
-  const hits = isDescriptive ? await searchTools(commands, name.replace(/^mcp_/, ""), maxGuesses, budget) : [];
-  return [advice, ...(hits.length > 0 ? ["Closest:", ...flagsOf(hits)] : []), ...troubleLines(context)].join("\n");
+  const spelt = commands.filter((tool) => near.includes(tool.name));
+  const isSlip = spelt.some((tool) => isSlipOf(name, tool.name) || isSlipOf(name, tool.definition.name));
+  // A name of several words says what it should do: `new_ticket` is spelt like `get_ticket`, and means `create_ticket`.
+  const isDescriptive = !isSlip && /\w[_-]\w|[a-z][A-Z]/.test(name);
+  const meant = isDescriptive ? await searchTools(commands, name.replace(/^mcp_/, ""), maxGuesses, budget) : [];
+  const tools = [...new Set([...spelt, ...meant])].slice(0, maxGuesses);
+  const names = new Set([...near, ...tools.map((tool) => tool.name)]);
+  const advice =
+    near.length > 0
+      ? `Did you mean: ${[...names].join(" ")}`
+      : [...context.scope.notes(), "Find a command with: search WORDS"].join(" ");
+  const heading = near.length === 0 && tools.length > 0 ? ["Closest:"] : [];
+  return [advice, ...heading, ...tools.map((tool) => callableLine(tool)), ...troubleLines(context)].join("\n");
 }
 
 function nearNames(name: string, tools: readonly CatalogTool[], otherNames: readonly string[]): string[] {
