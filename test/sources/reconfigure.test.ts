@@ -42,3 +42,12 @@ test("an approval for the session does not pass to another server of the same na
     assert.equal(onApproval.mock.callCount(), questions);
   }
 });
+
+test("a changed limit holds for a script that is running", async (t) => {
+  const tools = [
+    { name: "lower", execute: () => engine.reconfigure(parseConfig({ tools, policy: { maxCallsPerRun: 1 } })) },
+  ];
+  const engine = await Engine.open(parseConfig({ tools }));
+  t.after(() => engine.close());
+  assert.match((await new ShellSession(engine).run("lower; lower")).text, /maxCallsPerRun is 1/);
+});

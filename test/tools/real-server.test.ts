@@ -14,7 +14,7 @@ after(() => shell.close());
 
 for (const [script, expected] of [
   ["help", /^demo: \d+ commands, ready\n(.*\n)*dead: unavailable: /],
-  ["help demo", /Instructions[\s\S]*^mcp_demo_echo {2}Echoes/m],
+  ["help demo", /Instructions[\s\S]*^mcp_demo_echo --message STR {2}Echoes/m],
   ["search add two numbers", /not searched \(see help\): dead\nmcp_demo_get-sum --a NUM --b NUM {2}/],
   ["get-tiny-image", /image saved as \/home\/workspace\/\.out\/image-\d+\.png/],
   ["resources demo", /\{resourceId\}[\s\S]*^demo:\/\/resource\/static\/\S+\.md/m],

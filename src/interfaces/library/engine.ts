@@ -42,7 +42,7 @@ export const shutdown = new Stop("cancelled", "mcpsh was shut down");
 export class Engine {
   config: Config;
   readonly handlers: Handlers;
-  gate: GateSettings;
+  readonly gate: GateSettings;
   readonly pool: SourcePool;
   readonly storage: Storage | undefined;
   readonly withMounts: Mounter | undefined;
@@ -114,7 +114,8 @@ export class Engine {
     if (this.closed) return [];
     const gone = await pool.update(settings);
     this.config = config;
-    this.gate = gate;
+    // In place, since running scripts hold it.
+    Object.assign(this.gate, gate);
     this.configureSkills();
     for (const source of gone) void callsEnded(source).then(() => pool.retire(source));
     pool.announce();
