@@ -1,48 +1,97 @@
 import type { Context } from "../../command/context.js";
 import type { Input } from "../../io/streams.js";
+import { pieceSize } from "../../text/text.js";
 import { byteInput } from "./byte-reading.js";
+import type { ByteWriter } from "./byte-writer.js";
+import { PackedBytes } from "./packed-bytes.js";
 
 /** A line's offset, and its share of the arrays that put the lines in order. */
 const lineOverhead = 48;
+const readAhead = 4096;
 
-/** Whole inputs as one byte string and the offsets of its lines: a million strings would keep the collector busy. */
+/** Whole inputs as one buffer and the offsets of its lines: a million strings would keep the collector busy. */
 export class LineStore {
-  private bytes = "";
-  private readonly starts = [0];
+  size = 0;
+  readonly packed: PackedBytes;
+  /** Where each line starts, and then where the next would. */
+  starts = new Uint32Array(16);
+  /** Lines that are read in order are cut from this, since each decoding is slow to start. */
+  private nearby = "";
+  private nearbyStart = 0;
+  private lastRead = -1;
   private readonly io: Context;
   private readonly terminator: string;
 
   constructor(io: Context, terminator: string) {
     this.io = io;
     this.terminator = terminator;
-  }
-
-  get size(): number {
-    return this.starts.length - 1;
+    this.packed = new PackedBytes(io);
   }
 
   async add(input: Input): Promise<void> {
     for await (const chunk of this.io.chunks(byteInput(input))) this.append(chunk);
-    if (this.starts.at(-1) !== this.bytes.length) this.append(this.terminator);
+    if (this.starts[this.size] !== this.packed.length) this.append(this.terminator);
   }
 
-  /** Without its terminator. */
+  /** A byte string, without its terminator. */
   line(index: number): string {
-    return this.bytes.slice(this.starts[index], (this.starts[index + 1] as number) - 1);
+    const { bytes, length } = this.packed;
+    const start = this.starts[index] as number;
+    const end = (this.starts[index + 1] as number) - 1;
+    const isNext = index === this.lastRead + 1;
+    this.lastRead = index;
+    if (start < this.nearbyStart || end > this.nearbyStart + this.nearby.length) {
+      if (!isNext) return bytes.toString("latin1", start, end);
+      this.nearbyStart = start;
+      this.nearby = bytes.toString("latin1", start, Math.min(end + readAhead, length));
+    }
+    return this.nearby.slice(start - this.nearbyStart, end - this.nearbyStart);
   }
 
-  terminatedLine(index: number): string {
-    return this.bytes.slice(this.starts[index], this.starts[index + 1]);
+  /** Writes these lines with their terminators. */
+  async write(order: Uint32Array, writer: ByteWriter): Promise<void> {
+    const piece = Buffer.allocUnsafe(Math.min(pieceSize, this.packed.length) + 4);
+    for (let from = 0; from < order.length; ) {
+      const [count, length] = this.gather(order.subarray(from), piece);
+      if (count > 0) await writer.write(piece.toString("latin1", 0, length));
+      else await writer.write(this.line(order[from] as number) + this.terminator);
+      from += Math.max(count, 1);
+    }
+    await writer.flush();
+  }
+
+  /** Copies as many of the lines as fit, four bytes at a time. */
+  private gather(order: Uint32Array, piece: Buffer): [count: number, length: number] {
+    const { starts } = this;
+    const { view } = this.packed;
+    const target = new DataView(piece.buffer, piece.byteOffset, piece.length);
+    let length = 0;
+    let count = 0;
+    for (; count < order.length; count++) {
+      const start = starts[order[count] as number] as number;
+      const size = (starts[(order[count] as number) + 1] as number) - start;
+      if (length + size + 4 > piece.length) break;
+      for (let at = 0; at < size; at += 4) target.setInt32(length + at, view.getInt32(start + at, true), true);
+      length += size;
+    }
+    return [count, length];
   }
 
   private append(chunk: string): void {
-    const { starts, terminator, size, io } = this;
-    const offset = this.bytes.length;
+    const { terminator, packed, io } = this;
+    const offset = packed.length;
     io.budget.checkSize(offset + chunk.length);
+    packed.append(chunk);
+    let { size, starts } = this;
     for (let at = chunk.indexOf(terminator); at >= 0; at = chunk.indexOf(terminator, at + 1)) {
-      starts.push(offset + at + 1);
+      if (++size === starts.length) {
+        starts = new Uint32Array(2 * size);
+        starts.set(this.starts);
+        this.starts = starts;
+      }
+      starts[size] = offset + at + 1;
     }
-    io.hold(chunk.length + (this.size - size) * lineOverhead);
-    this.bytes += chunk;
+    io.hold((size - this.size) * lineOverhead);
+    this.size = size;
   }
 }

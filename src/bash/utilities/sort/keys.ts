@@ -8,6 +8,7 @@ export interface SortKey {
   /** The byte string that stands for the line. */
   of(line: string): string;
   reverse: boolean;
+  isWholeLine?: boolean;
 }
 
 /** One end of a key, as typed: `FIELD[.BYTE][LETTERS]`. */
@@ -30,7 +31,7 @@ const dictionaryBytes = byteTable((byte) => (/[\t\n A-Za-z\d]/.test(String.fromC
 const printableBytes = byteTable((byte) => (byte >= 0x20 && byte < 0x7f ? byte : -1));
 
 export function wholeLine(reverse: boolean): SortKey {
-  return { of: (line) => line, reverse };
+  return { of: (line) => line, reverse, isWholeLine: true };
 }
 
 /** A key with no letters of its own takes the global ones. */

@@ -13,7 +13,7 @@ import { orStdin, tryOpen } from "../shared/input-files.js";
 import { LineStore } from "../shared/line-store.js";
 import { refuseExtraOperands } from "../shared/operands.js";
 import { compareLines, neighbourComparer, parseKey, type SortKey, wholeLine } from "./keys.js";
-import { type Lines, sortedOrder } from "./sorter.js";
+import { sortedOrder } from "./sorter.js";
 
 /** The options that are also the letters of a key. */
 const orderingOptions = {
@@ -68,16 +68,9 @@ export const sort: Command = defineCommand({
       await lines.add(open(io, path));
       if (options.merge) await addRunningMaxima(io, lines, keys, maxima);
     }
-    const merged: Lines = { size: lines.size, line: (index) => lines.line(maxima[index] as number) };
-    const order = await sortedOrder(io, options.merge ? merged : lines, keys);
-    const writer = new ByteWriter(io, openOutput(io, options.output));
-    const compare = options.unique && neighbourComparer(keys);
-    for (let at = 0; at < order.length; at++) {
-      const line = lines.terminatedLine(order[at] as number);
-      const pause = compare && compare(line.slice(0, -1)) === 0 ? io.budget.spend(line.length) : writer.write(line);
-      if (pause) await pause;
-    }
-    await writer.flush();
+    const order = await sortedOrder(io, lines, keys, options.merge && maxima);
+    const shown = options.unique ? await withoutRepeats(io, lines, keys, order) : order;
+    await lines.write(shown, new ByteWriter(io, openOutput(io, options.output)));
     return 0;
   },
 });
@@ -113,8 +106,26 @@ function openOutput(io: Context, path: string | undefined): Output {
   }
 }
 
+/** Keeps the first of each run of lines with equal keys. */
+async function withoutRepeats(
+  io: Context,
+  lines: LineStore,
+  keys: SortKey[],
+  order: Uint32Array,
+): Promise<Uint32Array> {
+  const compare = neighbourComparer(keys);
+  let kept = 0;
+  for (const index of order) {
+    const line = lines.line(index);
+    if (compare(line) !== 0) order[kept++] = index;
+    const pause = io.budget.spend(line.length + 1);
+    if (pause) await pause;
+  }
+  return order.subarray(0, kept);
+}
+
 /** A merge never reorders one file's lines, so it equals a stable sort by each file's greatest line so far. */
-async function addRunningMaxima(io: Context, lines: Lines, keys: SortKey[], maxima: number[]): Promise<void> {
+async function addRunningMaxima(io: Context, lines: LineStore, keys: SortKey[], maxima: number[]): Promise<void> {
   for (let index = maxima.length, greatest = index; index < lines.size; index++) {
     const line = lines.line(index);
     const record = lines.line(greatest);

@@ -1,6 +1,8 @@
 import type { Context } from "../../command/context.js";
-import { bytesPerRank, endsKey, KeyStack } from "./key-stack.js";
+import type { LineStore } from "../shared/line-store.js";
+import { PackedBytes } from "../shared/packed-bytes.js";
 import type { SortKey } from "./keys.js";
+import { bytesPerRank, endsKey, PackedKeys } from "./packed-keys.js";
 
 /** Up to this many lines are sorted by insertion. */
 const shortRun = 32;
@@ -10,11 +12,6 @@ const unitsPerStep = 4096;
 const digitMask = 0x7ff;
 /** Where the next line with each digit goes. A pass never pauses, so all sorts share it. */
 const places = new Int32Array(digitMask + 1);
-
-export interface Lines {
-  readonly size: number;
-  line(index: number): string;
-}
 
 /** A stretch of the order whose lines are equal in all earlier keys, and in this one up to `depth`. */
 interface Tie {
@@ -41,15 +38,22 @@ class Sorter {
   private readonly ranks: Int32Array;
   private readonly spareOrder: Uint32Array;
   private readonly spareRanks: Int32Array;
-  private readonly stack: KeyStack;
+  /** The keys that had to be worked out, of the lines now being sorted. */
+  private readonly stack: PackedKeys;
+  /** For each key, where it is found: a whole line needs no copy. */
+  private readonly sources: PackedKeys[];
+  private readonly standIns: readonly number[] | undefined;
   private readonly ties: Tie[] = [];
-  private readonly lines: Lines;
+  private readonly lines: LineStore;
   private readonly keys: readonly SortKey[];
 
-  constructor(io: Context, lines: Lines, keys: readonly SortKey[]) {
+  constructor(io: Context, lines: LineStore, keys: readonly SortKey[], standIns?: readonly number[]) {
     this.lines = lines;
     this.keys = keys;
-    this.stack = new KeyStack(io, lines.size);
+    this.standIns = standIns;
+    this.stack = new PackedKeys(new PackedBytes(io), new Uint32Array(lines.size), new Uint32Array(lines.size));
+    const whole = new PackedKeys(lines.packed, lines.starts, lines.starts.subarray(1));
+    this.sources = keys.map(({ isWholeLine }) => (isWholeLine && !standIns ? whole : this.stack));
     this.order = new Uint32Array(lines.size);
     for (let at = 0; at < lines.size; at++) this.order[at] = at;
     this.ranks = new Int32Array(lines.size);
@@ -76,26 +80,27 @@ class Sorter {
     const { order, lines, stack } = this;
     const key = this.keys[tie.keyIndex] as SortKey;
     let work = 0;
-    stack.top = tie.stackTop;
+    stack.packed.length = tie.stackTop;
     while (tie.keyedEnd < tie.end && work < unitsPerStep) {
       const index = order[tie.keyedEnd++] as number;
-      const line = lines.line(index);
+      const line = lines.line(this.standIns?.[index] ?? index);
       stack.push(index, key.of(line));
       work += 1 + (line.length >> 2);
     }
-    tie.stackTop = stack.top;
+    tie.stackTop = stack.packed.length;
     return work;
   }
 
   private rank(tie: Tie): number {
-    const { order, ranks, stack } = this;
+    const { order, ranks } = this;
     const { start, end } = tie;
-    const depth = tie.depth + stack.sharedLength(order, start, end, tie.depth);
+    const source = this.sources[tie.keyIndex] as PackedKeys;
+    const depth = tie.depth + source.sharedLength(order, start, end, tie.depth);
     const flip = this.keys[tie.keyIndex]?.reverse ? -1 : 0;
-    const first = stack.rank(order[start] as number, depth) ^ flip;
+    const first = source.rank(order[start] as number, depth) ^ flip;
     let differing = 0;
     for (let at = start; at < end; at++) {
-      const rank = stack.rank(order[at] as number, depth) ^ flip;
+      const rank = source.rank(order[at] as number, depth) ^ flip;
       ranks[at] = rank;
       differing |= rank ^ first;
     }
@@ -151,7 +156,7 @@ class Sorter {
   private findTies({ start, end, keyIndex, depth, stackTop }: Tie): number {
     const { ranks } = this;
     const flip = this.keys[keyIndex]?.reverse ? -1 : 0;
-    this.stack.top = stackTop;
+    this.stack.packed.length = stackTop;
     for (let first = start, at = start + 1; at <= end; at++) {
       if (at < end && ranks[at] === ranks[first]) continue;
       if (at - first > 1) {
@@ -165,14 +170,27 @@ class Sorter {
 
   private addTie(start: number, end: number, keyIndex: number, depth: number): void {
     if (keyIndex === this.keys.length) return;
-    const keyedEnd = depth === 0 ? start : end;
-    this.ties.push({ start, end, keyIndex, depth, keyedEnd, unsortedBits: undefined, stackTop: this.stack.top });
+    const keyedEnd = depth === 0 && this.sources[keyIndex] === this.stack ? start : end;
+    this.ties.push({
+      start,
+      end,
+      keyIndex,
+      depth,
+      keyedEnd,
+      unsortedBits: undefined,
+      stackTop: this.stack.packed.length,
+    });
   }
 }
 
-/** The line numbers in sorted order. */
-export async function sortedOrder(io: Context, lines: Lines, keys: readonly SortKey[]): Promise<Uint32Array> {
-  const sorter = new Sorter(io, lines, keys);
+/** The line numbers in sorted order. With `standIns`, each line goes by the keys of the line that they name for it. */
+export async function sortedOrder(
+  io: Context,
+  lines: LineStore,
+  keys: readonly SortKey[],
+  standIns?: readonly number[],
+): Promise<Uint32Array> {
+  const sorter = new Sorter(io, lines, keys, standIns);
   for (let work = sorter.step(); work > 0; work = sorter.step()) {
     const pause = io.budget.spend(work);
     if (pause) await pause;
