@@ -1,11 +1,11 @@
-import type { Host } from "../../src/bash/utilities/jq/host.js";
-import { Machine } from "../../src/bash/utilities/jq/machine.js";
+import type { JqHost } from "../../src/bash/utilities/jq/host.js";
+import { JqMachine } from "../../src/bash/utilities/jq/machine.js";
 import { compileJq } from "../../src/bash/utilities/jq/patches.js";
 
 /** Our jq without the shell, so that stderr can be compared apart. Its one file is stdin, under any path in /dev. */
 export async function patchedJq(metered = true) {
-  const machine = new Machine(await compileJq({ metered }));
-  return (args: string[], input: string | Uint8Array = "", host: Partial<Host> = {}) => {
+  const machine = new JqMachine(await compileJq({ metered }));
+  return (args: string[], input: string | Uint8Array = "", host: Partial<JqHost> = {}) => {
     const written = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
     const drain = () => {
       for (const stream of ["stdout", "stderr"] as const) written[stream].push(Buffer.from(machine[stream].take()));

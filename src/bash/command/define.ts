@@ -12,7 +12,7 @@ import {
   type ParserSettings,
 } from "./options.js";
 
-export interface Invocation<Table extends OptionTable> extends ParsedArguments<Table> {
+export interface CommandInvocation<Table extends OptionTable> extends ParsedArguments<Table> {
   /** The arguments as typed. */
   args: readonly string[];
   io: Context;
@@ -31,7 +31,7 @@ export interface CommandSpec<Table extends OptionTable> extends ParserSettings {
   usageExitCode?: number;
   /** It takes values, or passes its arguments on, and so copes with one of any length. */
   longArguments?: boolean;
-  run(invocation: Invocation<Table>): Maybe<number>;
+  run(invocation: CommandInvocation<Table>): Maybe<number>;
 }
 
 /** Eight times what Linux allows. Names, formats and flags are parsed in one step, which this keeps short. */

@@ -1,5 +1,5 @@
 // What a script assigned after it was parted from its session, and how the session takes that back.
-import type { Shell } from "./shell.js";
+import type { ShellProcess } from "./shell.js";
 import {
   restoreFunction,
   restoreVariable,
@@ -22,7 +22,7 @@ export interface StateChange {
 }
 
 /** The global variables, the functions and the directory, each under a key of its own. */
-export function valuesOf(sh: Shell): Map<string, StateValue> {
+export function valuesOf(sh: ShellProcess): Map<string, StateValue> {
   const values: StateValue[] = [{ kind: "directory", name: "the directory", value: sh.cwd }];
   for (const [name, variable] of sh.variables.globals())
     values.push({ kind: "variable", name, value: saveVariable(name, variable) });
@@ -30,7 +30,7 @@ export function valuesOf(sh: Shell): Map<string, StateValue> {
   return new Map(values.map((value) => [`${value.kind} ${value.name}`, value]));
 }
 
-export function applyChange(sh: Shell, { to, replaces }: StateChange): boolean {
+export function applyChange(sh: ShellProcess, { to, replaces }: StateChange): boolean {
   const { variables } = sh;
   let isTaken = false;
   const takes = (current: StateValue): boolean => (isTaken = replaces(current));

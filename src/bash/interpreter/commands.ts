@@ -6,7 +6,7 @@ import { findUtility, isUtility, utilityNames } from "../utilities/index.js";
 import { builtins } from "./builtins/index.js";
 import { scriptFileCommand } from "./builtins/shells.js";
 import { executable, isFileWith, searchPath } from "./search-path.js";
-import type { Shell } from "./shell.js";
+import type { ShellProcess } from "./shell.js";
 import { substituteFor } from "./substitutes.js";
 
 const systemFolder = /^\/(usr\/(local\/)?)?bin\//;
@@ -19,7 +19,7 @@ export function findShellCommand(name: string): Maybe<Command> | undefined {
 }
 
 /** What is neither a function nor a builtin: a utility, a tool or a script file. */
-export function findProgram(sh: Shell, name: string): Maybe<Command | undefined> {
+export function findProgram(sh: ShellProcess, name: string): Maybe<Command | undefined> {
   if (!name.includes("/")) {
     return findUtility(name) ?? after(findProvided(sh, name), (provided) => provided ?? scriptOnPath(sh, name));
   }
@@ -32,15 +32,15 @@ export function findProgram(sh: Shell, name: string): Maybe<Command | undefined>
   return scriptFileCommand(name);
 }
 
-function findInstalled(sh: Shell, name: string): Maybe<Command | undefined> {
+function findInstalled(sh: ShellProcess, name: string): Maybe<Command | undefined> {
   return findShellCommand(name) ?? findProvided(sh, name);
 }
 
-function findProvided(sh: Shell, name: string): Maybe<Command | undefined> {
+function findProvided(sh: ShellProcess, name: string): Maybe<Command | undefined> {
   return name === "" ? undefined : sh.run.commands.find(name, sh.budget);
 }
 
-function scriptOnPath(sh: Shell, name: string): Command | undefined {
+function scriptOnPath(sh: ShellProcess, name: string): Command | undefined {
   const path = searchPath(sh, name, executable);
   return path === undefined ? undefined : scriptFileCommand(path);
 }
@@ -49,7 +49,7 @@ function scriptOnPath(sh: Shell, name: string): Command | undefined {
 const alsoPrograms: ReadonlySet<string> = new Set(["bash", "sh", "test", "[", "true", "false", "pwd", "kill", "nohup"]);
 
 /** The path that `which` and `type` show. */
-export function locateProgram(sh: Shell, name: string): Maybe<string | undefined> {
+export function locateProgram(sh: ShellProcess, name: string): Maybe<string | undefined> {
   if (isFileWith(sh, name, executable) && name.includes("/")) return name;
   if (isUtility(name) || alsoPrograms.has(name)) return `/usr/bin/${name}`;
   const provided = attempt(
@@ -62,7 +62,7 @@ export function locateProgram(sh: Shell, name: string): Maybe<string | undefined
   return after(provided, (command) => (command ? `/usr/bin/${command.name}` : searchPath(sh, name, executable)));
 }
 
-export function notFound(sh: Shell, name: string): Maybe<never> {
+export function notFound(sh: ShellProcess, name: string): Maybe<never> {
   const fail = (hint: string): never => {
     throw new ShellError("command not found", { exitCode: 127, hint });
   };

@@ -11,14 +11,14 @@ import { runProcess } from "./execution/subshell.js";
 import { firstPid, shellName } from "./identity.js";
 import type { JobHost } from "./job-host.js";
 import type { CommandProvider } from "./provider.js";
-import { type Run, Shell, type ShellFunction } from "./shell.js";
+import { type ScriptRun, type ShellFunction, ShellProcess } from "./shell.js";
 import { type InterpreterState, restoreFunctions, restoreVariables, saveState } from "./state.js";
 import { startingEnvironment, startingVariables } from "./variables/starting.js";
 import { Variable, Variables } from "./variables/variables.js";
 
 export type { InterpreterState };
 
-export interface RunOptions {
+export interface InterpreterOptions {
   budget: Budget;
   stdin: Input;
   stdout: Output;
@@ -55,7 +55,7 @@ export class Interpreter {
   private functions: ReadonlyMap<string, ShellFunction>;
   private status: number;
   /** The main process of the running script. */
-  private current: Shell | undefined;
+  private current: ShellProcess | undefined;
 
   constructor(fs: FileSystem, state?: InterpreterState, { env = {}, cwd = home }: Setup = {}) {
     this.fs = fs;
@@ -72,7 +72,7 @@ export class Interpreter {
   }
 
   /** If the run is stopped, the reason is in `budget.stopped` and the result is its exit code. */
-  run(script: string, options: RunOptions): Maybe<number> {
+  run(script: string, options: InterpreterOptions): Maybe<number> {
     const sh = this.mainShell(options);
     const { budget, host } = options;
     this.current = sh;
@@ -130,15 +130,15 @@ export class Interpreter {
     return { ...state, variables: state.variables.filter((variable) => !isPassed(variable)), status: this.status };
   }
 
-  private leave({ cwd, functions }: Shell): void {
+  private leave({ cwd, functions }: ShellProcess): void {
     this.current = undefined;
     this.cwd = cwd;
     this.functions = functions;
   }
 
-  private mainShell(options: RunOptions): Shell {
+  private mainShell(options: InterpreterOptions): ShellProcess {
     const { budget, stdin, stdout, stderr, commands, host, args = [], scriptName = shellName } = options;
-    const run: Run = {
+    const run: ScriptRun = {
       fs: this.fs,
       commands,
       stdin: { input: stdin },
@@ -148,7 +148,7 @@ export class Interpreter {
       lastPid: host ? Math.max(firstPid, ...host.jobs.map(({ pid }) => pid)) : firstPid,
       failures: { exist: false, isOver: false },
     };
-    const sh = new Shell(run, budget, this.variables);
+    const sh = new ShellProcess(run, budget, this.variables);
     this.variables.attach(budget);
     sh.descriptors = [run.stdin, { output: stdout }, { output: stderr }];
     sh.functions = this.functions;

@@ -1,7 +1,7 @@
 import type { Context } from "../command/context.js";
 import type { Stop } from "../runtime/errors.js";
 import type { StateChange } from "./changes.js";
-import type { Job } from "./execution/jobs.js";
+import type { BackgroundJob } from "./execution/jobs.js";
 
 /** A job that has outlived the run which started it. */
 export interface HostedJob {
@@ -25,7 +25,7 @@ export interface JobHost {
   /** Settles when the run is over, with all the jobs that it left. */
   readonly ended: Promise<void>;
   /** Tells whether the run may end without the job. It throws if there are too many. `name` is the command's. */
-  keep(job: Job, name: string): boolean;
+  keep(job: BackgroundJob, name: string): boolean;
   /** Prints the jobs' output until all have ended, or with `isAny` the first, and gives those that have. */
   wait(jobs: readonly HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]>;
   kill(job: HostedJob, reason: Stop): Promise<void>;

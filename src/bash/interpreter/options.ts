@@ -28,14 +28,14 @@ export const shoptOptions = [
 export type OptionName = keyof typeof setOptions | (typeof shoptOptions)[number];
 
 /** Never changed in place, so a subshell shares its parent's. */
-export type Options = Readonly<Record<OptionName, boolean>>;
+export type SetOptions = Readonly<Record<OptionName, boolean>>;
 
 export const defaultOptions = Object.fromEntries(
   [...Object.keys(setOptions), ...shoptOptions].map((name) => [name, false]),
-) as Options;
+) as SetOptions;
 
 /** The value of `$-`. */
-export function optionLetters(options: Options): string {
+export function optionLetters(options: SetOptions): string {
   const letters = Object.entries(setOptions).map(([name, letter]) => (options[name as OptionName] ? letter : ""));
   return `${letters.join("")}hB`;
 }

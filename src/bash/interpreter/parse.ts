@@ -2,8 +2,8 @@ import { forEachChild, type ParsedScript, parse, type SyntaxNode, type WordPart 
 import { ScriptSyntaxError } from "./errors.js";
 
 /** A stretch of a script, for `$LINENO` and error messages. */
-export interface Place {
-  readonly source: Source;
+export interface ScriptRange {
+  readonly source: ScriptText;
   readonly pos: number;
   readonly end: number;
 }
@@ -18,7 +18,7 @@ function lineStartsOf(text: string): number[] {
 }
 
 /** The text that a tree's positions point into. */
-export class Source {
+export class ScriptText {
   readonly text: string;
   private lineStarts: number[] | undefined;
 
@@ -37,7 +37,7 @@ export class Source {
     return low + 1;
   }
 
-  place({ pos, end }: { pos: number; end: number }): Place {
+  place({ pos, end }: { pos: number; end: number }): ScriptRange {
     return { source: this, pos, end };
   }
 
@@ -64,8 +64,8 @@ export class Source {
 }
 
 /** Reads text as the body of a here-document, where only `$`, backquotes and backslashes are special. */
-export function parseExpandable(text: string): { parts: readonly WordPart[]; source: Source } {
-  const source = new Source(`:<<\x01\n${text}`);
+export function parseExpandable(text: string): { parts: readonly WordPart[]; source: ScriptText } {
+  const source = new ScriptText(`:<<\x01\n${text}`);
   const script = parse(source.text);
   const command = script.commands[0]?.command;
   const [redirect] = command?.type === "Command" ? command.redirects : [];
@@ -87,7 +87,7 @@ export function* hereDocuments(node: SyntaxNode): Generator<SyntaxNode & { type:
 export function isIncomplete(text: string): boolean {
   const script = parse(text);
   try {
-    new Source(text).rejectErrors(script);
+    new ScriptText(text).rejectErrors(script);
   } catch (error) {
     return error instanceof ScriptSyntaxError && error.incomplete;
   }

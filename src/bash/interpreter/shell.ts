@@ -8,11 +8,11 @@ import { after, type Maybe } from "../runtime/maybe.js";
 import { utilitiesLoaded } from "../utilities/index.js";
 import { locateProgram } from "./commands.js";
 import { spawn } from "./execution/child-shell.js";
-import type { Job } from "./execution/jobs.js";
+import type { BackgroundJob } from "./execution/jobs.js";
 import { firstPid, shellName } from "./identity.js";
 import type { JobHost } from "./job-host.js";
-import { defaultOptions, type Options } from "./options.js";
-import type { Place } from "./parse.js";
+import { defaultOptions, type SetOptions } from "./options.js";
+import type { ScriptRange } from "./parse.js";
 import type { CommandProvider } from "./provider.js";
 import { fail, passedOn } from "./taint/commands.js";
 import { TaintTracker, trackerOf } from "./taint/tracker.js";
@@ -20,7 +20,7 @@ import type { ArrayItem } from "./variables/access.js";
 import type { Variables } from "./variables/variables.js";
 
 /** Compiled shell code. It gives an exit status. */
-export type Step = (sh: Shell) => Maybe<number>;
+export type Step = (sh: ShellProcess) => Maybe<number>;
 
 export interface ShellFunction {
   readonly body: Step;
@@ -30,22 +30,22 @@ export interface ShellFunction {
 }
 
 /** A function being run; `source` counts as one. */
-export interface Call {
+export interface CallFrame {
   readonly name: string;
-  readonly from: Place | undefined;
-  readonly caller: Call | undefined;
+  readonly from: ScriptRange | undefined;
+  readonly caller: CallFrame | undefined;
 }
 
 /** Why the commands that follow are being skipped. A flag, since throwing would be slow in a loop. */
 type Flow = { kind: "break" | "continue"; levels: number } | { kind: "return" | "exit" };
 
 /** What all processes of one run share. */
-export interface Run {
+export interface ScriptRun {
   readonly fs: FileSystem;
   readonly commands: CommandProvider;
   readonly stdin: Descriptor;
   /** Background jobs and process substitutions, by process id. */
-  readonly jobs: Map<number, Job>;
+  readonly jobs: Map<number, BackgroundJob>;
   readonly host: JobHost | undefined;
   /** Jobs and pipeline stages now running. */
   concurrent: number;
@@ -62,23 +62,23 @@ interface OpenSubstitution {
 const noTraps: ReadonlyMap<string, string> = new Map();
 
 /** One shell process: the main one, a subshell, a pipeline stage or a job. Only one task runs in it at a time. */
-export class Shell implements Process {
-  readonly run: Run;
+export class ShellProcess implements Process {
+  readonly run: ScriptRun;
   readonly fs: FileSystem;
-  readonly parent: Shell | undefined;
+  readonly parent: ShellProcess | undefined;
   readonly pid: number;
   budget: Budget;
   variables: Variables;
   functions: ReadonlyMap<string, ShellFunction>;
   cwd: string;
   descriptors: Descriptors;
-  options: Options;
+  options: SetOptions;
   scriptName: string;
   positional: readonly string[];
-  call: Call | undefined;
+  call: CallFrame | undefined;
   directoryStack: readonly string[];
   traps = noTraps;
-  place: Place | undefined;
+  place: ScriptRange | undefined;
   status: number;
   pipeStatus: number | number[];
   lastArgument: string;
@@ -99,11 +99,11 @@ export class Shell implements Process {
   /** Trapped signals that arrived while a command was running. */
   readonly pendingSignals: string[] = [];
   /** The job whose first process it is. */
-  job: Job | undefined;
+  job: BackgroundJob | undefined;
   /** The background jobs that it has not yet waited for. */
-  jobs: Job[] = [];
+  jobs: BackgroundJob[] = [];
   /** The jobs still running that it, or a process below it, started. */
-  runningJobs: Set<Job> | undefined;
+  runningJobs: Set<BackgroundJob> | undefined;
   /** Process substitutions of the commands being run. */
   readonly substitutions: OpenSubstitution[] = [];
   /** Those that `exec` keeps open until the process ends. */
@@ -116,7 +116,7 @@ export class Shell implements Process {
   /** Where `getopts` stands inside a cluster such as `-abc`. */
   optionCursor = { index: 1, offset: 1 };
 
-  constructor(run: Run, budget: Budget, variables: Variables, parent?: Shell) {
+  constructor(run: ScriptRun, budget: Budget, variables: Variables, parent?: ShellProcess) {
     this.run = run;
     this.fs = run.fs;
     this.parent = parent;
@@ -143,14 +143,14 @@ export class Shell implements Process {
   }
 
   /** A subshell. Run it with `runChild`, which releases it. */
-  fork(budget: Budget = this.budget): Shell {
-    const child = new Shell(this.run, budget, this.variables.fork(), this);
+  fork(budget: Budget = this.budget): ShellProcess {
+    const child = new ShellProcess(this.run, budget, this.variables.fork(), this);
     const onError = this.options.errtrace ? this.traps.get("ERR") : undefined;
     if (onError !== undefined) child.setTrap("ERR", onError);
     return child;
   }
 
-  setOption(name: keyof Options, on: boolean): void {
+  setOption(name: keyof SetOptions, on: boolean): void {
     if (this.options[name] !== on) this.options = { ...this.options, [name]: on };
   }
 
@@ -216,7 +216,7 @@ export class Shell implements Process {
   }
 
   noteWrite(): void {
-    for (let sh: Shell | undefined = this; sh && !sh.hasWritten; sh = sh.parent) sh.hasWritten = true;
+    for (let sh: ShellProcess | undefined = this; sh && !sh.hasWritten; sh = sh.parent) sh.hasWritten = true;
   }
 
   locate(name: string): Maybe<string | undefined> {

@@ -1,14 +1,14 @@
 import { parse } from "unbash";
 import { compileFunction } from "./execution/functions.js";
-import { Source } from "./parse.js";
+import { ScriptText } from "./parse.js";
 import type { ShellFunction } from "./shell.js";
-import { type Key, ShellArray } from "./variables/shell-array.js";
+import { type ArrayKey, ShellArray } from "./variables/shell-array.js";
 import { Variable, type Variables } from "./variables/variables.js";
 
 export interface SavedVariable {
   name: string;
   attributes: string;
-  value?: string | { associative: boolean; elements: [Key, string][] };
+  value?: string | { associative: boolean; elements: [ArrayKey, string][] };
 }
 
 export interface SavedFunction {
@@ -63,7 +63,7 @@ export function restoreFunctions({ functions }: InterpreterState): Map<string, S
 }
 
 export function restoreFunction({ definition, exported }: SavedFunction): [string, ShellFunction] {
-  const source = new Source(definition);
+  const source = new ScriptText(definition);
   const node = parse(definition).commands[0]?.command;
   if (node?.type !== "Function") throw source.syntaxError("a saved function is damaged", 0);
   return [node.name.value, { ...compileFunction(node, source), exported }];

@@ -17,17 +17,17 @@ const longestNativeReplace = 1024 * 1024;
 /** A step of the automaton, in native steps. */
 const automatonSlowdown = 10;
 
-export interface Program extends Pattern {
+export interface CompiledPattern extends Pattern {
   /** Matches carry the start of each group. */
   offsets?: boolean;
 }
 
 /** Linear in the text, for the patterns that `Automaton.canRun`. */
 export class LinearSearcher extends Searcher {
-  private readonly program: Program;
+  private readonly program: CompiledPattern;
   private readonly automaton: Automaton;
 
-  constructor(program: Program) {
+  constructor(program: CompiledPattern) {
     super();
     this.program = program;
     this.automaton = new Automaton(program);
@@ -65,7 +65,7 @@ function isAscii(text: string): boolean {
 export class NativeSearcher extends Searcher {
   readonly analysis: Analysis;
   readonly weight: number;
-  private readonly program: Program;
+  private readonly program: CompiledPattern;
   private readonly native: NativeSource;
   private readonly hasUnicodeClasses: boolean;
   private readonly mayFallShort: boolean;
@@ -79,7 +79,7 @@ export class NativeSearcher extends Searcher {
   private acrossLines: NativeSearcher | false | undefined;
   private fallback: LinearSearcher | false | undefined;
 
-  constructor(program: Program) {
+  constructor(program: CompiledPattern) {
     super();
     this.program = program;
     this.analysis = new Analysis(program.tree);

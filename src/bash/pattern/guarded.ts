@@ -5,11 +5,11 @@ import type { Maybe } from "../runtime/maybe.js";
 import { now } from "../runtime/scheduler.js";
 import { offload } from "../runtime/workers.js";
 import { weightOf } from "./analysis.js";
-import { isEngineLimit, NativeSearcher, type Program } from "./engines.js";
+import { type CompiledPattern, isEngineLimit, NativeSearcher } from "./engines.js";
 import { programOf, type Recipe } from "./recipe.js";
-import type { Ending, Piece, Query, Task } from "./regex.worker.js";
+import type { Query, RegexOutcome, RegexPiece, RegexTask } from "./regex.worker.js";
 import type { Replaced, Replacement } from "./replacement.js";
-import { type Match, matchAt, replacedBy, type ScanKind, type Searcher, type Spans } from "./searcher.js";
+import { type Match, type MatchSpans, matchAt, replacedBy, type ScanKind, type Searcher } from "./searcher.js";
 
 /** A search bounded by this many steps runs unguarded. The bound is loose, and a step takes about a nanosecond. */
 export const directSteps = 30_000_000;
@@ -45,7 +45,7 @@ export class Regex {
   /** A pattern that is not light is only ever run on a worker. */
   readonly isLight: boolean;
   private readonly recipe: Recipe;
-  private readonly program: Program;
+  private readonly program: CompiledPattern;
   private searcher: NativeSearcher | undefined;
   private linearLeft = 0;
 
@@ -107,12 +107,12 @@ export class Regex {
   }
 
   /** Searches each line of a block on its own. For the parts of a long line, which can be millions, use `eachPart`. */
-  scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<Spans> {
+  scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<MatchSpans> {
     const steps = this.scanCost(block.length);
     if (steps <= directSteps) return charged(this.native.scan(kind, block, terminator), steps, budget);
     const spans = this.scanInStretches(kind, block, terminator);
     if (spans) return charged(spans, directSteps, budget);
-    const remote = async (): Promise<Spans> => {
+    const remote = async (): Promise<MatchSpans> => {
       const spans: number[] = [];
       await this.onWorker<Int32Array>(block, { kind, terminator }, budget, (piece) => {
         enforce(budget.limits, "memorySize", (spans.length + piece.length) * bytesPerOffset);
@@ -124,10 +124,15 @@ export class Regex {
   }
 
   /** The starts and ends of the matches in one line, some at a time. */
-  async eachPart(line: string, terminator: string, budget: Budget, use: (spans: Spans) => Maybe<void>): Promise<void> {
+  async eachPart(
+    line: string,
+    terminator: string,
+    budget: Budget,
+    use: (spans: MatchSpans) => Maybe<void>,
+  ): Promise<void> {
     const query = { kind: "matchingParts", terminator } as const;
-    const work = (searcher: Searcher): Spans => searcher.scan(query.kind, line, terminator);
-    const remote = (): Promise<Spans> => this.onWorker<Int32Array>(line, query, budget, use).then(() => []);
+    const work = (searcher: Searcher): MatchSpans => searcher.scan(query.kind, line, terminator);
+    const remote = (): Promise<MatchSpans> => this.onWorker<Int32Array>(line, query, budget, use).then(() => []);
     await use(await this.guard(line, budget, work, remote));
   }
 
@@ -143,7 +148,7 @@ export class Regex {
    * A guard costs more than most scans, so this goes a few lines at a time, few enough to need none.
    * It gives up at a line that is too long for that, and once it has proved slow.
    */
-  private scanInStretches(kind: ScanKind, block: string, terminator: string): Spans | undefined {
+  private scanInStretches(kind: ScanKind, block: string, terminator: string): MatchSpans | undefined {
     if (this.linearLeft > 0 || block.length > directLength) return undefined;
     let longest = directLength - 1;
     while (longest > 0 && this.scanCost(longest) > directSteps) longest >>= 1;
@@ -165,14 +170,14 @@ export class Regex {
     return result === tooSlow ? remote() : charged(result, directSteps, budget);
   }
 
-  private onWorker<Part extends Piece>(
+  private onWorker<Part extends RegexPiece>(
     text: string,
     query: Query,
     budget: Budget,
     onPiece?: (piece: Part) => Maybe<void>,
-  ): Promise<Ending> {
-    const task: Task = { recipe: this.recipe, text, query };
-    return offload<Ending, Part>("bash/pattern/regex", task, budget, onPiece);
+  ): Promise<RegexOutcome> {
+    const task: RegexTask = { recipe: this.recipe, text, query };
+    return offload<RegexOutcome, Part>("bash/pattern/regex", task, budget, onPiece);
   }
 
   private tryBriefly<T>(length: number, work: (searcher: Searcher) => T): T | typeof tooSlow {

@@ -1,4 +1,4 @@
-import type { Program } from "./engines.js";
+import type { CompiledPattern } from "./engines.js";
 import { parseGlob, star } from "./glob-parser.js";
 import { parseRegex, type RegexOptions } from "./parse.js";
 import { assertion, type Node, sequence } from "./tree.js";
@@ -22,7 +22,7 @@ const globForms = {
   shortestSuffix: (items) => [start, star, { type: "group", index: 1, body: sequence(items) }, end],
 } satisfies Record<string, (items: Node[]) => Node[]>;
 
-export function programOf(recipe: Recipe): Program {
+export function programOf(recipe: Recipe): CompiledPattern {
   if ("sources" in recipe) return { ...parseRegex(recipe.sources, recipe.options), offsets: recipe.options.offsets };
   const { glob, ignoreCase, form } = recipe;
   return {

@@ -12,17 +12,17 @@ export type Query =
   | { kind: "replace"; replacement: Replacement; limit: number }
   | { kind: ScanKind; terminator: string };
 
-export interface Task {
+export interface RegexTask {
   recipe: Recipe;
   text: string;
   query: Query;
 }
 
 /** Offsets, or a replacement's new text, go back in pieces: whole, they could outgrow the worker's heap. */
-export type Piece = Int32Array | string;
+export type RegexPiece = Int32Array | string;
 
 /** Whether anything matched, or the size that a replacement reached if that is past its limit. */
-export type Ending = boolean | number;
+export type RegexOutcome = boolean | number;
 
 /** A search that takes at most this many steps for each character is left to the native engine. */
 const linearSteps = 10_000;
@@ -33,9 +33,9 @@ const mostKept = 64 * 1024 * 1024;
 /** Sends the answer in pieces. */
 class Answer {
   private offsets: number[] = [];
-  private readonly send: (piece: Piece) => void;
+  private readonly send: (piece: RegexPiece) => void;
 
-  constructor(send: (piece: Piece) => void) {
+  constructor(send: (piece: RegexPiece) => void) {
     this.send = send;
   }
 
@@ -47,14 +47,14 @@ class Answer {
     this.write(Int32Array.from(this.offsets.splice(0)));
   }
 
-  write(piece: Piece): void {
+  write(piece: RegexPiece): void {
     for (let at = 0; at < piece.length; at += charsPerPiece) this.send(piece.slice(at, at + charsPerPiece));
   }
 }
 
 let last: { key: string; searcher: NativeSearcher } | undefined;
 
-function work(searcher: Searcher, text: string, query: Query, answer: Answer): Ending {
+function work(searcher: Searcher, text: string, query: Query, answer: Answer): RegexOutcome {
   switch (query.kind) {
     case "test":
       return searcher.test(text);
@@ -89,10 +89,10 @@ function tryNative(
   native: NativeSearcher,
   text: string,
   query: Query,
-): { ending: Ending; pieces: Piece[] } | undefined {
-  const pieces: Piece[] = [];
+): { ending: RegexOutcome; pieces: RegexPiece[] } | undefined {
+  const pieces: RegexPiece[] = [];
   let size = 0;
-  const keep = (piece: Piece): void => {
+  const keep = (piece: RegexPiece): void => {
     size += piece.length;
     if (size > mostKept) throw new RangeError("too much to keep");
     pieces.push(piece);
@@ -102,15 +102,15 @@ function tryNative(
   return ending === tooSlow ? undefined : { ending, pieces };
 }
 
-serveTasks<Task, Ending, Piece>(({ recipe, text, query }, send) => {
+serveTasks<RegexTask, RegexOutcome, RegexPiece>(({ recipe, text, query }, send) => {
   const native = load(recipe);
   /** Offsets or characters that the native engine sent before it gave up, which the automaton will make again. */
   let sent = 0;
-  const sendFirst = (piece: Piece): void => {
+  const sendFirst = (piece: RegexPiece): void => {
     send(piece);
     sent += piece.length;
   };
-  const sendRest = (piece: Piece): void => {
+  const sendRest = (piece: RegexPiece): void => {
     if (piece.length > sent) send(piece.slice(sent));
     sent = Math.max(0, sent - piece.length);
   };

@@ -17,7 +17,7 @@ export interface Match {
 export type ScanKind = "matchingLines" | "matchingParts";
 
 /** Starts and ends in turn: the flat form, which can cross threads. */
-export type Spans = ArrayLike<number>;
+export type MatchSpans = ArrayLike<number>;
 
 export interface SpanSink {
   push(start: number, end: number): void;
@@ -28,7 +28,7 @@ export function lineStart(block: string, at: number, terminator: string): number
   return at === 0 || block[at - 1] === terminator ? at : block.lastIndexOf(terminator, at - 1) + 1;
 }
 
-export function matchAt(text: string, spans: Spans, at: number, groupCount: number, withStarts: boolean): Match {
+export function matchAt(text: string, spans: MatchSpans, at: number, groupCount: number, withStarts: boolean): Match {
   const match: Match = { start: spans[at] as number, end: spans[at + 1] as number, groups: [] };
   if (withStarts) match.starts = [];
   for (let slot = at; slot <= at + 2 * groupCount; slot += 2) {

@@ -1,7 +1,7 @@
 import { type Drain, Stop } from "./errors.js";
 import { defaultLimits, LimitError, type Limits } from "./limits.js";
 import { Account } from "./memory.js";
-import { now, sliceIsSpent, Turns, waitForTurn, wakeAll } from "./scheduler.js";
+import { now, RunTurns, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
 import { longestWaitMs } from "./waiting.js";
 
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
@@ -27,7 +27,7 @@ export class Budget {
 
   private parent: Budget | undefined;
   private readonly account: Account;
-  private readonly turns: Turns;
+  private readonly turns: RunTurns;
   /** The longest wait for something that the whole process shares. */
   private longestWait: { what: string; ms: number } | undefined;
   private deadline: number;
@@ -44,7 +44,7 @@ export class Budget {
     this.limits = limits;
     this.parent = parent;
     this.root = parent?.root ?? this;
-    this.turns = parent?.turns ?? new Turns();
+    this.turns = parent?.turns ?? new RunTurns();
     this.account = parent?.account ?? new Account(this);
     this.deadline = now() + timeoutMs;
     this.stopped = parent?.stopped;

@@ -9,7 +9,7 @@ const sliceMs = 4;
 const quickTurns = 5;
 
 /** One run's place in the queue. */
-export class Turns {
+export class RunTurns {
   /** The slices that it has waited for. */
   count = 0;
   /** The time that others had while it waited. */
@@ -22,18 +22,18 @@ export class Turns {
 let sliceEnd = 0;
 let turnScheduled = false;
 let servedMs = 0;
-let current: Turns | undefined;
+let current: RunTurns | undefined;
 
 /** Callers take turns, and so do the runs of each, so that nobody's many jobs can crowd out another's. */
-const queue = new FairQueue<Turns>(quickTurns * sliceMs);
-const waiting = new Map<Turns, (() => void)[]>();
+const queue = new FairQueue<RunTurns>(quickTurns * sliceMs);
+const waiting = new Map<RunTurns, (() => void)[]>();
 
 export function sliceIsSpent(now: number): boolean {
   if (sliceEnd === 0) startSlice(now);
   return now > sliceEnd;
 }
 
-export function waitForTurn(run: Turns): Promise<void> {
+export function waitForTurn(run: RunTurns): Promise<void> {
   return new Promise((resume) => {
     const tasks = waiting.get(run);
     if (tasks) tasks.push(resume);
@@ -43,12 +43,12 @@ export function waitForTurn(run: Turns): Promise<void> {
 }
 
 /** Wakes every waiting task of a run at once, so that they can unwind. */
-export function wakeAll(run: Turns): void {
+export function wakeAll(run: RunTurns): void {
   for (const resume of waiting.get(run) ?? []) resume();
   if (waiting.delete(run)) queue.remove(run.caller, run);
 }
 
-function enqueue(run: Turns, tasks: (() => void)[]): void {
+function enqueue(run: RunTurns, tasks: (() => void)[]): void {
   waiting.set(run, tasks);
   run.queuedAt = servedMs;
   queue.add(run.caller, run, run.count < quickTurns);

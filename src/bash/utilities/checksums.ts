@@ -22,7 +22,7 @@ const table = {
   zero: { short: "z" },
 } as const;
 
-type Options = OptionValues<typeof table>;
+type ChecksumOptions = OptionValues<typeof table>;
 
 const escapes: Record<string, string> = { "\\": "\\\\", "\n": "\\n", "\r": "\\r" };
 
@@ -67,7 +67,7 @@ async function checkList(
   list: Input,
   path: string,
   algorithm: string,
-  options: Options,
+  options: ChecksumOptions,
 ): Promise<boolean> {
   const parse = entryParser(algorithm);
   const counts = { ok: 0, malformed: 0, unreadable: 0, mismatched: 0 };

@@ -28,7 +28,7 @@ const table = {
   fillrows: { short: "x", help: "without -t, fill rows first" },
 } as const;
 
-type Options = OptionValues<typeof table>;
+type ColumnOptions = OptionValues<typeof table>;
 
 interface Column {
   index: number;
@@ -72,7 +72,7 @@ function showRawBytes(line: string): string {
     : line.replace(/\p{Cs}/gu, (raw) => `\\x${(raw.charCodeAt(0) & 0xff).toString(16)}`);
 }
 
-async function printList(io: Context, lines: string[], options: Options): Promise<void> {
+async function printList(io: Context, lines: string[], options: ColumnOptions): Promise<void> {
   let widest = 0;
   await each(lines, (line) => {
     widest = Math.max(widest, displayWidth(line));
@@ -96,7 +96,7 @@ async function printList(io: Context, lines: string[], options: Options): Promis
   await writer.flush();
 }
 
-function cellSplitter({ separator, tableColumnsLimit }: Options): (line: string) => string[] {
+function cellSplitter({ separator, tableColumnsLimit }: ColumnOptions): (line: string) => string[] {
   const limit = tableColumnsLimit === undefined ? Infinity : parseCount(tableColumnsLimit, "columns limit", 1);
   const gap = separator === undefined ? "[ \\t]+" : `[${separator.replace(/[\\\]^-]/g, "\\$&")}]`;
   const pattern = new RegExp(gap, "u");
@@ -112,7 +112,7 @@ function cellSplitter({ separator, tableColumnsLimit }: Options): (line: string)
 }
 
 /** Lines are split once to measure and again to print: keeping every cell would take many times the memory. */
-async function printTable(io: Context, lines: string[], options: Options): Promise<void> {
+async function printTable(io: Context, lines: string[], options: ColumnOptions): Promise<void> {
   const cellsOf = cellSplitter(options);
   const names = options.tableColumns ? splitFields(options.tableColumns, ",") : [];
   const showsHeader = names.length > 0 && !options.tableNoheadings;

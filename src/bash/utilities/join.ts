@@ -25,7 +25,7 @@ const table = {
   ...pairOptions,
 } as const;
 
-type Options = OptionValues<typeof table>;
+type JoinOptions = OptionValues<typeof table>;
 
 interface Row {
   fields: string[];
@@ -81,11 +81,11 @@ export const join: Command = defineCommand({
   },
 });
 
-function separatorOf({ t }: Options): string | undefined {
+function separatorOf({ t }: JoinOptions): string | undefined {
   return t === undefined ? undefined : parseSeparator(t === "\\0" ? "" : t || "\n");
 }
 
-function sideOf(pair: SortedPair, index: 0 | 1, paths: string[], options: Options): Side {
+function sideOf(pair: SortedPair, index: 0 | 1, paths: string[], options: JoinOptions): Side {
   const separator = separatorOf(options);
   const number = index === 0 ? "1" : "2";
   const listed = [...(options.a ?? []), ...(options.v ?? [])].map((file) => parseChoice(file, "-a or -v", ["1", "2"]));
@@ -125,7 +125,7 @@ function withGroup(io: Context, side: Side, use: (rows: Row[]) => Maybe<void>): 
   return after(gathered, () => after(use(rows), () => io.hold(-size)));
 }
 
-function renderer(io: Context, left: Side, right: Side, options: Options): Render {
+function renderer(io: Context, left: Side, right: Side, options: JoinOptions): Render {
   const joiner = options.t ? separatorOf(options) : " ";
   const filler = toByteString(options.e ?? "");
   const append = (text: string, field: string | undefined): string => {

@@ -28,7 +28,7 @@ const table = {
   verbose: { help: "name each file made" },
 } as const;
 
-type Options = OptionValues<typeof table>;
+type SplitOptions = OptionValues<typeof table>;
 type Fill = (output: Output) => Maybe<unknown>;
 type Save = (fill: Fill) => Promise<void>;
 
@@ -62,7 +62,7 @@ export const split: Command = defineCommand({
   },
 });
 
-async function savePiece(io: Context, name: string, fill: Fill, { filter, verbose }: Options): Promise<void> {
+async function savePiece(io: Context, name: string, fill: Fill, { filter, verbose }: SplitOptions): Promise<void> {
   if (verbose) await io.print(filter === undefined ? `creating file '${name}'\n` : `executing with FILE=${name}\n`);
   const piece = new Collector();
   await fill(filter === undefined ? io.openOutput(name) : piece);
@@ -76,7 +76,7 @@ async function savePieces(
   io: Context,
   pieces: Iterable<string[]>,
   save: Save,
-  options: Options,
+  options: SplitOptions,
   only?: number,
 ): Promise<void> {
   let number = 0;
@@ -96,7 +96,7 @@ async function splitStream(io: Context, input: Input, portion: Portion, save: Sa
 }
 
 /** As GNU's: unless their length is fixed, they widen before they run out (`yz`, `zaaa`), and so stay in order. */
-function* suffixes(options: Options, pieces: number | undefined): Generator<string, never> {
+function* suffixes(options: SplitOptions, pieces: number | undefined): Generator<string, never> {
   const { numericSuffixes: from, suffixLength } = options;
   const alphabet = options.d || from !== undefined ? "0123456789" : "abcdefghijklmnopqrstuvwxyz";
   const base = alphabet.length;

@@ -23,7 +23,7 @@ const table = {
   zeroTerminated,
 } as const;
 
-type Options = OptionValues<typeof table>;
+type UniqOptions = OptionValues<typeof table>;
 
 /** What to print around a run of equal lines. */
 interface Layout {
@@ -68,7 +68,7 @@ export const uniq: Command = defineCommand({
   },
 });
 
-function keyReader(options: Options): (line: string) => string {
+function keyReader(options: UniqOptions): (line: string) => string {
   const fields = parseCount(options.skipFields ?? "0", "number of fields to skip");
   const skipped = parseCount(options.skipChars ?? "0", "number of bytes to skip");
   const width = options.checkChars === undefined ? Infinity : parseCount(options.checkChars, "number of bytes");
@@ -80,7 +80,7 @@ function keyReader(options: Options): (line: string) => string {
   };
 }
 
-function chooseLayout(options: Options, end: string): Layout {
+function chooseLayout(options: UniqOptions, end: string): Layout {
   const { count: counted, repeated, unique } = options;
   const everyCopy = options.D || options.allRepeated !== undefined;
   if (options.group !== undefined) {

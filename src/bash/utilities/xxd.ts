@@ -26,7 +26,7 @@ const table = {
   b: { short: "b", help: "bits" },
 } as const;
 
-type Options = OptionValues<typeof table>;
+type XxdOptions = OptionValues<typeof table>;
 
 const widestLine = 256;
 const wordOptions = /^--?(ps|plain|postscript|revert|len|seek|cols|groupsize|bits)$/;
@@ -64,7 +64,7 @@ interface Selection {
   groups(size: number): AsyncGenerator<Buffer>;
 }
 
-async function select(io: Context, source: Input, { s: seek = "0", l: length }: Options): Promise<Selection> {
+async function select(io: Context, source: Input, { s: seek = "0", l: length }: XxdOptions): Promise<Selection> {
   const count = parseOffset(seek.replace(/^[+-]/, ""), "offset");
   const limit = length === undefined ? Infinity : parseOffset(length, "length");
   let input = source;
@@ -81,23 +81,23 @@ async function select(io: Context, source: Input, { s: seek = "0", l: length }: 
   return { offset, groups: (size) => byteGroups(io, input, size, limit) };
 }
 
-function hexOf(bytes: Buffer, { u }: Options): string {
+function hexOf(bytes: Buffer, { u }: XxdOptions): string {
   return u ? bytes.toString("hex").toUpperCase() : bytes.toString("hex");
 }
 
-async function dumpPlain({ groups }: Selection, writer: ByteWriter, options: Options): Promise<void> {
+async function dumpPlain({ groups }: Selection, writer: ByteWriter, options: XxdOptions): Promise<void> {
   const wrapper = new LineWrapper(2 * parseOffset(options.c ?? "30", "number of columns"));
   for await (const bytes of groups(1)) await writer.print(wrapper.feed(hexOf(bytes, options)));
   await writer.print(wrapper.finish());
 }
 
-function columnsOf(options: Options): number {
+function columnsOf(options: XxdOptions): number {
   const columns = parseOffset(options.c ?? "0", "number of columns") || (options.b ? 6 : 16);
   if (columns > widestLine) throw new ShellError(`invalid number of columns (max. ${widestLine})`);
   return columns;
 }
 
-async function dump(selection: Selection, writer: ByteWriter, options: Options): Promise<void> {
+async function dump(selection: Selection, writer: ByteWriter, options: XxdOptions): Promise<void> {
   const columns = columnsOf(options);
   const group = parseOffset(options.g ?? (options.b ? "1" : "2"), "group size") || columns;
   const digitsPerByte = options.b ? 8 : 2;
@@ -136,7 +136,7 @@ async function revertPlain(io: Context, input: Input, writer: ByteWriter): Promi
   }
 }
 
-async function revertDump(io: Context, input: Input, writer: ByteWriter, options: Options): Promise<void> {
+async function revertDump(io: Context, input: Input, writer: ByteWriter, options: XxdOptions): Promise<void> {
   const pattern = new RegExp(`^\\s*([\\da-f]{1,12}):? +((?: ?[\\da-f]{2}){0,${columnsOf(options)}})`, "i");
   let offset = 0;
   const revert = (line: string): string => {

@@ -1,5 +1,5 @@
 import { Account } from "../../bash/runtime/memory.js";
-import { now, sliceIsSpent, Turns, waitForTurn } from "../../bash/runtime/scheduler.js";
+import { now, RunTurns, sliceIsSpent, waitForTurn } from "../../bash/runtime/scheduler.js";
 
 /** A message is held as it came, and again once it is parsed. */
 const copies = 3;
@@ -12,7 +12,7 @@ const abandonedMs = 5000;
  * reader waits, and so does the server: a hundred large results could otherwise fill the heap before any script saw one.
  */
 export class Intake {
-  private readonly turns = new Turns();
+  private readonly turns = new RunTurns();
   private size = 0;
   private counted: { account: Account; timer: NodeJS.Timeout } | undefined;
 

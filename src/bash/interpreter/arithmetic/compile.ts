@@ -2,7 +2,7 @@ import { after, type Maybe, mapEach } from "../../runtime/maybe.js";
 import { ExpansionError } from "../errors.js";
 import { expandablePieces } from "../expansion/pieces.js";
 import { compileText, type Expander } from "../expansion/word.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { compileExpression, type Evaluator, evaluate } from "./evaluate.js";
 import { type Int, plainInteger } from "./integers.js";
 import { slotMarker, slotPattern } from "./parser.js";
@@ -31,7 +31,7 @@ export function compileArithmetic(written: string): Expander<Int> {
   }
   const precompiled = tryCompile(template);
   if (precompiled && expansions.length === 0) return (sh) => precompiled(sh, noSlots);
-  const compute = (sh: Shell, slots: string[]): Int => {
+  const compute = (sh: ShellProcess, slots: string[]): Int => {
     const fits = (value: string, index: number): boolean => inSubscript[index] || plainInteger(value) !== undefined;
     if (precompiled && slots.every(fits)) return precompiled(sh, slots);
     const fill = (marker: string, index: string): string => (inSubscript[+index] ? marker : (slots[+index] ?? ""));

@@ -1,11 +1,11 @@
 import { ExpansionError, FatalError } from "../errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { assign, getElement, getScalar, getValue, setScalar } from "../variables/access.js";
 import { expandSubscript, type Reference } from "../variables/reference.js";
 import { type Int, type Operation, operations, plainInteger } from "./integers.js";
-import { type Expression, parseArithmetic, slotPattern, type Target } from "./parser.js";
+import { type ArithmeticExpression, type ArithmeticTarget, parseArithmetic, slotPattern } from "./parser.js";
 
-export type Evaluator = (sh: Shell, slots: readonly string[]) => Int;
+export type Evaluator = (sh: ShellProcess, slots: readonly string[]) => Int;
 
 const maxIndirection = 100;
 /** Variables that hold expressions can multiply the work, and evaluation cannot yield. */
@@ -19,7 +19,7 @@ let indirection = 0;
 let indirectSteps = 0;
 
 /** Evaluates text as an expression, as bash does for subscripts and for the variables in an expression. */
-export function evaluate(sh: Shell, text: string, slots: readonly string[] = []): Int {
+export function evaluate(sh: ShellProcess, text: string, slots: readonly string[] = []): Int {
   const plain = plainInteger(text);
   if (plain !== undefined) return plain;
   if (indirection === 0) indirectSteps = 0;
@@ -46,7 +46,7 @@ export function compileExpression(text: string): Evaluator {
   return evaluator;
 }
 
-function compile(node: Expression): Evaluator {
+function compile(node: ArithmeticExpression): Evaluator {
   switch (node.type) {
     case "number":
       return () => node.value;
@@ -68,13 +68,13 @@ function compile(node: Expression): Evaluator {
   }
 }
 
-function numberIn(sh: Shell, name: string, value: string | undefined): Int {
+function numberIn(sh: ShellProcess, name: string, value: string | undefined): Int {
   if (value !== undefined) return plainInteger(value) ?? evaluate(sh, value);
   if (sh.options.nounset && getValue(sh, name) === undefined) throw new FatalError(`${name}: unbound variable`);
   return 0;
 }
 
-function referenceTo(sh: Shell, { name, subscript }: Target, slots: readonly string[]): Reference {
+function referenceTo(sh: ShellProcess, { name, subscript }: ArithmeticTarget, slots: readonly string[]): Reference {
   const filled = (text: string): string => text.replace(slotPattern, (_, index: string) => slots[Number(index)] ?? "");
   return { name, subscript: subscript && filled(expandSubscript(sh, subscript)) };
 }
@@ -90,7 +90,7 @@ function compileUnary(operator: string, operand: Evaluator): Evaluator {
   return (sh, slots) => operations["-"](from, operand(sh, slots));
 }
 
-type Link = (left: Int, sh: Shell, slots: readonly string[]) => Int;
+type Link = (left: Int, sh: ShellProcess, slots: readonly string[]) => Int;
 
 function compileLink(operator: string, right: Evaluator): Link {
   if (operator === ",") return (_, sh, slots) => right(sh, slots);
@@ -100,7 +100,7 @@ function compileLink(operator: string, right: Evaluator): Link {
   return (left, sh, slots) => apply(left, right(sh, slots));
 }
 
-function compileChain(first: Evaluator, rest: [string, Expression][]): Evaluator {
+function compileChain(first: Evaluator, rest: [string, ArithmeticExpression][]): Evaluator {
   const links = rest.map(([operator, operand]) => compileLink(operator, compile(operand)));
   return (sh, slots) => {
     let value = first(sh, slots);
@@ -109,7 +109,12 @@ function compileChain(first: Evaluator, rest: [string, Expression][]): Evaluator
   };
 }
 
-function compileAssignment({ target, operator, value, givesOld }: Expression & { type: "assignment" }): Evaluator {
+function compileAssignment({
+  target,
+  operator,
+  value,
+  givesOld,
+}: ArithmeticExpression & { type: "assignment" }): Evaluator {
   const right = compile(value);
   const apply = operator === "" ? undefined : operation(operator);
   const { name } = target;
@@ -124,7 +129,7 @@ function compileAssignment({ target, operator, value, givesOld }: Expression & {
 }
 
 /** Evaluates an index now, so that `a[i++] += 1` steps only once. */
-function fixSubscript(sh: Shell, { name, subscript = "" }: Reference): Reference {
+function fixSubscript(sh: ShellProcess, { name, subscript = "" }: Reference): Reference {
   const value = getValue(sh, name);
   const isKey = typeof value === "object" && value.associative;
   return { name, subscript: isKey ? subscript : String(evaluate(sh, subscript)) };

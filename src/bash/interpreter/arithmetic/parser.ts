@@ -2,22 +2,22 @@ import { preview } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { type Int, parseLiteral, plainInteger } from "./integers.js";
 
-export interface Target {
+export interface ArithmeticTarget {
   readonly type: "variable";
   readonly name: string;
   /** Its text is kept, since only at run time is it known to be a key or an expression. */
   readonly subscript: string | undefined;
 }
 
-export type Expression =
-  | Target
+export type ArithmeticExpression =
+  | ArithmeticTarget
   | { type: "number"; value: Int }
   | { type: "slot"; index: number }
-  | { type: "unary"; operator: string; operand: Expression }
+  | { type: "unary"; operator: string; operand: ArithmeticExpression }
   /** Flat, so that the sum of 100,000 numbers needs no deep recursion. */
-  | { type: "chain"; first: Expression; rest: [operator: string, operand: Expression][] }
-  | { type: "choice"; test: Expression; whenTrue: Expression; whenFalse: Expression }
-  | { type: "assignment"; target: Target; operator: string; value: Expression; givesOld: boolean };
+  | { type: "chain"; first: ArithmeticExpression; rest: [operator: string, operand: ArithmeticExpression][] }
+  | { type: "choice"; test: ArithmeticExpression; whenTrue: ArithmeticExpression; whenFalse: ArithmeticExpression }
+  | { type: "assignment"; target: ArithmeticTarget; operator: string; value: ArithmeticExpression; givesOld: boolean };
 
 /** Stands in an expression's text for the value of an expansion, which is supplied at run time. */
 export const slotMarker = (index: number): string => `\x01${index}\x02`;
@@ -45,7 +45,7 @@ const tokens = {
 };
 
 /** Bash reads arithmetic from text made at run time, and must reject what unbash's tolerant tree lets through. */
-export function parseArithmetic(text: string): Expression {
+export function parseArithmetic(text: string): ArithmeticExpression {
   return text.trim() === "" ? { type: "number", value: 0 } : new Parser(text).parseAll();
 }
 
@@ -58,16 +58,16 @@ class Parser {
     this.text = text;
   }
 
-  parseAll(): Expression {
+  parseAll(): ArithmeticExpression {
     const expression = this.binary(0);
     if (this.text.slice(this.at).trim() !== "") this.fail("syntax error");
     return expression;
   }
 
-  private binary(minRank: number): Expression {
+  private binary(minRank: number): ArithmeticExpression {
     let first = this.unary(minRank <= assignmentRank);
-    let rest: [string, Expression][] = [];
-    const chain = (): Expression => (rest.length > 0 ? { type: "chain", first, rest } : first);
+    let rest: [string, ArithmeticExpression][] = [];
+    const chain = (): ArithmeticExpression => (rest.length > 0 ? { type: "chain", first, rest } : first);
     for (;;) {
       const start = this.at;
       const operator = this.take(tokens.binary);
@@ -85,14 +85,14 @@ class Parser {
     }
   }
 
-  private nested(minRank: number): Expression {
+  private nested(minRank: number): ArithmeticExpression {
     if (++this.nesting > maxNesting) this.fail(`nested over ${maxNesting} deep`);
     const expression = this.binary(minRank);
     this.nesting--;
     return expression;
   }
 
-  private unary(mayAssign: boolean): Expression {
+  private unary(mayAssign: boolean): ArithmeticExpression {
     const prefixStep = this.take(tokens.prefixStep);
     if (prefixStep) return step(this.target(this.expect(tokens.name, "name expected")), prefixStep, false);
     const operator = this.take(tokens.unary);
@@ -115,7 +115,7 @@ class Parser {
     return { type: "assignment", target, operator: assignment.slice(0, -1), value, givesOld: false };
   }
 
-  private target(name: string): Target {
+  private target(name: string): ArithmeticTarget {
     if (this.text[this.at] !== "[") return { type: "variable", name, subscript: undefined };
     const start = this.at + 1;
     let open = 0;
@@ -149,6 +149,6 @@ class Parser {
   }
 }
 
-function step(target: Target, token: string, givesOld: boolean): Expression {
+function step(target: ArithmeticTarget, token: string, givesOld: boolean): ArithmeticExpression {
   return { type: "assignment", target, operator: token.charAt(0), value: { type: "number", value: 1 }, givesOld };
 }

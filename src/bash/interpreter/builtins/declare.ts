@@ -5,8 +5,8 @@ import { ShellError, UsageError } from "../../runtime/errors.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { compareText, preview } from "../../text/text.js";
 import { compileArrayValue } from "../execution/assignments.js";
-import { Source } from "../parse.js";
-import type { Shell } from "../shell.js";
+import { ScriptText } from "../parse.js";
+import type { ShellProcess } from "../shell.js";
 import { type ArrayItem, asArray, assign, assignArray, rejectReadonly, resolve, unset } from "../variables/access.js";
 import { attributeLetters, declaration } from "../variables/describe.js";
 import { parseReference, type Reference, requireReference } from "../variables/reference.js";
@@ -74,7 +74,7 @@ function declaring(kind: Kind): Command {
   });
 }
 
-function listVariables(sh: Shell, { on }: Flags, onlyLocal: boolean): [string, Variable][] {
+function listVariables(sh: ShellProcess, { on }: Flags, onlyLocal: boolean): [string, Variable][] {
   const wanted = [...on.replace(/[pg]/g, "")];
   return [...sh.variables.entries()]
     .filter(([name]) => !onlyLocal || sh.variables.isLocal(name))
@@ -86,13 +86,13 @@ function printVariables(io: Context, variables: [string, Variable][]): Maybe<num
   return printedEach(io, variables, ([name, variable]) => declaration(name, variable, io.budget));
 }
 
-function printVariable(sh: Shell, io: Context, name: string): Maybe<number> {
+function printVariable(sh: ShellProcess, io: Context, name: string): Maybe<number> {
   const variable = sh.variables.get(name);
   if (!variable) throw new ShellError(`${name}: not found`);
   return printVariables(io, [[name, variable]]);
 }
 
-function declareFunctions(sh: Shell, io: Context, { on, off }: Flags, operands: string[]): Maybe<number> {
+function declareFunctions(sh: ShellProcess, io: Context, { on, off }: Flags, operands: string[]): Maybe<number> {
   const names = operands.length > 0 ? operands : [...sh.functions.keys()].sort(compareText);
   const changesExport = (on + off).includes("x") && operands.length > 0;
   const lines: string[] = [];
@@ -110,7 +110,7 @@ function declareFunctions(sh: Shell, io: Context, { on, off }: Flags, operands: 
 }
 
 function declare(
-  sh: Shell,
+  sh: ShellProcess,
   operand: string,
   flags: Flags,
   scope: "visible" | "local" | "global",
@@ -131,12 +131,12 @@ function declare(
 }
 
 /** `declare -a "x=(1 2)"`: the list arrives as text. */
-function quotedArray(sh: Shell, { on }: Flags, value: string | undefined): Maybe<ArrayItem[] | undefined> {
+function quotedArray(sh: ShellProcess, { on }: Flags, value: string | undefined): Maybe<ArrayItem[] | undefined> {
   if (!/a/i.test(on) || !value?.startsWith("(") || !value.endsWith(")")) return undefined;
   if (value.length > longestList) {
     throw new ShellError(`a quoted list has at most ${longestList} characters`, { hint: "Use mapfile, or read -a." });
   }
-  const source = new Source(`_=${value}`);
+  const source = new ScriptText(`_=${value}`);
   const script = parse(source.text);
   source.rejectErrors(script);
   const command = script.commands[0]?.command;
@@ -146,7 +146,7 @@ function quotedArray(sh: Shell, { on }: Flags, value: string | undefined): Maybe
 }
 
 function define(
-  sh: Shell,
+  sh: ShellProcess,
   written: Reference,
   { on, off }: Flags,
   value: string | ArrayItem[] | undefined,

@@ -1,16 +1,16 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
-import { type CommandSpec, defineCommand, type Invocation } from "../../command/define.js";
+import { type CommandInvocation, type CommandSpec, defineCommand } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { joinEach } from "../../io/pieces.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
 import { after, attempt, each, type Maybe } from "../../runtime/maybe.js";
 import { preview } from "../../text/text.js";
 import { FatalError } from "../errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 
 interface BuiltinSpec<Table extends OptionTable> extends Omit<CommandSpec<Table>, "run"> {
-  run(sh: Shell, invocation: Invocation<Table>): Maybe<number>;
+  run(sh: ShellProcess, invocation: CommandInvocation<Table>): Maybe<number>;
 }
 
 /** A command that works on the shell that runs it. */
@@ -19,7 +19,7 @@ export function defineBuiltin<const Table extends OptionTable>(spec: BuiltinSpec
     optionsFirst: true,
     usageExitCode: 2,
     ...spec,
-    run: (invocation) => spec.run(invocation.io.process as Shell, invocation),
+    run: (invocation) => spec.run(invocation.io.process as ShellProcess, invocation),
   });
 }
 

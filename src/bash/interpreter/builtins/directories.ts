@@ -2,11 +2,11 @@ import type { Command } from "../../command/command.js";
 import { FileError } from "../../fs/errors.js";
 import { home, resolvePath } from "../../fs/paths.js";
 import { ShellError } from "../../runtime/errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { getScalar, setScalar } from "../variables/access.js";
 import { defineBuiltin, printed } from "./define.js";
 
-function changeDirectory(sh: Shell, path: string, physical = false): void {
+function changeDirectory(sh: ShellProcess, path: string, physical = false): void {
   const logical = resolvePath(sh.cwd, path);
   const node = sh.fs.find(logical);
   if (node?.type !== "directory") throw new FileError(node ? "ENOTDIR" : "ENOENT", path);
@@ -15,7 +15,7 @@ function changeDirectory(sh: Shell, path: string, physical = false): void {
   setScalar(sh, "PWD", sh.cwd);
 }
 
-function stackLine(sh: Shell): string {
+function stackLine(sh: ShellProcess): string {
   const abbreviated = (path: string): string =>
     `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
   return [sh.cwd, ...sh.directoryStack].map(abbreviated).join(" ");

@@ -5,11 +5,11 @@ import type { Maybe } from "../../runtime/maybe.js";
 import { singleQuote } from "../../text/quote.js";
 import { preview } from "../../text/text.js";
 import { applyChange } from "../changes.js";
-import { enclosingJobs, type Job, keepJob } from "../execution/jobs.js";
+import { type BackgroundJob, enclosingJobs, keepJob } from "../execution/jobs.js";
 import { signalName, signals } from "../execution/traps.js";
 import { firstPid } from "../identity.js";
 import type { HostedJob } from "../job-host.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { inheritCauses } from "../taint/tracker.js";
 import { assign } from "../variables/access.js";
 import { requireReference } from "../variables/reference.js";
@@ -19,33 +19,33 @@ import { defineBuiltin, eachOperand, printed } from "./define.js";
 const harmless = new Set(["EXIT", "CHLD", "CONT", "URG", "WINCH"]);
 
 /** A subshell, as in `kill $(jobs -p)`, lists its parent's jobs. */
-function listedJobs(sh: Shell): Job[] {
+function listedJobs(sh: ShellProcess): BackgroundJob[] {
   return sh.jobs.length > 0 || !sh.parent || sh.isMain ? sh.jobs : listedJobs(sh.parent);
 }
 
-function isOwn(job: Job | HostedJob): job is Job {
+function isOwn(job: BackgroundJob | HostedJob): job is BackgroundJob {
   return "budget" in job;
 }
 
 /** The jobs of earlier calls, unless this script has started some: its `wait` or `kill $(jobs -p)` then means those. */
-function impliedJobs(sh: Shell): HostedJob[] {
+function impliedJobs(sh: ShellProcess): HostedJob[] {
   const { host, jobs } = sh.run;
   const listed = host?.jobs.filter(({ isListed }) => isListed) ?? [];
   return listed.length === 0 || [...jobs.values()].some(({ number }) => number > 0) ? [] : listed;
 }
 
-function mainShell(sh: Shell): Shell {
+function mainShell(sh: ShellProcess): ShellProcess {
   return sh.parent ? mainShell(sh.parent) : sh;
 }
 
-async function waitForHosted(sh: Shell, jobs: HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]> {
+async function waitForHosted(sh: ShellProcess, jobs: HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]> {
   const { host } = sh.run;
   const ended = (await host?.wait(jobs, io, isAny)) ?? [];
   host?.bringBack((change) => applyChange(mainShell(sh), change));
   return ended;
 }
 
-function findJob(sh: Shell, id: string): Job | HostedJob | undefined {
+function findJob(sh: ShellProcess, id: string): BackgroundJob | HostedJob | undefined {
   const hosted = sh.run.host?.jobs ?? [];
   if (/^\d+$/.test(id)) return sh.run.jobs.get(Number(id)) ?? hosted.find(({ pid }) => pid === Number(id));
   if (!id.startsWith("%")) throw new ShellError(`${preview(id)}: not a process id or job`);
@@ -53,27 +53,27 @@ function findJob(sh: Shell, id: string): Job | HostedJob | undefined {
   return [...sh.jobs, ...hosted].find(({ number, text }) => id === `%${number}` || text.startsWith(id.slice(1)));
 }
 
-function forget(sh: Shell, job: Job): void {
+function forget(sh: ShellProcess, job: BackgroundJob): void {
   const index = sh.jobs.indexOf(job);
   if (index >= 0) sh.jobs.splice(index, 1);
 }
 
-function endOf({ budget }: Shell, { isKept, ended }: Job): Promise<number> {
+function endOf({ budget }: ShellProcess, { isKept, ended }: BackgroundJob): Promise<number> {
   return isKept ? budget.idle(ended) : budget.race(ended);
 }
 
-function firstToEnd(sh: Shell, jobs: readonly Job[]): Promise<Job> | Job {
+function firstToEnd(sh: ShellProcess, jobs: readonly BackgroundJob[]): Promise<BackgroundJob> | BackgroundJob {
   const ended = jobs.find(({ status }) => status !== undefined);
   return ended ?? sh.budget.race(Promise.race(jobs.map((job) => job.ended.then(() => job))));
 }
 
-function signalSelf(sh: Shell, signal: string): void {
+function signalSelf(sh: ShellProcess, signal: string): void {
   const target = mainShell(sh);
   if (target.traps.has(signal) && signal !== "KILL") target.pendingSignals.push(signal);
   else if (!harmless.has(signal)) throw new ShellError("the shell itself cannot be killed", { hint: "Use exit." });
 }
 
-function sendSignal(sh: Shell, id: string, signal: string): Maybe<void> {
+function sendSignal(sh: ShellProcess, id: string, signal: string): Maybe<void> {
   const job = findJob(sh, id);
   if (!job || job.status !== undefined) throw new ShellError(`${id}: no such process`);
   const reason = new Stop("killed", signal, 128 + signals.indexOf(signal));
@@ -115,7 +115,7 @@ export const jobBuiltins: Command[] = [
       let status = 0;
       for (const [index, job] of (options.n ? [ended[0] ?? (await firstToEnd(sh, own))] : candidates).entries()) {
         if (!job) await io.warn(`${operands[index]}: not a job of this ${sh.run.host ? "session" : "call"}`);
-        status = job ? (job.status ?? (await endOf(sh, job as Job))) : 127;
+        status = job ? (job.status ?? (await endOf(sh, job as BackgroundJob))) : 127;
         if (job && isOwn(job)) {
           forget(sh, job);
           inheritCauses(sh, job.causes);
@@ -141,7 +141,7 @@ export const jobBuiltins: Command[] = [
       const isForScript = options.p || options.r;
       const earlier = isForScript ? impliedJobs(sh) : (sh.run.host?.jobs.filter(({ isListed }) => isListed) ?? []);
       const all = [...earlier, ...listedJobs(sh)];
-      const line = (job: Job | HostedJob): string => {
+      const line = (job: BackgroundJob | HostedJob): string => {
         const mark = job === all.at(-1) ? "+" : job === all.at(-2) ? "-" : " ";
         const [state, end] = isOwn(job) ? ["Running", " &"] : [job.state, job.detail && `  # ${job.detail}`];
         return `[${job.number}]${mark} ${options.l ? job.pid : ""} ${state.padEnd(24)}${job.text}${end}`;

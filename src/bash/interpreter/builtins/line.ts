@@ -6,9 +6,9 @@ import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
 import { charLength, joinRawBytes, pieceSize, sliceChars } from "../../text/text.js";
 import type { Separators } from "../expansion/ifs.js";
 import { FieldSink } from "../expansion/sinks.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 
-export interface Request {
+export interface LineRequest {
   /** `undefined` for `-N`, which stops at no character. */
   delimiter: string | undefined;
   maxChars: number;
@@ -26,7 +26,7 @@ export class Line {
   private afterBackslash = false;
 
   /** Takes what it needs of a chunk, and gives back the rest. */
-  take(chunk: string, { delimiter, maxChars, raw }: Request): string {
+  take(chunk: string, { delimiter, maxChars, raw }: LineRequest): string {
     let at = 0;
     while (at < chunk.length && !this.complete) {
       if (this.afterBackslash) {
@@ -60,7 +60,7 @@ export class Line {
   }
 }
 
-export function readLine(input: Input, line: Line, request: Request, budget: Budget): Maybe<void> {
+export function readLine(input: Input, line: Line, request: LineRequest, budget: Budget): Maybe<void> {
   const consume = (chunk: string | undefined): Maybe<boolean> => {
     if (chunk === undefined) return false;
     input.unread(line.take(chunk, request));
@@ -107,7 +107,7 @@ export function splitLine({ text, escaped }: Line, separators: Separators, count
 }
 
 /** With no last field to take the rest, `read -a` splits as an unquoted expansion does. */
-export function allFields(sh: Shell, { text, escaped = new Set() }: Line): Maybe<string[]> {
+export function allFields(sh: ShellProcess, { text, escaped = new Set() }: Line): Maybe<string[]> {
   const sink = new FieldSink(sh, false);
   let start = 0;
   const emitted = each([...escaped, text.length], (at) =>

@@ -3,7 +3,7 @@ import type { Context } from "../../command/context.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, type Maybe, mapEach } from "../../runtime/maybe.js";
 import { invokeCommand } from "../execution/invoke.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { defineBuiltin, printed } from "./define.js";
 import { builtins } from "./index.js";
 
@@ -19,7 +19,7 @@ interface Meaning {
 
 const isBuiltin = (name: string): boolean => name === "echo" || (builtins.has(name) && !/^(ba)?sh$/.test(name));
 
-function meaningOf(sh: Shell, name: string, onlyFiles: boolean): Maybe<Meaning | undefined> {
+function meaningOf(sh: ShellProcess, name: string, onlyFiles: boolean): Maybe<Meaning | undefined> {
   if (!onlyFiles) {
     if (keywords.has(name)) return { name, kind: "keyword" };
     if (sh.functions.has(name)) return { name, kind: "function" };
@@ -28,14 +28,14 @@ function meaningOf(sh: Shell, name: string, onlyFiles: boolean): Maybe<Meaning |
   return after(sh.locate(name), (path) => (path === undefined ? undefined : { name, kind: "file", path }));
 }
 
-function sentence(sh: Shell, { name, kind, path }: Meaning): string {
+function sentence(sh: ShellProcess, { name, kind, path }: Meaning): string {
   if (kind === "function") return `${name} is a function\n${sh.functions.get(name)?.definition}`;
   return `${name} is ${path ?? `a shell ${kind}`}`;
 }
 
 /** Prints what each name means, and gives how many mean nothing. */
 function explain(
-  sh: Shell,
+  sh: ShellProcess,
   io: Context,
   names: readonly string[],
   show: ((meaning: Meaning) => string | undefined) | "sentence",

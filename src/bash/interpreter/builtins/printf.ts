@@ -5,7 +5,7 @@ import { UsageError } from "../../runtime/errors.js";
 import { after } from "../../runtime/maybe.js";
 import { preview } from "../../text/text.js";
 import { printf as printing } from "../../utilities/printf.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { assign } from "../variables/access.js";
 import { parseReference } from "../variables/reference.js";
 
@@ -15,7 +15,7 @@ export const printf: Command = {
   run(args, io) {
     const [flag = ""] = args;
     if (!flag.startsWith("-v")) return printing.run(args, io);
-    const sh = io.process as Shell;
+    const sh = io.process as ShellProcess;
     const name = flag === "-v" ? (args[1] ?? "") : flag.slice(2);
     const reference = parseReference(sh, name);
     if (!reference) throw new UsageError(`${preview(name)}: not a valid identifier`);

@@ -9,13 +9,13 @@ import { after, always, attempt, type Maybe, repeat } from "../../runtime/maybe.
 import { joinRawBytes, sliceChars } from "../../text/text.js";
 import { parseDuration } from "../../utilities/shared/duration.js";
 import { fieldSeparators } from "../expansion/ifs.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "../taint/tracker.js";
 import { taintArray } from "../taint/variables.js";
 import { asArray, assign, assignArray, resolve, setScalar } from "../variables/access.js";
 import { isName, requireReference } from "../variables/reference.js";
 import { defineBuiltin, wholeNumber } from "./define.js";
-import { allFields, Line, type Request, readLine, splitLine } from "./line.js";
+import { allFields, Line, type LineRequest, readLine, splitLine } from "./line.js";
 
 const timedOutStatus = 142;
 
@@ -26,7 +26,7 @@ function inputAt(io: Context, descriptor = "0"): Input {
 const delimiterOf = (option = "\n"): string => sliceChars(option, 0, 1) || "\0";
 
 /** Gives whether the reading ended in time. */
-function within(sh: Shell, seconds: string | undefined, read: (budget: Budget) => Maybe<void>): Maybe<boolean> {
+function within(sh: ShellProcess, seconds: string | undefined, read: (budget: Budget) => Maybe<void>): Maybe<boolean> {
   if (seconds === undefined) return after(read(sh.budget), () => true);
   const budget = sh.budget.child(parseDuration(seconds));
   const timedOut = (error: unknown): boolean => {
@@ -39,7 +39,7 @@ function within(sh: Shell, seconds: string | undefined, read: (budget: Budget) =
   );
 }
 
-function store(sh: Shell, names: readonly string[], fields: readonly string[]): void {
+function store(sh: ShellProcess, names: readonly string[], fields: readonly string[]): void {
   names.forEach((name, index) => {
     if (isName(name)) setScalar(sh, name, fields[index] ?? "");
     else assign(sh, requireReference(sh, name), fields[index] ?? "");
@@ -66,7 +66,7 @@ const read = defineBuiltin({
     const input = inputAt(io, options.u);
     if (options.t !== undefined && parseDuration(options.t) === 0) return 0;
     const count = options.N ?? options.n;
-    const request: Request = {
+    const request: LineRequest = {
       delimiter: options.N === undefined ? delimiterOf(options.d) : undefined,
       maxChars: count === undefined ? Number.POSITIVE_INFINITY : wholeNumber(count),
       raw: options.r === true,
@@ -93,7 +93,7 @@ const read = defineBuiltin({
   },
 });
 
-function taintLines(sh: Shell, name: string, taints: Taints): void {
+function taintLines(sh: ShellProcess, name: string, taints: Taints): void {
   const variable = sh.variables.own(resolve(sh, { name }).name);
   taintArray(variable, asArray(sh, variable).values(), taints, variable.taints);
 }

@@ -5,7 +5,7 @@ import { ShellError, UsageError } from "../../runtime/errors.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { compareText } from "../../text/text.js";
 import { type OptionName, setOptions, shoptOptions } from "../options.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { arrayText } from "../variables/describe.js";
 import { defineBuiltin, printed, printedEach } from "./define.js";
 
@@ -17,7 +17,7 @@ const inertShopts = ["checkwinsize", "histappend", "cmdhist", "huponexit"];
 const setNames = Object.keys(setOptions) as OptionName[];
 const letterNames = new Map(Object.entries(setOptions).map(([name, letter]) => [letter as string, name]));
 
-function switchOption(sh: Shell, name: string, on: boolean): void {
+function switchOption(sh: ShellProcess, name: string, on: boolean): void {
   if (Object.hasOwn(setOptions, name)) sh.setOption(name as OptionName, on);
   else if (!inertOptions.includes(name)) {
     throw new UsageError(`unsupported option ${name}`, { hint: `Options for -o: ${setNames.join(" ")}` });
@@ -28,7 +28,11 @@ function switchOption(sh: Shell, name: string, on: boolean): void {
  * Applies leading `-eu`, `+x` and `-o name`, for `set` and for `bash`. Letters in `extra` are the caller's.
  * Gives the operands, with a leading `--` left in.
  */
-export function applySettings(sh: Shell, args: readonly string[], extra = ""): { operands: string[]; seen: string } {
+export function applySettings(
+  sh: ShellProcess,
+  args: readonly string[],
+  extra = "",
+): { operands: string[]; seen: string } {
   let seen = "";
   let index = 0;
   for (let arg = args[0]; arg !== undefined && /^[-+][^-]/.test(arg); arg = args[index]) {
@@ -44,13 +48,13 @@ export function applySettings(sh: Shell, args: readonly string[], extra = ""): {
   return { operands: args.slice(index), seen };
 }
 
-function stateLine(sh: Shell, name: OptionName, reusableAs?: "set" | "shopt"): string {
+function stateLine(sh: ShellProcess, name: OptionName, reusableAs?: "set" | "shopt"): string {
   const on = sh.options[name];
   if (!reusableAs) return `${name.padEnd(15)}\t${on ? "on" : "off"}`;
   return reusableAs === "set" ? `set ${on ? "-" : "+"}o ${name}` : `shopt -${on ? "s" : "u"} ${name}`;
 }
 
-function printVariables(sh: Shell, io: Context): Maybe<number> {
+function printVariables(sh: ShellProcess, io: Context): Maybe<number> {
   const variables = [...sh.variables.entries()]
     .flatMap(([name, { value }]) => (value === undefined ? [] : { name, value }))
     .sort((left, right) => compareText(left.name, right.name));

@@ -7,7 +7,7 @@ import { startProcess } from "../execution/child-shell.js";
 import { runText } from "../execution/run-text.js";
 import { runChild } from "../execution/subshell.js";
 import { scriptText } from "../parse.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { deriveFrom } from "../taint/tracker.js";
 import { defineBuiltin } from "./define.js";
 import { applySettings } from "./settings.js";
@@ -22,7 +22,7 @@ function readScript(io: Context, path: string): Maybe<string> {
   return after(io.readAll(path), scriptText);
 }
 
-function runShell(child: Shell, name: string, args: readonly string[], io: Context): Maybe<number> {
+function runShell(child: ShellProcess, name: string, args: readonly string[], io: Context): Maybe<number> {
   const firstOwn = args.findIndex((arg) => !inertFlags.has(arg));
   const { operands, seen } = applySettings(child, firstOwn < 0 ? [] : args.slice(firstOwn), "csl");
   const [first, ...rest] = operands[0] === "--" || operands[0] === "-" ? operands.slice(1) : operands;

@@ -3,7 +3,7 @@ import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
 import { type Int, plainInteger, wrap } from "../arithmetic/integers.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "../execution/predicates.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 
 const quotingHint = 'Quote each variable, as in [ "$x" = y ], or use [[ ]].';
 const maxNesting = 200;
@@ -21,13 +21,13 @@ function isBinary(operator: string | undefined): operator is string {
   return operator !== undefined && (integerPredicates.has(operator) || binaryPredicates.has(operator));
 }
 
-function binary(sh: Shell, left: string, operator: string, right: string): boolean {
+function binary(sh: ShellProcess, left: string, operator: string, right: string): boolean {
   const numbers = integerPredicates.get(operator);
   return numbers ? numbers(integer(left), integer(right)) : binaryPredicates.get(operator)?.(sh, left, right) === true;
 }
 
 /** Up to four arguments, POSIX decides by their number, so that `[ ! = ! ]` compares. */
-function decide(sh: Shell, args: readonly string[]): boolean {
+function decide(sh: ShellProcess, args: readonly string[]): boolean {
   const [first = "", second = "", third = ""] = args;
   if (args.length <= 1) return first !== "";
   if (args.length === 3) {
@@ -45,7 +45,7 @@ function decide(sh: Shell, args: readonly string[]): boolean {
   return parseLong(sh, args);
 }
 
-function parseLong(sh: Shell, args: readonly string[]): boolean {
+function parseLong(sh: ShellProcess, args: readonly string[]): boolean {
   let at = 0;
   const take = (token: string): boolean => args[at] === token && ++at > 0;
   const either = (depth: number): boolean => {
@@ -90,14 +90,14 @@ ${summary}
 `;
 
 export const testBuiltins: Command[] = [
-  { name: "test", summary, help, run: (args, io) => (decide(io.process as Shell, args) ? 0 : 1) },
+  { name: "test", summary, help, run: (args, io) => (decide(io.process as ShellProcess, args) ? 0 : 1) },
   {
     name: "[",
     summary,
     help,
     run(args, io) {
       if (args.at(-1) !== "]") throw new UsageError("missing ']'", { hint: "Put a space before the ]." });
-      return decide(io.process as Shell, args.slice(0, -1)) ? 0 : 1;
+      return decide(io.process as ShellProcess, args.slice(0, -1)) ? 0 : 1;
     },
   },
 ];

@@ -6,18 +6,18 @@ import { joinRawBytes } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { isBareText, splitPieces, withTildes, wordPieces } from "../expansion/pieces.js";
 import { compileFields, compileText, type Expander, type FieldEmitter } from "../expansion/word.js";
-import type { Source } from "../parse.js";
-import type { Shell } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess } from "../shell.js";
 import { type ArrayItem, assign, assignArray, getScalar, setScalar } from "../variables/access.js";
 import { trace } from "./trace.js";
 
-export type Assigner = (sh: Shell) => Maybe<void>;
+export type Assigner = (sh: ShellProcess) => Maybe<void>;
 
-function compileValue(word: Word, source: Source): Expander<string> {
+function compileValue(word: Word, source: ScriptText): Expander<string> {
   return compileText(withTildes(wordPieces(word, source), true));
 }
 
-export function compileArrayValue({ elements }: ArrayValue, source: Source): Expander<ArrayItem[]> {
+export function compileArrayValue({ elements }: ArrayValue, source: ScriptText): Expander<ArrayItem[]> {
   const expanders = elements.map((word) => compileArrayElement(word, source));
   return (sh) => {
     const items: ArrayItem[] = [];
@@ -33,7 +33,7 @@ export function compileArrayValue({ elements }: ArrayValue, source: Source): Exp
   };
 }
 
-function compileArrayElement(word: Word, source: Source): Expander<ArrayItem[]> {
+function compileArrayElement(word: Word, source: ScriptText): Expander<ArrayItem[]> {
   const pieces = wordPieces(word, source);
   const [first] = pieces;
   const keyed = isBareText(first) && first.text.startsWith("[") && splitPieces(pieces, /\]\+?=/);
@@ -51,7 +51,7 @@ function compileArrayElement(word: Word, source: Source): Expander<ArrayItem[]> 
 }
 
 /** `name=value` standing alone. */
-export function compileAssignment({ name, value, index, append }: Assignment, source: Source): Assigner {
+export function compileAssignment({ name, value, index, append }: Assignment, source: ScriptText): Assigner {
   if (value.type === "ArrayValue") {
     const expandItems = compileArrayValue(value, source);
     return (sh) => {
@@ -61,7 +61,7 @@ export function compileAssignment({ name, value, index, append }: Assignment, so
   }
   const expandValue = compileValue(value, source);
   const expandIndex = index && compileText(wordPieces(index, source));
-  const store = (sh: Shell, text: string, subscript?: string): Maybe<void> => {
+  const store = (sh: ShellProcess, text: string, subscript?: string): Maybe<void> => {
     if (append || subscript !== undefined) assign(sh, { name, subscript }, text, append);
     else setScalar(sh, name, text);
     if (sh.options.xtrace) return trace(sh, `${name}${index ? `[${subscript}]` : ""}${append ? "+" : ""}=`, [text]);
@@ -71,7 +71,10 @@ export function compileAssignment({ name, value, index, append }: Assignment, so
 }
 
 /** `name=value command`: exported, and gone when the command ends. */
-export function compileTemporaryAssignment({ name, value, index, append, text }: Assignment, source: Source): Assigner {
+export function compileTemporaryAssignment(
+  { name, value, index, append, text }: Assignment,
+  source: ScriptText,
+): Assigner {
   const expand = value.type === "Word" ? compileValue(value, source) : () => text.slice(text.indexOf("=") + 1);
   return (sh) =>
     after(expand(sh), (expanded) => {
@@ -89,7 +92,10 @@ export function compileTemporaryAssignment({ name, value, index, append, text }:
 }
 
 /** An argument of `declare`, `local` or `export`. It becomes one field, and a `(...)` value travels beside it. */
-export function compileDeclarationArgument({ name, value, index, append }: Assignment, source: Source): FieldEmitter {
+export function compileDeclarationArgument(
+  { name, value, index, append }: Assignment,
+  source: ScriptText,
+): FieldEmitter {
   const expandIndex = index && compileText(wordPieces(index, source));
   const expandTarget: Expander<string> = (sh) =>
     after(expandIndex?.(sh), (subscript) => `${name}${index ? `[${subscript}]` : ""}${append ? "+" : ""}=`);

@@ -4,13 +4,13 @@ import { after, attempt, type Maybe } from "../../runtime/maybe.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import { ExpansionError, FatalError } from "../errors.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
-import type { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { noteTest } from "../taint/tracker.js";
 import { compileList } from "./script.js";
 import { asCondition, succeed } from "./status.js";
 
-export function compileIf(node: If, source: Source): Step {
+export function compileIf(node: If, source: ScriptText): Step {
   const branches = [node, ...node.elif].map((branch) => ({
     test: asCondition(compileList(branch.clause, source)),
     body: compileList(branch.then, source),
@@ -23,25 +23,31 @@ export function compileIf(node: If, source: Source): Step {
   );
 }
 
-export function matchesPattern(sh: Shell, text: string, pattern: string): Maybe<boolean> {
+export function matchesPattern(sh: ShellProcess, text: string, pattern: string): Maybe<boolean> {
   return compileGlob(pattern, { ignoreCase: sh.options.nocasematch }).test(text, sh.budget);
 }
 
-function matchesAny(sh: Shell, text: string, patterns: readonly Expander<string>[], from = 0): Maybe<boolean> {
+function matchesAny(sh: ShellProcess, text: string, patterns: readonly Expander<string>[], from = 0): Maybe<boolean> {
   const expand = patterns[from];
   if (!expand) return false;
   const matches = after(expand(sh), (pattern) => matchesPattern(sh, text, pattern));
   return after(matches, (found) => found || matchesAny(sh, text, patterns, from + 1));
 }
 
-export function compileCase(node: Case, source: Source): Step {
+export function compileCase(node: Case, source: ScriptText): Step {
   const expandSubject = compileWordText(node.word, source);
   const items = node.items.map(({ pattern, body, terminator }) => ({
     patterns: pattern.map((word) => compilePattern(word, source)),
     body: compileList(body, source),
     terminator,
   }));
-  const runFrom = (sh: Shell, subject: string, index: number, status: number, fellThrough: boolean): Maybe<number> => {
+  const runFrom = (
+    sh: ShellProcess,
+    subject: string,
+    index: number,
+    status: number,
+    fellThrough: boolean,
+  ): Maybe<number> => {
     const item = items[index];
     if (!item) return status;
     return after(fellThrough || matchesAny(sh, subject, item.patterns), (matches) => {

@@ -2,7 +2,7 @@ import type { SpawnOptions } from "../../command/context.js";
 import { brokenPipe } from "../../io/pipe.js";
 import { affecting } from "../../io/taint.js";
 import { defaultOptions } from "../options.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { deriveFrom } from "../taint/tracker.js";
 import { exportTaints } from "../taint/variables.js";
 import { startingVariables } from "../variables/starting.js";
@@ -13,9 +13,9 @@ import { runChild } from "./subshell.js";
 
 /** A new process, as opposed to a subshell: it inherits only exported variables and functions. */
 export function startProcess(
-  parent: Shell,
+  parent: ShellProcess,
   { stdin, stdout, stderr, cwd, env, budget, items }: SpawnOptions = {},
-): Shell {
+): ShellProcess {
   const child = parent.fork(budget);
   child.cwd = cwd ?? parent.cwd;
   child.variables.replaceAll(startingVariables(env ?? parent.environment(), child.cwd));
@@ -39,7 +39,7 @@ export function startProcess(
 }
 
 /** Runs a command for `xargs`, `timeout`, `find -exec` and the like. */
-export async function spawn(parent: Shell, argv: readonly string[], options: SpawnOptions): Promise<number> {
+export async function spawn(parent: ShellProcess, argv: readonly string[], options: SpawnOptions): Promise<number> {
   await parent.budget.tick();
   const status = await concurrently(parent, () =>
     runChild(startProcess(parent, options), (child) => invokeCommand(child, argv)),

@@ -6,8 +6,8 @@ import { after, type Maybe } from "../../runtime/maybe.js";
 import { evaluate } from "../arithmetic/evaluate.js";
 import type { Escape } from "../expansion/sinks.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
-import type { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { assignArray } from "../variables/access.js";
 import { failingSoftly, matchesPattern } from "./branches.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicates.js";
@@ -15,11 +15,11 @@ import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicat
 const toStatus = (holds: boolean): number => (holds ? 0 : 1);
 
 /** `[[ ... ]]` */
-export function compileConditional(expression: TestExpression, source: Source): Step {
+export function compileConditional(expression: TestExpression, source: ScriptText): Step {
   return failingSoftly(compile(expression, source));
 }
 
-function compile(node: TestExpression, source: Source): Step {
+function compile(node: TestExpression, source: ScriptText): Step {
   switch (node.type) {
     case "TestGroup":
       return compile(node.expression, source);
@@ -44,10 +44,10 @@ function compile(node: TestExpression, source: Source): Step {
   }
 }
 
-function compileBinary({ operator, left, right, pos }: TestBinaryExpression, source: Source): Step {
+function compileBinary({ operator, left, right, pos }: TestBinaryExpression, source: ScriptText): Step {
   const expandLeft = compileWordText(left, source);
   const comparing =
-    (expandRight: Expander<string>, compare: (sh: Shell, left: string, right: string) => Maybe<number>): Step =>
+    (expandRight: Expander<string>, compare: (sh: ShellProcess, left: string, right: string) => Maybe<number>): Step =>
     (sh) =>
       after(expandLeft(sh), (first) => after(expandRight(sh), (second) => compare(sh, first, second)));
   if (operator === "=~") return comparing(compileWordText(right, source, protectInRegex), matchRegex);
@@ -72,7 +72,7 @@ const protectInRegex: Escape = (text, before) => {
   return outsideBrackets.includes("[") ? text : escapeRegex(text);
 };
 
-function matchRegex(sh: Shell, text: string, pattern: string): Maybe<number> {
+function matchRegex(sh: ShellProcess, text: string, pattern: string): Maybe<number> {
   let regex: Regex;
   try {
     regex = compileRegex(pattern, { dialect: "extended", strict: true, ignoreCase: sh.options.nocasematch });

@@ -1,10 +1,10 @@
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 
 /**
  * Whether to end a loop, or `xargs`, whose output has lost its reader. Bash would go on, so it ends only if it has
  * made no write and its text names none: calls that only read would be wasted, but no write may go missing.
  */
-export function endsEarly(sh: Shell, text: string): boolean {
+export function endsEarly(sh: ShellProcess, text: string): boolean {
   if (!sh.descriptors[1]?.output?.broken || sh.hasWritten) return false;
   const words = new Set(wordsOf(text));
   // A set that grows is iterated to its end, so this follows functions into those that they call.

@@ -1,15 +1,15 @@
 import type { Function as FunctionNode } from "unbash";
 import { whole } from "../../io/taint.js";
 import { after, always, type Maybe } from "../../runtime/maybe.js";
-import { hereDocuments, type Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import { hereDocuments, type ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { compiledSize } from "./run-text.js";
 import { compileCommand } from "./script.js";
 import { refusal } from "./status.js";
 import { nested } from "./subshell.js";
 import { runTrap } from "./traps.js";
 
-export function compileFunction(node: FunctionNode, source: Source): { body: Step; definition: string } {
+export function compileFunction(node: FunctionNode, source: ScriptText): { body: Step; definition: string } {
   if (node.body.type === "CompoundList") throw source.syntaxError("expected a function body", node.body.pos);
   const body = compileCommand(node.body, source);
   const written = source.text.slice(node.pos, node.end);
@@ -21,7 +21,7 @@ export function compileFunction(node: FunctionNode, source: Source): { body: Ste
   return { body, definition: written + trailing.join("") };
 }
 
-export function compileFunctionDefinition(node: FunctionNode, source: Source): Step {
+export function compileFunctionDefinition(node: FunctionNode, source: ScriptText): Step {
   const name = node.name.value;
   const { body, definition } = compileFunction(node, source);
   if (/[$`'"\\]/.test(node.name.text)) return refusal(`${node.name.text} is not a function name`);
@@ -32,7 +32,7 @@ export function compileFunctionDefinition(node: FunctionNode, source: Source): S
   };
 }
 
-export function callFunction(sh: Shell, name: string, body: Step, args: readonly string[]): Maybe<number> {
+export function callFunction(sh: ShellProcess, name: string, body: Step, args: readonly string[]): Maybe<number> {
   const { loopDepth } = sh;
   const hiddenTraps = sh.traps.size > 0 ? hideTraps(sh) : [];
   sh.loopDepth = 0;
@@ -48,7 +48,7 @@ export function callFunction(sh: Shell, name: string, body: Step, args: readonly
 }
 
 /** A function inherits the ERR and RETURN traps only under `set -E` and `set -T`. */
-function hideTraps(sh: Shell): [string, string][] {
+function hideTraps(sh: ShellProcess): [string, string][] {
   const hidden = [...sh.traps].filter(
     ([signal]) => (signal === "ERR" && !sh.options.errtrace) || (signal === "RETURN" && !sh.options.functrace),
   );
@@ -57,7 +57,12 @@ function hideTraps(sh: Shell): [string, string][] {
 }
 
 /** Runs what `return` can leave: a function or a sourced file. Without `args`, the caller's stay in place. */
-export function runReturnable(sh: Shell, name: string, body: Step, args: readonly string[] | undefined): Maybe<number> {
+export function runReturnable(
+  sh: ShellProcess,
+  name: string,
+  body: Step,
+  args: readonly string[] | undefined,
+): Maybe<number> {
   const { positional, call } = sh;
   const size = args?.reduce((total, arg) => total + arg.length, 0) ?? 0;
   sh.budget.hold(size);

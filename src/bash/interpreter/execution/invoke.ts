@@ -8,7 +8,7 @@ import { preview } from "../../text/text.js";
 import { builtins } from "../builtins/index.js";
 import { findProgram, notFound } from "../commands.js";
 import { FatalError } from "../errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { runTracked } from "../taint/commands.js";
 import { callFunction } from "./functions.js";
 
@@ -16,14 +16,14 @@ import { callFunction } from "./functions.js";
 const builtinWriters = new Set(["echo", "printf"]);
 
 /** Runs a function, builtin, utility, tool or script file. */
-export function invoke(sh: Shell, argv: readonly string[]): Maybe<number> {
+export function invoke(sh: ShellProcess, argv: readonly string[]): Maybe<number> {
   const name = argv[0] as string;
   const defined = sh.functions.get(name);
   return defined ? callFunction(sh, name, defined.body, argv.slice(1)) : invokeCommand(sh, argv);
 }
 
 /** As `command`: functions are passed over. */
-export function invokeCommand(sh: Shell, argv: readonly string[]): Maybe<number> {
+export function invokeCommand(sh: ShellProcess, argv: readonly string[]): Maybe<number> {
   const name = argv[0] as string;
   const builtin = builtins.get(name);
   let found: Command | undefined;
@@ -46,7 +46,7 @@ export function invokeCommand(sh: Shell, argv: readonly string[]): Maybe<number>
   );
 }
 
-function runCommand(sh: Shell, command: Command, args: readonly string[]): Maybe<number> {
+function runCommand(sh: ShellProcess, command: Command, args: readonly string[]): Maybe<number> {
   const io = new Context(command.name, sh, args);
   return always(
     () => (io.fs.hasMounts ? runWithMounts(command, args, io) : command.run(args, io)),
@@ -64,7 +64,7 @@ function runWithMounts(command: Command, args: readonly string[], io: Context): 
 }
 
 /** A misspelt or unavailable tool is a failed call too, and so is a program that a script takes to be here. */
-function noteMissing(sh: Shell, name: string, error: ShellError, report: string): Maybe<void> {
+function noteMissing(sh: ShellProcess, name: string, error: ShellError, report: string): Maybe<void> {
   sh.fail(`${preview(name)} (${error.message})`, report);
   return sh.run.commands.noteMissing(name, error, sh.descriptors[2]?.output?.isShown === true);
 }

@@ -5,17 +5,17 @@ import { messageOf, Stop } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { always, type Maybe, repeat } from "../../runtime/maybe.js";
 import { deferred } from "../../runtime/waiting.js";
-import type { Shell, Step } from "../shell.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { runChild } from "./subshell.js";
 
-export interface Job {
+export interface BackgroundJob {
   readonly pid: number;
   /** As in `%1`; 0 for a process substitution. */
   number: number;
   readonly text: string;
   readonly budget: Budget;
   /** The process, while it runs. */
-  shell: Shell | undefined;
+  shell: ShellProcess | undefined;
   status: number | undefined;
   /** The failed calls behind its status. */
   causes?: readonly Failure[] | undefined;
@@ -32,13 +32,18 @@ export interface Job {
 const rememberedJobs = 30_000;
 
 /** Counts a job or a pipeline stage against `limits.jobs`. */
-export function concurrently({ run, budget }: Shell, work: () => Maybe<number>): Maybe<number> {
+export function concurrently({ run, budget }: ShellProcess, work: () => Maybe<number>): Maybe<number> {
   enforce(budget.limits, "jobs", run.concurrent + 1);
   run.concurrent++;
   return always(work, () => run.concurrent--);
 }
 
-export function startJob(sh: Shell, body: Step, text: string, prepare: (child: Shell) => void): Job {
+export function startJob(
+  sh: ShellProcess,
+  body: Step,
+  text: string,
+  prepare: (child: ShellProcess) => void,
+): BackgroundJob {
   const budget = sh.budget.child();
   const child = sh.fork(budget);
   prepare(child);
@@ -46,7 +51,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
     job.status = status;
     job.causes = child.tracker?.causes;
     job.shell = undefined;
-    for (let owner: Shell | undefined = sh; owner; owner = owner.parent) owner.runningJobs?.delete(job);
+    for (let owner: ShellProcess | undefined = sh; owner; owner = owner.parent) owner.runningJobs?.delete(job);
     // Its own jobs may live on, and must still stop with the run.
     job.closed = Promise.resolve(jobsEnded(child)).then(() => budget.close());
     return status;
@@ -58,7 +63,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
   };
   // The parent goes on first, as it does in bash.
   const running = concurrently(sh, () => Promise.resolve().then(() => runChild(child, body, true))) as Promise<number>;
-  const job: Job = {
+  const job: BackgroundJob = {
     pid: child.pid,
     number: 0,
     text,
@@ -68,7 +73,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
     ended: running.then(finish, fail),
   };
   child.job = job;
-  for (let owner: Shell | undefined = sh; owner; owner = owner.job?.isKept ? undefined : owner.parent) {
+  for (let owner: ShellProcess | undefined = sh; owner; owner = owner.job?.isKept ? undefined : owner.parent) {
     owner.runningJobs ??= new Set();
     owner.runningJobs.add(job);
   }
@@ -78,7 +83,7 @@ export function startJob(sh: Shell, body: Step, text: string, prepare: (child: S
 }
 
 /** A long run forgets the statuses of its oldest jobs, as bash does. */
-function remember(jobs: Map<number, Job>, job: Job): void {
+function remember(jobs: Map<number, BackgroundJob>, job: BackgroundJob): void {
   jobs.set(job.pid, job);
   if (jobs.size < 2 * rememberedJobs) return;
   for (const { pid, status } of [...jobs.values()].slice(0, rememberedJobs)) if (status !== undefined) jobs.delete(pid);
@@ -96,12 +101,12 @@ export function compileBackground(step: Step, text: string): Step {
   };
 }
 
-function highestHosted({ run }: Shell): number {
+function highestHosted({ run }: ShellProcess): number {
   return Math.max(0, ...(run.host?.jobs.map(({ isListed, number }) => (isListed ? number : 0)) ?? []));
 }
 
 /** Lets a job outlive the run, where the host allows it. `name` is the command that asks. */
-export function keepJob(job: Job, name: string): void {
+export function keepJob(job: BackgroundJob, name: string): void {
   const { shell } = job;
   if (!shell || enclosingJobs(shell).some(({ isKept }) => isKept)) return;
   const { host, commands } = shell.run;
@@ -122,12 +127,12 @@ export function keepJob(job: Job, name: string): void {
 }
 
 /** The `&` jobs that a process is part of, innermost first. */
-export function enclosingJobs(sh: Shell | undefined): Job[] {
+export function enclosingJobs(sh: ShellProcess | undefined): BackgroundJob[] {
   return sh ? [...(sh.job?.number ? [sh.job] : []), ...enclosingJobs(sh.parent)] : [];
 }
 
 /** Waits for the jobs that a process, or any below it, left running: they may still write to its pipe. */
-export function jobsEnded(sh: Shell): Maybe<void> {
+export function jobsEnded(sh: ShellProcess): Maybe<void> {
   return repeat(() => {
     const [running] = sh.runningJobs ?? [];
     if (!running || !sh.run.host) return running?.ended.then(() => true) ?? false;

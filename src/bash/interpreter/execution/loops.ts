@@ -4,8 +4,8 @@ import { after, always, type Maybe, repeat } from "../../runtime/maybe.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import type { Int } from "../arithmetic/integers.js";
 import { compileFields, type Expander } from "../expansion/word.js";
-import type { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { taintLoopResults } from "../taint/loops.js";
 import { noteTest } from "../taint/tracker.js";
 import { setScalar } from "../variables/access.js";
@@ -17,7 +17,7 @@ import { compileList } from "./script.js";
 import { asCondition, refusal } from "./status.js";
 
 /** Runs `body` for as long as `proceed` says so, and handles `break` and `continue`. */
-function runLoop(sh: Shell, text: string, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
+function runLoop(sh: ShellProcess, text: string, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
   let status = 0;
   /** It has lost its reader, and must go on all the same. */
   let mustGoOn = false;
@@ -46,7 +46,7 @@ function runLoop(sh: Shell, text: string, proceed: () => Maybe<boolean>, body: S
 }
 
 /** Takes this loop's share of a `break` or `continue`. */
-function resumesHere(sh: Shell): boolean {
+function resumesHere(sh: ShellProcess): boolean {
   const { flow } = sh;
   if (flow?.kind !== "break" && flow?.kind !== "continue") return false;
   if (--flow.levels > 0) return false;
@@ -54,7 +54,7 @@ function resumesHere(sh: Shell): boolean {
   return flow.kind === "continue";
 }
 
-export function compileWhile(node: While, source: Source): Step {
+export function compileWhile(node: While, source: ScriptText): Step {
   const test = asCondition(compileList(node.clause, source));
   const body = compileList(node.body, source);
   const text = source.text.slice(node.pos, node.end);
@@ -68,7 +68,7 @@ export function compileWhile(node: While, source: Source): Step {
   };
 }
 
-export function compileFor(node: For, source: Source): Step {
+export function compileFor(node: For, source: ScriptText): Step {
   const name = node.name.text;
   if (!isName(name)) return refusal(`for: ${name} is not a variable name`);
   const expand: Expander<readonly string[]> = node.wordlist
@@ -98,7 +98,7 @@ export function compileFor(node: For, source: Source): Step {
   });
 }
 
-export function compileArithmeticFor(node: ArithmeticFor, source: Source): Step {
+export function compileArithmeticFor(node: ArithmeticFor, source: ScriptText): Step {
   const compile = (part: ArithmeticExpression | undefined): Expander<Int> =>
     part ? compileArithmetic(source.text.slice(part.pos, part.end)) : () => 1;
   const [initialize, test, update] = [compile(node.initialize), compile(node.test), compile(node.update)];

@@ -1,8 +1,8 @@
 import type { Pipeline } from "unbash";
 import { Pipe } from "../../io/pipe.js";
 import { after, always, attempt, type Maybe, mapEach } from "../../runtime/maybe.js";
-import type { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { noteTest } from "../taint/tracker.js";
 import { concurrently, jobsEnded } from "./jobs.js";
 import { compileCommand } from "./script.js";
@@ -16,7 +16,7 @@ interface Stage {
   readonly pipesErrors: boolean;
 }
 
-export function compilePipeline(node: Pipeline, source: Source): Step {
+export function compilePipeline(node: Pipeline, source: ScriptText): Step {
   const stages = node.commands.map((command, index) => ({
     step: compileCommand(command, source),
     pipesErrors: node.operators[index] === "|&",
@@ -35,7 +35,7 @@ function negated(step: Step): Step {
 }
 
 /** All stages run at once. The pipeline ends when all have ended, even if one throws. */
-function runStages(sh: Shell, stages: readonly Stage[]): Maybe<number> {
+function runStages(sh: ShellProcess, stages: readonly Stage[]): Maybe<number> {
   const pipes = stages.slice(1).map(() => new Pipe());
   const failures: unknown[] = [];
   const running = stages.map((stage, index) => {
@@ -64,7 +64,7 @@ function runStages(sh: Shell, stages: readonly Stage[]): Maybe<number> {
   );
 }
 
-function runStage(sh: Shell, { step, pipesErrors }: Stage, input?: Pipe, output?: Pipe): Maybe<number> {
+function runStage(sh: ShellProcess, { step, pipesErrors }: Stage, input?: Pipe, output?: Pipe): Maybe<number> {
   const child = sh.fork();
   if (input) child.setDescriptor(0, { input });
   if (output) child.setDescriptor(1, { output });
@@ -75,7 +75,7 @@ function runStage(sh: Shell, { step, pipesErrors }: Stage, input?: Pipe, output?
   });
 }
 
-function runInPlace(sh: Shell, { step }: Stage, input: Pipe): Maybe<number> {
+function runInPlace(sh: ShellProcess, { step }: Stage, input: Pipe): Maybe<number> {
   const [stdin] = sh.descriptors;
   sh.setDescriptor(0, { input });
   return always(

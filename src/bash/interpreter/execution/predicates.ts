@@ -4,13 +4,13 @@ import { descriptorAt } from "../../fs/open.js";
 import { compareText } from "../../text/text.js";
 import type { Int } from "../arithmetic/integers.js";
 import type { OptionName } from "../options.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { isSet } from "../variables/access.js";
 import { parseReference } from "../variables/reference.js";
 
 /** The operators that `test` and `[[ ]]` share. */
-type Unary = (sh: Shell, operand: string) => boolean;
-type Binary = (sh: Shell, left: string, right: string) => boolean;
+type Unary = (sh: ShellProcess, operand: string) => boolean;
+type Binary = (sh: ShellProcess, left: string, right: string) => boolean;
 
 function file(test: (node: FsNode) => boolean, followLink = true): Unary {
   return (sh, path) => {
@@ -26,7 +26,7 @@ const isLink = file((node) => node.type === "symlink", false);
 const hasModeBits = (bits: number): Unary => file((node) => (node.mode & bits) !== 0);
 const never: Unary = () => false;
 
-function variableIsSet(sh: Shell, text: string): boolean {
+function variableIsSet(sh: ShellProcess, text: string): boolean {
   if (/^\d+$/.test(text)) return Number(text) <= sh.positional.length;
   const reference = parseReference(sh, text);
   return reference !== undefined && isSet(sh, reference);
@@ -54,7 +54,8 @@ export const unaryPredicates = new Map<string, Unary>(
   } satisfies Record<string, Unary>),
 );
 
-const modifiedAt = (sh: Shell, path: string): number => sh.fs.find(path, sh.cwd)?.mtime ?? Number.NEGATIVE_INFINITY;
+const modifiedAt = (sh: ShellProcess, path: string): number =>
+  sh.fs.find(path, sh.cwd)?.mtime ?? Number.NEGATIVE_INFINITY;
 
 export const binaryPredicates = new Map<string, Binary>(
   Object.entries({

@@ -16,13 +16,13 @@ import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js
 import { ExpansionError } from "../errors.js";
 import { expandablePieces } from "../expansion/pieces.js";
 import { compileFields, compileText, compileWordText, type Expander } from "../expansion/word.js";
-import type { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { getScalar, setScalar } from "../variables/access.js";
 import { concluded } from "./status.js";
 
 /** Changes the shell's descriptors. The host files that it opens for one command go in `opened`. */
-export type Redirector = (sh: Shell, opened?: CloseFile[]) => Maybe<void>;
+export type Redirector = (sh: ShellProcess, opened?: CloseFile[]) => Maybe<void>;
 
 const firstNamedDescriptor = 10;
 const maxDescriptor = 1023;
@@ -31,7 +31,7 @@ const named = new WeakMap<Descriptor, number>();
 /** The host files that have been a stderr. */
 const logs = new WeakSet<Descriptor>();
 
-export function compileRedirections(nodes: readonly Redirection[], source: Source): Redirector | undefined {
+export function compileRedirections(nodes: readonly Redirection[], source: ScriptText): Redirector | undefined {
   const redirectors = nodes.map((node) => compileRedirection(node, source));
   return nodes.length > 0 ? (sh, opened) => each(redirectors, (redirect) => redirect(sh, opened)) : undefined;
 }
@@ -39,7 +39,7 @@ export function compileRedirections(nodes: readonly Redirection[], source: Sourc
 export function compileRedirected(
   step: Step,
   nodes: readonly Redirection[],
-  source: Source,
+  source: ScriptText,
   isCompound: boolean,
 ): Step {
   const redirect = compileRedirections(nodes, source);
@@ -49,7 +49,7 @@ export function compileRedirected(
 }
 
 /** Applies the redirections for good, as `exec` does. Gives whether they all worked. */
-export function applyRedirections(sh: Shell, redirect: Redirector, opened?: CloseFile[]): Maybe<boolean> {
+export function applyRedirections(sh: ShellProcess, redirect: Redirector, opened?: CloseFile[]): Maybe<boolean> {
   const before = sh.descriptors;
   const applied = (): boolean => {
     if (!opened) for (const old of before) if (old?.close && !sh.descriptors.includes(old)) old.close("done");
@@ -65,7 +65,7 @@ export function applyRedirections(sh: Shell, redirect: Redirector, opened?: Clos
 }
 
 export function withRedirections(
-  sh: Shell,
+  sh: ShellProcess,
   redirect: Redirector | undefined,
   step: Step,
   onFailure: Step,
@@ -87,7 +87,13 @@ export function withRedirections(
   return attempt(() => closingFiles(opened, () => redirected(sh, redirect, start, onFailure, opened), judge), report);
 }
 
-function redirected(sh: Shell, redirect: Redirector, step: Step, onFailure: Step, opened?: CloseFile[]): Maybe<number> {
+function redirected(
+  sh: ShellProcess,
+  redirect: Redirector,
+  step: Step,
+  onFailure: Step,
+  opened?: CloseFile[],
+): Maybe<number> {
   const before = sh.descriptors;
   let applied: Descriptors | undefined;
   const run = (worked: boolean): Maybe<number> => {
@@ -129,7 +135,7 @@ export function closingSubstitutions(step: Step): Step {
   };
 }
 
-function compileRedirection(node: Redirection, source: Source): Redirector {
+function compileRedirection(node: Redirection, source: ScriptText): Redirector {
   if (node.type === "Redirect") return compileFileRedirection(node, source);
   if (node.type === "HereString" && !node.target) throw source.syntaxError("expected text after <<<", node.pos);
   const expand = node.type === "HereDoc" ? compileHereDocument(node) : compileWordText(node.target as Word, source);
@@ -151,7 +157,7 @@ function compileHereDocument({ body, operator, delimiter }: HereDoc): Expander<s
   return delimiter?.quoted ? () => text : compileText(expandablePieces(text));
 }
 
-function compileFileRedirection(node: Redirect, source: Source): Redirector {
+function compileFileRedirection(node: Redirect, source: ScriptText): Redirector {
   const { target, operator } = node;
   if (!target) throw source.syntaxError(`expected a file after ${operator}`, node.pos);
   const expand = compileFields([target], source);
@@ -165,7 +171,7 @@ function compileFileRedirection(node: Redirect, source: Source): Redirector {
     });
 }
 
-function openFile(sh: Shell, node: Redirect, path: string, opened: CloseFile[] | undefined): void {
+function openFile(sh: ShellProcess, node: Redirect, path: string, opened: CloseFile[] | undefined): void {
   const { operator } = node;
   const isStdout = !node.descriptor || (node.descriptor.type === "FileDescriptor" && node.descriptor.value === 1);
   if (operator === "<&" || (operator === ">&" && !isStdout)) throw new ShellError(`${path}: ambiguous redirect`);
@@ -190,7 +196,7 @@ function openFile(sh: Shell, node: Redirect, path: string, opened: CloseFile[] |
 }
 
 /** `2>&1`, `3<&-` and `4>&3-`. */
-function duplicate(sh: Shell, node: Redirect, target: string): void {
+function duplicate(sh: ShellProcess, node: Redirect, target: string): void {
   const standard = node.operator === "<&" ? 0 : 1;
   if (target === "-") {
     install(sh, node, standard, undefined);
@@ -204,7 +210,7 @@ function duplicate(sh: Shell, node: Redirect, target: string): void {
 }
 
 function install(
-  sh: Shell,
+  sh: ShellProcess,
   { descriptor: place }: Redirection,
   standard: number,
   descriptor: Descriptor | undefined,

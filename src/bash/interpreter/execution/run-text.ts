@@ -5,8 +5,8 @@ import { runBriefly, tooSlow } from "../../runtime/guard.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, always, attempt, type Maybe, mapEach } from "../../runtime/maybe.js";
 import { ExpansionError, FatalError, ScriptSyntaxError } from "../errors.js";
-import { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { asDerived } from "../taint/tracker.js";
 import { compileList } from "./script.js";
 import { sequence } from "./status.js";
@@ -18,7 +18,7 @@ const guardMs = 150;
 const guardAttempts = 3;
 
 /** Runs a script. It is compiled whole first, so a syntax error anywhere runs nothing. */
-export function runText(sh: Shell, text: string): Maybe<number> {
+export function runText(sh: ShellProcess, text: string): Maybe<number> {
   enforce(sh.budget.limits, "scriptSize", text.length);
   let held = 0;
   const hold = (size: number): void => {
@@ -29,7 +29,7 @@ export function runText(sh: Shell, text: string): Maybe<number> {
     if (!(error instanceof ScriptSyntaxError)) throw error;
     return after(sh.report(error), () => () => error.exitCode);
   };
-  const compile = (): Maybe<Step> => attempt(() => compileScript(new Source(text), sh.budget, hold), reject);
+  const compile = (): Maybe<Step> => attempt(() => compileScript(new ScriptText(text), sh.budget, hold), reject);
   return always(
     () => after(compile(), (script) => asDerived(sh, () => script(sh))),
     () => sh.budget.hold(-held),
@@ -41,7 +41,7 @@ export function compiledSize(length: number): number {
   return length + Math.min(length, longLine) * 200;
 }
 
-function compileScript(source: Source, budget: Budget, hold: (size: number) => void): Maybe<Step> {
+function compileScript(source: ScriptText, budget: Budget, hold: (size: number) => void): Maybe<Step> {
   const compileLine = (commands: Statement[]): Maybe<Step> => {
     const start = (commands[0] as Statement).pos;
     const length = (commands.at(-1) as Statement).end - start;

@@ -1,5 +1,5 @@
 import type { AndOr, CommandNode, ParsedScript, PipelineNode, Statement } from "unbash";
-import { Source } from "../parse.js";
+import { ScriptText } from "../parse.js";
 import type { Step } from "../shell.js";
 import { compileArithmeticCommand, compileCase, compileIf } from "./branches.js";
 import { compileConditional } from "./conditional.js";
@@ -14,17 +14,17 @@ import { runChild } from "./subshell.js";
 
 export function compileNestedScript(
   { script, pos }: { script: ParsedScript | undefined; pos: number },
-  outer: Source,
+  outer: ScriptText,
 ): Step {
   if (!script) throw outer.syntaxError("substitutions are nested too deeply", pos);
-  const source = script.source === undefined ? outer : new Source(script.source);
+  const source = script.source === undefined ? outer : new ScriptText(script.source);
   source.rejectErrors(script);
   const body = compileList(script, source);
   source.rejectErrors(script);
   return body;
 }
 
-export function compileList({ commands }: { commands: readonly Statement[] }, source: Source): Step {
+export function compileList({ commands }: { commands: readonly Statement[] }, source: ScriptText): Step {
   return sequence(
     commands.map(({ command, background }) => {
       if (!background) return compileForeground(command, source);
@@ -35,11 +35,11 @@ export function compileList({ commands }: { commands: readonly Statement[] }, so
   );
 }
 
-function compileForeground(command: PipelineNode | AndOr, source: Source): Step {
+function compileForeground(command: PipelineNode | AndOr, source: ScriptText): Step {
   return command.type === "AndOr" ? compileAndOr(command, source) : compileChecked(command, source);
 }
 
-function compileAndOr({ commands, operators }: AndOr, source: Source): Step {
+function compileAndOr({ commands, operators }: AndOr, source: ScriptText): Step {
   const steps = commands.map((node, index): Step => {
     const step = compileChecked(node, source);
     const run = index < commands.length - 1 ? asCondition(step) : step;
@@ -65,14 +65,14 @@ function compileAndOr({ commands, operators }: AndOr, source: Source): Step {
 const leaves = new Set(["Command", "Subshell", "TestCommand", "ArithmeticCommand"]);
 
 /** `set -e` judges a compound command by the commands inside it, not by its own status. */
-function compileChecked(node: PipelineNode, source: Source): Step {
+function compileChecked(node: PipelineNode, source: ScriptText): Step {
   if (node.type === "Pipeline") return compilePipeline(node, source);
   const step = compileCommand(node, source);
   const isLeaf = leaves.has(node.type === "Redirected" ? node.command.type : node.type);
   return isLeaf ? checked(step, source.place(node)) : step;
 }
 
-export function compileCommand(node: CommandNode, source: Source): Step {
+export function compileCommand(node: CommandNode, source: ScriptText): Step {
   switch (node.type) {
     case "Command":
       return compileSimpleCommand(node, source);

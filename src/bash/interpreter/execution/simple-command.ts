@@ -2,8 +2,8 @@ import type { Command as CommandNode } from "unbash";
 import { after, afterIn, always, each, type Maybe } from "../../runtime/maybe.js";
 import { wordPieces } from "../expansion/pieces.js";
 import { collectFields, compileFieldPieces } from "../expansion/word.js";
-import type { Source } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import {
   type Assigner,
   compileAssignment,
@@ -24,7 +24,7 @@ const fail: Step = () => 1;
 const substitutionStatus: Step = (sh) => sh.substitutionStatus;
 
 function inOrder(assigners: Assigner[]): Assigner {
-  const run = (sh: Shell, assign: Assigner): Maybe<void> => {
+  const run = (sh: ShellProcess, assign: Assigner): Maybe<void> => {
     sh.tracker?.forgetValues();
     return assign(sh);
   };
@@ -32,7 +32,7 @@ function inOrder(assigners: Assigner[]): Assigner {
   return only && assigners.length === 1 ? (sh) => run(sh, only) : (sh) => each(assigners, (assign) => run(sh, assign));
 }
 
-export function compileSimpleCommand(node: CommandNode, source: Source): Step {
+export function compileSimpleCommand(node: CommandNode, source: ScriptText): Step {
   // unbash takes `name (` for the start of a function, and drops the bracket in silence if it is not.
   if (node.name && /^[ \t]*\(/.test(source.text.slice(node.name.end, node.name.end + 80))) {
     throw source.syntaxError("unexpected token '('", node.name.end);
@@ -57,13 +57,13 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
     return afterIn(sh, lasting(sh), afterAssigning);
   };
 
-  const runCommand = (sh: Shell, argv: string[]): Maybe<number> => {
+  const runCommand = (sh: ShellProcess, argv: string[]): Maybe<number> => {
     if (!redirect) return invoke(sh, argv);
     if (argv.length === 1 && argv[0] === "exec") return redirectForGood(sh);
     return withRedirections(sh, redirect, () => invoke(sh, argv), fail);
   };
 
-  const redirectForGood = (sh: Shell): Maybe<number> => {
+  const redirectForGood = (sh: ShellProcess): Maybe<number> => {
     const open = sh.substitutions.length;
     return after(applyRedirections(sh, redirect as Redirector), (worked) => {
       sh.keptSubstitutions.push(...sh.substitutions.splice(open));
@@ -71,7 +71,7 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
     });
   };
 
-  const runWithAssignments = (sh: Shell, argv: string[]): Maybe<number> => {
+  const runWithAssignments = (sh: ShellProcess, argv: string[]): Maybe<number> => {
     if (temporary.length === 0) return runCommand(sh, argv);
     sh.variables.pushScope(false);
     const assigned = (): Maybe<void> => each(temporary, (assign) => assign(sh));
@@ -81,7 +81,7 @@ export function compileSimpleCommand(node: CommandNode, source: Source): Step {
     );
   };
 
-  const run = (sh: Shell, argv: string[]): Maybe<number> => {
+  const run = (sh: ShellProcess, argv: string[]): Maybe<number> => {
     if (argv.length === 0) return assignOnly(sh);
     sh.lastArgument = argv.at(-1) as string;
     if (!sh.options.xtrace) return runWithAssignments(sh, argv);

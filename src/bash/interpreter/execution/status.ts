@@ -1,7 +1,7 @@
 import { ShellError } from "../../runtime/errors.js";
 import { after, afterIn, always, type Maybe } from "../../runtime/maybe.js";
-import type { Place } from "../parse.js";
-import type { Shell, Step } from "../shell.js";
+import type { ScriptRange } from "../parse.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { runPendingTraps, runTrap } from "./traps.js";
 
 export const succeed: Step = () => 0;
@@ -13,7 +13,7 @@ export function refusal(message: string): Step {
 
 /** Runs the steps in order, keeping `$?`, until one breaks, returns or exits. */
 export function sequence(steps: readonly Step[]): Step {
-  const runFrom = (sh: Shell, start: number, previous: number): Maybe<number> => {
+  const runFrom = (sh: ShellProcess, start: number, previous: number): Maybe<number> => {
     let status = previous;
     for (let index = start; ; index++) {
       if (index > 0) sh.status = status;
@@ -38,13 +38,13 @@ export function asCondition(step: Step): Step {
 }
 
 /** The frame around every simple command and pipeline: the budget before it, `set -e` and traps after it. */
-export function checked(step: Step, place: Place, setsPipeStatus = false): Step {
-  const finish = (sh: Shell, status: number): Maybe<number> => {
+export function checked(step: Step, place: ScriptRange, setsPipeStatus = false): Step {
+  const finish = (sh: ShellProcess, status: number): Maybe<number> => {
     if (!setsPipeStatus) sh.pipeStatus = status;
     if (status !== 0 && !sh.runningTrap) sh.place = place;
     return concluded(sh, status);
   };
-  const run = (sh: Shell): Maybe<number> => {
+  const run = (sh: ShellProcess): Maybe<number> => {
     if (!sh.runningTrap) sh.place = place;
     sh.tracker?.beginCommand();
     return afterIn(sh, step(sh), finish);
@@ -53,7 +53,7 @@ export function checked(step: Step, place: Place, setsPipeStatus = false): Step 
 }
 
 /** Acts on a command's status. The result differs from it only if a trap exits. */
-export function concluded(sh: Shell, status: number): Maybe<number> {
+export function concluded(sh: ShellProcess, status: number): Maybe<number> {
   if (sh.pendingSignals.length > 0) return after(runPendingTraps(sh, status), (final) => concluded(sh, final));
   if (status === 0 || sh.conditionDepth > 0 || sh.flow) return status;
   return after(runTrap(sh, "ERR", status), (final) => {

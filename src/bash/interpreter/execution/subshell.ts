@@ -2,7 +2,7 @@ import { Drain, ShellError, Stop } from "../../runtime/errors.js";
 import { enforce, LimitError } from "../../runtime/limits.js";
 import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js";
 import { FatalError } from "../errors.js";
-import type { Shell, Step } from "../shell.js";
+import type { ShellProcess, Step } from "../shell.js";
 import { inheritCauses } from "../taint/tracker.js";
 import { jobsEnded } from "./jobs.js";
 import { runTrap } from "./traps.js";
@@ -11,7 +11,7 @@ import { runTrap } from "./traps.js";
 const levelsPerStack = 12;
 
 /** Runs one level deeper, within `limits.depth`. */
-export function nested(sh: Shell, step: Step): Maybe<number> {
+export function nested(sh: ShellProcess, step: Step): Maybe<number> {
   enforce(sh.budget.limits, "depth", sh.depth + 1);
   sh.depth++;
   return always(
@@ -21,7 +21,7 @@ export function nested(sh: Shell, step: Step): Maybe<number> {
 }
 
 /** Runs a forked shell to its end. */
-export function runChild(child: Shell, body: Step, isJob = false): Maybe<number> {
+export function runChild(child: ShellProcess, body: Step, isJob = false): Maybe<number> {
   const ended = always(
     () => runProcess(child, (sh) => nested(sh, body)),
     () => child.variables.release(),
@@ -35,7 +35,7 @@ export function runChild(child: Shell, body: Step, isJob = false): Maybe<number>
 }
 
 /** Runs a process's body and then its EXIT trap. It throws only when more than this process must stop. */
-export function runProcess(sh: Shell, body: Step): Maybe<number> {
+export function runProcess(sh: ShellProcess, body: Step): Maybe<number> {
   const surviving = (step: Step): Maybe<number> =>
     attempt(
       () => step(sh),
@@ -52,7 +52,7 @@ export function runProcess(sh: Shell, body: Step): Maybe<number> {
   );
 }
 
-function statusAfter(sh: Shell, thrown: unknown): Maybe<number> {
+function statusAfter(sh: ShellProcess, thrown: unknown): Maybe<number> {
   const error = asLimit(sh, thrown);
   if (error instanceof ShellError) {
     // `bash -c` ends with 127 for an unset variable.
@@ -72,13 +72,13 @@ function statusAfter(sh: Shell, thrown: unknown): Maybe<number> {
   if (error.kind === "limit") sh.budget.root.stop(error);
   if (!sh.parent || sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
   // The run goes on after `kill` or `timeout`, and the EXIT trap runs on the time of whoever survived.
-  for (let above: Shell | undefined = sh.parent; above && sh.budget.stopped; above = above.parent)
+  for (let above: ShellProcess | undefined = sh.parent; above && sh.budget.stopped; above = above.parent)
     sh.budget = above.budget;
   return error.exitCode;
 }
 
 /** The engine's own ceilings on the stack and on strings are limits too. */
-function asLimit(sh: Shell, error: unknown): unknown {
+function asLimit(sh: ShellProcess, error: unknown): unknown {
   if (!(error instanceof RangeError)) return error;
   if (/call stack/.test(error.message)) return new LimitError("depth", sh.budget.limits);
   return /Invalid (string|array) length/.test(error.message) ? new LimitError("valueSize", sh.budget.limits) : error;

@@ -1,5 +1,5 @@
 import { after, always, type Maybe } from "../../runtime/maybe.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { runText } from "./run-text.js";
 
 /** Signal names by number, as on Linux. */
@@ -15,7 +15,7 @@ export function signalName(text: string): string | undefined {
 }
 
 /** Runs a trap with `$?` set to `status`. Gives that status back, unless the trap exits or returns. */
-export function runTrap(sh: Shell, signal: string, status: number): Maybe<number> {
+export function runTrap(sh: ShellProcess, signal: string, status: number): Maybe<number> {
   const action = sh.traps.get(signal);
   if (!action || sh.runningTrap) return status;
   const { flow, pipeStatus } = sh;
@@ -36,7 +36,7 @@ export function runTrap(sh: Shell, signal: string, status: number): Maybe<number
   });
 }
 
-export function runPendingTraps(sh: Shell, status: number): Maybe<number> {
+export function runPendingTraps(sh: ShellProcess, status: number): Maybe<number> {
   const signal = sh.pendingSignals.shift();
   return signal === undefined ? status : after(runTrap(sh, signal, status), (final) => runPendingTraps(sh, final));
 }

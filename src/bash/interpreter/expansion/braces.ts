@@ -1,4 +1,4 @@
-import { isBareText, type Piece, withTildes } from "./pieces.js";
+import { isBareText, type WordPiece, withTildes } from "./pieces.js";
 
 /** The words of a brace expansion, made one at a time, so that their number is known before any is built. */
 export interface Alternatives<T> {
@@ -10,9 +10,9 @@ export interface Alternatives<T> {
 const maxNesting = 100;
 
 /** `compile` turns the stretches between braces into what `pick` gives; a range gives plain strings. */
-export function parseBraces<T>(pieces: Piece[], compile: (pieces: Piece[]) => T): Alternatives<T> | undefined {
+export function parseBraces<T>(pieces: WordPiece[], compile: (pieces: WordPiece[]) => T): Alternatives<T> | undefined {
   if (!pieces.some((piece) => isBareText(piece) && piece.text.includes("{"))) return undefined;
-  const tokens = pieces.flatMap((piece): Piece[] =>
+  const tokens = pieces.flatMap((piece): WordPiece[] =>
     isBareText(piece) ? piece.text.split(/([{},])/).flatMap((text) => (text ? { ...piece, text } : [])) : [piece],
   );
   const groups = findGroups(tokens);
@@ -54,7 +54,7 @@ export function parseBraces<T>(pieces: Piece[], compile: (pieces: Piece[]) => T)
 }
 
 /** For each `{` that is closed: its place, those of its own commas, and that of its `}`. */
-function findGroups(tokens: Piece[]): Map<number, number[]> {
+function findGroups(tokens: WordPiece[]): Map<number, number[]> {
   const groups = new Map<number, number[]>();
   const open: number[][] = [];
   tokens.forEach((token, at) => {

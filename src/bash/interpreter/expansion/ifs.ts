@@ -1,5 +1,5 @@
 import { ExpansionError } from "../errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 
 export const defaultIfs = " \t\n";
@@ -48,7 +48,7 @@ const longestIfs = 1000;
 const standard = new Separators(defaultIfs);
 const recent: Separators[] = [standard];
 
-export function fieldSeparators(sh: Shell): Separators {
+export function fieldSeparators(sh: ShellProcess): Separators {
   const ifs = getScalar(sh, "IFS") ?? defaultIfs;
   if (ifs === defaultIfs) return standard;
   const known = recent.find((separators) => separators.ifs === ifs);

@@ -2,7 +2,7 @@ import { compareText, isByteLocale, preview } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { firstPid } from "../identity.js";
 import { optionLetters } from "../options.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { readAllElements, readPositional, readShape } from "../taint/variables.js";
 import { getElement, getScalar, getValue, resolve } from "../variables/access.js";
 import { isName, isWholeArray, parseReference, type Reference } from "../variables/reference.js";
@@ -11,7 +11,7 @@ import type { List } from "./sinks.js";
 /** What a parameter holds: `undefined` if it is unset. */
 export type Found = string | List | undefined;
 
-const specialParameters = new Map<string, (sh: Shell) => Found>([
+const specialParameters = new Map<string, (sh: ShellProcess) => Found>([
   ["@", (sh) => ({ items: allPositional(sh), star: false })],
   ["*", (sh) => ({ items: allPositional(sh), star: true })],
   ["#", (sh) => String(allPositional(sh).length)],
@@ -22,30 +22,30 @@ const specialParameters = new Map<string, (sh: Shell) => Found>([
 ]);
 
 /** The reader of `$name`, `$1` or `$?`, or `undefined` if there is no such form. */
-export function parameterReader(name: string): ((sh: Shell) => Found) | undefined {
+export function parameterReader(name: string): ((sh: ShellProcess) => Found) | undefined {
   if (isName(name)) return (sh) => getScalar(sh, name);
   if (!/^\d+$/.test(name)) return specialParameters.get(name);
   const position = Number(name);
   return position === 0 ? (sh) => sh.scriptName : (sh) => onePositional(sh, position);
 }
 
-function onePositional(sh: Shell, position: number): string | undefined {
+function onePositional(sh: ShellProcess, position: number): string | undefined {
   const value = sh.positional[position - 1];
   if (sh.tracker) readPositional(sh, value ?? "");
   return value;
 }
 
-function allPositional(sh: Shell): readonly string[] {
+function allPositional(sh: ShellProcess): readonly string[] {
   if (sh.tracker) readPositional(sh);
   return sh.positional;
 }
 
-function lastStatus(sh: Shell): string {
+function lastStatus(sh: ShellProcess): string {
   if (sh.status !== 0) sh.tracker?.handlePrevious();
   return String(sh.status);
 }
 
-export function readReference(sh: Shell, reference: Reference): Found {
+export function readReference(sh: ShellProcess, reference: Reference): Found {
   if (reference.subscript === undefined) return parameterReader(reference.name)?.(sh);
   if (reference.isComputed || !isWholeArray(reference.subscript)) return getElement(sh, reference);
   const value = getValue(sh, reference.name);
@@ -55,7 +55,7 @@ export function readReference(sh: Shell, reference: Reference): Found {
 }
 
 /** What `${!name}` points to. */
-export function indirectTarget(sh: Shell, name: string, pointer: Found): Reference {
+export function indirectTarget(sh: ShellProcess, name: string, pointer: Found): Reference {
   const text = typeof pointer === "object" ? pointer.items.join(" ") : pointer;
   if (text === undefined) throw new ExpansionError(`${name}: invalid indirect expansion`);
   const target = parameterReader(text) ? { name: text } : parseReference(sh, text);
@@ -64,26 +64,26 @@ export function indirectTarget(sh: Shell, name: string, pointer: Found): Referen
 }
 
 /** Under `LC_ALL=C`, lengths and slices count bytes. */
-export function countsBytes(sh: Shell): boolean {
+export function countsBytes(sh: ShellProcess): boolean {
   return isByteLocale((name) => getScalar(sh, name));
 }
 
 /** `${!name[@]}` */
-export function arrayKeys(sh: Shell, name: string): string[] {
+export function arrayKeys(sh: ShellProcess, name: string): string[] {
   if (sh.run.failures.exist) readShape(sh, resolve(sh, { name }).name);
   const value = getValue(sh, name);
   return typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"];
 }
 
 /** `${#name[@]}`, without listing the elements. */
-export function arrayLength(sh: Shell, name: string): number | undefined {
+export function arrayLength(sh: ShellProcess, name: string): number | undefined {
   if (sh.run.failures.exist) readShape(sh, resolve(sh, { name }).name);
   const value = getValue(sh, name);
   return typeof value === "string" ? 1 : value?.length;
 }
 
 /** `${!prefix@}` */
-export function namesStartingWith(sh: Shell, prefix: string): string[] {
+export function namesStartingWith(sh: ShellProcess, prefix: string): string[] {
   return [...sh.variables.entries()]
     .filter(([name, { value }]) => name.startsWith(prefix) && value !== undefined)
     .map(([name]) => name)

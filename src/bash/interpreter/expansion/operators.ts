@@ -14,8 +14,8 @@ import { after, each, type Maybe, mapEach } from "../../runtime/maybe.js";
 import { changeCase, charLength, sliceChars, splitIntoBytes } from "../../text/text.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
 import { ExpansionError } from "../errors.js";
-import type { Source } from "../parse.js";
-import type { Shell } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess } from "../shell.js";
 import { getValue, resolve } from "../variables/access.js";
 import { attributeLetters, declaration, keyValueText } from "../variables/describe.js";
 import type { Reference } from "../variables/reference.js";
@@ -24,9 +24,9 @@ import type { List } from "./sinks.js";
 import { compilePattern, compileWordText } from "./word.js";
 
 /** What follows the name in `${name...}`, applied to the value. */
-type Operator = (sh: Shell, value: string | List, reference: Reference) => Maybe<string | List>;
+type Operator = (sh: ShellProcess, value: string | List, reference: Reference) => Maybe<string | List>;
 
-export function compileOperator(operation: ParameterOperation, source: Source): Operator | undefined {
+export function compileOperator(operation: ParameterOperation, source: ScriptText): Operator | undefined {
   switch (operation.type) {
     case "Remove":
       return compileRemove(operation, source);
@@ -43,7 +43,11 @@ export function compileOperator(operation: ParameterOperation, source: Source): 
   }
 }
 
-function mapValue(sh: Shell, value: string | List, change: (text: string) => Maybe<string>): Maybe<string | List> {
+function mapValue(
+  sh: ShellProcess,
+  value: string | List,
+  change: (text: string) => Maybe<string>,
+): Maybe<string | List> {
   if (typeof value === "string") return change(value);
   let size = 0;
   const changeItem = (item: string): Maybe<string> =>
@@ -55,10 +59,10 @@ function mapValue(sh: Shell, value: string | List, change: (text: string) => May
   return after(mapEach(value.items, changeItem), (items) => ({ items, star: value.star }));
 }
 
-function compileRemove({ operator, operand }: ParameterRemoveOperation, source: Source): Operator {
+function compileRemove({ operator, operand }: ParameterRemoveOperation, source: ScriptText): Operator {
   const expandPattern = compilePattern(operand, source);
   const longest = operator.length === 2;
-  const remove = (sh: Shell, glob: Glob, text: string): Maybe<string> =>
+  const remove = (sh: ShellProcess, glob: Glob, text: string): Maybe<string> =>
     operator.startsWith("#")
       ? after(glob.matchPrefix(text, longest, sh.budget), (end) => (end < 0 ? text : text.slice(end)))
       : after(glob.matchSuffix(text, longest, sh.budget), (start) => (start < 0 ? text : text.slice(0, start)));
@@ -74,7 +78,12 @@ interface Span {
   end: number;
 }
 
-function replaceSpans(sh: Shell, text: string, spans: Span[], replace: (match: string) => string): Maybe<string> {
+function replaceSpans(
+  sh: ShellProcess,
+  text: string,
+  spans: Span[],
+  replace: (match: string) => string,
+): Maybe<string> {
   let result = "";
   let copied = 0;
   const replaced = each(spans, ({ start, end }) => {
@@ -87,12 +96,12 @@ function replaceSpans(sh: Shell, text: string, spans: Span[], replace: (match: s
   return after(replaced, () => result + text.slice(copied));
 }
 
-function compileReplace({ operator, pattern, replacement }: ParameterReplaceOperation, source: Source): Operator {
+function compileReplace({ operator, pattern, replacement }: ParameterReplaceOperation, source: ScriptText): Operator {
   const expandPattern = compilePattern(pattern, source);
   const expandTemplate = compileWordText(replacement, source, (text) => text.replace(/[\\&]/g, "\\$&"));
-  const expandReplacement = (sh: Shell): Maybe<string[]> =>
+  const expandReplacement = (sh: ShellProcess): Maybe<string[]> =>
     after(expandTemplate(sh), (template) => stretchesOf(template, sh.budget));
-  const find = (sh: Shell, glob: Glob, isEmpty: boolean, text: string): Maybe<Span[]> => {
+  const find = (sh: ShellProcess, glob: Glob, isEmpty: boolean, text: string): Maybe<Span[]> => {
     if (operator === "/#") return after(glob.matchPrefix(text, true, sh.budget), (end) => span(0, end));
     if (operator === "/%") return after(glob.matchSuffix(text, true, sh.budget), (start) => span(start, text.length));
     return isEmpty ? [] : glob.find(text, operator === "//", sh.budget);
@@ -149,7 +158,7 @@ function compileSlice(operation: ParameterSliceOperation): Operator {
 }
 
 function slice(
-  sh: Shell,
+  sh: ShellProcess,
   value: string | List,
   reference: Reference,
   offset: number,
@@ -173,7 +182,13 @@ function sliceText(text: string, offset: number, length: number, budget: Budget)
   });
 }
 
-function sliceList(sh: Shell, list: List, { name, subscript }: Reference, offset: number, length: number): string[] {
+function sliceList(
+  sh: ShellProcess,
+  list: List,
+  { name, subscript }: Reference,
+  offset: number,
+  length: number,
+): string[] {
   if (length < 0) throw new ExpansionError(`${length}: substring expression < 0`);
   const items = subscript === undefined ? [sh.scriptName, ...list.items] : list.items;
   const array = subscript === undefined ? undefined : getValue(sh, name);
@@ -183,10 +198,10 @@ function sliceList(sh: Shell, list: List, { name, subscript }: Reference, offset
   return start < 0 ? [] : items.slice(start, start + length);
 }
 
-function compileCaseChange({ operator, operand }: ParameterCaseOperation, source: Source): Operator {
+function compileCaseChange({ operator, operand }: ParameterCaseOperation, source: ScriptText): Operator {
   const expandPattern = operand?.text ? compilePattern(operand, source) : undefined;
   const upper = operator.startsWith("^");
-  const change = (sh: Shell, pattern: string | undefined, text: string): Maybe<string> => {
+  const change = (sh: ShellProcess, pattern: string | undefined, text: string): Maybe<string> => {
     const head = operator.length === 2 ? text : sliceChars(text, 0, 1);
     const glob = pattern === undefined ? undefined : compileGlob(pattern);
     const changeChar = (char: string): Maybe<string> =>

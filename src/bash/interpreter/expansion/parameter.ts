@@ -3,8 +3,8 @@ import { sumPieces } from "../../io/pieces.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { byteLength, charLength } from "../../text/text.js";
 import { ExpansionError, FatalError } from "../errors.js";
-import type { Source } from "../parse.js";
-import type { Shell } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess } from "../shell.js";
 import { assign, getElement, getScalar } from "../variables/access.js";
 import { isName, isWholeArray, type Reference } from "../variables/reference.js";
 import {
@@ -29,7 +29,7 @@ export function compileVariable(name: string): Expander<string> | undefined {
   return isName(name) ? (sh) => getScalar(sh, name) ?? unbound(sh, { name }) : undefined;
 }
 
-export function compileParameter(part: ParameterPart, source: Source, quoted: boolean): Emitter {
+export function compileParameter(part: ParameterPart, source: ScriptText, quoted: boolean): Emitter {
   const name = part.type === "SimpleExpansion" ? part.text.slice(1) : part.parameter;
   const read = parameterReader(name);
   if (!read) return badSubstitution(part.text);
@@ -64,7 +64,7 @@ function badSubstitution(text: string): Emitter {
   };
 }
 
-function unbound(sh: Shell, reference: Reference): string {
+function unbound(sh: ShellProcess, reference: Reference): string {
   if (sh.options.nounset) throw new FatalError(`${shown(reference)}: unbound variable`);
   return "";
 }
@@ -73,13 +73,13 @@ function shown({ name, subscript }: Reference): string {
   return subscript === undefined ? name : `${name}[${subscript}]`;
 }
 
-function lengthOf(sh: Shell, value: string | List): Maybe<string> {
+function lengthOf(sh: ShellProcess, value: string | List): Maybe<string> {
   if (typeof value !== "string") return String(value.items.length);
   return after(sumPieces(value, sh.budget, countsBytes(sh) ? byteLength : charLength), String);
 }
 
 /** The forms that tell of variables rather than read one: `${!p@}`, `${!a[@]}` and `${#a[@]}`. */
-function compileListing(part: ParameterExpansionPart): ((sh: Shell) => string | List) | undefined {
+function compileListing(part: ParameterExpansionPart): ((sh: ShellProcess) => string | List) | undefined {
   const { parameter, prefix, index, operation } = part;
   if (operation?.type === "Names") {
     return (sh) => ({ items: namesStartingWith(sh, parameter), star: operation.operator === "*" });
@@ -92,7 +92,7 @@ function compileListing(part: ParameterExpansionPart): ((sh: Shell) => string | 
 
 function compileLocation(
   { parameter: name, index, prefix }: ParameterExpansionPart,
-  source: Source,
+  source: ScriptText,
 ): Expander<Reference> {
   const expandSubscript = index && compileText(wordPieces(index, source));
   const isComputed = !isWholeArray(index?.text);
@@ -106,12 +106,12 @@ function compileLocation(
 function compileDefault(
   { operator, operand }: ParameterDefaultOperation,
   locate: Expander<Reference>,
-  source: Source,
+  source: ScriptText,
   quoted: boolean,
 ): Emitter {
   const pieces = withTildes(wordPieces(operand, source, quoted));
   const kind = operator.at(-1);
-  const isMissing = (sh: Shell, found: Found): boolean => {
+  const isMissing = (sh: ShellProcess, found: Found): boolean => {
     if (typeof found !== "object") return found === undefined || (found === "" && operator.startsWith(":"));
     const { items, star } = found;
     if (!operator.startsWith(":")) return items.length === 0;
@@ -128,7 +128,7 @@ function compileDefault(
       });
   }
   const expandOperand = compileText(pieces);
-  const supply = (sh: Shell, reference: Reference, text: string): string => {
+  const supply = (sh: ShellProcess, reference: Reference, text: string): string => {
     if (kind === "?") throw new FatalError(`${shown(reference)}: ${text || "parameter null or not set"}`);
     if (!isName(reference.name)) throw new ExpansionError(`$${reference.name}: cannot assign in this way`);
     assign(sh, reference, text);

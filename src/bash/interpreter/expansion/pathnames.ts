@@ -5,11 +5,11 @@ import { after, each, type Maybe } from "../../runtime/maybe.js";
 import { sortInTurns } from "../../runtime/sorting.js";
 import { compareText } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 
 /** The paths that a pattern matches, sorted. With none, the field stays as it was. */
-export function expandPathnames(sh: Shell, pattern: string, field: string): Maybe<string[]> {
+export function expandPathnames(sh: ShellProcess, pattern: string, field: string): Maybe<string[]> {
   if (!hasGlobSyntax(pattern)) return [field];
   const segments = pattern.split(/\\?\//);
   let paths = [""];
@@ -34,7 +34,7 @@ export function expandPathnames(sh: Shell, pattern: string, field: string): Mayb
   });
 }
 
-function withoutIgnored(sh: Shell, paths: string[]): Maybe<string[]> {
+function withoutIgnored(sh: ShellProcess, paths: string[]): Maybe<string[]> {
   const patterns = getScalar(sh, "GLOBIGNORE")?.match(/(?:\[:\w+:\]|[^:])+/g);
   if (!patterns) return paths;
   const kept = new Set(paths);
@@ -51,7 +51,7 @@ function withoutIgnored(sh: Shell, paths: string[]): Maybe<string[]> {
 
 /** `parent` is empty or ends in a slash, and so does each path kept, unless this is the last segment. */
 function matchSegment(
-  sh: Shell,
+  sh: ShellProcess,
   parent: string,
   segment: string,
   isLast: boolean,

@@ -8,7 +8,7 @@ import type {
   WordPart,
 } from "unbash";
 import { decodeEscapes } from "../../text/escapes.js";
-import { parseExpandable, type Source } from "../parse.js";
+import { parseExpandable, type ScriptText } from "../parse.js";
 
 type ExpansionPart =
   | SimpleExpansionPart
@@ -24,20 +24,20 @@ interface TextPiece {
 }
 
 /** A word, flattened: quotes and backslashes are gone, and each piece knows whether it was quoted. */
-export type Piece =
+export type WordPiece =
   | TextPiece
-  | { readonly type: "expansion"; readonly part: ExpansionPart; readonly source: Source; readonly quoted: boolean }
+  | { readonly type: "expansion"; readonly part: ExpansionPart; readonly source: ScriptText; readonly quoted: boolean }
   | { readonly type: "tilde"; readonly variable: string; readonly text: string };
 
-export const isBareText = (piece: Piece | undefined): piece is TextPiece => piece?.type === "text" && !piece.quoted;
+export const isBareText = (piece: WordPiece | undefined): piece is TextPiece => piece?.type === "text" && !piece.quoted;
 
 /** An unquoted `$name`, which the text after it could make longer. */
-export const isBareName = (piece: Piece | undefined): piece is Piece & { type: "expansion" } =>
+export const isBareName = (piece: WordPiece | undefined): piece is WordPiece & { type: "expansion" } =>
   piece?.type === "expansion" && !piece.quoted && /^\$[A-Za-z_]/.test(piece.part.text);
 
 /** Lets each `$name` take the letters and digits that follow it. A string stands for bare text. */
-export function withLongestNames(parts: (Piece | string)[]): Piece[] {
-  const pieces: Piece[] = [];
+export function withLongestNames(parts: (WordPiece | string)[]): WordPiece[] {
+  const pieces: WordPiece[] = [];
   for (const part of parts) {
     const piece = typeof part === "string" ? textPiece(part, false) : part;
     const last = pieces.at(-1);
@@ -50,7 +50,7 @@ export function withLongestNames(parts: (Piece | string)[]): Piece[] {
   return pieces;
 }
 
-export function wordPieces(word: Word, source: Source, quoted = false): Piece[] {
+export function wordPieces(word: Word, source: ScriptText, quoted = false): WordPiece[] {
   if (word.parts) return partPieces(word.parts, source, quoted);
   return quoted || (word.text !== "" && !word.text.includes("\\"))
     ? [textPiece(word.value, quoted)]
@@ -58,15 +58,15 @@ export function wordPieces(word: Word, source: Source, quoted = false): Piece[] 
 }
 
 /** The pieces of a here-document, or of anything else that expands like one. */
-export function expandablePieces(text: string): Piece[] {
+export function expandablePieces(text: string): WordPiece[] {
   if (!/[$`\\]/.test(text)) return [{ type: "text", text, quoted: true }];
   const { parts, source } = parseExpandable(text);
   return partPieces(parts, source, true);
 }
 
-function partPieces(parts: readonly WordPart[], source: Source, quoted: boolean): Piece[] {
-  const pieces: Piece[] = [];
-  const add = (piece: Piece): void => {
+function partPieces(parts: readonly WordPart[], source: ScriptText, quoted: boolean): WordPiece[] {
+  const pieces: WordPiece[] = [];
+  const add = (piece: WordPiece): void => {
     const last = pieces.at(-1);
     if (last?.type === "text" && piece.type === "text" && last.quoted === piece.quoted) {
       pieces[pieces.length - 1] = textPiece(last.text + piece.text, piece.quoted);
@@ -82,7 +82,7 @@ function partPieces(parts: readonly WordPart[], source: Source, quoted: boolean)
 
 const textPiece = (text: string, quoted: boolean): TextPiece => ({ type: "text", text, quoted });
 
-function flatten(part: WordPart, source: Source, quoted: boolean): Piece | Piece[] {
+function flatten(part: WordPart, source: ScriptText, quoted: boolean): WordPiece | WordPiece[] {
   switch (part.type) {
     case "Literal":
       return quoted ? textPiece(part.value, true) : withoutBackslashes(part.text);
@@ -110,7 +110,7 @@ function flatten(part: WordPart, source: Source, quoted: boolean): Piece | Piece
   }
 }
 
-function withoutBackslashes(written: string): Piece[] {
+function withoutBackslashes(written: string): WordPiece[] {
   if (!written.includes("\\")) return written === "" ? [] : [textPiece(written, false)];
   // Odd places hold what followed a backslash.
   return written.split(/\\(.)/su).flatMap((text, place) => {
@@ -122,9 +122,9 @@ function withoutBackslashes(written: string): Piece[] {
 const tildeVariables: Record<string, string> = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" };
 
 /** Marks `~` at the start of a word, and in an assignment after each `:` too. */
-export function withTildes(pieces: Piece[], isAssignment = false): Piece[] {
+export function withTildes(pieces: WordPiece[], isAssignment = false): WordPiece[] {
   if (!pieces.some((piece) => isBareText(piece) && piece.text.includes("~"))) return pieces;
-  return pieces.flatMap((piece, index): Piece[] => {
+  return pieces.flatMap((piece, index): WordPiece[] => {
     if (!isBareText(piece)) return [piece];
     const start = [index === 0 && "^", isAssignment && "(?<=:)"].filter(Boolean).join("|") || "(?!)";
     const end = [isAssignment ? "[/:]" : "/", index === pieces.length - 1 && "$"].filter(Boolean).join("|");
@@ -136,7 +136,7 @@ export function withTildes(pieces: Piece[], isAssignment = false): Piece[] {
 }
 
 /** Splits at the first unquoted match of `separator`, if there is one. */
-export function splitPieces(pieces: Piece[], separator: RegExp): [Piece[], string, Piece[]] | undefined {
+export function splitPieces(pieces: WordPiece[], separator: RegExp): [WordPiece[], string, WordPiece[]] | undefined {
   for (const [index, piece] of pieces.entries()) {
     const match = isBareText(piece) && separator.exec(piece.text);
     if (!match) continue;

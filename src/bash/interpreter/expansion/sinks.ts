@@ -3,7 +3,7 @@ import { escapeGlob } from "../../pattern/glob.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe } from "../../runtime/maybe.js";
 import { joinRawBytes, pieceSize } from "../../text/text.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { fieldSeparators, type Separators } from "./ifs.js";
 import { expandPathnames } from "./pathnames.js";
 
@@ -14,7 +14,7 @@ export interface List {
 }
 
 /** Takes the pieces of a word as they are expanded. */
-export interface Sink {
+export interface WordSink {
   quoted(text: string): Maybe<void>;
   /** Unquoted text of the script itself, which is never split. */
   literal(text: string): void;
@@ -23,7 +23,7 @@ export interface Sink {
   list(list: List, quoted: boolean): Maybe<void>;
 }
 
-export function joinList(sh: Shell, { items, star }: List): string {
+export function joinList(sh: ShellProcess, { items, star }: List): string {
   const separator = star ? fieldSeparators(sh).first : " ";
   sh.budget.checkSize(items.reduce((size, item) => size + item.length + separator.length, 0));
   return items.join(separator);
@@ -33,12 +33,12 @@ export function joinList(sh: Shell, { items, star }: List): string {
 export type Escape = (text: string, before: string) => string;
 
 /** Makes one string, as for an assignment. */
-export class TextSink implements Sink {
+export class TextSink implements WordSink {
   text = "";
-  private readonly sh: Shell;
+  private readonly sh: ShellProcess;
   private readonly escape: Escape | undefined;
 
-  constructor(sh: Shell, protect?: Escape) {
+  constructor(sh: ShellProcess, protect?: Escape) {
     this.sh = sh;
     this.escape = protect;
   }
@@ -68,9 +68,9 @@ const globCharacters = /[*?[]|[+@!]\(/;
 const maxPatternLength = 8192;
 
 /** Makes the fields of a command line: it splits unquoted expansions and expands pathnames. */
-export class FieldSink implements Sink {
+export class FieldSink implements WordSink {
   readonly fields: string[] = [];
-  private readonly sh: Shell;
+  private readonly sh: ShellProcess;
   private readonly expandsPatterns: boolean;
   private size = 0;
   private current = "";
@@ -84,7 +84,7 @@ export class FieldSink implements Sink {
   /** The patterns among the current word's fields, by field. */
   private patterns: Map<number, string> | undefined;
 
-  constructor(sh: Shell, expandsPatterns = !sh.options.noglob) {
+  constructor(sh: ShellProcess, expandsPatterns = !sh.options.noglob) {
     this.sh = sh;
     this.expandsPatterns = expandsPatterns;
   }

@@ -10,14 +10,14 @@ import { after, attempt, type Maybe } from "../../runtime/maybe.js";
 import { jobsEnded, startJob } from "../execution/jobs.js";
 import { compileNestedScript } from "../execution/script.js";
 import { runChild } from "../execution/subshell.js";
-import type { Source } from "../parse.js";
-import type { Shell } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "../taint/tracker.js";
 import { compileWordText, type Expander } from "./word.js";
 
 const firstSubstitutionDescriptor = 63;
 
-export function compileCommandSubstitution(part: CommandExpansionPart, source: Source): Expander<string> {
+export function compileCommandSubstitution(part: CommandExpansionPart, source: ScriptText): Expander<string> {
   if (part.text.startsWith("${")) throw source.syntaxError("${ command; } is not supported; use $(command)", part.pos);
   const body = compileNestedScript(part, source);
   return (
@@ -35,7 +35,7 @@ export function compileCommandSubstitution(part: CommandExpansionPart, source: S
 }
 
 /** `$(<file)` */
-function compileFileRead({ script, text }: CommandExpansionPart, source: Source): Expander<string> | undefined {
+function compileFileRead({ script, text }: CommandExpansionPart, source: ScriptText): Expander<string> | undefined {
   const command = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
   const [redirect, ...others] = command?.type === "Command" && !command.name ? command.prefix : [];
   if (redirect?.type !== "Redirect" || redirect.operator !== "<" || !redirect.target) return undefined;
@@ -56,7 +56,7 @@ function compileFileRead({ script, text }: CommandExpansionPart, source: Source)
     );
 }
 
-function finish(sh: Shell, output: string, status: number, from?: TaintedStream): Maybe<string> {
+function finish(sh: ShellProcess, output: string, status: number, from?: TaintedStream): Maybe<string> {
   const taints = from && taintsOf(from);
   if (taints) trackerOf(sh).absorb(within(output, taints));
   sh.status = status;
@@ -75,7 +75,7 @@ function withoutFinalNewlines(text: string): string {
 }
 
 /** Starts the script on a pipe, and gives a path to the other end, which is open while the command runs. */
-export function compileProcessSubstitution(part: ProcessSubstitutionPart, source: Source): Expander<string> {
+export function compileProcessSubstitution(part: ProcessSubstitutionPart, source: ScriptText): Expander<string> {
   const body = compileNestedScript(part, source);
   const weRead = part.operator === "<";
   return (sh) => {

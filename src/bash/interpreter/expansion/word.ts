@@ -4,30 +4,38 @@ import { enforce } from "../../runtime/limits.js";
 import { after, afterIn, each, type Maybe, repeat } from "../../runtime/maybe.js";
 import { joinRawBytes } from "../../text/text.js";
 import { compileArithmetic } from "../arithmetic/compile.js";
-import type { Source } from "../parse.js";
-import type { Shell } from "../shell.js";
+import type { ScriptText } from "../parse.js";
+import type { ShellProcess } from "../shell.js";
 import { getScalar } from "../variables/access.js";
 import { type Alternatives, parseBraces } from "./braces.js";
 import { compileParameter, compileVariable, type ParameterPart } from "./parameter.js";
-import { isBareName, isBareText, type Piece, splitPieces, withLongestNames, withTildes, wordPieces } from "./pieces.js";
-import { type Escape, FieldSink, type List, type Sink, TextSink } from "./sinks.js";
+import {
+  isBareName,
+  isBareText,
+  splitPieces,
+  type WordPiece,
+  withLongestNames,
+  withTildes,
+  wordPieces,
+} from "./pieces.js";
+import { type Escape, FieldSink, type List, TextSink, type WordSink } from "./sinks.js";
 import { compileCommandSubstitution, compileProcessSubstitution } from "./substitution.js";
 
-export type Expander<T> = (sh: Shell) => Maybe<T>;
+export type Expander<T> = (sh: ShellProcess) => Maybe<T>;
 
 /** Expands part of a word into a sink. */
-export type Emitter = (sh: Shell, sink: Sink) => Maybe<void>;
+export type Emitter = (sh: ShellProcess, sink: WordSink) => Maybe<void>;
 
 /** Expands a whole word into the fields of a command line. */
-export type FieldEmitter = (sh: Shell, sink: FieldSink) => Maybe<void>;
+export type FieldEmitter = (sh: ShellProcess, sink: FieldSink) => Maybe<void>;
 
-export function emitValue(sink: Sink, value: string | List, quoted: boolean): Maybe<void> {
+export function emitValue(sink: WordSink, value: string | List, quoted: boolean): Maybe<void> {
   if (typeof value !== "string") return sink.list(value, quoted);
   return quoted ? sink.quoted(value) : sink.unquoted(value);
 }
 
 /** An expansion that always gives one string. Most words are one of these alone, and then need no sink. */
-function compileScalar(piece: Piece | undefined): Expander<string> | undefined {
+function compileScalar(piece: WordPiece | undefined): Expander<string> | undefined {
   if (piece?.type !== "expansion") return undefined;
   const { part, source } = piece;
   switch (part.type) {
@@ -45,7 +53,7 @@ function compileScalar(piece: Piece | undefined): Expander<string> | undefined {
 }
 
 /** `splitText` is for the word in `${x:-a b}`, whose own text is split too. */
-function compilePiece(piece: Piece, splitText: boolean): Emitter {
+function compilePiece(piece: WordPiece, splitText: boolean): Emitter {
   if (piece.type === "tilde") return (sh, sink) => sink.quoted(getScalar(sh, piece.variable) ?? piece.text);
   const { quoted } = piece;
   if (piece.type === "text") {
@@ -56,17 +64,17 @@ function compilePiece(piece: Piece, splitText: boolean): Emitter {
   const isPath = part.type === "ProcessSubstitution";
   const expand = isPath ? compileProcessSubstitution(part, source) : compileScalar(piece);
   if (!expand) return compileParameter(part as ParameterPart, source, quoted);
-  const emit = (sink: Sink, value: string): Maybe<void> => emitValue(sink, value, quoted || isPath);
+  const emit = (sink: WordSink, value: string): Maybe<void> => emitValue(sink, value, quoted || isPath);
   return (sh, sink) => afterIn(sink, expand(sh), emit);
 }
 
-export function compilePieces(pieces: Piece[], splitText = false): Emitter {
+export function compilePieces(pieces: WordPiece[], splitText = false): Emitter {
   const emitters = pieces.map((piece) => compilePiece(piece, splitText));
   const [only] = emitters;
   return only && emitters.length === 1 ? only : (sh, sink) => each(emitters, (emit) => emit(sh, sink));
 }
 
-function constantText(pieces: Piece[], protect?: Escape): string | undefined {
+function constantText(pieces: WordPiece[], protect?: Escape): string | undefined {
   let text = "";
   for (const piece of pieces) {
     if (piece.type !== "text") return undefined;
@@ -76,7 +84,7 @@ function constantText(pieces: Piece[], protect?: Escape): string | undefined {
 }
 
 /** One string, with no splitting and no pathnames. */
-export function compileText(pieces: Piece[], protect?: Escape): Expander<string> {
+export function compileText(pieces: WordPiece[], protect?: Escape): Expander<string> {
   const constant = constantText(pieces, protect);
   if (constant !== undefined) return () => constant;
   const scalar = pieces.length === 1 && !protect && compileScalar(pieces[0]);
@@ -88,15 +96,15 @@ export function compileText(pieces: Piece[], protect?: Escape): Expander<string>
   };
 }
 
-export function compileWordText(word: Word, source: Source, protect?: Escape): Expander<string> {
+export function compileWordText(word: Word, source: ScriptText, protect?: Escape): Expander<string> {
   return compileText(withTildes(wordPieces(word, source)), protect);
 }
 
-export function compilePattern(word: Word, source: Source): Expander<string> {
+export function compilePattern(word: Word, source: ScriptText): Expander<string> {
   return compileWordText(word, source, escapeGlob);
 }
 
-export function compileFieldPieces(pieces: Piece[]): FieldEmitter {
+export function compileFieldPieces(pieces: WordPiece[]): FieldEmitter {
   const braces = parseBraces(pieces, compilePieces);
   if (braces) {
     const words = pieces.some((piece, at) => isBareName(piece) && touchesBrace(pieces[at + 1]))
@@ -114,7 +122,7 @@ export function compileFieldPieces(pieces: Piece[]): FieldEmitter {
   return (sh, sink) => afterIn(sink, emit(sh, sink), endWord);
 }
 
-function isPattern(constant: Piece[]): boolean {
+function isPattern(constant: WordPiece[]): boolean {
   const mayBe = constant.some((piece) => isBareText(piece) && /[*?[(]/.test(piece.text));
   return mayBe && hasGlobSyntax(constantText(constant, escapeGlob) as string);
 }
@@ -123,29 +131,29 @@ const pushField = (sink: FieldSink, field: string): void => sink.push(field);
 const endWord = (sink: FieldSink): Maybe<void> => sink.endWord();
 
 /** Bash expands `~` in any argument that looks like an assignment. */
-function markTildes(pieces: Piece[]): Piece[] {
+function markTildes(pieces: WordPiece[]): WordPiece[] {
   const [first] = pieces;
   const split = first?.type === "text" && /^[A-Za-z_]\w*=.*~/.test(first.text) && splitPieces(pieces, /=/);
   if (!split) return withTildes(pieces);
   return [...split[0], { type: "text", text: "=", quoted: false }, ...withTildes(split[2], true)];
 }
 
-const touchesBrace = (piece: Piece | undefined): boolean => isBareText(piece) && /^[{},]/.test(piece.text);
+const touchesBrace = (piece: WordPiece | undefined): boolean => isBareText(piece) && /^[{},]/.test(piece.text);
 
 /** Bash expands braces before it reads names, so `$a{1,2}` is `$a1 $a2`. Each such word is compiled as it is made. */
-function rereading(pieces: Piece[]): Alternatives<Emitter> {
-  const words = parseBraces(pieces, (stretch) => stretch) as Alternatives<Piece[]>;
+function rereading(pieces: WordPiece[]): Alternatives<Emitter> {
+  const words = parseBraces(pieces, (stretch) => stretch) as Alternatives<WordPiece[]>;
   return {
     count: words.count,
     pick(index, emitters) {
-      const parts: (Piece[] | string)[] = [];
+      const parts: (WordPiece[] | string)[] = [];
       words.pick(index, parts);
       emitters.push(compilePieces(withLongestNames(parts.flat())));
     },
   };
 }
 
-function emitBraces(sh: Shell, sink: FieldSink, braces: Alternatives<Emitter>): Maybe<void> {
+function emitBraces(sh: ShellProcess, sink: FieldSink, braces: Alternatives<Emitter>): Maybe<void> {
   enforce(sh.budget.limits, "words", sink.fields.length + braces.count);
   const emit = (part: Emitter | string): Maybe<void> => (typeof part === "string" ? sink.quoted(part) : part(sh, sink));
   const finish = (): Maybe<void> => after(sink.endWord(), () => sh.budget.spend(32));
@@ -174,6 +182,6 @@ export function collectFields(emitters: readonly FieldEmitter[]): Expander<strin
 }
 
 /** Words as a command line or a `for` loop expands them. */
-export function compileFields(words: readonly Word[], source: Source): Expander<string[]> {
+export function compileFields(words: readonly Word[], source: ScriptText): Expander<string[]> {
   return collectFields(words.map((word) => compileFieldPieces(wordPieces(word, source))));
 }

@@ -1,7 +1,7 @@
 import type { Output } from "../../io/streams.js";
 import { type Failure, TaintedText, type Taints, taintStream, whole } from "../../io/taint.js";
 import { always, type Maybe } from "../../runtime/maybe.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "./tracker.js";
 
 /** These print whole lines of their input, so what was known of each line still holds. */
@@ -45,7 +45,7 @@ export function passedOn(name: string, args: readonly string[], taints: Taints):
 }
 
 /** Notes that the running command has failed, before it says so. `message` is its error, which with `isPrinted` goes to stdout. */
-export function fail(sh: Shell, label: string, message: string, isPrinted: boolean): void {
+export function fail(sh: ShellProcess, label: string, message: string, isPrinted: boolean): void {
   const failure: Failure = { label, run: sh.run.failures, isHandled: false };
   sh.run.failures.exist = true;
   trackerOf(sh).addCauses([failure]);
@@ -87,7 +87,7 @@ const assigning = new Set(["declare", "export", "local", "readonly", "set", "typ
 
 /** Runs a command in a run where a call has failed. If its arguments or environment are tainted, so is its output. */
 export function runTracked(
-  sh: Shell,
+  sh: ShellProcess,
   name: string,
   args: readonly string[],
   isBuiltin: boolean,
@@ -104,7 +104,7 @@ export function runTracked(
 }
 
 /** Only a command that names an exported variable, or takes them all, is held to have read it. */
-function readEnvironment(sh: Shell, command: string, args: readonly string[]): void {
+function readEnvironment(sh: ShellProcess, command: string, args: readonly string[]): void {
   if (!/^(jq|yq|awk|envsubst|printenv)$/.test(command)) return;
   for (const [name, variable] of sh.variables.entries()) {
     const isRead = (): boolean => command === "envsubst" || args.some((arg) => arg.includes(name));

@@ -1,5 +1,5 @@
 import { isLive, joined, TaintedText, type Taints, taintStream, whole } from "../../io/taint.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { isName } from "../variables/reference.js";
 
 /** `total+=...`, `((n++))`, `((++n))` and `sum=$((sum + x))`. */
@@ -9,7 +9,7 @@ const accumulating = /\b(\w+)(?:\[[^\]\n]*\])?\s*(?:\+=|\+\+)|\+\+(\w+)|\b(\w+)=
  * Call it as a loop ends, with the taints of what it went through. A loop over a list that failed runs too few
  * rounds, perhaps none, so its output has a gap and what it adds up is short.
  */
-export function taintLoopResults(sh: Shell, text: string, taints: Taints | undefined): void {
+export function taintLoopResults(sh: ShellProcess, text: string, taints: Taints | undefined): void {
   const missed = whole(taints?.filter(isLive) ?? []);
   if (missed.length === 0) return;
   const stdout = sh.descriptors[1]?.output;

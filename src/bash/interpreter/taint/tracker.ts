@@ -1,6 +1,6 @@
 import { affecting, type Failure, joined, type Taint, type Taints, whole } from "../../io/taint.js";
 import { always, type Maybe } from "../../runtime/maybe.js";
-import type { Call, Shell } from "../shell.js";
+import type { CallFrame, ShellProcess } from "../shell.js";
 
 /**
  * What one process knows of failed calls: which of them the command in hand derives from, and which are behind `$?`.
@@ -19,11 +19,11 @@ export class TaintTracker {
   causes: readonly Failure[] = [];
   /** Those of the command before, which `$?` tells of. */
   private previous: readonly Failure[] = [];
-  private latest: { causes: readonly Failure[]; call: Call | undefined } | undefined;
+  private latest: { causes: readonly Failure[]; call: CallFrame | undefined } | undefined;
   private readonly attempts = new Map<object, readonly Failure[]>();
-  private readonly sh: Shell;
+  private readonly sh: ShellProcess;
 
-  constructor(sh: Shell, parent?: TaintTracker) {
+  constructor(sh: ShellProcess, parent?: TaintTracker) {
     this.sh = sh;
     if (!parent) return;
     this.inherited = parent.inherited;
@@ -121,24 +121,24 @@ export class TaintTracker {
   }
 }
 
-export function trackerOf(sh: Shell): TaintTracker {
+export function trackerOf(sh: ShellProcess): TaintTracker {
   sh.tracker ??= new TaintTracker(sh);
   return sh.tracker;
 }
 
 /** Notes that a status is being tested, and gives it back. */
-export function noteTest(sh: Shell, status: number): number {
+export function noteTest(sh: ShellProcess, status: number): number {
   if (status !== 0) sh.tracker?.handle();
   return status;
 }
 
 /** The failures of a child that has ended are behind its parent's status. */
-export function inheritCauses(parent: Shell, causes: readonly Failure[] | undefined): void {
+export function inheritCauses(parent: ShellProcess, causes: readonly Failure[] | undefined): void {
   if (causes?.length) trackerOf(parent).addCauses(causes);
 }
 
 /** Runs code that is itself made from what the command in hand derives from, as `eval` does. */
-export function asDerived(sh: Shell, work: () => Maybe<number>): Maybe<number> {
+export function asDerived(sh: ShellProcess, work: () => Maybe<number>): Maybe<number> {
   const { tracker } = sh;
   if (!tracker) return work();
   const { inherited } = tracker;
@@ -147,6 +147,6 @@ export function asDerived(sh: Shell, work: () => Maybe<number>): Maybe<number> {
 }
 
 /** A new process derives from what started it. */
-export function deriveFrom(child: Shell, taints: Taints | undefined): void {
+export function deriveFrom(child: ShellProcess, taints: Taints | undefined): void {
   if (taints) trackerOf(child).inherited = whole(taints);
 }

@@ -1,29 +1,29 @@
 import { affecting, among, joined, type Taints } from "../../io/taint.js";
-import type { Shell } from "../shell.js";
-import type { Key } from "../variables/shell-array.js";
+import type { ShellProcess } from "../shell.js";
+import type { ArrayKey } from "../variables/shell-array.js";
 import type { Variable } from "../variables/variables.js";
 import { trackerOf } from "./tracker.js";
 
 /** Notes that the command has read one element of a tainted array. */
-export function readElement(sh: Shell, taints: Taints, key: Key, value = ""): void {
+export function readElement(sh: ShellProcess, taints: Taints, key: ArrayKey, value = ""): void {
   const ofElement = taints.filter((taint) => taint.key === undefined || taint.key === key);
   trackerOf(sh).absorb(affecting(ofElement, value));
 }
 
 /** `${name[@]}` */
-export function readAllElements(sh: Shell, name: string, values: readonly string[]): void {
+export function readAllElements(sh: ShellProcess, name: string, values: readonly string[]): void {
   const taints = sh.variables.get(name)?.taints;
   if (taints) trackerOf(sh).absorb(among(() => values, taints));
 }
 
 /** `${#name[@]}` and `${!name[@]}`, which owe nothing to the value of one element. */
-export function readShape(sh: Shell, name: string): void {
+export function readShape(sh: ShellProcess, name: string): void {
   const taints = sh.variables.get(name)?.taints?.filter(({ key }) => key === undefined);
   if (taints) trackerOf(sh).absorb(taints);
 }
 
 /** `$1`, or with no `value` all of `$@`. */
-export function readPositional(sh: Shell, value?: string): void {
+export function readPositional(sh: ShellProcess, value?: string): void {
   const { tracker, positional } = sh;
   tracker?.absorb(
     value === undefined ? among(() => positional, tracker.positional) : affecting(tracker.positional, value),
@@ -31,12 +31,18 @@ export function readPositional(sh: Shell, value?: string): void {
 }
 
 /** A new value replaces the taints of the old, unless it is appended. */
-export function taintScalar(sh: Shell, variable: Variable, value: string, append: boolean): void {
+export function taintScalar(sh: ShellProcess, variable: Variable, value: string, append: boolean): void {
   const taints = sh.tracker?.ofValue(value) ?? [];
   keep(variable, append ? joined(variable.taints, taints).map(({ failure }) => ({ failure })) : taints);
 }
 
-export function taintElement(sh: Shell, variable: Variable, key: Key, value: string, append: boolean): void {
+export function taintElement(
+  sh: ShellProcess,
+  variable: Variable,
+  key: ArrayKey,
+  value: string,
+  append: boolean,
+): void {
   const isOwn = (taint: Taints[number]): boolean => taint.key === key;
   const old = variable.taints ?? [];
   const spares = (piece: string): boolean => piece !== value;
@@ -66,7 +72,7 @@ export function taintArray(
 }
 
 /** An exported variable keeps its taints in a new process. */
-export function exportTaints(parent: Shell, child: Shell): void {
+export function exportTaints(parent: ShellProcess, child: ShellProcess): void {
   for (const [name, variable] of child.variables.entries()) {
     const original = parent.variables.get(name);
     if (original?.taints && original.value === variable.value) child.variables.own(name).taints = original.taints;

@@ -3,13 +3,13 @@ import { changeCase } from "../../text/text.js";
 import { evaluate } from "../arithmetic/evaluate.js";
 import { add } from "../arithmetic/integers.js";
 import { ExpansionError } from "../errors.js";
-import type { Shell } from "../shell.js";
+import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "../taint/tracker.js";
 import { readElement, taintArray, taintElement, taintScalar } from "../taint/variables.js";
 import { assignDynamic, dynamicVariables } from "./dynamic.js";
 import { isWholeArray, parseReference, type Reference } from "./reference.js";
-import { type Key, ShellArray } from "./shell-array.js";
-import type { Value, Variable } from "./variables.js";
+import { type ArrayKey, ShellArray } from "./shell-array.js";
+import type { Variable, VariableValue } from "./variables.js";
 
 /** One element of `name=(...)`. */
 export type ArrayItem = string | KeyedItem;
@@ -25,7 +25,7 @@ const maxNamerefHops = 8;
 const longestCased = mebi;
 
 /** Where a reference leads once namerefs are followed. */
-export function resolve(sh: Shell, start: Reference): Reference {
+export function resolve(sh: ShellProcess, start: Reference): Reference {
   let reference = start;
   for (let hops = 0; hops < maxNamerefHops; hops++) {
     const variable = sh.variables.get(reference.name);
@@ -36,26 +36,26 @@ export function resolve(sh: Shell, start: Reference): Reference {
   throw new ExpansionError(`${start.name}: circular name reference`, { hint: "Give the nameref another name." });
 }
 
-function storedValue(sh: Shell, name: string): Value {
+function storedValue(sh: ShellProcess, name: string): VariableValue {
   const variable = sh.variables.get(name);
   return variable ? variable.value : dynamicVariables.get(name)?.(sh);
 }
 
 /** The whole value, array or not. */
-export function getValue(sh: Shell, name: string): Value {
+export function getValue(sh: ShellProcess, name: string): VariableValue {
   const target = resolve(sh, { name });
   return target.subscript === undefined || isWholeArray(target.subscript)
     ? storedValue(sh, target.name)
     : getElement(sh, target);
 }
 
-export function getScalar(sh: Shell, name: string): string | undefined {
+export function getScalar(sh: ShellProcess, name: string): string | undefined {
   const variable = sh.variables.get(name);
   if (typeof variable?.value === "string" && variable.attributes === "" && !variable.taints) return variable.value;
   return getElement(sh, { name });
 }
 
-export function getElement(sh: Shell, reference: Reference): string | undefined {
+export function getElement(sh: ShellProcess, reference: Reference): string | undefined {
   const { name, subscript } = resolve(sh, reference);
   const value = storedValue(sh, name);
   const taints = sh.variables.get(name)?.taints;
@@ -69,23 +69,23 @@ export function getElement(sh: Shell, reference: Reference): string | undefined 
 }
 
 /** As `[[ -v name ]]`. */
-export function isSet(sh: Shell, reference: Reference): boolean {
+export function isSet(sh: ShellProcess, reference: Reference): boolean {
   if (!isWholeArray(reference.subscript)) return getElement(sh, reference) !== undefined;
   const value = getValue(sh, reference.name);
   return typeof value === "object" ? value.length > 0 : value !== undefined;
 }
 
-function keyIn(sh: Shell, array: ShellArray, subscript: string): Key {
+function keyIn(sh: ShellProcess, array: ShellArray, subscript: string): ArrayKey {
   if (array.associative) return subscript;
   const index = Number(evaluate(sh, subscript));
   return index < 0 ? index + array.end : index;
 }
 
-export function rejectReadonly(sh: Shell, name: string): void {
+export function rejectReadonly(sh: ShellProcess, name: string): void {
   if (sh.variables.get(name)?.has("r")) throw new ExpansionError(`${name}: readonly variable`);
 }
 
-function writable(sh: Shell, name: string): Variable {
+function writable(sh: ShellProcess, name: string): Variable {
   rejectReadonly(sh, name);
   const variable = sh.variables.own(name);
   if (sh.options.allexport && !variable.has("x")) variable.attributes += "x";
@@ -93,7 +93,7 @@ function writable(sh: Shell, name: string): Variable {
 }
 
 /** What is stored, given the variable's attributes and, for `+=`, its old value. */
-function converted(sh: Shell, variable: Variable, value: string, old: string | undefined): string {
+function converted(sh: ShellProcess, variable: Variable, value: string, old: string | undefined): string {
   if (variable.has("i")) return String(add(evaluate(sh, old ?? ""), evaluate(sh, value)));
   const text = old === undefined ? value : old + value;
   if (!variable.has("l") && !variable.has("u")) return text;
@@ -103,14 +103,14 @@ function converted(sh: Shell, variable: Variable, value: string, old: string | u
   });
 }
 
-export function setScalar(sh: Shell, name: string, value: string): void {
+export function setScalar(sh: ShellProcess, name: string, value: string): void {
   const variable = sh.variables.get(name);
   const isPlain = variable?.attributes === "" && variable.sharers === 0 && typeof variable.value !== "object";
   if (isPlain && !sh.options.allexport && !sh.tracker && !variable.taints) sh.variables.setValue(variable, value);
   else assign(sh, { name }, value);
 }
 
-export function assign(sh: Shell, reference: Reference, value: string, append = false): void {
+export function assign(sh: ShellProcess, reference: Reference, value: string, append = false): void {
   const { name, subscript } = resolve(sh, reference);
   if (assignDynamic(sh, name, value)) return;
   const variable = writable(sh, name);
@@ -125,7 +125,14 @@ export function assign(sh: Shell, reference: Reference, value: string, append = 
   if (sh.tracker || variable.taints) taintScalar(sh, variable, value, append);
 }
 
-function setItem(sh: Shell, variable: Variable, name: string, key: Key, value: string, append = false): void {
+function setItem(
+  sh: ShellProcess,
+  variable: Variable,
+  name: string,
+  key: ArrayKey,
+  value: string,
+  append = false,
+): void {
   if (typeof key === "number" ? key < 0 || !Number.isSafeInteger(key) : key === "") {
     throw new ExpansionError(`${name}[${key}]: bad array subscript`);
   }
@@ -134,7 +141,7 @@ function setItem(sh: Shell, variable: Variable, name: string, key: Key, value: s
 }
 
 /** Turns a scalar into an array that holds it as element 0. */
-export function asArray(sh: Shell, variable: Variable, associative = false): ShellArray {
+export function asArray(sh: ShellProcess, variable: Variable, associative = false): ShellArray {
   if (typeof variable.value === "object") return variable.value;
   const array = new ShellArray(associative);
   if (variable.value !== undefined) array.set(array.firstKey, variable.value);
@@ -142,7 +149,7 @@ export function asArray(sh: Shell, variable: Variable, associative = false): She
   return array;
 }
 
-export function assignArray(sh: Shell, arrayName: string, items: readonly ArrayItem[], append = false): void {
+export function assignArray(sh: ShellProcess, arrayName: string, items: readonly ArrayItem[], append = false): void {
   const { name } = resolve(sh, { name: arrayName });
   const variable = writable(sh, name);
   const { associative } = asArray(sh, variable);
@@ -178,7 +185,7 @@ function paired(name: string, items: readonly ArrayItem[]): readonly ArrayItem[]
   return items.flatMap((subscript, at) => (at % 2 ? [] : { subscript, value: items[at + 1] ?? "" }));
 }
 
-export function unset(sh: Shell, reference: Reference): void {
+export function unset(sh: ShellProcess, reference: Reference): void {
   const { name, subscript } = resolve(sh, reference);
   rejectReadonly(sh, name);
   const value = sh.variables.get(name)?.value;

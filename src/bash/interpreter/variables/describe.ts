@@ -2,7 +2,7 @@ import { quoteInTurns } from "../../io/long-quoting.js";
 import { hasChar, joinEach } from "../../io/pieces.js";
 import type { Budget } from "../../runtime/budget.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
-import type { Key, ShellArray } from "./shell-array.js";
+import type { ArrayKey, ShellArray } from "./shell-array.js";
 import type { Variable } from "./variables.js";
 
 export function attributeLetters(variable: Variable | undefined): string {
@@ -11,7 +11,7 @@ export function attributeLetters(variable: Variable | undefined): string {
   return kind + [..."inrxlu"].filter((letter) => variable.has(letter)).join("");
 }
 
-function shownKey(key: Key, budget: Budget): Maybe<string> {
+function shownKey(key: ArrayKey, budget: Budget): Maybe<string> {
   if (typeof key === "number") return String(key);
   const isSpecial = /^[~#]|^@$/.test(key) || hasChar(key, /[\s"'\\|&;()<>!{}*[?\]^$`\p{Cc}]/u, budget);
   return after(isSpecial, (quotes) => (quotes ? quoteInTurns(key, "double", budget) : key));

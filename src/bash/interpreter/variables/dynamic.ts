@@ -1,26 +1,26 @@
 import { shellName } from "../identity.js";
-import type { Call, Shell } from "../shell.js";
+import type { CallFrame, ShellProcess } from "../shell.js";
 import { ShellArray } from "./shell-array.js";
-import type { Value } from "./variables.js";
+import type { VariableValue } from "./variables.js";
 
 const random = (limit: number): string => String(Math.floor(Math.random() * limit));
 
-function subshellLevel(sh: Shell): number {
+function subshellLevel(sh: ShellProcess): number {
   return sh.parent ? subshellLevel(sh.parent) + 1 : 0;
 }
 
-function pipeStatuses(sh: Shell): ShellArray {
+function pipeStatuses(sh: ShellProcess): ShellArray {
   sh.tracker?.handlePrevious();
   return ShellArray.of([sh.pipeStatus].flat().map(String));
 }
 
 /** The innermost comes first. */
-function callStack(call: Call | undefined): Call[] {
+function callStack(call: CallFrame | undefined): CallFrame[] {
   return call ? [call, ...callStack(call.caller)] : [];
 }
 
 /** Variables that the shell computes or that never change, and so are not stored with a session. */
-export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
+export const dynamicVariables = new Map<string, (sh: ShellProcess) => VariableValue>([
   ["_", (sh) => sh.lastArgument],
   ["BASH_COMMAND", ({ place }) => place?.source.text.slice(place.pos, place.end)],
   [
@@ -49,7 +49,7 @@ export const dynamicVariables = new Map<string, (sh: Shell) => Value>([
 ]);
 
 /** Takes an assignment that must not turn the variable into a plain one. Gives whether it did. */
-export function assignDynamic(sh: Shell, name: string, value: string): boolean {
+export function assignDynamic(sh: ShellProcess, name: string, value: string): boolean {
   if (name === "SECONDS") sh.startedAt = Date.now() - (Number(value) || 0) * 1000;
   return name === "SECONDS" || name === "RANDOM" || name === "_";
 }

@@ -2,7 +2,7 @@ import { entryOverhead } from "../../runtime/limits.js";
 import { pieceSize, toByteString } from "../../text/text.js";
 
 /** A number in an indexed array, a string in an associative one. */
-export type Key = number | string;
+export type ArrayKey = number | string;
 
 export class ShellArray {
   readonly associative: boolean;
@@ -11,7 +11,7 @@ export class ShellArray {
   /** One past the highest index. */
   end = 0;
   /** A plain list for as long as the indexes run from 0 without a gap. */
-  private entries: string[] | Map<Key, string>;
+  private entries: string[] | Map<ArrayKey, string>;
   private ordered = true;
 
   constructor(associative = false) {
@@ -29,21 +29,21 @@ export class ShellArray {
   }
 
   /** The element that the bare name stands for. */
-  get firstKey(): Key {
+  get firstKey(): ArrayKey {
     return this.associative ? "0" : 0;
   }
 
-  get(key: Key): string | undefined {
+  get(key: ArrayKey): string | undefined {
     return Array.isArray(this.entries) ? this.entries[key as number] : this.entries.get(key);
   }
 
   /** By how much `set` would change `size`. */
-  growth(key: Key, value: string): number {
+  growth(key: ArrayKey, value: string): number {
     const old = this.get(key);
     return value.length + (old === undefined ? overhead(key) : -old.length);
   }
 
-  set(key: Key, value: string): void {
+  set(key: ArrayKey, value: string): void {
     this.size += this.growth(key, value);
     if (typeof key === "number" && key < this.end && this.get(key) === undefined) this.ordered = false;
     if (Array.isArray(this.entries) && (key as number) <= this.end) this.entries[key as number] = value;
@@ -51,7 +51,7 @@ export class ShellArray {
     if (typeof key === "number" && key >= this.end) this.end = key + 1;
   }
 
-  delete(key: Key): void {
+  delete(key: ArrayKey): void {
     const old = this.get(key);
     if (old === undefined) return;
     this.size -= old.length + overhead(key);
@@ -62,7 +62,7 @@ export class ShellArray {
     this.end = this.get(key - 1) === undefined ? ((this.keys().at(-1) as number | undefined) ?? -1) + 1 : key;
   }
 
-  keys(): Key[] {
+  keys(): ArrayKey[] {
     if (Array.isArray(this.entries)) return this.entries.map((_, index) => index);
     if (this.associative) return inBashOrder([...this.entries.keys()] as string[]);
     if (!this.ordered) this.entries = new Map(this.pairs().sort(([left], [right]) => Number(left) - Number(right)));
@@ -76,7 +76,7 @@ export class ShellArray {
   }
 
   /** In the order that rebuilds the same array. */
-  pairs(): [Key, string][] {
+  pairs(): [ArrayKey, string][] {
     return [...this.entries.entries()];
   }
 
@@ -85,13 +85,13 @@ export class ShellArray {
     return Object.assign(new ShellArray(), this, { entries });
   }
 
-  private asMap(): Map<Key, string> {
+  private asMap(): Map<ArrayKey, string> {
     if (Array.isArray(this.entries)) this.entries = new Map(this.entries.entries());
     return this.entries;
   }
 }
 
-function overhead(key: Key): number {
+function overhead(key: ArrayKey): number {
   return entryOverhead + (typeof key === "string" ? key.length : 0);
 }
 

@@ -1,19 +1,19 @@
 import type { Taints } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
 import { entryOverhead } from "../../runtime/limits.js";
-import type { Key, ShellArray } from "./shell-array.js";
+import type { ArrayKey, ShellArray } from "./shell-array.js";
 
-export type Value = string | ShellArray | undefined;
+export type VariableValue = string | ShellArray | undefined;
 
 export class Variable {
-  value: Value;
+  value: VariableValue;
   /** The letters of `declare`: i, l, n, r, u, x. */
   attributes: string;
   /** How many other processes see this object. While any does, a change goes to a copy. */
   sharers = 0;
   taints: Taints | undefined;
 
-  constructor(value?: Value, attributes = "") {
+  constructor(value?: VariableValue, attributes = "") {
     this.value = value;
     this.attributes = attributes;
   }
@@ -39,7 +39,7 @@ interface Scope {
   readonly hidden: Map<string, Variable | undefined>;
 }
 
-function sizeOf(value: Value): number {
+function sizeOf(value: VariableValue): number {
   return typeof value === "string" ? value.length : (value?.size ?? 0);
 }
 
@@ -124,19 +124,19 @@ export class Variables {
     return variable;
   }
 
-  setValue(variable: Variable, value: Value): void {
+  setValue(variable: Variable, value: VariableValue): void {
     if (typeof value === "string") this.budget?.checkSize(value.length);
     this.charge(sizeOf(value) - sizeOf(variable.value));
     variable.value = value;
   }
 
-  setElement(array: ShellArray, key: Key, value: string): void {
+  setElement(array: ShellArray, key: ArrayKey, value: string): void {
     this.budget?.checkSize(value.length);
     this.charge(array.growth(key, value));
     array.set(key, value);
   }
 
-  deleteElement(array: ShellArray, key: Key): void {
+  deleteElement(array: ShellArray, key: ArrayKey): void {
     const before = array.size;
     array.delete(key);
     this.charge(array.size - before);

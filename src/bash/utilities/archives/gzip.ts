@@ -1,5 +1,5 @@
 import type { Command } from "../../command/command.js";
-import { defineCommand, type Invocation } from "../../command/define.js";
+import { type CommandInvocation, defineCommand } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import type { FsNode } from "../../fs/nodes.js";
 import { baseName } from "../../fs/paths.js";
@@ -38,7 +38,7 @@ const gzipOptions = {
   verbose: { short: "v" },
 } as const satisfies OptionTable;
 
-type GzipInvocation = Invocation<typeof gzipOptions>;
+type GzipInvocation = CommandInvocation<typeof gzipOptions>;
 
 /** A file that is passed over, which gives the exit code 2. */
 class Skipped extends ShellError {}

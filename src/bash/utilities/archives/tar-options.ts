@@ -1,4 +1,4 @@
-import type { Invocation } from "../../command/define.js";
+import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { Collector, textInput } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
@@ -49,7 +49,7 @@ export const tarOptions = {
   addFile: { value: "FILE", repeat: true },
 } as const satisfies OptionTable;
 
-export type TarInvocation = Invocation<typeof tarOptions>;
+export type TarInvocation = CommandInvocation<typeof tarOptions>;
 
 const versionControl = [".git", ".gitignore", ".gitattributes", ".gitmodules", ".svn", ".hg", ".hgignore", "CVS"];
 

@@ -1,5 +1,5 @@
 import type { Command } from "../../command/command.js";
-import { defineCommand, type Invocation } from "../../command/define.js";
+import { type CommandInvocation, defineCommand } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { baseName, joinPath } from "../../fs/paths.js";
@@ -29,7 +29,7 @@ const unzipOptions = {
   x: { short: "x", help: "leave out the globs that follow" },
 } as const satisfies OptionTable;
 
-type UnzipInvocation = Invocation<typeof unzipOptions>;
+type UnzipInvocation = CommandInvocation<typeof unzipOptions>;
 
 const exitCodes = { warning: 1, damaged: 2, noArchive: 9, usage: 10, noMatch: 11 };
 

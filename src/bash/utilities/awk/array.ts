@@ -1,11 +1,11 @@
 import { entryOverhead } from "../../runtime/limits.js";
-import { fatal, scalar, sizeOf, type Value } from "./values.js";
+import { type AwkValue, fatal, scalar, sizeOf } from "./values.js";
 
 /** A subscript that spells a small natural number is held as that number. */
-export type Key = string | number;
+export type AwkKey = string | number;
 
 interface Cell {
-  value: Value;
+  value: AwkValue;
 }
 
 /** The size of all arrays of one program. */
@@ -22,7 +22,7 @@ export function isIndex(value: number): boolean {
   return (value & largestIndex) === value;
 }
 
-export function toKey(text: string): Key {
+export function toKey(text: string): AwkKey {
   const first = text.charCodeAt(0);
   if (first > 57 || text.length > 10 || (first === 48 && text.length > 1)) return text;
   let value = 0;
@@ -34,7 +34,7 @@ export function toKey(text: string): Key {
   return text === "" || value > largestIndex ? text : value;
 }
 
-function entrySize(key: Key): number {
+function entrySize(key: AwkKey): number {
   return entryOverhead + (typeof key === "string" ? key.length : 0);
 }
 
@@ -44,33 +44,33 @@ export class AwkArray {
   indexed = false;
   /** The elements of an indexed array that were added in order. */
   private list: (Cell | undefined)[] = [];
-  private map: Map<Key, Cell> | undefined;
+  private map: Map<AwkKey, Cell> | undefined;
   private readonly tally: Tally;
 
   constructor(tally: Tally) {
     this.tally = tally;
   }
 
-  find(key: Key): Cell | undefined {
+  find(key: AwkKey): Cell | undefined {
     return (typeof key === "number" && key < this.list.length ? this.list[key] : undefined) ?? this.map?.get(key);
   }
 
   /** Using an element creates it. */
-  cell(key: Key): Cell {
+  cell(key: AwkKey): Cell {
     return this.find(key) ?? this.add(key);
   }
 
-  set(key: Key, value: Value): void {
+  set(key: AwkKey, value: AwkValue): void {
     store(this.tally, this.cell(key), value);
   }
 
-  subarray(key: Key): AwkArray {
+  subarray(key: AwkKey): AwkArray {
     const cell = this.cell(key);
     cell.value = asArray(cell.value, this.tally);
     return cell.value;
   }
 
-  delete(key: Key): void {
+  delete(key: AwkKey): void {
     const cell = this.find(key);
     if (!cell) return;
     this.release(key, cell);
@@ -88,13 +88,13 @@ export class AwkArray {
   }
 
   /** Those of the list in rising order, then the others as they were added. */
-  keys(): Key[] {
-    const keys: Key[] = [];
+  keys(): AwkKey[] {
+    const keys: AwkKey[] = [];
     for (let index = 0; index < this.list.length; index++) if (this.list[index]) keys.push(index);
     return this.map ? keys.concat(Array.from(this.map.keys())) : keys;
   }
 
-  private add(key: Key): Cell {
+  private add(key: AwkKey): Cell {
     const cell: Cell = { value: undefined };
     if (this.size++ === 0) this.indexed = typeof key === "number";
     this.tally.size += entrySize(key);
@@ -108,14 +108,14 @@ export class AwkArray {
     return cell;
   }
 
-  private release(key: Key, { value }: Cell): void {
+  private release(key: AwkKey, { value }: Cell): void {
     this.tally.size -= entrySize(key) + sizeOf(value);
     discard(value, this.tally);
   }
 }
 
 /** Assigns to an element. */
-export function store(tally: Tally, cell: Cell, value: Value): void {
+export function store(tally: Tally, cell: Cell, value: AwkValue): void {
   if (typeof value !== "number" || typeof cell.value !== "number") {
     tally.size += sizeOf(value) - sizeOf(scalar(cell.value));
   }
@@ -123,7 +123,7 @@ export function store(tally: Tally, cell: Cell, value: Value): void {
 }
 
 /** What has never been assigned becomes an array when it is first used as one. */
-export function asArray(value: Value, tally: Tally): AwkArray {
+export function asArray(value: AwkValue, tally: Tally): AwkArray {
   if (value instanceof AwkArray) return value;
   if (value !== undefined) throw fatal("a scalar was used as an array");
   tally.size += arrayOverhead;
@@ -131,7 +131,7 @@ export function asArray(value: Value, tally: Tally): AwkArray {
 }
 
 /** Gives back the memory of an array that can no longer be reached. */
-export function discard(value: Value, tally: Tally): void {
+export function discard(value: AwkValue, tally: Tally): void {
   if (!(value instanceof AwkArray)) return;
   tally.size -= arrayOverhead;
   value.clear();

@@ -1,5 +1,5 @@
 import type { Command } from "../../command/command.js";
-import { defineCommand, type Invocation } from "../../command/define.js";
+import { type CommandInvocation, defineCommand } from "../../command/define.js";
 import { FileError } from "../../fs/errors.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
 import { LimitError } from "../../runtime/limits.js";
@@ -21,7 +21,7 @@ const options = {
   version: { short: "V" },
 } as const;
 
-type AwkInvocation = Invocation<typeof options>;
+type AwkInvocation = CommandInvocation<typeof options>;
 
 /** As in `[\200-\377]`, which would match nothing in valid text. */
 const byteInBrackets = /\\([23][0-7]{2}|x[89a-f][\da-f])\]/i;

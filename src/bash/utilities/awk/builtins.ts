@@ -10,7 +10,7 @@ import type { Runtime } from "./runtime.js";
 import { sortInto } from "./sorting.js";
 import { sprintf } from "./sprintf.js";
 import { gensub, index, length, match, patsplit, split, substitute, substr } from "./text-functions.js";
-import { checkParsedSize, fatal, literalValue, NumericText, type Value } from "./values.js";
+import { type AwkValue, checkParsedSize, fatal, literalValue, NumericText } from "./values.js";
 import { defaultTimeFormat } from "./variables.js";
 
 export interface Builtin {
@@ -27,21 +27,21 @@ export interface Builtin {
   readonly run: (runtime: Runtime, ...args: never[]) => unknown;
 }
 
-type Run<Result> = (runtime: Runtime, ...args: never[]) => Result;
+type Implementation<Result> = (runtime: Runtime, ...args: never[]) => Result;
 
-const numeric = (parameters: string, run: Run<number>): Builtin => ({
+const numeric = (parameters: string, run: Implementation<number>): Builtin => ({
   parameters,
   result: "number",
   waits: false,
   run,
 });
-const textual = (parameters: string, run: Run<string>): Builtin => ({
+const textual = (parameters: string, run: Implementation<string>): Builtin => ({
   parameters,
   result: "string",
   waits: false,
   run,
 });
-const waiting = (parameters: string, run: Run<Task<unknown>>): Builtin => ({
+const waiting = (parameters: string, run: Implementation<Task<unknown>>): Builtin => ({
   parameters,
   result: "number",
   waits: true,
@@ -56,13 +56,13 @@ function bitwise(parameters: string, combine: (left: bigint, right: bigint) => b
 }
 
 function inCase(upper: boolean): Builtin {
-  const run: Run<Maybe<string>> = ({ budget }, text: string) =>
+  const run: Implementation<Maybe<string>> = ({ budget }, text: string) =>
     mapPieces(text, budget, (piece) => changeCase(piece, upper));
   return { parameters: "s", result: "string", waits: "seldom", run };
 }
 
 function substitution(all: boolean): Builtin {
-  const run: Run<Task<unknown>> = (runtime, regex, replacement, text) =>
+  const run: Implementation<Task<unknown>> = (runtime, regex, replacement, text) =>
     substitute(runtime, all, regex, replacement, text);
   return { ...waiting("rs|s", run), defaultsToRecord: true };
 }
@@ -77,15 +77,15 @@ export const builtins: Readonly<Record<string, Builtin>> = {
   sub: substitution(false),
   gsub: substitution(true),
   gensub: { ...waiting("rsv|s", gensub), result: "string", defaultsToRecord: true },
-  sprintf: textual("s|v*", (runtime, format: string, ...args: Value[]) => sprintf(runtime, format, args)),
+  sprintf: textual("s|v*", (runtime, format: string, ...args: AwkValue[]) => sprintf(runtime, format, args)),
   tolower: inCase(false),
   toupper: inCase(true),
-  strtonum: numeric("v", (runtime, value: Value) =>
+  strtonum: numeric("v", (runtime, value: AwkValue) =>
     typeof value === "number" ? value : literalValue(runtime.text(value)),
   ),
   asort: waiting("a|as", (runtime, source, target, order) => sortInto(runtime, "value", source, target, order)),
   asorti: waiting("a|as", (runtime, source, target, order) => sortInto(runtime, "key", source, target, order)),
-  isarray: numeric("v", (_, value: Value) => Number(value instanceof AwkArray)),
+  isarray: numeric("v", (_, value: AwkValue) => Number(value instanceof AwkArray)),
   typeof: textual("v", typeName),
   int: math(Math.trunc),
   sqrt: math(Math.sqrt),
@@ -120,7 +120,7 @@ export function parameterAt({ parameters }: Builtin, position: number): string |
   return letters[parameters.endsWith("*") ? Math.min(position, letters.length - 1) : position];
 }
 
-function typeName(_: Runtime, value: Value): string {
+function typeName(_: Runtime, value: AwkValue): string {
   if (value === undefined) return "untyped";
   return value instanceof NumericText ? "strnum" : value instanceof AwkArray ? "array" : typeof value;
 }

@@ -4,14 +4,14 @@ import { compileAwkRegex } from "./runtime.js";
 import type { Symbols } from "./symbols.js";
 import {
   type ArrayName,
+  type AssignableNode,
   type Assignment,
   type Binary,
-  type Call,
+  type CallNode,
   type Expression,
   type Getline,
   isArrayName,
   isTarget,
-  type Target,
   type UserFunction,
   wholeRecord,
 } from "./syntax.js";
@@ -132,7 +132,7 @@ export class ExpressionCompiler {
   }
 
   /** Assigns a value that has no side effects. */
-  assign(target: Target, value: string): string {
+  assign(target: AssignableNode, value: string): string {
     const { find, set } = this.place(target);
     return sequence(find, set(value));
   }
@@ -221,7 +221,7 @@ export class ExpressionCompiler {
     return { js, type: code.type === "boolean" ? "number" : code.type };
   }
 
-  private place(target: Target): Place {
+  private place(target: AssignableNode): Place {
     if (target.kind === "variable") return this.variablePlace(target.name);
     const at = this.temporary();
     if (target.kind === "element") {
@@ -267,7 +267,7 @@ export class ExpressionCompiler {
     return isGlobalArray ? this.array(node) : this.value(node);
   }
 
-  private userCall({ name, args }: Call): string {
+  private userCall({ name, args }: CallNode): string {
     const { symbols } = this;
     const id = symbols.functionId(name);
     const callee = symbols.functions.get(name) as UserFunction;
@@ -282,7 +282,7 @@ export class ExpressionCompiler {
     return `(yield* ${id}(${passed.join(", ")}))`;
   }
 
-  private builtinCall({ name, args: given }: Call): Code {
+  private builtinCall({ name, args: given }: CallNode): Code {
     const builtin = builtins[name] as Builtin;
     const required = (builtin.parameters.split("|")[0] as string).replace("*", "").length;
     if (given.length < required || (given.length > 0 && !parameterAt(builtin, given.length - 1))) {

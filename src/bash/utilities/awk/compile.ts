@@ -8,18 +8,18 @@ import type { Runtime } from "./runtime.js";
 import { loopKeys } from "./sorting.js";
 import { sprintf } from "./sprintf.js";
 import { Symbols } from "./symbols.js";
-import { type Phase, type Program, phases } from "./syntax.js";
+import { type AwkProgram, type Phase, phases } from "./syntax.js";
 import { programError } from "./tokens.js";
-import { divisor, fatal, fromInput, isTrue, scalar, toNumber, type Value } from "./values.js";
+import { type AwkValue, divisor, fatal, fromInput, isTrue, scalar, toNumber } from "./values.js";
 import { builtinArrayNames } from "./variables.js";
 
-export type ProgramFunction = (...args: Value[]) => Task<Value>;
+export type ProgramFunction = (...args: AwkValue[]) => Task<AwkValue>;
 
 /** A program with its own global variables. */
 export interface ProgramInstance extends Record<Phase | "rules", () => Task> {
   functions: [name: string, run: ProgramFunction][];
-  scalars(): Value[];
-  assign(name: string, value: Value): void;
+  scalars(): AwkValue[];
+  assign(name: string, value: AwkValue): void;
 }
 
 export interface CompiledProgram {
@@ -46,7 +46,7 @@ export function compileProgram(source: string): CompiledProgram {
   }
 }
 
-function compile(program: Program): CompiledProgram {
+function compile(program: AwkProgram): CompiledProgram {
   const symbols = new Symbols(program);
   const body = instanceSource(program, symbols);
   const scope = {
@@ -76,7 +76,7 @@ function compile(program: Program): CompiledProgram {
   };
 }
 
-function instanceSource(program: Program, symbols: Symbols): string {
+function instanceSource(program: AwkProgram, symbols: Symbols): string {
   const functions = [...program.functions].map(([name, definition]) => ({
     name: symbols.constant(name),
     id: symbols.functionId(name),

@@ -1,7 +1,7 @@
 import type { Budget } from "../../runtime/budget.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { pieceSize, toByteString } from "../../text/text.js";
-import type { AwkArray, Key } from "./array.js";
+import type { AwkArray, AwkKey } from "./array.js";
 
 const tableSizes = [13, 127, 1021, 8191, 16_381, 32_749, 65_497, 131_101, 262_147, 524_309, 1_048_583, 2_097_169];
 /** Gawk's table grows when it holds this many keys for each bucket. */
@@ -11,7 +11,7 @@ const fullLoad = 11;
  * The order of `for (key in array)` in gawk. An array that began with a numeric subscript lists its
  * other keys first, then the numbers in rising order; any other array goes by its hash table.
  */
-export function* defaultOrder(array: AwkArray, budget: Budget): Task<Key[]> {
+export function* defaultOrder(array: AwkArray, budget: Budget): Task<AwkKey[]> {
   const keys = array.keys();
   if (!array.indexed) return yield* hashOrder(keys, budget);
   const texts = keys.filter((key) => typeof key === "string");
@@ -20,7 +20,7 @@ export function* defaultOrder(array: AwkArray, budget: Budget): Task<Key[]> {
 }
 
 /** Replays the insertions: a new key goes to the front of its bucket, and so does each one when the table grows. */
-function* hashOrder(keys: Key[], budget: Budget): Task<Key[]> {
+function* hashOrder(keys: AwkKey[], budget: Budget): Task<AwkKey[]> {
   if (keys.length < 2) return keys;
   const hashes = new Uint32Array(keys.length);
   const order = new Uint32Array(keys.length);
@@ -37,7 +37,7 @@ function* hashOrder(keys: Key[], budget: Budget): Task<Key[]> {
     yield* wait(budget.spend(count));
     if (count === keys.length) break;
   }
-  return keys.map((_, position) => keys[order[position] as number] as Key);
+  return keys.map((_, position) => keys[order[position] as number] as AwkKey);
 }
 
 function sortIntoBuckets(order: Uint32Array, hashes: Uint32Array, size: number): void {

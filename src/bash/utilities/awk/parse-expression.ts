@@ -1,5 +1,12 @@
 import { decodeString } from "./escapes.js";
-import { type ArrayName, type Expression, type Getline, isTarget, type Redirection, type Target } from "./syntax.js";
+import {
+  type ArrayName,
+  type AssignableNode,
+  type Expression,
+  type Getline,
+  isTarget,
+  type Redirection,
+} from "./syntax.js";
 import type { Tokens } from "./tokens.js";
 import { literalValue } from "./values.js";
 
@@ -123,12 +130,12 @@ export class ExpressionParser {
     return { kind: "assign", operator: "+", target: this.target(), value };
   }
 
-  private target(): Target {
+  private target(): AssignableNode {
     if (!this.tokens.accept("$")) return this.arrayName();
     return { kind: "field", index: ["-", "+", "!"].includes(this.tokens.symbol()) ? this.operand() : this.primary() };
   }
 
-  private optionalTarget(): Target | undefined {
+  private optionalTarget(): AssignableNode | undefined {
     return this.tokens.peek().type === "name" || this.tokens.symbol() === "$" ? this.target() : undefined;
   }
 

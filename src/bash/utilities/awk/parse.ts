@@ -1,8 +1,16 @@
 import { ExpressionParser } from "./parse-expression.js";
-import { type Expression, type Print, type Program, phases, type Rule, type Statement, type Switch } from "./syntax.js";
+import {
+  type AwkProgram,
+  type Expression,
+  type Print,
+  phases,
+  type Rule,
+  type Statement,
+  type Switch,
+} from "./syntax.js";
 import { programError, Tokens } from "./tokens.js";
 
-export function parseProgram(source: string): Program {
+export function parseProgram(source: string): AwkProgram {
   return new Parser(new Tokens(source)).program();
 }
 
@@ -15,9 +23,9 @@ class Parser {
     this.expressions = new ExpressionParser(tokens);
   }
 
-  program(): Program {
+  program(): AwkProgram {
     const { tokens } = this;
-    const program: Program = { BEGIN: [], END: [], BEGINFILE: [], ENDFILE: [], rules: [], functions: new Map() };
+    const program: AwkProgram = { BEGIN: [], END: [], BEGINFILE: [], ENDFILE: [], rules: [], functions: new Map() };
     for (this.skipSeparators(); tokens.peek().type !== "end"; this.skipSeparators()) {
       const phase = phases.find((name) => tokens.accept(name));
       if (phase) program[phase].push(this.block());
@@ -27,7 +35,7 @@ class Parser {
     return program;
   }
 
-  private userFunction({ functions }: Program): void {
+  private userFunction({ functions }: AwkProgram): void {
     const { tokens } = this;
     if (!["call", "name"].includes(tokens.peek().type)) throw tokens.unexpected("a function name that is not built in");
     const name = tokens.next().text;

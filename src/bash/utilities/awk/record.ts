@@ -1,7 +1,7 @@
 import type { Task } from "../../runtime/task.js";
 import type { Runtime } from "./runtime.js";
-import { atBlanks, checkFieldCount, Spans } from "./splitters.js";
-import { fatal, fromInput, parseNumber, sizeOf, toNumber, type Value } from "./values.js";
+import { atBlanks, checkFieldCount, FieldSpans } from "./splitters.js";
+import { type AwkValue, fatal, fromInput, parseNumber, sizeOf, toNumber } from "./values.js";
 
 /** A longer record is split in steps when it is read, since a field's use cannot wait. */
 const longestLazyRecord = 256 * 1024;
@@ -12,9 +12,9 @@ export class CurrentRecord {
   assignedSize = 0;
   private source = "";
   private splitter = atBlanks;
-  private readonly spans = new Spans();
+  private readonly spans = new FieldSpans();
   /** All fields, once one is assigned or the splitter cannot scan. */
-  private fields: Value[] | undefined;
+  private fields: AwkValue[] | undefined;
   /** Whether `source` must be rebuilt from the fields. */
   private changed = false;
   private readonly runtime: Runtime;
@@ -48,7 +48,7 @@ export class CurrentRecord {
   whole(): string {
     if (this.changed) {
       const { runtime } = this;
-      this.source = runtime.join(this.fields as Value[], runtime.fieldSeparator);
+      this.source = runtime.join(this.fields as AwkValue[], runtime.fieldSeparator);
       this.changed = false;
     }
     return this.source;
@@ -75,12 +75,12 @@ export class CurrentRecord {
     return this.fields && number >= 1 ? toNumber(this.fields[number - 1]) : parseNumber(this.text(number));
   }
 
-  value(number: number): Value {
+  value(number: number): AwkValue {
     return this.fields && number >= 1 ? (this.fields[number - 1] ?? "") : fromInput(this.text(number));
   }
 
   /** Gives a task only for `$0`, which has to be split anew. */
-  set(number: number, value: Value): Task | undefined {
+  set(number: number, value: AwkValue): Task | undefined {
     if (number < 1) {
       this.wholeAt(number);
       return this.setWhole(this.runtime.text(value));
@@ -91,7 +91,7 @@ export class CurrentRecord {
     return undefined;
   }
 
-  setCount(count: number): Value[] {
+  setCount(count: number): AwkValue[] {
     if (!(count >= 0)) throw fatal("NF set to a negative value");
     const fields = this.fields ?? this.scannedFields();
     if (count > fields.length) checkFieldCount(count, this.runtime.budget);
@@ -103,8 +103,8 @@ export class CurrentRecord {
     return fields;
   }
 
-  private scannedFields(): Value[] {
-    const fields: Value[] = [];
+  private scannedFields(): AwkValue[] {
+    const fields: AwkValue[] = [];
     for (let number = 1, count = this.count(); number <= count; number++) fields.push(this.value(number));
     return fields;
   }

@@ -5,7 +5,7 @@ import { ShellError } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { charLength, compareText, flatten, isSingleUnit } from "../../text/text.js";
-import { AwkArray, isIndex, type Key, type Tally, toKey } from "./array.js";
+import { AwkArray, type AwkKey, isIndex, type Tally, toKey } from "./array.js";
 import type { CompiledProgram, ProgramFunction, ProgramInstance } from "./compile.js";
 import { decodeString } from "./escapes.js";
 import { assignmentForm, MainInput } from "./main-input.js";
@@ -14,6 +14,7 @@ import { asCsv, atBlanks, atMatches, atText, byWidths, intoCharacters, ofMatches
 import { nonFiniteText, sprintf } from "./sprintf.js";
 import { Streams } from "./streams.js";
 import {
+  type AwkValue,
   arrayAsScalar,
   checkParsedSize,
   compareNumbers,
@@ -23,7 +24,6 @@ import {
   NumericText,
   sizeOf,
   toNumber,
-  type Value,
 } from "./values.js";
 import {
   type BuiltinArrayName,
@@ -90,7 +90,7 @@ export class Runtime implements Tally {
   }
 
   /** Accounts for memory, lets others run, and throws if the program must stop. */
-  *pause(...locals: Value[]): Task {
+  *pause(...locals: AwkValue[]): Task {
     const { frames } = this;
     frames.length = this.depth;
     frames.push(totalSize(locals));
@@ -126,7 +126,7 @@ export class Runtime implements Tally {
     return text;
   }
 
-  text(value: Value): string {
+  text(value: AwkValue): string {
     if (typeof value === "string") return value;
     if (typeof value === "number") return this.numberText(value, "CONVFMT");
     if (value instanceof NumericText) return value.text;
@@ -135,21 +135,21 @@ export class Runtime implements Tally {
   }
 
   /** As `print` shows a value. */
-  printed(value: Value): string {
+  printed(value: AwkValue): string {
     return typeof value === "number" ? this.numberText(value, "OFMT") : this.text(value);
   }
 
-  join(values: readonly Value[], separator: string): string {
+  join(values: readonly AwkValue[], separator: string): string {
     const texts = values.map((value) => this.text(value));
     this.budget.checkSize(texts.reduce((size, text) => size + separator.length + text.length, -separator.length));
     return this.sized(texts.join(separator));
   }
 
-  key(value: Value): Key {
+  key(value: AwkValue): AwkKey {
     return typeof value === "number" && isIndex(value) ? value | 0 : toKey(this.text(value));
   }
 
-  compare(left: Value, right: Value): number {
+  compare(left: AwkValue, right: AwkValue): number {
     if (typeof left !== "string" && typeof right !== "string") return compareNumbers(toNumber(left), toNumber(right));
     return this.compareText(this.text(left), this.text(right));
   }
@@ -197,7 +197,7 @@ export class Runtime implements Tally {
   }
 
   /** Replaces the elements of an array, numbering from `first`. */
-  *fill<Item>(array: AwkArray, items: readonly Item[], convert: (item: Item) => Value, first = 1): Task {
+  *fill<Item>(array: AwkArray, items: readonly Item[], convert: (item: Item) => AwkValue, first = 1): Task {
     array.clear();
     for (let index = 0; index < items.length; index++) {
       array.set(first + index, convert(items[index] as Item));
@@ -206,8 +206,8 @@ export class Runtime implements Tally {
     this.credit -= items.length;
   }
 
-  *valuesOf(fields: readonly string[]): Task<Value[]> {
-    const values: Value[] = [];
+  *valuesOf(fields: readonly string[]): Task<AwkValue[]> {
+    const values: AwkValue[] = [];
     for (const field of fields)
       if (values.push(fromInput(field)) % longestStride === 0) yield* wait(this.budget.tick());
     return values;
@@ -231,7 +231,7 @@ export class Runtime implements Tally {
     return array && new Map(array.keys().map((key) => [String(key), this.text(array.cell(key).value)]));
   }
 
-  imported(text: string): Value {
+  imported(text: string): AwkValue {
     return fromInput(this.sized(text));
   }
 
@@ -244,7 +244,7 @@ export class Runtime implements Tally {
     else this.program.assign(name, value);
   }
 
-  assignSpecial(name: SpecialName, value: Value): void {
+  assignSpecial(name: SpecialName, value: AwkValue): void {
     // Fields that were assigned are joined with the OFS of that time.
     if (name === "OFS") this.record.whole();
     this.variables[name] = value;
@@ -304,7 +304,7 @@ export class Runtime implements Tally {
   }
 }
 
-function totalSize(values: Value[]): number {
+function totalSize(values: AwkValue[]): number {
   return values.reduce<number>((sum, value) => sum + sizeOf(value), 0);
 }
 

@@ -1,21 +1,21 @@
 import type { Budget } from "../../runtime/budget.js";
 import type { Task } from "../../runtime/task.js";
 import { preview } from "../../text/text.js";
-import { AwkArray, type Key } from "./array.js";
+import { AwkArray, type AwkKey } from "./array.js";
 import { defaultOrder } from "./key-order.js";
 import type { Runtime } from "./runtime.js";
-import { compareNumbers, fatal, sizeOf, toNumber, type Value } from "./values.js";
+import { type AwkValue, compareNumbers, fatal, sizeOf, toNumber } from "./values.js";
 
 interface Entry {
-  key: Key;
-  value: Value;
+  key: AwkKey;
+  value: AwkValue;
 }
 
 /** A function of the program compares as a task. */
-type Comparison = (left: Entry, right: Entry) => number | Task<Value>;
+type Comparison = (left: Entry, right: Entry) => number | Task<AwkValue>;
 type Criterion = (runtime: Runtime, left: Entry, right: Entry) => number;
 
-const isNumeric = (value: Value): boolean => typeof value !== "string";
+const isNumeric = (value: AwkValue): boolean => typeof value !== "string";
 const byKey: Criterion = (runtime, left, right) => runtime.compareText(String(left.key), String(right.key));
 const byText: Criterion = (runtime, left, right) =>
   runtime.compareText(runtime.text(left.value), runtime.text(right.value));
@@ -42,7 +42,7 @@ function scalarsFirst(criterion: Criterion): Criterion {
 }
 
 /** The keys for `for (key in array)`. */
-export function* loopKeys(runtime: Runtime, array: AwkArray): Task<Key[]> {
+export function* loopKeys(runtime: Runtime, array: AwkArray): Task<AwkKey[]> {
   const order = runtime.text(runtime.builtinArray("PROCINFO").find("sorted_in")?.value);
   if (order === "" || order === "@unsorted") return yield* defaultOrder(array, runtime.budget);
   return (yield* sortedEntries(runtime, array, order)).map(({ key }) => key);

@@ -7,7 +7,7 @@ import { type Cut, pairBoundary, preview, sliceChars } from "../../text/text.js"
 import { fatal } from "./values.js";
 
 /** Where the fields of a text lie, as far as it has been scanned. */
-export class Spans {
+export class FieldSpans {
   count = 0;
   /** Where the scan goes on, or -1 at the end. */
   position = 0;
@@ -30,7 +30,7 @@ export class Spans {
 }
 
 /** Finds fields until `spans` has `wanted` of them. */
-export type Scan = (text: string, spans: Spans, wanted: number) => void;
+export type Scan = (text: string, spans: FieldSpans, wanted: number) => void;
 
 /** A way to cut a text that is not empty into fields. */
 export interface Splitter {
@@ -59,7 +59,7 @@ function scanning(scan: Scan): Splitter {
   return {
     scan,
     split(text, budget) {
-      const spans = new Spans();
+      const spans = new FieldSpans();
       return inBatches((fields) => {
         spans.count = 0;
         scan(text, spans, batchSize);

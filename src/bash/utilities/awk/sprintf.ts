@@ -3,7 +3,7 @@ import { charLength, preview, sliceChars } from "../../text/text.js";
 import { type Conversion, pad, parseFormat, resolveSizes } from "../shared/format/conversion.js";
 import { formatFloat, formatInteger } from "../shared/format/numbers.js";
 import type { Runtime } from "./runtime.js";
-import { fatal, toNumber, type Value } from "./values.js";
+import { type AwkValue, fatal, toNumber } from "./values.js";
 
 const cached = compiledCache<(string | Conversion)[]>();
 const knownLetter = /^[cdieEfFgGosuxX]$/;
@@ -16,9 +16,9 @@ function compile(format: string): (string | Conversion)[] {
   });
 }
 
-export function sprintf(runtime: Runtime, format: string, args: readonly Value[]): string {
+export function sprintf(runtime: Runtime, format: string, args: readonly AwkValue[]): string {
   let used = 0;
-  const next = (): Value => {
+  const next = (): AwkValue => {
     if (used < args.length) return args[used++];
     throw fatal(`not enough arguments for the format ${preview(format)}`, 'For plain text, use printf "%s", text.');
   };
@@ -37,7 +37,7 @@ export function nonFiniteText(value: number): string {
   return Number.isNaN(value) ? "+nan" : value < 0 ? "-inf" : "+inf";
 }
 
-function convert(runtime: Runtime, conversion: Conversion, value: Value): string {
+function convert(runtime: Runtime, conversion: Conversion, value: AwkValue): string {
   const { letter, precision } = conversion;
   if (letter === "s") {
     const text = runtime.text(value);
@@ -54,7 +54,7 @@ function convert(runtime: Runtime, conversion: Conversion, value: Value): string
   return fits ? formatInteger(Math.trunc(number), conversion) : formatFloat(number, { ...conversion, letter: "g" });
 }
 
-function character(value: Value): string {
+function character(value: AwkValue): string {
   if (typeof value === "string") return sliceChars(value, 0, 1) || "\0";
   const code = toNumber(value) >>> 0;
   return String.fromCodePoint(code > 0x10ffff ? code & 0xff : code).toWellFormed();

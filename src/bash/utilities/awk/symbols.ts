@@ -1,5 +1,5 @@
 import { type Builtin, builtins, parameterAt } from "./builtins.js";
-import type { Expression, Program, Statement, UserFunction } from "./syntax.js";
+import type { AwkProgram, Expression, Statement, UserFunction } from "./syntax.js";
 import { fatal } from "./values.js";
 import { builtinArrayNames } from "./variables.js";
 
@@ -26,7 +26,7 @@ export class Symbols {
   private readonly functionIds: Map<string, string>;
   private readonly arrayParameters = new Map<UserFunction, Set<string>>();
 
-  constructor({ functions, ...rest }: Program) {
+  constructor({ functions, ...rest }: AwkProgram) {
     this.functions = functions;
     this.functionIds = new Map([...functions.keys()].map((name, index) => [name, `f${index}`]));
     for (const definition of functions.values()) this.arrayParameters.set(definition, new Set());

@@ -1,14 +1,14 @@
-export type Variable = { kind: "variable"; name: string };
+export type VariableNode = { kind: "variable"; name: string };
 type Element = { kind: "element"; array: ArrayName; subscripts: Expression[] };
-export type Field = { kind: "field"; index: Expression };
+export type FieldNode = { kind: "field"; index: Expression };
 /** An element names an array in `a[1][2]`. */
-export type ArrayName = Variable | Element;
-export type Target = Variable | Element | Field;
-export type Call = { kind: "call" | "builtin"; name: string; args: Expression[] };
-export type Getline = { kind: "getline"; target: Target | undefined; from?: Redirection };
+export type ArrayName = VariableNode | Element;
+export type AssignableNode = VariableNode | Element | FieldNode;
+export type CallNode = { kind: "call" | "builtin"; name: string; args: Expression[] };
+export type Getline = { kind: "getline"; target: AssignableNode | undefined; from?: Redirection };
 export type Binary = { kind: "binary"; operator: string; left: Expression; right: Expression };
 /** `operator` is the arithmetic of `+=` and the like, or empty. */
-export type Assignment = { kind: "assign"; operator: string; target: Target; value: Expression };
+export type Assignment = { kind: "assign"; operator: string; target: AssignableNode; value: Expression };
 
 export interface Redirection {
   operator: string;
@@ -16,8 +16,8 @@ export interface Redirection {
 }
 
 export type Expression =
-  | Target
-  | Call
+  | AssignableNode
+  | CallNode
   | Getline
   | Binary
   | Assignment
@@ -27,7 +27,7 @@ export type Expression =
   | { kind: "group"; items: Expression[] }
   | { kind: "concat"; parts: Expression[] }
   | { kind: "unary"; operator: string; operand: Expression }
-  | { kind: "postfix"; step: number; target: Target }
+  | { kind: "postfix"; step: number; target: AssignableNode }
   | { kind: "conditional"; test: Expression; yes: Expression; no: Expression }
   | { kind: "in"; subscripts: Expression[]; array: ArrayName };
 
@@ -42,7 +42,7 @@ export type Statement =
   | { kind: "if"; test: Expression; yes: Statement; no: Statement | undefined }
   | { kind: "for"; start?: Statement; test?: Expression; step?: Statement; body: Statement }
   | { kind: "do"; body: Statement; test: Expression }
-  | { kind: "forIn"; key: Variable; array: ArrayName; body: Statement }
+  | { kind: "forIn"; key: VariableNode; array: ArrayName; body: Statement }
   | { kind: "delete"; target: ArrayName }
   | { kind: "exit" | "return"; value: Expression | undefined }
   | { kind: "break" | "continue" | "next" | "nextfile" };
@@ -62,17 +62,17 @@ export interface UserFunction {
 export const phases = ["BEGIN", "END", "BEGINFILE", "ENDFILE"] as const;
 export type Phase = (typeof phases)[number];
 
-export interface Program extends Record<Phase, Statement[]> {
+export interface AwkProgram extends Record<Phase, Statement[]> {
   rules: Rule[];
   functions: Map<string, UserFunction>;
 }
 
-export const wholeRecord: Field = { kind: "field", index: { kind: "number", value: 0 } };
+export const wholeRecord: FieldNode = { kind: "field", index: { kind: "number", value: 0 } };
 
 export function isArrayName(node: Expression): node is ArrayName {
   return node.kind === "variable" || node.kind === "element";
 }
 
-export function isTarget(node: Expression): node is Target {
+export function isTarget(node: Expression): node is AssignableNode {
   return isArrayName(node) || node.kind === "field";
 }

@@ -3,16 +3,16 @@ import { type Task, wait } from "../../runtime/task.js";
 import { charLength, sliceChars } from "../../text/text.js";
 import { AwkArray } from "./array.js";
 import { compileAwkRegex, type Runtime } from "./runtime.js";
-import { asCsv, atMatches, ofMatches, type Scan, Spans, type Splitter } from "./splitters.js";
-import { checkParsedSize, fatal, fromInput, toNumber, type Value } from "./values.js";
+import { asCsv, atMatches, FieldSpans, ofMatches, type Scan, type Splitter } from "./splitters.js";
+import { type AwkValue, checkParsedSize, fatal, fromInput, toNumber } from "./values.js";
 
 /** Literal text, and the numbers of the groups to put in. */
 type Template = (string | number)[];
 
 const shortText = 256;
-const spans = new Spans();
+const spans = new FieldSpans();
 
-export function length(runtime: Runtime, value: Value): number {
+export function length(runtime: Runtime, value: AwkValue): number {
   if (value instanceof AwkArray) return value.size;
   const text = runtime.text(value);
   return runtime.charsBefore(text, text.length);
@@ -126,7 +126,13 @@ export function* substitute(
   return { count: matches.length, text: yield* replaceMatches(runtime, text, matches, template) };
 }
 
-export function* gensub(runtime: Runtime, regex: Regex, replacement: string, how: Value, text: string): Task<string> {
+export function* gensub(
+  runtime: Runtime,
+  regex: Regex,
+  replacement: string,
+  how: AwkValue,
+  text: string,
+): Task<string> {
   const all = /^g/i.test(runtime.text(how));
   const nth = Math.max(1, Math.trunc(toNumber(how)));
   const matches = yield* findMatches(runtime, regex, text, all || nth > 1);

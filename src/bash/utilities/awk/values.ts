@@ -15,7 +15,7 @@ export class NumericText {
 }
 
 /** `undefined` has never been assigned, and is both "" and 0. */
-export type Value = number | string | NumericText | AwkArray | undefined;
+export type AwkValue = number | string | NumericText | AwkArray | undefined;
 
 const leadingNumber = /^\s*(?:[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|[-+](?:inf|nan)(?=\s*$))/i;
 const exactDigits = 15;
@@ -77,19 +77,19 @@ export function fromInput(text: string): string | NumericText {
   return match?.length === text.trimEnd().length ? new NumericText(text, numberOfMatch(match)) : text;
 }
 
-export function toNumber(value: Value): number {
+export function toNumber(value: AwkValue): number {
   if (typeof value === "number") return value;
   if (value instanceof NumericText) return value.number;
   if (typeof value === "object") throw arrayAsScalar();
   return value === undefined ? 0 : parseNumber(value);
 }
 
-export function isTrue(value: Value): boolean {
+export function isTrue(value: AwkValue): boolean {
   return typeof value === "string" ? value !== "" : toNumber(value) !== 0;
 }
 
 /** The characters that a scalar holds. */
-export function sizeOf(value: Value): number {
+export function sizeOf(value: AwkValue): number {
   return typeof value === "string" ? value.length : value instanceof NumericText ? value.text.length : 0;
 }
 
@@ -104,7 +104,7 @@ export function divisor(value: number): number {
 }
 
 /** Only a scalar can be assigned or returned. */
-export function scalar(value: Value): Value {
+export function scalar(value: AwkValue): AwkValue {
   if (typeof value === "object" && !(value instanceof NumericText)) throw arrayAsScalar();
   return value;
 }

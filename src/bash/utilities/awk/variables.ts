@@ -1,4 +1,4 @@
-import type { Value } from "./values.js";
+import type { AwkValue } from "./values.js";
 
 const initialValues = {
   ARGC: 0,
@@ -24,7 +24,7 @@ const initialValues = {
 
 /** A built-in scalar other than NF, which belongs to the record. */
 export type SpecialName = keyof typeof initialValues;
-type SpecialVariables = Record<SpecialName, Value>;
+type SpecialVariables = Record<SpecialName, AwkValue>;
 
 export const builtinArrayNames = ["ARGV", "ENVIRON", "PROCINFO"] as const;
 export type BuiltinArrayName = (typeof builtinArrayNames)[number];

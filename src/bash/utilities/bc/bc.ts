@@ -2,10 +2,10 @@ import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
 import { runTask, type Task, wait } from "../../runtime/task.js";
-import { type Definition, Machine } from "./machine.js";
+import { BcMachine, type Definition } from "./machine.js";
 import { mathLibrary } from "./math-library.js";
-import { Scanner } from "./scanner.js";
-import { Interpreter } from "./statements.js";
+import { BcScanner } from "./scanner.js";
+import { BcInterpreter } from "./statements.js";
 
 const libraryScale = 20;
 let library: ReadonlyMap<string, Definition> | undefined;
@@ -23,8 +23,8 @@ export const bc: Command = defineCommand({
 });
 
 function* calculate(io: Context, paths: string[], withLibrary: boolean): Task<number> {
-  const machine = new Machine(io);
-  const run = (source: string): Task => new Interpreter(new Scanner(source), io).run(machine);
+  const machine = new BcMachine(io);
+  const run = (source: string): Task => new BcInterpreter(new BcScanner(source), io).run(machine);
   if (withLibrary) {
     if (!library) yield* run(mathLibrary);
     library ??= new Map(machine.functions);

@@ -15,13 +15,13 @@ import {
   squareRoot,
   subtract,
 } from "./decimal.js";
-import type { Instruction, Machine } from "./machine.js";
-import type { Scanner } from "./scanner.js";
+import type { BcInstruction, BcMachine } from "./machine.js";
+import type { BcScanner } from "./scanner.js";
 
 type Operation = (left: Decimal, right: Decimal, scale: number) => Decimal;
 
 /** Where a jump leads; it is filled in when that place is reached. */
-export interface Label {
+export interface JumpLabel {
   position: number;
 }
 
@@ -54,36 +54,36 @@ const functions = new Map<string, (value: Decimal, scale: number) => Decimal>([
   ["scale", (value) => integer(value.scale)],
 ]);
 
-function operate(machine: Machine, operator: string, left: Decimal, right: Decimal): Decimal {
+function operate(machine: BcMachine, operator: string, left: Decimal, right: Decimal): Decimal {
   if (operator === "^" && right.scale > 0) machine.warn("the exponent's fraction is dropped; with -l, use e(y*l(x))");
   return (operations[operator] as Operation)(left, right, machine.settings.scale);
 }
 
 /** Compiles expressions to instructions that leave their value on the stack. */
-export class ExpressionCompiler {
-  protected code: Instruction[] = [];
-  protected readonly scanner: Scanner;
+export class BcCompiler {
+  protected code: BcInstruction[] = [];
+  protected readonly scanner: BcScanner;
   protected readonly io: Context;
   protected depth = 0;
 
-  constructor(scanner: Scanner, io: Context) {
+  constructor(scanner: BcScanner, io: Context) {
     this.scanner = scanner;
     this.io = io;
   }
 
-  protected emit(instruction: Instruction): void {
+  protected emit(instruction: BcInstruction): void {
     this.io.hold(entryOverhead);
     this.code.push(instruction);
   }
 
   /** With `when`, it takes a value and jumps only if that is its truth. */
-  protected jump(label: Label, when?: boolean): void {
+  protected jump(label: JumpLabel, when?: boolean): void {
     this.emit((machine) => {
       if (when === undefined || (machine.pop().units !== 0n) === when) machine.frame.position = label.position;
     });
   }
 
-  protected mark(label: Label = { position: 0 }): Label {
+  protected mark(label: JumpLabel = { position: 0 }): JumpLabel {
     label.position = this.code.length;
     return label;
   }

@@ -3,20 +3,20 @@ import { enforce, entryOverhead } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { checkDigits, type Decimal, formatDecimal, integer, LineError, toInteger, zero } from "./decimal.js";
 
-export type Instruction = (machine: Machine) => void;
+export type BcInstruction = (machine: BcMachine) => void;
 
 /** An array's name ends in `[]`. */
 export interface Definition {
   parameters: string[];
   autos: string[];
-  code: Instruction[];
+  code: BcInstruction[];
 }
 
 /** A scalar is kept at index 0. */
 type Storage = Map<number, Decimal>;
 
 interface Frame {
-  code: Instruction[];
+  code: BcInstruction[];
   position: number;
   /** What the locals hide, since bc's scope is dynamic. */
   hidden: [name: string, storage: Storage][];
@@ -32,7 +32,7 @@ function sizeOf(value: Decimal | undefined): number {
 }
 
 /** A stack machine, so that a program can pause at any step and a long sum needs no recursion. */
-export class Machine {
+export class BcMachine {
   readonly io: Context;
   readonly functions = new Map<string, Definition>();
   readonly settings = { scale: 0, ibase: 10, obase: 10 };
@@ -52,7 +52,7 @@ export class Machine {
     this.lineLength = wanted < 3 ? 70 : wanted;
   }
 
-  *run(code: Instruction[]): Task {
+  *run(code: BcInstruction[]): Task {
     this.frame = { code, position: 0, hidden: [], inputBase: 10 };
     try {
       for (let next = code[0]; next && !this.halted; next = this.frame.code[this.frame.position]) {

@@ -6,7 +6,7 @@ const tokenForm =
 const keywords = new Set("auto break continue define else for halt if print quit read return while".split(" "));
 
 /** A bc program's tokens, read one at a time. The last is "". */
-export class Scanner {
+export class BcScanner {
   token = "";
   private readonly source: string;
   private position = 0;

@@ -2,19 +2,19 @@ import { entryOverhead } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { controlEscapes } from "../../text/escapes.js";
 import { LineError, zero } from "./decimal.js";
-import { ExpressionCompiler, type Label } from "./expressions.js";
-import type { Instruction, Machine } from "./machine.js";
+import { BcCompiler, type JumpLabel } from "./expressions.js";
+import type { BcInstruction, BcMachine } from "./machine.js";
 
 const printEscapes: Record<string, string> = { ...controlEscapes, e: "", E: "", v: "", q: '"', "\\": "\\" };
-const discard: Instruction = (machine) => machine.pop();
+const discard: BcInstruction = (machine) => machine.pop();
 
 /** Compiles and runs a program a line at a time, as bc does: a faulty line is reported and skipped. */
-export class Interpreter extends ExpressionCompiler {
-  private loop: { next: Label; end: Label } | undefined;
+export class BcInterpreter extends BcCompiler {
+  private loop: { next: JumpLabel; end: JumpLabel } | undefined;
   private inFunction = false;
   private quitting = false;
 
-  *run(machine: Machine): Task {
+  *run(machine: BcMachine): Task {
     while (this.scanner.token !== "" && !machine.halted) {
       const code = yield* this.line();
       if (this.quitting) machine.halted = true;
@@ -24,7 +24,7 @@ export class Interpreter extends ExpressionCompiler {
     }
   }
 
-  private *line(): Task<Instruction[]> {
+  private *line(): Task<BcInstruction[]> {
     this.code = [];
     this.depth = 0;
     this.loop = undefined;
@@ -117,7 +117,7 @@ export class Interpreter extends ExpressionCompiler {
     return true;
   }
 
-  private *loopBody(next: Label, end: Label): Task {
+  private *loopBody(next: JumpLabel, end: JumpLabel): Task {
     const outer = this.loop;
     this.loop = { next, end };
     yield* this.statement();
@@ -163,7 +163,7 @@ export class Interpreter extends ExpressionCompiler {
     scanner.expect("{");
     scanner.skipNewlines();
     const autos = scanner.accept("auto") ? this.names() : [];
-    const code: Instruction[] = [];
+    const code: BcInstruction[] = [];
     this.code = code;
     this.inFunction = true;
     yield* this.statementsUntil("}");

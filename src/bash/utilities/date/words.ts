@@ -2,7 +2,7 @@ import { dayNames, monthNames } from "./calendar.js";
 
 export type RelativeField = "months" | "days" | "seconds";
 
-export type Word =
+export type DateWord =
   | { kind: "month" | "weekday" | "ordinal" | "shift" | "direction" | "meridian" | "zone" | "dst"; value: number }
   | { kind: "unit"; value: number; field: RelativeField };
 
@@ -52,9 +52,9 @@ const zoneNames: [hours: number, names: string][] = [
   [13, "nzdt"],
 ];
 
-const words = new Map<string, Word>();
+const words = new Map<string, DateWord>();
 
-function define(kind: Exclude<Word["kind"], "unit">, values: Record<string, number>): void {
+function define(kind: Exclude<DateWord["kind"], "unit">, values: Record<string, number>): void {
   for (const [name, value] of Object.entries(values)) words.set(name, { kind, value });
 }
 
@@ -79,6 +79,6 @@ define("meridian", { am: 0, pm: 12 });
 define("dst", { dst: 3600 });
 
 /** What a lower-case word means in a date. */
-export function lookUpWord(name: string): Word | undefined {
+export function lookUpWord(name: string): DateWord | undefined {
   return words.get(name);
 }

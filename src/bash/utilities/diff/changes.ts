@@ -7,7 +7,7 @@ import { offload } from "../../runtime/workers.js";
 import { align, type Marks, type Problem } from "./align.js";
 
 /** Each line keeps its newline, so a last line without one differs from the same line with. */
-export type Lines = readonly string[];
+export type DiffLines = readonly string[];
 
 /** Lines `aStart` to `aEnd` became `bStart` to `bEnd`. They count from 0, and the ends are not included. */
 export interface Change {
@@ -20,12 +20,12 @@ export interface Change {
 }
 
 export interface Comparison {
-  a: Lines;
-  b: Lines;
+  a: DiffLines;
+  b: DiffLines;
   changes: Change[];
 }
 
-export interface Rules {
+export interface DiffRules {
   ignoreCase: boolean;
   ignoreSpace: "none" | "trailing" | "amount" | "all";
   ignoreBlankLines: boolean;
@@ -41,7 +41,7 @@ const pieceLength = 64 * 1024;
 const spaces = " \t\n\v\f\r";
 const spaceRuns = /[ \t\n\v\f\r]+/g;
 
-export async function compareTexts(left: string, right: string, rules: Rules, io: Context): Promise<Comparison> {
+export async function compareTexts(left: string, right: string, rules: DiffRules, io: Context): Promise<Comparison> {
   const { budget } = io;
   const a = await toLines(left, rules, io);
   const b = await toLines(right, rules, io);
@@ -66,7 +66,7 @@ export async function compareTexts(left: string, right: string, rules: Rules, io
   return { a, b, changes };
 }
 
-async function toLines(text: string, { stripTrailingCr }: Rules, io: Context): Promise<Lines> {
+async function toLines(text: string, { stripTrailingCr }: DiffRules, io: Context): Promise<DiffLines> {
   const lines: string[] = [];
   for (let start = 0; start < text.length; ) {
     const end = text.indexOf("\n", start) + 1 || text.length;
@@ -81,7 +81,7 @@ async function toLines(text: string, { stripTrailingCr }: Rules, io: Context): P
 }
 
 /** How many lines at the start and at the end can be left out of the search. */
-async function commonEnds(a: Lines, b: Lines, horizon: number, budget: Budget): Promise<[number, number]> {
+async function commonEnds(a: DiffLines, b: DiffLines, horizon: number, budget: Budget): Promise<[number, number]> {
   const countEqual = async (most: number, position: (count: number) => number): Promise<number> => {
     let count = 0;
     for (; count < most && a.at(position(count)) === b.at(position(count)); count++) {
@@ -95,7 +95,12 @@ async function commonEnds(a: Lines, b: Lines, horizon: number, budget: Budget): 
   return [head, await countEqual(shorter - head, (count) => -1 - count)];
 }
 
-async function classify(lines: Lines, kinds: Map<string, number>, rules: Rules, budget: Budget): Promise<Int32Array> {
+async function classify(
+  lines: DiffLines,
+  kinds: Map<string, number>,
+  rules: DiffRules,
+  budget: Budget,
+): Promise<Int32Array> {
   const numbers = new Int32Array(lines.length);
   const isExact = rules.ignoreSpace === "none" && !rules.ignoreCase;
   for (let index = 0; index < lines.length; index++) {
@@ -111,7 +116,7 @@ async function classify(lines: Lines, kinds: Map<string, number>, rules: Rules, 
 }
 
 /** What is left of a line without all that is to be ignored. A long line is worked through in pieces. */
-async function keyOf(line: string, { ignoreSpace, ignoreCase }: Rules, budget: Budget): Promise<string> {
+async function keyOf(line: string, { ignoreSpace, ignoreCase }: DiffRules, budget: Budget): Promise<string> {
   const length = ignoreSpace === "none" ? line.length : trimmedLength(line);
   let key = "";
   for (let start = 0; start < length; start += pieceLength) {
@@ -143,7 +148,7 @@ function* toChanges([removed, added]: Marks, offset: number): Generator<Change> 
   }
 }
 
-async function areIgnored(lines: Lines, rules: Rules, budget: Budget): Promise<boolean> {
+async function areIgnored(lines: DiffLines, rules: DiffRules, budget: Budget): Promise<boolean> {
   for (const line of lines) {
     await budget.spend(8);
     const isBlank = rules.ignoreSpace === "none" ? line === "\n" : trimmedLength(line) === 0;

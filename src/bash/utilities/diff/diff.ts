@@ -11,7 +11,7 @@ import { quoteIfNeeded } from "../../text/quote.js";
 import { compareText } from "../../text/text.js";
 import { strftime } from "../date/strftime.js";
 import { compareTexts } from "./changes.js";
-import { diffOptions, type Settings, settingsOf } from "./settings.js";
+import { type DiffSettings, diffOptions, settingsOf } from "./settings.js";
 
 const [same, different, trouble] = [0, 1, 2];
 /** A NUL this near the start makes a file binary. */
@@ -45,11 +45,11 @@ export const diff: Command = defineCommand({
 
 class Differ {
   private readonly io: Context;
-  private readonly settings: Settings;
+  private readonly settings: DiffSettings;
   /** Heads each pair of files that was found in directories. */
   private readonly commandLine: string;
 
-  constructor(io: Context, settings: Settings, commandLine: string) {
+  constructor(io: Context, settings: DiffSettings, commandLine: string) {
     this.io = io;
     this.settings = settings;
     this.commandLine = commandLine;

@@ -1,4 +1,4 @@
-import type { Change, Comparison, Lines } from "./changes.js";
+import type { Change, Comparison, DiffLines } from "./changes.js";
 
 /** Changes that are shown together, and the lines that they span with their context. */
 interface Hunk extends Omit<Change, "ignored"> {
@@ -42,7 +42,7 @@ export function* contextFormat(comparison: Comparison, titles: string[], context
   }
 }
 
-function* contextHalf(lines: Lines, hunk: Hunk, side: "a" | "b", loneMark: string): Generator<string> {
+function* contextHalf(lines: DiffLines, hunk: Hunk, side: "a" | "b", loneMark: string): Generator<string> {
   const [start, end] = side === "a" ? (["aStart", "aEnd"] as const) : (["bStart", "bEnd"] as const);
   if (hunk.changes.every((change) => change[start] === change[end])) return;
   let next = hunk[start];
@@ -75,7 +75,7 @@ function* hunks({ a, b, changes }: Comparison, context: number): Generator<Hunk>
   }
 }
 
-function* marked(mark: string, lines: Lines, start: number, end: number): Generator<string> {
+function* marked(mark: string, lines: DiffLines, start: number, end: number): Generator<string> {
   for (let index = start; index < end; index++) {
     const line = lines[index] as string;
     yield line.endsWith("\n") ? mark + line : `${mark}${line}\n\\ No newline at end of file\n`;

@@ -3,7 +3,7 @@ import { compileGlob, type Glob } from "../../pattern/glob.js";
 import { compileRegex } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
-import type { Comparison, Rules } from "./changes.js";
+import type { Comparison, DiffRules } from "./changes.js";
 import { Columns } from "./columns.js";
 import { contextFormat, normalFormat, unifiedFormat } from "./hunks.js";
 import { templateFormat } from "./templates.js";
@@ -48,7 +48,7 @@ export const diffOptions = {
   unchangedGroupFormat: { value: "FORMAT" },
 } as const satisfies OptionTable;
 
-export type Options = ParsedArguments<typeof diffOptions>["options"];
+export type DiffOptions = ParsedArguments<typeof diffOptions>["options"];
 
 interface Style {
   /** `titles` are the two files' lines for a header. */
@@ -58,22 +58,22 @@ interface Style {
   showsCommon?: boolean;
 }
 
-export interface Settings {
-  options: Options;
+export interface DiffSettings {
+  options: DiffOptions;
   style: Style;
-  rules: Rules;
+  rules: DiffRules;
   excluded: Glob[];
 }
 
 const maxWidth = 10_000;
 
-export function settingsOf(options: Options): Settings {
+export function settingsOf(options: DiffOptions): DiffSettings {
   if (options.color && !["never", "auto"].includes(options.color)) refuse("colour is not supported", "Drop --color.");
   if (options.expandTabs && !options.sideBySide) refuse("-t is supported only with -y", "Pipe through expand.");
   const [style = { format: normalFormat }, other] = stylesAsked(options);
   if (other) refuse("conflicting output style options", "Use one of -u, -c, -y and the format options.");
   const { ignoreAllSpace, ignoreSpaceChange, ignoreTrailingSpace, ignoreMatchingLines } = options;
-  const rules: Rules = {
+  const rules: DiffRules = {
     ignoreCase: !!options.ignoreCase,
     ignoreSpace: ignoreAllSpace ? "all" : ignoreSpaceChange ? "amount" : ignoreTrailingSpace ? "trailing" : "none",
     ignoreBlankLines: !!options.ignoreBlankLines,
@@ -84,7 +84,7 @@ export function settingsOf(options: Options): Settings {
   return { options, style, rules, excluded: (options.exclude ?? []).map((pattern) => compileGlob(pattern)) };
 }
 
-function* stylesAsked(options: Options): Generator<Style> {
+function* stylesAsked(options: DiffOptions): Generator<Style> {
   if (options.normal) yield { format: normalFormat };
   for (const [format, flag, lines] of [
     [unifiedFormat, options.u, options.unifiedLines ?? options.unified],

@@ -5,7 +5,7 @@ import { measure } from "../shared/files/metadata.js";
 import { badUsage, tryTo } from "../shared/operands.js";
 import { Batcher } from "../xargs/batcher.js";
 import { compileFormat } from "./printf.js";
-import type { Predicate, Primary, Search } from "./search.js";
+import type { FindSearch, Predicate, Primary } from "./search.js";
 
 const listingFormat = "%9i %6k %M %3n %-8u %-8g %8s %Tb %Td %TH:%TM %p\n";
 
@@ -54,7 +54,7 @@ const execute: Primary = (search, name) => {
   };
 };
 
-function readCommand(search: Search, name: string): { command: string[]; isBatch: boolean } {
+function readCommand(search: FindSearch, name: string): { command: string[]; isBatch: boolean } {
   const command: string[] = [];
   for (;;) {
     const isBatch = search.peek() === "+" && command.at(-1)?.includes("{}") === true;
@@ -70,7 +70,7 @@ function readCommand(search: Search, name: string): { command: string[]; isBatch
   }
 }
 
-function executeInBatches(search: Search, command: string[], place: Placer): Predicate {
+function executeInBatches(search: FindSearch, command: string[], place: Placer): Predicate {
   const batcher = new Batcher(command, {}, search.io.budget);
   let directory: string | undefined;
   const runBatch = async (argv: string[]): Promise<void> => {

@@ -4,12 +4,12 @@ import { readTime } from "../date/parse.js";
 import { parseChoice, parseCount } from "../shared/flag-values.js";
 import { badUsage, quoted } from "../shared/operands.js";
 import { actions } from "./actions.js";
-import { always, type Predicate, type Primary, type Search } from "./search.js";
+import { always, type FindSearch, type Predicate, type Primary } from "./search.js";
 import { regexDialects, tests } from "./tests.js";
 
 const maxNesting = 200;
 
-function setting(apply: (search: Search, name: string) => Partial<Search>): Primary {
+function setting(apply: (search: FindSearch, name: string) => Partial<FindSearch>): Primary {
   return (search, name) => {
     Object.assign(search, apply(search, name));
     return always;
@@ -37,7 +37,7 @@ const primaries = byName({ ...tests, ...actions, ...controls });
 const actionsByName = byName(actions);
 
 /** Reads the rest of the arguments. Nothing runs until all of them are understood. */
-export function parseExpression(search: Search): Predicate {
+export function parseExpression(search: FindSearch): Predicate {
   const expression = search.peek() === undefined ? always : parseList(search, 0);
   if (search.peek() !== undefined) throw badUsage("there is a ) without a (");
   if (search.used.has("-delete")) {
@@ -51,7 +51,7 @@ export function parseExpression(search: Search): Predicate {
 }
 
 /** Runs the predicates in turn, until one gives `decisive`. */
-function chain(search: Search, predicates: Predicate[], decisive: boolean | undefined): Predicate {
+function chain(search: FindSearch, predicates: Predicate[], decisive: boolean | undefined): Predicate {
   const runFrom = (start: number, entry: WalkEntry, previous: boolean): Maybe<boolean> => {
     let result = previous;
     for (let at = start; at < predicates.length && result !== decisive && !search.hasQuit; at++) {
@@ -64,19 +64,19 @@ function chain(search: Search, predicates: Predicate[], decisive: boolean | unde
   return predicates.length === 1 ? (predicates[0] as Predicate) : (entry) => runFrom(0, entry, !decisive);
 }
 
-function parseList(search: Search, nesting: number): Predicate {
+function parseList(search: FindSearch, nesting: number): Predicate {
   const parts = [parseOr(search, nesting)];
   while (search.accept(",")) parts.push(parseOr(search, nesting));
   return chain(search, parts, undefined);
 }
 
-function parseOr(search: Search, nesting: number): Predicate {
+function parseOr(search: FindSearch, nesting: number): Predicate {
   const parts = [parseAnd(search, nesting)];
   while (search.accept("-o", "-or")) parts.push(parseAnd(search, nesting));
   return chain(search, parts, true);
 }
 
-function parseAnd(search: Search, nesting: number): Predicate {
+function parseAnd(search: FindSearch, nesting: number): Predicate {
   const parts = [parseOperand(search, nesting)];
   while (search.accept("-a", "-and") || ![undefined, ")", ",", "-o", "-or"].includes(search.peek())) {
     parts.push(parseOperand(search, nesting));
@@ -84,7 +84,7 @@ function parseAnd(search: Search, nesting: number): Predicate {
   return chain(search, parts, false);
 }
 
-function parseOperand(search: Search, nesting: number): Predicate {
+function parseOperand(search: FindSearch, nesting: number): Predicate {
   if (nesting > maxNesting) throw badUsage(`the expression is nested more than ${maxNesting} deep`);
   if (search.accept("!", "-not")) {
     const operand = parseOperand(search, nesting + 1);

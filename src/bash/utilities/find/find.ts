@@ -4,7 +4,7 @@ import { type FollowLinks, type Visitor, type WalkEntry, walkTree } from "../../
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { eachOperand, quoted } from "../shared/operands.js";
 import { parseExpression } from "./expression.js";
-import { type Predicate, Search } from "./search.js";
+import { FindSearch, type Predicate } from "./search.js";
 
 const linkRules = new Map<string | undefined, FollowLinks>([
   ["-P", "never"],
@@ -23,7 +23,7 @@ Walk: -maxdepth N, -mindepth N, -depth, -prune, -quit
 Actions: -print, -print0, -delete, -exec COMMAND {} \\; or {} +, -execdir,
   -printf FORMAT (%p path, %P below PATH, %f name, %h directory, %s bytes, %y type, %T@ %TF time)`,
   async run({ operands, io }) {
-    const search = new Search(io, operands);
+    const search = new FindSearch(io, operands);
     while (linkRules.has(search.peek())) search.follow = linkRules.get(search.next("find")) as FollowLinks;
     search.accept("--");
     const starts: string[] = [];
@@ -38,7 +38,7 @@ Actions: -print, -print0, -delete, -exec COMMAND {} \\; or {} +, -execdir,
   },
 });
 
-function visitorFor(search: Search, expression: Predicate): Visitor {
+function visitorFor(search: FindSearch, expression: Predicate): Visitor {
   const { io } = search;
   const runsCommands = search.used.has("-exec") || search.used.has("-execdir");
   const evaluate = (entry: WalkEntry): Maybe<boolean> => entry.depth < search.minDepth || expression(entry);

@@ -6,10 +6,10 @@ import { checkFormat, fieldStyle, padField } from "../shared/files/fields.js";
 import { diskUsageOf, inodeOf, linkCountOf, owner, sizeOf } from "../shared/files/metadata.js";
 import { modeText } from "../shared/files/mode.js";
 import { badUsage } from "../shared/operands.js";
-import type { Search } from "./search.js";
+import type { FindSearch } from "./search.js";
 import { typeLetters } from "./tests.js";
 
-type Field = (entry: WalkEntry, search: Search) => string | number;
+type Field = (entry: WalkEntry, search: FindSearch) => string | number;
 
 function timeField(format: string): Field {
   return ({ node }, { io }) => strftime(format, node.mtime, io.process.getEnv("TZ"));
@@ -53,7 +53,7 @@ const timeFormats: Record<string, string> = { "@": "%s.%N0", S: "%S.%N0", T: "%T
 const piece = new RegExp(`%${fieldStyle}([ACT].|.?)|[^%]+`, "gs");
 
 /** Compiles the format of `-printf`. */
-export function compileFormat(format: string, search: Search): (entry: WalkEntry) => string {
+export function compileFormat(format: string, search: FindSearch): (entry: WalkEntry) => string {
   checkFormat(format);
   const parts = [...format.matchAll(piece)].map(([text, flags = "", width, precision, key]) => {
     if (key === undefined) {

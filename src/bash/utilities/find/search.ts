@@ -7,12 +7,12 @@ import { badUsage } from "../shared/operands.js";
 export type Predicate = (entry: WalkEntry) => Maybe<boolean>;
 
 /** Reads a test's or an action's arguments, and gives its predicate. */
-export type Primary = (search: Search, name: string) => Predicate;
+export type Primary = (search: FindSearch, name: string) => Predicate;
 
 export const always: Predicate = () => true;
 
 /** One run of find: its arguments, the settings that they make, and how far the walk has come. */
-export class Search {
+export class FindSearch {
   readonly io: Context;
   readonly startTime = timestamp();
   /** The names of the tests and actions in the expression. */

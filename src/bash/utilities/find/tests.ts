@@ -9,7 +9,7 @@ import { nameGlob } from "../shared/files/globs.js";
 import { linkCountOf, measure, owner } from "../shared/files/metadata.js";
 import { parseMode } from "../shared/files/mode.js";
 import { badUsage, quoted } from "../shared/operands.js";
-import { always, type Primary, type Search } from "./search.js";
+import { always, type FindSearch, type Primary } from "./search.js";
 
 export const typeLetters: Record<FsNode["type"], string> = { file: "f", directory: "d", symlink: "l", device: "c" };
 
@@ -64,7 +64,7 @@ const typeTest: Primary = (search, name) => {
 };
 
 /** Reads `+N`, `-N` or `N`: `sign` is 1, -1 or 0. */
-function readComparison(search: Search, name: string): { sign: number; amount: number; unit: string } {
+function readComparison(search: FindSearch, name: string): { sign: number; amount: number; unit: string } {
   const text = search.next(name);
   const pattern = name === "-size" ? /^([+-]?)(\d+)([cwbkMG]?)$/ : /^([+-]?)(\d+(?:\.\d*)?|\.\d+)$/;
   const [, sign, amount, unit = ""] = pattern.exec(text) ?? [];
@@ -90,7 +90,7 @@ const ageTest: Primary = (search, name) => {
   };
 };
 
-function referenceNode(search: Search, name: string): FsNode {
+function referenceNode(search: FindSearch, name: string): FsNode {
   return search.io.fs.get(search.next(name), search.io.cwd, search.follow !== "never");
 }
 

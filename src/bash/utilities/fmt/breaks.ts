@@ -1,4 +1,4 @@
-export interface Word {
+export interface FmtWord {
   text: string;
   /** Columns before the next word. */
   space: number;
@@ -40,7 +40,7 @@ const costs = {
 };
 
 /** The index after each line's last word. Of an incomplete paragraph, the last lines are left for later. */
-export function chooseBreaks(words: Word[], setting: Setting): number[] {
+export function chooseBreaks(words: FmtWord[], setting: Setting): number[] {
   const best = new Array<Layout>(words.length + 1).fill({ cost: 0, end: words.length, length: 0 });
   for (let start = words.length - 1; start >= 0; start--) best[start] = bestFrom(start, words, best, setting);
   const ends: number[] = [];
@@ -48,10 +48,10 @@ export function chooseBreaks(words: Word[], setting: Setting): number[] {
   return setting.isComplete ? ends : ends.slice(0, linesToCommit(ends, best));
 }
 
-function bestFrom(start: number, words: Word[], best: Layout[], setting: Setting): Layout {
+function bestFrom(start: number, words: FmtWord[], best: Layout[], setting: Setting): Layout {
   const { width, goal, previousLength } = setting;
   let chosen: Layout = { cost: Infinity, end: 0, length: 0 };
-  let length = setting.indent + (words[start] as Word).text.length;
+  let length = setting.indent + (words[start] as FmtWord).text.length;
   for (let end = start + 1; ; end++) {
     const rest = best[end] as Layout;
     const next = words[end];
@@ -61,7 +61,7 @@ function bestFrom(start: number, words: Word[], best: Layout[], setting: Setting
     if (start === 0 && previousLength > 0) cost += costs.ragged * (length - previousLength) ** 2;
     if (cost < chosen.cost) chosen = { cost, end, length };
     if (!next) break;
-    length += (words[end - 1] as Word).space + next.text.length;
+    length += (words[end - 1] as FmtWord).space + next.text.length;
     if (length >= width) break;
   }
   chosen.cost += breakCost(words, start);
@@ -69,8 +69,8 @@ function bestFrom(start: number, words: Word[], best: Layout[], setting: Setting
 }
 
 /** Of starting a line with this word. */
-function breakCost(words: Word[], index: number): number {
-  const word = words[index] as Word;
+function breakCost(words: FmtWord[], index: number): number {
+  const word = words[index] as FmtWord;
   const before = words[index - 1];
   let cost = costs.line;
   if (before?.period) cost += before.endsSentence ? costs.afterSentence : costs.afterAbbreviation;

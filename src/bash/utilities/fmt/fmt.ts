@@ -4,7 +4,7 @@ import { ShellError } from "../../runtime/errors.js";
 import { byteLines } from "../shared/byte-reading.js";
 import { ByteWriter } from "../shared/byte-writer.js";
 import { parseCount } from "../shared/flag-values.js";
-import { chooseBreaks, type Measure, type Word } from "./breaks.js";
+import { chooseBreaks, type FmtWord, type Measure } from "./breaks.js";
 
 const widest = 2500;
 const tabWidth = 8;
@@ -54,7 +54,7 @@ function columnAfter(blanks: string, from: number): number {
 }
 
 class Filler {
-  private words: Word[] = [];
+  private words: FmtWord[] = [];
   private bytes = 0;
   private indent = 0;
   private previousLength = 0;
@@ -115,7 +115,7 @@ class Filler {
       output += this.gap(0, indent);
       let column = indent;
       for (let at = start; at < end; at++) {
-        const { text, space } = words[at] as Word;
+        const { text, space } = words[at] as FmtWord;
         const gap = at < end - 1 ? space : 0;
         output += text + this.gap(column + text.length, gap);
         column += text.length + gap;

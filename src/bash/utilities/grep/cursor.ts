@@ -1,4 +1,4 @@
-import { lineStart, type Spans } from "../../pattern/searcher.js";
+import { lineStart, type MatchSpans } from "../../pattern/searcher.js";
 
 /** Goes through the lines of a block, and the matches of each line, cutting out text only when asked. */
 export class LineCursor {
@@ -6,7 +6,7 @@ export class LineCursor {
   matches = false;
 
   private readonly block: string;
-  private readonly spans: Spans;
+  private readonly spans: MatchSpans;
   private readonly terminator: string;
   /** An index in the current line. Its start is looked for only when it is needed. */
   private inside = 0;
@@ -14,7 +14,7 @@ export class LineCursor {
   /** The index in `spans` of the first match on a later line. */
   private laterSpan = 0;
   /** This line's matches are `own` from `ownSpan` to `ownEnd`, counted from `base`. */
-  private own: Spans = [];
+  private own: MatchSpans = [];
   private ownSpan = 0;
   private ownEnd = 0;
   private base = 0;
@@ -23,7 +23,7 @@ export class LineCursor {
   private matchEnd: number | undefined;
   private matchStart = 0;
 
-  constructor(block: string, spans: Spans, terminator: string) {
+  constructor(block: string, spans: MatchSpans, terminator: string) {
     this.block = block;
     this.spans = spans;
     this.terminator = terminator;
@@ -62,7 +62,7 @@ export class LineCursor {
   }
 
   /** Gives the current line its next matches, counted from its start. */
-  setMatches(spans: Spans): void {
+  setMatches(spans: MatchSpans): void {
     this.own = spans;
     this.ownSpan = 0;
     this.ownEnd = spans.length;

@@ -11,8 +11,8 @@ import { UsageError } from "../../runtime/errors.js";
 import { regularFile, tryOpen } from "../shared/input-files.js";
 import { type GrepInvocation, grepOptions, lastOf, oneOf, settingsOf } from "./options.js";
 import { compileMatcher, readPatterns } from "./patterns.js";
-import { Printer } from "./printer.js";
-import { type Run, Search } from "./search.js";
+import { GrepPrinter } from "./printer.js";
+import { type GrepRun, GrepSearch } from "./search.js";
 
 /** Gives the text to search in an input. */
 type Decoder = (io: Context, input: Input, name: string) => Input;
@@ -37,7 +37,11 @@ export function defineGrep(name: string, dialect: Dialect, summary: string, deco
       const matcher = await compileMatcher(patterns, invocation, dialect);
       const selectsNothing = settings.maxCount === 0 || (patterns.length === 0 && !settings.invert);
       if (selectsNothing && settings.report !== "filesWithoutMatch") return 1;
-      return new Inputs(invocation, { settings, matcher, printer: new Printer(settings, io), io }, decode).searchAll();
+      return new Inputs(
+        invocation,
+        { settings, matcher, printer: new GrepPrinter(settings, io), io },
+        decode,
+      ).searchAll();
     },
   });
 }
@@ -49,12 +53,12 @@ export const fgrep: Command = defineGrep("fgrep", "fixed", "The same as grep -F"
 /** Finds the files to search, and sums up their results. */
 class Inputs {
   private readonly invocation: GrepInvocation;
-  private readonly run: Run;
+  private readonly run: GrepRun;
   private readonly decode: Decoder | undefined;
   private matched = false;
   private failed = false;
 
-  constructor(invocation: GrepInvocation, run: Run, decode: Decoder | undefined) {
+  constructor(invocation: GrepInvocation, run: GrepRun, decode: Decoder | undefined) {
     this.decode = decode;
     this.invocation = invocation;
     this.run = run;
@@ -120,7 +124,7 @@ class Inputs {
     }
     const naming = lastOf(this.invocation, "withFilename", "noFilename");
     const shownName = (naming ? naming === "withFilename" : namedByDefault) ? name : undefined;
-    const search = new Search(this.run, shownName);
+    const search = new GrepSearch(this.run, shownName);
     await search.through(this.decode?.(io, input, name) ?? input);
     if (file && !this.decode) input.unread(search.rest);
     this.matched ||= search.count > 0;

@@ -1,4 +1,4 @@
-import type { Invocation } from "../../command/define.js";
+import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
@@ -48,11 +48,11 @@ export const grepOptions = {
   lineBuffered: {},
 } as const satisfies OptionTable;
 
-export type GrepInvocation = Invocation<typeof grepOptions>;
+export type GrepInvocation = CommandInvocation<typeof grepOptions>;
 type Key = keyof typeof grepOptions;
 
 /** What to do with each input, once the options that override one another are settled. */
-export interface Settings {
+export interface GrepSettings {
   report: "lines" | "count" | "filesWithMatches" | "filesWithoutMatch" | "quiet";
   invert: boolean;
   onlyMatching: boolean;
@@ -83,7 +83,7 @@ export function oneOf<const Choice extends string>(text: string, flag: string, .
   throw new UsageError(`invalid argument ${preview(text)} for ${flag}`, { hint: `Use one of: ${choices.join(", ")}.` });
 }
 
-export function settingsOf(invocation: GrepInvocation): Settings {
+export function settingsOf(invocation: GrepInvocation): GrepSettings {
   const { options } = invocation;
   const { context, beforeContext = context, afterContext = context, maxCount = "-1" } = options;
   const listing = lastOf(invocation, "filesWithMatches", "filesWithoutMatch");

@@ -1,19 +1,19 @@
 import type { Context } from "../../command/context.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { joinRawBytes } from "../../text/text.js";
-import type { Settings } from "./options.js";
+import type { GrepSettings } from "./options.js";
 
 const colors = { match: "01;31", name: "35", number: "32", separator: "36" } as const;
 const bufferSize = 64 * 1024;
 
 /** Formats and gathers the output of one run. */
-export class Printer {
+export class GrepPrinter {
   private text = "";
   protected hasGroup = false;
-  private readonly settings: Settings;
+  private readonly settings: GrepSettings;
   private readonly io: Context;
 
-  constructor(settings: Settings, io: Context) {
+  constructor(settings: GrepSettings, io: Context) {
     this.settings = settings;
     this.io = io;
   }

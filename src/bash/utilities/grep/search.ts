@@ -1,30 +1,30 @@
 import type { Context } from "../../command/context.js";
 import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
-import type { Spans } from "../../pattern/searcher.js";
+import type { MatchSpans } from "../../pattern/searcher.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { byteLength } from "../../text/text.js";
 import { inByteLocale } from "../shared/byte-strings.js";
 import { LineCursor } from "./cursor.js";
-import type { Settings } from "./options.js";
+import type { GrepSettings } from "./options.js";
 import type { Matcher } from "./patterns.js";
-import type { Printer } from "./printer.js";
+import type { GrepPrinter } from "./printer.js";
 
 /** A longer block of binary data would take too long to split at each NUL, and stays whole. */
 const longestSplitBlock = 1024 * 1024;
 /** Lines of context are dropped in batches of at least this many. */
 const contextBatch = 64;
 
-export interface Run {
-  settings: Settings;
+export interface GrepRun {
+  settings: GrepSettings;
   matcher: Matcher;
-  printer: Printer;
+  printer: GrepPrinter;
   io: Context;
 }
 
 /** The search through one input. */
-export class Search {
+export class GrepSearch {
   /** The lines selected so far. */
   count = 0;
   /** A selected line was not printed, being binary. */
@@ -32,7 +32,7 @@ export class Search {
   /** What a search that ended early left of its last block. */
   rest = "";
 
-  private readonly run: Run;
+  private readonly run: GrepRun;
   private readonly shownName: string | undefined;
   private readonly maxCount: number;
   private readonly prints: boolean;
@@ -50,7 +50,7 @@ export class Search {
   /** The latest lines that were not printed, formatted as context. */
   private readonly earlier: string[] = [];
 
-  constructor(run: Run, shownName: string | undefined) {
+  constructor(run: GrepRun, shownName: string | undefined) {
     const { report, maxCount, invert, lineNumber, byteOffset, groupSeparator, before, after } = run.settings;
     this.run = run;
     this.shownName = shownName;
@@ -85,7 +85,7 @@ export class Search {
     this.forgetEarlier(this.earlier.length);
   }
 
-  private async report(block: string, spans: Spans): Promise<void> {
+  private async report(block: string, spans: MatchSpans): Promise<void> {
     const line = new LineCursor(block, spans, this.run.settings.terminator);
     for (let wait = this.reportLines(line); wait; wait = this.reportLines(line)) await wait;
     if (this.isDone) this.rest = line.rest;

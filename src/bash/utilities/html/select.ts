@@ -7,7 +7,7 @@ import { preview } from "../../text/text.js";
 import { declaredBase, resolveLink, textsIn, walk } from "./parse.js";
 import { prettyHtml } from "./pretty.js";
 
-export interface Selection {
+export interface HtmlSelection {
   selector: string;
   removals: string[];
   attribute: string | undefined;
@@ -34,7 +34,7 @@ const treeAdapter: typeof adapter = {
   getAttrList: (element) => adapter.getAttrList(element).sort((a, b) => (a.name < b.name ? -1 : 1)),
 };
 
-export function selectedText(document: Document, selection: Selection): string {
+export function selectedText(document: Document, selection: HtmlSelection): string {
   const { attribute, ignoresWhitespace } = selection;
   const base = (selection.detectsBase ? declaredBase(document) : undefined) ?? selection.base;
   if (base) {

@@ -6,12 +6,12 @@ import { runParser } from "../shared/parsing.js";
 import { savedText } from "../shared/saved-text.js";
 import { declaredBase, parseHtml } from "./parse.js";
 import { readableText, type TextOptions } from "./readable.js";
-import { type Selection, selectedText } from "./select.js";
+import { type HtmlSelection, selectedText } from "./select.js";
 
-type Request = { selection: Selection } | { readable: TextOptions };
-type Task = Request & { text: string };
+type Request = { selection: HtmlSelection } | { readable: TextOptions };
+type HtmlTask = Request & { text: string };
 
-export const prepare = (task: Task) => (): string => {
+export const prepare = (task: HtmlTask) => (): string => {
   const document = parseHtml(savedText(task.text));
   if ("selection" in task) return selectedText(document, task.selection);
   return readableText(document, { ...task.readable, base: task.readable.base ?? declaredBase(document) });

@@ -4,7 +4,7 @@ import { isInRange, midnight } from "../date/calendar.js";
 import { formatInstant } from "../date/strftime.js";
 import { findZone, momentAt, type Zone } from "../date/zone.js";
 import type { Heap } from "./heap.js";
-import type { Host } from "./host.js";
+import type { JqHost } from "./host.js";
 import { fieldsAt, parseTime, type TimeFields } from "./strptime.js";
 
 /** Where `tm_isdst` and `tm_gmtoff` lie in a `struct tm`. */
@@ -21,9 +21,9 @@ export class Clock {
   private zoneName = "GMT";
   private readonly heap: Heap;
   private readonly env: readonly string[];
-  private readonly host: Host;
+  private readonly host: JqHost;
 
-  constructor(heap: Heap, env: readonly string[], host: Host) {
+  constructor(heap: Heap, env: readonly string[], host: JqHost) {
     this.heap = heap;
     this.env = env;
     this.host = host;

@@ -2,9 +2,9 @@ import { LRUCache } from "lru-cache";
 import { forecast } from "./arguments.js";
 import type { Exports } from "./binary.js";
 import { Builtins } from "./builtins.js";
-import type { Files } from "./files.js";
+import type { JqFiles } from "./files.js";
 import type { Heap } from "./heap.js";
-import type { Job } from "./host.js";
+import type { JqInvocation } from "./host.js";
 import { Image } from "./image.js";
 import { bytecodeField, copyValue, entriesOf, placeholdersIn, setPlaceholder } from "./structs.js";
 
@@ -45,7 +45,7 @@ export class Compiler {
   }
 
   /** Sets the memory for a new run. */
-  restoreMemory({ args, env, cwd }: Job): void {
+  restoreMemory({ args, env, cwd }: JqInvocation): void {
     // `$ENV` is compiled in, and `main` keeps the locale and the colours from the environment.
     this.key = [forecast(args).operands[0], cwd, ...env].join("\0");
     this.restored = this.programs.get(this.key);
@@ -53,7 +53,7 @@ export class Compiler {
   }
 
   /** `jq_compile_args` */
-  compile(state: number, text: number, variables: number, files: Files): number {
+  compile(state: number, text: number, variables: number, files: JqFiles): number {
     const { heap } = this;
     const source = heap.string(text);
     const entries = entriesOf(heap, variables);

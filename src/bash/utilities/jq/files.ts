@@ -1,7 +1,7 @@
 import { byteLength } from "../../text/text.js";
 import type { Heap } from "./heap.js";
-import { errno, fileMode, type Host } from "./host.js";
-import type { Sink } from "./sink.js";
+import { errno, fileMode, type JqHost } from "./host.js";
+import type { JqOutput } from "./output.js";
 
 interface Cursor {
   /** The number of the next chunk. */
@@ -14,15 +14,15 @@ const statSize = 96;
 const noBytes = new Uint8Array(0);
 
 /** The system calls on files, for one call of jq. */
-export class Files {
+export class JqFiles {
   private readonly cursors: Cursor[] = [];
   private nextDescriptor = 3;
   /** The paths that `stat` was asked about. */
   readonly examined: string[] = [];
   private readonly heap: Heap;
-  private readonly host: Host;
+  private readonly host: JqHost;
 
-  constructor(heap: Heap, host: Host) {
+  constructor(heap: Heap, host: JqHost) {
     this.heap = heap;
     this.host = host;
   }
@@ -73,7 +73,7 @@ export class Files {
     return 0;
   }
 
-  write(sink: Sink, vectors: number, count: number, result: number): number {
+  write(sink: JqOutput, vectors: number, count: number, result: number): number {
     const { heap } = this;
     let written = 0;
     for (let vector = vectors; vector < vectors + 8 * count; vector += 8) {

@@ -1,5 +1,5 @@
 /** One call of jq. */
-export interface Job {
+export interface JqInvocation {
   args: readonly string[];
   /** `NAME=value` */
   env: readonly string[];
@@ -10,7 +10,7 @@ export interface Job {
  * All that jq can see outside itself. A call may be cut off and run again from its start, so questions
  * are numbered, and the same question always gets the same answer. A method throws to cut the call off.
  */
-export interface Host {
+export interface JqHost {
   /** Gives the mode, or minus an errno. */
   stat(path: string): number;
   /** Opens the path under a descriptor that this call has not used before. Gives 0, or minus an errno. */

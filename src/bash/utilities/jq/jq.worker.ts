@@ -1,9 +1,9 @@
 import { messageOf, ShellError } from "../../runtime/errors.js";
 import { now } from "../../runtime/scheduler.js";
 import { retireAfterTask, serveTasks } from "../../runtime/workers.js";
-import type { Host } from "./host.js";
-import { Machine } from "./machine.js";
-import type { Message, Question, Task } from "./remote.js";
+import type { JqHost } from "./host.js";
+import { JqMachine } from "./machine.js";
+import type { JqRequest, JqTask, Message } from "./remote.js";
 
 /** Output is sent at least this often, if jq goes on writing. */
 const flushMs = 10;
@@ -11,21 +11,21 @@ const flushMs = 10;
 const writesPerLook = 64;
 const abortedCode = 134;
 
-let idle: Machine | undefined;
+let idle: JqMachine | undefined;
 
-serveTasks<Task, number, Message>(({ module, job, times, answer, chunk, maxIdleMemory }, send) => {
+serveTasks<JqTask, number, Message>(({ module, job, times, answer, chunk, maxIdleMemory }, send) => {
   const leftOver = idle?.heapSize ?? 0;
-  const machine = idle ?? new Machine(module);
+  const machine = idle ?? new JqMachine(module);
   idle = undefined;
   let lastFlush = now();
   let writes = 0;
-  const ask = (question?: Question): number => {
+  const ask = (question?: JqRequest): number => {
     send({ stdout: machine.stdout.take().slice(), stderr: machine.stderr.take().slice(), question });
     lastFlush = now();
     writes = 0;
     return answer[0] as number;
   };
-  const host: Host = {
+  const host: JqHost = {
     stat: (path) => ask(["stat", path]),
     open: (descriptor, path) => ask(["open", descriptor, path]),
     read: (descriptor, index) => chunk.slice(0, ask(["read", descriptor, index])),

@@ -2,12 +2,12 @@ import { ShellError } from "../../runtime/errors.js";
 import { type Exports, type Hooks, hooks, type Imports, importNames, layout } from "./binary.js";
 import { Clock } from "./clock.js";
 import { Compiler } from "./compiler.js";
-import { Files } from "./files.js";
+import { JqFiles } from "./files.js";
 import { Heap, roomFor } from "./heap.js";
-import { errno, type Host, type Job } from "./host.js";
+import { errno, type JqHost, type JqInvocation } from "./host.js";
 import { stackEnd } from "./image.js";
 import { fuelPerPause } from "./meter.js";
-import { Sink } from "./sink.js";
+import { JqOutput } from "./output.js";
 import { sortItems } from "./sort.js";
 
 const firstHeapSize = 2 * 1024 * 1024;
@@ -25,22 +25,22 @@ class Exit {
   }
 }
 
-interface Call {
-  job: Job;
-  host: Host;
-  files: Files;
+interface JqCall {
+  job: JqInvocation;
+  host: JqHost;
+  files: JqFiles;
   clock: Clock;
   clockReadings: number;
 }
 
-/** An instance of the real jq, whose system calls go to a `Host`. No run sees what an earlier one did. */
-export class Machine {
-  readonly stdout = new Sink();
-  readonly stderr = new Sink();
+/** An instance of the real jq, whose system calls go to a `JqHost`. No run sees what an earlier one did. */
+export class JqMachine {
+  readonly stdout = new JqOutput();
+  readonly stderr = new JqOutput();
   private readonly exports: Exports;
   private readonly heap: Heap;
   private readonly compiler: Compiler;
-  private call!: Call;
+  private call!: JqCall;
 
   constructor(module: WebAssembly.Module) {
     const imports = Object.entries(this.imports()).map(([name, serve]) => [importNames[name as keyof Imports], serve]);
@@ -56,9 +56,9 @@ export class Machine {
   }
 
   /** Gives the exit code, and leaves the last of the output in the sinks. */
-  run(job: Job, host: Host): number {
+  run(job: JqInvocation, host: JqHost): number {
     const { heap, exports } = this;
-    this.call = { job, host, files: new Files(heap, host), clock: new Clock(heap, job.env, host), clockReadings: 0 };
+    this.call = { job, host, files: new JqFiles(heap, host), clock: new Clock(heap, job.env, host), clockReadings: 0 };
     this.compiler.restoreMemory(job);
     heap.setInt(layout.reserved, stackEnd + firstHeapSize);
     heap.setInt(layout.fuel, fuelPerPause);

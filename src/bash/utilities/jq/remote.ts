@@ -1,13 +1,13 @@
 import type { Context } from "../../command/context.js";
 import { maxBytes } from "../../runtime/memory-gauge.js";
 import { offload } from "../../runtime/workers.js";
-import { chunkBytes, type Job } from "./host.js";
+import { chunkBytes, type JqInvocation } from "./host.js";
 import { compileJq } from "./patches.js";
 import type { ReplayableIo } from "./replayable-io.js";
 
-export interface Task {
+export interface JqTask {
   module: WebAssembly.Module;
-  job: Job;
+  job: JqInvocation;
   times: readonly number[];
   /** WebAssembly memory never shrinks, so a thread with more than this is not kept for the next command. */
   maxIdleMemory: number;
@@ -16,7 +16,7 @@ export interface Task {
   chunk: Uint8Array;
 }
 
-export type Question =
+export type JqRequest =
   | [kind: "stat", path: string]
   | [kind: "open", descriptor: number, path: string]
   | [kind: "read", descriptor: number, index: number]
@@ -26,7 +26,7 @@ export type Question =
 export interface Message {
   stdout: Uint8Array;
   stderr: Uint8Array;
-  question: Question | undefined;
+  question: JqRequest | undefined;
 }
 
 /** Small records take up to this many times their text once parsed. */
@@ -35,11 +35,11 @@ const maxExpansion = 32;
 let unmetered: Promise<WebAssembly.Module> | undefined;
 
 /** Runs jq on a worker, and answers its questions. */
-export async function runOnWorker(job: Job, inputs: ReplayableIo, io: Context): Promise<number> {
+export async function runOnWorker(job: JqInvocation, inputs: ReplayableIo, io: Context): Promise<number> {
   unmetered ??= compileJq({ metered: false });
   const module = await unmetered;
   const shared = new SharedArrayBuffer(4 + chunkBytes);
-  const task: Task = {
+  const task: JqTask = {
     module,
     job,
     times: inputs.times,

@@ -6,7 +6,7 @@ import type { Input, Output } from "../../io/streams.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { fromBytes } from "../../text/text.js";
 import { directoryMode, errno, fileMode } from "./host.js";
-import { chunkLength, Source } from "./source.js";
+import { chunkLength, JqInput } from "./input.js";
 
 type Stream = "stdout" | "stderr";
 
@@ -31,13 +31,13 @@ export class ReplayableIo {
   private readonly io: Context;
   private readonly modes = new Map<string, number>();
   /** By descriptor: the input, or minus the errno that opening it gave. */
-  private readonly sources: (Source | number)[] = [];
+  private readonly sources: (JqInput | number)[] = [];
   /** The bytes that earlier runs have printed, and this run has made. */
   private readonly printed = { stdout: 0, stderr: 0 };
   private made = { stdout: 0, stderr: 0 };
 
   private readonly options: JqOptions;
-  private lastRead: Source | undefined;
+  private lastRead: JqInput | undefined;
   private lastErrors = "";
 
   constructor(io: Context, options: JqOptions) {
@@ -63,9 +63,9 @@ export class ReplayableIo {
     return typeof source === "number" ? source : 0;
   }
 
-  source(descriptor: number): Source {
-    this.sources[descriptor] ??= new Source(this.options.stdin ?? this.io.stdin);
-    this.lastRead = this.sources[descriptor] as Source;
+  source(descriptor: number): JqInput {
+    this.sources[descriptor] ??= new JqInput(this.options.stdin ?? this.io.stdin);
+    this.lastRead = this.sources[descriptor] as JqInput;
     return this.lastRead;
   }
 
@@ -99,10 +99,10 @@ export class ReplayableIo {
     return fromBytes(bytes.subarray(repeated));
   }
 
-  private openSource(path: string): Source | number {
+  private openSource(path: string): JqInput | number {
     try {
       const { input, file } = openForReading(this.io, path);
-      return new Source(input, file && lengthOf(file) <= chunkLength ? file.content : undefined);
+      return new JqInput(input, file && lengthOf(file) <= chunkLength ? file.content : undefined);
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       return -(errno[error.code as keyof typeof errno] ?? errno.EINVAL);

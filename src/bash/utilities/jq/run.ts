@@ -2,13 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import type { Context } from "../../command/context.js";
 import { compileJq } from "./patches.js";
 import type { JqOptions } from "./replayable-io.js";
-import { Runner } from "./runner.js";
+import { JqRunner } from "./runner.js";
 
-let runner: Runner | undefined;
-let loading: Promise<Runner> | undefined;
+let runner: JqRunner | undefined;
+let loading: Promise<JqRunner> | undefined;
 
-async function load(): Promise<Runner> {
-  const loaded = new Runner(await compileJq({ metered: true }));
+async function load(): Promise<JqRunner> {
+  const loaded = new JqRunner(await compileJq({ metered: true }));
   // Loading was a long step, and the first command may be another.
   await setImmediate();
   runner = loaded;

@@ -2,11 +2,11 @@ import type { Context } from "../../command/context.js";
 import { lengthOf } from "../../fs/nodes.js";
 import { now } from "../../runtime/scheduler.js";
 import { forecast } from "./arguments.js";
-import type { Host, Job } from "./host.js";
-import { Machine } from "./machine.js";
+import type { JqHost, JqInvocation } from "./host.js";
+import { chunkLength, type JqInput } from "./input.js";
+import { JqMachine } from "./machine.js";
 import { runOnWorker } from "./remote.js";
 import { type JqOptions, ReplayableIo } from "./replayable-io.js";
-import { chunkLength, type Source } from "./source.js";
 
 /** A command moves to a worker past any of these. */
 const maxInputLength = chunkLength;
@@ -16,22 +16,22 @@ const maxTotalMs = 30;
 const needsWorker: unique symbol = Symbol("needs a worker");
 
 /** The exit code, or why the run was cut off: a source means that it wanted more from there. */
-type Outcome = number | Source | typeof needsWorker;
+type Outcome = number | JqInput | typeof needsWorker;
 
 /** V8 compiles each function at its first call, which must not count against a first command's time. */
-const warmUp: Job = { args: ["-n", '"[{\\"a\\":1}]" | fromjson | map(select(.a > 0))'], env: [], cwd: "/" };
+const warmUp: JqInvocation = { args: ["-n", '"[{\\"a\\":1}]" | fromjson | map(select(.a > 0))'], env: [], cwd: "/" };
 
 /**
  * Runs jq on this thread while that is quick. Here it cannot wait for input, so a run that wants more
  * is cut off, and is repeated from the start when more has come; only new output is printed.
  * A command that proves slow or large is repeated one last time on a worker, which can wait.
  */
-export class Runner {
-  private readonly machine: Machine;
+export class JqRunner {
+  private readonly machine: JqMachine;
 
   constructor(module: WebAssembly.Module) {
-    this.machine = new Machine(module);
-    this.machine.run(warmUp, { wrote() {}, pause() {} } as unknown as Host);
+    this.machine = new JqMachine(module);
+    this.machine.run(warmUp, { wrote() {}, pause() {} } as unknown as JqHost);
     this.machine.stdout.take();
   }
 
@@ -62,7 +62,7 @@ export class Runner {
     return code;
   }
 
-  private attempt(job: Job, inputs: ReplayableIo, spentMs: number): Outcome {
+  private attempt(job: JqInvocation, inputs: ReplayableIo, spentMs: number): Outcome {
     let outcome: Outcome = needsWorker;
     const cutOff = (reason: Outcome): never => {
       outcome = reason;
@@ -71,7 +71,7 @@ export class Runner {
     let pausedAt = now();
     const deadline = pausedAt + maxTotalMs - spentMs;
     let longestGap = 0;
-    const host: Host = {
+    const host: JqHost = {
       stat: (path) => inputs.stat(path),
       open: (descriptor, path) => inputs.open(descriptor, path),
       read: (descriptor, index) => inputs.source(descriptor).chunk(index) ?? cutOff(inputs.source(descriptor)),

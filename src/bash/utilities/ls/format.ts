@@ -21,7 +21,7 @@ const timeStyles = {
 type Column = (entry: Listed) => string;
 
 /** Prints entries as the options ask. */
-export class Printer {
+export class LsPrinter {
   private readonly io: Context;
   private readonly options: LsOptions;
   private readonly showBlocks: (bytes: number) => string;

@@ -11,7 +11,7 @@ import { compareText } from "../../text/text.js";
 import { anyGlob } from "../shared/files/globs.js";
 import { measure } from "../shared/files/metadata.js";
 import { eachOperand } from "../shared/operands.js";
-import { Printer } from "./format.js";
+import { LsPrinter } from "./format.js";
 import { isLong, type Listed, type LsOptions, lsOptions } from "./options.js";
 import { arranger } from "./order.js";
 
@@ -22,7 +22,7 @@ export const ls: Command = defineCommand({
   options: lsOptions,
   usageExitCode: 2,
   async run({ options, operands, sequence, io }) {
-    const printer = new Printer(io, options);
+    const printer = new LsPrinter(io, options);
     const arrange = arranger(options, sequence, io.budget);
     const files: Listed[] = [];
     const directories: Listed[] = [];

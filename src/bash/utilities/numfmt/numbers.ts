@@ -4,7 +4,7 @@ import { preview } from "../../text/text.js";
 export const scales = ["none", "si", "iec", "iec-i"] as const;
 export const roundings = ["up", "down", "from-zero", "towards-zero", "nearest"] as const;
 
-export interface Conversion {
+export interface NumberConversion {
   from: (typeof scales)[number] | "auto";
   to: (typeof scales)[number];
   fromUnit: bigint;
@@ -22,14 +22,14 @@ interface Amount {
 
 const units = "KMGTPEZY";
 
-export function convertNumber(text: string, conversion: Conversion): string {
+export function convertNumber(text: string, conversion: NumberConversion): string {
   const [amount, decimals] = readAmount(text, conversion);
   if (conversion.to !== "none") return scaled(amount, conversion);
   const precision = conversion.precision ?? decimals;
   return fixed(amount, round(amount, precision, conversion.rounding), precision);
 }
 
-function readAmount(text: string, { from, fromUnit, toUnit }: Conversion): [Amount, decimals: number] {
+function readAmount(text: string, { from, fromUnit, toUnit }: NumberConversion): [Amount, decimals: number] {
   const [, sign, whole, fraction = "", unit, binary] =
     /^(-?)(?=\.?\d)(\d{0,27})(?:\.(\d{1,27}))?(?: *([KMGTPEZY])(i?))?$/.exec(text) ?? [];
   if (whole === undefined || (binary && (from === "si" || from === "iec")) || (from === "iec-i" && !binary)) {
@@ -45,7 +45,7 @@ function readAmount(text: string, { from, fromUnit, toUnit }: Conversion): [Amou
 }
 
 /** The magnitude, as a count of the last decimal place. */
-function round({ negative, top, bottom }: Amount, decimals: number, rounding: Conversion["rounding"]): bigint {
+function round({ negative, top, bottom }: Amount, decimals: number, rounding: NumberConversion["rounding"]): bigint {
   const shifted = top * 10n ** BigInt(decimals);
   const away = rounding === "from-zero" || rounding === (negative ? "down" : "up");
   return (shifted + (rounding === "nearest" ? bottom / 2n : away ? bottom - 1n : 0n)) / bottom;
@@ -57,7 +57,7 @@ function fixed({ negative }: Amount, count: bigint, decimals: number): string {
   return sign + (decimals > 0 ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits);
 }
 
-function scaled(whole: Amount, { to, rounding, precision }: Conversion): string {
+function scaled(whole: Amount, { to, rounding, precision }: NumberConversion): string {
   const base = to === "si" ? 1000n : 1024n;
   let amount = whole;
   let power = 0;

@@ -18,7 +18,7 @@ import {
   zeroTerminated,
 } from "../shared/flag-values.js";
 import { skipBlanks, splitFields } from "../shared/split-fields.js";
-import { type Conversion, convertNumber, roundings, scales } from "./numbers.js";
+import { convertNumber, type NumberConversion, roundings, scales } from "./numbers.js";
 
 const table = {
   to: { value: "SCALE", help: "si (1K is 1000), iec (1024) or iec-i (1Ki)" },
@@ -37,7 +37,7 @@ const table = {
   zeroTerminated,
 } as const;
 
-type Options = OptionValues<typeof table>;
+type NumfmtOptions = OptionValues<typeof table>;
 
 export const numfmt: Command = defineCommand({
   name: "numfmt",
@@ -91,14 +91,14 @@ export const numfmt: Command = defineCommand({
   },
 });
 
-function fieldConverter(io: Context, options: Options): (field: string, number: number) => string {
+function fieldConverter(io: Context, options: NumfmtOptions): (field: string, number: number) => string {
   const format = parseFormat(toByteString(options.format ?? "%f"));
   const unit = (text = "1"): bigint =>
     BigInt(Math.min(parseSize(text.replace(/[A-Z]i?$/, unitSuffix), "unit size", 1), 2 ** 64));
   if (options.to && (options.grouping || /%[ 0]*'/.test(options.format ?? ""))) {
     throw new ShellError("grouping cannot be combined with --to");
   }
-  const conversion: Conversion = {
+  const conversion: NumberConversion = {
     from: parseChoice(options.from ?? "none", "--from", [...scales, "auto"]),
     to: parseChoice(options.to ?? "none", "--to", scales),
     fromUnit: unit(options.fromUnit),

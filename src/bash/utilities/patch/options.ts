@@ -1,4 +1,4 @@
-import type { Invocation } from "../../command/define.js";
+import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 
 export const patchOptions = {
@@ -27,4 +27,4 @@ export const patchOptions = {
   normal: { short: "n" },
 } as const satisfies OptionTable;
 
-export type PatchInvocation = Invocation<typeof patchOptions>;
+export type PatchInvocation = CommandInvocation<typeof patchOptions>;

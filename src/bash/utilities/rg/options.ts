@@ -1,7 +1,7 @@
-import type { Invocation } from "../../command/define.js";
+import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { UsageError } from "../../runtime/errors.js";
-import type { Settings } from "../grep/options.js";
+import type { GrepSettings } from "../grep/options.js";
 import { oneOf, wholeNumber } from "../grep/options.js";
 
 export const rgOptions = {
@@ -73,7 +73,7 @@ export const rgOptions = {
   lineBuffered: {},
 } as const satisfies OptionTable;
 
-export type RgInvocation = Invocation<typeof rgOptions>;
+export type RgInvocation = CommandInvocation<typeof rgOptions>;
 type Key = keyof typeof rgOptions;
 
 /** Of these options, the one typed last. */
@@ -82,7 +82,7 @@ export function lastOf({ sequence }: RgInvocation, ...keys: Key[]): Key | undefi
 }
 
 /** What ripgrep's options mean to grep's search. */
-export function settingsOf(invocation: RgInvocation): Settings {
+export function settingsOf(invocation: RgInvocation): GrepSettings {
   const { options } = invocation;
   const { context = "0", beforeContext = context, afterContext = context } = options;
   const [before, after] = [wholeNumber(beforeContext, "context length"), wholeNumber(afterContext, "context length")];
@@ -92,7 +92,7 @@ export function settingsOf(invocation: RgInvocation): Settings {
     throw new UsageError("--json does not work with -U, -r or --passthru here");
   }
   return {
-    report: options.quiet ? "quiet" : (chosen.replace("countMatches", "count") as Settings["report"]),
+    report: options.quiet ? "quiet" : (chosen.replace("countMatches", "count") as GrepSettings["report"]),
     invert: options.invertMatch === true,
     onlyMatching: options.onlyMatching === true && !options.invertMatch && !options.json,
     maxCount: options.maxCount === undefined ? Number.POSITIVE_INFINITY : wholeNumber(options.maxCount, "max count"),

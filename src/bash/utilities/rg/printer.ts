@@ -1,12 +1,12 @@
 import { byteLength, sliceChars } from "../../text/text.js";
-import { type Settings, wholeNumber } from "../grep/options.js";
-import { Printer } from "../grep/printer.js";
+import { type GrepSettings, wholeNumber } from "../grep/options.js";
+import { GrepPrinter } from "../grep/printer.js";
 import type { Places } from "./matches.js";
 import { lastOf, type RgInvocation } from "./options.js";
 import type { Statistics } from "./statistics.js";
 
 /** grep's output, with ripgrep's headings, columns and shortened lines. */
-export class RgPrinter extends Printer {
+export class RgPrinter extends GrepPrinter {
   /** Counted only for `--stats` and `--json`. */
   bytesPrinted = 0;
   protected places: Places | undefined;
@@ -19,7 +19,7 @@ export class RgPrinter extends Printer {
   private repeats: string[] = [];
   private isContext = false;
 
-  constructor(settings: Settings, invocation: RgInvocation) {
+  constructor(settings: GrepSettings, invocation: RgInvocation) {
     super(settings, invocation.io);
     this.invocation = invocation;
     this.usesHeadings = lastOf(invocation, "heading", "noHeading") === "heading" && settings.report === "lines";

@@ -9,9 +9,9 @@ import { type Input, PulledInput, textInput } from "../../io/streams.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
 import { sortInTurns } from "../../runtime/sorting.js";
 import { byteLength } from "../../text/text.js";
-import { oneOf, type Settings, wholeNumber } from "../grep/options.js";
+import { type GrepSettings, oneOf, wholeNumber } from "../grep/options.js";
 import { readPatterns } from "../grep/patterns.js";
-import { Search } from "../grep/search.js";
+import { GrepSearch } from "../grep/search.js";
 import { regularFile, tryOpen } from "../shared/input-files.js";
 import { savedText } from "../shared/saved-text.js";
 import { FileFilter } from "./file-filter.js";
@@ -68,7 +68,7 @@ interface Target {
 class Ripgrep {
   private readonly invocation: RgInvocation;
   private readonly patterns: Patterns;
-  private readonly settings: Settings;
+  private readonly settings: GrepSettings;
   private readonly printer: RgPrinter;
   private readonly filter: FileFilter;
   private readonly statistics = new Statistics();
@@ -169,7 +169,7 @@ class Ripgrep {
       printer,
       io,
     };
-    const search = new Search(run, shownName);
+    const search = new GrepSearch(run, shownName);
     await search.through(matches ?? input);
 
     const found = search.count > 0;

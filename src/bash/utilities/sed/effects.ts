@@ -4,8 +4,8 @@ import { readAll, readBlock } from "../../io/reading.js";
 import { Collector, type Input, type Output, textInput } from "../../io/streams.js";
 import { toBytes } from "../../text/text.js";
 import { tryOpen } from "../shared/input-files.js";
-import type { Machine } from "./machine.js";
-import type { Effect, Program } from "./program.js";
+import type { SedMachine } from "./machine.js";
+import type { Effect, SedProgram } from "./program.js";
 import { listing } from "./text.js";
 
 /** Carries out the commands that use other files or run other commands. */
@@ -17,7 +17,7 @@ export class Effects {
   private readonly terminator: string;
   private readonly width: number;
 
-  constructor({ instructions }: Program, io: Context, terminator: string, width: number) {
+  constructor({ instructions }: SedProgram, io: Context, terminator: string, width: number) {
     this.io = io;
     this.terminator = terminator;
     this.width = width;
@@ -27,7 +27,7 @@ export class Effects {
     }
   }
 
-  async perform(effect: Effect, machine: Machine, flush: () => Promise<void>): Promise<void> {
+  async perform(effect: Effect, machine: SedMachine, flush: () => Promise<void>): Promise<void> {
     const { io, terminator } = this;
     const { state } = machine;
     switch (effect.op) {

@@ -6,7 +6,7 @@ import { ShellError } from "../../runtime/errors.js";
 import { tooSlow } from "../../runtime/guard.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { flatten } from "../../text/text.js";
-import type { Address, Effect, Instruction, Program, Selection } from "./program.js";
+import type { Address, Effect, SedInstruction, SedProgram, SedSelection } from "./program.js";
 import { betweenCycles, closed, idle, type State } from "./state.js";
 
 /** Why the machine stopped: it needs input, has used its turn, is over, or waits for something. */
@@ -19,9 +19,9 @@ const outputPerTurn = 128 * 1024;
 const smallestGuarded = 4096;
 
 /** Runs a program over the lines in its state. It never waits; it pauses, and goes on when run again. */
-export class Machine {
+export class SedMachine {
   readonly state: State;
-  private readonly program: Program;
+  private readonly program: SedProgram;
   private readonly quiet: boolean;
   private readonly terminator: string;
   private readonly budget: Budget;
@@ -33,7 +33,7 @@ export class Machine {
   /** The result of the search that the current instruction had to wait for. */
   private awaited: { result: unknown } | undefined;
 
-  constructor(program: Program, state: State, settings: { quiet: boolean; terminator: string }, budget: Budget) {
+  constructor(program: SedProgram, state: State, settings: { quiet: boolean; terminator: string }, budget: Budget) {
     this.program = program;
     this.state = state;
     this.quiet = settings.quiet;
@@ -69,14 +69,14 @@ export class Machine {
       }
       if (state.next >= instructions.length) this.endCycle(!this.quiet);
       else {
-        const pause = this.execute(instructions[state.next++] as Instruction);
+        const pause = this.execute(instructions[state.next++] as SedInstruction);
         if (pause) return pause;
       }
     }
     return "turn";
   }
 
-  private execute(instruction: Instruction): Pause | undefined {
+  private execute(instruction: SedInstruction): Pause | undefined {
     const { state, terminator } = this;
     switch (instruction.op) {
       case "select": {
@@ -252,7 +252,7 @@ export class Machine {
   }
 
   /** A search comes before any change of state, so that the instruction can be run again after a wait. */
-  private selects({ from, to }: Selection): Maybe<boolean> {
+  private selects({ from, to }: SedSelection): Maybe<boolean> {
     if (!to) return this.matches(from);
     const { ranges, lineNumber } = this.state;
     const index = this.state.next - 1;
@@ -313,7 +313,7 @@ export class Machine {
 }
 
 /** Where a range that starts at this line ends, or 0 if numbers do not say. */
-function lastLineOf(to: NonNullable<Selection["to"]>, start: number): number {
+function lastLineOf(to: NonNullable<SedSelection["to"]>, start: number): number {
   if (to.type === "line") return to.line;
   if (to.type === "following") return start + to.count;
   return to.type === "multiple" && to.count > 0 ? start + to.count - (start % to.count) : 0;

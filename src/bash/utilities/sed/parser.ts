@@ -2,7 +2,7 @@ import { compileRegex, type Regex } from "../../pattern/regex.js";
 import { pointOf, Scanner } from "../../pattern/scanner.js";
 import { ShellError, UsageError } from "../../runtime/errors.js";
 import { preview, splitIntoBytes } from "../../text/text.js";
-import type { Address, Instruction, Program, RangeEnd, Selection, Substitution } from "./program.js";
+import type { Address, RangeEnd, SedInstruction, SedProgram, SedSelection, Substitution } from "./program.js";
 import { decodePattern, decodeReplacement, decodeText } from "./text.js";
 
 /** Parsing is not paused, so these keep it short. */
@@ -11,7 +11,7 @@ const maxInstructions = 20_000;
 const effects = new Set(["r", "R", "w", "W", "e", "l", "prepend"]);
 const delimiterHint = "If the text contains the delimiter, choose another: s|a/b|c|";
 
-export function parseScript(script: string, extended: boolean, readsBytes: boolean): Program {
+export function parseScript(script: string, extended: boolean, readsBytes: boolean): SedProgram {
   if (script.length > maxScriptLength) throw new ShellError(`the script is longer than ${maxScriptLength} characters`);
   try {
     return new ScriptParser(script, extended, readsBytes).parse();
@@ -24,8 +24,8 @@ export function parseScript(script: string, extended: boolean, readsBytes: boole
 class ScriptParser extends Scanner {
   private readonly extended: boolean;
   private readonly inLocale: (text: string) => string;
-  private readonly instructions: Instruction[] = [];
-  private readonly blocks: (Selection | undefined)[] = [];
+  private readonly instructions: SedInstruction[] = [];
+  private readonly blocks: (SedSelection | undefined)[] = [];
   private readonly labels = new Map<string, number>();
   private readonly jumps: [jump: { target: number }, label: string][] = [];
   private commandStart = 0;
@@ -42,7 +42,7 @@ class ScriptParser extends Scanner {
     throw new UsageError(`${fault} in ${preview(command)}`, { hint });
   }
 
-  parse(): Program {
+  parse(): SedProgram {
     const { instructions } = this;
     while (this.match(/[\s;]*/y) && !this.done) {
       this.commandStart = this.at;
@@ -102,7 +102,7 @@ class ScriptParser extends Scanner {
       case "b":
       case "t":
       case "T": {
-        const jump: Instruction = { op, target: 0 };
+        const jump: SedInstruction = { op, target: 0 };
         this.jumps.push([jump, this.readLabel()]);
         instructions.push(jump);
         return;
@@ -114,15 +114,15 @@ class ScriptParser extends Scanner {
     instructions.push(this.readInstruction(op));
   }
 
-  private readInstruction(op: string): Instruction {
+  private readInstruction(op: string): SedInstruction {
     if (op === "a" || op === "i") return { op, text: this.readText() };
     if (op === "r" || op === "R" || op === "w" || op === "W") return { op, path: this.readPath() };
     if (op === "e") return { op, command: this.readRestOfLine() };
-    let instruction: Instruction;
+    let instruction: SedInstruction;
     if (op === "y") instruction = this.readTransliteration();
     else if (op === "l") instruction = { op, width: this.readNumber() };
     else if (op === "q" || op === "Q") instruction = { op, exitCode: (this.readNumber() ?? 0) & 0xff };
-    else if ("=dDFgGhHnNpPxz".includes(op)) instruction = { op } as Instruction;
+    else if ("=dDFgGhHnNpPxz".includes(op)) instruction = { op } as SedInstruction;
     else this.fail(`unknown command ${preview(op)}`);
     this.endCommand();
     return instruction;
@@ -132,7 +132,7 @@ class ScriptParser extends Scanner {
     if (!this.match(/[ \t\r]*(?:[;\n]|(?=[}#])|$)/y)) this.fail(fault, hint);
   }
 
-  private readSelection(): Selection | undefined {
+  private readSelection(): SedSelection | undefined {
     let from = this.readAddress();
     const to = from && this.match(/[ \t]*,[ \t]*/y) ? this.readRangeEnd() : undefined;
     const negated = this.match(/[ \t]*(!?)[ \t]*/y)?.[1] === "!";
@@ -188,7 +188,7 @@ class ScriptParser extends Scanner {
     substitution.target = instructions.length;
   }
 
-  private readTransliteration(): Instruction {
+  private readTransliteration(): SedInstruction {
     const [from = [], to = []] = this.readPair("y").map((text) => [...this.inLocale(decodeText(text))]);
     if (from.length !== to.length) this.fail("the strings of y differ in length");
     const map = new Map(from.map((char, index) => [char, to[index] as string] as const).reverse());

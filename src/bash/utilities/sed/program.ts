@@ -11,7 +11,7 @@ export type Address =
 export type RangeEnd = Address | { type: "following" | "multiple"; count: number };
 
 /** Goes on to the next instruction on the lines that it selects, and to `target` on the others. */
-export interface Selection {
+export interface SedSelection {
   op: "select";
   from: Address;
   to: RangeEnd | undefined;
@@ -35,8 +35,8 @@ export type Effect =
   | { op: "e"; command: string }
   | { op: "l"; width: number | undefined };
 
-export type Instruction =
-  | Selection
+export type SedInstruction =
+  | SedSelection
   | Substitution
   | Effect
   | { op: "y"; regex: Regex; replacement: Replacement }
@@ -47,8 +47,8 @@ export type Instruction =
   | { op: "q" | "Q"; exitCode: number }
   | { op: "=" | "d" | "D" | "F" | "g" | "G" | "h" | "H" | "n" | "N" | "p" | "P" | "x" | "z" };
 
-export interface Program {
-  instructions: Instruction[];
+export interface SedProgram {
+  instructions: SedInstruction[];
   /** The script begins with the line `#n`. */
   quiet: boolean;
   /** It has no effects and no pattern that needs a worker, so a stretch of it can be interrupted and run again. */

@@ -1,6 +1,6 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
-import { defineCommand, type Invocation } from "../../command/define.js";
+import { type CommandInvocation, defineCommand } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { Collector, type Output } from "../../io/streams.js";
@@ -11,10 +11,10 @@ import { inByteLocale } from "../shared/byte-strings.js";
 import { parseCount } from "../shared/flag-values.js";
 import { orStdin, regularFile, tryOpen } from "../shared/input-files.js";
 import { Effects } from "./effects.js";
-import { Machine } from "./machine.js";
+import { SedMachine } from "./machine.js";
 import { parseScript } from "./parser.js";
-import type { Program } from "./program.js";
-import { type Block, initialState } from "./state.js";
+import type { SedProgram } from "./program.js";
+import { initialState, type LineBlock } from "./state.js";
 
 const sedOptions = {
   quiet: { short: "n", long: ["quiet", "silent"], help: "print only what the script prints" },
@@ -30,9 +30,9 @@ const sedOptions = {
   followSymlinks: {},
 } as const satisfies OptionTable;
 
-type SedInvocation = Invocation<typeof sedOptions>;
+type SedInvocation = CommandInvocation<typeof sedOptions>;
 
-const cached = compiledCache<Program>();
+const cached = compiledCache<SedProgram>();
 
 export const sed: Command = defineCommand({
   name: "sed",
@@ -65,7 +65,7 @@ async function readScript({ sequence, operands, io }: SedInvocation): Promise<st
 
 /** Feeds a machine from the inputs, and sends its output where it belongs. */
 class Editor {
-  private readonly program: Program;
+  private readonly program: SedProgram;
   private readonly invocation: SedInvocation;
   private readonly io: Context;
   private readonly terminator: string;
@@ -74,7 +74,7 @@ class Editor {
   private quitCode: number | undefined;
   private owesTerminator = false;
 
-  constructor(program: Program, invocation: SedInvocation) {
+  constructor(program: SedProgram, invocation: SedInvocation) {
     const { options, io } = invocation;
     this.program = program;
     this.invocation = invocation;
@@ -120,7 +120,7 @@ class Editor {
     const state = initialState(program);
     state.owesTerminator = this.owesTerminator;
     const quiet = program.quiet || this.invocation.options.quiet === true;
-    const machine = new Machine(program, state, { quiet, terminator }, io.budget);
+    const machine = new SedMachine(program, state, { quiet, terminator }, io.budget);
     const blocks = this.blocks(paths);
     let held = 0;
     const flush = async (): Promise<void> => {
@@ -152,7 +152,7 @@ class Editor {
     this.owesTerminator = state.owesTerminator;
   }
 
-  private async *blocks(paths: readonly string[]): AsyncGenerator<Block, undefined> {
+  private async *blocks(paths: readonly string[]): AsyncGenerator<LineBlock, undefined> {
     const { io } = this;
     for (const path of paths) {
       const input = tryOpen(io, path);

@@ -1,5 +1,5 @@
 import type { Regex } from "../../pattern/regex.js";
-import type { Program } from "./program.js";
+import type { SedProgram } from "./program.js";
 
 export const betweenCycles = -1;
 /** A range that has not started yet, and one that has ended. An open one holds its last line, or 0. */
@@ -7,16 +7,16 @@ export const idle = -1;
 export const closed = -2;
 
 /** Whole lines, and the file that they come from. */
-export interface Block {
+export interface LineBlock {
   block: string;
   path: string;
 }
 
 /** All that a run changes, kept together so that an interrupted turn can be undone. */
-export interface State extends Block {
+export interface State extends LineBlock {
   offset: number;
   /** The block after this one, once it has been read. */
-  ahead: Block | undefined;
+  ahead: LineBlock | undefined;
   ended: boolean;
   lineNumber: number;
   /** The index of the next instruction. */
@@ -40,7 +40,7 @@ export interface State extends Block {
   exitCode: number;
 }
 
-export function initialState({ instructions }: Program): State {
+export function initialState({ instructions }: SedProgram): State {
   return {
     block: "",
     path: "-",

@@ -7,7 +7,7 @@ export interface Argument {
   position: number;
 }
 
-export interface Invocation {
+export interface SqliteInvocation {
   database: string;
   readOnly: boolean;
   mustExist: boolean;
@@ -42,8 +42,8 @@ const valueFlags = new Map<string, string[]>([
 const idleFlags = ["batch", "noinit", "safe"];
 
 /** sqlite3's flags are whole words after one dash or two. Gives `undefined` when they ask for help. */
-export function parseArguments(args: readonly string[]): Invocation | undefined {
-  const setup: Invocation["setup"] = [];
+export function parseArguments(args: readonly string[]): SqliteInvocation | undefined {
+  const setup: SqliteInvocation["setup"] = [];
   const operands: Argument[] = [];
   const seen = new Set<string>();
   for (let index = 0; index < args.length; index++) {

@@ -1,7 +1,7 @@
-import type { Host } from "./host.js";
+import type { SqliteHost } from "./host.js";
 import { blockSize } from "./protocol.js";
 
-export interface Block {
+export interface FileBlock {
   start: number;
   /** Room for this many bytes. */
   capacity: number;
@@ -13,10 +13,10 @@ export interface Block {
 /** Bytes in the worker's memory. They are kept in blocks, so that growing copies nothing. */
 export class BlockFile {
   size = 0;
-  protected readonly blocks: Block[] = [];
-  protected readonly host: Host;
+  protected readonly blocks: FileBlock[] = [];
+  protected readonly host: SqliteHost;
 
-  constructor(host: Host) {
+  constructor(host: SqliteHost) {
     this.host = host;
   }
 
@@ -57,9 +57,9 @@ export class BlockFile {
     const { blocks } = this;
     // No block is smaller than `blockSize`, so the one that is wanted is this or an earlier one.
     let index = Math.min(Math.floor(offset / blockSize), blocks.length - 1);
-    while (index > 0 && (blocks[index] as Block).start > offset) index--;
+    while (index > 0 && (blocks[index] as FileBlock).start > offset) index--;
     for (let done = 0; done < length; index++) {
-      const block = blocks[index] as Block;
+      const block = blocks[index] as FileBlock;
       if (!block.bytes) {
         this.host.hold(blockSize);
         const bytes = new Uint8Array(block.capacity);

@@ -1,13 +1,13 @@
 import { Console } from "./console.js";
 import { Database } from "./database.js";
-import { Engine } from "./engine.js";
+import { SqliteEngine } from "./engine.js";
 import { Format, type RowMode, type TableMode, tableModes } from "./format.js";
 import { defineFunctions } from "./functions.js";
-import type { Host } from "./host.js";
-import type { Task } from "./protocol.js";
+import type { SqliteHost } from "./host.js";
+import type { SqliteTask } from "./protocol.js";
 import { queryPlan, type RowLayout, rowLayout } from "./rows.js";
 import { defineSeries } from "./series.js";
-import { nullValue, type Statement, type Value } from "./statement.js";
+import { nullValue, type SqlStatement, type SqlValue } from "./statement.js";
 import { tableLines } from "./tables.js";
 import { openFlags, VirtualFiles } from "./virtual-files.js";
 
@@ -16,22 +16,22 @@ const stepsBetweenFlushes = 100_000;
 
 /** The state of one sqlite3 command: its connection, its settings and its output. */
 export class Cli {
-  readonly engine: Engine;
-  readonly host: Host;
+  readonly engine: SqliteEngine;
+  readonly host: SqliteHost;
   readonly files: VirtualFiles;
   readonly console: Console;
   readonly format = new Format();
   readonly switches = { bail: false, echo: false, changes: false, timer: false };
-  readonly parameters = new Map<string, Value>();
+  readonly parameters = new Map<string, SqlValue>();
   /** Output goes back to stdout after the next statement, as `.once` has it. */
   redirectsOnce = false;
   private source: { path: string; flags: number };
   private connection: Database | undefined;
   private readonly maxValueSize: number;
 
-  constructor({ module, invocation, timeZone, maxValueSize }: Task, host: Host) {
+  constructor({ module, invocation, timeZone, maxValueSize }: SqliteTask, host: SqliteHost) {
     this.host = host;
-    this.engine = new Engine(module, host, timeZone);
+    this.engine = new SqliteEngine(module, host, timeZone);
     this.files = new VirtualFiles(this.engine);
     this.console = new Console(host, this.files);
     this.maxValueSize = Math.min(maxValueSize, 2 ** 30);
@@ -77,13 +77,13 @@ export class Cli {
     }
   }
 
-  printRows(rows: Iterable<Value[]>, { start = "", row, between = "", end }: RowLayout): void {
+  printRows(rows: Iterable<SqlValue[]>, { start = "", row, between = "", end }: RowLayout): void {
     let count = 0;
     for (const values of rows) this.console.print((count++ === 0 ? start : between) + row(values));
     if (end) this.console.print(end(count));
   }
 
-  private show(statement: Statement): void {
+  private show(statement: SqlStatement): void {
     const { format, console } = this;
     const { columns } = statement;
     if (columns.length === 0) while (statement.step());

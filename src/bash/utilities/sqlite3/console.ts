@@ -1,5 +1,5 @@
 import { now } from "../../runtime/scheduler.js";
-import type { Host } from "./host.js";
+import type { SqliteHost } from "./host.js";
 import type { VirtualFiles } from "./virtual-files.js";
 
 const bufferSize = 128 * 1024;
@@ -10,10 +10,10 @@ const flushMs = 50;
 export class Console {
   private pending = "";
   private due = 0;
-  private readonly host: Host;
+  private readonly host: SqliteHost;
   private readonly files: VirtualFiles;
 
-  constructor(host: Host, files: VirtualFiles) {
+  constructor(host: SqliteHost, files: VirtualFiles) {
     this.host = host;
     this.files = files;
   }

@@ -1,7 +1,7 @@
 import { messageOf } from "../../runtime/errors.js";
 import { fromBytes, toBytes } from "../../text/text.js";
 import { BlockFile } from "./block-file.js";
-import type { Host } from "./host.js";
+import type { SqliteHost } from "./host.js";
 import { blockSize } from "./protocol.js";
 
 /** Offsets in a database's header. */
@@ -23,7 +23,7 @@ export class DatabaseFile extends BlockFile {
   /** The change counter of the copy that was last dropped. */
   private staleCounter: number | undefined;
 
-  constructor(host: Host, path: string) {
+  constructor(host: SqliteHost, path: string) {
     super(host);
     this.path = path;
   }

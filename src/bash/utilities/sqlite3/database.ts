@@ -1,21 +1,21 @@
 import { ShellError } from "../../runtime/errors.js";
 import { byteLength } from "../../text/text.js";
 import { codes, type Pointer } from "./api.js";
-import type { Engine } from "./engine.js";
-import { SqlError, Statement } from "./statement.js";
+import type { SqliteEngine } from "./engine.js";
+import { SqlError, SqlStatement } from "./statement.js";
 
 const doubleQuotedStrings = { inQueries: 1013, inSchema: 1014 };
 
 /** A connection. */
 export class Database {
-  readonly engine: Engine;
+  readonly engine: SqliteEngine;
   readonly pointer: Pointer;
   /** Told of each statement that takes a word in double quotes for a string. */
   onDoubleQuotes: ((word: string) => void) | undefined;
   /** Room for two results. */
   private readonly results: Pointer;
 
-  constructor(engine: Engine, path: string, flags: number) {
+  constructor(engine: SqliteEngine, path: string, flags: number) {
     this.engine = engine;
     this.results = engine.struct([0, 0]);
     const code = engine.api.open_v2(engine.borrow(path), this.results, flags, 0);
@@ -28,7 +28,7 @@ export class Database {
   }
 
   /** Compiles the statements of a script one at a time, since each may depend on those before. */
-  *statements(sql: string): Generator<Statement> {
+  *statements(sql: string): Generator<SqlStatement> {
     const { engine } = this;
     const start = engine.string(sql);
     try {
@@ -37,7 +37,7 @@ export class Database {
         const pointer = engine.int(this.results);
         next = engine.int(this.results + 4);
         if (pointer === 0) continue;
-        const statement = new Statement(engine, this.pointer, pointer);
+        const statement = new SqlStatement(engine, this.pointer, pointer);
         try {
           yield statement;
         } finally {

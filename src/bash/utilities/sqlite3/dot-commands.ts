@@ -5,7 +5,7 @@ import { dump } from "./dump.js";
 import { parseNumber, parseSwitch } from "./format.js";
 import { importFile } from "./import.js";
 import { listDatabases, listIndexes, listTables, showSchema } from "./schema.js";
-import { SqlError, textValue, type Value } from "./statement.js";
+import { SqlError, type SqlValue, textValue } from "./statement.js";
 import { sqlLiteral } from "./values.js";
 import { takeFlags } from "./words.js";
 
@@ -148,15 +148,15 @@ function changeParameters(cli: Cli, [action, name, text]: string[]): void {
   else if (action === "list") {
     const names = [...parameters.keys()].sort();
     const width = Math.max(0, ...names.map(({ length }) => length));
-    for (const key of names) console.print(`${key.padEnd(width)} ${sqlLiteral(parameters.get(key) as Value)}\n`);
+    for (const key of names) console.print(`${key.padEnd(width)} ${sqlLiteral(parameters.get(key) as SqlValue)}\n`);
   } else if (action !== "init") throw new ShellError(`usage: .parameter ${commands.parameter?.usage}`);
 }
 
 /** A parameter's value is an SQL expression if it can be, and otherwise text. */
-function evaluate({ database }: Cli, text: string): Value {
+function evaluate({ database }: Cli, text: string): SqlValue {
   try {
     for (const statement of database.statements(`SELECT (${text})`))
-      for (const [value] of statement.rows()) return value as Value;
+      for (const [value] of statement.rows()) return value as SqlValue;
   } catch (error) {
     if (!(error instanceof SqlError)) throw error;
   }

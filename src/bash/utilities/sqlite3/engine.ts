@@ -4,7 +4,7 @@ import { fromBytes, toBytes } from "../../text/text.js";
 import { findZone, type Zone } from "../date/zone.js";
 import type { Api, Pointer } from "./api.js";
 import { asWasmFunction, type Callback, type Signature } from "./callbacks.js";
-import type { Host } from "./host.js";
+import type { SqliteHost } from "./host.js";
 
 const pageSize = 65_536;
 const initialMemory = 8 * mebi;
@@ -21,9 +21,9 @@ interface Exports {
  * One instance of SQLite, for one command, so nothing of it outlasts the command.
  * It is given the clock and memory. Every system call for files fails: databases go through `VirtualFiles`.
  */
-export class Engine {
+export class SqliteEngine {
   readonly api: Api;
-  readonly host: Host;
+  readonly host: SqliteHost;
   bytes!: Buffer;
   view!: DataView;
   /** Why a callback last failed. SQLite itself passes on only a code. */
@@ -38,7 +38,7 @@ export class Engine {
   private scratchAddress = 0;
   private scratchSize = 0;
 
-  constructor(module: WebAssembly.Module, host: Host, timeZone: string | undefined) {
+  constructor(module: WebAssembly.Module, host: SqliteHost, timeZone: string | undefined) {
     this.host = host;
     host.hold(initialMemory);
     this.refreshViews();

@@ -3,8 +3,8 @@ import { ShellError } from "../../runtime/errors.js";
 import { toBytes } from "../../text/text.js";
 import { type Pointer, transient, types } from "./api.js";
 import type { Database } from "./database.js";
-import type { Host } from "./host.js";
-import type { Value } from "./statement.js";
+import type { SqliteHost } from "./host.js";
+import type { SqlValue } from "./statement.js";
 
 type Result = string | bigint | Uint8Array | undefined;
 
@@ -18,15 +18,20 @@ const base64LineLength = 72;
 export function defineFunctions(database: Database): void {
   const { engine } = database;
   const { api, host } = engine;
-  const define = (name: string, count: number, flags: number, work: (first: Value, second: Value) => Result): void => {
+  const define = (
+    name: string,
+    count: number,
+    flags: number,
+    work: (first: SqlValue, second: SqlValue) => Result,
+  ): void => {
     const call = (context: Pointer, _count: number, list: Pointer): void => {
-      const args = Array.from({ length: count }, (_, index): Value => {
+      const args = Array.from({ length: count }, (_, index): SqlValue => {
         const value = engine.int(list + 4 * index);
         return { type: api.value_type(value), text: engine.text(api.value_text(value), api.value_bytes(value)) };
       });
       if (args.some(({ type }) => type === types.null)) return;
       try {
-        const result = work(args[0] as Value, args[1] as Value);
+        const result = work(args[0] as SqlValue, args[1] as SqlValue);
         if (typeof result === "bigint") api.result_int64(context, result);
         else if (result !== undefined) {
           const bytes = typeof result === "string" ? toBytes(result) : result;
@@ -82,7 +87,7 @@ export function defineFunctions(database: Database): void {
 }
 
 /** sqlite3 gives NULL for a missing file, which `json_each` would turn into no rows. Here it is an error. */
-function readFile(host: Host, path: string): Uint8Array {
+function readFile(host: SqliteHost, path: string): Uint8Array {
   const pieces: Uint8Array[] = [];
   let size = 0;
   for (const text of host.pieces(host.ask("open", path))) {
@@ -96,7 +101,7 @@ function readFile(host: Host, path: string): Uint8Array {
 }
 
 /** The worker ends at the deadline, so a pattern that backtracks without end needs no other guard. */
-function matcher(flags: string): (pattern: Value, subject: Value) => Result {
+function matcher(flags: string): (pattern: SqlValue, subject: SqlValue) => Result {
   let last: { source: string; regex: RegExp } | undefined;
   return ({ text: source }, subject) => {
     if (last?.source !== source) last = { source, regex: new RegExp(source, `s${flags}`) };

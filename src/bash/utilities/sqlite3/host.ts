@@ -1,29 +1,29 @@
 import { ShellError } from "../../runtime/errors.js";
 import { mebi } from "../../runtime/limits.js";
 import { fromBytes } from "../../text/text.js";
-import { outcomes, type Request, type Requests, replyHeaderBytes } from "./protocol.js";
+import { outcomes, type Requests, replyHeaderBytes, type SqliteRequest } from "./protocol.js";
 
 /** Memory is asked for in steps of this size, since each request costs a trip to the main thread. */
 const memoryStep = 4 * mebi;
 
 /** The worker's way to the shell. Each call blocks until the main thread has answered. */
-export class Host {
+export class SqliteHost {
   /** The most memory that was held at once. */
   peakMemory = 0;
   private used = 0;
   private granted = 0;
   private readonly header: Int32Array;
   private readonly text: Buffer;
-  private readonly send: (request: Request) => void;
+  private readonly send: (request: SqliteRequest) => void;
 
-  constructor(reply: SharedArrayBuffer, send: (request: Request) => void) {
+  constructor(reply: SharedArrayBuffer, send: (request: SqliteRequest) => void) {
     this.header = new Int32Array(reply, 0, 2);
     this.text = Buffer.from(reply, replyHeaderBytes);
     this.send = send;
   }
 
   ask<Name extends keyof Requests>(name: Name, ...args: Parameters<Requests[Name]>): ReturnType<Requests[Name]> {
-    this.send([name, ...args] as unknown as Request);
+    this.send([name, ...args] as unknown as SqliteRequest);
     const [outcome, length] = this.header;
     const text = this.text.toString("utf16le", 0, length);
     if (outcome === outcomes.failure) throw new ShellError(text);

@@ -18,7 +18,7 @@ const maxReportedRows = 5;
 /** Gives the next row, or `undefined` at the end. */
 type Rows = () => string[] | undefined;
 
-interface Source {
+interface ImportInput {
   text: string;
   separator: string;
   /** The user named the separator, so no other is tried. */
@@ -58,7 +58,7 @@ export function importFile(cli: Cli, args: string[]): void {
     throw new ShellError(`${path}: the table refused ${count(refused, "row")}; the others were imported`);
 }
 
-function sourceOf({ format }: Cli, content: string, flags: Map<string, string>): Source {
+function sourceOf({ format }: Cli, content: string, flags: Map<string, string>): ImportInput {
   const isAscii = flags.has("ascii") || (format.mode === "ascii" && !flags.has("csv"));
   const [usual, usualRows] = flags.has("ascii") ? ["\x1f", "\x1e"] : flags.has("csv") ? [",", "\n"] : [];
   const separator = (flags.get("colsep") ?? usual ?? format.columnSeparator).replace(/^\\t$/, "\t");
@@ -85,7 +85,7 @@ function withoutFirstRows(text: string, skip: number, separator: string, rowSepa
 }
 
 /** Gives the number of rows that broke a constraint. */
-function insertRows(cli: Cli, source: Source, schema: string | undefined, table: string, path: string): number {
+function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, table: string, path: string): number {
   const { database, console } = cli;
   const warn = (message: string): void => console.printError(`${path}: ${message}`);
   const name = (schema === undefined ? "" : `${quoteName(schema)}.`) + quoteName(table);
@@ -141,7 +141,7 @@ function insertRows(cli: Cli, source: Source, schema: string | undefined, table:
   return refused;
 }
 
-function rowsWithHeader(source: Source, warn: (message: string) => void): [header: string[], rows: Rows] {
+function rowsWithHeader(source: ImportInput, warn: (message: string) => void): [header: string[], rows: Rows] {
   if (source.rowSeparator !== undefined) {
     const next = unquotedRows(source, source.rowSeparator);
     return [next() ?? [], next];
@@ -155,7 +155,7 @@ function rowsWithHeader(source: Source, warn: (message: string) => void): [heade
 }
 
 /** For a table that exists, every row is data, and the table's width tells whether the separator is right. */
-function rowsForColumns(source: Source, columns: string[], warn: (message: string) => void): Rows {
+function rowsForColumns(source: ImportInput, columns: string[], warn: (message: string) => void): Rows {
   if (source.rowSeparator !== undefined) return unquotedRows(source, source.rowSeparator);
   const { text } = source;
   const rowsBy = (separator: string): Rows => {
@@ -176,7 +176,7 @@ function rowsForColumns(source: Source, columns: string[], warn: (message: strin
   return rowsBy(separator);
 }
 
-function unquotedRows({ text, separator }: Source, rowSeparator: string): Rows {
+function unquotedRows({ text, separator }: ImportInput, rowSeparator: string): Rows {
   let start = 0;
   return () => {
     while (text.startsWith(rowSeparator, start)) start += rowSeparator.length;

@@ -1,9 +1,9 @@
-import type { Invocation } from "./arguments.js";
+import type { SqliteInvocation } from "./arguments.js";
 
 /** One call of sqlite3, as its worker gets it. */
-export interface Task {
+export interface SqliteTask {
   module: WebAssembly.Module;
-  invocation: Invocation;
+  invocation: SqliteInvocation;
   timeZone: string | undefined;
   /** The most bytes in one string or blob. */
   maxValueSize: number;
@@ -51,6 +51,8 @@ export interface Requests {
   hold(size: number): void;
 }
 
-export type Request = { [Name in keyof Requests]: [name: Name, ...args: Parameters<Requests[Name]>] }[keyof Requests];
+export type SqliteRequest = {
+  [Name in keyof Requests]: [name: Name, ...args: Parameters<Requests[Name]>];
+}[keyof Requests];
 
 export const stdinHandle = "stdin";

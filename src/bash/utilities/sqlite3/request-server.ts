@@ -8,9 +8,9 @@ import {
   blockSize,
   maxReplyLength,
   outcomes,
-  type Request,
   type Requests,
   replyHeaderBytes,
+  type SqliteRequest,
   stdinHandle,
 } from "./protocol.js";
 import { Snapshot, versionOf } from "./snapshot.js";
@@ -33,7 +33,7 @@ export class RequestServer implements Answers {
     this.io = io;
   }
 
-  async answer([name, ...args]: Request): Promise<void> {
+  async answer([name, ...args]: SqliteRequest): Promise<void> {
     const put = (outcome: number, text = ""): void => {
       new Int32Array(this.reply, 0, 2).set([outcome, Buffer.from(this.reply, replyHeaderBytes).write(text, "utf16le")]);
     };

@@ -2,24 +2,24 @@ import { displayWidth } from "../../text/display-width.js";
 import { types } from "./api.js";
 import type { Database } from "./database.js";
 import type { Format, RowMode } from "./format.js";
-import { textValue, type Value } from "./statement.js";
+import { type SqlValue, textValue } from "./statement.js";
 import { csvField, escapable, htmlText, isNumber, jsonLiteral, plainText, sqlLiteral } from "./values.js";
 
 /** A mode that prints each row as it comes. Without rows, only `count` prints anything. */
 export interface RowLayout {
   start?: string;
-  row(values: Value[]): string;
+  row(values: SqlValue[]): string;
   between?: string;
   end?(count: number): string;
 }
 
 export function rowLayout(mode: RowMode, format: Format, columns: string[], database: Database): RowLayout {
   const { headers, columnSeparator, rowSeparator, nullText, escapes } = format;
-  const plain = (value: Value): string => (value.type === types.null ? nullText : plainText(value.text, escapes));
-  const separated = (show: (value: Value) => string): RowLayout => {
-    const row = (values: Value[]): string => {
-      let line = show(values[0] as Value);
-      for (let index = 1; index < values.length; index++) line += columnSeparator + show(values[index] as Value);
+  const plain = (value: SqlValue): string => (value.type === types.null ? nullText : plainText(value.text, escapes));
+  const separated = (show: (value: SqlValue) => string): RowLayout => {
+    const row = (values: SqlValue[]): string => {
+      let line = show(values[0] as SqlValue);
+      for (let index = 1; index < values.length; index++) line += columnSeparator + show(values[index] as SqlValue);
       return line + rowSeparator;
     };
     return { start: headers ? row(columns.map(textValue)) : "", row };
@@ -39,7 +39,7 @@ export function rowLayout(mode: RowMode, format: Format, columns: string[], data
     case "json":
     case "jobject": {
       const keys = columns.map((name, index) => `${index === 0 ? "{" : ","}${JSON.stringify(name)}:`);
-      const row = (values: Value[]): string =>
+      const row = (values: SqlValue[]): string =>
         `${values.reduce((text, value, index) => text + keys[index] + jsonLiteral(value), "")}}`;
       const [start, between, end] = mode === "json" ? ["[", ",\n", "]\n"] : ["", "\n", "\n"];
       return { start, row, between, end: (count) => (count > 0 ? end : "") };
@@ -48,7 +48,7 @@ export function rowLayout(mode: RowMode, format: Format, columns: string[], data
       const width = Math.max(...columns.map(displayWidth));
       const labels = columns.map((name) => `${" ".repeat(width - displayWidth(name))}${name}: `);
       const indent = `\n${" ".repeat(width + 2)}`;
-      const row = (values: Value[]): string =>
+      const row = (values: SqlValue[]): string =>
         values
           .map((value, index) => `${labels[index]}${escapable(plain(value)).replace(/\r?\n(?!$)/g, indent)}\n`)
           .join("");
@@ -79,7 +79,7 @@ export function rowLayout(mode: RowMode, format: Format, columns: string[], data
 }
 
 /** The rows of EXPLAIN QUERY PLAN as a tree. */
-export function queryPlan(rows: Value[][]): string {
+export function queryPlan(rows: SqlValue[][]): string {
   const below = (parent: string, indent: string): string => {
     const children = rows.filter((row) => row[1]?.text === parent);
     const lines = children.map(([id, , , detail], index) => {

@@ -4,7 +4,7 @@ import { Stop } from "../../runtime/errors.js";
 import { inPackage } from "../../runtime/package-files.js";
 import { offload } from "../../runtime/workers.js";
 import { parseArguments } from "./arguments.js";
-import type { Request, Task } from "./protocol.js";
+import type { SqliteRequest, SqliteTask } from "./protocol.js";
 import { RequestServer } from "./request-server.js";
 
 const summary = "Query tables, CSV and JSON with SQL (the real SQLite 3.53)";
@@ -37,7 +37,7 @@ export async function loadSqlite(): Promise<Command> {
       }
       const server = new RequestServer(io);
       const timeZone = io.process.getEnv("TZ");
-      const task: Task = {
+      const task: SqliteTask = {
         module,
         invocation,
         timeZone,
@@ -45,8 +45,8 @@ export async function loadSqlite(): Promise<Command> {
         reply: server.reply,
       };
       try {
-        const answer = (request: Request): Promise<void> => server.answer(request);
-        return await offload<number, Request>("bash/utilities/sqlite3/sqlite3", task, io.budget, answer);
+        const answer = (request: SqliteRequest): Promise<void> => server.answer(request);
+        return await offload<number, SqliteRequest>("bash/utilities/sqlite3/sqlite3", task, io.budget, answer);
       } catch (error) {
         if (error instanceof Stop) await server.warnOfUnsavedChanges();
         throw error;

@@ -1,17 +1,17 @@
 import { mebi } from "../../runtime/limits.js";
 import { retireAfterTask, serveTasks } from "../../runtime/workers.js";
-import type { Invocation } from "./arguments.js";
+import type { SqliteInvocation } from "./arguments.js";
 import { Cli } from "./cli.js";
 import { Exit, versionOf } from "./dot-commands.js";
-import { Host } from "./host.js";
-import { type Request, stdinHandle, type Task } from "./protocol.js";
+import { SqliteHost } from "./host.js";
+import { type SqliteRequest, type SqliteTask, stdinHandle } from "./protocol.js";
 import { ScriptRunner } from "./script.js";
 
 /** Only the end of the thread gives memory back at once, so one that has used more is not kept. */
 const maxIdleMemory = 64 * mebi;
 
-serveTasks<Task, number, Request>((task, send) => {
-  const host = new Host(task.reply, send);
+serveTasks<SqliteTask, number, SqliteRequest>((task, send) => {
+  const host = new SqliteHost(task.reply, send);
   try {
     const cli = new Cli(task, host);
     const code = run(cli, task.invocation);
@@ -23,7 +23,7 @@ serveTasks<Task, number, Request>((task, send) => {
   }
 });
 
-function run(cli: Cli, { setup, scripts, showsVersion }: Invocation): number {
+function run(cli: Cli, { setup, scripts, showsVersion }: SqliteInvocation): number {
   if (showsVersion) {
     cli.console.print(`${versionOf(cli)}\n`);
     return 0;

@@ -1,34 +1,34 @@
 import { ShellError } from "../../runtime/errors.js";
 import { toBytes } from "../../text/text.js";
 import { codes, type Pointer, transient, types } from "./api.js";
-import type { Engine } from "./engine.js";
+import type { SqliteEngine } from "./engine.js";
 
 /** A value as SQLite writes it, so that numbers stay exact. A blob's text is its bytes. */
-export interface Value {
+export interface SqlValue {
   type: number;
   text: string;
 }
 
-export const nullValue: Value = { type: types.null, text: "" };
-export const textValue = (text: string): Value => ({ type: types.text, text });
+export const nullValue: SqlValue = { type: types.null, text: "" };
+export const textValue = (text: string): SqlValue => ({ type: types.text, text });
 
 export class SqlError extends ShellError {
   /** For a statement that did not compile: its text, and where in it the fault is, or -1. */
   readonly source: { sql: string; offset: number } | undefined;
 
-  constructor(engine: Engine, database: Pointer, source?: SqlError["source"]) {
+  constructor(engine: SqliteEngine, database: Pointer, source?: SqlError["source"]) {
     super(engine.text(engine.api.errmsg(database)) + (engine.cause ? ` (${engine.cause})` : ""));
     engine.cause = undefined;
     this.source = source;
   }
 }
 
-export class Statement {
-  private readonly engine: Engine;
+export class SqlStatement {
+  private readonly engine: SqliteEngine;
   private readonly database: Pointer;
   private readonly pointer: Pointer;
 
-  constructor(engine: Engine, database: Pointer, pointer: Pointer) {
+  constructor(engine: SqliteEngine, database: Pointer, pointer: Pointer) {
     this.engine = engine;
     this.database = database;
     this.pointer = pointer;
@@ -53,7 +53,7 @@ export class Statement {
   }
 
   /** Indexes start at 0. */
-  bind(index: number, { type, text }: Value): void {
+  bind(index: number, { type, text }: SqlValue): void {
     const { engine, pointer } = this;
     if (type === types.null) engine.api.bind_null(pointer, index + 1);
     else if (type === types.integer) engine.api.bind_int64(pointer, index + 1, BigInt(text));
@@ -85,11 +85,11 @@ export class Statement {
     return false;
   }
 
-  *rows(): Generator<Value[]> {
+  *rows(): Generator<SqlValue[]> {
     const { engine, pointer } = this;
     const { api } = engine;
     for (let count = 0; this.step(); ) {
-      const row: Value[] = [];
+      const row: SqlValue[] = [];
       // The first step may compile the statement again, with other columns.
       count ||= api.column_count(pointer);
       for (let index = 0; index < count; index++) {

@@ -3,8 +3,8 @@ import { displayWidth } from "../../text/display-width.js";
 import { isAscii } from "../../text/text.js";
 import { types } from "./api.js";
 import type { Format, TableMode } from "./format.js";
-import type { Host } from "./host.js";
-import type { Value } from "./statement.js";
+import type { SqliteHost } from "./host.js";
+import type { SqlValue } from "./statement.js";
 import { escapable, isNumber, plainText, sqlLiteral } from "./values.js";
 
 /** A rule's left end, filling, crossing and right end. */
@@ -46,8 +46,8 @@ export function* tableLines(
   mode: TableMode,
   format: Format,
   columns: string[],
-  source: Iterable<Value[]>,
-  host: Host,
+  source: Iterable<SqlValue[]>,
+  host: SqliteHost,
 ): Generator<string> {
   const fixed = columns.map((_, index) => format.widths[index] ?? 0);
   const widths = fixed.map(Math.abs);

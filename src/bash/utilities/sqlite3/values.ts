@@ -3,7 +3,7 @@ import { mebi } from "../../runtime/limits.js";
 import { toBytes } from "../../text/text.js";
 import { types } from "./api.js";
 import { quoteName, quoteText } from "./database.js";
-import type { Value } from "./statement.js";
+import type { SqlValue } from "./statement.js";
 
 const control = /[\0-\x08\x0b-\x1f]/;
 const htmlEntities: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;", "'": "&#39;" };
@@ -18,7 +18,7 @@ export function escapable(text: string): string {
   });
 }
 
-export const isNumber = ({ type }: Value): boolean => type === types.integer || type === types.real;
+export const isNumber = ({ type }: SqlValue): boolean => type === types.integer || type === types.real;
 
 const unicodeEscape = (code: number): string => `\\u${code.toString(16).padStart(4, "0")}`;
 
@@ -40,7 +40,7 @@ export function csvField(text: string, separator: string): string {
   return text === "" || /[^!#-&(-~]/.test(text) || text.includes(separator) ? quoteName(escapable(text)) : text;
 }
 
-export function sqlLiteral({ type, text }: Value): string {
+export function sqlLiteral({ type, text }: SqlValue): string {
   if (type === types.null) return "NULL";
   if (type === types.blob) return `x'${toBytes(text).toString("hex")}'`;
   if (type !== types.text) return numberLiteral(text);
@@ -49,7 +49,7 @@ export function sqlLiteral({ type, text }: Value): string {
   return `unistr(${quoteText(escaped)})`;
 }
 
-export function jsonLiteral({ type, text }: Value): string {
+export function jsonLiteral({ type, text }: SqlValue): string {
   if (type === types.text) return JSON.stringify(text);
   if (type === types.blob) return `"${Array.from(toBytes(escapable(text)), unicodeEscape).join("")}"`;
   return type === types.null ? "null" : numberLiteral(text);

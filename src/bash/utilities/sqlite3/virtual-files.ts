@@ -5,7 +5,7 @@ import { codes, type Pointer } from "./api.js";
 import { BlockFile } from "./block-file.js";
 import type { Callback, Signature } from "./callbacks.js";
 import { DatabaseFile } from "./database-file.js";
-import type { Engine } from "./engine.js";
+import type { SqliteEngine } from "./engine.js";
 
 export const openFlags = { readOnly: 1, readWrite: 2, create: 4, uri: 0x40, mainDatabase: 0x100 } as const;
 
@@ -18,11 +18,11 @@ const unixEpochInJulianMs = 210_866_760_000_000n;
 export class VirtualFiles {
   /** How long a write waits for another command's. */
   lockWaitMs = 20_000;
-  private readonly engine: Engine;
+  private readonly engine: SqliteEngine;
   private readonly opened = new Map<Pointer, BlockFile>();
   private readonly ioMethods: Pointer;
 
-  constructor(engine: Engine) {
+  constructor(engine: SqliteEngine) {
     this.engine = engine;
     this.ioMethods = this.defineIoMethods();
     const { api } = engine;

@@ -14,7 +14,7 @@ const table = {
   truncateSet1: { short: "t", help: "cut SET1 to the length of SET2" },
 } as const;
 
-type Options = OptionValues<typeof table>;
+type TrOptions = OptionValues<typeof table>;
 
 const identity: ByteTable = Int16Array.from(allBytes);
 
@@ -42,7 +42,7 @@ export const tr: Command = defineCommand({
   },
 });
 
-function compile(options: Options, operands: string[]): { mapping: ByteTable; squeezed: boolean[] | undefined } {
+function compile(options: TrOptions, operands: string[]): { mapping: ByteTable; squeezed: boolean[] | undefined } {
   const [firstSource, secondSource] = operands;
   if (firstSource === undefined || (secondSource === undefined && options.delete === options.squeezeRepeats)) {
     throw new ShellError("missing operand", { hint: "Try: tr a-z A-Z, tr -d SET or tr -s SET. It reads only stdin." });
@@ -64,7 +64,7 @@ function compile(options: Options, operands: string[]): { mapping: ByteTable; sq
   return { mapping, squeezed: options.squeezeRepeats && membership(second ?? first) };
 }
 
-function checkTranslation(first: ByteSet, second: ByteSet, options: Options): void {
+function checkTranslation(first: ByteSet, second: ByteSet, options: TrOptions): void {
   if (second.bytes.length === 0 && first.bytes.length > 0 && !options.truncateSet1) {
     throw new ShellError("when not truncating set1, string2 must be non-empty", { hint: "To delete, use tr -d SET." });
   }

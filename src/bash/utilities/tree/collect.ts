@@ -9,22 +9,22 @@ import { measure } from "../shared/files/metadata.js";
 import { parseChoice, parseCount } from "../shared/flag-values.js";
 import type { TreeInvocation } from "./options.js";
 
-export interface Item {
+export interface TreeItem {
   path: string;
   name: string;
   node: FsNode;
   /** A link to a directory is one too. */
   isDirectory: boolean;
   size: number;
-  children: Item[];
+  children: TreeItem[];
 }
 
 /** The entries to show under a directory, in order. */
-export async function collect({ options, io }: TreeInvocation, start: string): Promise<Item> {
+export async function collect({ options, io }: TreeInvocation, start: string): Promise<TreeItem> {
   const maxDepth = options.L === undefined ? Number.POSITIVE_INFINITY : parseCount(options.L, "level", 1);
   const order = parseChoice(options.sort ?? (options.t ? "mtime" : "name"), "--sort", ["name", "size", "mtime"]);
   const globsOf = (lists: string[] = []): string[] => lists.flatMap((list) => list.split("|"));
-  const fitsAny = async (globs: string[], { name, path, isDirectory }: Item): Promise<boolean> => {
+  const fitsAny = async (globs: string[], { name, path, isDirectory }: TreeItem): Promise<boolean> => {
     for (const text of globs.filter((glob) => isDirectory || !glob.endsWith("/"))) {
       const glob = text.replace(/\/$/, "");
       if (
@@ -37,8 +37,8 @@ export async function collect({ options, io }: TreeInvocation, start: string): P
     }
     return false;
   };
-  const open: { item: Item; rules: IgnoreRule[] }[] = [];
-  const isShown = async (item: Item): Promise<boolean> => {
+  const open: { item: TreeItem; rules: IgnoreRule[] }[] = [];
+  const isShown = async (item: TreeItem): Promise<boolean> => {
     if ((item.name.startsWith(".") && !options.a) || (options.d && !item.isDirectory && !options.du)) return false;
     if (options.P && !item.isDirectory && !(await fitsAny(globsOf(options.P), item))) return false;
     for (const { item: parent, rules } of options.gitignore ? open.toReversed() : []) {
@@ -53,11 +53,11 @@ export async function collect({ options, io }: TreeInvocation, start: string): P
     }
     return !(await fitsAny(globsOf(options.I), item));
   };
-  let root: Item | undefined;
+  let root: TreeItem | undefined;
   const enter = async ({ path, node, depth }: WalkEntry): Promise<boolean> => {
     const isDirectory = (node.type === "symlink" ? io.fs.find(path, io.cwd) : node)?.type === "directory";
     const size = options.s || options.h || options.du || order === "size" ? await measure(node, io.budget) : 0;
-    const item: Item = { path, name: depth === 0 ? path : baseName(path), node, isDirectory, size, children: [] };
+    const item: TreeItem = { path, name: depth === 0 ? path : baseName(path), node, isDirectory, size, children: [] };
     if (depth > 0 && !(await isShown(item))) return false;
     io.hold(path.length + 2 * entryOverhead);
     root ??= item;
@@ -67,22 +67,22 @@ export async function collect({ options, io }: TreeInvocation, start: string): P
     else attach(item, depth);
     return descends;
   };
-  const attach = (item: Item, depth: number): void => {
+  const attach = (item: TreeItem, depth: number): void => {
     const parent = open.at(-1)?.item;
     if (!parent || (options.prune && item.node.type === "directory" && item.children.length === 0)) return;
     if (options.du) parent.size += item.size;
     if (depth <= maxDepth && (item.isDirectory || !options.d)) parent.children.push(item);
   };
-  const rank = (item: Item): number => (order === "size" ? -item.size : order === "mtime" ? item.node.mtime : 0);
-  const group = (item: Item): number =>
+  const rank = (item: TreeItem): number => (order === "size" ? -item.size : order === "mtime" ? item.node.mtime : 0);
+  const group = (item: TreeItem): number =>
     item.isDirectory ? Number(options.filesfirst ?? 0) - Number(options.dirsfirst ?? 0) : 0;
   const leave = async ({ depth }: WalkEntry): Promise<void> => {
-    const { item } = open.pop() as { item: Item };
-    const compare = (left: Item, right: Item): number =>
+    const { item } = open.pop() as { item: TreeItem };
+    const compare = (left: TreeItem, right: TreeItem): number =>
       group(left) - group(right) || (rank(left) - rank(right)) * (options.r ? -1 : 1);
     item.children = await sortInTurns(options.r ? item.children.reverse() : item.children, compare, io.budget);
     attach(item, depth);
   };
   await walkTree(io, options.f ? start.replace(/(?<=[^/])\/+$/, "") : start, { follow: "start", enter, leave });
-  return root as Item;
+  return root as TreeItem;
 }

@@ -1,4 +1,4 @@
-import type { Invocation } from "../../command/define.js";
+import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 
 export const treeOptions = {
@@ -32,4 +32,4 @@ export const treeOptions = {
   N: { short: "N" },
 } as const satisfies OptionTable;
 
-export type TreeInvocation = Invocation<typeof treeOptions>;
+export type TreeInvocation = CommandInvocation<typeof treeOptions>;

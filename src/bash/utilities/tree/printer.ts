@@ -2,7 +2,7 @@ import type { FsNode } from "../../fs/nodes.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { strftime } from "../date/strftime.js";
 import { modeText } from "../shared/files/mode.js";
-import type { Item } from "./collect.js";
+import type { TreeItem } from "./collect.js";
 import type { TreeInvocation } from "./options.js";
 
 const lines = {
@@ -26,7 +26,7 @@ export class TreePrinter {
     this.write = (text) => (file ? file.write(text, io.budget) : io.print(text));
   }
 
-  async root(item: Item, isLast: boolean): Promise<void> {
+  async root(item: TreeItem, isLast: boolean): Promise<void> {
     // As in tree, an empty starting directory is not counted.
     if (item.children.length === 0) this.directories--;
     this.size += item.size;
@@ -54,7 +54,7 @@ export class TreePrinter {
     return this.write(`\n${used}${directories} director${directories === 1 ? "y" : "ies"}${fileCount}\n`);
   }
 
-  private async text(item: Item, prefix: string, indent: string): Promise<void> {
+  private async text(item: TreeItem, prefix: string, indent: string): Promise<void> {
     const { options } = this.invocation;
     const { node, children } = item;
     const { branch, lastBranch, stem } = /^(us-)?ascii$/i.test(options.charset ?? "") ? lines.ascii : lines.unicode;
@@ -74,7 +74,7 @@ export class TreePrinter {
     }
   }
 
-  private async json(item: Item, depth: string, isLast: boolean): Promise<void> {
+  private async json(item: TreeItem, depth: string, isLast: boolean): Promise<void> {
     const { options } = this.invocation;
     const { node, children } = item;
     const indent = options.i ? "" : depth;
@@ -96,7 +96,7 @@ export class TreePrinter {
     await this.write(`${indent}]}${end}`);
   }
 
-  private count({ isDirectory }: Item): void {
+  private count({ isDirectory }: TreeItem): void {
     if (isDirectory) this.directories++;
     else this.files++;
   }

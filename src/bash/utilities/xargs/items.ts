@@ -2,7 +2,7 @@ import type { Context } from "../../command/context.js";
 import type { Input } from "../../io/streams.js";
 import { ShellError } from "../../runtime/errors.js";
 
-export interface Item {
+export interface XargsItem {
   text: string;
   /** Whether it is the last of its line, for `-L`. */
   endsLine: boolean;
@@ -20,7 +20,7 @@ export async function* readItems(
   io: Context,
   input: Input,
   { delimiter, wholeLines }: Splitting,
-): AsyncGenerator<Item[]> {
+): AsyncGenerator<XargsItem[]> {
   if (delimiter !== undefined) {
     for await (const lines of io.lines(input, delimiter)) yield lines.map((text) => ({ text, endsLine: true }));
     return;
@@ -51,8 +51,8 @@ class WordScanner {
     return this.word?.length ?? 0;
   }
 
-  scan(chunk: string): Item[] {
-    const items: Item[] = [];
+  scan(chunk: string): XargsItem[] {
+    const items: XargsItem[] = [];
     for (const piece of chunk.match(/[^ \t\n\r\f\v'"\\]+|./gs) ?? []) {
       if (this.quote && piece === "\n") {
         this.isBroken = true;
@@ -65,7 +65,7 @@ class WordScanner {
     return items;
   }
 
-  finish(): Item[] {
+  finish(): XargsItem[] {
     if (!this.quote) return this.word ? [{ text: this.word, endsLine: true }] : [];
     throw new ShellError(`unmatched ${this.quote === "'" ? "single" : "double"} quote`, {
       hint: "Only the items before it were used. Add -d '\\n' to take each line as it is.",

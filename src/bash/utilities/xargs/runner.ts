@@ -10,7 +10,7 @@ interface RunnerSettings {
 }
 
 /** Runs command lines, some at once, and works out the exit code of xargs. */
-export class Runner {
+export class XargsRunner {
   status = 0;
   /** No more commands may start. */
   isHalted = false;

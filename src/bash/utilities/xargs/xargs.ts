@@ -5,8 +5,8 @@ import { decodeEscapes } from "../../text/escapes.js";
 import { parseCount } from "../shared/flag-values.js";
 import { badUsage, quoted } from "../shared/operands.js";
 import { Batcher, type Grouping } from "./batcher.js";
-import { type Item, readItems } from "./items.js";
-import { Runner } from "./runner.js";
+import { readItems, type XargsItem } from "./items.js";
+import { XargsRunner } from "./runner.js";
 
 /** What `-P 0` means, and the most that `-P` gives. */
 const maxSlots = 256;
@@ -37,7 +37,7 @@ export const xargs: Command = defineCommand({
     const delimiter = options.delimiter === undefined ? options.null && "\0" : parseDelimiter(options.delimiter);
     const { argFile = "-" } = options;
     const items = readItems(io, io.openInput(argFile), { delimiter, wholeLines: grouping.placeholder !== undefined });
-    const runner = new Runner(io, {
+    const runner = new XargsRunner(io, {
       slots: Math.min(parseCount(options.maxProcs ?? "1", "number for -P") || maxSlots, maxSlots),
       verbose: options.verbose === true,
       stdin: argFile === "-" ? undefined : io.descriptors[0]?.input,
@@ -62,10 +62,10 @@ export const xargs: Command = defineCommand({
 
 /** Runs each command line as soon as it is complete. The result says whether there was any item. */
 async function feed(
-  items: AsyncIterable<Item[]>,
+  items: AsyncIterable<XargsItem[]>,
   endMark: string | undefined,
   batcher: Batcher,
-  runner: Runner,
+  runner: XargsRunner,
   isGrouped: boolean,
 ): Promise<boolean> {
   let hadItems = false;

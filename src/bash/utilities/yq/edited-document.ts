@@ -1,21 +1,21 @@
 import { ShellError } from "../../runtime/errors.js";
 import { endedLine } from "../../text/text.js";
 import { savedLines } from "../shared/saved-text.js";
-import type { Codec, Reader, Settings, Writer } from "./formats/codec.js";
+import type { Codec, CodecSettings, Reader, Writer } from "./formats/codec.js";
 import type { FormatName } from "./formats/format.js";
-import { fromCompactJson, isScalar, scalarText, type Value } from "./formats/value.js";
-import type { Source } from "./sources.js";
+import { type DataValue, fromCompactJson, isScalar, scalarText } from "./formats/value.js";
+import type { YqInput } from "./sources.js";
 
 export interface Layout {
   format: FormatName;
-  settings: Settings;
+  settings: CodecSettings;
   /** A flag asks for another layout than the input's. */
   isRestyled: boolean;
   isInPlace?: boolean;
 }
 
 /** Maps compare without regard to order, since a new key cannot always go last. */
-function isSameData(a: Value, b: Value | undefined): boolean {
+function isSameData(a: DataValue, b: DataValue | undefined): boolean {
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, index) => isSameData(item, b[index]));
   if (a instanceof Map)
@@ -25,8 +25,8 @@ function isSameData(a: Value, b: Value | undefined): boolean {
 
 /** A whole document of TOML or XML, as its input with the changes made, where writing it anew would lose something. */
 export function editedDocument(
-  value: Value,
-  source: Source | undefined,
+  value: DataValue,
+  source: YqInput | undefined,
   codec: Codec,
   layout: Layout,
 ): string | undefined {
@@ -36,7 +36,7 @@ export function editedDocument(
   const text = endedLine(savedLines(source.text));
   const hasComments = format === "toml" || text.includes("<!--");
   if (isInPlace ? isRestyled && !hasComments : isRestyled || !hasComments) return undefined;
-  const read = (written: string): Value =>
+  const read = (written: string): DataValue =>
     fromCompactJson((codec.read as Reader)(written, settings, () => {})[0] ?? "null");
   const expected = read((codec.write as Writer)(value, settings));
   try {

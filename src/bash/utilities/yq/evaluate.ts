@@ -3,12 +3,12 @@ import { Collector, type Input, type Output, PulledInput } from "../../io/stream
 import { ShellError } from "../../runtime/errors.js";
 import { changeCase } from "../../text/text.js";
 import { runJq } from "../jq/run.js";
-import type { Settings } from "./formats/codec.js";
+import type { CodecSettings } from "./formats/codec.js";
 import { type FormatName, formatOfFile } from "./formats/format.js";
 import type { Path } from "./formats/value.js";
 import { documentsOf, printText } from "./inputs.js";
 import type { LookChange } from "./results.js";
-import type { DocumentId, LookQuestion, Source } from "./sources.js";
+import type { DocumentId, LookQuestion, YqInput } from "./sources.js";
 import { runStep } from "./tasks.js";
 
 /** An answer can lead to another question, as in `load(...) | .a | from_yaml`. */
@@ -23,12 +23,12 @@ type Question =
   | ["look", property: string, DocumentId, Path];
 
 export interface Evaluation {
-  sources: Source[];
+  sources: YqInput[];
   /** As JSON, for each source. */
   documents: string[][];
   /** The files that `load` has read, whose comments may belong in the output. */
-  loaded: Source[];
-  settings: Settings;
+  loaded: YqInput[];
+  settings: CodecSettings;
   io: Context;
 }
 
@@ -136,7 +136,7 @@ async function answerAll(keys: Set<string>, evaluation: Evaluation): Promise<str
   }
   for (const [file, asked] of looks.entries()) {
     if (asked.size === 0) continue;
-    const { text } = evaluation.sources[file] as Source;
+    const { text } = evaluation.sources[file] as YqInput;
     const found = await runStep(
       "look",
       { text, questions: [...asked.values()] },

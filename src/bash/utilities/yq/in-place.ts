@@ -7,7 +7,7 @@ import { canonicalJson } from "./formats/value.js";
 
 import { carryOver } from "./line-merge.js";
 import { type Printing, printResults } from "./results.js";
-import { longestWithLook, type Source } from "./sources.js";
+import { longestWithLook, type YqInput } from "./sources.js";
 import type { Codecs } from "./tasks.js";
 
 /** Comments that a rewrite of the whole file would lose. */
@@ -21,7 +21,7 @@ function savedAs(original: string, text: string): string {
   return fromBytes(original.startsWith("\udcff") ? bytes : bytes.swap16());
 }
 
-function refuse({ name }: Source, reason: string): never {
+function refuse({ name }: YqInput, reason: string): never {
   throw new ShellError(`${name}: ${reason}`, {
     hint: "Nothing was written. Leave out -i, and send the output to a file.",
   });
@@ -31,7 +31,7 @@ function refuse({ name }: Source, reason: string): never {
  * The data is printed as it was and as it is now, and only the difference is applied to the file's own lines.
  * The outcome counts only if it reads back as the new data.
  */
-function withUntouchedLines(source: Source, printing: Printing, codecs: Codecs): string {
+function withUntouchedLines(source: YqInput, printing: Printing, codecs: Codecs): string {
   const { format } = source;
   const original = savedLines(source.text);
   const found =
@@ -74,7 +74,7 @@ export function editedText(given: Printing, codecs: Codecs): string {
     isGuessed: false,
     isInPlace: true,
   };
-  const source = printing.sources[0] as Source;
+  const source = printing.sources[0] as YqInput;
   if (printing.output === "") refuse(source, "the expression has no result, which would empty the file");
   if (source.format === "yaml" && source.text.length > longestWithLook)
     refuse(source, "comments cannot be kept in YAML of over 8 MB");

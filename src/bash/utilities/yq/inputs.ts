@@ -2,12 +2,12 @@ import type { Context } from "../../command/context.js";
 import { ShellError } from "../../runtime/errors.js";
 import { guessFormat } from "../../text/guess-format.js";
 import { savedText } from "../shared/saved-text.js";
-import type { Settings } from "./formats/codec.js";
+import type { CodecSettings } from "./formats/codec.js";
 import { type FormatName, formatOfFile } from "./formats/format.js";
-import type { Source } from "./sources.js";
+import type { YqInput } from "./sources.js";
 import { runStep } from "./tasks.js";
 
-export async function readSource(name: string, chosen: FormatName | undefined, io: Context): Promise<Source> {
+export async function readSource(name: string, chosen: FormatName | undefined, io: Context): Promise<YqInput> {
   const text = await io.readAll(name);
   io.hold(text.length);
   const named = formatOfFile(name);
@@ -16,7 +16,7 @@ export async function readSource(name: string, chosen: FormatName | undefined, i
 }
 
 /** The YAML between the first two lines of `---`, and the rest of the page. */
-export function splitFrontMatter(source: Source): [front: Source, rest: string] {
+export function splitFrontMatter(source: YqInput): [front: YqInput, rest: string] {
   const text = savedText(source.text);
   const end = text.startsWith("---") ? text.indexOf("\n---", 3) + 1 : 0;
   if (end === 0) throw new ShellError(`${source.name}: no front matter between two lines of ---`);
@@ -24,7 +24,11 @@ export function splitFrontMatter(source: Source): [front: Source, rest: string] 
 }
 
 /** Each document as JSON. */
-export async function documentsOf({ name, text, format }: Source, settings: Settings, io: Context): Promise<string[]> {
+export async function documentsOf(
+  { name, text, format }: YqInput,
+  settings: CodecSettings,
+  io: Context,
+): Promise<string[]> {
   const prefix = name === "-" ? "" : `${name}: `;
   const otherFormat = (): string | undefined => {
     const guess = guessFormat(text);
@@ -45,7 +49,12 @@ export async function documentsOf({ name, text, format }: Source, settings: Sett
 }
 
 /** One value in a format, for `to_yaml` and the like. */
-export async function printText(json: string, format: FormatName, settings: Settings, io: Context): Promise<string> {
+export async function printText(
+  json: string,
+  format: FormatName,
+  settings: CodecSettings,
+  io: Context,
+): Promise<string> {
   const plain = {
     lookChanges: [],
     sources: [],

@@ -1,7 +1,7 @@
 import type { OptionValues } from "../../command/options.js";
 import { ShellError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
-import type { Settings } from "./formats/codec.js";
+import type { CodecSettings } from "./formats/codec.js";
 import { type FormatName, formatNamed, formatNames, formats } from "./formats/format.js";
 
 const usable = (use: "isRead" | "isWritten"): string => formatNames.filter((name) => formats[name][use]).join(", ");
@@ -49,7 +49,7 @@ export const optionTable = {
   yamlFixMergeAnchorToSpec: toggle,
 } as const;
 
-export type Options = OptionValues<typeof optionTable>;
+export type YqOptions = OptionValues<typeof optionTable>;
 
 /** yq takes `-o=json` and `-r=false`, and jq `--arg NAME VALUE`, which getopt does not. */
 export function forGetopt(args: readonly string[]): string[] {
@@ -84,7 +84,7 @@ function wholeNumber(flag: string, text: string): number {
   return /^\d{1,2}$/.test(text) ? Number(text) : bad(flag, text, "a number from 0 to 99");
 }
 
-export function settingsOf(options: Options): Settings {
+export function settingsOf(options: YqOptions): CodecSettings {
   const csvSeparator = options.csvSeparator?.replace("\\t", "\t");
   if (csvSeparator !== undefined && csvSeparator.length !== 1) bad("--csv-separator", csvSeparator, "one character");
   if (options.frontMatter !== undefined && !/^(?:extract|process)$/.test(options.frontMatter)) {

@@ -3,24 +3,24 @@ import { preview } from "../../text/text.js";
 import { editedDocument, type Layout } from "./edited-document.js";
 import type { Writer } from "./formats/codec.js";
 
-import { fromCompactJson, isScalar, type Path, scalarText, type Value } from "./formats/value.js";
+import { type DataValue, fromCompactJson, isScalar, type Path, scalarText } from "./formats/value.js";
 
 import type { Look, Style } from "./formats/yaml-nodes.js";
 import { Origins } from "./formats/yaml-origins.js";
 import type { YamlDocument } from "./formats/yaml-read.js";
 import { isUnchanged, type Restyling, YamlWriter } from "./formats/yaml-write.js";
-import type { Program } from "./language/program.js";
-import { type DocumentId, nodeAt, type Source, writtenDocuments } from "./sources.js";
+import type { YqProgram } from "./language/program.js";
+import { type DocumentId, nodeAt, writtenDocuments, type YqInput } from "./sources.js";
 import type { Codecs } from "./tasks.js";
 
 /** What `.a style="double"` and the like reported. */
 export type LookChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
 
-export interface Printing extends Layout, Pick<Program, "separates" | "explodes" | "hasNewItems"> {
+export interface Printing extends Layout, Pick<YqProgram, "separates" | "explodes" | "hasNewItems"> {
   /** What the program printed. */
   output: string;
   lookChanges: LookChange[];
-  sources: Source[];
+  sources: YqInput[];
   expression: string;
 
   /** The format was not asked for, so YAML can stand in for it. */
@@ -97,7 +97,7 @@ class YamlPrinter {
     return this.documents[file]?.[index];
   }
 
-  print(value: Value, id: DocumentId, path: Path | null): string {
+  print(value: DataValue, id: DocumentId, path: Path | null): string {
     const { settings, isPretty, explodes, unwraps, separates, sources } = this.printing;
     if (value === null && path?.length === 0 && sources[id[0]]?.format === "yaml" && !this.written(id)) return "\n";
     const isFromCells = /csv|tsv|html|markdown|xml/.test(sources[id[0]]?.format ?? "");

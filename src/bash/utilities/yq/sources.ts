@@ -9,7 +9,7 @@ import { readYaml, type YamlDocument } from "./formats/yaml-read.js";
 /** The comments and quotes of longer YAML would not fit in a worker's memory. */
 export const longestWithLook = 8 * 1024 * 1024;
 
-export interface Source {
+export interface YqInput {
   name: string;
   text: string;
   format: FormatName;

@@ -1,7 +1,7 @@
 import type { Context } from "../../command/context.js";
 import { runParser } from "../shared/parsing.js";
 import { savedLines } from "../shared/saved-text.js";
-import type { Codec, Reader, Settings } from "./formats/codec.js";
+import type { Codec, CodecSettings, Reader } from "./formats/codec.js";
 import { type FormatName, formats } from "./formats/format.js";
 import { editedText } from "./in-place.js";
 import { type Printing, printResults } from "./results.js";
@@ -9,7 +9,7 @@ import { type LookQuestion, lookUp } from "./sources.js";
 
 /** The steps of yq that cannot yield. Each takes and gives plain data, so that it can run on a worker. */
 const steps = {
-  read({ text, format, settings }: { text: string; format: FormatName; settings: Settings }, codecs: Codecs) {
+  read({ text, format, settings }: { text: string; format: FormatName; settings: CodecSettings }, codecs: Codecs) {
     const notes = new Set<string>();
     const lines = savedLines(text);
     // Data that was copied from a page or a chat comes in a fence.
@@ -30,13 +30,13 @@ export type Codecs = (format: FormatName) => Codec;
 
 type Steps = typeof steps;
 
-interface Task {
+interface YqTask {
   step: keyof Steps;
   input: unknown;
   formats: FormatName[];
 }
 
-export async function prepare(task: Task): Promise<() => unknown> {
+export async function prepare(task: YqTask): Promise<() => unknown> {
   const loaded = new Map<FormatName, Codec>();
   for (const name of task.formats) loaded.set(name, await formats[name].load());
   return () => steps[task.step](task.input as never, (name) => loaded.get(name) as Codec);
@@ -49,6 +49,6 @@ export function runStep<Step extends keyof Steps>(
   needs: { formats: FormatName[]; length: number },
   io: Context,
 ): Promise<ReturnType<Steps[Step]>> {
-  const task: Task = { step, input, formats: needs.formats };
+  const task: YqTask = { step, input, formats: needs.formats };
   return runParser("bash/utilities/yq/tasks", prepare, task, needs.length, io) as Promise<ReturnType<Steps[Step]>>;
 }

@@ -7,9 +7,9 @@ import { type Evaluation, evaluate, evaluateToStdout } from "./evaluate.js";
 import { type FormatName, formatOfFile, formats } from "./formats/format.js";
 import { documentsOf, readSource, splitFrontMatter } from "./inputs.js";
 import { compile } from "./language/program.js";
-import { chosenFormat, forGetopt, isOn, type Options, optionTable, settingsOf } from "./options.js";
+import { chosenFormat, forGetopt, isOn, optionTable, settingsOf, type YqOptions } from "./options.js";
 import { type Printing, resultsIn } from "./results.js";
-import { longestWithLook, type Source } from "./sources.js";
+import { longestWithLook, type YqInput } from "./sources.js";
 import { runStep } from "./tasks.js";
 
 const notes = `EXPR is mikefarah's yq, and all of jq works in it. eval-all (ea) sees all documents at once.
@@ -27,7 +27,7 @@ interface Operands {
 }
 
 /** As in yq, a first operand that names a file is no expression. */
-async function readOperands(options: Options, operands: string[], io: Context): Promise<Operands> {
+async function readOperands(options: YqOptions, operands: string[], io: Context): Promise<Operands> {
   const subcommand = /^(?:e|eval|ea|eval-all)$/.test(operands[0] ?? "") ? operands[0] : undefined;
   const files = operands.slice(subcommand ? 1 : 0);
   const [first = ""] = files;
@@ -42,7 +42,7 @@ async function readOperands(options: Options, operands: string[], io: Context): 
 }
 
 /** With `-p` and no `-o`, yq prints YAML. */
-function outputFormat(options: Options, first: Source | undefined): FormatName {
+function outputFormat(options: YqOptions, first: YqInput | undefined): FormatName {
   const chosen = options.tojson ? "json" : chosenFormat(options.outputFormat, "-o");
   const own = first && (options.inplace || !chosenFormat(options.inputFormat, "-p")) ? first.format : "yaml";
   if (options.inplace && !formats[own].isWritten)
@@ -57,9 +57,9 @@ function runPrinting<Step extends "print" | "edit">(
   printing: Printing,
   io: Context,
 ): ReturnType<typeof runStep<Step>> {
-  const isNeeded = ({ format }: Source): boolean =>
+  const isNeeded = ({ format }: YqInput): boolean =>
     step === "edit" || (format === printing.format && /yaml|toml|xml/.test(format));
-  const isTooLong = ({ text }: Source): boolean => step === "print" && text.length > longestWithLook;
+  const isTooLong = ({ text }: YqInput): boolean => step === "print" && text.length > longestWithLook;
   const sources = printing.sources.map((source) =>
     isNeeded(source) && !isTooLong(source) ? source : { ...source, text: "", isTooLong: isNeeded(source) },
   );
@@ -88,13 +88,13 @@ async function writeSplit(nameExpression: string, printing: Printing, evaluation
   }
 }
 
-async function runOn({ expression, files, seesAll }: Operands, options: Options, io: Context): Promise<void> {
+async function runOn({ expression, files, seesAll }: Operands, options: YqOptions, io: Context): Promise<void> {
   const settings = settingsOf(options);
   if (options.inplace && (files[0] ?? "-") === "-") throw new ShellError("-i needs a file");
   if (options.nullInput && files.length > 0)
     throw new ShellError("-n takes no files", { hint: 'Read them in the expression: load("FILE")' });
 
-  const sources: Source[] = [];
+  const sources: YqInput[] = [];
   const chosen = chosenFormat(options.inputFormat, "-p");
   for (const name of options.nullInput ? [] : files.length > 0 ? files : ["-"])
     sources.push(await readSource(name, chosen, io));
@@ -156,7 +156,7 @@ async function runOn({ expression, files, seesAll }: Operands, options: Options,
   if (fails) throw new ShellError("no matches found");
 }
 
-async function runYq(options: Options, words: string[], io: Context): Promise<number> {
+async function runYq(options: YqOptions, words: string[], io: Context): Promise<number> {
   const operands = await readOperands(options, words, io);
   // The real yq would write the results of all the files into the first.
   const editsEach = options.inplace && !operands.seesAll && operands.files.length > 1;

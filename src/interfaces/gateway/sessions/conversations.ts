@@ -15,7 +15,7 @@ import { type Store, slowSave, workspaceId } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
 import { HttpRefusal, tryLater } from "../limits/refusal.js";
 import { handleLine, unsavedLine } from "./notices.js";
-import type { Registry, Turn } from "./registry.js";
+import type { Registry, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 
 /** How a client names a session: by the older protocol's id, by a key of its own, or by a handle of ours. */
@@ -127,7 +127,7 @@ export class Conversations {
   private async enter(
     name: SessionName | undefined,
     { caller, endUser, signal }: HostOptions,
-  ): Promise<{ given: SessionName; id: string; turn: Turn }> {
+  ): Promise<{ given: SessionName; id: string; turn: SessionTurn }> {
     const { engine, registry, relay } = this.parts;
     const wait = new Budget(engine.config.timeoutMs - windDownMs(engine.config.timeoutMs));
     const cancel = (): void => wait.stop(new Stop("cancelled"));
@@ -152,7 +152,7 @@ export class Conversations {
   }
 
   /** Gives the cause if the session is not saved. The answer is due by `timeoutMs`, whatever the store does. */
-  private leave(turn: Turn, started: number): Promise<string | undefined> {
+  private leave(turn: SessionTurn, started: number): Promise<string | undefined> {
     const { timeoutMs } = this.parts.engine.config;
     const marginMs = windDownMs(timeoutMs) / 8;
     const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);

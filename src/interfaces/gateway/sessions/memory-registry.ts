@@ -4,7 +4,7 @@ import type { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import { KeyedMutex } from "../../storage/keyed-mutex.js";
 import { type Admission, idleRoom } from "../limits/admission.js";
-import type { Arrival, NewSession, Registry, SessionRecord, Turn } from "./registry.js";
+import type { Arrival, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
 
 interface Held extends NewSession {
   usedAt: number;
@@ -47,7 +47,7 @@ export class MemoryRegistry implements Registry {
     return (await this.find(id)) !== undefined;
   }
 
-  async enter({ id, isReturn }: Arrival, wait: Budget): Promise<Turn | undefined> {
+  async enter({ id, isReturn }: Arrival, wait: Budget): Promise<SessionTurn | undefined> {
     const endTurn = await this.mutex.enter(id, wait);
     const held = this.all.get(id);
     if (!held) return void endTurn();

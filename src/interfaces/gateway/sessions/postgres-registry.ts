@@ -8,7 +8,7 @@ import { PostgresVolume } from "../../storage/postgres/volume.js";
 import { NoAnswerError, StoreError, unconfirmed } from "../../storage/store.js";
 import { idleRoom } from "../limits/admission.js";
 import { Presence } from "./presence.js";
-import type { Arrival, NewSession, Registry, SessionRecord, Turn } from "./registry.js";
+import type { Arrival, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 import { type QueueState, SessionTable } from "./session-table.js";
 import { StoredSession } from "./stored-session.js";
@@ -60,7 +60,7 @@ export class PostgresRegistry implements Registry {
     return this.table.rename(formerId, id);
   }
 
-  async enter(arrival: Arrival, wait: Budget): Promise<Turn | undefined> {
+  async enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined> {
     const { id } = arrival;
     const ticket = `${await wait.race(this.presence.number())}:${crypto.randomUUID()}`;
     const joined = this.arrivals.run(id, () => this.table.join(arrival, ticket));

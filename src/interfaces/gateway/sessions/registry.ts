@@ -27,7 +27,7 @@ export interface Arrival {
 }
 
 /** One call's hold on a session. */
-export interface Turn {
+export interface SessionTurn {
   readonly session: ShellSession;
   /** As the turn began, where the registry could read it at no cost. */
   readonly workspaceRevision?: number;
@@ -46,7 +46,7 @@ export interface Registry {
   /** Gives a session that release 0.1 stored under another id this one, and tells whether there was one. */
   takeOver?(formerId: string, id: string): Promise<boolean>;
   /** Waits behind the calls that came before. */
-  enter(arrival: Arrival, wait: Budget): Promise<Turn | undefined>;
+  enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined>;
   count(owner: string): Promise<{ all: number; own: number }>;
   end(id: string): Promise<void>;
   /** Ends the owner's oldest provisional session that has had its call, and tells whether there was one. */

@@ -1,6 +1,6 @@
 import type { Context } from "../../../bash/command/context.js";
 import type { StateChange } from "../../../bash/interpreter/changes.js";
-import type { Job } from "../../../bash/interpreter/execution/jobs.js";
+import type { BackgroundJob } from "../../../bash/interpreter/execution/jobs.js";
 import type { Interpreter } from "../../../bash/interpreter/interpreter.js";
 import type { HostedJob, JobHost } from "../../../bash/interpreter/job-host.js";
 import type { Output } from "../../../bash/io/streams.js";
@@ -48,7 +48,7 @@ export class JobRun extends Run implements JobHost {
   private readonly activity = new Activity();
   private readonly closing = deferred();
   /** Marked by `nohup` or `disown`, and still part of the call. */
-  private readonly kept = new Map<Job, JobSlot>();
+  private readonly kept = new Map<BackgroundJob, JobSlot>();
   private started: { interpreter: Interpreter; work: Promise<number>; leave(status: number): void } | undefined;
 
   constructor(engine: Engine, scope: RequestScope, request: ShellRequest, setup: JobRunSetup) {
@@ -99,7 +99,7 @@ export class JobRun extends Run implements JobHost {
     for (const [job, slot] of this.budget.stopped ? [] : this.kept) this.adopt(job, slot);
   }
 
-  keep(job: Job, name: string): boolean {
+  keep(job: BackgroundJob, name: string): boolean {
     if (!allowsJobs(this.engine.config)) this.noteNotKept(name);
     if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs) return false;
     const slot = this.newSlot();
@@ -216,7 +216,7 @@ export class JobRun extends Run implements JobHost {
     leave(stillRunningCode);
   }
 
-  private adopt(kept: Job, slot: JobSlot): void {
+  private adopt(kept: BackgroundJob, slot: JobSlot): void {
     const { budget, text, pid, number } = kept;
     const job = this.setup.workspace.jobs.add(text, pid, number);
     this.kept.delete(kept);
@@ -236,7 +236,7 @@ export class JobRun extends Run implements JobHost {
 }
 
 /** Its status, once the jobs that it started have ended too. */
-async function wholeOf(job: Job): Promise<number> {
+async function wholeOf(job: BackgroundJob): Promise<number> {
   const status = await job.ended;
   await job.closed;
   return status;

@@ -1,7 +1,7 @@
-import type { Value } from "./value.js";
+import type { DataValue } from "./value.js";
 
 /** The flags that change how text is read or written. */
-export interface Settings {
+export interface CodecSettings {
   indent: number;
   /** Sequences stand at the margin of their key. */
   compactSequences: boolean;
@@ -22,16 +22,16 @@ export interface Settings {
 export type Note = (message: string) => void;
 
 /** Gives each document as JSON text. */
-export type Reader = (text: string, settings: Settings, note: Note) => string[];
+export type Reader = (text: string, settings: CodecSettings, note: Note) => string[];
 
 /** Gives whole lines. */
-export type Writer = (value: Value, settings: Settings) => string;
+export type Writer = (value: DataValue, settings: CodecSettings) => string;
 
 export interface Codec {
   read?: Reader;
   write?: Writer;
   /** The text of a document with another value, and all else as it was. The caller must check the outcome. */
-  edit?(text: string, old: Value, fresh: Value, settings: Settings): string;
+  edit?(text: string, old: DataValue, fresh: DataValue, settings: CodecSettings): string;
   /** Why the format cannot hold this collection, if it cannot. */
-  objection?(value: Value, settings: Settings): string | undefined;
+  objection?(value: DataValue, settings: CodecSettings): string | undefined;
 }

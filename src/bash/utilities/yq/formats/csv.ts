@@ -1,23 +1,23 @@
 import { TableReader } from "../../shared/delimited.js";
-import type { Codec, Settings } from "./codec.js";
+import type { Codec, CodecSettings } from "./codec.js";
 import { tableJson } from "./rows.js";
-import { isScalar, type Mapping, scalarText, toJson, type Value } from "./value.js";
+import { type DataValue, isScalar, type Mapping, scalarText, toJson } from "./value.js";
 
 /** The columns are those of all rows, since a key that only a later row has would otherwise be lost. */
-function* rowsOf(items: Value[]): Iterable<Value[]> {
+function* rowsOf(items: DataValue[]): Iterable<DataValue[]> {
   if (items[0] instanceof Map) {
     const names = new Set<string>();
     for (const item of items as Mapping[]) for (const name of item.keys()) names.add(name);
     const header = [...names];
     yield header;
     for (const item of items as Mapping[]) yield header.map((name) => item.get(name) ?? null);
-  } else if (Array.isArray(items[0])) yield* items as Value[][];
+  } else if (Array.isArray(items[0])) yield* items as DataValue[][];
   else if (items.length > 0) yield items;
 }
 
-const shapeOf = (value: Value): string => (isScalar(value) ? "scalar" : Array.isArray(value) ? "array" : "map");
+const shapeOf = (value: DataValue): string => (isScalar(value) ? "scalar" : Array.isArray(value) ? "array" : "map");
 
-function objection(value: Value): string | undefined {
+function objection(value: DataValue): string | undefined {
   if (!Array.isArray(value)) return "a table needs an array of rows, not a map. Wrap the results in [ ]";
   const shape = shapeOf(value[0] ?? null);
   return value.every((item) => shapeOf(item) === shape)
@@ -25,7 +25,7 @@ function objection(value: Value): string | undefined {
     : "a table needs rows that are all maps, all arrays or all scalars";
 }
 
-function delimited(usual: string, chosen: (settings: Settings) => string | undefined): Codec {
+function delimited(usual: string, chosen: (settings: CodecSettings) => string | undefined): Codec {
   return {
     objection,
     read(text, settings, note) {
@@ -42,11 +42,11 @@ function delimited(usual: string, chosen: (settings: Settings) => string | undef
     },
     write(value, settings) {
       const separator = chosen(settings) ?? usual;
-      const field = (cell: Value): string => {
+      const field = (cell: DataValue): string => {
         const text = cell === null ? "" : isScalar(cell) ? scalarText(cell) : toJson(cell);
         return text.includes(separator) || /^\s|["\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
       };
-      return Array.from(rowsOf(value as Value[]), (row) => `${row.map(field).join(separator)}\n`).join("");
+      return Array.from(rowsOf(value as DataValue[]), (row) => `${row.map(field).join(separator)}\n`).join("");
     },
   };
 }

@@ -1,10 +1,19 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { preview } from "../../../text/text.js";
 import type { Codec } from "./codec.js";
-import { checkDepth, childrenOf, isScalar, type Mapping, type Path, scalarText, toJson, type Value } from "./value.js";
+import {
+  checkDepth,
+  childrenOf,
+  type DataValue,
+  isScalar,
+  type Mapping,
+  type Path,
+  scalarText,
+  toJson,
+} from "./value.js";
 
 /** A line for each scalar. */
-function flatten(value: Value, line: (path: Path, text: string) => string, path: Path = []): string {
+function flatten(value: DataValue, line: (path: Path, text: string) => string, path: Path = []): string {
   if (isScalar(value)) return `${line(path, scalarText(value))}\n`;
   return Array.from(childrenOf(value), ([key, item]) => flatten(item, line, [...path, key])).join("");
 }
@@ -32,9 +41,9 @@ const unescaped = (text: string): string =>
   );
 
 /** A map whose keys count up from 0 stands for an array. */
-function withArrays(value: Value): Value {
+function withArrays(value: DataValue): DataValue {
   if (!(value instanceof Map)) return value;
-  const entries = Array.from(value, ([key, item]): [string, Value] => [key, withArrays(item)]);
+  const entries = Array.from(value, ([key, item]): [string, DataValue] => [key, withArrays(item)]);
   const isArray = entries.length > 0 && entries.every(([key], index) => key === String(index));
   return isArray ? entries.map(([, item]) => item) : new Map(entries);
 }
@@ -42,7 +51,7 @@ function withArrays(value: Value): Value {
 function setProperty(root: Mapping, name: string, text: string): void {
   const keys = name.split(".");
   checkDepth(keys.length);
-  let parent: Value | undefined = root;
+  let parent: DataValue | undefined = root;
   const last = keys.pop() as string;
   for (const key of keys) {
     if (parent instanceof Map) parent = parent.get(key) ?? parent.set(key, new Map()).get(key);

@@ -1,7 +1,7 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { count } from "../../../text/prose.js";
 import { preview } from "../../../text/text.js";
-import type { Codec, Note, Reader, Settings } from "./codec.js";
+import type { Codec, CodecSettings, Note, Reader } from "./codec.js";
 import { csv, tsv } from "./csv.js";
 import { json } from "./json.js";
 import { gridJson } from "./rows.js";
@@ -37,7 +37,7 @@ function tableRows(lines: string[], start: number): string[][] {
 }
 
 /** Data for a block of YAML, JSON, CSV or TSV, and text for any other. */
-function blockJson(text: string, language: string, settings: Settings, note: Note): string[] {
+function blockJson(text: string, language: string, settings: CodecSettings, note: Note): string[] {
   try {
     return blockCodecs[language.toLowerCase()]?.read?.(text, settings, note) ?? [JSON.stringify(text)];
   } catch (error) {

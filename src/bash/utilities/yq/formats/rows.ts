@@ -1,7 +1,7 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { count } from "../../../text/prose.js";
 import { preview } from "../../../text/text.js";
-import type { Note, Settings } from "./codec.js";
+import type { CodecSettings, Note } from "./codec.js";
 
 /** Only what prints the same again: `007`, `+49` and `12e3` stay text. */
 const number = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$|^-?[1-9](?:\.\d+[eE][-+]?|[eE][-+])\d\d?$/;
@@ -30,7 +30,11 @@ function columnNames(header: string[]): string[] {
 }
 
 /** A table as a JSON array with an object for each row under the header. `next` gives rows of one width. */
-export function tableJson(next: () => string[] | undefined, { headerRow, parsesCells }: Settings, note: Note): string {
+export function tableJson(
+  next: () => string[] | undefined,
+  { headerRow, parsesCells }: CodecSettings,
+  note: Note,
+): string {
   let header: string[] | undefined = [];
   for (let row = 0; row < headerRow && header; row++) header = next();
   if (!header) throw new ShellError(`the table has fewer than ${count(headerRow, "row")}`);
@@ -53,7 +57,7 @@ export function tableJson(next: () => string[] | undefined, { headerRow, parsesC
   return `[${rows.join(",")}]`;
 }
 
-export function gridJson(rows: string[][], settings: Settings, note: Note): string {
+export function gridJson(rows: string[][], settings: CodecSettings, note: Note): string {
   let index = 0;
   return tableJson(() => rows[index++], settings, note);
 }

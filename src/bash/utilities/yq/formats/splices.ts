@@ -1,8 +1,8 @@
-import { toJson, type Value } from "./value.js";
+import { type DataValue, toJson } from "./value.js";
 
 export type Splice = [start: number, end: number, text: string];
 
-export const isSame = (a: Value | undefined, b: Value | undefined): boolean =>
+export const isSame = (a: DataValue | undefined, b: DataValue | undefined): boolean =>
   a === undefined || b === undefined ? a === b : toJson(a) === toJson(b);
 
 export function applySplices(text: string, splices: Splice[]): string {
@@ -30,7 +30,7 @@ export function marginAt(text: string, offset: number): string | undefined {
 }
 
 /** For each old item, the new one that it became: itself where only some were dropped, or else the one in its place. */
-export function successors(old: Value[], fresh: Value[]): (Value | undefined)[] {
+export function successors(old: DataValue[], fresh: DataValue[]): (DataValue | undefined)[] {
   let next = 0;
   const kept = old.map((item) => (isSame(item, fresh[next]) ? fresh[next++] : undefined));
   return fresh.length < old.length && next === fresh.length ? kept : old.map((_, index) => fresh[index]);

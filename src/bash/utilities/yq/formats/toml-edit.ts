@@ -2,7 +2,7 @@ import { type AST, parseTOML } from "toml-eslint-parser";
 import { ShellError } from "../../../runtime/errors.js";
 import { applySplices, endOfLine, isSame, marginAt, type Splice, successors } from "./splices.js";
 import { inline, isTables, keyText, sections } from "./toml-write.js";
-import type { Mapping, Path, Value } from "./value.js";
+import type { DataValue, Mapping, Path } from "./value.js";
 
 const keysOf = ({ key }: AST.TOMLKeyValue): string[] =>
   key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value));
@@ -10,7 +10,7 @@ const keysOf = ({ key }: AST.TOMLKeyValue): string[] =>
 const dotted = (path: Path): string => path.flatMap((key) => (typeof key === "string" ? keyText(key) : [])).join(".");
 
 /** Changes the text of a TOML file where its data changes, and nowhere else. */
-export function editToml(text: string, oldRoot: Value, freshRoot: Value): string {
+export function editToml(text: string, oldRoot: DataValue, freshRoot: DataValue): string {
   // This parser, which tells where values are, takes over a hundred times the memory of its text.
   if (text.length > 1024 * 1024) throw new ShellError("TOML of over 1 MB cannot be edited");
   const splices: Splice[] = [];
@@ -36,7 +36,7 @@ export function editToml(text: string, oldRoot: Value, freshRoot: Value): string
     }
   }
 
-  const replace = (node: AST.TOMLContentNode, old: Value | undefined, fresh: Value): void => {
+  const replace = (node: AST.TOMLContentNode, old: DataValue | undefined, fresh: DataValue): void => {
     if (isSame(old, fresh)) return;
     if (
       node.type === "TOMLArray" &&
@@ -45,7 +45,7 @@ export function editToml(text: string, oldRoot: Value, freshRoot: Value): string
       old.length > 0 &&
       fresh.length >= old.length
     ) {
-      for (const [index, element] of node.elements.entries()) replace(element, old[index], fresh[index] as Value);
+      for (const [index, element] of node.elements.entries()) replace(element, old[index], fresh[index] as DataValue);
       const [start, end] = (node.elements.at(-1) as AST.TOMLContentNode).range;
       const gap = marginAt(text, start)?.replace(/^/, "\n") ?? " ";
       splices.push([
@@ -68,7 +68,7 @@ export function editToml(text: string, oldRoot: Value, freshRoot: Value): string
   };
   const appendSections = (at: number, written: string[]): number =>
     splices.push([at, at, written.map((section) => `\n${section}`).join("")]);
-  const add = (path: Path, value: Value): void => {
+  const add = (path: Path, value: DataValue): void => {
     const base = path.findLastIndex((_, length) => tables.has(JSON.stringify(path.slice(0, length))));
     const end = tables.get(JSON.stringify(path.slice(0, base))) as number;
     const line = (): string => `${dotted(path.slice(base))} = ${inline(value)}`;
@@ -80,7 +80,7 @@ export function editToml(text: string, oldRoot: Value, freshRoot: Value): string
       );
     else splices.push([end + 1, end + 1, `${line()}\n`]);
   };
-  const visit = (path: Path, old: Value | undefined, fresh: Value | undefined): void => {
+  const visit = (path: Path, old: DataValue | undefined, fresh: DataValue | undefined): void => {
     if (isSame(old, fresh)) return;
     const id = JSON.stringify(path);
     const pair = pairs.get(id);

@@ -1,9 +1,9 @@
 import { ShellError } from "../../../runtime/errors.js";
-import { isScalar, type Mapping, scalarText, type Value } from "./value.js";
+import { type DataValue, isScalar, type Mapping, scalarText } from "./value.js";
 
 export const keyText = (key: string): string => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key));
 
-export function inline(value: Value): string {
+export function inline(value: DataValue): string {
   if (value === null)
     throw new ShellError("TOML has no null", { hint: "Drop those first: del(.. | select(. == null))" });
   if (isScalar(value)) return typeof value === "string" ? JSON.stringify(value) : scalarText(value);
@@ -13,7 +13,7 @@ export function inline(value: Value): string {
     : `{ ${Array.from(value, ([key, item]) => `${keyText(key)} = ${inline(item)}`).join(", ")} }`;
 }
 
-export const isTables = (value: Value | undefined): value is Mapping[] =>
+export const isTables = (value: DataValue | undefined): value is Mapping[] =>
   Array.isArray(value) && value.length > 0 && value.every((item) => item instanceof Map);
 
 /** A table's own values come before the tables inside it, or they would be read as part of the last of those. */

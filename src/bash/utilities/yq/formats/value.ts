@@ -12,17 +12,17 @@ export class Numeral {
 
 export type Scalar = null | boolean | string | Numeral;
 /** A `Map`, since an object would move keys such as "80" to the front. */
-export type Mapping = Map<string, Value>;
-export type Value = Scalar | Value[] | Mapping;
+export type Mapping = Map<string, DataValue>;
+export type DataValue = Scalar | DataValue[] | Mapping;
 export type Path = (string | number)[];
 
-export const isScalar = (value: Value): value is Scalar => !(value instanceof Map || Array.isArray(value));
+export const isScalar = (value: DataValue): value is Scalar => !(value instanceof Map || Array.isArray(value));
 
 export function scalarText(value: Scalar): string {
   return value instanceof Numeral ? value.text : String(value);
 }
 
-export function childrenOf(value: Value[] | Mapping): Iterable<[string | number, Value]> {
+export function childrenOf(value: DataValue[] | Mapping): Iterable<[string | number, DataValue]> {
   return value.entries();
 }
 
@@ -41,7 +41,7 @@ export function lineAt(text: string, offset: number): number {
 }
 
 /** Reads JSON that is known to be valid and to have no spaces, as jq's `-c` and `toJson` print it. */
-export function fromCompactJson(json: string): Value {
+export function fromCompactJson(json: string): DataValue {
   let at = 0;
   const keys = new Map<string, string>();
   const string = (): string => {
@@ -56,12 +56,12 @@ export function fromCompactJson(json: string): Value {
     // Rows repeat their keys, which then take memory only once.
     return keys.get(text) ?? (keys.size < 1000 ? (keys.set(text, text).get(text) as string) : text);
   };
-  const value = (depth: number): Value => {
+  const value = (depth: number): DataValue => {
     const first = json[at];
     if (first === '"') return string();
     if (first === "[" || first === "{") {
       checkDepth(depth);
-      const collection: Value[] | Mapping = first === "[" ? [] : new Map();
+      const collection: DataValue[] | Mapping = first === "[" ? [] : new Map();
       const close = first === "[" ? "]" : "}";
       if (json[at + 1] === close) at++;
       while (json[at++] !== close) {
@@ -84,7 +84,7 @@ export function canonicalJson(json: string): string {
   return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\s+/g, (token) => (token[0] === '"' ? respelled(token) : ""));
 }
 
-export function toJson(value: Value, indent = "", margin = "\n"): string {
+export function toJson(value: DataValue, indent = "", margin = "\n"): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (isScalar(value)) return scalarText(value);
   const inner = indent && margin + indent;

@@ -1,6 +1,6 @@
-import type { Settings } from "./codec.js";
+import type { CodecSettings } from "./codec.js";
 import { applySplices, isSame, marginAt, type Splice, successors } from "./splices.js";
-import type { Mapping, Value } from "./value.js";
+import type { DataValue, Mapping } from "./value.js";
 import { attributeText, checkedName, elementXml, isAttribute, textOf } from "./xml-write.js";
 
 interface Span {
@@ -30,22 +30,22 @@ function spansOf(text: string): Span {
   return open[0] as Span;
 }
 
-const listOf = (value: Value | undefined): Value[] =>
+const listOf = (value: DataValue | undefined): DataValue[] =>
   value === undefined ? [] : Array.isArray(value) ? value : [value];
 
 /** Changes the text of an XML file where its data changes, and nowhere else. */
-export function editXml(text: string, oldRoot: Value, freshRoot: Value, settings: Settings): string {
+export function editXml(text: string, oldRoot: DataValue, freshRoot: DataValue, settings: CodecSettings): string {
   const { contentName, attributePrefix } = settings;
   const splices: Splice[] = [];
   const step = /\n([ \t]+)</.exec(text)?.[1] ?? "  ";
-  const fieldsOf = (value: Value): Mapping =>
+  const fieldsOf = (value: DataValue): Mapping =>
     value instanceof Map ? value : new Map(value === null ? [] : [[contentName, value]]);
   /** What goes before an element to stand where this one does. */
   const breakAt = (span: Span): string => marginAt(text, span.start)?.replace(/^/, "\n") ?? "";
-  const written = (name: string, value: Value, margin: string): string =>
+  const written = (name: string, value: DataValue, margin: string): string =>
     elementXml(name, value, margin, margin && step, settings);
 
-  const visit = (span: Span, oldValue: Value, freshValue: Value): void => {
+  const visit = (span: Span, oldValue: DataValue, freshValue: DataValue): void => {
     const [old, fresh] = [fieldsOf(oldValue), fieldsOf(freshValue)];
     const changed = [...new Set([...old.keys(), ...fresh.keys()])].filter(
       (key) => !isSame(old.get(key), fresh.get(key)),
@@ -82,7 +82,7 @@ export function editXml(text: string, oldRoot: Value, freshRoot: Value, settings
         );
     }
   };
-  const visitChildren = (spans: Span[], name: string, old: Value[], fresh: Value[], last: Span): void => {
+  const visitChildren = (spans: Span[], name: string, old: DataValue[], fresh: DataValue[], last: Span): void => {
     const next = successors(old, fresh);
     for (const [index, span] of spans.entries()) {
       const value = next[index];

@@ -1,7 +1,7 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { preview } from "../../../text/text.js";
-import type { Settings } from "./codec.js";
-import { isScalar, scalarText, type Value } from "./value.js";
+import type { CodecSettings } from "./codec.js";
+import { type DataValue, isScalar, scalarText } from "./value.js";
 
 export const instructionPrefix = "+p_";
 export const directiveName = "+directive";
@@ -18,20 +18,26 @@ export function checkedName(name: string): string {
   });
 }
 
-export function textOf(value: Value): string {
+export function textOf(value: DataValue): string {
   if (Array.isArray(value)) return value.map(textOf).join(" ");
   if (value instanceof Map) throw new ShellError("XML cannot hold a map as an attribute or as text");
   return value === null ? "" : scalarText(value).replace(/[&<>"'\r]/g, entity);
 }
 
-export const attributeText = (value: Value): string => textOf(value).replace(/[\n\t]/g, entity);
+export const attributeText = (value: DataValue): string => textOf(value).replace(/[\n\t]/g, entity);
 
-export function isAttribute(key: string, value: Value, { attributePrefix, contentName }: Settings): boolean {
+export function isAttribute(key: string, value: DataValue, { attributePrefix, contentName }: CodecSettings): boolean {
   return attributePrefix !== "" && key.startsWith(attributePrefix) && key !== contentName && isScalar(value);
 }
 
 /** An element, or one for each item of an array. `margin` goes before each, and grows by `step` inside it. */
-export function elementXml(name: string, value: Value, margin: string, step: string, settings: Settings): string {
+export function elementXml(
+  name: string,
+  value: DataValue,
+  margin: string,
+  step: string,
+  settings: CodecSettings,
+): string {
   if (Array.isArray(value)) return value.map((item) => elementXml(name, item, margin, step, settings)).join("");
   if (name === directiveName) return `${margin}<!${value}>`;
   if (name.startsWith(instructionPrefix)) return `${margin}<?${name.slice(instructionPrefix.length)} ${value}?>`;

@@ -1,8 +1,8 @@
 import { SaxesParser } from "saxes";
 import { ShellError } from "../../../runtime/errors.js";
 import { preview } from "../../../text/text.js";
-import type { Codec, Settings } from "./codec.js";
-import { checkDepth, type Mapping, type Value } from "./value.js";
+import type { Codec, CodecSettings } from "./codec.js";
+import { checkDepth, type DataValue, type Mapping } from "./value.js";
 import { editXml } from "./xml-edit.js";
 import { directiveName, elementXml, instructionPrefix, isName } from "./xml-write.js";
 
@@ -34,7 +34,7 @@ class OpenElement {
   }
 }
 
-function read(source: string, settings: Settings): string[] {
+function read(source: string, settings: CodecSettings): string[] {
   const text = source.trimStart();
   if (text === "") return [];
   const parents: OpenElement[] = [];
@@ -82,7 +82,7 @@ function read(source: string, settings: Settings): string[] {
   return [json];
 }
 
-function write(root: Value, settings: Settings): string {
+function write(root: DataValue, settings: CodecSettings): string {
   const step = " ".repeat(settings.indent);
   const elements = Array.from(root as Mapping, ([name, value]) =>
     elementXml(name, value, step && "\n", step, settings),
@@ -90,7 +90,7 @@ function write(root: Value, settings: Settings): string {
   return `${elements.join("").trimStart()}\n`;
 }
 
-function objection(value: Value, { attributePrefix, contentName }: Settings): string | undefined {
+function objection(value: DataValue, { attributePrefix, contentName }: CodecSettings): string | undefined {
   const isPart = (key: string): boolean => key === contentName || (!isName(key) && key.startsWith(attributePrefix));
   if (value instanceof Map && ![...value.keys()].some(isPart)) return undefined;
   return 'XML needs an element around this result, as in {"item": .}';

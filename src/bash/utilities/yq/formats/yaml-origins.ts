@@ -1,4 +1,4 @@
-import { isScalar, toJson, type Value } from "./value.js";
+import { type DataValue, isScalar, toJson } from "./value.js";
 import type { YamlEntry, YamlNode } from "./yaml-nodes.js";
 
 const sameLook = (a: YamlNode, b: YamlNode): boolean =>
@@ -18,14 +18,14 @@ export class Origins {
     this.expression = expression;
   }
 
-  nodeOf(value: Value): YamlNode | undefined {
+  nodeOf(value: DataValue): YamlNode | undefined {
     // A number may as well have been computed, and a string in the expression is a new one.
     if (isScalar(value) && typeof value !== "string") return undefined;
     const json = toJson(value);
     return this.expression.includes(json) ? undefined : this.indexed().nodes.get(json);
   }
 
-  entryOf(name: string, value: Value): YamlEntry | undefined {
+  entryOf(name: string, value: DataValue): YamlEntry | undefined {
     const json = toJson(value);
     return isScalar(value) && this.expression.includes(json)
       ? undefined
@@ -62,7 +62,7 @@ export class Origins {
  * The item of the input that each item of a changed sequence comes from: an equal one, or else a map with
  * the same first entry, such as `name: web`, or else one in the same place.
  */
-export function pairItems(values: Value[], items: YamlNode[]): (YamlNode | undefined)[] {
+export function pairItems(values: DataValue[], items: YamlNode[]): (YamlNode | undefined)[] {
   const jsons = values.map((value) => toJson(value));
   const paired = jsons.map((json, index) =>
     values.length === items.length && items[index]?.json === json ? index : undefined,

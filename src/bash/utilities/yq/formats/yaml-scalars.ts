@@ -13,13 +13,13 @@ function doubleQuoted(text: string): string {
   return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff]/g, hex);
 }
 
-export interface Place {
+export interface ScalarPlace {
   isKey?: boolean;
   inFlow?: boolean;
 }
 
 /** A string on one line, in the style asked for where that can hold it. */
-export function inlineString(text: string, style: Style, { isKey, inFlow }: Place): string {
+export function inlineString(text: string, style: Style, { isKey, inFlow }: ScalarPlace): string {
   if (style === "double" || text.includes("\n") || unprintable.test(text)) return doubleQuoted(text);
   if (style !== "single") {
     if (plainJson(text) !== undefined || typed.test(text) || (!isKey && oldBoolean.test(text))) return `"${text}"`;

@@ -1,8 +1,8 @@
-import type { Settings } from "./codec.js";
-import { isScalar, type Mapping, Numeral, type Scalar, scalarText, toJson, type Value } from "./value.js";
+import type { CodecSettings } from "./codec.js";
+import { type DataValue, isScalar, type Mapping, Numeral, type Scalar, scalarText, toJson } from "./value.js";
 import type { Look, YamlEntry, YamlNode } from "./yaml-nodes.js";
 import { type Origins, pairItems } from "./yaml-origins.js";
-import { blockString, inlineString, type Place } from "./yaml-scalars.js";
+import { blockString, inlineString, type ScalarPlace } from "./yaml-scalars.js";
 
 /** The looks that an expression set, as with `.a style="double"`, by path. */
 export interface Restyling {
@@ -22,7 +22,7 @@ export interface YamlOptions {
 
 /** A value to write, where it was read from, and how it is to look. */
 interface Item {
-  value: Value;
+  value: DataValue;
   node: YamlNode | undefined;
   restyling: Restyling | undefined;
   look: Look;
@@ -35,7 +35,7 @@ interface Item {
 const noLook: Look = {};
 
 /** Whether the scalar is the one that was read. jq respells numbers such as `1e3`. */
-export function isUnchanged(value: Value, node: YamlNode): boolean {
+export function isUnchanged(value: DataValue, node: YamlNode): boolean {
   return (
     toJson(value) === node.json ||
     (value instanceof Numeral && value.text.includes("E") && Number(value.text) === Number(node.json))
@@ -47,23 +47,28 @@ export class YamlWriter {
   private readonly done: string[] = [];
   private lines: string[] = [];
   /** The anchors written so far, with the value that each has now. */
-  private readonly anchors = new Map<string, { node: YamlNode | undefined; value: Value }>();
+  private readonly anchors = new Map<string, { node: YamlNode | undefined; value: DataValue }>();
   private readonly step: number;
   private readonly compactSequences: boolean;
   private readonly options: YamlOptions;
 
-  constructor({ indent, compactSequences }: Settings, options: YamlOptions = {}) {
+  constructor({ indent, compactSequences }: CodecSettings, options: YamlOptions = {}) {
     this.step = indent < 2 || indent > 9 ? 2 : indent;
     this.compactSequences = compactSequences;
     this.options = options;
   }
 
-  write(value: Value, node?: YamlNode, restyling?: Restyling): string {
+  write(value: DataValue, node?: YamlNode, restyling?: Restyling): string {
     this.block(this.item(value, node, restyling), "", -1);
     return `${this.done.concat(this.lines).join("\n")}\n`;
   }
 
-  private item(value: Value, known: YamlNode | undefined, restyling: Restyling | undefined, keyNode?: YamlNode): Item {
+  private item(
+    value: DataValue,
+    known: YamlNode | undefined,
+    restyling: Restyling | undefined,
+    keyNode?: YamlNode,
+  ): Item {
     const written = known ?? this.options.origins?.nodeOf(value);
     if (!written && !restyling) return { value, node: undefined, restyling, look: noLook };
     const node = written?.target ?? written;
@@ -90,14 +95,14 @@ export class YamlWriter {
   }
 
   /** An alias stays one while its anchor is in the output, and the expression has given it no value of its own. */
-  private aliasOf({ target, json }: YamlNode, value: Value): string | undefined {
+  private aliasOf({ target, json }: YamlNode, value: DataValue): string | undefined {
     const anchored = target && this.anchors.get(target.anchor as string);
     if (!anchored || anchored.node !== target) return undefined;
     return [json, toJson(anchored.value)].includes(toJson(value)) ? `*${target.anchor}` : undefined;
   }
 
   /** Lazy, since an item may be an alias of the one before it. */
-  private *children({ value, node, restyling }: Item, place: Place): Iterable<Item> {
+  private *children({ value, node, restyling }: Item, place: ScalarPlace): Iterable<Item> {
     if (Array.isArray(value)) {
       const paired = node?.items && pairItems(value, node.items);
       for (const [index, child] of value.entries())
@@ -139,7 +144,7 @@ export class YamlWriter {
     return { value: null, node: undefined, restyling: undefined, look: noLook, key: "!!merge <<", alias };
   }
 
-  private isInherited(name: string, value: Value, entry: YamlEntry, { merges = [] }: YamlNode): boolean {
+  private isInherited(name: string, value: DataValue, entry: YamlEntry, { merges = [] }: YamlNode): boolean {
     const source = merges.find(({ target }) => target?.entries?.has(name))?.target;
     const now = this.anchors.get(source?.anchor as string)?.value;
     const json = toJson(value);
@@ -152,7 +157,7 @@ export class YamlWriter {
     return (anchor ? `&${anchor} ` : "") + (tag ? `${tag} ` : "");
   }
 
-  private scalar(value: Scalar, { node, look, restyling }: Item, place: Place): string {
+  private scalar(value: Scalar, { node, look, restyling }: Item, place: ScalarPlace): string {
     const style = look.style ?? "";
     const isAsRead = style === "" && node?.style === "" && isUnchanged(value, node) && !node.text?.includes("\n");
     if (isAsRead && !(place.inFlow && /^$|[,[\]{}]/.test(node.text as string))) return node.text as string;
@@ -164,7 +169,7 @@ export class YamlWriter {
     return typeof value === "string" || isQuoted ? inlineString(scalarText(value), style, place) : scalarText(value);
   }
 
-  private inline(item: Item, place: Place): string {
+  private inline(item: Item, place: ScalarPlace): string {
     if (item.alias) return item.alias;
     const { value } = item;
     const properties = this.properties(item);

@@ -1,17 +1,17 @@
 import { folded } from "./functions.js";
-import { contains, type Expression, isCall, stagesOf } from "./syntax.js";
+import { contains, isCall, stagesOf, type YqExpression } from "./syntax.js";
 
-export const isNamed = (node: Expression, names: string): boolean =>
+export const isNamed = (node: YqExpression, names: string): boolean =>
   node.type === "call" && names.split(" ").includes(folded(node.name));
 
-const isBare = (node: Expression, names: string): boolean =>
+const isBare = (node: YqExpression, names: string): boolean =>
   isNamed(node, names) && (node as { args: unknown[] }).args.length === 0;
 
 /** Functions that tell how a value was written. */
 export const lookGetters = "writtentag line column style anchor alias linecomment headcomment footcomment";
 
 /** Whether the expression asks where its input is, which jq's values do not know. */
-export function needsPath(node: Expression): boolean {
+export function needsPath(node: YqExpression): boolean {
   return contains(
     node,
     (inner) =>
@@ -19,12 +19,12 @@ export function needsPath(node: Expression): boolean {
   );
 }
 
-export function isRepeating(node: Expression): boolean {
+export function isRepeating(node: YqExpression): boolean {
   return node.type === "iterate" || node.type === "recurse" || ("operator" in node && node.operator === ",");
 }
 
 /** Whether each result is a part of the input, so that jq's `path` can say which. */
-export function isPath(node: Expression): boolean {
+export function isPath(node: YqExpression): boolean {
   if (node.type === "index" || node.type === "iterate") return isPath(node.target);
   if (node.type === "pipe" || (node.type === "operator" && node.operator === ","))
     return isPath(node.left) && isPath(node.right);
@@ -33,14 +33,14 @@ export function isPath(node: Expression): boolean {
 }
 
 /** Whether the result is the input with changes that move nothing, so that paths into it mean what they did. */
-export function keepsPlaces(node: Expression): boolean {
+export function keepsPlaces(node: YqExpression): boolean {
   if (node.type === "operator") return node.operator.startsWith("*") && node.left.type === "identity";
   const reorders = contains(node, (inner) => isNamed(inner, "sort sortby reverse unique uniqueby filter map del"));
   return (node.type === "assign" || node.type === "restyle" || isNamed(node, "with sortkeys")) && !reorders;
 }
 
 /** Whether each result is the input with some changes, so that the input's comments belong on it. */
-export function isUpdate(node: Expression): boolean {
+export function isUpdate(node: YqExpression): boolean {
   if (node.type === "pipe") return isUpdate(node.left) && isUpdate(node.right);
   if (node.type === "operator") return /^[-+*]/.test(node.operator) && isUpdate(node.left);
   if (node.type === "bind" || node.type === "define") return isUpdate(node.body);
@@ -58,7 +58,7 @@ export function isUpdate(node: Expression): boolean {
 }
 
 /** yq puts `---` between results from different documents. Values that it makes anew belong to none. */
-export function keepsDocument(node: Expression): boolean {
+export function keepsDocument(node: YqExpression): boolean {
   return stagesOf(node).every((stage) => {
     if (stage.type === "operator" || stage.type === "ambiguous") return keepsDocument(stage.left);
     if (stage.type === "bind") return keepsDocument(stage.body);

@@ -1,5 +1,5 @@
-import { Scanner } from "./scanner.js";
-import { call, type Expression, identity, isCall, leadingKey, literal, pipeOf, verbatim } from "./syntax.js";
+import { YqScanner } from "./scanner.js";
+import { call, identity, isCall, leadingKey, literal, pipeOf, verbatim, type YqExpression } from "./syntax.js";
 
 /** yq takes more than jq in a key without quotes: `.a-b`, `.200`, `.+@id`, `.$ref`, `.app/name`, `.db_*`. */
 const bareKey =
@@ -26,10 +26,10 @@ const escapes: Readonly<Record<string, string>> = {
 const maxNesting = 100;
 
 /** Where the two languages group operators differently, this follows what people who write each of them mean. */
-class Parser extends Scanner {
+class Parser extends YqScanner {
   private nesting = 0;
 
-  whole(): Expression {
+  whole(): YqExpression {
     if (this.sees(/$/y)) return identity;
     const expression = this.pipeline();
     this.expect(/$/y, "an operator");
@@ -37,11 +37,11 @@ class Parser extends Scanner {
   }
 
   /** In yq a comma ends a pipeline, so that `.a, .b | length` has one length. */
-  private pipeline(allowsComma = true): Expression {
-    const stages: Expression[] = [];
+  private pipeline(allowsComma = true): YqExpression {
+    const stages: YqExpression[] = [];
     do stages.push(this.stage(allowsComma));
     while (this.take(/\|(?!=)/y));
-    const last = stages.pop() as Expression;
+    const last = stages.pop() as YqExpression;
     if (allowsComma && this.take(",")) return joined(",", stages, last, this.pipeline());
     const at = stages.findIndex((stage, index) => index > 0 && this.ungrouped.has(stage));
     const [logic, ...rest] = at < 0 ? [last] : [...stages.splice(at), last];
@@ -51,15 +51,15 @@ class Parser extends Scanner {
   }
 
   /** Uses of `and` and `or` with no parentheses around them. */
-  private readonly ungrouped = new Set<Expression>();
+  private readonly ungrouped = new Set<YqExpression>();
 
-  private regroup(operand: Expression, [next, ...rest]: Expression[]): Expression {
+  private regroup(operand: YqExpression, [next, ...rest]: YqExpression[]): YqExpression {
     if (!next) return operand;
     if (next.type !== "operator" || !this.ungrouped.has(next)) return this.regroup(pipeOf([operand, next]), rest);
     return joined(next.operator, [operand], next.left, this.regroup(next.right, rest));
   }
 
-  private stage(allowsComma: boolean): Expression {
+  private stage(allowsComma: boolean): YqExpression {
     if (this.take("def")) return this.definition(allowsComma);
     if (this.take(/label(?=\s*\$)/y))
       return {
@@ -75,12 +75,12 @@ class Parser extends Scanner {
   }
 
   /** In `.a and .b | not`, yq negates `.b` alone. */
-  private withFilter(node: Expression): Expression {
+  private withFilter(node: YqExpression): YqExpression {
     if (node.type !== "operator" || !this.ungrouped.has(node) || !leadingKey(node.right)) return node;
     const isBare = node.right.type === "index" || node.right.type === "iterate";
     if (!isBare || !this.take(/\|(?!=)/y)) return node;
     const { operator, left } = node;
-    const logic: Expression = {
+    const logic: YqExpression = {
       type: "operator",
       operator,
       left,
@@ -90,7 +90,7 @@ class Parser extends Scanner {
     return logic;
   }
 
-  private definition(allowsComma: boolean): Expression {
+  private definition(allowsComma: boolean): YqExpression {
     const defined = this.expect(name, "a name");
     const parameters = this.take(/\([^)]*\)/y)?.match(/\$?\w+/g) ?? [];
     this.expect(":");
@@ -103,7 +103,7 @@ class Parser extends Scanner {
     return this.expect(/\$\w+|[[{][^|(]*[\]}]/y, "a variable such as $item");
   }
 
-  private assignment(): Expression {
+  private assignment(): YqExpression {
     const left = this.sees(lookProperty) ? identity : this.logic("or");
     const property = this.take(lookProperty);
     const operator = this.take(assignment);
@@ -114,27 +114,27 @@ class Parser extends Scanner {
       : { type: "assign", operator, left, right };
   }
 
-  private logic(operator: "or" | "and"): Expression {
-    const operand = (): Expression =>
+  private logic(operator: "or" | "and"): YqExpression {
+    const operand = (): YqExpression =>
       operator === "or" ? this.logic("and") : this.chain(comparison, () => this.fallbacks());
     const left = operand();
     if (!this.take(operator)) return left;
-    const node: Expression = { type: "operator", operator, left, right: this.logic(operator) };
+    const node: YqExpression = { type: "operator", operator, left, right: this.logic(operator) };
     this.ungrouped.add(node);
     return node;
   }
 
   /** `//` takes the term before it, so `.n // 0 > 1` compares and `"a" + .b // ""` adds. */
-  private fallbacks(): Expression {
+  private fallbacks(): YqExpression {
     return this.chain(sum, () => this.chain(product, () => this.fallback()));
   }
 
-  private fallback(): Expression {
+  private fallback(): YqExpression {
     const left = this.take("-") ? { type: "form" as const, parts: ["-", this.postfix()] } : this.postfix();
     return this.take(alternative) ? { type: "operator", operator: "//", left, right: this.fallbacks() } : left;
   }
 
-  private chain(operators: RegExp, operand: () => Expression): Expression {
+  private chain(operators: RegExp, operand: () => YqExpression): YqExpression {
     let left = operand();
     for (let operator = this.take(operators); operator; operator = this.take(operators)) {
       left = { type: "operator", operator, left, right: operand() };
@@ -142,7 +142,7 @@ class Parser extends Scanner {
     return left;
   }
 
-  private postfix(): Expression {
+  private postfix(): YqExpression {
     if (++this.nesting > maxNesting) this.fail("too deeply nested");
     let target = this.term();
     for (;;) {
@@ -156,17 +156,17 @@ class Parser extends Scanner {
     return target;
   }
 
-  private member(target: Expression): Expression | undefined {
+  private member(target: YqExpression): YqExpression | undefined {
     if (this.touching(/"/y)) return { type: "index", target, key: this.string() };
     const key = this.touching(bareKey);
     if (key === undefined) return undefined;
     return key === "*" ? { type: "iterate", target } : { type: "index", target, key: literal(key) };
   }
 
-  private brackets(target: Expression): Expression {
+  private brackets(target: YqExpression): YqExpression {
     if (this.take(/\*?\s*\]/y)) return { type: "iterate", target };
     const from = this.sees(":") ? undefined : this.pipeline();
-    const node: Expression =
+    const node: YqExpression =
       from && !this.sees(":")
         ? { type: "index", target, key: from }
         : { type: "slice", target, from, to: this.take(":") && this.sees("]") ? undefined : this.pipeline() };
@@ -174,7 +174,7 @@ class Parser extends Scanner {
     return node;
   }
 
-  private term(): Expression {
+  private term(): YqExpression {
     const dots = this.take(/\.{1,3}/y);
     if (dots) return dots === "." ? (this.member(identity) ?? identity) : { type: "recurse", hasKeys: dots === "..." };
     const code = this.take(number) ?? this.take(variable) ?? this.take(/(?:null|true|false)\b|~|break\s+\$\w+/y);
@@ -187,14 +187,14 @@ class Parser extends Scanner {
     return this.word(this.expect(name, "a value"));
   }
 
-  private group(closer: string): Expression {
+  private group(closer: string): YqExpression {
     const inner = this.pipeline();
     this.ungrouped.delete(inner);
     this.expect(closer);
     return inner;
   }
 
-  private word(word: string): Expression {
+  private word(word: string): YqExpression {
     if (word === "if") return this.conditional();
     if (word === "try")
       return { type: "form", parts: ["try", this.postfix(), ...(this.take("catch") ? ["catch", this.postfix()] : [])] };
@@ -209,8 +209,8 @@ class Parser extends Scanner {
     return this.take(/\(\s*\)/y) || !this.sees("(") ? call(word) : call(word, ...this.arguments());
   }
 
-  private arguments(): Expression[] {
-    const args: Expression[] = [];
+  private arguments(): YqExpression[] {
+    const args: YqExpression[] = [];
     this.expect("(");
     do args.push(this.pipeline());
     while (this.take(";"));
@@ -218,8 +218,8 @@ class Parser extends Scanner {
     return args;
   }
 
-  private conditional(): Expression {
-    const parts: (string | Expression)[] = [];
+  private conditional(): YqExpression {
+    const parts: (string | YqExpression)[] = [];
     for (let word: string | undefined = "if"; word; word = this.take("elif")) {
       parts.push(word, this.pipeline(), this.expect("then"), this.pipeline());
     }
@@ -227,8 +227,8 @@ class Parser extends Scanner {
     return { type: "form", parts: [...parts, this.expect("end")] };
   }
 
-  private object(): Expression {
-    const entries: [Expression, Expression][] = [];
+  private object(): YqExpression {
+    const entries: [YqExpression, YqExpression][] = [];
     while (!this.take("}")) {
       const word = this.take(/\$?[A-Za-z_]\w*(?=\s*[:,}])/y);
       const key = word === undefined ? this.pipeline(false) : word.startsWith("$") ? verbatim(word) : literal(word);
@@ -243,8 +243,8 @@ class Parser extends Scanner {
   }
 
   /** An escape that means nothing, as in `"\d+"`, keeps its backslash. */
-  private string(): Extract<Expression, { type: "string" }> {
-    const parts: (string | Expression)[] = [];
+  private string(): Extract<YqExpression, { type: "string" }> {
+    const parts: (string | YqExpression)[] = [];
     while (!this.touching(/"/y)) {
       const piece = this.touching(/[^"\\]+|\\u[\da-fA-F]{4}|\\[\s\S]/y) ?? this.fail('expected "');
       if (piece === "\\(") parts.push(this.group(")"));
@@ -256,7 +256,7 @@ class Parser extends Scanner {
 }
 
 /** `stages | left OPERATOR right`. Only the data can tell whether a `right` such as `.name` is meant to follow the stages. */
-function joined(operator: string, stages: Expression[], left: Expression, right: Expression): Expression {
+function joined(operator: string, stages: YqExpression[], left: YqExpression, right: YqExpression): YqExpression {
   const key = leadingKey(right);
   if (key !== undefined && !stages.every((stage) => stage.type === "identity" || isCall(stage, "select"))) {
     return { type: "ambiguous", operator, scope: pipeOf(stages), left, right, key };
@@ -268,6 +268,6 @@ function joined(operator: string, stages: Expression[], left: Expression, right:
   return pipeOf([...stages, { type: "operator", operator, left, right }]);
 }
 
-export function parseExpression(text: string): Expression {
+export function parseExpression(text: string): YqExpression {
   return new Parser(text).whole();
 }

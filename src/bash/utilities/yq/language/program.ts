@@ -5,7 +5,6 @@ import { parseExpression } from "./parse.js";
 import {
   call,
   contains,
-  type Expression,
   identity,
   isCall,
   literalText,
@@ -13,6 +12,7 @@ import {
   rewrite,
   stagesOf,
   verbatim,
+  type YqExpression,
 } from "./syntax.js";
 import { Translator } from "./translate.js";
 
@@ -22,7 +22,7 @@ const maxLength = 64 * 1024;
  * A yq expression as a jq program. Its inputs are `[file, index]` and the value, for each document.
  * Its outputs are `[[file, index], path]` and the value, for each result; the path is null for a value that is new.
  */
-export interface Program {
+export interface YqProgram {
   code: string;
   /** The same with values alone as outputs. Not for a program that talks to the host. */
   plainCode: string | undefined;
@@ -33,13 +33,13 @@ export interface Program {
   hasNewItems?: boolean;
 }
 
-const picksDocument = (node: Expression): boolean =>
+const picksDocument = (node: YqExpression): boolean =>
   isCall(node, "select") && contains(node, (inner) => isNamed(inner, "fi fileindex di documentindex filename"));
 
 /** `select(...).a = 1` picks a document and then changes it. */
-function hoistSelection(node: Expression): Expression[] {
+function hoistSelection(node: YqExpression): YqExpression[] {
   if (node.type !== "assign") return [node];
-  let selection: Expression | undefined;
+  let selection: YqExpression | undefined;
   const left = rewrite(node.left, (inner) => {
     if (selection || !picksDocument(inner)) return undefined;
     selection = inner;
@@ -48,27 +48,27 @@ function hoistSelection(node: Expression): Expression[] {
   return selection ? [selection, { ...node, left }] : [node];
 }
 
-const fromEach = (node: Expression): Expression => ({
+const fromEach = (node: YqExpression): YqExpression => ({
   type: "form",
   parts: ["$__all[] as [$__doc, $__root] | [] as $__path | $__root |", node],
 });
 
 /** Under `eval-all`, the expression that runs once for all documents, if it is one that brings them together. */
-function together(expression: Expression): Expression | undefined {
+function together(expression: YqExpression): YqExpression | undefined {
   const stages = stagesOf(expression);
   const at = stages.findIndex((stage) => !isCall(stage, "select") && stage.type !== "identity");
   const [filters, [stage, ...rest]] = [stages.slice(0, at), stages.slice(at)];
   if (at < 0 || !stage) return undefined;
-  const each = (node: Expression): Expression => fromEach(pipeOf([...filters, node]));
-  const later = (node: Expression): Expression =>
+  const each = (node: YqExpression): YqExpression => fromEach(pipeOf([...filters, node]));
+  const later = (node: YqExpression): YqExpression =>
     rewrite(node, (inner) => (picksDocument(inner) ? fromEach(inner) : undefined));
-  const gathered = (node: Expression): Expression | undefined => {
+  const gathered = (node: YqExpression): YqExpression | undefined => {
     if (node.type === "array") return node.body && { type: "array", body: each(node.body) };
     if (node.type === "reduce") return { ...node, source: each(node.source) };
     if (node.type === "object")
       return { ...node, entries: node.entries.map(([key, value]) => [key, together(value) ?? each(value)]) };
     const target = "target" in node && gathered(node.target);
-    return target ? ({ ...node, target } as Expression) : undefined;
+    return target ? ({ ...node, target } as YqExpression) : undefined;
   };
   const first =
     stage.type === "object" && !contains(stage, ({ type }) => type === "array") ? undefined : gathered(stage);
@@ -77,7 +77,7 @@ function together(expression: Expression): Expression | undefined {
   if (picks) {
     const steps = stages.flatMap(hoistSelection);
     const body = pipeOf(steps.map((step) => (picksDocument(step) ? step : later(step))));
-    if (!picksDocument(steps[0] as Expression)) return body;
+    if (!picksDocument(steps[0] as YqExpression)) return body;
     return {
       type: "bind",
       source: verbatim("$__all[]"),
@@ -86,7 +86,7 @@ function together(expression: Expression): Expression | undefined {
     };
   }
   // `select(.kind == "A") * select(.kind == "B")`
-  const isSelection = (node: Expression): boolean =>
+  const isSelection = (node: YqExpression): boolean =>
     isCall(node, "select") || ("target" in node && isSelection(node.target));
   if (stage.type === "operator" && stage.operator !== "," && isSelection(stage.left) && isSelection(stage.right)) {
     return pipeOf([{ ...stage, left: each(stage.left), right: each(stage.right) }, ...rest]);
@@ -104,9 +104,9 @@ export interface CompileOptions {
   getEnv?(name: string): string | undefined;
 }
 
-const writtenTag: Expression = { type: "operator", operator: "//", left: call("written_tag"), right: call("tag") };
+const writtenTag: YqExpression = { type: "operator", operator: "//", left: call("written_tag"), right: call("tag") };
 
-export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv }: CompileOptions = {}): Program {
+export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv }: CompileOptions = {}): YqProgram {
   if (text.length > maxLength)
     throw new ShellError(`the expression is over ${maxLength} characters long`, {
       hint: 'Put data in a file, and read it with load("FILE").',

@@ -4,7 +4,7 @@ import { preview } from "../../../text/text.js";
 const gap = /(?:\s+|#.*)*/y;
 
 /** A place in an expression, for a parser that says which token it expects. Patterns are sticky. */
-export class Scanner {
+export class YqScanner {
   protected at = 0;
   protected readonly text: string;
 

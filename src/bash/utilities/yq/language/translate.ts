@@ -4,7 +4,6 @@ import { isNamed, isPath, isRepeating, keepsPlaces, lookGetters, needsPath } fro
 import {
   call,
   contains,
-  type Expression,
   identity,
   isCall,
   literal,
@@ -12,6 +11,7 @@ import {
   type Of,
   pipeOf,
   stagesOf,
+  type YqExpression,
 } from "./syntax.js";
 
 /** `$__root` is the document, and `$__path` where the input is in it. `$__doc` says which document that is. */
@@ -40,7 +40,7 @@ const jqWays: Readonly<Record<string, string>> = {
 
 const jqTypes = ["string", "number", "boolean", "null", "array", "object"];
 
-const commaList = (node: Expression): Expression[] =>
+const commaList = (node: YqExpression): YqExpression[] =>
   node.type === "operator" && node.operator === "," ? [node.left, ...commaList(node.right)] : [node];
 
 /** Writes the jq program that does what a yq expression means. */
@@ -50,11 +50,11 @@ export class Translator {
   /** After `..`, a key that is looked up in an array is no mistake. */
   private readonly isLenient: boolean;
 
-  constructor(whole: Expression) {
+  constructor(whole: YqExpression) {
     this.isLenient = contains(whole, ({ type }) => type === "recurse");
   }
 
-  code(node: Expression): string {
+  code(node: YqExpression): string {
     switch (node.type) {
       case "identity":
         return ".";
@@ -98,11 +98,11 @@ export class Translator {
     }
   }
 
-  private group(node: Expression): string {
+  private group(node: YqExpression): string {
     return `(${this.code(node)})`;
   }
 
-  private list(nodes: Expression[]): string {
+  private list(nodes: YqExpression[]): string {
     return nodes.map((node) => this.code(node)).join("; ");
   }
 
@@ -114,7 +114,7 @@ export class Translator {
   }
 
   /** `left | right`, keeping `$__path` true if `right` asks for it. */
-  private pipe(left: Expression, right: Expression): string {
+  private pipe(left: YqExpression, right: YqExpression): string {
     if (!needsPath(right)) return `${this.group(left)} | ${this.code(right)}`;
     if (left.type === "pipe") return this.pipe(left.left, pipeOf([left.right, right]));
     if (isPath(left))
@@ -202,10 +202,10 @@ export class Translator {
   }
 
   /** yq compares scalars by their text, and takes `*` in a string as a wildcard. */
-  private equality(left: Expression, right: Expression): string {
+  private equality(left: YqExpression, right: YqExpression): string {
     const text = literalText(right);
     const stages = stagesOf(left);
-    if (text !== undefined && jqTypes.includes(text) && isCall(stages.pop() as Expression, "type"))
+    if (text !== undefined && jqTypes.includes(text) && isCall(stages.pop() as YqExpression, "type"))
       return `${this.group(pipeOf(stages))} | type == "${text}"`;
     if (text?.includes("*")) return `${this.group(left)} | any(strings, numbers; yq__glob(${this.code(right)}))`;
     const isPlain =
@@ -221,7 +221,7 @@ export class Translator {
       });
     }
     const stages = stagesOf(left);
-    const isKey = isCall(stages.at(-1) as Expression, "key");
+    const isKey = isCall(stages.at(-1) as YqExpression, "key");
     const target = this.group(isKey ? pipeOf(stages.slice(0, -1)) : left);
     const value = this.group(right);
     if (isKey)

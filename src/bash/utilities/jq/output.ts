@@ -4,7 +4,7 @@ import { chunkBytes } from "./host.js";
 const shortCopy = 48;
 
 /** Gathers what jq writes to one stream. */
-export class Sink {
+export class JqOutput {
   private readonly buffer = new Uint8Array(chunkBytes);
   private length = 0;
 

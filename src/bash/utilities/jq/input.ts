@@ -12,7 +12,7 @@ const end = new Uint8Array(0);
 const notYet: unique symbol = Symbol("not yet");
 
 /** An input of jq, in numbered chunks that are kept so that they can be read again. */
-export class Source {
+export class JqInput {
   private readonly chunks: Uint8Array[] = [];
   private ended = false;
   private read = false;

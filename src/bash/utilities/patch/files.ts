@@ -8,7 +8,7 @@ import type { PatchInvocation } from "./options.js";
 const lineOverhead = 32;
 
 /** The files that one patch command reads and writes. Under `--dry-run` it writes none. */
-export class Workspace {
+export class PatchFiles {
   private readonly invocation: PatchInvocation;
   private readonly cwd: string;
   private readonly strip: number | undefined;
