@@ -23,6 +23,7 @@ export const runFlags = {
   ...hostFlags,
   session: { type: "string" },
   allow: { type: "string", multiple: true },
+  timeout: { type: "string" },
   cap: { type: "boolean" },
 } as const;
 
@@ -68,6 +69,7 @@ Options:
   --stdio 'CMD'   the same for a server that mcpsh starts
   --session NAME  keep servers, variables, files and jobs between runs; by default $MCPSH_SESSION
   --allow GLOB    approve these tools for this run
+  --timeout SECS  the time limit of a script, jobs included
   --mount PATH    show a host folder to scripts, at the same path; PATH:rw lets them write
   --env NAME      pass a variable to scripts; NAME=VALUE sets one
   --cap           print what a model would read, in place of the whole output

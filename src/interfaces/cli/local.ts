@@ -17,7 +17,10 @@ export async function withLocalShell(
     config,
     async (session, engine) => {
       if (!isOneScript) (await import("./follow.js")).followConfig(engine, choice, { tell: engine.gate.warn });
-      const shell = new SessionShell(session, choice.allow, { isLast: isOneScript });
+      const shell = new SessionShell(session, choice.allow, {
+        isLast: isOneScript,
+        waitsForJobs: isOneScript || !process.stdin.isTTY,
+      });
       shell.catchUp = engine.catchUp;
       if (startup) await shell.start(startup, tell);
       const exitCode = await work(shell);

@@ -1,7 +1,9 @@
+import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import { chooseConfig } from "../config/choose.js";
 import { defaults } from "../config/defaults.js";
 import type { Config } from "../config/schema.js";
 import { Engine, type Hosting } from "../library/engine.js";
+import { withTimeLimit } from "../library/jobs/terms.js";
 import { ShellSession } from "../library/session.js";
 import { type HostAccess, withHostAccess } from "./host-access.js";
 import { nextEndingSignal, tellOnStderr } from "./this-process.js";
@@ -11,6 +13,7 @@ export interface SourceChoice extends HostAccess {
   demo?: boolean;
   url?: string;
   stdio?: string;
+  timeout?: string;
 }
 
 /** A server that a flag names leaves the user's own config alone. */
@@ -30,7 +33,15 @@ export async function configFor(
   const mcpServers = { ...config.mcpServers };
   if ((url ?? stdio) !== undefined) Object.assign(mcpServers, (await import("./one-server.js")).oneServer(url, stdio));
   if (demo) mcpServers.crm = (await import("./demo/server.js")).demoServer();
-  return { ...config, mcpServers };
+  return choice.timeout === undefined
+    ? { ...config, mcpServers }
+    : withTimeLimit({ ...config, mcpServers }, timeoutMsOf(choice.timeout));
+}
+
+function timeoutMsOf(seconds: string): number {
+  const timeoutMs = Math.round(1000 * Number(seconds));
+  if (timeoutMs >= 1 && timeoutMs <= longestWaitMs) return timeoutMs;
+  throw new Error("--timeout takes seconds, as in --timeout 300.");
 }
 
 /**

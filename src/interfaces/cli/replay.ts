@@ -56,7 +56,7 @@ export async function run(args: string[]): Promise<number> {
   const timeoutMs = 1000 * wholeNumber("--timeout", values.timeout);
   const settings: ReplaySettings = {
     endpoint: new Endpoint({ url, model, key: process.env[keyVariable]?.trim(), timeoutMs }),
-    config: () => configFor(values),
+    config: () => configFor({ ...values, timeout: undefined }),
     allow,
     maxTurns: wholeNumber("--max-turns", values["max-turns"]),
   };

@@ -85,6 +85,8 @@ export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools"
   files: Record<string, string | Uint8Array>;
   /** The directory of a new session, if not its home. */
   startIn?: string;
+  /** From `--timeout`: not even a source's own `timeoutMs` lets anything pass the shell's. */
+  isTimeoutFinal?: boolean;
 };
 
 /** Each server carries its own roots, so that whatever starts one gives it the same. */

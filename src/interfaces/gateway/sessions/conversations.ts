@@ -14,8 +14,9 @@ import { ShellSession } from "../../library/session.js";
 import { type Store, slowSave, workspaceId } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
 import { HttpRefusal, tryLater } from "../limits/refusal.js";
+import { type CallAnswer, ForwardedCalls, type SessionCall } from "./forwarded-calls.js";
 import { handleLine, unsavedLine } from "./notices.js";
-import type { Registry, SessionTurn } from "./registry.js";
+import type { LentTurn, Registry, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 
 /** How a client names a session: by the older protocol's id, by a key of its own, or by a handle of ours. */
@@ -67,9 +68,16 @@ export class Conversations {
   private readonly parts: Parts;
   /** By session id. Calls that come together share one, so that all of them hear of an expiry. */
   private readonly openings = new Map<string, Promise<void>>();
+  private readonly forwarded: ForwardedCalls;
 
   constructor(parts: Parts) {
+    const { relay, registry } = parts;
     this.parts = parts;
+    this.forwarded = new ForwardedCalls(
+      relay,
+      (turn) => registry.isHost?.(turn) === true,
+      (turn, call) => this.performFor(turn, call),
+    );
   }
 
   /** Starts a session under a random name. */
@@ -98,23 +106,12 @@ export class Conversations {
   async call(name: SessionName | undefined, tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
     const started = now();
     const { given, id, turn } = await this.enter(name, options);
-    const { session, workspaceRevision } = turn;
-    const active = session.workspace.grants.skills;
     const line = name ? undefined : handleLine(given.text, this.parts.engine.config.maxOutputChars);
     const reservedChars = line ? line.length + 1 : 0;
-    let result: ToolResult;
-    let unsaved: string | undefined;
-    try {
-      result = await session.call(tool, args, {
-        ...options,
-        spentMs: now() - started,
-        reservedChars,
-        workspaceRevision,
-      });
-    } finally {
-      unsaved = await this.leave(turn, started);
-    }
-    if (active !== session.workspace.grants.skills) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
+    const call = { tool, args, options: { ...options, spentMs: now() - started, reservedChars } };
+    let { result, unsaved } = await (turn.lent
+      ? this.forwarded.forward(turn.lent, call).finally(() => void turn.leave())
+      : this.perform(id, turn, call, started));
     if (!name) result = { ...withLine(result, line), _meta: { "mcpsh/session": given.text } };
     return unsaved === undefined ? result : { ...withLine(result, unsavedLine(unsaved)), isError: true };
   }
@@ -122,6 +119,32 @@ export class Conversations {
   /** For a direct tool outside any conversation, which leaves nothing to keep. */
   callOnce(tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
     return new ShellSession(this.parts.engine).call(tool, args, options);
+  }
+
+  /** Ends the turn. */
+  private async perform(
+    id: string,
+    turn: SessionTurn,
+    { tool, args, options }: SessionCall,
+    started: number,
+  ): Promise<CallAnswer> {
+    const { session, workspaceRevision } = turn;
+    const active = session.workspace.grants.skills;
+    let result: ToolResult;
+    let unsaved: string | undefined;
+    try {
+      result = await session.call(tool, args, { ...options, spentMs: now() - started, workspaceRevision });
+    } finally {
+      unsaved = await this.leave(turn, started);
+    }
+    if (active !== session.workspace.grants.skills) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
+    return { result, unsaved };
+  }
+
+  /** For another replica, whose call began `spentMs` ago. */
+  private async performFor(lent: LentTurn, call: SessionCall): Promise<CallAnswer> {
+    const started = now() - (call.options.spentMs ?? 0);
+    return this.perform(lent.id, (await this.parts.registry.borrow?.(lent)) as SessionTurn, call, started);
   }
 
   private async enter(
@@ -155,7 +178,9 @@ export class Conversations {
   private leave(turn: SessionTurn, started: number): Promise<string | undefined> {
     const { timeoutMs } = this.parts.engine.config;
     const marginMs = windDownMs(timeoutMs) / 8;
-    const milliseconds = Math.max(timeoutMs - (now() - started) - 2 * marginMs, marginMs);
+    const leftMs = timeoutMs - (now() - started);
+    // A call that has outlasted that had a person to wait for, or a source with a limit of its own.
+    const milliseconds = leftMs < 0 ? timeoutMs / 10 : Math.max(leftMs - 2 * marginMs, marginMs);
     return pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);
   }
 

@@ -74,7 +74,7 @@ export class MemoryRegistry implements Registry {
 
   async endProvisional(owner: string): Promise<boolean> {
     for (const held of this.byOwner.get(owner) ?? []) {
-      if (!held.provisional || !held.session || this.mutex.isBusy(held.id)) continue;
+      if (!held.provisional || !held.session || this.isBusy(held)) continue;
       this.remove(held);
       return true;
     }
@@ -83,8 +83,9 @@ export class MemoryRegistry implements Registry {
 
   async endIdle(idleMs: number): Promise<string[]> {
     this.makeRoom();
+    for (const held of this.all.values()) if (held.session?.workspace.jobs.isRunning) held.usedAt = Date.now();
     const cutoff = Date.now() - idleMs;
-    const idle = [...this.all.values()].filter(({ id, usedAt }) => usedAt < cutoff && !this.mutex.isBusy(id));
+    const idle = [...this.all.values()].filter((held) => held.usedAt < cutoff && !this.isBusy(held));
     for (const held of idle) this.remove(held);
     return idle.map(({ id }) => id);
   }
@@ -96,7 +97,7 @@ export class MemoryRegistry implements Registry {
   /** Refusing new sessions is not enough, since the old ones can grow. The largest idle ones make way. */
   private makeRoom(): void {
     if (!this.admission.isShortOfMemory) return;
-    const idle = [...this.all.values()].filter(({ id }) => !this.mutex.isBusy(id));
+    const idle = [...this.all.values()].filter((held) => !this.isBusy(held));
     const room = idleRoom(this.admission.settings);
     let total = idle.reduce((sum, { size }) => sum + size, 0);
     if (total <= room) return;
@@ -110,7 +111,12 @@ export class MemoryRegistry implements Registry {
     setImmediate(collectGarbage);
   }
 
+  private isBusy({ id, session }: Held): boolean {
+    return this.mutex.isBusy(id) || session?.workspace.jobs.isRunning === true;
+  }
+
   private remove(held: Held): void {
+    void held.session?.close();
     const owned = this.byOwner.get(held.owner);
     this.all.delete(held.id);
     owned?.delete(held);

@@ -7,13 +7,15 @@ import type { PostgresStore } from "../../storage/postgres/store.js";
 import { PostgresVolume } from "../../storage/postgres/volume.js";
 import { NoAnswerError, StoreError, unconfirmed } from "../../storage/store.js";
 import { idleRoom } from "../limits/admission.js";
+import { JobSessions } from "./job-sessions.js";
 import { Presence } from "./presence.js";
-import type { Arrival, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
+import type { Arrival, LentTurn, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 import { type QueueState, SessionTable } from "./session-table.js";
 import { StoredSession } from "./stored-session.js";
 
 const longestPollMs = 100;
+const takenForDead = "its replica lost touch with the database";
 
 /**
  * Sessions that every replica can serve. Each row has a queue of tickets, and a call runs when its ticket
@@ -25,6 +27,9 @@ export class PostgresRegistry implements Registry {
   private readonly table: SessionTable;
   private readonly presence: Presence;
   private readonly copies: LRUCache<string, StoredSession>;
+  private readonly withJobs: JobSessions;
+  /** This replica's, when it last took a ticket. */
+  private number = 0;
   private readonly arrivals = new KeyedMutex();
   private readonly turns = new KeyedMutex();
   /** Tickets that could not be handed in, with their sessions. */
@@ -35,6 +40,7 @@ export class PostgresRegistry implements Registry {
     this.store = store;
     this.table = new SessionTable(store.database.query);
     this.presence = new Presence(store.database, relay);
+    this.withJobs = new JobSessions(this, relay, settings.sessionIdleMs);
     this.copies = new LRUCache({
       max: 2000,
       ttl: settings.sessionIdleMs,
@@ -62,7 +68,8 @@ export class PostgresRegistry implements Registry {
 
   async enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined> {
     const { id } = arrival;
-    const ticket = `${await wait.race(this.presence.number())}:${crypto.randomUUID()}`;
+    this.number = await wait.race(this.presence.number());
+    const ticket = `${this.number}:${crypto.randomUUID()}`;
     const joined = this.arrivals.run(id, () => this.table.join(arrival, ticket));
     const settled = joined.catch(() => {});
     let endTurn: (() => void) | undefined;
@@ -71,17 +78,32 @@ export class PostgresRegistry implements Registry {
       endTurn = await this.turns.enter(id, wait);
       const place = await this.awaitTurn(arrival, ticket, await wait.race(joined), wait);
       if (!place) {
-        this.copies.delete(id);
+        this.forget([id]);
         return void endTurn();
       }
       const copy = await wait.race(this.copyAt(id, place.revision));
-      const leave = (): Promise<void> => this.leave(id, ticket, copy).finally(endTurn);
-      return { session: copy.session, workspaceRevision: place.workspaceRevision ?? undefined, leave };
+      const { session, host } = copy;
+      const workspaceRevision = place.workspaceRevision ?? undefined;
+      if (host === undefined || host === this.number || !(await wait.race(this.table.isAlive(host))))
+        return { session, workspaceRevision, leave: () => this.leave(id, ticket, copy).finally(endTurn) };
+      this.copies.set(id, copy);
+      const lent = { id, ticket, host, revision: place.revision, workspaceRevision };
+      return { session, lent, leave: () => this.handIn(id, ticket).then(() => endTurn?.()) };
     } catch (error) {
       void settled.then(() => this.handIn(id, ticket));
       endTurn?.();
       throw error;
     }
+  }
+
+  isHost({ host }: LentTurn): boolean {
+    return host === this.number;
+  }
+
+  /** The lender's ticket is first in the queue, so no call of this replica has the turn. */
+  async borrow({ id, ticket, revision, workspaceRevision }: LentTurn): Promise<SessionTurn> {
+    const copy = await this.copyAt(id, revision);
+    return { session: copy.session, workspaceRevision, leave: () => this.leave(id, ticket, copy) };
   }
 
   count(owner: string): Promise<{ all: number; own: number }> {
@@ -108,8 +130,10 @@ export class PostgresRegistry implements Registry {
     await this.presence.number();
   }
 
-  close(): Promise<void> {
-    return this.presence.close();
+  async close(): Promise<void> {
+    await this.engine.jobSlots.ended();
+    await this.withJobs.close();
+    await this.presence.close();
   }
 
   /** Gives nothing if the session has ended. */
@@ -130,10 +154,14 @@ export class PostgresRegistry implements Registry {
 
   /** The copy leaves the cache until its call has been saved, so that a failure leaves no doubtful one there. */
   private async copyAt(id: string, revision: number): Promise<StoredSession> {
-    const cached = this.copies.get(id);
+    let cached = this.withJobs.get(id) ?? this.copies.get(id);
     this.copies.delete(id);
     if (cached?.revision === revision) return cached;
     const state = await this.table.state(id);
+    if (this.withJobs.get(id)?.isDisownedBy(state)) {
+      this.withJobs.release(id, takenForDead);
+      cached = undefined;
+    }
     const copy = cached ?? new StoredSession(this.engine, this.store, id, state);
     await copy.catchUp(state, revision);
     return copy;
@@ -145,7 +173,12 @@ export class PostgresRegistry implements Registry {
       if (await this.save(id, ticket, copy)) copy.revision++;
       else await this.handIn(id, ticket);
       this.copies.set(id, copy);
+      if (copy.host === undefined) this.withJobs.release(id);
+      else this.withJobs.hold(id, copy);
     } catch (error) {
+      copy.forgetSave();
+      if (copy.session.workspace.jobs.isRunning) this.withJobs.hold(id, copy);
+      if (copy.isDoubtful) this.withJobs.release(id, takenForDead);
       const wasSaved = this.handIn(id, ticket);
       if (!(error instanceof NoAnswerError) || (await wasSaved) === false) throw error;
       if ((await wasSaved) === undefined) throw unconfirmed(error);
@@ -155,7 +188,7 @@ export class PostgresRegistry implements Registry {
 
   /** Saves the row and the files together or not at all, and ends the turn. Tells whether there was anything to save. */
   private async save(id: string, ticket: string, copy: StoredSession): Promise<boolean> {
-    const changes = copy.changes();
+    const changes = copy.changes(this.number);
     const saveRow = async (table: SessionTable): Promise<void> => {
       if (await table.save(id, ticket, changes)) return;
       throw new StoreError("the session was ended, or another replica took it over");
@@ -165,7 +198,9 @@ export class PostgresRegistry implements Registry {
         // The row first, as when a session is deleted, or the two could deadlock.
         await saveRow(new SessionTable(query));
         await copy.files.saveIn(await PostgresVolume.lock(query, id));
+        copy.isDoubtful = true;
       });
+      copy.isDoubtful = false;
     } else if (changes.state !== null) await saveRow(this.table);
     else return false;
     return true;
@@ -188,7 +223,10 @@ export class PostgresRegistry implements Registry {
   }
 
   private forget(ids: string[]): string[] {
-    for (const id of ids) this.copies.delete(id);
+    for (const id of ids) {
+      this.copies.delete(id);
+      this.withJobs.release(id);
+    }
     return ids;
   }
 }

@@ -26,11 +26,23 @@ export interface Arrival {
   workspace: string;
 }
 
+/** A turn that one replica holds and another uses. */
+export interface LentTurn {
+  id: string;
+  ticket: string;
+  /** The number of the replica that runs the session's jobs. */
+  host: number;
+  revision: number;
+  workspaceRevision: number | undefined;
+}
+
 /** One call's hold on a session. */
 export interface SessionTurn {
   readonly session: ShellSession;
   /** As the turn began, where the registry could read it at no cost. */
   readonly workspaceRevision?: number;
+  /** Set if the call must be served by another replica, and not with `session`. */
+  readonly lent?: LentTurn;
   /** Keeps what the call changed, and lets the next call in, even if that fails. */
   leave(): Promise<void>;
 }
@@ -47,11 +59,14 @@ export interface Registry {
   takeOver?(formerId: string, id: string): Promise<boolean>;
   /** Waits behind the calls that came before. */
   enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined>;
+  isHost?(turn: LentTurn): boolean;
+  borrow?(turn: LentTurn): Promise<SessionTurn>;
   count(owner: string): Promise<{ all: number; own: number }>;
+  /** Its jobs end too. */
   end(id: string): Promise<void>;
   /** Ends the owner's oldest provisional session that has had its call, and tells whether there was one. */
   endProvisional(owner: string): Promise<boolean>;
-  /** Gives the ids of those ended. */
+  /** Gives the ids of those ended. A session is not idle while a job of its runs. */
   endIdle(idleMs: number): Promise<string[]>;
   /** Throws unless calls can be served. */
   check(): Promise<void>;

@@ -64,6 +64,11 @@ export class SessionTable {
     return row?.state ?? null;
   }
 
+  async isAlive(replica: number): Promise<boolean> {
+    const [row] = await this.query<{ alive: boolean }>(`select ${isAlive("$1::int")} as alive`, replica);
+    return row?.alive === true;
+  }
+
   async join({ id, workspace, isReturn }: Arrival, ticket: string): Promise<QueueState | undefined> {
     const sql = `update mcpsh_sessions set queue = queue || $3::text, used_at = now(),
       provisional = provisional and not $4 where id = $1 returning ${place}`;

@@ -1,11 +1,17 @@
 import { isDurable } from "../../library/durable-files.js";
 import type { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
+import type { Memory } from "../../library/workspace.js";
 import { Mirror } from "../../storage/mirror.js";
 import { type Store, StoreError } from "../../storage/store.js";
 import type { Saved } from "./session-table.js";
 
 const maxStateChars = 16 * 1024 * 1024;
+
+interface RowState extends Memory {
+  /** The number of the replica that runs its jobs, while there are any. */
+  host?: number | undefined;
+}
 
 /** A replica's copy of a session that the database holds. Its files are a volume under the session's id. */
 export class StoredSession {
@@ -13,27 +19,50 @@ export class StoredSession {
   /** Of the row that this copy matches. */
   revision = 0;
   readonly files: Mirror;
+  host: number | undefined;
+  /** A save of its files may not have been committed. */
+  isDoubtful = false;
   private state: string | null;
 
   constructor(engine: Engine, store: Store, id: string, state: string | null) {
     const isOwn = (path: string): boolean => !(engine.storage?.DurableFiles && isDurable(path));
     // With a state, the session does not start over with the config's files.
-    this.session = new ShellSession(engine, { state: state ? { ...JSON.parse(state), files: [] } : undefined });
+    const stored = state ? { ...(JSON.parse(state) as RowState), files: [] } : undefined;
+    this.session = new ShellSession(engine, { state: stored });
+    this.host = stored?.host;
     this.files = new Mirror(this.session.workspace.fs, store, id, isOwn);
     this.state = state;
   }
 
   async catchUp(state: string | null, revision: number): Promise<void> {
-    if (state && state !== this.state) this.session.workspace.recall(JSON.parse(state));
+    if (state && state !== this.state) {
+      const { workspace } = this.session;
+      const stored: RowState = JSON.parse(state);
+      workspace.recall(stored);
+      if (!workspace.jobs.isRunning) workspace.jobs.recall(stored.jobs);
+      this.host = stored.host;
+    }
     this.state = state;
     this.revision = revision;
     await this.files.load();
   }
 
+  /** Whether another replica has taken this one for dead, and told the session that its jobs were lost. */
+  isDisownedBy(state: string | null): boolean {
+    return (JSON.parse(state ?? "{}") as RowState).host !== this.host;
+  }
+
+  /** After a save that failed, so that the next one has everything. */
+  forgetSave(): void {
+    this.state = null;
+  }
+
   /** All but the files, for the row. Whatever `Workspace.memory` gives is kept, so that is the place to add to. */
-  changes(): Saved {
-    const memory = this.session.workspace.memory();
-    const state = JSON.stringify(memory);
+  changes(replica: number): Saved {
+    const { workspace } = this.session;
+    const memory = workspace.memory();
+    this.host = workspace.jobs.isRunning ? replica : undefined;
+    const state = JSON.stringify({ ...memory, host: this.host });
     if (state.length > maxStateChars) throw new StoreError("its variables are over 16 MB, so keep large data in files");
     const isChanged = state !== this.state;
     this.state = state;

@@ -2,9 +2,9 @@
 import type { Config } from "../../config/schema.js";
 
 /** The source's own `timeoutMs`, if it is longer than a call of `shell` may take. */
-export function longTimeoutOf({ mcpServers, timeoutMs }: Config, source: string): number | undefined {
+export function longTimeoutOf({ mcpServers, timeoutMs, isTimeoutFinal }: Config, source: string): number | undefined {
   const own = (mcpServers[source] as { timeoutMs?: number } | undefined)?.timeoutMs;
-  return own !== undefined && own > timeoutMs ? own : undefined;
+  return own !== undefined && own > timeoutMs && !isTimeoutFinal ? own : undefined;
 }
 
 export function allowsJobs(config: Config): boolean {
@@ -15,10 +15,5 @@ export function allowsJobs(config: Config): boolean {
 
 /** The same config, in which nothing takes longer than `timeoutMs`, and anything may take that long. */
 export function withTimeLimit(config: Config, timeoutMs: number): Config {
-  const limited = { ...config, timeoutMs, jobTimeoutMs: timeoutMs };
-  const servers = Object.entries(config.mcpServers).map(([name, server]) => [
-    name,
-    longTimeoutOf(limited, name) ? { ...server, timeoutMs } : server,
-  ]);
-  return { ...limited, mcpServers: Object.fromEntries(servers) };
+  return { ...config, timeoutMs, jobTimeoutMs: timeoutMs, isTimeoutFinal: true };
 }

@@ -1,0 +1,155 @@
+import { messageOf } from "../../../bash/runtime/errors.js";
+import type { JsonObject } from "../../../bash/text/json.js";
+import type { Callbacks } from "../../../tools/policy/control.js";
+import { errorResult } from "../../../tools/protocol/results.js";
+import type { Progress, ToolResult } from "../../../tools/protocol/source.js";
+import type { HostOptions } from "../../library/request.js";
+import type { LentTurn } from "./registry.js";
+import type { Relay } from "./relay.js";
+
+export interface SessionCall {
+  tool: string;
+  args: JsonObject;
+  options: HostOptions;
+}
+
+export interface CallAnswer {
+  result: ToolResult;
+  /** Why the session was not saved. */
+  unsaved?: string | undefined;
+}
+
+const promptKinds = ["onApproval", "onQuestion"] as const;
+type PromptKind = (typeof promptKinds)[number];
+type AnyPrompt = (subject: unknown, context: { signal: AbortSignal }) => unknown;
+
+/** `exchange` names the two topics for what follows. */
+type Offer = SessionCall & { turn: LentTurn; exchange: string; prompts: PromptKind[] };
+
+type FromHost =
+  | { progress: Progress; tool: string }
+  | { ask: number; kind: PromptKind; subject: unknown; context: object }
+  | { withdraw: number }
+  | { answer: CallAnswer };
+
+type ToHost = { cancel: true } | { replyTo: number; value?: unknown; error?: string };
+
+const offersTopic = "calls";
+const heartbeatMs = 1000;
+const silenceMs = 5000;
+
+const noAnswer =
+  "mcpsh: the replica that runs this session's jobs did not answer, so this call may have run in part. Run jobs to see what is known.";
+
+/** One end of an exchange between two replicas. Each keeps saying that it is there. */
+class Line<In extends object, Out> {
+  readonly send: (message: Out) => void;
+  readonly close: () => void;
+
+  constructor(
+    relay: Relay,
+    topics: { in: string; out: string },
+    onMessage: (message: In) => void,
+    onSilence: () => void,
+  ) {
+    const heartbeat = setInterval(() => relay.publish(topics.out, {}), heartbeatMs);
+    const silence = setTimeout(onSilence, silenceMs);
+    const stopListening = relay.subscribe<In>(topics.in, (message) => {
+      silence.refresh();
+      onMessage(message);
+    });
+    this.send = (message) => relay.publish(topics.out, message);
+    this.close = () => {
+      clearInterval(heartbeat);
+      clearTimeout(silence);
+      stopListening();
+    };
+  }
+}
+
+/** A job stays on the replica where it began, so its session's calls go there until it has ended. */
+export class ForwardedCalls {
+  private readonly relay: Relay;
+  private readonly serve: (turn: LentTurn, call: SessionCall) => Promise<CallAnswer>;
+
+  /** `isHere` tells whether a turn is lent to this replica. */
+  constructor(relay: Relay, isHere: (turn: LentTurn) => boolean, serve: ForwardedCalls["serve"]) {
+    this.relay = relay;
+    this.serve = serve;
+    relay.subscribe<Offer>(offersTopic, (offer) => isHere(offer.turn) && void this.take(offer));
+  }
+
+  forward(turn: LentTurn, { tool, args, options }: SessionCall): Promise<CallAnswer> {
+    const { signal, onApproval, onQuestion, onProgress, ...plain } = options;
+    const exchange = crypto.randomUUID();
+    const open = new Map<number, AbortController>();
+    return new Promise((resolve) => {
+      const finish = (answer: CallAnswer): void => {
+        line.close();
+        signal?.removeEventListener("abort", cancel);
+        for (const withdrawal of open.values()) withdrawal.abort();
+        resolve(answer);
+      };
+      const ask = async ({
+        ask: replyTo,
+        kind,
+        subject,
+        context,
+      }: Extract<FromHost, { ask: number }>): Promise<void> => {
+        const withdrawal = new AbortController();
+        open.set(replyTo, withdrawal);
+        try {
+          const value = await (options[kind] as AnyPrompt)(subject, { ...context, signal: withdrawal.signal });
+          line.send({ replyTo, value });
+        } catch (error) {
+          line.send({ replyTo, error: messageOf(error) });
+        }
+        open.delete(replyTo);
+      };
+      const onMessage = (message: FromHost): void => {
+        if ("answer" in message) finish(message.answer);
+        else if ("progress" in message) onProgress?.(message.progress, { tool: message.tool });
+        else if ("ask" in message) void ask(message);
+        else if ("withdraw" in message) open.get(message.withdraw)?.abort();
+      };
+      const topics = { in: `${exchange} back`, out: exchange };
+      const line = new Line<FromHost, ToHost>(this.relay, topics, onMessage, () =>
+        finish({ result: errorResult(noAnswer) }),
+      );
+      const cancel = (): void => line.send({ cancel: true });
+      const prompts = promptKinds.filter((kind) => options[kind]);
+      this.relay.publish<Offer>(offersTopic, { turn, exchange, prompts, tool, args, options: plain });
+      signal?.addEventListener("abort", cancel);
+      if (signal?.aborted) cancel();
+    });
+  }
+
+  private async take({ turn, exchange, prompts, tool, args, options }: Offer): Promise<void> {
+    const cancellation = new AbortController();
+    const cancel = (): void => cancellation.abort();
+    const replies: ((reply: Extract<ToHost, { replyTo: number }>) => void)[] = [];
+    const onMessage = (message: ToHost): void => {
+      if ("cancel" in message) cancel();
+      else if ("replyTo" in message) replies[message.replyTo]?.(message);
+    };
+    const line = new Line<ToHost, FromHost>(this.relay, { in: exchange, out: `${exchange} back` }, onMessage, cancel);
+    const asking =
+      (kind: PromptKind): AnyPrompt =>
+      (subject, { signal, ...context }) =>
+        new Promise((resolve, reject) => {
+          const ask = replies.push(({ value, error }) => (error ? reject(new Error(error)) : resolve(value))) - 1;
+          signal.addEventListener("abort", () => line.send({ withdraw: ask }));
+          line.send({ ask, kind, subject, context });
+        });
+    const callbacks: Callbacks = {
+      ...Object.fromEntries(prompts.map((kind) => [kind, asking(kind)])),
+      onProgress: (progress, context) => line.send({ progress, tool: context.tool }),
+    };
+    const call = { tool, args, options: { ...options, ...callbacks, signal: cancellation.signal } };
+    const answer = await this.serve(turn, call).catch((error: unknown) => ({
+      result: errorResult(`mcpsh: ${messageOf(error)}`),
+    }));
+    line.send({ answer });
+    line.close();
+  }
+}
