@@ -50,6 +50,17 @@ test("a wrong name is answered by its meaning as well as its spelling", async (t
   assert.match((await shell.run("new_ticket")).text, /^create_ticket {2}Open a ticket$/m);
 });
 
+test("a program of the host is answered with the tools that do its work", async (t) => {
+  const shell = await open(t, { tools: [...tools, tool("postgres_query", "Run SQL", { sql: string })] });
+  assert.match((await shell.run("psql -c 'select 1'")).text, /such as:\npostgres_query \[--sql\]/);
+  assert.match((await shell.run("docker ps")).text, /no host access/);
+});
+
+test("the definition names visible functions beside the sources", async (t) => {
+  const shell = await open(t, { mcpServers: { dead: { command: "/no/such/program" } }, policy: { deny: ["s*"] } });
+  assert.match((await shell.definitions())[0].description, /\(sources: dead; also: list_orders, run_query\)/);
+});
+
 test("a long listing gives up descriptions before flags, and flags before names", async (t) => {
   const many = (length) => Array.from({ length }, (_, at) => tool(`t${at}`, "Word ".repeat(30), { to: string }));
   assert.equal((await (await open(t, { tools: many(80) })).run("help functions")).text.match(/\[--to\]/g).length, 80);

@@ -43,10 +43,9 @@ export async function hintForMissing(
   budget: Budget,
   substitute?: string,
 ): Promise<string> {
-  // With a source named git, its tools are the better substitute for the program.
-  if (substitute && !context.scope.view().sources.some((source) => source.name === name)) return substitute;
   const ownNames = context.settings.commands.map((command) => command.name);
-  const { adviceForName } = await import("../../tools/discovery/guesses.js");
+  const { adviceForName, adviceForProgram } = await import("../../tools/discovery/guesses.js");
+  if (substitute) return (await adviceForProgram(context, name, budget)) ?? substitute;
   return adviceForName(
     context,
     name,

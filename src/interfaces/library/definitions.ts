@@ -118,11 +118,26 @@ function sourcesClause(scope: RequestScope, config: Config): string {
     .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
     .map(({ name }) => wordOf(name));
   let bytes = tokensAtMost(mountsClause(config));
-  const fitting = names.filter((name) => {
-    bytes += Buffer.byteLength(name) + 2;
-    return bytes <= maxSourceBytes;
-  });
-  return fitting.length > 0 ? ` (sources: ${shortList(names, fitting.length)})` : "";
+  const listOf = (label: string, words: string[]): string[] => {
+    const fitting = words.filter((word) => {
+      bytes += Buffer.byteLength(word) + 2;
+      return bytes <= maxSourceBytes;
+    });
+    return fitting.length > 0 ? [`${label}: ${shortList(words, fitting.length)}`] : [];
+  };
+  // A list of sources reads as complete, so the app's functions are named beside it. Active skills change nothing here.
+  const mayHaveFunctions = names.length > 0 && config.tools.length > 0;
+  const functions = mayHaveFunctions
+    ? scope.view([]).commands.filter(({ source }) => !Object.hasOwn(mcpServers, source.name))
+    : [];
+  const lists = [
+    ...listOf("sources", names),
+    ...listOf(
+      "also",
+      functions.map(({ name }) => name),
+    ),
+  ];
+  return lists.length > 0 ? ` (${lists.join("; ")})` : "";
 }
 
 /** They cover what any skill could reveal, so that reading one changes nothing here. A source not yet listed may do anything. */

@@ -10,6 +10,33 @@ import { findSource, sourceWord, troubleLines } from "./sources.js";
 
 const maxGuesses = 3;
 
+/** What a tool would be called that does the work of one of the host's programs. */
+const programWork = new Map([
+  ["git", "git"],
+  ["gh", "github"],
+  ["psql", "postgres sql"],
+  ["mysql", "mysql sql"],
+  ["kubectl", "kubectl kubernetes"],
+  ["docker", "docker"],
+]);
+
+/** For a program that the shell leaves out: the source or the tools that do its work, if there are any. */
+export async function adviceForProgram(
+  context: CallContext,
+  name: string,
+  budget: Budget,
+): Promise<string | undefined> {
+  if (findSource(context, name)) return adviceForName(context, name, [], budget);
+  const work = programWork.get(name);
+  if (!work) return undefined;
+  const named = new RegExp(`(?:^|_)(?:${work.replace(" ", "|")})`, "i");
+  const hits = await searchTools(context.scope.view().commands, work, maxGuesses, budget, (tool) =>
+    named.test(tool.name),
+  );
+  if (hits.length === 0) return undefined;
+  return ["This shell has no host programs. Use tools such as:", ...hits.map((tool) => callableLine(tool))].join("\n");
+}
+
 /** `otherNames` are the things beside tools that may have been meant. */
 export async function adviceForName(
   context: CallContext,

@@ -65,11 +65,11 @@ export function describeCall(entry: CallEntry): string {
 function listed(calls: readonly CallEntry[], named: number, namer: CallNamer): string {
   const causeOf = ({ outcome, failure, isWithheld }: CallEntry): string =>
     outcome === "unknown" || isWithheld || !failure ? "" : ` (${clip(failure.message, maxCauseChars)})`;
-  const shown = calls.slice(0, named);
+  const shown = named > 0 && calls.length === named + 1 ? calls : calls.slice(0, named);
   const parts = [...groupBy(shown, (call) => [causeOf(call)])].map(
     ([cause, same]) => counted(same.map((call) => namer.nameOf(call))).join(", ") + cause,
   );
-  return parts.join(", ") + (calls.length > named ? ` and ${calls.length - named} more` : "");
+  return parts.join(", ") + (calls.length > shown.length ? ` and ${calls.length - shown.length} more` : "");
 }
 
 function counted(labels: readonly string[]): string[] {
