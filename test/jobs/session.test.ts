@@ -149,6 +149,25 @@ test("in a job too, a failed read never feeds a write", async (t) => {
   assert.deepEqual(log, ["bad"]);
 });
 
+for (const [script, next] of [
+  ["slow; x=$(write --id bad)", 'wait; write --id "$x"'],
+  ["x=$(write --id bad); slow", 'wait; echo "$x" | write --id-file -'],
+  ["slow; write --id bad > f", "wait %1; write --id-file f"],
+  ["slow >/dev/null; write --id bad", "wait %1 | write --id-file -"],
+  ["slow; write --id bad > f", 'write --id "$(cat f)"'],
+]) {
+  test(`a job's failure that no answer has told of feeds no write: ${script}, then ${next}`, async (t) => {
+    const { shell, calls, log, outlast, hasEnded } = await open(t);
+    await outlast(script);
+    calls[0].finish("");
+    await hasEnded();
+    const copy = shell.session({ state: JSON.parse(JSON.stringify(shell.snapshot())) });
+    for (const session of [shell, copy])
+      assert.match((await session.run(`${next}; write --id other`)).text, /its input comes from a call that failed/);
+    assert.deepEqual(log, ["bad", "other", "other"]);
+  });
+}
+
 test("the next answer of any kind tells of an end, once", async (t) => {
   const { shell, calls, called, hasEnded } = await open(t, { bashOptions: { toolList: ["slow"] } });
   await shell.run("nohup slow &");
@@ -206,7 +225,8 @@ test("unread output is bounded", async (t) => {
 test("a snapshot's running job is lost, with its unknown calls", async (t) => {
   const { shell, outlast } = await open(t);
   await outlast("write --id 1; slow");
-  const { text, exitCode } = await shell.session({ state: shell.snapshot() }).run("wait");
+  const { text, exitCode } = await shell.session({ state: shell.snapshot() }).run("wait; s=$?; write --id 2; exit $s");
+  assert.match(text, /write: its input comes from .* job 1 \(lost\)/);
   assert.match(text, /job 1 .* was lost.*\nTool calls finished: write\.\nOutcome unknown.*slow/);
   assert.equal(exitCode, 137);
 });

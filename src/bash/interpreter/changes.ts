@@ -8,6 +8,7 @@ import {
   saveFunction,
   saveVariable,
 } from "./state.js";
+import { restoreTaints } from "./taint/jobs.js";
 
 /** Plain JSON. Without a `value`, the variable or function was unset. */
 export type StateValue =
@@ -30,7 +31,12 @@ export function valuesOf(sh: ShellProcess): Map<string, StateValue> {
   return new Map(values.map((value) => [`${value.kind} ${value.name}`, value]));
 }
 
-export function applyChange(sh: ShellProcess, { to, replaces }: StateChange): boolean {
+/** Gives the main process what the session's jobs have left for it. */
+export function takeBackFromJobs(sh: ShellProcess): void {
+  for (const taints of sh.run.host?.bringBack((change) => applyChange(sh, change)) ?? []) restoreTaints(sh, taints);
+}
+
+function applyChange(sh: ShellProcess, { to, replaces }: StateChange): boolean {
   const { variables } = sh;
   let isTaken = false;
   const takes = (current: StateValue): boolean => (isTaken = replaces(current));

@@ -4,7 +4,7 @@ import type { Input, Output } from "../io/streams.js";
 import type { Budget } from "../runtime/budget.js";
 import { Stop } from "../runtime/errors.js";
 import { after, always, attempt, type Maybe } from "../runtime/maybe.js";
-import { applyChange, type StateValue, valuesOf } from "./changes.js";
+import { type StateValue, takeBackFromJobs, valuesOf } from "./changes.js";
 import { jobsEnded } from "./execution/jobs.js";
 import { runText } from "./execution/run-text.js";
 import { runProcess } from "./execution/subshell.js";
@@ -13,6 +13,7 @@ import type { JobHost } from "./job-host.js";
 import type { CommandProvider } from "./provider.js";
 import { type ScriptRun, type ShellFunction, ShellProcess } from "./shell.js";
 import { type InterpreterState, restoreFunctions, restoreVariables, saveState } from "./state.js";
+import { type TaintedNames, taintedAmong } from "./taint/jobs.js";
 import { startingEnvironment, startingVariables } from "./variables/starting.js";
 import { Variable, Variables } from "./variables/variables.js";
 
@@ -34,6 +35,7 @@ export interface DetachedScript {
   readonly pid: number;
   /** Its variables, functions and directory as they are now. */
   values(): Map<string, StateValue>;
+  taintedVariables(): TaintedNames;
 }
 
 /** What the operator gives a session's shell. */
@@ -77,7 +79,7 @@ export class Interpreter {
     const { budget, host } = options;
     this.current = sh;
     const start = (): Maybe<number> => {
-      host?.bringBack((change) => applyChange(sh, change));
+      if (host) takeBackFromJobs(sh);
       return runText(sh, script);
     };
     const stopped = (error: unknown): Maybe<number> => {
@@ -115,7 +117,11 @@ export class Interpreter {
     this.leave(sh);
     // After `CMD & echo $!`, that is the id by which the reader knows the work.
     const last = sh.run.jobs.get(sh.lastJobPid ?? 0);
-    return { pid: last?.shell && !last.isKept ? last.pid : ++sh.run.lastPid, values: () => valuesOf(sh) };
+    return {
+      pid: last?.shell && !last.isKept ? last.pid : ++sh.run.lastPid,
+      values: () => valuesOf(sh),
+      taintedVariables: () => taintedAmong(sh.variables.globals()),
+    };
   }
 
   /** Of the variables. */
@@ -146,7 +152,8 @@ export class Interpreter {
       host,
       concurrent: 0,
       lastPid: host ? Math.max(firstPid, ...host.jobs.map(({ pid }) => pid)) : firstPid,
-      failures: { exist: false, isOver: false },
+      // A running job may taint a file at any time.
+      failures: { exist: host?.jobs.some(({ status }) => status === undefined) ?? false, isOver: false },
     };
     const sh = new ShellProcess(run, budget, this.variables);
     this.variables.attach(budget);

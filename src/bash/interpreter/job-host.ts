@@ -2,6 +2,7 @@ import type { Context } from "../command/context.js";
 import type { Stop } from "../runtime/errors.js";
 import type { StateChange } from "./changes.js";
 import type { BackgroundJob } from "./execution/jobs.js";
+import type { JobTaints } from "./taint/jobs.js";
 
 /** A job that has outlived the run which started it. */
 export interface HostedJob {
@@ -16,6 +17,8 @@ export interface HostedJob {
   readonly state: string;
   /** What it is doing, for `jobs`. */
   readonly detail: string;
+  /** It was lost, and no answer has said so yet. */
+  readonly isLostUnseen: boolean;
 }
 
 /** Keeps jobs from one run to the next. Without one, every job ends with its run. */
@@ -29,6 +32,9 @@ export interface JobHost {
   /** Prints the jobs' output until all have ended, or with `isAny` the first, and gives those that have. */
   wait(jobs: readonly HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]>;
   kill(job: HostedJob, reason: Stop): Promise<void>;
-  /** Hands over, once, what the jobs that have ended assigned. `apply` tells whether it took a change. */
-  bringBack(apply: (change: StateChange) => boolean): void;
+  /**
+   * Hands over, once, what the jobs that have ended assigned. `apply` tells whether it took a change.
+   * Gives the taints of those whose end no answer has told of.
+   */
+  bringBack(apply: (change: StateChange) => boolean): JobTaints[];
 }

@@ -4,12 +4,13 @@ import { ShellError, Stop, UsageError } from "../../runtime/errors.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { singleQuote } from "../../text/quote.js";
 import { preview } from "../../text/text.js";
-import { applyChange } from "../changes.js";
+import { takeBackFromJobs } from "../changes.js";
 import { type BackgroundJob, enclosingJobs, keepJob } from "../execution/jobs.js";
 import { signalName, signals } from "../execution/traps.js";
 import { firstPid } from "../identity.js";
 import type { HostedJob } from "../job-host.js";
 import type { ShellProcess } from "../shell.js";
+import { taintRest } from "../taint/jobs.js";
 import { inheritCauses } from "../taint/tracker.js";
 import { assign } from "../variables/access.js";
 import { requireReference } from "../variables/reference.js";
@@ -39,9 +40,10 @@ function mainShell(sh: ShellProcess): ShellProcess {
 }
 
 async function waitForHosted(sh: ShellProcess, jobs: HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]> {
-  const { host } = sh.run;
-  const ended = (await host?.wait(jobs, io, isAny)) ?? [];
-  host?.bringBack((change) => applyChange(mainShell(sh), change));
+  const lost = jobs.find(({ isLostUnseen }) => isLostUnseen);
+  if (lost) taintRest(sh, `job ${lost.number} (lost)`);
+  const ended = (await sh.run.host?.wait(jobs, io, isAny)) ?? [];
+  takeBackFromJobs(mainShell(sh));
   return ended;
 }
 

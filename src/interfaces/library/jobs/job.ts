@@ -1,4 +1,5 @@
 import type { HostedJob } from "../../../bash/interpreter/job-host.js";
+import type { JobTaints } from "../../../bash/interpreter/taint/jobs.js";
 import type { Budget } from "../../../bash/runtime/budget.js";
 import type { Stop } from "../../../bash/runtime/errors.js";
 import type { Callbacks, RecordedCall } from "../../../tools/policy/control.js";
@@ -23,6 +24,8 @@ export interface JobRecord {
   assignments?: JobAssignment[];
   /** The digests of what older jobs have brought back. It may replace those. */
   supersedes?: string[];
+  /** Until an answer has told of its end. */
+  taints?: JobTaints;
   /** An answer has said that it ended. */
   isTold?: boolean;
   /** `wait` has given its status. */
@@ -73,6 +76,10 @@ export class SessionJob implements HostedJob {
 
   get isListed(): boolean {
     return this.status === undefined || !this.record.isCollected;
+  }
+
+  get isLostUnseen(): boolean {
+    return this.record.isLost === true && !this.record.isTold;
   }
 
   get hasOutput(): boolean {

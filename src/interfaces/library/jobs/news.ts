@@ -24,6 +24,7 @@ export function tellOfJobs(table: JobTable, outputs: SavedOutputs, maxChars: num
   const text = jobs.map(lineOf).join("\n");
   for (const job of jobs.filter(({ running }) => !running)) {
     job.record.isTold = true;
+    job.record.taints = undefined;
     job.record.isCollected ||= collected.has(job);
   }
   if (text.length <= maxChars) return text;

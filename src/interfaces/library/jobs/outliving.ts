@@ -1,3 +1,10 @@
+import {
+  failureBehind,
+  type JobTaints,
+  type TaintedNames,
+  taintedFiles,
+} from "../../../bash/interpreter/taint/jobs.js";
+import type { Taintable } from "../../../bash/io/taint.js";
 import type { Budget } from "../../../bash/runtime/budget.js";
 import { Stop } from "../../../bash/runtime/errors.js";
 import { type CallEntry, recordedCalls } from "../../../tools/policy/call-record.js";
@@ -24,6 +31,7 @@ interface Part {
   readonly work: Promise<number>;
   stop(reason: Stop): void;
   assignments?(): JobAssignment[];
+  taintedVariables?(): TaintedNames;
 }
 
 let accounting: typeof import("../../../tools/policy/account.js") | undefined;
@@ -39,6 +47,8 @@ const unwindMs = 1000;
 export class RunJobs {
   /** The script's, if it became a job and has ended. */
   scriptStatus: number | undefined;
+  /** Collects the taints of what the run prints to stdout. */
+  readonly printed: Taintable & { content: string } = { content: "" };
   private readonly engine: Engine;
   private readonly run: Run;
   private readonly activity: Activity;
@@ -116,7 +126,7 @@ export class RunJobs {
     return (entries.length > 0 && accounting?.accountOf(entries, maxChars, undefined)) || "";
   }
 
-  private async follow(job: SessionJob, { budget, work, stop, assignments }: Part): Promise<void> {
+  private async follow(job: SessionJob, { budget, work, stop, assignments, taintedVariables }: Part): Promise<void> {
     const { engine, run, keeping } = this;
     const { outputs } = this.workspace;
     const onTick = keeping.saveSoon;
@@ -138,7 +148,18 @@ export class RunJobs {
     notices.clear();
     job.output.settle(outputs);
     job.calls = recordedCalls(entries);
-    Object.assign(job.record, { status, report, attachments: attachments.splice(0), assignments: assignments?.() });
+    const taints: JobTaints = {
+      output: stopped ? `job ${job.number} (cut off)` : failureBehind(this.printed),
+      variables: taintedVariables?.() ?? [],
+      files: taintedFiles(this.workspace.fs),
+    };
+    Object.assign(job.record, {
+      taints,
+      status,
+      report,
+      attachments: attachments.splice(0),
+      assignments: assignments?.(),
+    });
     if (budget === run.script) this.scriptStatus = status;
     if (stopped === shutdown) engine.gate.warn(`job ${job.number} was cut off. ${countsOf(entries)}`);
   }

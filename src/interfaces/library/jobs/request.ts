@@ -126,6 +126,8 @@ export class JobRequest implements Asker {
 
   private print(job: SessionJob, io: Context): Promise<void> {
     const chunks = job.output.take();
+    const failure = job.record.taints?.output;
+    if (failure) io.process.fail(failure, "");
     if (!this.isOver && chunks.length > 0) this.taken.push([job, chunks]);
     return printChunks(chunks, io);
   }

@@ -3,6 +3,7 @@ import type { StateChange } from "../../../bash/interpreter/changes.js";
 import type { BackgroundJob } from "../../../bash/interpreter/execution/jobs.js";
 import type { Interpreter } from "../../../bash/interpreter/interpreter.js";
 import type { HostedJob, JobHost } from "../../../bash/interpreter/job-host.js";
+import type { JobTaints } from "../../../bash/interpreter/taint/jobs.js";
 import type { Output } from "../../../bash/io/streams.js";
 import type { Budget } from "../../../bash/runtime/budget.js";
 import { ShellError, Stop } from "../../../bash/runtime/errors.js";
@@ -46,6 +47,7 @@ export class JobRun extends Run implements JobHost {
   jobOutputChars = 0;
   private readonly setup: JobRunSetup;
   private readonly activity = new Activity();
+  private readonly givenTaints = new Set<JobTaints>();
   private readonly closing = deferred();
   /** Marked by `nohup` or `disown`, and still part of the call. */
   private readonly kept = new Map<BackgroundJob, JobSlot>();
@@ -90,11 +92,13 @@ export class JobRun extends Run implements JobHost {
       job.output.write(isError, text, budget);
       return this.setup.workspace.jobs.announce();
     };
-    return { ...output, write };
+    return isError ? { ...output, write } : { ...output, write, isEnd: false, origin: this.outliving.printed };
   }
 
   /** Call it when the call has no more script to wait for. */
   leaveJobs(): void {
+    // The answer tells of the failures of a script that has ended.
+    if (!this.request.isOver && !this.hasBecomeJob) this.outliving.printed.taints = undefined;
     this.request.isOver = true;
     for (const [job, slot] of this.budget.stopped ? [] : this.kept) this.adopt(job, slot);
   }
@@ -129,11 +133,16 @@ export class JobRun extends Run implements JobHost {
     if (running) await this.script.race(running.ended);
   }
 
-  bringBack(apply: (change: StateChange) => boolean): void {
-    if (this.request.isOver) return;
+  bringBack(apply: (change: StateChange) => boolean): JobTaints[] {
+    if (this.request.isOver) return [];
     const table = this.setup.workspace.jobs;
     table.markLost();
     table.bringBack(apply);
+    const fresh = table.jobs.flatMap(({ record: { taints } }) =>
+      taints && !this.givenTaints.has(taints) ? taints : [],
+    );
+    for (const taints of fresh) this.givenTaints.add(taints);
+    return fresh;
   }
 
   override began(entry: CallEntry, source: string, budget: Budget): void {
@@ -212,6 +221,7 @@ export class JobRun extends Run implements JobHost {
       work,
       stop: (reason) => this.stopScript(reason),
       assignments: () => assignmentsBetween(before, detached.values()),
+      taintedVariables: detached.taintedVariables,
     });
     leave(stillRunningCode);
   }

@@ -94,8 +94,9 @@ export class JobTable {
         if (later.status === undefined || later.assignments)
           later.supersedes = [...(later.supersedes ?? []), ...digests];
       if (refused.length === 0) continue;
-      const names = shortList(refused.map(({ to }) => to.name));
-      record.report = `${record.report}\nA later call also set ${names}, and that stands.`.trimStart();
+      const names = refused.map(({ to }) => to.name);
+      if (record.taints) record.taints.variables = record.taints.variables.filter(([name]) => !names.includes(name));
+      record.report = `${record.report}\nA later call also set ${shortList(names)}, and that stands.`.trimStart();
     }
   }
 
