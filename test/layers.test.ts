@@ -19,12 +19,9 @@ const files = readdirSync("src", { recursive: true, encoding: "utf8" })
   .map((path) => path.replaceAll("\\", "/"))
   .filter((path) => path.endsWith(".ts") && path !== "index.ts");
 
-/** Lazy imports count too, and so do types, except among the parts of the bash engine. */
-function textOf(file) {
-  const text = readFileSync(`src/${file}`, "utf8");
-  return file.startsWith("bash/") ? text.replace(/^import type [^;]*"\.\/[^;]*;/gm, "") : text;
-}
+const textOf = (file) => readFileSync(`src/${file}`, "utf8");
 
+/** Lazy imports count too, and so do types. */
 const imports = new Map(
   files.map((file) => {
     const specifiers = textOf(file).match(/(?<=(from |import\(\s*)")\.[^"]+(?=\.js")/g) ?? [];
@@ -56,4 +53,18 @@ test("no import leads back to its file", () => {
   };
   for (const file of files) visit(file, []);
   assert.deepEqual([...new Set(cycles)], []);
+});
+
+test("one name means one type", () => {
+  const declared = files.flatMap((file) =>
+    [...textOf(file).matchAll(/^(export )?(?:abstract )?(?:class|interface|type) (\w+)/gm)].map(
+      ([, isExported, name]) => ({ file, name, isExported }),
+    ),
+  );
+  const core = ["Run", "Shell", "Source", "Job", "Task", "Call", "Options", "Files", "Context", "Session"];
+  const exported = new Map(declared.filter((type) => type.isExported).map((type) => [type.name, type]));
+  const reused = declared
+    .filter((type) => (type.isExported || core.includes(type.name)) && exported.get(type.name) !== type)
+    .map(({ file, name }) => `${name} in ${file}`);
+  assert.deepEqual(reused, []);
 });

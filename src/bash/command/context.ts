@@ -1,14 +1,7 @@
+import type { CloseFile, Descriptors } from "../fs/descriptor.js";
 import { FileError } from "../fs/errors.js";
 import type { FileSystem } from "../fs/file-system.js";
-import {
-  type CloseFile,
-  type Descriptors,
-  type FileScope,
-  inputOf,
-  openForReading,
-  openForWriting,
-  outputOf,
-} from "../fs/open.js";
+import { type FileScope, inputOf, openForReading, openForWriting, outputOf } from "../fs/open.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
 import { type Taints, taintStream, taintsOf, whole } from "../io/taint.js";

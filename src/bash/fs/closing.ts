@@ -1,6 +1,6 @@
 import { ShellError, Stop } from "../runtime/errors.js";
 import { after, attempt, type Maybe } from "../runtime/maybe.js";
-import type { CloseFile, WriteEnding } from "./open.js";
+import type { CloseFile, WriteEnding } from "./descriptor.js";
 
 /** The statuses of `timeout`, Ctrl-C and `kill`. */
 const stoppedStatuses: ReadonlySet<number> = new Set([124, 130, 137, 143]);

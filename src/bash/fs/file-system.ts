@@ -1,6 +1,7 @@
 import type { Budget } from "../runtime/budget.js";
 import { defaultLimits, enforce, entryOverhead, type Limits } from "../runtime/limits.js";
 import { compareText, joinRawBytes } from "../text/text.js";
+import type { OpenForWriting } from "./descriptor.js";
 import { FileError } from "./errors.js";
 import {
   type DirectoryNode,
@@ -12,7 +13,6 @@ import {
   newFile,
   timestamp,
 } from "./nodes.js";
-import type { OpenForWriting } from "./open.js";
 import { baseName, directoryName, home, joinPath } from "./paths.js";
 
 export const maxPathLength = 4096;

@@ -1,28 +1,10 @@
 import { discard, type Input, type Output, PulledInput, textInput } from "../io/streams.js";
 import type { Budget } from "../runtime/budget.js";
 import { fromBytes } from "../text/text.js";
+import type { CloseFile, Descriptor, Descriptors, OpenForWriting } from "./descriptor.js";
 import { FileError } from "./errors.js";
 import type { FileSystem } from "./file-system.js";
 import type { DeviceNode, FileNode } from "./nodes.js";
-
-/** How the command that wrote a file ended. */
-export type WriteEnding = "done" | "failed" | "stopped";
-
-/** Ends a write to a host file, which changes only now. */
-export type CloseFile = (ending: WriteEnding) => void;
-
-export interface Descriptor {
-  readonly input?: Input;
-  readonly output?: Output;
-  /** The regular file behind it, if any. */
-  readonly file?: FileNode;
-  readonly close?: CloseFile;
-}
-
-export type OpenForWriting = Descriptor & { output: Output };
-
-/** Open descriptors by number. A redirection makes a changed copy. */
-export type Descriptors = readonly (Descriptor | undefined)[];
 
 /** What a path is opened against. */
 export interface FileScope {

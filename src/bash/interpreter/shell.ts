@@ -1,6 +1,6 @@
 import type { Context, Process, SpawnOptions } from "../command/context.js";
+import type { Descriptor, Descriptors } from "../fs/descriptor.js";
 import type { FileSystem } from "../fs/file-system.js";
-import type { Descriptor, Descriptors } from "../fs/open.js";
 import type { Taints } from "../io/taint.js";
 import type { Budget } from "../runtime/budget.js";
 import type { ShellError } from "../runtime/errors.js";

@@ -3,7 +3,7 @@ import type { Budget } from "../runtime/budget.js";
 import { runBriefly, tooSlow } from "../runtime/guard.js";
 import { after, type Maybe } from "../runtime/maybe.js";
 import { flatten, pairBoundary, pieceSize } from "../text/text.js";
-import type { Glob, Span } from "./glob.js";
+import type { Glob, Span } from "./glob-types.js";
 import { charged, directSteps } from "./guarded.js";
 
 /** Long enough for a plain search through the largest value. */

@@ -1,7 +1,7 @@
 import type { Budget } from "../runtime/budget.js";
 import { after, type Maybe } from "../runtime/maybe.js";
-import type { Glob, Span } from "./glob.js";
 import { SteppedGlob } from "./glob-stepped.js";
+import type { Glob, Span } from "./glob-types.js";
 import { Regex } from "./guarded.js";
 import type { GlobForm } from "./recipe.js";
 import { type Node, steps } from "./tree.js";

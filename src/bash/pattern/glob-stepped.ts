@@ -3,7 +3,7 @@ import { enforce, entryOverhead } from "../runtime/limits.js";
 import { after, type Maybe, repeat } from "../runtime/maybe.js";
 import { charBoundary } from "../text/text.js";
 import { setTest } from "./automaton.js";
-import type { Glob, Span } from "./glob.js";
+import type { Glob, Span } from "./glob-types.js";
 import { type CharSet, children, type Node, type Repeat } from "./tree.js";
 
 /** Work that yields the units it has spent, so that it can be paused and stopped. */

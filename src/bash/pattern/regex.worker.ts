@@ -2,8 +2,8 @@ import { runBriefly, tooSlow } from "../runtime/guard.js";
 import { serveTasks } from "../runtime/workers.js";
 import { isEngineLimit, NativeSearcher } from "./engines.js";
 import { programOf, type Recipe } from "./recipe.js";
-import { type Replacement, replaceEach } from "./replacement.js";
-import { offsetsOf, type ScanKind, type Searcher } from "./searcher.js";
+import type { Replacement } from "./replacement.js";
+import { offsetsOf, replaceEach, type ScanKind, type Searcher } from "./searcher.js";
 
 export type Query =
   | { kind: "test" }

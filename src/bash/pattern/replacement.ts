@@ -1,5 +1,4 @@
-import { changeCase, flatten, inPieces, pieceSize } from "../text/text.js";
-import type { Match, Searcher } from "./searcher.js";
+import { changeCase, inPieces } from "../text/text.js";
 
 /** As sed's `\U \L \E` for what follows, and `\u \l` for one character. */
 export type CaseChange = "U" | "L" | "E" | "u" | "l";
@@ -16,42 +15,6 @@ export interface Replacement {
 /** The new text, `undefined` if nothing matched, or the size reached if that is past the limit. */
 export type Replaced = string | undefined | number;
 
-/** Gives `write` the new text in pieces. The result is whether anything matched, or the size reached if that is past the limit. */
-export function replaceEach(
-  searcher: Searcher,
-  text: string,
-  replacement: Replacement,
-  limit: number,
-  write: (piece: string) => void,
-): boolean | number {
-  const { parts, first, all } = replacement;
-  let piece = "";
-  let size = 0;
-  const add = (part: string): void => {
-    size += part.length;
-    if (size > limit) return;
-    if (piece.length + part.length < pieceSize) piece += part;
-    else {
-      write(flatten(piece));
-      write(part);
-      piece = "";
-    }
-  };
-  let copied = 0;
-  let count = 0;
-  for (let match = searcher.exec(text, 0); match && size <= limit; match = searcher.after(text, match)) {
-    if (++count < first) continue;
-    add(text.slice(copied, match.start));
-    render(parts, match, add);
-    copied = match.end;
-    if (!all) break;
-  }
-  if (count < first) return false;
-  add(text.slice(copied));
-  write(piece);
-  return size > limit ? size : true;
-}
-
 const templates = new WeakMap<Replacement, string | false>();
 
 /** The replacement as `String.replace` takes it, if that can express it. */
@@ -67,7 +30,12 @@ export function nativeTemplate(replacement: Replacement): string | false {
   return template;
 }
 
-function render(parts: Replacement["parts"], { groups }: Match, add: (text: string) => void): void {
+/** Gives `add` the text that takes the place of a match with these groups. */
+export function render(
+  parts: Replacement["parts"],
+  groups: readonly (string | undefined)[],
+  add: (text: string) => void,
+): void {
   let mode: CaseChange = "E";
   let once: CaseChange | undefined;
   for (const part of parts) {

@@ -1,5 +1,6 @@
+import { flatten, pieceSize } from "../text/text.js";
 import type { Offsets } from "./automaton.js";
-import { type Replaced, type Replacement, replaceEach } from "./replacement.js";
+import { type Replaced, type Replacement, render } from "./replacement.js";
 
 export interface Match {
   start: number;
@@ -107,4 +108,40 @@ export abstract class Searcher {
       from = end + 1;
     }
   }
+}
+
+/** Gives `write` the new text in pieces. The result is whether anything matched, or the size reached if that is past the limit. */
+export function replaceEach(
+  searcher: Searcher,
+  text: string,
+  replacement: Replacement,
+  limit: number,
+  write: (piece: string) => void,
+): boolean | number {
+  const { parts, first, all } = replacement;
+  let piece = "";
+  let size = 0;
+  const add = (part: string): void => {
+    size += part.length;
+    if (size > limit) return;
+    if (piece.length + part.length < pieceSize) piece += part;
+    else {
+      write(flatten(piece));
+      write(part);
+      piece = "";
+    }
+  };
+  let copied = 0;
+  let count = 0;
+  for (let match = searcher.exec(text, 0); match && size <= limit; match = searcher.after(text, match)) {
+    if (++count < first) continue;
+    add(text.slice(copied, match.start));
+    render(parts, match.groups, add);
+    copied = match.end;
+    if (!all) break;
+  }
+  if (count < first) return false;
+  add(text.slice(copied));
+  write(piece);
+  return size > limit ? size : true;
 }

@@ -1,9 +1,9 @@
 import type { Budget } from "../../runtime/budget.js";
 import { shortList } from "../../text/prose.js";
+import type { OpenForWriting } from "../descriptor.js";
 import { FileError } from "../errors.js";
 import { FileSystem, type Location } from "../file-system.js";
 import type { DirectoryNode, FileNode, FsNode } from "../nodes.js";
-import type { OpenForWriting } from "../open.js";
 import { baseName, resolvePath } from "../paths.js";
 import { HostEntry, type MetadataChange } from "./entry.js";
 import { HostFile, type HostFiles } from "./file.js";

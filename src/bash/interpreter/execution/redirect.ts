@@ -1,15 +1,8 @@
 import type { HereDoc, Redirect, Redirection, Word } from "unbash";
 import { closingFiles, endingOf } from "../../fs/closing.js";
+import type { CloseFile, Descriptor, Descriptors, WriteEnding } from "../../fs/descriptor.js";
 import { FileError } from "../../fs/errors.js";
-import {
-  type CloseFile,
-  type Descriptor,
-  type Descriptors,
-  openForBoth,
-  openForReading,
-  openForWriting,
-  type WriteEnding,
-} from "../../fs/open.js";
+import { openForBoth, openForReading, openForWriting } from "../../fs/open.js";
 import { textInput } from "../../io/streams.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, always, attempt, each, type Maybe } from "../../runtime/maybe.js";

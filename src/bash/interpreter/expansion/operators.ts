@@ -7,7 +7,8 @@ import type {
 } from "unbash";
 import { decodeInTurns, quoteInTurns } from "../../io/long-quoting.js";
 import { eachPiece, joinEach, joinedInTurns, mapPieces, sliceInTurns, sumPieces } from "../../io/pieces.js";
-import { compileGlob, type Glob } from "../../pattern/glob.js";
+import { compileGlob } from "../../pattern/glob.js";
+import type { Glob } from "../../pattern/glob-types.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe, mapEach } from "../../runtime/maybe.js";

@@ -5,12 +5,11 @@ import { changeCase } from "../../text/text.js";
 import { isInRange, midnight } from "../date/calendar.js";
 import { strftime } from "../date/strftime.js";
 import { findZone, momentAt } from "../date/zone.js";
-import { AwkArray } from "./array.js";
 import type { Runtime } from "./runtime.js";
 import { sortInto } from "./sorting.js";
 import { sprintf } from "./sprintf.js";
 import { gensub, index, length, match, patsplit, split, substitute, substr } from "./text-functions.js";
-import { type AwkValue, checkParsedSize, fatal, literalValue, NumericText } from "./values.js";
+import { AwkArray, type AwkValue, checkParsedSize, fatal, literalValue, NumericText } from "./values.js";
 import { defaultTimeFormat } from "./variables.js";
 
 export interface Builtin {

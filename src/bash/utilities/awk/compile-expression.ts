@@ -1,4 +1,3 @@
-import { toKey } from "./array.js";
 import { type Builtin, builtins, parameterAt } from "./builtins.js";
 import { compileAwkRegex } from "./runtime.js";
 import type { Symbols } from "./symbols.js";
@@ -16,7 +15,7 @@ import {
   wholeRecord,
 } from "./syntax.js";
 import { programError } from "./tokens.js";
-import { fatal } from "./values.js";
+import { fatal, toKey } from "./values.js";
 import { isSpecial } from "./variables.js";
 
 /** JavaScript for an expression, and what is known of its type. */

@@ -1,32 +1,15 @@
 import { compiledCache } from "../../runtime/cache.js";
-import type { Task } from "../../runtime/task.js";
-import { asArray, discard, store, toKey } from "./array.js";
 import { builtins } from "./builtins.js";
 import { BodyCompiler } from "./compile-statement.js";
 import { parseProgram } from "./parse.js";
-import type { Runtime } from "./runtime.js";
+import type { CompiledProgram } from "./runtime.js";
 import { loopKeys } from "./sorting.js";
 import { sprintf } from "./sprintf.js";
 import { Symbols } from "./symbols.js";
-import { type AwkProgram, type Phase, phases } from "./syntax.js";
+import { type AwkProgram, phases } from "./syntax.js";
 import { programError } from "./tokens.js";
-import { type AwkValue, divisor, fatal, fromInput, isTrue, scalar, toNumber } from "./values.js";
+import { asArray, discard, divisor, fatal, fromInput, isTrue, scalar, store, toKey, toNumber } from "./values.js";
 import { builtinArrayNames } from "./variables.js";
-
-export type ProgramFunction = (...args: AwkValue[]) => Task<AwkValue>;
-
-/** A program with its own global variables. */
-export interface ProgramInstance extends Record<Phase | "rules", () => Task> {
-  functions: [name: string, run: ProgramFunction][];
-  scalars(): AwkValue[];
-  assign(name: string, value: AwkValue): void;
-}
-
-export interface CompiledProgram {
-  readsInput: boolean;
-  usesFields: boolean;
-  instantiate(runtime: Runtime): ProgramInstance;
-}
 
 /** Thrown by the statements that leave every function at once. */
 export const jumps = { exit: Symbol("exit"), next: Symbol("next") };

@@ -1,7 +1,7 @@
 import type { Budget } from "../../runtime/budget.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { pieceSize, toByteString } from "../../text/text.js";
-import type { AwkArray, AwkKey } from "./array.js";
+import type { AwkArray, AwkKey } from "./values.js";
 
 const tableSizes = [13, 127, 1021, 8191, 16_381, 32_749, 65_497, 131_101, 262_147, 524_309, 1_048_583, 2_097_169];
 /** Gawk's table grows when it holds this many keys for each bucket. */

@@ -1,10 +1,26 @@
+import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
+import type { Budget } from "../../runtime/budget.js";
 import { type Task, wait } from "../../runtime/task.js";
 import type { RecordReader } from "./reader.js";
-import type { Runtime } from "./runtime.js";
+import type { Streams } from "./streams.js";
+import type { AwkArray, AwkValue } from "./values.js";
 import { fatal, toNumber } from "./values.js";
+import type { SpecialVariables } from "./variables.js";
 
 export const assignmentForm = /^([A-Za-z_]\w*)=(.*)$/s;
+
+/** What the main input needs of the runtime. */
+interface InputRuntime {
+  readonly io: Context;
+  readonly budget: Budget;
+  readonly variables: SpecialVariables;
+  readonly streams: Streams;
+  readonly program: Record<"BEGINFILE" | "ENDFILE", () => Task>;
+  text(value: AwkValue): string;
+  builtinArray(name: "ARGV"): AwkArray;
+  assignArgument(argument: string): void;
+}
 
 /** The records of the files in ARGV, one after another. */
 export class MainInput {
@@ -12,9 +28,9 @@ export class MainInput {
   private skipping = false;
   private nextArgument = 1;
   private sawFile = false;
-  private readonly runtime: Runtime;
+  private readonly runtime: InputRuntime;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: InputRuntime) {
     this.runtime = runtime;
   }
 

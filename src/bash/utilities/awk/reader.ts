@@ -1,8 +1,23 @@
 import { readBlock, readChunk } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
+import type { Regex } from "../../pattern/regex.js";
+import type { Budget } from "../../runtime/budget.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { joinRawBytes } from "../../text/text.js";
-import type { Runtime } from "./runtime.js";
+import type { SpecialVariables } from "./variables.js";
+
+/** What a reader needs of the runtime. */
+export interface ReaderRuntime {
+  readonly budget: Budget;
+  readonly variables: SpecialVariables;
+  readonly streams: { flushPending(): Task };
+  readonly terminator: string | undefined;
+  readonly recordSeparator: string;
+  readonly csv: boolean;
+  regex(source: string): Regex;
+  sized(text: string): string;
+  noteSize(size: number): void;
+}
 
 /** Cuts an input into records at RS, and sets RT. */
 export class RecordReader {
@@ -10,9 +25,9 @@ export class RecordReader {
   private position = 0;
   private ended = false;
   private readonly input: Input;
-  private readonly runtime: Runtime;
+  private readonly runtime: ReaderRuntime;
 
-  constructor(input: Input, runtime: Runtime) {
+  constructor(input: Input, runtime: ReaderRuntime) {
     this.input = input;
     this.runtime = runtime;
   }

@@ -1,10 +1,22 @@
+import type { Budget } from "../../runtime/budget.js";
 import type { Task } from "../../runtime/task.js";
-import type { Runtime } from "./runtime.js";
-import { atBlanks, checkFieldCount, FieldSpans } from "./splitters.js";
+import { atBlanks, checkFieldCount, FieldSpans, type Splitter } from "./splitters.js";
 import { type AwkValue, fatal, fromInput, parseNumber, sizeOf, toNumber } from "./values.js";
 
 /** A longer record is split in steps when it is read, since a field's use cannot wait. */
 const longestLazyRecord = 256 * 1024;
+
+/** What a record needs of the runtime. */
+interface RecordRuntime {
+  readonly budget: Budget;
+  readonly splitter: Splitter;
+  readonly fieldSeparator: string;
+  valuesOf(fields: readonly string[]): Task<AwkValue[]>;
+  join(values: readonly AwkValue[], separator: string): string;
+  text(value: AwkValue): string;
+  printed(value: AwkValue): string;
+  noteSize(size: number): void;
+}
 
 /** `$0` and its fields. */
 export class CurrentRecord {
@@ -17,10 +29,10 @@ export class CurrentRecord {
   private fields: AwkValue[] | undefined;
   /** Whether `source` must be rebuilt from the fields. */
   private changed = false;
-  private readonly runtime: Runtime;
+  private readonly runtime: RecordRuntime;
   private readonly usesFields: boolean;
 
-  constructor(runtime: Runtime, usesFields: boolean) {
+  constructor(runtime: RecordRuntime, usesFields: boolean) {
     this.runtime = runtime;
     this.usesFields = usesFields;
     this.spans.restart("");

@@ -5,24 +5,28 @@ import { ShellError } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { charLength, compareText, flatten, isSingleUnit } from "../../text/text.js";
-import { AwkArray, type AwkKey, isIndex, type Tally, toKey } from "./array.js";
-import type { CompiledProgram, ProgramFunction, ProgramInstance } from "./compile.js";
 import { decodeString } from "./escapes.js";
 import { assignmentForm, MainInput } from "./main-input.js";
 import { CurrentRecord } from "./record.js";
 import { asCsv, atBlanks, atMatches, atText, byWidths, intoCharacters, ofMatches, type Splitter } from "./splitters.js";
 import { nonFiniteText, sprintf } from "./sprintf.js";
 import { Streams } from "./streams.js";
+import type { Phase } from "./syntax.js";
 import {
+  AwkArray,
+  type AwkKey,
   type AwkValue,
   arrayAsScalar,
   checkParsedSize,
   compareNumbers,
   fatal,
   fromInput,
+  isIndex,
   isTrue,
   NumericText,
   sizeOf,
+  type Tally,
+  toKey,
   toNumber,
 } from "./values.js";
 import {
@@ -32,6 +36,21 @@ import {
   newSpecialVariables,
   type SpecialName,
 } from "./variables.js";
+
+export type ProgramFunction = (...args: AwkValue[]) => Task<AwkValue>;
+
+/** A program with its own global variables. */
+export interface ProgramInstance extends Record<Phase | "rules", () => Task> {
+  functions: [name: string, run: ProgramFunction][];
+  scalars(): AwkValue[];
+  assign(name: string, value: AwkValue): void;
+}
+
+export interface CompiledProgram {
+  readsInput: boolean;
+  usesFields: boolean;
+  instantiate(runtime: Runtime): ProgramInstance;
+}
 
 /** About this many characters may be worked on between two pauses. */
 const workPerPause = 2 ** 20;

@@ -1,10 +1,9 @@
 import type { Budget } from "../../runtime/budget.js";
 import type { Task } from "../../runtime/task.js";
 import { preview } from "../../text/text.js";
-import { AwkArray, type AwkKey } from "./array.js";
 import { defaultOrder } from "./key-order.js";
 import type { Runtime } from "./runtime.js";
-import { type AwkValue, compareNumbers, fatal, sizeOf, toNumber } from "./values.js";
+import { AwkArray, type AwkKey, type AwkValue, compareNumbers, fatal, sizeOf, toNumber } from "./values.js";
 
 interface Entry {
   key: AwkKey;

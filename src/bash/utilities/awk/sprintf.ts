@@ -1,8 +1,8 @@
+import type { Budget } from "../../runtime/budget.js";
 import { compiledCache } from "../../runtime/cache.js";
 import { charLength, preview, sliceChars } from "../../text/text.js";
 import { type Conversion, pad, parseFormat, resolveSizes } from "../shared/format/conversion.js";
 import { formatFloat, formatInteger } from "../shared/format/numbers.js";
-import type { Runtime } from "./runtime.js";
 import { type AwkValue, fatal, toNumber } from "./values.js";
 
 const cached = compiledCache<(string | Conversion)[]>();
@@ -16,7 +16,14 @@ function compile(format: string): (string | Conversion)[] {
   });
 }
 
-export function sprintf(runtime: Runtime, format: string, args: readonly AwkValue[]): string {
+/** What formatting needs of the runtime. */
+interface FormatRuntime {
+  readonly budget: Budget;
+  text(value: AwkValue): string;
+  sized(text: string): string;
+}
+
+export function sprintf(runtime: FormatRuntime, format: string, args: readonly AwkValue[]): string {
   let used = 0;
   const next = (): AwkValue => {
     if (used < args.length) return args[used++];
@@ -37,7 +44,7 @@ export function nonFiniteText(value: number): string {
   return Number.isNaN(value) ? "+nan" : value < 0 ? "-inf" : "+inf";
 }
 
-function convert(runtime: Runtime, conversion: Conversion, value: AwkValue): string {
+function convert(runtime: FormatRuntime, conversion: Conversion, value: AwkValue): string {
   const { letter, precision } = conversion;
   if (letter === "s") {
     const text = runtime.text(value);

@@ -6,8 +6,8 @@ import { entryOverhead } from "../../runtime/limits.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { flatten } from "../../text/text.js";
+import type { ReaderRuntime } from "./reader.js";
 import { RecordReader } from "./reader.js";
-import type { Runtime } from "./runtime.js";
 import { fatal } from "./values.js";
 
 const bufferSize = 16 * 1024;
@@ -52,6 +52,13 @@ interface Stream<End> {
   finish?: () => Promise<number>;
 }
 
+/** What the streams need of the runtime. */
+interface StreamsRuntime extends ReaderRuntime {
+  readonly io: Context;
+  readonly backupSuffix: string;
+  environment(): Map<string, string> | undefined;
+}
+
 /** The files and commands that a program has open. */
 export class Streams {
   readonly io: Context;
@@ -62,12 +69,12 @@ export class Streams {
   inPlace = false;
   private readonly outputs = new Map<string, Stream<Sink>>();
   private readonly inputs = new Map<string, Stream<RecordReader>>();
-  private readonly runtime: Runtime;
+  private readonly runtime: StreamsRuntime;
   private stdin: RecordReader | undefined;
   private edited: { path: string; content: Collector; stdout: Output } | undefined;
   private commandsWrittenTo = 0;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: StreamsRuntime) {
     this.runtime = runtime;
     this.io = runtime.io;
     this.stdout = new Sink({ write: (text, budget) => this.io.stdout.write(text, budget) }, this);

@@ -1,10 +1,9 @@
 import { escapeRegex, type Match, type Regex } from "../../pattern/regex.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { charLength, sliceChars } from "../../text/text.js";
-import { AwkArray } from "./array.js";
 import { compileAwkRegex, type Runtime } from "./runtime.js";
 import { asCsv, atMatches, FieldSpans, ofMatches, type Scan, type Splitter } from "./splitters.js";
-import { type AwkValue, checkParsedSize, fatal, fromInput, toNumber } from "./values.js";
+import { AwkArray, type AwkValue, checkParsedSize, fatal, fromInput, toNumber } from "./values.js";
 
 /** Literal text, and the numbers of the groups to put in. */
 type Template = (string | number)[];

@@ -24,7 +24,7 @@ const initialValues = {
 
 /** A built-in scalar other than NF, which belongs to the record. */
 export type SpecialName = keyof typeof initialValues;
-type SpecialVariables = Record<SpecialName, AwkValue>;
+export type SpecialVariables = Record<SpecialName, AwkValue>;
 
 export const builtinArrayNames = ["ARGV", "ENVIRON", "PROCINFO"] as const;
 export type BuiltinArrayName = (typeof builtinArrayNames)[number];

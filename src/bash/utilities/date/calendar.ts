@@ -33,3 +33,12 @@ export function wallClock(seconds: number): Date {
 export function isInRange(seconds: number): boolean {
   return Math.abs(seconds) < 8.6e12;
 }
+
+export interface LocalTime {
+  /** Seconds east of UTC. */
+  readonly offset: number;
+  readonly name: string;
+}
+
+/** The local time that is in force at a number of seconds since the epoch. */
+export type Zone = (seconds: number) => LocalTime;

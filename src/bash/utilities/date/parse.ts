@@ -1,9 +1,18 @@
 import type { Context } from "../../command/context.js";
 import { ShellError } from "../../runtime/errors.js";
 import { quoted } from "../shared/operands.js";
-import { epochMsOf, type Instant, instantOf, isInRange, midnight, secondsPerDay, wallClock } from "./calendar.js";
+import {
+  epochMsOf,
+  type Instant,
+  instantOf,
+  isInRange,
+  midnight,
+  secondsPerDay,
+  wallClock,
+  type Zone,
+} from "./calendar.js";
 import { type Items, NotADate, nanosecondsOf, readItems } from "./items.js";
-import { findZone, momentAt, type Zone } from "./zone.js";
+import { findZone, momentAt } from "./zone.js";
 
 const longestDate = 1024;
 const nanosecondsPerSecond = 1e9;

@@ -1,5 +1,4 @@
-import { midnight, secondsPerDay, wallClock } from "./calendar.js";
-import type { Zone } from "./zone.js";
+import { midnight, secondsPerDay, wallClock, type Zone } from "./calendar.js";
 
 const name = "([A-Za-z]{3,}|<[\\w+-]{3,}>)";
 const clock = "([+-]?\\d{1,3}(?::\\d\\d?){0,2})";

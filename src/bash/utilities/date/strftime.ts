@@ -4,12 +4,14 @@ import {
   type Instant,
   instantOf,
   isInRange,
+  type LocalTime,
   midnight,
   monthNames,
   secondsPerDay,
   wallClock,
+  type Zone,
 } from "./calendar.js";
-import { findZone, type LocalTime, offsetParts, type Zone } from "./zone.js";
+import { findZone, offsetParts } from "./zone.js";
 
 /** Together these keep one call short and its result small. */
 const maxFormatLength = 65_536;

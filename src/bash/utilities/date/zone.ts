@@ -1,17 +1,8 @@
 import { ShellError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
 import { abbreviate } from "./abbreviations.js";
-import { dayNames, wallClock } from "./calendar.js";
+import { dayNames, wallClock, type Zone } from "./calendar.js";
 import { parsePosixZone } from "./posix-zone.js";
-
-export interface LocalTime {
-  /** Seconds east of UTC. */
-  readonly offset: number;
-  readonly name: string;
-}
-
-/** The local time that is in force at a number of seconds since the epoch. */
-export type Zone = (seconds: number) => LocalTime;
 
 export const utc: Zone = () => ({ offset: 0, name: "UTC" });
 

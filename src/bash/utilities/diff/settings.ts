@@ -1,5 +1,6 @@
 import type { OptionTable, ParsedArguments } from "../../command/options.js";
-import { compileGlob, type Glob } from "../../pattern/glob.js";
+import { compileGlob } from "../../pattern/glob.js";
+import type { Glob } from "../../pattern/glob-types.js";
 import { compileRegex } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";

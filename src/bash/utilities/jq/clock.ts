@@ -1,8 +1,8 @@
 import { ShellError } from "../../runtime/errors.js";
 import { byteLength } from "../../text/text.js";
-import { isInRange, midnight } from "../date/calendar.js";
+import { isInRange, midnight, type Zone } from "../date/calendar.js";
 import { formatInstant } from "../date/strftime.js";
-import { findZone, momentAt, type Zone } from "../date/zone.js";
+import { findZone, momentAt } from "../date/zone.js";
 import type { Heap } from "./heap.js";
 import type { JqHost } from "./host.js";
 import { fieldsAt, parseTime, type TimeFields } from "./strptime.js";

@@ -1,5 +1,4 @@
-import { dayNames, isInRange, midnight, monthNames, secondsPerDay, wallClock } from "../date/calendar.js";
-import type { Zone } from "../date/zone.js";
+import { dayNames, isInRange, midnight, monthNames, secondsPerDay, wallClock, type Zone } from "../date/calendar.js";
 
 /** As in a `struct tm`, but with the whole year. */
 export interface TimeFields {

@@ -48,7 +48,7 @@ const table = {
   parallel: { value: "N" },
 } as const;
 
-type Options = OptionValues<typeof table>;
+type SortOptions = OptionValues<typeof table>;
 
 const mostKeys = 100;
 const sortWords = { "general-numeric": "g", "human-numeric": "h", month: "M", numeric: "n", random: "R", version: "V" };
@@ -75,7 +75,7 @@ export const sort: Command = defineCommand({
   },
 });
 
-function keysOf(options: Options): SortKey[] {
+function keysOf(options: SortOptions): SortKey[] {
   let letters = Object.entries(orderingOptions)
     .map(([name, { short }]) => (name in options ? short : ""))
     .join("");
@@ -136,7 +136,7 @@ async function addRunningMaxima(io: Context, lines: LineStore, keys: SortKey[], 
   }
 }
 
-async function check(io: Context, operands: string[], keys: SortKey[], options: Options): Promise<number> {
+async function check(io: Context, operands: string[], keys: SortKey[], options: SortOptions): Promise<number> {
   refuseExtraOperands(operands, io, 1, 2);
   const [path = "-"] = operands;
   const mode = parseChoice(options.check || "diagnose-first", "--check", ["diagnose-first", "quiet", "silent"]);

@@ -1,7 +1,8 @@
 import { ShellError } from "../../runtime/errors.js";
 import { mebi } from "../../runtime/limits.js";
 import { fromBytes, toBytes } from "../../text/text.js";
-import { findZone, type Zone } from "../date/zone.js";
+import type { Zone } from "../date/calendar.js";
+import { findZone } from "../date/zone.js";
 import type { Api, Pointer } from "./api.js";
 import { asWasmFunction, type Callback, type Signature } from "./callbacks.js";
 import type { SqliteHost } from "./host.js";

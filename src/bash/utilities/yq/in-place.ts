@@ -3,12 +3,11 @@ import { fromBytes } from "../../text/text.js";
 import { TableReader } from "../shared/delimited.js";
 import { savedLines, savedText } from "../shared/saved-text.js";
 import type { Reader } from "./formats/codec.js";
+import type { Codecs } from "./formats/format.js";
 import { canonicalJson } from "./formats/value.js";
-
 import { carryOver } from "./line-merge.js";
 import { type Printing, printResults } from "./results.js";
 import { longestWithLook, type YqInput } from "./sources.js";
-import type { Codecs } from "./tasks.js";
 
 /** Comments that a rewrite of the whole file would lose. */
 const comments: Readonly<Record<string, RegExp>> = { props: /^[ \t]*[#!]/m, json: /(?:^|\s)\/[/*]/ };

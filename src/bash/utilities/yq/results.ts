@@ -2,16 +2,14 @@ import { ShellError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
 import { editedDocument, type Layout } from "./edited-document.js";
 import type { Writer } from "./formats/codec.js";
-
+import type { Codecs } from "./formats/format.js";
 import { type DataValue, fromCompactJson, isScalar, type Path, scalarText } from "./formats/value.js";
-
 import type { Look, Style } from "./formats/yaml-nodes.js";
 import { Origins } from "./formats/yaml-origins.js";
 import type { YamlDocument } from "./formats/yaml-read.js";
 import { isUnchanged, type Restyling, YamlWriter } from "./formats/yaml-write.js";
 import type { YqProgram } from "./language/program.js";
 import { type DocumentId, nodeAt, writtenDocuments, type YqInput } from "./sources.js";
-import type { Codecs } from "./tasks.js";
 
 /** What `.a style="double"` and the like reported. */
 export type LookChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];

@@ -2,7 +2,7 @@ import type { Context } from "../../command/context.js";
 import { runParser } from "../shared/parsing.js";
 import { savedLines } from "../shared/saved-text.js";
 import type { Codec, CodecSettings, Reader } from "./formats/codec.js";
-import { type FormatName, formats } from "./formats/format.js";
+import { type Codecs, type FormatName, formats } from "./formats/format.js";
 import { editedText } from "./in-place.js";
 import { type Printing, printResults } from "./results.js";
 import { type LookQuestion, lookUp } from "./sources.js";
@@ -25,8 +25,6 @@ const steps = {
   edit: (printing: Printing, codecs: Codecs) => editedText(printing, codecs),
   look: (question: { text: string; questions: LookQuestion[] }) => lookUp(question.text, question.questions),
 };
-
-export type Codecs = (format: FormatName) => Codec;
 
 type Steps = typeof steps;
 

@@ -1,4 +1,5 @@
-import { compileGlob, type Glob } from "../../../pattern/glob.js";
+import { compileGlob } from "../../../pattern/glob.js";
+import type { Glob } from "../../../pattern/glob-types.js";
 import type { Budget } from "../../../runtime/budget.js";
 import { after, type Maybe, mapEach } from "../../../runtime/maybe.js";
 

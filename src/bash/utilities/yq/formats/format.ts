@@ -31,6 +31,9 @@ export const formats = {
 
 export type FormatName = keyof typeof formats;
 
+/** Gives a format that has been loaded. */
+export type Codecs = (format: FormatName) => Codec;
+
 export const formatNames = Object.keys(formats) as FormatName[];
 
 export function formatNamed(word: string): FormatName | undefined {
