@@ -7,6 +7,7 @@ const data = process.env.MCPSH_BENCH_DATA ?? "../shared";
 const standalone = [
   "engines",
   "calls",
+  "sessions",
   "results",
   "interfaces",
   "limits",
