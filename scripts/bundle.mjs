@@ -17,7 +17,9 @@ export const isInstalled = (id) => installed.some((name) => id === name || id.st
 const groups = Object.entries({
   io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts|package\.json/,
   shell: /src.*(library.(create-shell|engine|session)|utilities.echo|config.defaults)\.ts/,
-  flags: /src.*(cli.flags|config.choose)\.ts/,
+  flags: /src.*(cli.(flags|this-process)|config.choose)\.ts/,
+  local: /src.*cli.local\.ts/,
+  remote: /src.*cli.sessions.remote\.ts/,
   config: /src.*config.(load|schema)\.ts/,
   sources: /src.*sources.mcp-source\.ts/,
   tools: /src.*(library.commands|discovery.help)\.ts/,

@@ -7,8 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundle, isInstalled, packagesOf } from "./bundle.mjs";
 
-/** Between them they are over 100 files, which every start with a config would load. */
-const inlined = ["unbash", "zod/mini"];
+/** Every start with a config would load these. The first two are over 100 files, and the others cost 1 to 4 ms each. */
+const inlined = ["unbash", "zod/mini", "dotenv", "env-paths", "fastest-levenshtein", "lru-cache", "p-limit"];
 
 const sharedVocabulary = {
   name: "shared-vocabulary",
@@ -33,9 +33,13 @@ const typicalScript = `help; search ticket; get_ticket --help
 function saveCodeCache() {
   const home = mkdtempSync(join(tmpdir(), "mcpsh-build-"));
   const config = join(home, "config.json");
-  writeFileSync(config, '{ "mcpServers": {}, "timeoutMs": 600000 }');
+  writeFileSync(
+    config,
+    JSON.stringify({ mcpServers: { missing: { command: join(home, "missing") } }, timeoutMs: 600_000 }),
+  );
   execFileSync(process.execPath, ["dist/cli/main.js", "--demo", "--config", config, "-c", typicalScript], {
     env: { MCPSH_HOME: home, MCPSH_SAVE_CODE_CACHE: "1" },
+    stdio: "pipe",
   });
   rmSync(home, { recursive: true });
 }
@@ -56,7 +60,10 @@ export async function buildFastStart() {
     },
   });
   const packages = packagesOf(modules);
-  const versions = Object.fromEntries(packages.map(({ name, version }) => [name, version]));
+  // Where a library's own dependency lies depends on the package manager, so only ours are checked at the start.
+  const versions = Object.fromEntries(
+    packages.filter(({ name }) => isInstalled(name)).map(({ name, version }) => [name, version]),
+  );
   writeFileSync("dist/commonjs/inlined.json", JSON.stringify(versions));
   saveCodeCache();
   return packages;

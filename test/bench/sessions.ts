@@ -15,7 +15,10 @@ const server = {
   args: [resolve("node_modules/@modelcontextprotocol/server-everything/dist/index.js")],
 };
 writeFileSync(join(home, "config.json"), JSON.stringify({ mcpServers: { e: server } }));
-writeFileSync(join(home, "mcporter.json"), JSON.stringify({ imports: [], mcpServers: { e: { ...server, lifecycle: "keep-alive" } } }));
+writeFileSync(
+  join(home, "mcporter.json"),
+  JSON.stringify({ imports: [], mcpServers: { e: { ...server, lifecycle: "keep-alive" } } }),
+);
 symlinkSync(resolve("dist/cli/main.js"), join(home, "mcpsh"));
 const env = {
   HOME: home,
@@ -23,7 +26,8 @@ const env = {
   MCPORTER_CONFIG: join(home, "mcporter.json"),
   PATH: [home, rivals, resolve(".cache/gnu/bin"), process.env.PATH].join(delimiter),
 };
-const bash = (script: string): string => execFileSync("bash", ["--norc", "-c", script], { env, cwd: home, encoding: "utf8" });
+const bash = (script: string): string =>
+  execFileSync("bash", ["--norc", "-c", script], { env, cwd: home, encoding: "utf8" });
 
 const contenders = [
   ["`node -e 0`", "node -e 0"],
@@ -38,7 +42,11 @@ try {
   const answers = contenders.slice(1).map(([, script]) => bash(script));
   for (const answer of answers) assert.equal(answer, "82\n");
   const times = await race(
-    contenders.map(([, script]) => () => bash(script)),
+    contenders.map(
+      ([, script]) =>
+        () =>
+          bash(script),
+    ),
     Number(process.argv[2] ?? 4000),
   );
   const [bare = 0, ours = 0] = times;

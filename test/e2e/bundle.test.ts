@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
@@ -34,12 +34,23 @@ test("every library that the CommonJS copy names can be required", () => {
   assert.equal(node("-e", `${libraries.join(";")}; console.log("loaded")`), "loaded\n");
 });
 
-test("a start with no config loads few files, and only the smallest libraries", () => {
+function filesLoadedBy(...args: string[]) {
   const listReads = `const read = fs.readFileSync;
     fs.readFileSync = (path, ...rest) => (console.log(String(path)), read(path, ...rest));
-    process.argv = [process.execPath, "mcpsh", "-c", "echo hi"];
+    process.argv = [process.execPath, path.resolve("dist/cli/main.js"), ...${JSON.stringify(args)}];
     import("./dist/cli/main.js");`;
-  const files = node("-e", listReads).match(/^.*\.c?js$/gm);
+  return node("-e", listReads).match(/^.*\.c?js$/gm);
+}
+
+test("a run in a resident session loads none of the engine", (t) => {
+  node("dist/cli/main.js", "--session", "bundle", "-c", "true");
+  t.after(() => node("dist/cli/main.js", "sessions", "stop", "bundle"));
+  const files = filesLoadedBy("--session", "bundle", "-c", "echo hi");
+  assert.ok(files.reduce((size, path) => size + statSync(new URL(path, "file:")).size, 0) < 100_000, files.join(" "));
+});
+
+test("a start with no config loads few files, and no library", () => {
+  const files = filesLoadedBy("-c", "echo hi");
   const chunks = files.flatMap((path) => /commonjs.([a-z]+)/.exec(path)?.[1] ?? []);
   assert.ok(chunks.includes("shell") && chunks.length <= 12, chunks.join(" "));
   assert.deepEqual(
@@ -47,10 +58,7 @@ test("a start with no config loads few files, and only the smallest libraries", 
     [],
   );
   const libraries = files.flatMap((path) => /node_modules.([\w@.-]+)/.exec(path)?.[1] ?? []);
-  assert.deepEqual(
-    libraries.filter((name) => !["env-paths", "p-limit", "yocto-queue"].includes(name)),
-    [],
-  );
+  assert.deepEqual(libraries, []);
 });
 
 test("the command line uses an overridden library, not its own copy of it", (t) => {

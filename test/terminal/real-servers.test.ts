@@ -37,16 +37,24 @@ describe("from bash, over several runs", { concurrency: 2 }, () => {
     assert.equal(readFileSync(join(folder, "shot.png")).toString("latin1", 1, 4), "PNG");
   });
 
-  test("a transaction stays open until its commit", { skip: !database && "MCPSH_TEST_POSTGRES is not set" }, async (t) => {
+  test("a transaction stays open until its commit", {
+    skip: !database && "MCPSH_TEST_POSTGRES is not set",
+  }, async (t) => {
     const observer = new pg.Client(database);
     await observer.connect();
     t.after(() => observer.end());
     await observer.query("create table guests (name text)");
     const guests = async () => (await observer.query("select name from guests")).rows.map(({ name }) => name);
-    const db = { command: join(bin, "mcp-postgres-full-access"), args: ["${DATABASE}"], env: { TRANSACTION_TIMEOUT_MS: "600000" } };
+    const db = {
+      command: join(bin, "mcp-postgres-full-access"),
+      args: ["${DATABASE}"],
+      env: { TRANSACTION_TIMEOUT_MS: "600000" },
+    };
     const { out } = place(t, { mcpServers: { db } }, { MCPSH_SESSION: "db", DATABASE: database });
     const begin = (name) =>
-      out(`mcpsh -c 'tx=$(execute_dml_ddl_dcl_tcl --sql "$1" | grep -oP -m1 "transaction_id\\": \\"\\K[^\\"]+")' _ "insert into guests values ('${name}')"`);
+      out(
+        `mcpsh -c 'tx=$(execute_dml_ddl_dcl_tcl --sql "$1" | grep -oP -m1 "transaction_id\\": \\"\\K[^\\"]+")' _ "insert into guests values ('${name}')"`,
+      );
 
     await begin("Ana");
     assert.deepEqual(await guests(), []);
@@ -55,7 +63,10 @@ describe("from bash, over several runs", { concurrency: 2 }, () => {
 
     await begin("Bo");
     await out("mcpsh sessions stop db");
-    await until(async () => (await observer.query("select from pg_stat_activity where state = 'idle in transaction'")).rowCount === 0);
+    await until(
+      async () =>
+        (await observer.query("select from pg_stat_activity where state = 'idle in transaction'")).rowCount === 0,
+    );
     assert.deepEqual(await guests(), ["Ana"]);
   });
 });

@@ -3,7 +3,7 @@ import type { Callbacks } from "../../tools/policy/control.js";
 import type { RunResult } from "../library/types.js";
 
 /** A script from the command line. */
-export interface Invocation {
+export interface ScriptRequest {
   script: string;
   args: string[];
   scriptName?: string;
@@ -14,7 +14,7 @@ export interface Invocation {
 }
 
 /** The part of a writable stream that a script's output needs. */
-export interface Sink {
+export interface OutputStream {
   readonly errored: Error | null;
   write(data: Uint8Array | string, onWritten?: (error?: Error | null) => void): boolean;
 }
@@ -26,8 +26,8 @@ export interface User extends Callbacks {
 
 /** The process that the user started, which is not always the one that runs the script. */
 export interface UserProcess extends User {
-  stdout: Sink;
-  stderr: Sink;
+  stdout: OutputStream;
+  stderr: OutputStream;
   /** The next piece, or nothing at the end. */
   readStdin(): Promise<Buffer | undefined>;
   /** Gives nothing if the host has no such file. */
@@ -35,7 +35,7 @@ export interface UserProcess extends User {
 }
 
 /** What Tab does: it puts `insert` in place of `erase` characters, and lists the choices if there are several. */
-export interface Completion {
+export interface TabCompletion {
   erase: number;
   insert: string;
   choices: string[];
@@ -43,11 +43,11 @@ export interface Completion {
 
 /** The shell that the command line drives: one in this process, or a resident session. */
 export interface CliShell {
-  execute(invocation: Invocation, user: UserProcess): Promise<number>;
+  execute(invocation: ScriptRequest, user: UserProcess): Promise<number>;
   /** An entry of the REPL. */
   run(script: string, user: User): Promise<RunResult>;
   /** Takes the script up to the cursor. */
-  complete(text: string): Promise<Completion>;
+  complete(text: string): Promise<TabCompletion>;
   directory(): Maybe<string>;
 }
 

@@ -4,7 +4,7 @@ import { Stop } from "../../bash/runtime/errors.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
 import { fromBytes, toBytes } from "../../bash/text/text.js";
 import type { Terminal } from "../library/execution.js";
-import type { Sink, UserProcess } from "./cli-shell.js";
+import type { OutputStream, UserProcess } from "./cli-shell.js";
 
 /** The user's stdout and stderr, byte for byte. */
 export class HostTerminal implements Terminal {
@@ -34,7 +34,7 @@ export class HostTerminal implements Terminal {
     this.note(text);
   }
 
-  private write(stream: Sink, text: string, budget: Budget): Maybe<void> {
+  private write(stream: OutputStream, text: string, budget: Budget): Maybe<void> {
     this.size += text.length;
     const stopIfBroken = (error: Error | null | undefined): void => {
       if (error) budget.root.stop(new Stop("broken-pipe"));

@@ -9,7 +9,7 @@ import type { Engine } from "../library/engine.js";
 import type { ScriptOptions } from "../library/execution.js";
 import type { ShellSession } from "../library/session.js";
 import type { RunResult } from "../library/types.js";
-import type { CliShell, Completion, Invocation, Tell, User, UserProcess } from "./cli-shell.js";
+import type { CliShell, ScriptRequest, TabCompletion, Tell, User, UserProcess } from "./cli-shell.js";
 import { HostTerminal, hostInput } from "./host-streams.js";
 
 export interface StartupScript {
@@ -52,7 +52,7 @@ export class SessionShell implements CliShell {
     if (result.stdout + result.stderr !== "") tell(`mcpsh: from ${path}:\n${result.text.trimEnd()}`);
   }
 
-  async execute({ script, args, scriptName, isCapped, isCall }: Invocation, user: UserProcess): Promise<number> {
+  async execute({ script, args, scriptName, isCapped, isCall }: ScriptRequest, user: UserProcess): Promise<number> {
     const { session } = this;
     const options = { ...(await this.optionsFor(user)), input: hostInput(user), scriptName };
     const runWith = async (words: string[]): Promise<number> => {
@@ -70,7 +70,7 @@ export class SessionShell implements CliShell {
     return this.session.capture(script, { ...(await this.optionsFor(user)), input: textInput("") });
   }
 
-  async complete(text: string): Promise<Completion> {
+  async complete(text: string): Promise<TabCompletion> {
     return (await import("./repl/complete.js")).complete(this.session, text);
   }
 

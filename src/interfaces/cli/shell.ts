@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import type { Invocation, ShellWork, Tell } from "./cli-shell.js";
+import type { ScriptRequest, ShellWork, Tell } from "./cli-shell.js";
 import { type ShellChoice, sessionOf, shellFlags, usage } from "./flags.js";
 import { tellOnStderr, thisProcess } from "./this-process.js";
 
@@ -25,7 +25,7 @@ export async function run(flags: string[], operands: string[]): Promise<number> 
 }
 
 /** Runs one script with the streams of this process. */
-export function invoke(choice: ShellChoice, invocation: Invocation): Promise<number> {
+export function invoke(choice: ShellChoice, invocation: ScriptRequest): Promise<number> {
   const work: ShellWork = (shell) => shell.execute({ ...invocation, isCapped: choice.cap }, thisProcess());
   return withShell(choice, work, tellOnStderr, true);
 }

@@ -17,7 +17,7 @@ import {
 } from "./records.js";
 
 /** What a resident process keeps. */
-export interface Tenant {
+export interface ResidentService {
   /** `control` must be among the methods that it answers. */
   serve(socket: Socket, control: ResidentControl): void;
   /** When it was last in use, by the scheduler's clock. */
@@ -34,14 +34,18 @@ const isWindows = process.platform === "win32";
  * Is the session's process until it is stopped or has been idle for `idleMs`.
  * `open` is told what became of the process before this one, if its end was not asked for.
  */
-export async function reside(name: string, idleMs: number, open: (loss: string | undefined) => Tenant): Promise<void> {
-  // Both are found now, since the tenant changes the environment and the folder.
+export async function listenAsSession(
+  name: string,
+  idleMs: number,
+  open: (loss: string | undefined) => ResidentService,
+): Promise<void> {
+  // Both are found now, since the service changes the environment and the folder.
   const [file, build] = [recordFile(name), buildId()];
   // A run that was killed while it started a process has given up its lock too early.
   if (await findResident(name)) return void process.stdout.write("running\n");
   const earlier = readRecord(file);
   if (earlier) removeSocket(earlier.socket);
-  const tenant = open(earlier && (earlier.ending ?? "had ended unexpectedly"));
+  const service = open(earlier && (earlier.ending ?? "had ended unexpectedly"));
   const record: ResidentRecord = { pid: process.pid, socket: newAddress() };
   const isOurs = (): boolean => readRecord(file)?.socket === record.socket;
 
@@ -56,7 +60,7 @@ export async function reside(name: string, idleMs: number, open: (loss: string |
     connections++;
     socket.once("close", () => connections--);
     // A run that comes during the end waits for it, and then starts a new process.
-    tenant.serve(socket, { greet: () => (isEnding ? new Promise(() => {}) : build), stop });
+    service.serve(socket, { greet: () => (isEnding ? new Promise(() => {}) : build), stop });
   });
   await once(server.listen(record.socket), "listening");
   if (!isWindows) chmodSync(record.socket, 0o600);
@@ -67,12 +71,12 @@ export async function reside(name: string, idleMs: number, open: (loss: string |
   const check = (): void => {
     if (connections > 0) return;
     if (!isOurs() || !(isWindows || existsSync(record.socket))) stop("had ended, since its socket was removed");
-    else if (now() - tenant.lastUsedAt() > idleMs) stop("had ended, since it was idle");
+    else if (now() - service.lastUsedAt() > idleMs) stop("had ended, since it was idle");
   };
   setInterval(check, Math.min(idleMs, 2000));
 
   const cause = await ending.promise;
-  await tenant.close();
+  await service.close();
   if (isOurs()) await (cause ? writeStored(file, { ...record, ending: cause }) : rmSync(file));
   removeSocket(record.socket);
 }

@@ -24,5 +24,6 @@ export function hostVariables(inheritEnv: readonly string[] = []): NodeJS.Proces
 
 /** Those of `hostVariables` that no message may show. */
 export function hostSecrets(inheritEnv?: readonly string[]): [name: string, value: string | undefined][] {
+  if (!inheritEnv?.includes("*")) return [];
   return Object.entries(hostVariables(inheritEnv)).filter(([name]) => secretLike.test(name));
 }

@@ -8,7 +8,9 @@ function resolveProgram({ env, envFile, ...server }: StdioServer, onValue: OnVal
   const own = { ...(envFile && parse(readNamedFile(expand(envFile, onValue)))), ...expand(env, onValue) };
   const { command, args, cwd, ...rest } = expand(server, onValue, own);
   for (const [name, value = ""] of hostSecrets(rest.inheritEnv)) onValue(name, value);
-  const inherited = Object.entries(process.env).filter(([name]) => rest.inheritEnv?.includes(name));
+  const inherited = rest.inheritEnv?.length
+    ? Object.entries(process.env).filter(([name]) => rest.inheritEnv?.includes(name))
+    : [];
   return {
     ...rest,
     command: withHome(command),

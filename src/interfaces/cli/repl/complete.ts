@@ -3,13 +3,13 @@ import { hereDocuments } from "../../../bash/interpreter/parse.js";
 import { backslashQuote } from "../../../bash/text/quote.js";
 import { charBoundary } from "../../../bash/text/text.js";
 import type { ShellSession } from "../../library/session.js";
-import type { Completion } from "../cli-shell.js";
+import type { TabCompletion } from "../cli-shell.js";
 import { Candidates } from "./candidates.js";
 import { type Spot, spotAtEnd } from "./spot.js";
 import { harmless } from "./terminal.js";
 
 /** Completes the end of `text`, which is the script up to the cursor. */
-export async function complete(session: ShellSession, text: string): Promise<Completion> {
+export async function complete(session: ShellSession, text: string): Promise<TabCompletion> {
   const isIndenting = /\n[ \t]*$/.test(text);
   if (isIndenting || [...hereDocuments(parse(text))].some(({ closing }) => text.includes("\n") && !closing)) {
     return { erase: 0, insert: "\t", choices: [] };
@@ -23,7 +23,7 @@ export async function complete(session: ShellSession, text: string): Promise<Com
   return { erase: 0, insert: commonStart(names).slice(name.length) + ending, choices: names.sort() };
 }
 
-function completeWord({ word, quote }: Spot, candidates: string[]): Completion {
+function completeWord({ word, quote }: Spot, candidates: string[]): TabCompletion {
   const matches = [...new Set(candidates)].filter((match) => !match.includes("\n") && harmless(match) === match).sort();
   const common = commonStart(matches);
   const ending = matches.length === 1 && !common.endsWith("/") ? `${quote} ` : "";

@@ -14,7 +14,7 @@ export function yesOrNo(line = ""): boolean | undefined {
 }
 
 /** One field of a server's form. */
-export class Field {
+export class FormField {
   readonly label: string;
   readonly description: string;
   private readonly schema: JsonSchema;

@@ -1,7 +1,7 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from "node:readline";
 import { PassThrough } from "node:stream";
 import { displayWidth } from "../../../bash/text/display-width.js";
-import type { Completion } from "../cli-shell.js";
+import type { TabCompletion } from "../cli-shell.js";
 import { HistorySearch } from "./history-search.js";
 import type { Keyboard, Stroke } from "./keyboard.js";
 import { canRedraw, harmless, screen } from "./terminal.js";
@@ -12,7 +12,7 @@ export interface EditorOptions {
   /** Oldest first. */
   history?: readonly string[];
   /** Takes the text before the cursor. */
-  complete?: (before: string) => Promise<Completion>;
+  complete?: (before: string) => Promise<TabCompletion>;
 }
 
 const maxListedRows = 20;
@@ -109,7 +109,7 @@ export class LineEditor {
     this.show(entry, entry.length);
   }
 
-  private apply({ erase, insert, choices }: Completion): void {
+  private apply({ erase, insert, choices }: TabCompletion): void {
     if (insert !== "") this.insert(insert, erase);
     const listing = inColumns(choices);
     if (choices.length < 2 || listing === this.listing) return;

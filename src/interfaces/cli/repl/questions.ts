@@ -3,7 +3,7 @@ import { cleanText, oneLine } from "../../../bash/text/prose.js";
 import { approvalRequest } from "../../../tools/policy/approval.js";
 import type { Callbacks } from "../../../tools/policy/control.js";
 import type { Answer, Question } from "../../../tools/protocol/source.js";
-import { Field, type FieldValue, yesOrNo } from "./field.js";
+import { type FieldValue, FormField, yesOrNo } from "./field.js";
 import type { Keyboard } from "./keyboard.js";
 import { LineEditor } from "./line-editor.js";
 import type { Spinner } from "./spinner.js";
@@ -75,7 +75,7 @@ async function fillIn({ requestedSchema = {} }: Question, dialogue: Dialogue): P
   if (!isObject(properties)) return { action: "accept" };
   const values: [string, FieldValue][] = [];
   for (const [name, schema] of fields) {
-    const field = new Field(name, isObject(schema) ? schema : {}, listOf(required).includes(name));
+    const field = new FormField(name, isObject(schema) ? schema : {}, listOf(required).includes(name));
     quote(dialogue, field.description);
     const answer = await ask(field, dialogue);
     if (!answer) return { action: "cancel" };
@@ -84,7 +84,7 @@ async function fillIn({ requestedSchema = {} }: Question, dialogue: Dialogue): P
   return { action: "accept", content: Object.fromEntries(values) };
 }
 
-async function ask(field: Field, dialogue: Dialogue): Promise<{ value?: FieldValue } | undefined> {
+async function ask(field: FormField, dialogue: Dialogue): Promise<{ value?: FieldValue } | undefined> {
   for (;;) {
     const line = await read(dialogue, `${oneLine(field.label)}:`);
     if (line === undefined) return undefined;

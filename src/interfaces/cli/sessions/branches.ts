@@ -15,7 +15,7 @@ type StateEdit = (state: InterpreterState) => InterpreterState;
 export class Branches {
   private readonly workspace: Workspace;
   private readonly changes: StateEdit[] = [];
-  private isTrunkInUse = false;
+  private isMainInUse = false;
   private startIn: string | undefined;
 
   constructor(workspace: Workspace) {
@@ -28,13 +28,13 @@ export class Branches {
     const { fs } = this.workspace;
     const view = mounts.length > 0 ? (await openMounts(config))(fs) : fs;
     // The directory follows the user's own while that is mounted, and leaves a mount that is gone.
-    const isLost = !this.isTrunkInUse && view.find(this.workspace.interpreter.cwd)?.type !== "directory";
+    const isLost = !this.isMainInUse && view.find(this.workspace.interpreter.cwd)?.type !== "directory";
     if (startIn !== this.startIn || isLost) this.record(moveTo(startIn ?? home));
     this.startIn = startIn;
-    if (!this.isTrunkInUse && view === fs && Object.keys(env).length === 0) {
-      this.isTrunkInUse = true;
+    if (!this.isMainInUse && view === fs && Object.keys(env).length === 0) {
+      this.isMainInUse = true;
       return work(undefined).finally(() => {
-        this.isTrunkInUse = false;
+        this.isMainInUse = false;
         this.record();
       });
     }
@@ -51,7 +51,7 @@ export class Branches {
 
   private record(...changes: StateEdit[]): void {
     this.changes.push(...changes);
-    if (this.isTrunkInUse || this.changes.length === 0) return;
+    if (this.isMainInUse || this.changes.length === 0) return;
     this.workspace.recall({ ...this.workspace.memory(), interpreter: this.state() });
     this.changes.length = 0;
   }

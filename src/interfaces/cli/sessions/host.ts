@@ -1,13 +1,13 @@
 import type { Socket } from "node:net";
 import { Channel } from "../../resident/channel.js";
-import { reside } from "../../resident/listen.js";
+import { listenAsSession } from "../../resident/listen.js";
 import type { ResidentControl } from "../../resident/records.js";
-import type { Sink, Tell, User, UserProcess } from "../cli-shell.js";
+import type { OutputStream, Tell, User, UserProcess } from "../cli-shell.js";
 import { suggestInSession } from "../completion/tool-names.js";
 import { complete } from "../repl/complete.js";
 import { KeptSession } from "./kept-session.js";
 import type { HostMethods, RunMethods } from "./protocol.js";
-import type { Turn } from "./turns.js";
+import type { QueuedRun } from "./run-queue.js";
 
 type RunChannel = Channel<HostMethods, RunMethods>;
 
@@ -17,7 +17,7 @@ const defaultIdleMs = 30 * 60 * 1000;
 export async function hostSession(name: string): Promise<void> {
   const idleMs = Number(process.env.MCPSH_SESSION_IDLE_MS || defaultIdleMs);
   if (!(idleMs >= 1)) throw new Error("MCPSH_SESSION_IDLE_MS takes a number of milliseconds, such as 600000.");
-  await reside(name, idleMs, (loss) => {
+  await listenAsSession(name, idleMs, (loss) => {
     const kept = new KeptSession(name);
     if (loss)
       kept.warn(`the session ${name} ${loss}. Its variables, files and jobs, and the state of its servers, are lost.`);
@@ -33,8 +33,8 @@ function serve(kept: KeptSession, socket: Socket, control: ResidentControl): voi
   const channel: RunChannel = new Channel(socket);
   const tell: Tell = (line) => void channel.notify("tell", line);
   const errors: Partial<Record<"stdout" | "stderr", Error>> = {};
-  const processOf = (turn: Turn): Omit<UserProcess, keyof User> => {
-    const sink = (stream: "stdout" | "stderr"): Sink => ({
+  const processOf = (turn: QueuedRun): Omit<UserProcess, keyof User> => {
+    const sink = (stream: "stdout" | "stderr"): OutputStream => ({
       get errored() {
         return errors[stream] ?? null;
       },

@@ -14,9 +14,9 @@ import { SessionShell, type StartupScript, startupScript } from "../session-shel
 import { Branches } from "./branches.js";
 import { identified } from "./identity.js";
 import type { Origin, SessionSummary } from "./protocol.js";
-import { type Turn, Turns } from "./turns.js";
+import { type QueuedRun, RunQueue } from "./run-queue.js";
 
-interface Arrival {
+interface IncomingRun {
   origin: Origin;
   signal: AbortSignal;
   tell: Tell;
@@ -35,7 +35,7 @@ const unwindMs = 1000;
 /** A session that outlasts its runs. Each run gets the config that it would have had in a process of its own. */
 export class KeptSession {
   private readonly name: string;
-  private readonly turns = new Turns();
+  private readonly queue = new RunQueue();
   private readonly oneAtATime = pLimit(1);
   private readonly runs = new Map<Promise<unknown>, Tell>();
   private readonly untold: string[] = [];
@@ -61,13 +61,13 @@ export class KeptSession {
     for (const tell of this.runs.values()) tell(`mcpsh: ${message}`);
   };
 
-  inTurn<T>(arrival: Arrival, work: (shell: SessionShell, turn: Turn) => Promise<T>): Promise<T> {
-    for (const line of this.untold.splice(0)) arrival.tell(line);
-    const run = this.perform(arrival, work).finally(() => {
+  inTurn<T>(incoming: IncomingRun, work: (shell: SessionShell, turn: QueuedRun) => Promise<T>): Promise<T> {
+    for (const line of this.untold.splice(0)) incoming.tell(line);
+    const run = this.perform(incoming, work).finally(() => {
       this.runs.delete(run);
       this.usedAt = now();
     });
-    this.runs.set(run, arrival.tell);
+    this.runs.set(run, incoming.tell);
     return run;
   }
 
@@ -92,10 +92,10 @@ export class KeptSession {
   }
 
   private async perform<T>(
-    { origin, signal, tell, isCall = false }: Arrival,
-    work: (shell: SessionShell, turn: Turn) => Promise<T>,
+    { origin, signal, tell, isCall = false }: IncomingRun,
+    work: (shell: SessionShell, turn: QueuedRun) => Promise<T>,
   ): Promise<T> {
-    const turn = await this.turns.take(isCall, signal);
+    const turn = await this.queue.take(isCall, signal);
     if (!turn) throw new Error("cancelled while it waited for an earlier script of the session. Nothing was run.");
     try {
       const { allow, env = [] } = origin.choice;
@@ -103,7 +103,7 @@ export class KeptSession {
       const [{ session, branches }, config] = await this.oneAtATime(() => this.prepare(origin, tell, signal));
       return await branches.use(config, given, (branch) => work(new SessionShell(session, allow, { branch }), turn));
     } finally {
-      this.turns.end(turn);
+      this.queue.end(turn);
     }
   }
 
@@ -148,7 +148,7 @@ export class KeptSession {
     const needsNewEngine = withFixedKeys(old, config).ignored.length > 0;
     const isReplaced = (name: string): boolean =>
       needsNewEngine || !isDeepStrictEqual(old.mcpServers[name], mcpServers[name]);
-    const isInUse = engine.running.size > 0 || this.turns.running.size > 1;
+    const isInUse = engine.running.size > 0 || this.queue.running.size > 1;
     // What runs now would go on against servers or rules that it was not written for.
     const changesSources =
       Object.keys(old.mcpServers).some(isReplaced) || !isDeepStrictEqual(old.policy, config.policy);

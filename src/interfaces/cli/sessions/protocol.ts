@@ -2,7 +2,7 @@ import type { Approval, PendingCall } from "../../../tools/policy/control.js";
 import type { Answer, Progress, Question } from "../../../tools/protocol/source.js";
 import type { RunResult } from "../../library/types.js";
 import type { ResidentControl } from "../../resident/records.js";
-import type { Completion, Invocation } from "../cli-shell.js";
+import type { ScriptRequest, TabCompletion } from "../cli-shell.js";
 import type { Suggestions } from "../completion/tool-names.js";
 import type { ShellChoice } from "../flags.js";
 
@@ -27,10 +27,10 @@ export interface SessionSummary {
 
 /** What a run may ask of its session's process. */
 export interface HostMethods extends ResidentControl {
-  execute(request: RunRequest & { invocation: Invocation }, signal: AbortSignal): Promise<number>;
+  execute(request: RunRequest & { invocation: ScriptRequest }, signal: AbortSignal): Promise<number>;
   run(request: RunRequest & { script: string }, signal: AbortSignal): Promise<RunResult>;
   directory(request: Origin, signal: AbortSignal): Promise<string>;
-  complete(text: string): Promise<Completion>;
+  complete(text: string): Promise<TabCompletion>;
   suggest(request: { words: string[]; word: string }): Promise<Suggestions | undefined>;
   summary(params: undefined): SessionSummary;
   /** The stream's reader has gone. */

@@ -1,7 +1,7 @@
 import type { RunResult } from "../../library/types.js";
 import { type Channel, ChannelClosed } from "../../resident/channel.js";
 import { joinResident } from "../../resident/join.js";
-import type { CliShell, Completion, Invocation, ShellWork, Tell, User, UserProcess } from "../cli-shell.js";
+import type { CliShell, ScriptRequest, ShellWork, TabCompletion, Tell, User, UserProcess } from "../cli-shell.js";
 import type { ShellChoice } from "../flags.js";
 import { nextEndingSignal } from "../this-process.js";
 import type { HostMethods, Origin, RunMethods, RunRequest } from "./protocol.js";
@@ -39,7 +39,7 @@ class RemoteShell implements CliShell {
     this.tell = tell;
   }
 
-  async execute(invocation: Invocation, user: UserProcess): Promise<number> {
+  async execute(invocation: ScriptRequest, user: UserProcess): Promise<number> {
     const channel = await this.connect(user);
     let isBroken = false;
     const relay = (stream: "stdout" | "stderr") => (data: Uint8Array | string) => {
@@ -83,7 +83,7 @@ class RemoteShell implements CliShell {
     return this.once(request, failure).catch((error: Error) => failure(`mcpsh: ${error.message}`, 2));
   }
 
-  async complete(text: string): Promise<Completion> {
+  async complete(text: string): Promise<TabCompletion> {
     const completion = await this.channel?.request("complete", text).catch(() => undefined);
     return completion ?? { erase: 0, insert: "", choices: [] };
   }

@@ -3,8 +3,8 @@ import { now } from "../../../bash/runtime/scheduler.js";
 /** A wait for a stream that is shorter than this is the ordinary flow of a pipe. */
 const stallMs = 100;
 
-/** One run's stay in a session. */
-export class Turn {
+/** A run that has asked for its turn. */
+export class QueuedRun {
   private waits = 0;
   private waitingSince = 0;
   private readonly isCall: boolean;
@@ -29,39 +29,39 @@ export class Turn {
  * Scripts take turns, so that each sees the variables of the one before. But in `mcpsh ... | mcpsh ...` one waits for
  * the other, so a script that is held up by its streams lets the next one start. A lone tool call never waits.
  */
-export class Turns {
-  readonly running = new Set<Turn>();
-  private readonly queue: { turn: Turn; start(): void }[] = [];
+export class RunQueue {
+  readonly running = new Set<QueuedRun>();
+  private readonly waiting: { turn: QueuedRun; start(): void }[] = [];
   private timer: NodeJS.Timeout | undefined;
 
   /** Gives nothing if the signal aborts first. */
-  take(isCall: boolean, signal: AbortSignal): Promise<Turn | undefined> {
-    const turn = new Turn(isCall);
-    if (isCall || (this.running.size === 0 && this.queue.length === 0)) {
+  take(isCall: boolean, signal: AbortSignal): Promise<QueuedRun | undefined> {
+    const turn = new QueuedRun(isCall);
+    if (isCall || (this.running.size === 0 && this.waiting.length === 0)) {
       this.running.add(turn);
       return Promise.resolve(turn);
     }
     return new Promise((resolve) => {
       const waiter = { turn, start: () => resolve(turn) };
-      this.queue.push(waiter);
+      this.waiting.push(waiter);
       signal.addEventListener("abort", () => {
-        if (this.queue.includes(waiter)) this.queue.splice(this.queue.indexOf(waiter), 1);
+        if (this.waiting.includes(waiter)) this.waiting.splice(this.waiting.indexOf(waiter), 1);
         resolve(undefined);
       });
       this.admit();
     });
   }
 
-  end(turn: Turn): void {
+  end(turn: QueuedRun): void {
     this.running.delete(turn);
     this.admit();
   }
 
   private admit(): void {
     clearTimeout(this.timer);
-    const next = [...this.running].every((turn) => turn.yields) ? this.queue.shift() : undefined;
+    const next = [...this.running].every((turn) => turn.yields) ? this.waiting.shift() : undefined;
     if (next) this.running.add(next.turn);
     next?.start();
-    if (this.queue.length > 0) this.timer = setTimeout(() => this.admit(), stallMs / 2);
+    if (this.waiting.length > 0) this.timer = setTimeout(() => this.admit(), stallMs / 2);
   }
 }
