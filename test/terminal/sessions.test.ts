@@ -93,12 +93,13 @@ describe("a resident session", { concurrency: 2, skip: process.platform === "win
     assert.deepEqual([next.stdout, logOf(folder)], ["1\n", "hang\n"]);
   });
 
-  test("ends when idle, and says so at the next run", async (t) => {
+  test("ends when idle, says so at the next run, and comes back with the same sources", async (t) => {
     const { out, bash, record } = inSession(t, undefined, { MCPSH_SESSION_IDLE_MS: "400" });
-    const server = Number(await out("mcpsh -c 'sleep 1; who | jq .pid'"));
+    const server = Number(await out("mcpsh --demo --config config.json -c 'sleep 1; who | jq .pid'"));
     await until(() => !isAlive(record("s").pid));
     assert.equal(isAlive(server), false);
-    assert.match((await bash("mcpsh -c true")).stderr, /since it was idle/);
+    const { stderr, status } = await bash("mcpsh call get_ticket T-1");
+    assert.deepEqual([/since it was idle/.test(stderr), status], [true, 0]);
   });
 
   test("follows a changed secret, folder and config, and restarts only what they touch", async (t) => {

@@ -25,19 +25,24 @@ export interface ResidentService {
   close(): Promise<void>;
 }
 
+/** What a process has from the one before it, unless that was stopped on request. */
+export interface Handover {
+  /** What became of it. */
+  ending: string | undefined;
+  settings: object | undefined;
+  saveSettings(settings: object): Promise<void>;
+}
+
 /** macOS allows 104 bytes and Linux 108. Node would cut a longer path in silence. */
 const maxSocketBytes = 100;
 const socketFolderPrefix = "mcpsh-session-";
 const isWindows = process.platform === "win32";
 
-/**
- * Is the session's process until it is stopped or has been idle for `idleMs`.
- * `open` is told what became of the process before this one, if its end was not asked for.
- */
+/** Is the session's process until it is stopped or has been idle for `idleMs`. */
 export async function listenAsSession(
   name: string,
   idleMs: number,
-  open: (loss: string | undefined) => ResidentService,
+  open: (handover: Handover) => ResidentService,
 ): Promise<void> {
   // Both are found now, since the service changes the environment and the folder.
   const [file, build] = [recordFile(name), buildId()];
@@ -45,8 +50,12 @@ export async function listenAsSession(
   if (await findResident(name)) return void process.stdout.write("running\n");
   const earlier = readRecord(file);
   if (earlier) removeSocket(earlier.socket);
-  const service = open(earlier && (earlier.ending ?? "had ended unexpectedly"));
-  const record: ResidentRecord = { pid: process.pid, socket: newAddress() };
+  const record: ResidentRecord = { pid: process.pid, socket: newAddress(), settings: earlier?.settings };
+  const service = open({
+    ending: earlier && (earlier.ending ?? "had ended unexpectedly"),
+    settings: record.settings,
+    saveSettings: (settings) => writeStored(file, Object.assign(record, { settings })),
+  });
   const isOurs = (): boolean => readRecord(file)?.socket === record.socket;
 
   let isEnding = false;

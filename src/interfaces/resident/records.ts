@@ -8,6 +8,8 @@ export interface ResidentRecord {
   socket: string;
   /** Why the process ended. A process that crashed leaves none. */
   ending?: string;
+  /** What the next process of this session must know. */
+  settings?: object;
 }
 
 /** The methods that every version of the resident process has. */

@@ -17,10 +17,8 @@ const defaultIdleMs = 30 * 60 * 1000;
 export async function hostSession(name: string): Promise<void> {
   const idleMs = Number(process.env.MCPSH_SESSION_IDLE_MS || defaultIdleMs);
   if (!(idleMs >= 1)) throw new Error("MCPSH_SESSION_IDLE_MS takes a number of milliseconds, such as 600000.");
-  await listenAsSession(name, idleMs, (loss) => {
-    const kept = new KeptSession(name);
-    if (loss)
-      kept.warn(`the session ${name} ${loss}. Its variables, files and jobs, and the state of its servers, are lost.`);
+  await listenAsSession(name, idleMs, (handover) => {
+    const kept = new KeptSession(name, handover);
     return {
       serve: (socket, control) => serve(kept, socket, control),
       lastUsedAt: () => kept.lastUsedAt(),

@@ -8,6 +8,7 @@ import type { Config } from "../../config/schema.js";
 import { Engine } from "../../library/engine.js";
 import { withFixedKeys } from "../../library/reconfiguring.js";
 import { ShellSession } from "../../library/session.js";
+import type { Handover } from "../../resident/listen.js";
 import type { Tell } from "../cli-shell.js";
 import { configFor, type SourceChoice } from "../open.js";
 import { SessionShell, type StartupScript, startupScript } from "../session-shell.js";
@@ -41,14 +42,22 @@ export class KeptSession {
   private readonly untold: string[] = [];
   private opened: Opened | undefined;
   private origin: Origin | undefined;
-  /** The sources that a run last named. They hold for the runs that name none. */
-  private sources: SourceChoice = {};
+  /** The sources that a run last named. They hold for the runs that name none, also after a crash. */
+  private sources: SourceChoice;
+  private readonly handover: Handover;
   private startup: StartupScript | undefined;
   private usedAt = now();
   private isClosed = false;
 
-  constructor(name: string) {
+  constructor(name: string, handover: Handover) {
+    const { ending, settings = {} } = handover;
     this.name = name;
+    this.handover = handover;
+    this.sources = settings;
+    if (ending)
+      this.warn(
+        `the session ${name} ${ending}. Its variables, files and jobs, and the state of its servers, are lost.`,
+      );
   }
 
   get session(): ShellSession | undefined {
@@ -77,9 +86,9 @@ export class KeptSession {
   }
 
   summary(): SessionSummary {
-    const idleMs = -this.lastUsedAt() + now();
+    const usedAt = this.lastUsedAt();
     return {
-      idleMs,
+      idleMs: now() - usedAt,
       running: this.opened?.engine.running.size ?? 0,
       servers: this.liveSources(),
       cwd: this.origin?.cwd ?? "",
@@ -115,8 +124,9 @@ export class KeptSession {
       adopt(origin);
       const sources = sourcesNamedBy(origin) ?? this.sources;
       config = await configFor({ ...origin.choice, ...sources }, say);
-      const isElsewhere = origin.cwd !== this.origin?.cwd || !isDeepStrictEqual(sources, this.sources);
-      opened = await this.follow(config, isElsewhere, say);
+      const hasOtherSources = JSON.stringify(sources) !== JSON.stringify(this.sources);
+      opened = await this.follow(config, hasOtherSources || origin.cwd !== this.origin?.cwd, say);
+      if (hasOtherSources) await this.handover.saveSettings(sources);
       this.sources = sources;
       this.origin = origin;
     } catch (error) {

@@ -25,6 +25,10 @@ export async function withRemoteShell(name: string, choice: ShellChoice, work: S
   return signalCode ?? exitCode;
 }
 
+function failure(text: string, exitCode = lostCode): RunResult {
+  return { text, stdout: "", stderr: text, exitCode, timedOut: false, truncated: false, attachments: [], calls: [] };
+}
+
 class RemoteShell implements CliShell {
   private readonly name: string;
   private readonly choice: ShellChoice;
@@ -45,6 +49,7 @@ class RemoteShell implements CliShell {
     const relay = (stream: "stdout" | "stderr") => (data: Uint8Array | string) => {
       const sink = user[stream];
       if (!sink.errored && sink.write(data)) return;
+      isBroken ||= sink.errored !== null;
       // The script waits as it would for a slow reader, since the socket fills.
       channel.socket.pause();
       sink.write("", (error) => {
@@ -64,20 +69,11 @@ class RemoteShell implements CliShell {
   }
 
   async run(script: string, user: User): Promise<RunResult> {
+    // The entry was typed for the session as it was.
+    if (this.channel?.socket.destroyed)
+      return failure(`mcpsh: the session ${this.name} has ended, and its state is lost. Nothing was run.`);
     const channel = await this.connect(user);
     const signal = AbortSignal.any([this.cancelled.signal, ...(user.signal ? [user.signal] : [])]);
-    const failure = (text: string, exitCode = lostCode): RunResult => {
-      return {
-        text,
-        stdout: "",
-        stderr: text,
-        exitCode,
-        timedOut: false,
-        truncated: false,
-        attachments: [],
-        calls: [],
-      };
-    };
     const request = channel.request("run", { ...this.requestFor(user), script }, signal);
     // A config that was saved with a mistake must not end the REPL.
     return this.once(request, failure).catch((error: Error) => failure(`mcpsh: ${error.message}`, 2));
