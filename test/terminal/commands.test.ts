@@ -50,7 +50,7 @@ describe("the commands", { concurrency: 2, skip: process.platform === "win32" &&
       `mcpsh --allow 'mcp_probe_b*' --allow drop -c 'bump; who; echo $?; drop; echo $?'`,
     );
     assert.equal(stdout, "1\n126\n126\n");
-    assert.match(stderr, /no one can be asked here.*--allow mcp_probe_who/);
+    assert.match(stderr, /no one can be asked here.*--allow mcp_probe_who/s);
   });
 
   test("help and search take options anywhere, and --stdio needs no config", async (t) => {

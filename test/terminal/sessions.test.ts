@@ -102,6 +102,16 @@ describe("a resident session", { concurrency: 2, skip: process.platform === "win
     assert.deepEqual([/since it was idle/.test(stderr), status], [true, 0]);
   });
 
+  test("stays for a job, which keeps the approvals of its run and gets no later one's", async (t) => {
+    const config = { mcpServers: { probe: probe() }, jobTimeoutMs: 600_000, policy: { ask: ["*"] } };
+    const { bash } = inSession(t, config, { MCPSH_SESSION_IDLE_MS: "400" });
+    const job = "until [[ -e go ]]; do sleep 0.1; done; bump; who";
+    await bash(`mcpsh --allow bump -c 'work() { ${job}; }; work & disown'; sleep 1`);
+    assert.match((await bash("mkdir sub; cd sub; mcpsh -c true")).stderr, /with another config or folder/);
+    const { stdout, stderr } = await bash("mcpsh --allow who -c 'touch go; wait %1'");
+    assert.deepEqual([stdout, /mcp_probe_who.*needs a person's approval/.test(stderr)], ["1\n", true]);
+  });
+
   test("follows a changed secret, folder and config, and restarts only what they touch", async (t) => {
     const mcpServers = { a: probe({ env: { TOKEN: "${TOKEN}" } }), b: probe({ cwd: "/" }) };
     const { out, bash, configure, folder } = inSession(t, { mcpServers }, { TOKEN: "first-secret" });

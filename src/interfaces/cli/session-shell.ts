@@ -3,12 +3,12 @@ import { dirname, join } from "node:path";
 import { scriptText } from "../../bash/interpreter/parse.js";
 import { textInput } from "../../bash/io/streams.js";
 import { endedLine, fromBytes } from "../../bash/text/text.js";
-import type { Callbacks } from "../../tools/policy/control.js";
 import { userPaths } from "../../tools/sources/paths.js";
 import type { Engine } from "../library/engine.js";
 import type { ScriptOptions } from "../library/execution.js";
 import type { ShellSession } from "../library/session.js";
 import type { RunResult } from "../library/types.js";
+import { allowing } from "./allow.js";
 import type { CliShell, ScriptRequest, TabCompletion, Tell, User, UserProcess } from "./cli-shell.js";
 import { HostTerminal, hostInput } from "./host-streams.js";
 
@@ -79,17 +79,6 @@ export class SessionShell implements CliShell {
   }
 
   private async optionsFor({ signal, onApproval, onQuestion, onProgress }: User): Promise<Partial<ScriptOptions>> {
-    const { session, allow } = this;
-    const approving = async (): Promise<NonNullable<Callbacks["onApproval"]>> =>
-      (await import("./allow.js")).approving(allow, session, onApproval);
-    // A bad glob is refused before anything runs.
-    const ready = allow.length > 0 ? await approving() : onApproval;
-    return {
-      ...this.options,
-      signal,
-      onQuestion,
-      onProgress,
-      onApproval: ready ?? (async (call, context) => (await approving())(call, context)),
-    };
+    return { ...this.options, signal, onApproval, onQuestion, onProgress, preapproval: await allowing(this.allow) };
   }
 }

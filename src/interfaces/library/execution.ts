@@ -89,7 +89,7 @@ export class Execution {
       this.jobs = new JobRun(engine, scope, request, {
         script,
         workspace,
-        waitsForJobs: (options.waitsForJobs ?? options.isLast) === true,
+        waitsForJobs: options.waitsForJobs ?? options.isLast ?? false,
         saveSoon: () => durable?.saveSoon(this.run),
         saveAtEnd: (status, isLast) => this.saveJob(status, isLast),
       });

@@ -1,6 +1,7 @@
 import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
 import { atMost } from "../../bash/runtime/waiting.js";
+import type { Preapproval } from "../../tools/policy/call-context.js";
 import type { Callbacks } from "../../tools/policy/control.js";
 import type { Config } from "../config/schema.js";
 import type { Engine } from "./engine.js";
@@ -15,8 +16,9 @@ export interface HostOptions extends CallOptions, Pick<RunOptions, "maxChars"> {
   endUser?: string;
   /** The stored workspace's, if the host has just read it. */
   workspaceRevision?: number;
-  /** The answer waits for what would go on as a job, for as long as a job may take. */
-  waitsForJobs?: boolean;
+  /** The answer waits for what would go on as a job, for as long as a job may take. `script` leaves out `nohup`. */
+  waitsForJobs?: boolean | "script";
+  preapproval?: Preapproval;
 }
 
 /** The part of `timeoutMs` that is kept for unwinding and answering, since the caller's own clock is running too. */
@@ -36,6 +38,7 @@ export class ShellRequest {
   readonly windDownMs: number;
   readonly maxOutputChars: number;
   readonly callbacks: Callbacks;
+  readonly preapproval: Preapproval | undefined;
   readonly endUser: string | undefined;
   readonly workspaceRevision: number | undefined;
   readonly signal: AbortSignal | undefined;
@@ -48,6 +51,7 @@ export class ShellRequest {
     this.endUser = options.endUser;
     this.workspaceRevision = options.workspaceRevision;
     this.signal = options.signal;
+    this.preapproval = options.preapproval;
     this.callbacks = {
       onApproval: options.onApproval ?? handlers.onApproval,
       onQuestion: options.onQuestion ?? handlers.onQuestion,

@@ -3,7 +3,7 @@ import type { CommandProvider } from "../../bash/interpreter/provider.js";
 import { Budget } from "../../bash/runtime/budget.js";
 import type { ShellError, Stop } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
-import { type CallContext, type CallObserver, notify } from "../../tools/policy/call-context.js";
+import { type CallContext, type CallObserver, notify, type Preapproval } from "../../tools/policy/call-context.js";
 import { type CallEntry, CallRecord } from "../../tools/policy/call-record.js";
 import type { Callbacks, Caller } from "../../tools/policy/control.js";
 import { PromptQueue } from "../../tools/policy/prompt-queue.js";
@@ -26,6 +26,7 @@ interface RunTerms {
   readonly timeLeftMs: number;
   readonly maxOutputChars: number;
   readonly callbacks: Callbacks;
+  readonly preapproval?: Preapproval | undefined;
   readonly endUser: string | undefined;
   readonly workspaceRevision: number | undefined;
 }
@@ -59,6 +60,7 @@ export class Run implements CommandProvider, CallObserver {
       scope,
       settings: engine.gate,
       prompts: new PromptQueue(callbacks, policy.askTimeoutMs),
+      preapproval: terms.preapproval,
       record: new CallRecord(),
       observer: this,
       maxOutputChars,

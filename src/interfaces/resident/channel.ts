@@ -76,6 +76,11 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>>
     const header = Buffer.alloc(headerSize);
     header.writeUInt32BE(json.length);
     header.writeUInt32BE(body?.length ?? 0, 4);
+    // A loop of small writes becomes one system call.
+    if (!this.socket.writableCorked) {
+      this.socket.cork();
+      process.nextTick(() => this.socket.uncork());
+    }
     return this.socket.write(Buffer.concat(body ? [header, json, body] : [header, json]), onSent);
   }
 

@@ -8,21 +8,22 @@ import type { CallContext } from "./call-context.js";
 import type { PendingCall } from "./control.js";
 import { NotAllowed } from "./refusals.js";
 
-/** Throws unless the user allows the call, or has allowed the tool for the session. */
+/** Throws unless the user allows the call, or has allowed the tool for the run or the session. */
 export async function approve(
-  { prompts, scope }: CallContext,
-  { definition }: NamedTool,
+  { prompts, scope, preapproval }: CallContext,
+  tool: NamedTool,
   call: PendingCall,
   budget: Budget,
 ): Promise<void> {
+  const { definition } = tool;
   const { approved } = scope.grants;
   const grant = idOf(scope.caller?.subject, scope.pool.targetOf(call.source), definition.name);
   const offersSession = !needsInteraction(definition);
   const isGranted = (): boolean => offersSession && approved.has(grant);
-  if (isGranted()) return;
+  if (isGranted() || (offersSession && preapproval?.covers(tool))) return;
   const { onApproval } = prompts.callbacks;
   if (!onApproval) {
-    const advice = "Tell the user; another try will not help.";
+    const advice = (offersSession && preapproval?.advice(tool)) || "Tell the user; another try will not help.";
     throw new NotAllowed("declined", "needs a person's approval, and no one can be asked here", advice);
   }
   // Calls made at once wait their turn here, and the answer to one may cover the rest.

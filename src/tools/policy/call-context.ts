@@ -1,4 +1,5 @@
 import type { Budget } from "../../bash/runtime/budget.js";
+import type { NamedTool } from "../catalog/names.js";
 import type { Attachment, Progress } from "../protocol/source.js";
 import type { CallEntry, CallRecord } from "./call-record.js";
 import type { CallHook, CommandSummary, Ranker, ResultHook, Trail } from "./control.js";
@@ -31,11 +32,19 @@ export interface CallObserver {
   finished?(entry: CallEntry): void;
 }
 
+/** What the user approved before a run began. It holds for that run and its jobs. */
+export interface Preapproval {
+  covers(tool: NamedTool): boolean;
+  /** How to give it, for when no one can be asked. */
+  advice(tool: NamedTool): string;
+}
+
 /** What a tool call needs from the run that makes it, and where it leaves what the reader must be told. */
 export interface CallContext {
   readonly scope: RequestScope;
   readonly settings: GateSettings;
   readonly prompts: PromptQueue;
+  readonly preapproval?: Preapproval | undefined;
   readonly record: CallRecord;
   readonly observer: CallObserver;
   /** Help pages and listings fold to fit this. */

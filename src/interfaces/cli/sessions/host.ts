@@ -55,7 +55,7 @@ function serve(kept: KeptSession, socket: Socket, control: ResidentControl): voi
   channel.methods = {
     ...control,
     execute: ({ invocation, canAsk, ...origin }, signal) =>
-      kept.inTurn({ origin, signal, tell, isCall: invocation.isCall }, (shell, turn) =>
+      kept.inTurn({ origin, signal, tell, isCall: invocation.isCall, waitsForJobs: "script" }, (shell, turn) =>
         shell.execute(invocation, { ...processOf(turn), ...userOf(channel, canAsk, signal) }),
       ),
     run: ({ script, canAsk, ...origin }, signal) =>

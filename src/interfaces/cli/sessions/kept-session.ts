@@ -22,6 +22,7 @@ interface IncomingRun {
   signal: AbortSignal;
   tell: Tell;
   isCall?: boolean;
+  waitsForJobs?: "script";
 }
 
 interface Opened {
@@ -101,7 +102,7 @@ export class KeptSession {
   }
 
   private async perform<T>(
-    { origin, signal, tell, isCall = false }: IncomingRun,
+    { origin, signal, tell, isCall = false, waitsForJobs }: IncomingRun,
     work: (shell: SessionShell, turn: QueuedRun) => Promise<T>,
   ): Promise<T> {
     const turn = await this.queue.take(isCall, signal);
@@ -110,7 +111,9 @@ export class KeptSession {
       const { allow, env = [] } = origin.choice;
       const given = env.map((flag) => flag.replace(/=.*/s, ""));
       const [{ session, branches }, config] = await this.oneAtATime(() => this.prepare(origin, tell, signal));
-      return await branches.use(config, given, (branch) => work(new SessionShell(session, allow, { branch }), turn));
+      return await branches.use(config, given, (branch) =>
+        work(new SessionShell(session, allow, { branch, waitsForJobs }), turn),
+      );
     } finally {
       this.queue.end(turn);
     }

@@ -30,8 +30,8 @@ import { watchComputing } from "./watchdog.js";
 export interface JobRunSetup extends JobKeeping {
   readonly script: string;
   readonly workspace: Workspace;
-  /** The host waits for the work itself, so nothing is left to a later call. */
-  readonly waitsForJobs: boolean;
+  /** The host waits for the work itself, so nothing is left to a later call; or only for the script. */
+  readonly waitsForJobs: boolean | "script";
 }
 
 /**
@@ -105,7 +105,7 @@ export class JobRun extends Run implements JobHost {
 
   keep(job: BackgroundJob, name: string): boolean {
     if (!allowsJobs(this.engine.config)) this.noteNotKept(name);
-    if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs) return false;
+    if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs === true) return false;
     const slot = this.newSlot();
     const cause = this.engine.jobSlots.take(slot);
     if (cause) {
