@@ -107,7 +107,7 @@ describe("a resident session", { concurrency: 2, skip: process.platform === "win
     const { bash } = inSession(t, config, { MCPSH_SESSION_IDLE_MS: "400" });
     const job = "until [[ -e go ]]; do sleep 0.1; done; bump; who";
     await bash(`mcpsh --allow bump -c 'work() { ${job}; }; work & disown'; sleep 1`);
-    assert.match((await bash("mkdir sub; cd sub; mcpsh -c true")).stderr, /with another config or folder/);
+    assert.match((await bash("mkdir sub; cd sub; mcpsh -c true")).stderr, /with another config, secret or folder/);
     const { stdout, stderr } = await bash("mcpsh --allow who -c 'touch go; wait %1'");
     assert.deepEqual([stdout, /mcp_probe_who.*needs a person's approval/.test(stderr)], ["1\n", true]);
   });
@@ -116,12 +116,17 @@ describe("a resident session", { concurrency: 2, skip: process.platform === "win
     const mcpServers = { a: probe({ env: { TOKEN: "${TOKEN}" } }), b: probe({ cwd: "/" }) };
     const { out, bash, configure, folder } = inSession(t, { mcpServers }, { TOKEN: "first-secret" });
     await out("mkdir sub; mcpsh -c 'x=1; mcp_a_bump; mcp_b_bump'");
-    assert.equal(await out("TERM=other PATH=$PATH:/more mcpsh call mcp_a_bump"), "2\n");
+    assert.equal(await out("TERM=other PATH=$PATH:/more mcpsh --timeout 100 call mcp_a_bump"), "2\n");
     const report = `mcpsh -c 'mcp_a_who | jq -r .token,.cwd; mcp_b_bump; echo $x'`;
     const secret = await bash(`TOKEN=second-secret ${report}`);
     assert.equal(secret.stdout, `second-secret\n${folder}\n2\n1\n`);
     assert.match(secret.stderr, /lost their state: a\n$/);
     assert.equal((await bash(`cd sub; ${report}`)).stdout, `first-secret\n${folder}/sub\n3\n1\n`);
+
+    const atOnce = await bash(
+      `for i in 1 2 3 4; do TOKEN=third-secret mcpsh call mcp_a_who & done | grep -c third-secret`,
+    );
+    assert.equal(atOnce.stdout, "4\n");
 
     configure({ mcpServers, policy: { deny: ["mcp_b_drop"] } });
     assert.equal((await bash("mcpsh call mcp_b_drop")).status, 126);

@@ -38,6 +38,8 @@ const unwindMs = 1000;
 export class KeptSession {
   private readonly name: string;
   private readonly queue = new RunQueue();
+  /** The runs that have been given their config. */
+  private readonly prepared = new Set<QueuedRun>();
   private readonly oneAtATime = pLimit(1);
   private readonly runs = new Map<Promise<unknown>, Tell>();
   private readonly untold: string[] = [];
@@ -110,11 +112,16 @@ export class KeptSession {
     try {
       const { allow, env = [] } = origin.choice;
       const given = env.map((flag) => flag.replace(/=.*/s, ""));
-      const [{ session, branches }, config] = await this.oneAtATime(() => this.prepare(origin, tell, signal));
+      const [{ session, branches }, config] = await this.oneAtATime(async () => {
+        const ready = await this.prepare(origin, tell, signal);
+        this.prepared.add(turn);
+        return ready;
+      });
       return await branches.use(config, given, (branch) =>
         work(new SessionShell(session, allow, { branch, waitsForJobs }), turn),
       );
     } finally {
+      this.prepared.delete(turn);
       this.queue.end(turn);
     }
   }
@@ -161,13 +168,17 @@ export class KeptSession {
     const needsNewEngine = withFixedKeys(old, config).ignored.length > 0;
     const isReplaced = (name: string): boolean =>
       needsNewEngine || !isDeepStrictEqual(old.mcpServers[name], mcpServers[name]);
-    const isInUse = engine.running.size > 0 || this.queue.running.size > 1;
-    // What runs now would go on against servers or rules that it was not written for.
-    const changesSources =
-      Object.keys(old.mcpServers).some(isReplaced) || !isDeepStrictEqual(old.policy, config.policy);
-    if (isInUse && (needsNewEngine || (isElsewhere && changesSources))) {
+    const isInUse = engine.running.size > 0 || this.prepared.size > 0;
+    const changed = Object.keys(old.mcpServers).filter(isReplaced);
+    const isEdited = (name: string): boolean =>
+      JSON.stringify(old.mcpServers[name]) !== JSON.stringify(mcpServers[name]);
+    // An edit of the config is meant for what runs now too. Another run's file, folder or secret is not.
+    const isForeign = isElsewhere
+      ? changed.length > 0 || !isDeepStrictEqual(old.policy, config.policy)
+      : !changed.every(isEdited);
+    if (isInUse && (needsNewEngine || isForeign)) {
       throw new Error(
-        `the session ${this.name} is running a script or job with another config or folder (${this.origin?.cwd}). ` +
+        `the session ${this.name} is running a script or job with another config, secret or folder (${this.origin?.cwd}). ` +
           `Nothing was run. Wait for it, use another session, or end it: mcpsh sessions stop ${this.name}`,
       );
     }

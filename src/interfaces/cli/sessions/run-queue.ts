@@ -30,7 +30,7 @@ export class QueuedRun {
  * the other, so a script that is held up by its streams lets the next one start. A lone tool call never waits.
  */
 export class RunQueue {
-  readonly running = new Set<QueuedRun>();
+  private readonly running = new Set<QueuedRun>();
   private readonly waiting: { turn: QueuedRun; start(): void }[] = [];
   private timer: NodeJS.Timeout | undefined;
 
