@@ -135,9 +135,28 @@ test("jobs of one call have their own output, account and end", async (t) => {
 });
 
 test("a script that is stopped leaves its nohup job running", async (t) => {
-  const { calls, outlast } = await open(t);
+  const { shell, calls, outlast } = await open(t);
   assert.match((await outlast("nohup slow & while :; do :; done")).text, /timed out.*job 1 .* still running/s);
-  assert.equal(calls[0].signal.aborted, false);
+  calls[0].finish("done");
+  const { stdout, exitCode } = await shell.run("wait");
+  assert.deepEqual([stdout, exitCode], ["done\n", 0]);
+});
+
+for (const script of ["slow; wait; echo after", "nohup slow & wait; echo after", "slow; wait %1 2>f; echo after"]) {
+  test(`a script with a wait of its own goes on: ${script}`, async (t) => {
+    const { shell, calls, outlast } = await open(t);
+    assert.ok((await outlast(script)).stillRunning);
+    calls[0].finish("done");
+    const { stdout, exitCode } = await shell.run("wait");
+    assert.deepEqual([stdout, exitCode], ["done\nafter\n", 0]);
+  });
+}
+
+test("a job that a job starts is told of too", async (t) => {
+  const { shell, calls, outlast } = await open(t);
+  await outlast("slow; nohup slow &");
+  calls[0].finish("");
+  assert.match((await shell.run("wait")).text, /job 1 .* has ended.*\nmcpsh: job 2 \(nohup slow\) is still running/);
 });
 
 test("in a job too, a failed read never feeds a write", async (t) => {

@@ -25,6 +25,8 @@ export interface HostedJob {
 export interface JobHost {
   /** Oldest first. */
   readonly jobs: readonly HostedJob[];
+  /** The call that started the run has been answered. */
+  readonly isAnswered: boolean;
   /** Settles when the run is over, with all the jobs that it left. */
   readonly ended: Promise<void>;
   /** Tells whether the run may end without the job. It throws if there are too many. `name` is the command's. */

@@ -83,7 +83,7 @@ export class Budget {
   /** Puts off the deadline. */
   extend(ms: number): void {
     this.deadline += ms;
-    this.arm();
+    if (this.timer) this.arm();
   }
 
   close(): void {

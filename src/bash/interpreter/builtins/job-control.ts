@@ -5,7 +5,7 @@ import type { Maybe } from "../../runtime/maybe.js";
 import { singleQuote } from "../../text/quote.js";
 import { preview } from "../../text/text.js";
 import { takeBackFromJobs } from "../changes.js";
-import { type BackgroundJob, enclosingJobs, keepJob } from "../execution/jobs.js";
+import { type BackgroundJob, enclosingJobs, endedOrKept, keepJob } from "../execution/jobs.js";
 import { signalName, signals } from "../execution/traps.js";
 import { firstPid } from "../identity.js";
 import type { HostedJob } from "../job-host.js";
@@ -28,10 +28,13 @@ function isOwn(job: BackgroundJob | HostedJob): job is BackgroundJob {
   return "budget" in job;
 }
 
-/** The jobs of earlier calls, unless this script has started some: its `wait` or `kill $(jobs -p)` then means those. */
+/**
+ * What a plain `wait` or `kill $(jobs -p)` takes in of earlier calls. It is nothing in a script that has jobs of its
+ * own, or that has become one.
+ */
 function impliedJobs(sh: ShellProcess): HostedJob[] {
   const { host, jobs } = sh.run;
-  const listed = host?.jobs.filter(({ isListed }) => isListed) ?? [];
+  const listed = host && !host.isAnswered ? host.jobs.filter(({ isListed }) => isListed) : [];
   return listed.length === 0 || [...jobs.values()].some(({ number }) => number > 0) ? [] : listed;
 }
 
@@ -60,8 +63,10 @@ function forget(sh: ShellProcess, job: BackgroundJob): void {
   if (index >= 0) sh.jobs.splice(index, 1);
 }
 
-function endOf({ budget }: ShellProcess, { isKept, ended }: BackgroundJob): Promise<number> {
-  return isKept ? budget.idle(ended) : budget.race(ended);
+async function endOf(sh: ShellProcess, job: BackgroundJob): Promise<number> {
+  if (!job.isKept) await sh.budget.race(endedOrKept(sh, job));
+  // A kept job answers for its own computing.
+  return job.status ?? sh.budget.idle(job.ended);
 }
 
 function firstToEnd(sh: ShellProcess, jobs: readonly BackgroundJob[]): Promise<BackgroundJob> | BackgroundJob {

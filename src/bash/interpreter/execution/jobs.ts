@@ -135,8 +135,12 @@ export function enclosingJobs(sh: ShellProcess | undefined): BackgroundJob[] {
 export function jobsEnded(sh: ShellProcess): Maybe<void> {
   return repeat(() => {
     const [running] = sh.runningJobs ?? [];
-    if (!running || !sh.run.host) return running?.ended.then(() => true) ?? false;
-    running.kept ??= deferred();
-    return Promise.race([running.ended, running.kept.promise]).then(() => true);
+    return running ? endedOrKept(sh, running).then(() => true) : false;
   });
+}
+
+export function endedOrKept(sh: ShellProcess, job: BackgroundJob): Promise<unknown> {
+  if (!sh.run.host) return job.ended;
+  job.kept ??= deferred();
+  return Promise.race([job.ended, job.kept.promise]);
 }

@@ -28,7 +28,7 @@ export function runChild(child: ShellProcess, body: Step, isJob = false): Maybe<
   );
   return after(ended, (status) => {
     // A parent that was stopped too must not go on with half of this child's output.
-    child.parent?.budget.throwIfStopped();
+    if (!child.job?.isKept) child.parent?.budget.throwIfStopped();
     if (status !== 0 && child.parent && !isJob) inheritCauses(child.parent, child.tracker?.causes);
     return status;
   });

@@ -48,6 +48,8 @@ export class SessionJob implements HostedJob {
   readonly record: JobRecord;
   readonly output: JobOutput;
   running: RunningJob | undefined;
+  /** No answer has named it yet. */
+  isNew = true;
   /** For the result of the call that collects it. */
   calls: RecordedCall[] = [];
   /** The calls that are waiting for it, and get its progress. */

@@ -4,7 +4,7 @@ import type { SessionJob } from "./job.js";
 import type { JobTable } from "./table.js";
 
 export interface JobNews {
-  /** Those that this call left running, or waited for in vain. */
+  /** Those that this call waited for in vain. */
   readonly pending: ReadonlySet<SessionJob>;
   /** Those whose end this call's `wait` saw. */
   readonly collected: ReadonlySet<SessionJob>;
@@ -17,11 +17,12 @@ export function tellOfJobs(table: JobTable, outputs: SavedOutputs, maxChars: num
   const { pending, collected } = news;
   table.markLost();
   const isNews = (job: SessionJob): boolean =>
-    job.running ? pending.has(job) || table.isAsking(job) : collected.has(job) || !job.record.isTold;
+    job.running ? job.isNew || pending.has(job) || table.isAsking(job) : collected.has(job) || !job.record.isTold;
   const jobs = table.jobs.filter(isNews);
   const lineOf = (job: SessionJob): string =>
     job.running ? runningLine(job, table.isAsking(job)) : endedLines(job, collected.has(job));
   const text = jobs.map(lineOf).join("\n");
+  for (const job of jobs) job.isNew = false;
   for (const job of jobs.filter(({ running }) => !running)) {
     job.record.isTold = true;
     job.record.taints = undefined;

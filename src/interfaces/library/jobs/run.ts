@@ -71,6 +71,10 @@ export class JobRun extends Run implements JobHost {
     return this.setup.workspace.jobs.jobs;
   }
 
+  get isAnswered(): boolean {
+    return this.request.isOver;
+  }
+
   get ended(): Promise<void> {
     return this.closing.promise;
   }
@@ -123,8 +127,10 @@ export class JobRun extends Run implements JobHost {
   }
 
   wait(jobs: readonly HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]> {
-    const others = (jobs as SessionJob[]).filter((job) => job !== this.outliving.jobOf(io.budget));
-    return others.length > 0 ? this.request.wait([...new Set(others)], io, isAny) : Promise.resolve([]);
+    const wanted = new Set(jobs as SessionJob[]);
+    const own = this.outliving.jobOf(io.budget);
+    if (own && wanted.has(own)) throw new ShellError("a job cannot wait for itself", { exitCode: 127 });
+    return this.request.wait([...wanted], io, isAny);
   }
 
   async kill(job: HostedJob, reason: Stop): Promise<void> {
@@ -215,7 +221,6 @@ export class JobRun extends Run implements JobHost {
     this.hasBecomeJob = true;
     this.leaveJobs();
     const job = this.setup.workspace.jobs.add(this.setup.script, detached.pid);
-    this.request.pending.add(job);
     this.outliving.add(job, slot, {
       budget: this.script,
       work,
@@ -230,7 +235,6 @@ export class JobRun extends Run implements JobHost {
     const { budget, text, pid, number } = kept;
     const job = this.setup.workspace.jobs.add(text, pid, number);
     this.kept.delete(kept);
-    this.request.pending.add(job);
     this.outliving.add(job, slot, { budget, work: wholeOf(kept), stop: (reason) => budget.stop(reason) });
   }
 
