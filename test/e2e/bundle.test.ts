@@ -8,13 +8,13 @@ import { utilityNames } from "../../src/bash/utilities/index.js";
 
 const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" });
 
-test("every chunk of the build loads", () => {
+test("every chunk of the build loads, and none slows down strings", () => {
   // Loading the command line's own chunk would run it.
   const script = `for (const name of fs.readdirSync("dist/chunks")) {
     if (name.endsWith(".js") && !name.startsWith("main")) await import("./dist/chunks/" + name);
   }
-  console.log("loaded");`;
-  assert.equal(node("--input-type=module", "-e", script), "loaded\n");
+  console.log(%HasFastProperties(String.prototype));`;
+  assert.equal(node("--allow-natives-syntax", "--input-type=module", "-e", script), "true\n");
 });
 
 test("every utility of the build has its own help page", () => {

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { isObject, tryJson } from "../../bash/text/json.js";
 import type { Callbacks } from "../../tools/policy/control.js";
-import { hasLongIntegers, LongInteger, parseExactly } from "../../tools/protocol/exact-numbers.js";
+import { hasLongIntegers, longInteger, parseExactly } from "../../tools/protocol/exact-numbers.js";
 import { errorResult } from "../../tools/protocol/results.js";
 import type { ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
 import { ownFunctions } from "../library/own-names.js";
@@ -142,7 +142,7 @@ export type CallTool = (name: string, input: unknown, signal: AbortSignal | unde
 /** `JSON.parse` alone would round a 64-bit id. */
 function argumentsIn(json: string): unknown {
   const parsed = tryJson(json);
-  return isObject(parsed) && hasLongIntegers(json) ? parseExactly(json, (digits) => new LongInteger(digits)) : parsed;
+  return isObject(parsed) && hasLongIntegers(json) ? parseExactly(json, longInteger) : parsed;
 }
 
 /** Moving a tool into the shell must not get it past a check that its framework would have made. */

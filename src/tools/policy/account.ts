@@ -146,7 +146,7 @@ function leavesOf(entry: CallEntry): Leaves {
   const leaves: Leaves = new Map();
   const queue = Object.entries(entry.arguments ?? {});
   for (const [path, value] of queue) {
-    // A `LongInteger`, or a clone of one.
+    // A `longInteger`.
     if (value instanceof String) leaves.set(path, String(value));
     else if (!isObject(value) && !Array.isArray(value)) leaves.set(path, value);
     else

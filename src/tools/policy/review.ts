@@ -3,7 +3,7 @@ import {
   exactField,
   holdsLongInteger,
   knownJson,
-  LongInteger,
+  longInteger,
   mapLongIntegers,
   parseExactly,
   unmarked,
@@ -37,7 +37,7 @@ export async function review(
 function withoutCopies({ [exactField]: exact, ...result }: ToolResult): ToolResult {
   knownJson.delete(result.structuredContent as object);
   if (typeof exact !== "string") return result as ToolResult;
-  return { ...result, structuredContent: parseExactly(exact, (digits) => new LongInteger(digits)) } as ToolResult;
+  return { ...result, structuredContent: parseExactly(exact, longInteger) } as ToolResult;
 }
 
 function withExactCopy(result: ToolResult): ToolResult {

@@ -10,8 +10,9 @@ export const knownJson = new WeakMap<object, string>();
 /**
  * An integer in a tool's arguments that JavaScript would round. It is sent as a JSON number.
  * Unlike a BigInt, it can be cloned and logged by code that does not know of it, and shows there as its digits.
+ * It is a plain `String` object, since a subclass would make V8 slow down the string methods of the whole process.
  */
-export class LongInteger extends String {}
+export const longInteger = (digits: string): object => Object(digits);
 
 let knownMark: string | undefined;
 
@@ -62,7 +63,6 @@ export function parseExactly(json: string, revive: (digits: string) => unknown):
   );
 }
 
-/** A clone of a `LongInteger` is a plain `String` object. */
 export function holdsLongInteger(value: unknown): boolean {
   return typeof value === "object" && value !== null
     ? value instanceof String || Object.values(value).some(holdsLongInteger)

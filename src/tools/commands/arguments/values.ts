@@ -2,7 +2,7 @@ import { messageOf } from "../../../bash/runtime/errors.js";
 import { endOfString, tryJson, typeOf } from "../../../bash/text/json.js";
 import { clip, oneLine } from "../../../bash/text/prose.js";
 import { preview } from "../../../bash/text/text.js";
-import { hasLongIntegers, LongInteger, parseExactly } from "../../protocol/exact-numbers.js";
+import { hasLongIntegers, longInteger, parseExactly } from "../../protocol/exact-numbers.js";
 import { typeText } from "../schema/notation.js";
 import type { Shape } from "../schema/shape.js";
 
@@ -75,7 +75,7 @@ export function parseJson(text: string): unknown {
 
 function withLongIntegers(json: string, parsed: unknown): unknown {
   if (!hasLongIntegers(json)) return parsed;
-  return parseExactly(json, (digits) => (isLongInteger(digits) ? new LongInteger(digits) : Number(digits)));
+  return parseExactly(json, (digits) => (isLongInteger(digits) ? longInteger(digits) : Number(digits)));
 }
 
 /** The value of a flag that was given once or, for an array, several times. */
@@ -115,7 +115,7 @@ function looksLikeList(text: string): boolean {
 /** In an array of arrays, `[1,2]` is one item and `[[1,2]]` is the whole. */
 function isOneItem(list: unknown[], item: Shape, repeats: number): boolean {
   if (!item.types.has("array")) return false;
-  return repeats > 1 || list.some((value) => !item.types.has(value instanceof LongInteger ? "number" : typeOf(value)));
+  return repeats > 1 || list.some((value) => !item.types.has(value instanceof String ? "number" : typeOf(value)));
 }
 
 function readValue(text: string, shape: Shape, advice = ""): unknown {
@@ -123,7 +123,7 @@ function readValue(text: string, shape: Shape, advice = ""): unknown {
   if (types.has("string")) return types.size === 1 ? text : readUnion(text, shape);
   const word = text.trim();
   if (types.has("number") && decimal.test(word)) {
-    if (isLongInteger(word)) return new LongInteger(word);
+    if (isLongInteger(word)) return longInteger(word);
     if (!isExact(word)) throw inexact(word);
     return Number(word);
   }
