@@ -23,7 +23,7 @@ export class RowScanner {
     this.separator = separator.charCodeAt(0);
   }
 
-  /** The line on which the last row began. It is count anew each time, so keep it for messages. */
+  /** The line on which the last row began. It is counted anew each time, so keep it for messages. */
   get line(): number {
     return this.text.slice(0, this.rowStart).split(/\r\n?|\n/).length;
   }
@@ -45,8 +45,8 @@ export class RowScanner {
         code = text.charCodeAt(at);
         if (code === separator || code === newline || code === carriageReturn) break;
       }
-      // In `"Weird Al" Yankovic` the quotes are part of the value.
-      if (opening < 0 || (at > rest && text.slice(rest, at).trim() !== "")) fields.push(text.slice(start, at));
+      if (opening < 0) fields.push(text.slice(start, at));
+      else if (at > rest && text.slice(rest, at).trim() !== "") fields.push(this.partlyQuoted(start, rest, at));
       else fields.push(unquoted(text.slice(opening + 1, rest - 1)));
       if (at >= text.length || code !== separator) break;
     }
@@ -58,7 +58,18 @@ export class RowScanner {
     let at = this.text.indexOf('"', opening + 1);
     while (at >= 0 && this.text.charCodeAt(at + 1) === quote) at = this.text.indexOf('"', at + 2);
     if (at >= 0) return at;
-    throw new ShellError(`line ${this.line}: a quoted field is never closed`, {
+    throw this.neverClosed();
+  }
+
+  /** In `"Weird Al" Yankovic` the quotes are part of the value. Across lines, a stray quote has swallowed rows. */
+  private partlyQuoted(start: number, afterQuote: number, end: number): string {
+    const field = this.text.slice(start, end);
+    if (/[\r\n]/.test(field) && !separators.includes(this.text.charAt(afterQuote))) throw this.neverClosed();
+    return field;
+  }
+
+  private neverClosed(): ShellError {
+    return new ShellError(`line ${this.line}: a quoted field is never closed`, {
       hint: 'The text may be cut short. A " inside a quoted field is written "".',
     });
   }

@@ -3,6 +3,7 @@ import { count } from "../../text/prose.js";
 import { joinRawBytes, preview } from "../../text/text.js";
 import { countOf } from "../shared/byte-strings.js";
 import { RowScanner, TableReader } from "../shared/delimited.js";
+import { OddRows } from "../shared/odd-rows.js";
 import { savedText } from "../shared/saved-text.js";
 import type { Cli } from "./cli.js";
 import { quoteName } from "./database.js";
@@ -91,6 +92,7 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
   const name = (schema === undefined ? "" : `${quoteName(schema)}.`) + quoteName(table);
   let columns = database.run("SELECT name FROM pragma_table_info(?1, nullif(?2, ''))", table, schema ?? "").flat();
   let next: Rows;
+  let odd: OddRows | undefined;
   const exists = columns.length > 0;
   if (exists) next = rowsForColumns(source, columns, warn);
   else {
@@ -98,6 +100,7 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
     [header, next] = rowsWithHeader(source, warn);
     if (header.length === 0) throw new ShellError("empty file");
     if (header.length > maxColumns) throw new ShellError(`the header has over ${maxColumns} columns`);
+    odd = new OddRows(header);
     columns = distinctNames(header, warn);
     // sqlite3 3.53 declares no type, and then `WHERE id = 1` finds nothing.
     database.run(`CREATE TABLE ${name}(\n${columns.map((column) => `${quoteName(column)} TEXT`).join(", ")})`);
@@ -106,6 +109,7 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
   let short = 0;
   for (const insert of database.statements(`INSERT INTO ${name} VALUES(${columns.map(() => "?")})`)) {
     for (let row = next(), isFirst = true; row; row = next(), isFirst = false) {
+      if (odd?.isData(row) === false) continue;
       // A short first row shows a wrong separator or table, and a lone field among full rows is a note or a footer.
       const mayBeShort = !(exists && isFirst) && (row.length > 1 || columns.length === 2);
       if (row.length > columns.length || (row.length < columns.length && !mayBeShort)) {
@@ -137,6 +141,12 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
   if (hasSpareColumn && database.run(`SELECT 1 FROM ${name} WHERE "?" != '' LIMIT 1`).length === 0) {
     database.run(`ALTER TABLE ${name} DROP COLUMN "?"`);
   }
+  const advice = {
+    secondHeader: "--skip 1",
+    dropFirst: `DELETE FROM ${name} WHERE rowid = 1`,
+    dropLast: `DELETE FROM ${name} WHERE rowid = last_insert_rowid()`,
+  };
+  for (const note of odd?.notes(advice) ?? []) warn(note);
   if (short > maxReportedRows) warn(`${short} rows in all were too short`);
   return refused;
 }

@@ -1,6 +1,7 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { count } from "../../../text/prose.js";
 import { preview } from "../../../text/text.js";
+import { OddRows } from "../../shared/odd-rows.js";
 import type { CodecSettings, Note } from "./codec.js";
 
 /** Only what prints the same again: `007`, `+49` and `12e3` stay text. */
@@ -39,19 +40,21 @@ export function tableJson(
   for (let row = 0; row < headerRow && header; row++) header = next();
   if (!header) throw new ShellError(`the table has fewer than ${count(headerRow, "row")}`);
   const keys = columnNames(header).map((name) => `${JSON.stringify(name)}:`);
-  if (headerRow === 1 && header.slice(1, -1).includes(""))
-    note("some columns have no name. If the names are in the next row, use --header-row 2");
+  const odd = headerRow > 0 ? new OddRows(header) : undefined;
   const isSpaced = header[1]?.startsWith(" ") && header.slice(1).every((name) => /^(?: |$)/.test(name));
   const endsInSeparator = header.length > 1 && header.at(-1) === "";
   const toJson = parsesCells ? cellJson : JSON.stringify;
   const rows: string[] = [];
   let example: string | undefined;
   for (let row = next(); row; row = next()) {
+    if (odd?.isData(row) === false) continue;
     if (endsInSeparator && row.at(-1) === "") row.pop();
     if (parsesCells && rows.length < 100) example ??= row.find((cell) => localNumber.test(cell));
     const cells = row.map((cell, index) => (keys[index] ?? "") + toJson(isSpaced ? cell.trimStart() : cell)).join(",");
     rows.push(headerRow === 0 ? `[${cells}]` : `{${cells}}`);
   }
+  const advice = { secondHeader: `--header-row ${headerRow + 1}`, dropFirst: ".[1:]", dropLast: ".[:-1]" };
+  for (const message of odd?.notes(advice) ?? []) note(message);
   if (example)
     note(`cells such as ${preview(example)} stay text. For numbers, use sub(","; "") or sub(","; "."), then tonumber`);
   return `[${rows.join(",")}]`;
