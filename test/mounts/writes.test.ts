@@ -1,5 +1,15 @@
 import assert from "node:assert/strict";
-import { appendFileSync, chmodSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createShell } from "../../src/index.js";
@@ -133,4 +143,39 @@ test("the inner of two mounts decides what may be written", async () => {
   assert.equal(stderr.match(/Read-only|busy/g).length, 4);
   const files = Object.entries(contentsOf(path)).filter(([name]) => !name.endsWith("/"));
   assert.deepEqual(Object.fromEntries(files), { "a/git/config": "x", "a/l": "-> git", "a/n": "1\n", "b/out/f": "5\n" });
+});
+
+test("a large edit in place lets others run, and one that is stopped leaves the file", async () => {
+  const content = `${"a".repeat(9999)}\n`.repeat(2000);
+  const { shell, folder } = await mounted({ f: content });
+  const controller = new AbortController();
+  const watch = setInterval(() => readdirSync(folder).some((name) => name.endsWith(".tmp")) && controller.abort(), 1);
+  await shell.run("sed -i.bak 1s/a/b/ f", { signal: controller.signal });
+  clearInterval(watch);
+  assert.deepEqual(readdirSync(folder), ["f"]);
+  assert.ok(readFileSync(join(folder, "f"), "latin1") === content);
+});
+
+for (const edit of ["sed -i s/1/$big/ f", "sed -i.bak s/1/$big/ f", 'yq -i ".a = \\"$big\\"" f']) {
+  test(`past the storage limit, a virtual file stays as it was: ${edit}`, async () => {
+    const shell = await createShell({ limits: { storageSize: 20_000 } });
+    await shell.run(`echo 'a: 1' > f; big=$(printf %030000d 0); ${edit}`);
+    assert.equal((await shell.run("unset big; ls; cat f")).stdout, "f\na: 1\n");
+  });
+}
+
+test("modes that deny: sed -i leaves a file that it cannot read, and tar fills a read-only directory", {
+  skip: process.platform === "win32" && "no modes",
+}, async () => {
+  const { shell, folder } = await mounted({ f: "old\n" });
+  await shell.run("(cd /tmp; mkdir d; echo x > d/g; chmod 555 d; tar cf t d; sed -i s/x/y/ d/g); chmod 222 f");
+  const isRoot = process.getuid() === 0;
+  for (const path of [join(folder, ".."), folder]) chmodSync(path, 0o777);
+  if (isRoot) process.seteuid(65534);
+  const { stdout } = await shell
+    .run("sed -i s/o/n/ f; echo $?; tar xf /tmp/t; echo $?; stat -c %a d; chmod 755 d")
+    .finally(() => isRoot && process.seteuid(0));
+  chmodSync(join(folder, "f"), 0o644);
+  assert.equal(stdout, "2\n0\n555\n");
+  assert.deepEqual(contentsOf(folder), { f: "old\n", "d/": "", "d/g": "x\n" });
 });

@@ -35,3 +35,11 @@ for (const [name, reader] of Object.entries(readers)) {
     });
   }
 }
+
+test("sqlite3 names a row of totals that goes into a table that exists", async () => {
+  const { stdout, stderr } = await shell.run(
+    "printf 'a,b\\nx,1\\ny,2\\nTotal,3\\n' | sqlite3 :memory: 'create table t(a, b int)' '.import --csv --skip 1 /dev/stdin t' 'DELETE FROM t WHERE rowid = last_insert_rowid()' 'select sum(b) from t'",
+  );
+  assert.match(stderr, /looks like totals.*DELETE FROM "t" WHERE rowid = last_insert_rowid\(\)/);
+  assert.equal(stdout, "3\n");
+});

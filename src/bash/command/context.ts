@@ -2,6 +2,7 @@ import type { CloseFile, Descriptors } from "../fs/descriptor.js";
 import { FileError } from "../fs/errors.js";
 import type { FileSystem } from "../fs/file-system.js";
 import { type FileScope, inputOf, openForReading, openForWriting, outputOf } from "../fs/open.js";
+import { resolvePath } from "../fs/paths.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
 import { type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
@@ -116,10 +117,18 @@ export class Context {
     return openForWriting(this, path, append).output;
   }
 
-  /** Replaces a file's content in one step. */
-  writeFile(path: string, content: string, cwd = this.cwd): void {
-    const file = this.fs.writeFile(path, content, cwd);
-    if (file.taints || this.process.taints) file.taints = whole(this.process.taints ?? []);
+  /** Replaces a file's content in one step. If that fails, the old file stays as it was, and a new one is not left empty. */
+  async writeFile(path: string, content: string, cwd = this.cwd): Promise<void> {
+    const { fs } = this;
+    const isNew = !fs.find(path, cwd, false);
+    try {
+      const writing = fs.writeMounted?.(path, content, cwd, this.budget);
+      const file = writing ? await writing : fs.writeFile(path, content, cwd);
+      if (file.taints || this.process.taints) file.taints = whole(this.process.taints ?? []);
+    } catch (error) {
+      if (isNew && fs.find(path, cwd) && !fs.isOnHost?.(resolvePath(cwd, path))) fs.remove(path, cwd);
+      throw error;
+    }
   }
 
   watchInput(input: Input): void {

@@ -192,6 +192,9 @@ export class FileSystem {
   /** Opens a file for writing if its path is in a mount. */
   openMounted?(path: string, cwd: string, append: boolean, budget: Budget): OpenForWriting | undefined;
 
+  /** As `writeFile`, if the path is in a mount, and with pauses for other runs. */
+  writeMounted?(path: string, content: string, cwd: string, budget: Budget): Promise<FileNode> | undefined;
+
   /** Puts on the host what has been written so far to the files that are still open and that a call's arguments name. */
   publishNamedIn?(json: () => string): void;
 

@@ -91,6 +91,29 @@ export class HostFile extends HostEntry implements FileNode {
     this.publish();
   }
 
+  /** Nobody sees the new content until it is whole, not even the session's other commands. */
+  async replaceInPieces(content: string, budget: Budget): Promise<this> {
+    this.checkWritable();
+    if (content.length > this.shared.limits.storageSize) throw this.folder.error("EFBIG", this.path);
+    const draft = new Draft(this, false);
+    // It counts as in use, so that the tree keeps it and follows a move.
+    this.writers++;
+    try {
+      for (const piece of piecesOf(content)) {
+        draft.add(piece);
+        await budget.spend(piece.length);
+      }
+      if (!this.linked) throw this.folder.error("ESTALE", this.path);
+      this.discard();
+      this.draft = draft;
+      this.publish();
+      return this;
+    } finally {
+      this.writers = Math.max(0, this.writers - 1);
+      draft.discard();
+    }
+  }
+
   openForWriting(append: boolean, run: Budget): OpenForWriting {
     this.checkWritable(append);
     if (!append || (!this.draft && !this.stats)) this.begin(append);

@@ -60,6 +60,10 @@ export class MountedFileSystem extends FileSystem {
     return file;
   }
 
+  override writeMounted(path: string, content: string, cwd: string, budget: Budget): Promise<FileNode> | undefined {
+    return this.hostFile(path, cwd)?.replaceInPieces(content, budget);
+  }
+
   override openFile(path: string, cwd = "/"): FileNode {
     const file = super.openFile(path, cwd);
     if (file instanceof HostFile) file.checkWritable();

@@ -1,14 +1,9 @@
 import type { Context } from "../../command/context.js";
+import type { MetadataChange } from "../../fs/host/entry.js";
 import type { FsNode } from "../../fs/nodes.js";
 import { baseName, directoryName, joinPath } from "../../fs/paths.js";
 import { ShellError } from "../../runtime/errors.js";
 import { umask } from "../shared/files/mode.js";
-import { saveFile } from "./streams.js";
-
-interface Metadata {
-  mode?: number;
-  mtime?: number;
-}
 
 /**
  * The directory that an archive is unpacked into. Names come from the archive, so none may lead out of it:
@@ -29,13 +24,13 @@ export class Destination {
     return this.io.fs.find(this.locate(name), "/", false);
   }
 
-  addFile(name: string, content: string, metadata: Metadata): void {
+  async addFile(name: string, content: string, metadata: MetadataChange): Promise<void> {
     const path = this.makeWayFor(name, "file");
-    saveFile(this.io, path, content);
+    await this.io.writeFile(path, content);
     this.stamp(path, metadata);
   }
 
-  addDirectory(name: string, metadata: Metadata): void {
+  addDirectory(name: string, metadata: MetadataChange): void {
     const path = this.makeWayFor(name, "directory");
     this.io.fs.makeDirectories(path);
     if (path !== this.root) this.stamp(path, metadata);
@@ -73,7 +68,7 @@ export class Destination {
     return path;
   }
 
-  private stamp(path: string, { mode, mtime }: Metadata): void {
+  private stamp(path: string, { mode, mtime }: MetadataChange): void {
     const { fs } = this.io;
     fs.setMetadata(fs.get(path), { mode: mode === undefined ? undefined : mode & 0o777 & ~this.mask, mtime });
   }

@@ -17,7 +17,6 @@ import {
   isGzip,
   peek,
   readBytes,
-  saveFile,
   writeBytes,
 } from "./streams.js";
 
@@ -141,7 +140,7 @@ class Gzip {
       throw new Skipped(`${target} already exists; not overwritten (-f does)`);
     const content = await gather(io, await this.converted(source, path, node));
     if (fs.find(target, cwd, false)?.type === "symlink") fs.remove(target, cwd);
-    saveFile(io, target, content);
+    await io.writeFile(target, content);
     fs.setMetadata(fs.get(target, cwd), node);
     if (!options.keep) fs.remove(path, cwd);
     if (options.verbose) await io.printError(`${path}: ${options.keep ? "created" : "replaced with"} ${target}\n`);

@@ -61,18 +61,6 @@ export async function gather(io: Context, source: Bytes): Promise<string> {
   return text;
 }
 
-/** Past a limit, the old file stays as it was, and a new one is not left empty. */
-export function saveFile(io: Context, path: string, content: string): void {
-  const { fs, cwd } = io;
-  const isNew = !fs.find(path, cwd, false);
-  try {
-    io.writeFile(path, content);
-  } catch (error) {
-    if (isNew && fs.find(path, cwd)) fs.remove(path, cwd);
-    throw error;
-  }
-}
-
 /** Gives the number of bytes. */
 export async function drain(io: Context, source: Bytes): Promise<number> {
   let size = 0;

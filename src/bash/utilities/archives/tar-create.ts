@@ -6,7 +6,7 @@ import { entryOverhead } from "../../runtime/limits.js";
 import type { Maybe } from "../../runtime/maybe.js";
 import { readTime } from "../date/parse.js";
 import { measure, owner } from "../shared/files/metadata.js";
-import { type Bytes, gather, gzipped, isGzip, peek, readBytes, saveFile, writeBytes } from "./streams.js";
+import { type Bytes, gather, gzipped, isGzip, peek, readBytes, writeBytes } from "./streams.js";
 import { blockSize, encodeHeader, kinds, paddingAfter, type TarEntry, TarReader } from "./tar-format.js";
 import { entryLines, exclusions, readNames, type TarInvocation, transformed, withoutEndSlash } from "./tar-options.js";
 
@@ -31,7 +31,7 @@ export async function createArchive(invocation: TarInvocation): Promise<number> 
   const output = compresses ? gzipped(bytes) : bytes;
   if (file === "-") await writeBytes(io, output, io.stdout);
   else if (file.startsWith("/dev/")) await writeBytes(io, output, io.openOutput(file));
-  else saveFile(io, file, await gather(io, output));
+  else await io.writeFile(file, await gather(io, output));
   for (const { path, node } of options.removeFiles ? members.toReversed() : []) {
     if (io.fs.find(path, "/", false) === node && (node.type !== "directory" || node.entries.size === 0))
       io.fs.remove(path);

@@ -1,4 +1,5 @@
 import { FileError } from "../../fs/errors.js";
+import type { MetadataChange } from "../../fs/host/entry.js";
 import { resolvePath } from "../../fs/paths.js";
 import { escapeGlob, hasGlobSyntax } from "../../pattern/glob.js";
 import { ShellError } from "../../runtime/errors.js";
@@ -70,8 +71,8 @@ class Unpacker {
   private readonly invocation: TarInvocation;
   private readonly destination: Destination;
   private readonly strip: number;
-  /** Their times are set last, since adding to a directory changes its time. */
-  private readonly directories: [name: string, entry: TarEntry][] = [];
+  /** These are set last, since adding to a directory changes its time, and its mode may forbid that. */
+  private readonly directories: [name: string, metadata: MetadataChange][] = [];
 
   constructor(invocation: TarInvocation) {
     const { options, io } = invocation;
@@ -99,17 +100,21 @@ class Unpacker {
     const metadata = { mode: entry.mode, mtime: options.touch ? undefined : entry.mtime };
     try {
       if (entry.kind === kinds.directory) {
-        destination.addDirectory(name, metadata);
+        destination.addDirectory(name, {});
         io.hold(2 * name.length + 4 * entryOverhead);
-        if (!options.touch) this.directories.push([name, entry]);
+        this.directories.push([name, metadata]);
       } else if ((options.keepOldFiles || options.skipOldFiles) && destination.find(name)) {
         if (options.keepOldFiles) throw new FileError("EEXIST", name);
-      } else if (entry.kind === kinds.file) destination.addFile(name, content, metadata);
+      } else if (entry.kind === kinds.file) await destination.addFile(name, content, metadata);
       else if (entry.kind === kinds.symlink) destination.addSymlink(name, entry.target);
       else if (entry.kind !== kinds.hardLink) throw new ShellError("devices, pipes and sparse files are not supported");
       // There are no hard links here, so it becomes a copy.
       else
-        destination.addFile(name, await io.readAll(destination.earlierFile(await this.nameOf(entry.target))), metadata);
+        await destination.addFile(
+          name,
+          await io.readAll(destination.earlierFile(await this.nameOf(entry.target))),
+          metadata,
+        );
       return true;
     } catch (error) {
       if (!(error instanceof ShellError)) throw error;
@@ -121,8 +126,8 @@ class Unpacker {
   }
 
   async finish(): Promise<void> {
-    for (const [name, entry] of this.directories) {
-      this.destination.addDirectory(name, entry);
+    for (const [name, metadata] of this.directories) {
+      this.destination.addDirectory(name, metadata);
       await this.invocation.io.budget.spend(blockSize);
     }
   }

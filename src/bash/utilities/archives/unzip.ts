@@ -180,7 +180,7 @@ class Unzipper {
       return this.complain(`${shown(path)} exists and was kept; -o overwrites it`, exitCodes.warning);
     const content = await gather(io, entry.content());
     if (entry.type === "file") {
-      destination.addFile(name, content, entry);
+      await destination.addFile(name, content, entry);
       return this.say(`${progress(verbFor(entry), path)}\n`);
     }
     destination.addSymlink(name, content);

@@ -168,11 +168,11 @@ export class Streams {
   *endEditing(): Task {
     if (!this.edited) return;
     const { path, content, stdout } = this.edited;
-    const { fs, cwd } = this.io;
+    const { io } = this;
     yield* wait(this.stdout.flush());
     const backup = this.runtime.backupSuffix;
-    if (backup) fs.writeFile(path + backup, fs.readFile(path, cwd), cwd);
-    this.io.writeFile(path, content.text);
+    if (backup) yield* wait(io.writeFile(path + backup, yield* wait(io.readAll(path))));
+    yield* wait(io.writeFile(path, content.text));
     this.stdout.output = stdout;
     this.edited = undefined;
   }

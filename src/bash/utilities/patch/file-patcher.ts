@@ -50,9 +50,9 @@ export class FilePatcher {
     const content = patcher.finish();
     if (options.output !== undefined) await files.append(options.output, content);
     else {
-      if (options.backup || (!this.isExact && !options.noBackupIfMismatch)) files.backUp(target, lines);
+      if (options.backup || (!this.isExact && !options.noBackupIfMismatch)) await files.backUp(target, lines);
       if (content === "" && (this.patch.isDeleted || options.removeEmptyFiles)) files.remove(target);
-      else files.write(target, content, this.patch.mode ?? files.modeOf(source));
+      else await files.write(target, content, this.patch.mode ?? files.modeOf(source));
       if (this.patch.move === "renamed" && source !== target) files.remove(source);
     }
     if (this.rejected.length > 0) return this.reject(this.rejected, chosen, "FAILED");

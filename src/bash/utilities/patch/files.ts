@@ -56,11 +56,11 @@ export class PatchFiles {
     return lines;
   }
 
-  write(path: string, content: string, mode?: number): void {
+  async write(path: string, content: string, mode?: number): Promise<void> {
     const { options, io } = this.invocation;
     if (options.dryRun) return;
     io.fs.makeDirectories(directoryName(path), this.cwd);
-    io.writeFile(path, content, this.cwd);
+    await io.writeFile(path, content, this.cwd);
     if (mode !== undefined) io.fs.setMetadata(io.fs.get(path, this.cwd), { mode: mode & 0o777 });
   }
 
@@ -69,8 +69,9 @@ export class PatchFiles {
   }
 
   /** Only the first state of a file is kept. */
-  backUp(path: string, lines: string[]): void {
-    if (!this.backedUp.has(path)) this.write(path + (this.invocation.options.suffix ?? ".orig"), lines.join(""));
+  async backUp(path: string, lines: string[]): Promise<void> {
+    if (!this.backedUp.has(path))
+      await this.write(path + (this.invocation.options.suffix ?? ".orig"), lines.join(""), this.modeOf(path));
     this.backedUp.add(path);
   }
 

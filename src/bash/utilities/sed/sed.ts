@@ -70,7 +70,8 @@ class Editor {
   private readonly io: Context;
   private readonly terminator: string;
   private readonly effects: Effects;
-  private failure = 0;
+  private failureCode = 0;
+  private failures = 0;
   private quitCode: number | undefined;
   private owesTerminator = false;
 
@@ -95,7 +96,7 @@ class Editor {
         if (this.quitCode !== undefined) break;
       }
     }
-    return this.failure || (this.quitCode ?? 0);
+    return this.failureCode || (this.quitCode ?? 0);
   }
 
   /** The file changes only once the whole script has run, so a failure leaves it as it was. */
@@ -106,12 +107,17 @@ class Editor {
       throw new ShellError(`couldn't edit ${operand}: not a regular file`, { exitCode: 4 });
     const output = new Collector();
     this.owesTerminator = false;
+    const { failures } = this;
     await this.edit([operand === "-" ? "./-" : operand], output);
-    if (!node) return;
+    if (!node || this.failures > failures) return;
     const path = this.invocation.options.followSymlinks ? fs.realPath(operand, cwd) : operand;
-    if (suffix !== "") fs.rename(path, suffix.includes("*") ? suffix.split("*").join(path) : path + suffix, cwd);
+    const backup = suffix.includes("*") ? suffix.split("*").join(path) : path + suffix;
+    if (suffix !== "") fs.rename(path, backup, cwd);
     else if (fs.get(path, cwd, false) !== node) fs.remove(path, cwd);
-    this.io.writeFile(path, output.text);
+    await this.io.writeFile(path, output.text).catch((error: unknown) => {
+      if (suffix !== "") fs.rename(backup, path, cwd);
+      throw error;
+    });
     fs.setMetadata(fs.get(path, cwd), { mode: node.mode });
   }
 
@@ -157,7 +163,8 @@ class Editor {
     for (const path of paths) {
       const input = tryOpen(io, path);
       if (input instanceof FileError) {
-        this.failure = input.code === "EISDIR" ? 4 : 2;
+        this.failures++;
+        this.failureCode = input.code === "EISDIR" ? 4 : 2;
         await io.warn(`can't read ${input.message}`);
         continue;
       }

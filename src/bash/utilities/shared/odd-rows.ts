@@ -25,6 +25,7 @@ export class OddRows {
   private last: string[] = [];
   private repeats = 0;
 
+  /** `header` is empty where the text has none. */
   constructor(header: readonly string[]) {
     this.header = header;
     this.hasNames = header.length > 1 && !header.every((name) => startsAsNumber.test(name) || name === "");
@@ -49,7 +50,7 @@ export class OddRows {
     const notes = this.repeats > 0 ? [`skipped ${count(this.repeats, "repeat")} of the header`] : [];
     if (this.startsWithLabels()) {
       notes.push(
-        `the first row looks like units or names, and was read as data: ${shown(first)}. To drop it: ${dropFirst}. To take it as the header: ${secondHeader}`,
+        `the first row looks like units or names, and was read as data: ${shown(first)}. To drop it: ${dropFirst}${this.header.length > 0 ? `. To take it as the header: ${secondHeader}` : ""}`,
       );
     } else if (this.header.slice(1, -1).includes("")) {
       notes.push(`some columns have no name. If the names are in the next row, use ${secondHeader}`);

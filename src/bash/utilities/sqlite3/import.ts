@@ -92,7 +92,7 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
   const name = (schema === undefined ? "" : `${quoteName(schema)}.`) + quoteName(table);
   let columns = database.run("SELECT name FROM pragma_table_info(?1, nullif(?2, ''))", table, schema ?? "").flat();
   let next: Rows;
-  let odd: OddRows | undefined;
+  let odd = new OddRows([]);
   const exists = columns.length > 0;
   if (exists) next = rowsForColumns(source, columns, warn);
   else {
@@ -109,7 +109,7 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
   let short = 0;
   for (const insert of database.statements(`INSERT INTO ${name} VALUES(${columns.map(() => "?")})`)) {
     for (let row = next(), isFirst = true; row; row = next(), isFirst = false) {
-      if (odd?.isData(row) === false) continue;
+      if (!odd.isData(row)) continue;
       // A short first row shows a wrong separator or table, and a lone field among full rows is a note or a footer.
       const mayBeShort = !(exists && isFirst) && (row.length > 1 || columns.length === 2);
       if (row.length > columns.length || (row.length < columns.length && !mayBeShort)) {
@@ -143,10 +143,10 @@ function insertRows(cli: Cli, source: ImportInput, schema: string | undefined, t
   }
   const advice = {
     secondHeader: "--skip 1",
-    dropFirst: `DELETE FROM ${name} WHERE rowid = 1`,
+    dropFirst: exists ? "--skip one more line" : `DELETE FROM ${name} WHERE rowid = 1`,
     dropLast: `DELETE FROM ${name} WHERE rowid = last_insert_rowid()`,
   };
-  for (const note of odd?.notes(advice) ?? []) warn(note);
+  for (const note of odd.notes(advice)) warn(note);
   if (short > maxReportedRows) warn(`${short} rows in all were too short`);
   return refused;
 }

@@ -53,7 +53,8 @@ export class RequestServer implements Answers {
   }
 
   unlockAll(): void {
-    for (const path of this.locks.keys()) this.unlock(path);
+    for (const unlock of this.locks.values()) unlock();
+    this.locks.clear();
   }
 
   print(text: string): Maybe<void> {
@@ -132,8 +133,8 @@ export class RequestServer implements Answers {
     return this.snapshotOf(path).isCurrent ? "current" : "stale";
   }
 
-  unlock(path: string, blockCount?: number): void {
-    if (blockCount !== undefined) this.snapshotOf(path).save(blockCount);
+  async unlock(path: string, blockCount?: number): Promise<void> {
+    if (blockCount !== undefined) await this.snapshotOf(path).save(blockCount);
     this.locks.get(path)?.();
     this.locks.delete(path);
   }

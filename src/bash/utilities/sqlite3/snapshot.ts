@@ -74,15 +74,14 @@ export class Snapshot {
   }
 
   /** Replaces the file with the first so many blocks, in one step. */
-  save(count: number): void {
+  async save(count: number): Promise<void> {
     const { io, path, blocks } = this;
     if (!this.isCurrent) {
       throw new ShellError(`another command changed or removed ${path} meanwhile, so these changes were not saved`);
     }
     blocks.length = count;
     const content = blocks.reduce((all, { text }) => all + text, "");
-    // Opening it for output would empty the file first, and a write that then passed a limit would leave it so.
-    io.writeFile(path, content);
+    await io.writeFile(path, content);
     this.version = versionOf(io, path);
     const node = io.fs.get(path);
     lastSaved.set(node, new WeakRef({ content, blocks: [...blocks] }));

@@ -147,7 +147,7 @@ async function runOn({ expression, files, seesAll }: Operands, options: YqOption
   if (options.splitExp !== undefined) await writeSplit(options.splitExp, printing, evaluation);
   else if (options.inplace) {
     const text = fails ? undefined : await runPrinting("edit", printing, io);
-    if (text !== undefined) await io.openOutput(files[0] as string).write(text + page, io.budget);
+    if (text !== undefined) await io.writeFile(files[0] as string, text + page);
   } else {
     const { text, notes } = await runPrinting("print", printing, io);
     for (const note of notes) await io.warn(note);
