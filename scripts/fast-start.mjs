@@ -2,7 +2,7 @@
 // which Node 20 cannot do for ES modules.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundle, isInstalled, packagesOf } from "./bundle.mjs";
@@ -44,6 +44,16 @@ function saveCodeCache() {
   rmSync(home, { recursive: true });
 }
 
+/** Starting Node's loader of ES modules would add a sixth to `node -e 0`, and the launcher imports nothing. */
+function makeLauncherCommonJs() {
+  const code = readFileSync("dist/cli/main.js", "utf8")
+    .replace("import.meta.dirname", "__dirname")
+    .replace("await import(", "import(")
+    .replace("export {};", "");
+  writeFileSync("dist/cli/main.js", code);
+  writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
+}
+
 /** Gives the libraries that went in. */
 export async function buildFastStart() {
   const modules = await bundle({
@@ -65,6 +75,7 @@ export async function buildFastStart() {
     packages.filter(({ name }) => isInstalled(name)).map(({ name, version }) => [name, version]),
   );
   writeFileSync("dist/commonjs/inlined.json", JSON.stringify(versions));
+  makeLauncherCommonJs();
   saveCodeCache();
   return packages;
 }
