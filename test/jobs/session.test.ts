@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { hanging, openShell, textOf, upstream } from "../support/shells.js";
 import { fakeClock, jobTools, until } from "./tools.js";
 
@@ -115,6 +116,16 @@ for (const start of [
     assert.equal((await shell.run("wait $! && cat f")).stdout, "result\n");
   });
 }
+
+test("a job may sleep, but that does not excuse computing beside it", async (t) => {
+  const { shell, pass } = await open(t, { timeoutMs: 5000 });
+  await shell.run("nohup sleep 100 & nohup bash -c 'while :; do :; done & sleep 100' &");
+  for (let second = 0; second < 7; second++) {
+    for (let turn = 0; turn < 30; turn++) await setImmediate();
+    await pass(1);
+  }
+  assert.match((await shell.run("wait %2; jobs")).text, /Running +nohup sleep 100\n.*5 s of computing/s);
+});
 
 test("jobs of one call have their own output, account and end", async (t) => {
   const { shell, calls, called } = await open(t);
@@ -272,6 +283,14 @@ test("a session has at most 16 jobs, which end with it", async (t) => {
   await called(16);
   await session.close();
   assert.ok(calls.every(({ signal }) => signal.aborted));
+});
+
+test("a caller has at most 100 jobs, over all sessions", async (t) => {
+  const { shell } = await open(t);
+  const start = (subject) => shell.session({ caller: { subject } }).run("for i in {1..10}; do nohup sleep 99 & done");
+  for (let session = 0; session < 10; session++) assert.doesNotMatch((await start("ana")).text, /refused/);
+  assert.match((await start("ana")).text, /a caller may run 100 jobs at once/);
+  assert.doesNotMatch((await start("bo")).text, /refused/);
 });
 
 test("the audit trail has the job's calls and one run, and closing says what was cut off", async (t) => {

@@ -1,4 +1,5 @@
 import type { Context } from "../command/context.js";
+import type { Budget } from "../runtime/budget.js";
 import type { Stop } from "../runtime/errors.js";
 import type { StateChange } from "./changes.js";
 import type { BackgroundJob } from "./execution/jobs.js";
@@ -33,7 +34,8 @@ export interface JobHost {
   keep(job: BackgroundJob, name: string): boolean;
   /** Prints the jobs' output until all have ended, or with `isAny` the first, and gives those that have. */
   wait(jobs: readonly HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]>;
-  kill(job: HostedJob, reason: Stop): Promise<void>;
+  /** Waits, on `budget`, until it has ended. */
+  kill(job: HostedJob, reason: Stop, budget: Budget): Promise<void>;
   /**
    * Hands over, once, what the jobs that have ended assigned. `apply` tells whether it took a change.
    * Gives the taints of those whose end no answer has told of.

@@ -10,6 +10,12 @@ const unitsPerTick = 4096;
 /** Parsed data takes several times the room of its text, so `memorySize` counts real bytes at a discount. */
 const bytesPerUnit = 3;
 
+/** Hears which parts of a run rest, and which keep using up their time slices. */
+export interface BudgetObserver {
+  idle(budget: Budget, until: Promise<unknown>): void;
+  busy(budget: Budget): void;
+}
+
 /**
  * The time and memory that a run may use, and the way to stop it. A job or a `timeout` command
  * gets a child, which can be stopped alone.
@@ -22,8 +28,8 @@ export class Budget {
   /** Set on the root once the run may make no more calls. */
   draining: Drain | undefined;
 
-  /** Set on the root, to hear of each `idle` in the run. */
-  onIdle: ((idler: Budget, until: Promise<unknown>) => void) | undefined;
+  /** Set on the root, for the whole run. */
+  observer: BudgetObserver | undefined;
 
   private parent: Budget | undefined;
   private readonly account: Account;
@@ -121,6 +127,7 @@ export class Budget {
 
   /** Goes to the back of the queue of busy tasks. */
   nextTurn(): Promise<void> {
+    this.root.observer?.busy(this);
     return waitForTurn(this.turns).then(() => this.throwIfStopped());
   }
 
@@ -244,7 +251,7 @@ export class Budget {
   /** `race` for a wait during which nothing computes on this budget's behalf. */
   idle<T>(until: Promise<T>, abandon?: () => void): Promise<T> {
     const wait = this.race(until, abandon);
-    this.root.onIdle?.(this, wait);
+    this.root.observer?.idle(this, wait);
     return wait;
   }
 

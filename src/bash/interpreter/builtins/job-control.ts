@@ -84,7 +84,7 @@ function sendSignal(sh: ShellProcess, id: string, signal: string): Maybe<void> {
   const job = findJob(sh, id);
   if (!job || job.status !== undefined) throw new ShellError(`${id}: no such process`);
   const reason = new Stop("killed", signal, 128 + signals.indexOf(signal));
-  if (!isOwn(job)) return harmless.has(signal) ? undefined : sh.run.host?.kill(job, reason);
+  if (!isOwn(job)) return harmless.has(signal) ? undefined : sh.run.host?.kill(job, reason, sh.budget);
   if (job.shell?.traps.has(signal) && !["KILL", "EXIT"].includes(signal)) job.shell.pendingSignals.push(signal);
   else if (!harmless.has(signal)) job.budget.stop(reason);
 }

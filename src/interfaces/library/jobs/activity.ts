@@ -1,4 +1,4 @@
-import type { Budget } from "../../../bash/runtime/budget.js";
+import type { Budget, BudgetObserver } from "../../../bash/runtime/budget.js";
 import { now } from "../../../bash/runtime/scheduler.js";
 import { clip, oneLine } from "../../../bash/text/prose.js";
 import type { CallEntry } from "../../../tools/policy/call-record.js";
@@ -16,9 +16,11 @@ interface FollowedCall {
 const maxProgressChars = 80;
 
 /** What the processes of one run are waiting for. Each question is about a budget and those below it. */
-export class Activity {
+export class Activity implements BudgetObserver {
   private readonly calls = new Map<CallEntry, FollowedCall>();
   private readonly idlers = new Set<{ budget: Budget }>();
+  /** For each part that is watched, the time slices that it has used up. */
+  readonly slices = new Map<Budget, number>();
   private lastIdle: { budget: Budget; endedAt: number } | undefined;
 
   began(entry: CallEntry, budget: Budget, mayOutlive: boolean): void {
@@ -37,6 +39,10 @@ export class Activity {
     };
     this.idlers.add(idler);
     until.then(wake, wake);
+  }
+
+  busy(budget: Budget): void {
+    for (const [part, count] of this.slices) if (budget.isWithin(part)) this.slices.set(part, count + 1);
   }
 
   /** Nothing for an attempt that never reached the gate. */

@@ -60,7 +60,7 @@ export class JobRun extends Run implements JobHost {
     this.setup = setup;
     this.allow(jobTimeoutMs, "jobTimeoutMs");
     this.script = this.budget.child();
-    this.budget.onIdle = (idler, until) => this.activity.idle(idler, until);
+    this.budget.observer = this.activity;
     this.request = new JobRequest(request, workspace, this.budget, () => this.stopScript(waitCutOff));
     this.request.clock.onStop(({ kind }) => kind === "timeout" && this.atDeadline());
     this.context = { ...this.context, prompts: new JobPrompts(this.request, workspace.jobs, policy.askTimeoutMs) };
@@ -109,7 +109,7 @@ export class JobRun extends Run implements JobHost {
 
   keep(job: BackgroundJob, name: string): boolean {
     if (!allowsJobs(this.engine.config)) this.noteNotKept(name);
-    if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs === true) return false;
+    if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs) return false;
     const slot = this.newSlot();
     const cause = this.engine.jobSlots.take(slot);
     if (cause) {
@@ -133,10 +133,10 @@ export class JobRun extends Run implements JobHost {
     return this.request.wait([...wanted], io, isAny);
   }
 
-  async kill(job: HostedJob, reason: Stop): Promise<void> {
+  async kill(job: HostedJob, reason: Stop, budget: Budget): Promise<void> {
     const { running } = job as SessionJob;
     running?.stop(reason);
-    if (running) await this.script.race(running.ended);
+    if (running) await budget.race(running.ended);
   }
 
   bringBack(apply: (change: StateChange) => boolean): JobTaints[] {
