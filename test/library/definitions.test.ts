@@ -15,12 +15,26 @@ test("the definition has the same bytes for 10 tools and 10,000", async () => {
 });
 
 test("it stays within 300 tokens whatever the sources are called", async () => {
-  for (const nameOf of [(n) => `q${n}Zx-${n}.jK9`, (n) => `龘𠀀${n}`, (n) => `${n}`]) {
+  for (const nameOf of [
+    (n) => `q${n}Zx-${n}.jK9`,
+    (n) => `龘𠀀${n}`,
+    (n) => `${n}`,
+    (n) => `zq${"jxqvk"[n % 5]}xj${n}`,
+  ]) {
     const mcpServers = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [nameOf(n), { unusable: "none" }]));
-    const [definition] = await (await openShell({ mcpServers })).definitions();
-    assert.match(definition.description, /and \d+ more/);
-    assert.ok(countTokens(JSON.stringify(definition)) <= 300);
+    for (const more of [{}, { jobTimeoutMs: 1_800_000, maxRequestedOutputChars: 50_000 }]) {
+      const [definition] = await (await openShell({ mcpServers, ...more })).definitions();
+      assert.match(definition.description, /and \d+ more/);
+      assert.ok(countTokens(JSON.stringify(definition)) <= 300);
+    }
   }
+});
+
+test("it says which rule of time is in force", async () => {
+  const rule = async (options) => /60 s(.*)/.exec((await (await openShell(options)).definitions())[0].description)[1];
+  assert.match(await rule({}), /nothing outlives it/);
+  assert.match(await rule({ jobTimeoutMs: 100_000 }), /^; slow tools .* jobs/);
+  assert.match(await rule({ mcpServers: { ci: upstream({}, { timeoutMs: 100_000 }) } }), /some slow tools/);
 });
 
 test("the annotations are true of the commands", async () => {

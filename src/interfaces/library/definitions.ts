@@ -9,10 +9,12 @@ import { mountPoint } from "../config/mounts.js";
 import type { Config } from "../config/schema.js";
 import { allowsJobs } from "./jobs/terms.js";
 
-/** A token is at least a byte, so this bounds what the names can cost. */
-const maxSourceBytes = 90;
-/** Mounts take their room from the names. */
+/** What the names may cost. A token is at least a byte. */
+const maxSourceTokens = 90;
+/** Mounts, the argument `maxChars` and the words on jobs take their room from the names. */
 const maxMountTokens = 65;
+const maxCharsTokens = 19;
+const jobsTokens = 6;
 /** How long a listing waits for sources that could only change the annotations of `shell`. */
 const annotationPatienceMs = 1500;
 
@@ -107,7 +109,7 @@ function tokensAtMost(text: string): number {
 
 function jobsClause(config: Config): string {
   if (!allowsJobs(config)) return ", and nothing outlives it";
-  return `; ${config.jobTimeoutMs ? "tool work" : "some slow tools"} can then go on as a job (jobs, wait, kill)`;
+  return `; ${config.jobTimeoutMs ? "" : "some "}slow tools then go on as jobs to wait for`;
 }
 
 function sourcesClause(scope: RequestScope, config: Config): string {
@@ -117,11 +119,13 @@ function sourcesClause(scope: RequestScope, config: Config): string {
     .view()
     .admitted.filter(({ name }) => Object.hasOwn(mcpServers, name))
     .map(({ name }) => wordOf(name));
-  let bytes = tokensAtMost(mountsClause(config));
+  let tokens = tokensAtMost(mountsClause(config));
+  if (config.maxRequestedOutputChars) tokens += maxCharsTokens;
+  if (allowsJobs(config)) tokens += jobsTokens;
   const listOf = (label: string, words: string[]): string[] => {
     const fitting = words.filter((word) => {
-      bytes += Buffer.byteLength(word) + 2;
-      return bytes <= maxSourceBytes;
+      tokens += Buffer.byteLength(word) + 2;
+      return tokens <= maxSourceTokens;
     });
     return fitting.length > 0 ? [`${label}: ${shortList(words, fitting.length)}`] : [];
   };
