@@ -20,6 +20,17 @@ async function assertBytes(script, stdin, expected) {
 
 const asText = (lines) => lines.map((line) => `${line}\n`).join("");
 
+test("wc counts the same words with and without -L, which reads a character at a time", async () => {
+  const text = fc.string({ unit: fc.constantFrom(..."aaa!~   \t\n\r\b\x0e\x1f\x7fé"), maxLength: 12 });
+  const long = fc
+    .sample(fc.string({ unit: fc.constantFrom(..."ab \n") }), { seed: 1, numRuns: 300 })
+    .join("")
+    .repeat(99);
+  const files = Object.fromEntries([long, ...fc.sample(text, { seed: 1, numRuns: 300 })].entries());
+  const script = (flags) => `wc ${flags} * | awk '{ print $1, $2 }'`;
+  assert.equal((await run(script("-wm"), "", { files })).stdout, (await run(script("-wmL"), "", { files })).stdout);
+});
+
 describe("sort", () => {
   test("agrees with byte order on lines that share long prefixes", () => {
     const line = fc.string({ unit: fc.constantFrom("a", "aaaaaa", "\0", "ｚ", "🎉", "\udcff"), maxLength: 6 });

@@ -4,7 +4,7 @@ import { defineCommand } from "../command/define.js";
 import { FileError } from "../fs/errors.js";
 import { type Input, textInput } from "../io/streams.js";
 import { charWidth } from "../text/display-width.js";
-import { byteLength, isAscii } from "../text/text.js";
+import { byteLength, pieceSize } from "../text/text.js";
 import { characterChunks } from "./shared/byte-reading.js";
 import { countOf } from "./shared/byte-strings.js";
 import { orStdin, regularFile, tryOpen } from "./shared/input-files.js";
@@ -15,11 +15,14 @@ type Measure = (typeof measures)[number];
 /** The spaces past ASCII that end a word, the no-break ones included. */
 const wideSpace = /[\p{Zs}\u2060]/u;
 
-/** For each ASCII character, whether a word is open after it: bit 0 if none was open before, bit 1 if one was. */
-const wordAfter = Uint8Array.from({ length: 0x80 }, (_, code) => {
-  if (code === 0x20 || (code >= 0x09 && code <= 0x0d)) return 0b00;
-  return code > 0x20 && code < 0x7f ? 0b11 : 0b10;
-});
+/** A chunk as bytes, with room to pad it. It is filled and read in one step, so all commands share it. */
+const quads = new Int32Array(pieceSize / 4 + 2);
+const quadBytes = Buffer.from(quads.buffer);
+const everyByte = 0x01010101;
+const topBits = 0x80808080 | 0;
+
+/** Sets the top bit of each of four ASCII bytes that is at least `least`. */
+const atLeast = (quad: number, least: number): number => (quad + (0x80 - least) * everyByte) & topBits;
 
 class Counts implements Record<Measure, number> {
   lines = 0;
@@ -36,19 +39,28 @@ class Counts implements Record<Measure, number> {
     this.maxLineLength = longest;
   }
 
-  /** With no branch, which the processor would guess wrong at each word. It leaves out the width of lines. */
-  scanAscii(text: string): void {
-    const bytes = Buffer.from(text, "latin1");
-    let inWord = Number(this.inWord);
+  /** Counts words and characters four at a time. Gives false, and counts nothing, unless all is printable ASCII or space. */
+  scanPlain(text: string): boolean {
+    const length = quadBytes.write(text, 0, pieceSize + 4);
+    if (length !== text.length || length === 0) return false;
+    quadBytes.fill(" ", length, length + 4);
+    let before = this.inWord ? 0x80 : 0;
     let words = 0;
-    for (let at = 0; at < bytes.length; at++) {
-      const isOpen = ((wordAfter[bytes[at] as number] as number) >> inWord) & 1;
-      words += isOpen & ~inWord;
-      inWord = isOpen;
+    let odd = 0;
+    for (let at = 0; at < (length + 3) >> 2; at++) {
+      const quad = quads[at] as number;
+      const isSpace = atLeast(quad, 0x09) & ~atLeast(quad, 0x0e);
+      odd |= quad | atLeast(quad, 0x7f) | ~(atLeast(quad, 0x20) | isSpace);
+      const inWord = atLeast(quad, 0x21);
+      // The product adds up the four bytes in its top one.
+      words += Math.imul((inWord & ~((inWord << 8) | before)) >>> 7, everyByte) >>> 24;
+      before = inWord >>> 24;
     }
-    this.inWord = inWord === 1;
+    if ((odd & topBits) !== 0) return false;
+    this.inWord = text.charCodeAt(length - 1) > 0x20;
     this.words += words;
-    this.chars += bytes.length;
+    this.chars += length;
+    return true;
   }
 
   scanCharacters(text: string): void {
@@ -135,9 +147,7 @@ async function count(io: Context, input: Input, shown: Measure[], hasColumns: bo
   for await (const chunk of needsCharacters ? characterChunks(io, input) : io.chunks(input)) {
     if (hasColumns || shown.includes("bytes")) counts.bytes += byteLength(chunk);
     if (shown.includes("lines")) counts.lines += countOf(chunk, "\n");
-    if (!needsCharacters) continue;
-    if (isAscii(chunk) && !shown.includes("maxLineLength")) counts.scanAscii(chunk);
-    else counts.scanCharacters(chunk);
+    if (needsCharacters && (shown.includes("maxLineLength") || !counts.scanPlain(chunk))) counts.scanCharacters(chunk);
   }
   return counts;
 }
