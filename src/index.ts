@@ -4,6 +4,7 @@ export { createShell } from "./interfaces/library/create-shell.js";
 export type * from "./interfaces/library/types.js";
 export type {
   Approval,
+  Audience,
   AuditEvent,
   Callbacks,
   Caller,
@@ -14,8 +15,8 @@ export type {
   Ranker,
   RecordedCall,
   ResultHook,
+  ToolMode,
 } from "./tools/policy/control.js";
-export type { Audience, ToolMode } from "./tools/policy/request-scope.js";
 export type { Skill } from "./tools/protocol/skill.js";
 export type {
   Answer,

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { createShell } from "../../src/index.js";
 import { shellOnStore } from "./store-server.js";
 
 const shell = await shellOnStore();
@@ -93,4 +94,18 @@ test("it drains in the same way before the timeout", async (t) => {
   const done = (await session.files.readText("done")).trimEnd().split("\n").sort();
   assert.deepEqual([exitCode, timedOut, done], [124, true, idsOf(writes)]);
   assert.doesNotMatch(text, /unknown/);
+});
+
+test("a failure that a retry made good is told apart from one that stands", async (t) => {
+  let tries = 0;
+  const execute = ({ id }) => {
+    if (id === "b" || ++tries === 1) throw new Error("busy");
+    return id;
+  };
+  const flaky = await createShell({
+    tools: [{ name: "t", inputSchema: { type: "object", properties: { id: {} } }, execute }],
+  });
+  t.after(() => flaky.close());
+  const { text } = await flaky.run("for id in a b; do t --id $id || t --id $id; done 2>/dev/null");
+  assert.match(text, /Failed \(2\): t \{"id":"b"\} x2 .*\nFailed, then succeeded when repeated: t \{"id":"a"\}/);
 });

@@ -57,7 +57,7 @@ export async function hintForMissing(
 /** Only a name that was meant for a tool belongs in the record of calls. */
 export function noteMissing({ record, scope }: CallContext, name: string, error: ShellError, isShown: boolean): void {
   const { commands } = scope.view();
-  const hinted = new Set(error.hint?.split(/[\s,]+/));
+  const hinted = new Set(error.hint?.startsWith("Did you mean") ? error.hint.split(/[\s,]+/) : []);
   const isForTool =
     error.exitCode === 69 ||
     name.startsWith("mcp_") ||

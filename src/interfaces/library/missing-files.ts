@@ -50,7 +50,8 @@ function readingCommand(path: string, tools: readonly CatalogTool[]): string | u
     const readsAny =
       /\b(?:read|cat|view)\b|\bcontents?\b/i.test(words) &&
       !/media|image|excel|sheet|pdf|write|dir|set|update/i.test(words);
-    const score = (fitsKind ? 4 : readsAny ? 2 : 0) - Number(/deprecated/i.test(definition.description ?? ""));
+    const lists = extension === "" && /\b(?:list|ls)\b.*\b(?:dir|directory|folder|files)$/i.test(words);
+    const score = (fitsKind || lists ? 4 : readsAny ? 2 : 0) - Number(/deprecated/i.test(definition.description ?? ""));
     if (score > (best?.score ?? 0)) best = { command: `${name} --${parameter} ${quoteIfNeeded(path)}`, score };
   }
   return best?.command;

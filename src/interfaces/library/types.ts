@@ -2,6 +2,7 @@
 
 import type { Limits } from "../../bash/runtime/limits.js";
 import type {
+  Audience,
   AuditEvent,
   Callbacks,
   Caller,
@@ -10,8 +11,8 @@ import type {
   Ranker,
   RecordedCall,
   ResultHook,
+  ToolMode,
 } from "../../tools/policy/control.js";
-import type { Audience, ToolMode } from "../../tools/policy/request-scope.js";
 import type { FileInfo, Files } from "../../tools/protocol/files.js";
 import type { Skill } from "../../tools/protocol/skill.js";
 import type { Attachment, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";

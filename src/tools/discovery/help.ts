@@ -16,7 +16,16 @@ import { seenShape } from "../commands/seen-shapes.js";
 import type { CallContext } from "../policy/call-context.js";
 import { resolveCommand } from "../policy/lookup.js";
 import { appCommandHelp } from "./app-commands.js";
-import { continuedBy, fromOption, type Listing, positiveInteger, printListing, roomFor } from "./listing.js";
+import {
+  continuedBy,
+  fitted,
+  fromOption,
+  type Listing,
+  maxFittedChars,
+  positiveInteger,
+  printListing,
+  roomFor,
+} from "./listing.js";
 import { discoveryCommandNames } from "./names.js";
 import { overview, sourceListing } from "./overview.js";
 import { findSource, troubleLines, waitForSources } from "./sources.js";
@@ -102,7 +111,13 @@ class Help {
     const namesake = context.scope.view().commands.some(({ name }) => name === topic);
     if (source && !namesake && (source.name === topic || !command)) {
       await context.scope.listed(io.budget, [source]);
-      return this.list(sourceListing(source, context, roomFor(io, maxChars)), maxChars);
+      const room = roomFor(io, maxChars);
+      if (room >= maxFittedChars || this.options.from) return this.list(sourceListing(source, context, room), maxChars);
+      const textIn = (share: number): string => fitted(sourceListing(source, context, share), share);
+      const text = textIn(room);
+      // As with help pages, `help a; help b` then shows some of each.
+      io.stdout.offerShorter?.(text, textIn);
+      return io.print(text);
     }
     if (command) return io.print((await command).help());
     const { commands } = context.settings;

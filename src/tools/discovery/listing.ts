@@ -6,6 +6,9 @@ import { preview } from "../../bash/text/text.js";
 
 export const fromOption = { value: "N", help: "start a long listing at its Nth entry" } as const satisfies OptionSpec;
 
+/** With more room than this, a listing is printed whole, in steps. */
+export const maxFittedChars = 200_000;
+
 export interface Listing<Entry> {
   /** Whole lines that come before the first entry. */
   head?: string;
@@ -37,6 +40,15 @@ export function continuedBy(command: string): (next: number) => string {
 export async function printListing<Entry>(listing: Listing<Entry>, io: Context, room: number, from = 1): Promise<void> {
   const { head = "", entries, foot = "" } = listing;
   if (from > Math.max(1, entries.length)) throw new UsageError(`--from: there are only ${entries.length} entries`);
+  if (room < maxFittedChars) return io.print(fitted(listing, room, from));
+  if (from === 1) await io.print(head);
+  for (const entry of entries.slice(from - 1)) await io.print(`${listing.lineOf(entry)}\n`);
+  await io.print(foot);
+}
+
+/** The text of the entries that fit in `room`. */
+export function fitted<Entry>(listing: Listing<Entry>, room: number, from = 1): string {
+  const { head = "", entries, foot = "" } = listing;
   const notice = (next: number): string => `…${entries.length - next + 1} more: ${listing.rest(next)}\n`;
   const reserve = foot.length + notice(entries.length).length + String(entries.length).length;
   let text = from === 1 ? head : "";
@@ -45,8 +57,7 @@ export async function printListing<Entry>(listing: Listing<Entry>, io: Context, 
     const line = `${clip(listing.lineOf(entries[at] as Entry), room / 2)}\n`;
     if (text.length + line.length + reserve > room) shortened ??= text + notice(at + 1);
     text += line;
-    if (shortened !== undefined && text.length + foot.length > room) return io.print(shortened + foot);
-    await io.budget.spend(20 * line.length);
+    if (shortened !== undefined && text.length + foot.length > room) return shortened + foot;
   }
-  await io.print(text + foot);
+  return text + foot;
 }

@@ -1,4 +1,5 @@
 // What the reader is told of a run's tool calls, when the output alone could mislead.
+import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../../bash/text/grouping.js";
 import { isObject } from "../../bash/text/json.js";
 import { clip, escapeUnseen, shortList } from "../../bash/text/prose.js";
@@ -8,6 +9,8 @@ const maxNamed = 5;
 const maxValueChars = 40;
 const maxArgumentChars = 80;
 const maxCauseChars = 60;
+/** Each is compared with every success of its tool. */
+const maxCompared = 50;
 
 /** Whether a call has an unknown outcome, or failed where the reader cannot see that it did, or which it was. */
 export function needsAccount(entries: readonly CallEntry[], isOutputCut: boolean): boolean {
@@ -25,10 +28,12 @@ export function accountOf(entries: readonly CallEntry[], maxChars: number, recor
     entries.filter(
       (entry) => entry.outcome === outcome && !entry.isWithheld && (outcome === "unknown" || entry.failure),
     );
+  const retried = retriedOf(entries);
   const finished = entries.filter(({ outcome }) => outcome === "ok" || outcome === "error");
   const labels = counted(finished.map(({ tool, outcome }) => (outcome === "ok" ? tool : `${tool} (error)`)));
   const groups: [string, CallEntry[]][] = [
-    ["Failed", having("error")],
+    ["Failed", having("error").filter((entry) => !retried.has(entry))],
+    ["Failed, then succeeded when repeated", [...retried]],
     ["Ran, with the result withheld, so do not repeat", entries.filter(({ isWithheld }) => isWithheld)],
     ["Not called", having("not_run")],
     ["Outcome unknown, so check before repeating", having("unknown")],
@@ -59,6 +64,22 @@ export function recordText(entries: readonly CallEntry[]): string {
 export function describeCall(entry: CallEntry): string {
   const cause = entry.failure ? ` (${clip(entry.failure.message, maxCauseChars)})` : "";
   return new CallNamer([entry]).nameOf(entry) + cause;
+}
+
+/** The failed calls after which the same call succeeded. */
+function retriedOf(entries: readonly CallEntry[]): Set<CallEntry> {
+  const successes = groupBy(
+    entries.filter(({ outcome }) => outcome === "ok"),
+    ({ tool }) => [tool],
+  );
+  const order = new Map(entries.map((entry, at) => [entry, at]));
+  const repeats = (later: CallEntry, failed: CallEntry): boolean =>
+    (order.get(later) as number) > (order.get(failed) as number) &&
+    isDeepStrictEqual(later.arguments, failed.arguments);
+  const failed = entries.filter(({ outcome, failure, isWithheld }) => outcome === "error" && failure && !isWithheld);
+  return new Set(
+    failed.slice(0, maxCompared).filter((entry) => successes.get(entry.tool)?.some((later) => repeats(later, entry))),
+  );
 }
 
 /** Calls that failed for one cause share it. */

@@ -6,6 +6,16 @@ export interface Caller {
   scopes?: readonly string[];
 }
 
+export type ToolMode = "normal" | "search";
+
+/** Who is asking, and for what part of the catalog. Given with one call, it holds for that call. */
+export interface Audience {
+  caller?: Caller;
+  /** Source names. An empty list means none. A call's list can only narrow its session's. */
+  sources?: readonly string[];
+  toolMode?: ToolMode;
+}
+
 /** A call that is about to be made. Changing it has no effect on the call. */
 export interface PendingCall {
   /** The full name, however the script spelled it. */

@@ -7,18 +7,8 @@ import type { RegisteredSkill } from "../protocol/skill.js";
 import type { Source } from "../protocol/source.js";
 import type { SkillRegistry } from "../skills/registry.js";
 import type { SourcePool } from "../sources/pool.js";
-import type { Caller } from "./control.js";
+import type { Audience, Caller, ToolMode } from "./control.js";
 import type { SessionGrants } from "./session-grants.js";
-
-export type ToolMode = "normal" | "search";
-
-/** Who is asking, and for what part of the catalog. Given with one call, it holds for that call. */
-export interface Audience {
-  caller?: Caller;
-  /** Source names. An empty list means none. A call's list can only narrow its session's. */
-  sources?: readonly string[];
-  toolMode?: ToolMode;
-}
 
 /** What one request sees of the tools and skills. */
 export class RequestScope {

@@ -1,8 +1,8 @@
 import type { CallToolRequestParams, ServerContext } from "@modelcontextprotocol/server";
 import { idOf } from "../../../bash/text/ids.js";
 import type { JsonObject } from "../../../bash/text/json.js";
-import type { Caller } from "../../../tools/policy/control.js";
-import type { Audience, RequestScope } from "../../../tools/policy/request-scope.js";
+import type { Audience, Caller } from "../../../tools/policy/control.js";
+import type { RequestScope } from "../../../tools/policy/request-scope.js";
 import { SessionGrants } from "../../../tools/policy/session-grants.js";
 import { errorResult } from "../../../tools/protocol/results.js";
 import type { ToolDefinition, ToolResult } from "../../../tools/protocol/source.js";
