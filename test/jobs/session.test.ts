@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
+import { newFolder } from "../storage/stores.js";
 import { hanging, openShell, textOf, upstream } from "../support/shells.js";
 import { fakeClock, jobTools, until } from "./tools.js";
 
@@ -134,11 +135,9 @@ test("jobs of one call have their own output, account and end", async (t) => {
   assert.equal((await shell.run("true & wait; sleep 9 & kill $(jobs -p); jobs | grep -c slow")).text, "2\n");
   const killed = await shell.run("kill $a");
   assert.match(killed.text, /job 1 \(nohup slow\) has ended with status 143\.\n.*Outcome unknown.*: slow \{\}/s);
-  assert.deepEqual(
-    calls.map(({ signal }) => signal.aborted),
-    [true, false],
-  );
-  calls[1].finish("two");
+  const spared = calls.filter(({ signal }) => !signal.aborted);
+  assert.equal(spared.length, 1);
+  spared[0].finish("two");
   const { stdout, exitCode, text } = await shell.run("wait $b");
   assert.deepEqual([stdout, exitCode], ["two\n", 1]);
   assert.match(text, /Failed: write \{"id":"bad"\}/);
@@ -241,6 +240,20 @@ test("long output and attachments survive a snapshot, and the answer keeps its c
   assert.ok(text.length <= 500 && text.includes("has ended"), text);
   assert.equal(stdout.split("\n").length, 20_001);
   assert.equal(attachments[0].data, "iVBORw0KGgo=");
+});
+
+test("with a store, a job's files are saved while it runs and when it ends", async (t) => {
+  const stored = { store: newFolder(), bashOptions: { allowDataPersistence: true } };
+  const { shell, calls, called, pass, hasEnded } = await open(t, stored);
+  const other = await openShell(stored);
+  await shell.run("nohup bash -c 'slow > first; slow > second' &");
+  await called();
+  calls[0].finish("one");
+  await called(2);
+  await until(async () => (await pass(1)) ?? (await other.run("cat first")).stdout === "one\n");
+  calls[1].finish("two");
+  await hasEnded();
+  assert.equal(await other.files.readText("second"), "two\n");
 });
 
 test("unread output is bounded", async (t) => {

@@ -64,7 +64,10 @@ async function clientOf(era: string, url: string, headers = {}) {
 }
 
 /** A slow machine may not have started the server within a call. */
-const ready = (shell) => until(async () => /^0$/m.test(await shell("mcp_work_write --id warm >/dev/null; echo $?")));
+async function ready(shell) {
+  await until(async () => /^0$/m.test(await shell("mcp_work_write --id warm >/dev/null; echo $?")));
+  await collect(shell);
+}
 
 async function collect(shell, script = "wait") {
   let text = "";
