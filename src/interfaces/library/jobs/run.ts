@@ -109,7 +109,7 @@ export class JobRun extends Run implements JobHost {
 
   keep(job: BackgroundJob, name: string): boolean {
     if (!allowsJobs(this.engine.config)) this.noteNotKept(name);
-    if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs) return false;
+    if (!allowsJobs(this.engine.config) || this.setup.waitsForJobs === true) return false;
     const slot = this.newSlot();
     const cause = this.engine.jobSlots.take(slot);
     if (cause) {
