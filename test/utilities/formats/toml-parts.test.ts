@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parse } from "smol-toml";
+import { toml } from "../../../src/bash/utilities/yq/formats/toml.js";
+
+const read = (text) => toml.read(text, {} as never, () => {})[0];
+const padding = `pad = "${"x".repeat(70_000)}"\n`;
+const repeated = (section) => Array.from({ length: 20 }, (_, index) => section(index)).join("");
+
+const documents = {
+  "tables in a table": repeated((n) => `[orders.o${n}]\n${padding}`),
+  "a parent after its children": `${repeated((n) => `[a.b${n}]\n${padding}`)}[a]\nx = 1\n`,
+  "arrays with children": repeated(
+    (n) => `[[a]]\nn = ${n}\n${padding}[ "a".b ]\n${padding}[[a.c]]\n${padding}[[a.c]]\n`,
+  ),
+  "two arrays in turn": repeated((n) => `[[a]]\n${padding}[[b]]\n${padding}[a.x]\nn = ${n}\n`),
+  "a child far from its array": `[[a]]\n${repeated((n) => `[t${n}]\n${padding}`)}[a.x]\nn = 1\n[[a]]\n`,
+  "brackets that are no header": repeated((n) => `[t${n}]\n${padding}m = [\n["a"],\n[[1]]\n]\ns = """\n[x]\n"""\n`),
+};
+
+for (const [name, text] of Object.entries(documents)) {
+  test(`long TOML reads as the parser would read it whole: ${name}`, () => {
+    assert.ok(read(text) === JSON.stringify(parse(text)));
+  });
+}
+
+test("an error in long TOML names its line or key", () => {
+  const text = repeated((n) => `[t${n}]\n${padding}`);
+  assert.throws(() => read(`${text}x = \n`), /line 41:/);
+  assert.throws(() => read(`${text}[t0]\npad = 1\n`), /"pad" is defined twice/);
+});
+
+test("a float alone in a nested array keeps its spelling", () => {
+  assert.equal(read("a = [\n  [1.10]\n]\n[1.5]\n"), '{"1":{"5":{}},"a":[[1.10]]}');
+});
+
+test("more tables than the heap could hold are refused", () => {
+  assert.throws(() => read(`a = [${"{},".repeat(1_600_000)}]`), /over 1500000 tables/);
+});
