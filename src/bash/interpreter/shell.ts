@@ -1,7 +1,7 @@
 import type { Context, Process, SpawnOptions } from "../command/context.js";
 import type { Descriptor, Descriptors } from "../fs/descriptor.js";
 import type { FileSystem } from "../fs/file-system.js";
-import type { Taints } from "../io/taint.js";
+import { type Taints, taintsOf } from "../io/taint.js";
 import type { Budget } from "../runtime/budget.js";
 import type { ShellError } from "../runtime/errors.js";
 import { after, type Maybe } from "../runtime/maybe.js";
@@ -208,7 +208,8 @@ export class ShellProcess implements Process {
 
   absorb(taints: Taints, { name, args }: Context): Taints {
     trackerOf(this).absorb(taints);
-    return passedOn(name, args, taints);
+    const stdin = this.descriptors[0]?.input;
+    return passedOn(name, args, taints, stdin && taintsOf(stdin));
   }
 
   fail(label: string, message: string, isPrinted = false): void {

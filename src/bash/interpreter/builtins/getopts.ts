@@ -1,6 +1,7 @@
 import type { Command } from "../../command/command.js";
 import { UsageError } from "../../runtime/errors.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
+import { readPositional } from "../taint/variables.js";
 import { assign, getScalar, setScalar, unset } from "../variables/access.js";
 import { requireReference } from "../variables/reference.js";
 import { defineBuiltin } from "./define.js";
@@ -17,6 +18,7 @@ export const getopts: Command = defineBuiltin({
     const answer = (option: string, value: string | undefined, nextIndex: number, nextOffset = 1): number => {
       sh.optionCursor = { index: nextIndex, offset: nextOffset };
       setScalar(sh, "OPTIND", String(nextIndex));
+      if (value !== undefined && given.length === 0) readPositional(sh, value);
       if (value === undefined) unset(sh, { name: "OPTARG" });
       else setScalar(sh, "OPTARG", value);
       assign(sh, requireReference(sh, name), option);

@@ -5,41 +5,41 @@ import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "./tracker.js";
 
 /** These print whole lines of their input, so what was known of each line still holds. */
-const lineKeepers = new Set([
-  "cat",
-  "tee",
-  "sort",
-  "uniq",
-  "head",
-  "tail",
-  "tac",
-  "grep",
-  "egrep",
-  "fgrep",
-  "rg",
-  "shuf",
-]);
+const lineKeepers = new Set(["cat", "tee", "sort", "uniq", "head", "tail", "tac", "grep", "shuf"]);
 /** These turn each record into its own output. */
 const recordFilters = new Set(["jq", "yq", "sed", "awk", "cut", "tr", "xargs"]);
 /** What makes a command of either kind change its lines, or sum up its input. */
 const summingUp: Record<string, RegExp> = {
   grep: /^(-[a-zA-Z]*[clL]|--count)/,
-  rg: /^(-[a-zA-Z]*[cl]|--count)/,
   uniq: /^(-[a-zA-Z]*c|--count)/,
-  jq: /^(-[a-zA-Z]*[sn]|--slurp$|--null-input)/,
+  jq: /^(-[a-zA-Z]*[sn]|--slurp$|--null-input)|\binputs\b/,
   yq: /^(ea|eval-all)$/,
-  awk: /\bEND\b/,
-  xargs: /^/,
+  awk: /\bEND\b|\bprintf\b(?!.*\\n|.*\bprint\b)/s,
+  sed: /^(-[a-zA-Z]*z|--null-data)|\$=/,
+};
+/** What makes a command read a second input by which it treats every record, such as a list of those to leave out. */
+const sideInputs: Record<string, RegExp> = {
+  grep: /^(-[a-zA-Z]*f|--file\b)/,
+  jq: /^--(slurpfile|rawfile)$/,
+  yq: /\bload\w*\(/,
+  sed: /^(-[a-zA-Z]*f|--file\b)/,
+  awk: /\bgetline\b|\bF?NR *== *F?NR\b|\bARGIND\b|\bFILENAME *==/,
 };
 const rewritingLines = /^(-[a-zA-Z]*[onbHA]|--only-matching|--number|--line-number)/;
 
-/** The taints of what a command prints, given those of what it reads. */
-export function passedOn(name: string, args: readonly string[], taints: Taints): Taints {
-  const isPerItem = name === "xargs" && args.some((arg) => /^-[a-zA-Z0]*[InL]/.test(arg));
-  const sumsUp =
-    !isPerItem &&
-    (args.some((arg) => summingUp[name]?.test(arg)) || !(lineKeepers.has(name) || recordFilters.has(name)));
-  if (sumsUp) return whole(taints);
+function sumsUp(name: string, args: readonly string[]): boolean {
+  if (name === "xargs") return !args.some((arg) => /^-[a-zA-Z0]*[InL]/.test(arg));
+  // Items that are joined by blanks or NULs can still be told apart.
+  if (name === "tr") return /^(\\n|\n)$/.test(args.at(-2) ?? "") && !/^(\s|\\[0nt]+)$/.test(args.at(-1) ?? "");
+  return !(lineKeepers.has(name) || recordFilters.has(name)) || args.some((arg) => summingUp[name]?.test(arg));
+}
+
+/** The taints of what a command prints, given those of what it reads. `ofStdin` are those that its stdin has. */
+export function passedOn(command: string, args: readonly string[], taints: Taints, ofStdin: Taints = []): Taints {
+  const name = /^([ef]grep|rg)$/.test(command) ? "grep" : command;
+  const isFromSide =
+    args.some((arg) => sideInputs[name]?.test(arg)) && taints.some((taint) => !ofStdin.includes(taint));
+  if (isFromSide || sumsUp(name, args)) return whole(taints);
   const keepsLines = lineKeepers.has(name) && (name === "sort" || !args.some((arg) => rewritingLines.test(arg)));
   return keepsLines ? taints : taints.map((taint) => (taint.isGap ? taint : { failure: taint.failure }));
 }
@@ -105,9 +105,10 @@ export function runTracked(
 
 /** Only a command that names an exported variable, or takes them all, is held to have read it. */
 function readEnvironment(sh: ShellProcess, command: string, args: readonly string[]): void {
-  if (!/^(jq|yq|awk|envsubst|printenv)$/.test(command)) return;
+  if (!/^(jq|yq|awk|envsubst|printenv|env)$/.test(command)) return;
+  const takesAll = command === "envsubst" || (args.length === 0 && command.endsWith("env"));
   for (const [name, variable] of sh.variables.entries()) {
-    const isRead = (): boolean => command === "envsubst" || args.some((arg) => arg.includes(name));
+    const isRead = (): boolean => takesAll || (command !== "env" && args.some((arg) => arg.includes(name)));
     if (variable.taints && variable.has("x") && isRead()) trackerOf(sh).absorb(variable.taints);
   }
 }

@@ -215,6 +215,7 @@ export class Streams {
       pipe.closeReader();
       return exit;
     };
+    this.io.watchInput(pipe);
     return { end: new RecordReader(pipe, this.runtime), finish };
   }
 

@@ -2,6 +2,7 @@ import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
 import { readAll, readBlock } from "../../io/reading.js";
 import { Collector, type Input, type Output, textInput } from "../../io/streams.js";
+import { taintsOf, whole } from "../../io/taint.js";
 import { toBytes } from "../../text/text.js";
 import { tryOpen } from "../shared/input-files.js";
 import type { SedMachine } from "./machine.js";
@@ -60,6 +61,8 @@ export class Effects {
       case "e": {
         const stdout = new Collector();
         await io.process.spawn(["sh", "-c", effect.command || state.space], { stdout });
+        const taints = taintsOf(stdout);
+        if (taints) io.absorb(whole(taints));
         const { text } = stdout;
         if (effect.command) machine.write(text);
         else state.space = text.endsWith(terminator) ? text.slice(0, -1) : text;
