@@ -33,14 +33,16 @@ const typicalScript = `help; search ticket; get_ticket --help
 function saveCodeCache() {
   const home = mkdtempSync(join(tmpdir(), "mcpsh-build-"));
   const config = join(home, "config.json");
-  writeFileSync(
-    config,
-    JSON.stringify({ mcpServers: { missing: { command: join(home, "missing") } }, timeoutMs: 600_000 }),
-  );
-  execFileSync(process.execPath, ["dist/cli/main.js", "--demo", "--config", config, "-c", typicalScript], {
-    env: { MCPSH_HOME: home, MCPSH_SAVE_CODE_CACHE: "1" },
-    stdio: "pipe",
-  });
+  const server = { command: process.execPath, args: ["dist/cli/main.js", "serve", "--demo"] };
+  writeFileSync(config, JSON.stringify({ mcpServers: { cached: server }, timeoutMs: 600_000 }));
+  const run = (args, env) =>
+    execFileSync(process.execPath, ["dist/cli/main.js", "--config", config, ...args], {
+      env: { MCPSH_HOME: home, ...env },
+      stdio: "pipe",
+    });
+  // Most runs find their sources' lists in the cache.
+  run(["-c", "help"]);
+  run(["--demo", "-c", typicalScript], { MCPSH_SAVE_CODE_CACHE: "1" });
   rmSync(home, { recursive: true });
 }
 
@@ -63,6 +65,8 @@ export async function buildFastStart() {
     output: {
       format: "cjs",
       comments: false,
+      // One character past ASCII makes a chunk slower to read, and twice as large in memory.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
       dynamicImportInCjs: false,
       dir: "dist/commonjs",
       entryFileNames: "[name].cjs",
