@@ -105,6 +105,6 @@ export function testBothWays(title, client, cases) {
 /** The first request names the source and what it is for, holds the whole of `shell`, and no tool of the server. */
 export function assertShellIsSeen({ through }) {
   assert.match(through, /Orders database/);
-  assert.match(through, /Run bash in a sandbox/);
+  assert.match(through, /Run bash, with your tools/);
   assert.doesNotMatch(through, /The query tool|widget/);
 }

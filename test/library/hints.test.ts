@@ -95,11 +95,11 @@ test("a missing path that a tool reported leads to the tool that reads it", asyn
   const withFiles = await createShell({ mcpServers: { fs: { command: process.execPath, args: [server, folder] } } });
   t.after(() => withFiles.close().then(() => rmSync(folder, { recursive: true })));
   const session = withFiles.session();
+  await session.run(`mcp_fs_list_directory --path ${folder}`);
   assert.match(
     (await session.run("ls /srv/docs/invoices")).text,
     /Try: mcp_fs_list_directory --path \/srv\/docs\/invoices/,
   );
-  await session.run(`mcp_fs_list_directory --path ${folder}`);
   assert.match((await session.run("cat 'my notes.txt'")).text, /files here are virtual/);
   assert.doesNotMatch((await session.run("cat mine.txt /tmp/mine.txt")).text, /virtual/);
   for (const reader of ["cat", "ls", "jq .", "yq .", "head", "sed p", "grep x", "wc -l <", "awk 1"]) {

@@ -81,10 +81,10 @@ function shellDefinition(scope: RequestScope, config: Config): ToolDefinition {
   const maxChars = { type: "integer", description: `Output cap, up to ${maxRequestedOutputChars}` };
   return {
     name: "shell",
-    description: `Run bash in a sandbox whose commands include your tools${sourcesClause(scope, config)}.
-Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); its result goes to stdout.
-Do many steps in one call with pipes, loops, jq, grep, sed, awk, sqlite3 and yq (YAML, CSV, XML, HTML), and print only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s${jobsClause(config)}.
-Variables, functions and files last between calls. Files are virtual${mountsClause(config)}: only tools reach the user's paths and the outside, and there is no git, curl, python or node.`,
+    description: `Run bash, with your tools as commands${sourcesClause(scope, config)}.
+Find one with \`search WORDS\` or \`help [SOURCE]\`; \`COMMAND --help\` shows its flags. Call it as \`COMMAND --flag value\`, with JSON for objects and arrays, or \`--flag-file PATH\` (- is stdin); it prints its result.
+Do many steps in one call with pipes, loops, jq, grep, sed, awk, sqlite3 and yq (YAML, CSV, XML, HTML), printing only what you need. Output past ${maxOutputChars} characters is cut and saved to a file. A call may take ${timeoutMs / 1000} s${jobsClause(config)}.
+Variables, functions and files last between calls. Files are virtual${mountsClause(config)}: only tools reach the user's paths or the network. There is no git, curl, python or node.`,
     inputSchema: {
       type: "object",
       properties: { command: { type: "string" }, ...(maxRequestedOutputChars && { maxChars }) },
