@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import { type Intent, intentOf, intentOfQuery } from "./intent.js";
 import { paraphrase } from "./phrases.js";
-import { synonymsOf } from "./synonyms.js";
 import type { Label, TermIndex } from "./term-index.js";
+import { synonymsOf } from "./thesaurus/index.js";
 import { looseTerms, termsOf } from "./words.js";
 
 const maxQueryLength = 2000;
