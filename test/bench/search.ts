@@ -17,17 +17,18 @@ interface Query {
 
 /** For the share with a right tool in the first five. */
 const floors = {
-  "Catalogs, shared queries (tuned on)": 0.8,
-  "Catalogs, short queries (tuned on)": 0.85,
-  "Catalogs, goals, held-out half": 0.5,
-  "ToolE, held-out half": 0.66,
+  "Catalogs, shared queries (tuned on)": 0.85,
+  "Catalogs, mixed queries (tuned on)": 0.86,
+  "Catalogs, short queries (tuned on)": 0.87,
+  "Catalogs, goals, held-out half": 0.69,
+  "ToolE, held-out half": 0.69,
 };
 
 const folder = sharedFolder();
 const budget = new Budget();
-const read = (path: string): string => readFileSync(join(folder, "search", path), "utf8");
-const rowsOf = <Gold>(path: string): { query: string; gold: Gold[] }[] =>
-  read(path)
+const shared = (path: string): string => join(folder, "search", path);
+const rowsOf = <Gold>(path: string | URL): { query: string; gold: Gold[] }[] =>
+  readFileSync(path, "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
@@ -53,13 +54,17 @@ async function byHalves(label: string, tools: CatalogTool[], queries: Query[]): 
 
 const catalogs = readCatalogs(folder).filter(({ name }) => !name.startsWith("py-"));
 const tools = catalogs.flatMap(toolsOf);
-const queries = rowsOf<{ catalog: string; tool: string }>("queries.jsonl").map(({ query, gold }) => ({
-  query,
-  isRight: ({ source, definition }: CatalogTool) =>
-    gold.some(({ catalog, tool }) => catalog === source.name && tool === definition.name),
-}));
-const toole = toolsOf({ name: "toole", tools: JSON.parse(read("toole/tools.json")) });
-const tooleQueries = rowsOf<string>("toole/queries.jsonl").map(({ query, gold }) => ({
+const catalogQueries = (path: string | URL): Query[] =>
+  rowsOf<{ catalog: string; tool: string }>(path).map(({ query, gold }) => ({
+    query,
+    isRight: ({ source, definition }: CatalogTool) =>
+      gold.some(({ catalog, tool }) => catalog === source.name && tool === definition.name),
+  }));
+const queries = catalogQueries(shared("queries.jsonl"));
+// Model-written and model-labelled, in the manner of the shared queries.
+const mixedQueries = catalogQueries(new URL("mixed-queries.jsonl", import.meta.url));
+const toole = toolsOf({ name: "toole", tools: JSON.parse(readFileSync(shared("toole/tools.json"), "utf8")) });
+const tooleQueries = rowsOf<string>(shared("toole/queries.jsonl")).map(({ query, gold }) => ({
   query,
   isRight: ({ definition }: CatalogTool) => gold.includes(definition.name),
 }));
@@ -68,6 +73,7 @@ const labelled = (list: [string, RegExp][]): Query[] =>
 
 const rows = [
   await measure("Catalogs, shared queries (tuned on)", tools, queries),
+  await measure("Catalogs, mixed queries (tuned on)", tools, mixedQueries),
   await measure("Catalogs, short queries (tuned on)", tools, labelled(freshQueries)),
   ...(await byHalves("Catalogs, goals", tools, labelled(goalQueries))),
   ...(await byHalves("ToolE", toole, tooleQueries)),

@@ -39,6 +39,21 @@ for (const [kind, query, expected] of [
   test(`search finds by ${kind}`, async () => assert.deepEqual(await first(query), [expected]));
 }
 
+for (const [kind, query, right, wrong] of [
+  ["a term of a trade", "chargebacks", "list_disputes", "list_orders"],
+  ["a short form", "svc", "get_service", "get_server"],
+  ["a synonym's synonym", "pub", "find_location", "find_file"],
+  ["a compound", "address book", "list_contacts", "list_rooms"],
+  ["a notation", "A1:C20", "read_range", "read_chart"],
+  ["a way to ask for a message", "let the whole team know", "send_message", "delete_team"],
+  ["a noun that has the stem of another word", "customers", "list_customers", "list_custom"],
+]) {
+  test(`search finds by ${kind}`, async () => {
+    const pair = catalog("x", { [wrong]: "", [right]: "" });
+    assert.deepEqual(await searchTools(pair, query, 1, new Budget()), [pair[1]]);
+  });
+}
+
 test("search finds nothing for unrelated words", async () => {
   for (const query of ["zebra", "the", "", "__proto__ constructor"]) assert.deepEqual(await first(query), []);
 });

@@ -1,4 +1,4 @@
-/** English idioms, by their dictionary meaning. A verb's object may stand before its particle, as in "turn it off". */
+/** English idioms and compounds, by their dictionary meaning. A verb's object may stand before its particle, as in "turn it off". */
 const idioms = `
 sign in, log in, sign on, log on: login
 sign out, log out, log off: logout
@@ -33,6 +33,75 @@ sum up: summary
 back up: backup
 try again, start over: retry
 how many: count
+take out, take away, weed out, clear out, wipe out, do away: delete remove
+write up, come up, whip up, stand up: create
+bring up, pull up, call up: show open
+find out, figure out, look into, read up: search research
+go through, look through, comb through: search list
+go back: back previous revert
+go to, head to: navigate
+go live, make public, put online: publish
+go out, send out, send off: send
+go wrong, went wrong, fall over: error failure
+push back, move up, bring forward: reschedule update
+speed up: performance
+scale up, scale down: scale replica
+boot up, start up, fire up: start
+hook up, wire up, plug in: connect
+lock down: restrict permission
+opt in: subscribe enable
+opt out: unsubscribe disable
+drop out, bow out: decline leave
+say yes: accept
+say no: decline
+give up: cancel
+hold on, hold off: wait pause
+check on, follow up: status
+reach out, get in touch: contact message
+hear back: reply
+loop in: add invite
+block out, block off, pencil in: schedule event
+catch up: update sync
+swap out, switch out: replace
+break down: analyze report
+break up, split up: split
+narrow down: filter
+put away, file away: archive move
+set aside: reserve
+key in, punch in: type
+sell out, sold out, run out, in stock, out of stock: inventory quantity
+for sale: listing offer
+send back: return
+mark down: discount
+pay out: payout
+work out: calculate
+lay out, laid out: structure
+how much: amount cost
+how long: duration
+how far: distance
+how big, how large: size
+how high: elevation height
+how often: frequency
+at once, in one go, in bulk: multiple batch
+address book: contact
+out of office: automatic reply
+time off, day off: leave absence
+free time: availability
+hard drive: disk file
+home page, landing page: website page
+web page: url
+source code: repository file
+code review: pull request review
+release notes: changelog release
+api key, access key: token credential
+user name: login user
+zip code, postal code: address
+opening hours, business hours: place details
+public transport: transit directions
+credit card: payment
+promo code, discount code: coupon
+real estate: property
+dark mode: color scheme theme
 `;
 
 function idiomPattern(phrases: string): RegExp {
@@ -56,6 +125,18 @@ const paraphrases: [RegExp, string][] = [
   [/\bDMs?\b/i, "direct message"],
   [/\bk8s\b/i, "kubernetes"],
   [/(^|\s)#[a-z]/i, "channel"],
+  [/\b(?:tell (?!me|us)|let (?!me|us)(?:\w+ ){1,8}know\b)/i, "send message comment"],
+  [/\b(?:who can|let (?!me|us)(?:\w+ ){1,3}(?:see|view|read|edit|use))\b/i, "permission share"],
+  [/^who\b/i, "user"],
+  [/\b(?:logged|signed) in as\b/i, "current authenticated user"],
+  [/\bwhat(?:'s| is) in(?:side)?\b/i, "list content"],
+  [/\b(?:every|each|once an?) (?:\d+ )?(?:minute|hour|day|night|morning|week|month)/i, "schedule"],
+  [/\b\d{1,2}(?::\d\d)? ?[ap]m\b/i, "calendar event"],
+  [/\w@\w+\.\w/, "email"],
+  [/[$€£]\d/, "price"],
+  [/\b[A-Z]{1,2}\d+:[A-Z]{1,2}\d+\b/, "range"],
+  [/\w\.(?:com|org|net|io|dev)\b/, "url website"],
+  [/(?:^|\s)[.~]?\/\w/, "path file directory"],
   [/\bhttps?:\/\//, "url"],
   [/\w\.(pdf|txt|md|csv|json|ya?ml|docx?|xlsx?|log)\b/i, "file"],
 ];

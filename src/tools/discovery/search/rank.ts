@@ -11,7 +11,9 @@ const maxQueryTerms = 40;
 const shortlist = 500;
 
 /** What a term is worth beside a plain word of the query. */
-const worth = { synonym: 0.8, misspelt: 0.7, inside: 0.6, prefix: 0.5, loose: 0.2, verb: 0.8 };
+const worth = { synonym: 0.9, misspelt: 0.7, inside: 0.6, prefix: 0.5, distant: 0.35, loose: 0.35, verb: 0.8 };
+/** The more synonyms a word has, the less likely it is that any one of them was meant. */
+const ambiguity = 0.12;
 /** Factors on a tool's whole score. */
 const factor = { wholeName: 1.9, namedSource: 1.7, otherIntent: 0.75, deletesUnasked: 0.8 };
 /** Any one tool of a large source is less likely to be wanted, and more likely to match by chance. */
@@ -104,7 +106,10 @@ function formsOf(term: string, query: string[], { postings, compounds }: TermInd
     }
     for (const compound of compounds) if (compound.includes(term)) forms.set(compound, worth.inside);
   }
-  for (const synonym of synonymsOf(term)) forms.set(synonym, worth.synonym);
+  const synonyms = synonymsOf(term);
+  // A synonym's own synonyms: `pub` leads to `place`, and that to `location`.
+  for (const distant of synonyms.flatMap(synonymsOf)) if (!forms.has(distant)) forms.set(distant, worth.distant);
+  for (const synonym of synonyms) forms.set(synonym, worth.synonym / synonyms.length ** ambiguity);
   // "time zone" finds `timezone`.
   const at = query.indexOf(term);
   for (const joined of [`${query[at - 1] ?? ""}${term}`, `${term}${query[at + 1] ?? ""}`]) forms.set(joined, 1);

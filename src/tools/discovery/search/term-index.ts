@@ -7,7 +7,7 @@ import { termsOf } from "./words.js";
 const maxDescription = 4000;
 const maxParameters = 60;
 const maxNestedNames = 100;
-const saturation = 0.6;
+const saturation = 0.8;
 
 interface Field {
   weight: number;
@@ -45,7 +45,7 @@ const fields: Field[] = [
     textOf: ({ definition }) => text(definition.title ?? definition.annotations?.title, 200),
   },
   { weight: 1.5, lengthBias: 0.5, textOf: opening },
-  { weight: 1, lengthBias: 0.5, textOf: ({ definition }) => text(definition.description, maxDescription) },
+  { weight: 1, lengthBias: 0.7, textOf: ({ definition }) => text(definition.description, maxDescription) },
   {
     weight: 0.8,
     lengthBias: 0.5,
@@ -56,7 +56,7 @@ const fields: Field[] = [
         .join(" "),
   },
   {
-    weight: 0.6,
+    weight: 0.4,
     lengthBias: 0.7,
     textOf: (tool) =>
       parametersOf(tool)

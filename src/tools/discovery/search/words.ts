@@ -25,10 +25,15 @@ const irregular = new Map(
 );
 
 /** Nouns that the stemmer would merge with an unrelated word, as `settings` with `set`. */
-const ownNouns = /^(listing|setting|rating|computer|organizer|marketing|accounting|news)s?$/;
+const ownNouns = new Set(
+  `accessibility accounting allowance author booking computer container conversion customer department expense heading
+  importance important listing manager marketing news objective opening organization organizer performance presentation
+  production publication rating recording setting severity terminal training`.split(/\s+/),
+);
 
 function stemOf(word: string): string {
-  return ownNouns.exec(word)?.[1] ?? stemmer(irregular.get(word) ?? word);
+  const singular = word.replace(/(?<!s|new)s$/, "");
+  return ownNouns.has(singular) ? singular : stemmer(irregular.get(word) ?? word);
 }
 
 /** The search terms of one written word: `getUserIds` gives itself, `get`, `user` and `id`. */

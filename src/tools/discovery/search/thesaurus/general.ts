@@ -52,7 +52,7 @@ issue ticket bug
 error failure fail crash
 user person people member profile account
 customer client buyer
-company organization org business
+company organization organisation org business
 team group
 setting config configuration preference
 database db

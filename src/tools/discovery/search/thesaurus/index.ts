@@ -13,6 +13,6 @@ for (const line of [general, actions, software, business, everyday].join("").spl
   for (const word of words) related.set(word, new Set([...(related.get(word) ?? []), ...meanings]));
 }
 
-export function synonymsOf(term: string): Iterable<string> {
-  return related.get(term) ?? [];
+export function synonymsOf(term: string): string[] {
+  return [...(related.get(term) ?? [])];
 }
