@@ -104,20 +104,23 @@ real estate: property
 dark mode: color scheme theme
 `;
 
-function idiomPattern(phrases: string): RegExp {
-  const forms = phrases
-    .split(", ")
-    .map((phrase) => phrase.replace(" ", "(?:s|g?ed|g?ing)? (?:(?:it|them|(?:the|this|that|my|an?) \\w+) )?"));
-  return new RegExp(`\\b(?:${forms.join("|")})\\b`, "i");
+const meanings = idioms
+  .trim()
+  .split("\n")
+  .flatMap((line) => {
+    const [phrases, words] = line.split(": ") as [string, string];
+    return phrases.split(", ").map((idiom) => ({ idiom, words }));
+  });
+
+function hasIdiom(query: string, idiom: string): boolean {
+  // Compiling a pattern for every idiom would slow the first search.
+  if (!idiom.split(" ").every((word) => query.includes(word))) return false;
+  const forms = idiom.replace(" ", "(?:s|g?ed|g?ing)? (?:(?:it|them|(?:the|this|that|my|an?) \\w+) )?");
+  return new RegExp(`\\b${forms}\\b`).test(query);
 }
 
-/** Idioms, short forms and notations, with the words that a tool would use for them. */
-const paraphrases: [RegExp, string][] = [
-  ...idioms
-    .trim()
-    .split("\n")
-    .map((line) => line.split(": ") as [string, string])
-    .map(([phrases, words]): [RegExp, string] => [idiomPattern(phrases), words]),
+/** Turns of speech, short forms and notations, with the words that a tool would use for them. */
+const patterns: [RegExp, string][] = [
   [/\bto-dos?\b/i, "todo"],
   [/\bwho ?am ?i\b/i, "current authenticated user"],
   [/\bPRs?\b/i, "pull request"],
@@ -143,5 +146,10 @@ const paraphrases: [RegExp, string][] = [
 
 /** The query, followed by plainer words for what it says in other ways. */
 export function paraphrase(query: string): string {
-  return [query, ...paraphrases.filter(([phrase]) => phrase.test(query)).map(([, words]) => words)].join(" ");
+  const lowered = query.toLowerCase();
+  return [
+    query,
+    ...meanings.filter(({ idiom }) => hasIdiom(lowered, idiom)).map(({ words }) => words),
+    ...patterns.filter(([pattern]) => pattern.test(query)).map(([, words]) => words),
+  ].join(" ");
 }

@@ -31,7 +31,8 @@ const ownNouns = new Set(
   production publication rating recording setting severity terminal training`.split(/\s+/),
 );
 
-function stemOf(word: string): string {
+/** The search term of a plain word in lower case. */
+export function stemOf(word: string): string {
   const singular = word.replace(/(?<!s|new)s$/, "");
   return ownNouns.has(singular) ? singular : stemmer(irregular.get(word) ?? word);
 }
