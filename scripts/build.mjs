@@ -6,16 +6,23 @@ import { fileURLToPath } from "node:url";
 import { writeTypes } from "./types.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const { buildModules } = await import("./bundle.mjs");
+const { buildModules, packagesOf } = await import("./bundle.mjs");
 const { buildFastStart } = await import("./fast-start.mjs");
 
 rmSync("dist", { recursive: true, force: true });
 const inlined = await buildModules();
 chmodSync("dist/cli/main.js", 0o755);
-// Only the binary is used, which is in the public domain. Its package asks for Node 22, so depending on it would fail installs on 20.
-copyFileSync(createRequire(import.meta.url).resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"), "dist/sqlite3.wasm");
+// Of these two packages only the binary is used. SQLite's asks for Node 22, so depending on it would fail installs on 20.
+// jq's is patched at addresses that hold for one version, and the rest of its package would add 3 MB.
+const { resolve } = createRequire(import.meta.url);
+copyFileSync(resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"), "dist/sqlite3.wasm");
+copyFileSync(resolve("jq-wasm/jq.wasm"), "dist/jq.wasm");
+inlined.push(...packagesOf([resolve("jq-wasm/jq.wasm")]));
 inlined.push(...(await buildFastStart()));
 const notices = inlined.map(({ name, version, licence }) => `# ${name} ${version}\n\n${licence}`);
+notices.push(
+  "# jq.wasm\n\nIt is jq (MIT, Stephen Dolan and contributors) with Oniguruma (BSD 2-Clause, K. Kosako), as jq-wasm builds it.\n",
+);
 writeFileSync("dist/THIRD-PARTY-LICENSES.md", notices.join("\n"));
 
 if (!process.argv.includes("--no-types")) writeTypes();

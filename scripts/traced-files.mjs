@@ -11,11 +11,15 @@ ${files.map((file) => `\trequire.resolve("${file}");\n`).join("")}}`;
 
 export const linkToTracedFiles = naming(["#traced-files"]);
 
-/** The text of the list: the library's workers, and each literal given to `packageFile` or `inPackage`. */
+/** The text of the list: the library's workers, and each literal given to `inPackage`. */
 export function tracedFiles(entries, sources) {
   const workers = Object.keys(entries).filter((name) => /^workers\/(?!interfaces\/cli)/.test(name));
   const code = sources.map((path) => readFileSync(`src/${path}`, "utf8")).join("");
-  const assets = [...code.matchAll(/packageFile\("(.+?)"\)|inPackage\("dist(\/.+?)"\)/g)];
-  const files = [...workers.map((name) => `./${name}.js`), ...assets.map(([, theirs, ours]) => theirs ?? `.${ours}`)];
+  const assets = [...code.matchAll(/inPackage\("dist(\/.+?)"\)/g)];
+  const files = [
+    "mcpsh/package.json",
+    ...workers.map((name) => `./${name}.js`),
+    ...assets.map(([, path]) => `.${path}`),
+  ];
   return naming([...new Set(files)]);
 }

@@ -14,21 +14,20 @@ export function explainBundling(error: unknown): never {
   throw message.startsWith("Dynamic require of") ? new Error(`${message}. ${hint}`, { cause: error }) : error;
 }
 
-/** The path of a dependency's file. Give a literal: the build reads it to list the file for tracers. */
-export function packageFile(specifier: string): string {
-  try {
-    // A CommonJS bundle has no `import.meta`.
-    return createRequire(import.meta.url ?? __filename).resolve(specifier);
-  } catch {
-    throw missing(specifier);
-  }
+/** The path of a file of this package. Give a literal: the build reads it to list the file for tracers. */
+export function inPackage(path: string): string {
+  const file = pathInPackage(path);
+  if (file === undefined || !existsSync(file)) throw missing(`mcpsh/${path}`);
+  return file;
 }
 
-/** The path of a file of this package. */
-export function inPackage(path: string): string {
-  const file = join(dirname(packageFile("mcpsh/package.json")), path);
-  if (!existsSync(file)) throw missing(`mcpsh/${path}`);
-  return file;
+function pathInPackage(path: string): string | undefined {
+  try {
+    // A CommonJS bundle has no `import.meta`.
+    return join(dirname(createRequire(import.meta.url ?? __filename).resolve("mcpsh/package.json")), path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** `module` is the path under `src` of a `*.worker.ts` file, without that ending. */

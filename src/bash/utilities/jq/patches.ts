@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { packageFile } from "../../runtime/package-files.js";
+import { inPackage } from "../../runtime/package-files.js";
 import { functions, hookImport, hooks, layout } from "./binary.js";
 import { addMeter } from "./meter.js";
 import { type Code, ModuleEditor, op } from "./wasm.js";
@@ -9,7 +9,7 @@ import { type Code, ModuleEditor, op } from "./wasm.js";
  * without them. The meter costs an eighth of the speed, and a worker can be ended without it.
  */
 export async function compileJq({ metered }: { metered: boolean }): Promise<WebAssembly.Module> {
-  const binary = await readFile(packageFile("jq-wasm/jq.wasm"));
+  const binary = await readFile(inPackage("dist/jq.wasm"));
   if (binary.length !== layout.fileSize) throw new Error("jq-wasm is not the version that we pin");
   const module = new ModuleEditor(binary);
   letHostLimitMemory(module);
