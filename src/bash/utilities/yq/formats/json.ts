@@ -1,5 +1,5 @@
 import { messageOf, ShellError } from "../../../runtime/errors.js";
-import { endOfString, tryJson } from "../../../text/json.js";
+import { endOfString } from "../../../text/json.js";
 import { preview } from "../../../text/text.js";
 import type { Codec, Note } from "./codec.js";
 import { checkDepth, lineAt, toJson } from "./value.js";
@@ -16,6 +16,30 @@ function endOfCollection(text: string, start: number): number {
   return -1;
 }
 
+/** `JSON.parse` cannot be stopped, and its objects may take 30 times the size of the text. */
+const checkedAtOnce = 256 * 1024;
+
+/** Throws as `JSON.parse` would. A long text is cut at commas, and each part is closed and parsed by itself. */
+function checkJson(text: string): void {
+  const open: string[] = [];
+  let reopened = "";
+  let start = 0;
+  for (let at = 0; at < text.length && text.length - start > checkedAtOnce; at++) {
+    const char = text[at];
+    if (char === '"') at = endOfString(text, at);
+    else if (char === "[" || char === "{") open.push(char);
+    else if (char === "]" || char === "}") open.pop();
+    else if (char === "," && at - start > checkedAtOnce) {
+      const closers = open.map((bracket) => (bracket === "[" ? "]" : "}")).reverse();
+      const lastItem = open.at(-1) === "[" ? ",0" : ',"":0';
+      JSON.parse(reopened + text.slice(start, at) + lastItem + closers.join(""));
+      reopened = `${open.join("").replaceAll("{", '{"":')}0`;
+      start = at;
+    }
+  }
+  JSON.parse(reopened + text.slice(start));
+}
+
 /** The values of a text that is nothing but JSON. */
 export function jsonValues(text: string): string[] | undefined {
   const values: string[] = [];
@@ -29,7 +53,11 @@ export function jsonValues(text: string): string[] | undefined {
         ? endOfString(text, start) + 1
         : token.lastIndex;
     const value = text.slice(start, Math.max(start, end));
-    if (tryJson(value) === undefined) return undefined;
+    try {
+      checkJson(value);
+    } catch {
+      return undefined;
+    }
     values.push(value);
     token.lastIndex = end;
   }
@@ -59,7 +87,7 @@ function valuesInProse(text: string, note: Note): string[] {
     if (end < 0) throw new ShellError(`${place()} never ends`, { hint: "The text may be cut short." });
     const value = text.slice(match.index, end);
     try {
-      JSON.parse(value);
+      checkJson(value);
     } catch (error) {
       throw new ShellError(`${place()} is not valid: ${messageOf(error)}`);
     }

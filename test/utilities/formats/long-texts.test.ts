@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
+import { jsonValues } from "../../../src/bash/utilities/yq/formats/json.js";
 import { toml } from "../../../src/bash/utilities/yq/formats/toml.js";
 
 const read = (text) => toml.read(text, {} as never, () => {})[0];
@@ -36,4 +37,21 @@ test("a float alone in a nested array keeps its spelling", () => {
 
 test("more tables than the heap could hold are refused", () => {
   assert.throws(() => read(`a = [${"{},".repeat(1_600_000)}]`), /over 1500000 tables/);
+});
+
+test("long JSON is checked in parts, with the verdict of JSON.parse", (t) => {
+  const long = `"${"x,]".repeat(100_000)}"`;
+  const valid = [`[${long},${long},1]`, `{"a":[{"b":${long},"c":[${long},2]}],"d":${long},"e":{}}`];
+  const invalid = [
+    `[${long},]`,
+    `[${long},,1]`,
+    `{"a":${long},1}`,
+    `{"a":${long},"b",1}`,
+    `[[${long},1}]`,
+    `[${long},"a":1]`,
+  ];
+  const parsed = t.mock.method(JSON, "parse");
+  for (const text of valid) assert.ok(jsonValues(text)?.[0] === text);
+  for (const text of invalid) assert.equal(jsonValues(text), undefined);
+  assert.ok(parsed.mock.calls.every((call) => call.arguments[0].length < 2 * long.length));
 });
