@@ -1,6 +1,6 @@
 import { type Drain, Stop } from "./errors.js";
 import { defaultLimits, LimitError, type Limits } from "./limits.js";
-import { Account } from "./memory.js";
+import { MemoryAccount } from "./memory.js";
 import { now, RunTurns, sliceIsSpent, waitForTurn, wakeAll } from "./scheduler.js";
 import { longestWaitMs } from "./waiting.js";
 
@@ -32,7 +32,7 @@ export class Budget {
   observer: BudgetObserver | undefined;
 
   private parent: Budget | undefined;
-  private readonly account: Account;
+  private readonly account: MemoryAccount;
   private readonly turns: RunTurns;
   /** The longest wait for something that the whole process shares. */
   private longestWait: { what: string; ms: number } | undefined;
@@ -51,7 +51,7 @@ export class Budget {
     this.parent = parent;
     this.root = parent?.root ?? this;
     this.turns = parent?.turns ?? new RunTurns();
-    this.account = parent?.account ?? new Account(this);
+    this.account = parent?.account ?? new MemoryAccount(this);
     this.deadline = now() + timeoutMs;
     this.stopped = parent?.stopped;
     this.detach = parent?.onStop((reason) => this.stop(reason));

@@ -1,7 +1,7 @@
 import { mebi } from "./limits.js";
 import { now } from "./scheduler.js";
 
-export interface MemoryLimit {
+interface MemoryLimit {
   maxMb: number;
   /** The key of the config that sets it, for messages. */
   setting: string;

@@ -27,8 +27,8 @@ interface Owner {
   stop?(reason: Stop): void;
 }
 
-const accounts = new Set<Account>();
-const queue = new FairQueue<Account>();
+const accounts = new Set<MemoryAccount>();
+const queue = new FairQueue<MemoryAccount>();
 let level = 0;
 let timer: NodeJS.Timeout | undefined;
 let reviewedAt = 0;
@@ -40,7 +40,7 @@ let stoppedAt = 0;
 export const onMemoryShortage = new Set<() => void>();
 
 /** About how many bytes one run has added to the process. */
-export class Account {
+export class MemoryAccount {
   inHeap = 0;
   outside = 0;
   /** Its turn to grow has come. */
@@ -158,13 +158,13 @@ function review(): void {
 }
 
 function admit(): void {
-  const resumeAll = (isReady: (account: Account) => boolean): void => {
+  const resumeAll = (isReady: (account: MemoryAccount) => boolean): void => {
     for (let next = queue.take(isReady); next; next = queue.take(isReady)) next.resume();
   };
   resumeAll((account) => level < crowded || account.isAdmitted || !account.isLarge);
   const since = now() - (level < (crowded + full) / 2 ? patienceMs : 10 * patienceMs);
   if (queue.size === 0 || [...accounts].some(({ isAdmitted, grewAt }) => isAdmitted && grewAt > since)) return;
-  const next = queue.take() as Account;
+  const next = queue.take() as MemoryAccount;
   queue.charge(next.owner.caller, 1);
   next.isAdmitted = true;
   next.grewAt = now();
@@ -190,10 +190,10 @@ function relieve(pressure: Pressure): void {
 }
 
 /** The largest run of the caller who holds the most. */
-function largest(): Account | undefined {
+function largest(): MemoryAccount | undefined {
   const large = [...accounts].filter((account) => account.isLarge && account.owner.stop && !account.owner.stopped);
   const byCaller = new Map<unknown, number>();
   for (const { owner, size } of large) byCaller.set(owner.caller, (byCaller.get(owner.caller) ?? 0) + size);
-  const totalOf = ({ owner }: Account): number => byCaller.get(owner.caller) ?? 0;
+  const totalOf = ({ owner }: MemoryAccount): number => byCaller.get(owner.caller) ?? 0;
   return large.sort((left, right) => totalOf(right) - totalOf(left) || right.size - left.size)[0];
 }

@@ -19,7 +19,7 @@ const blockedMs = 10;
 const longMs = 1000;
 const deadlockMs = 2000;
 
-export interface Slot {
+interface Slot {
   readonly module: string;
   readonly budget: Budget;
   startedAt: number;

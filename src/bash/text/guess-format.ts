@@ -1,6 +1,6 @@
 import { tryJson } from "./json.js";
 
-export interface FormatGuess {
+interface FormatGuess {
   /** As `yq -p` names it. */
   format: "json" | "yaml" | "csv" | "tsv" | "xml" | "toml" | "html" | "markdown" | "python";
   /** Completes "It looks like". */

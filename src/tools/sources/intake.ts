@@ -1,4 +1,4 @@
-import { Account } from "../../bash/runtime/memory.js";
+import { MemoryAccount } from "../../bash/runtime/memory.js";
 import { now, RunTurns, sliceIsSpent, waitForTurn } from "../../bash/runtime/scheduler.js";
 
 /** A message is held as it came, and again once it is parsed. */
@@ -14,7 +14,7 @@ const abandonedMs = 5000;
 export class Intake {
   private readonly turns = new RunTurns();
   private size = 0;
-  private counted: { account: Account; timer: NodeJS.Timeout } | undefined;
+  private counted: { account: MemoryAccount; timer: NodeJS.Timeout } | undefined;
 
   /** Gives a promise if reading must pause. */
   add(size: number): Promise<void> | undefined {
@@ -35,8 +35,8 @@ export class Intake {
     this.counted = undefined;
   }
 
-  private startCounting(): { account: Account; timer: NodeJS.Timeout } {
-    const account = new Account({ caller: this });
+  private startCounting(): { account: MemoryAccount; timer: NodeJS.Timeout } {
+    const account = new MemoryAccount({ caller: this });
     const timer = setTimeout(() => (account.isWaiting ? timer.refresh() : this.end()), abandonedMs).unref();
     return { account, timer };
   }

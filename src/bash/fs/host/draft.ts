@@ -110,13 +110,13 @@ export class Draft {
     const before = fstatSync(descriptor);
     try {
       if (!before.isFile() || before.nlink > 1) throw folder.error("ESTALE", path);
-      folder.translating(path, () => this.pourInto(descriptor, before.size));
+      folder.translating(path, () => this.writeInto(descriptor, before.size));
     } finally {
       closeSync(descriptor);
     }
   }
 
-  private pourInto(descriptor: number, sizeBefore: number): void {
+  private writeInto(descriptor: number, sizeBefore: number): void {
     try {
       if (this.hiddenName) copy(this.reader(), descriptor);
       else writeFileSync(descriptor, toBytes(this.takeText()));
@@ -132,7 +132,7 @@ export class Draft {
     try {
       whole.save((descriptor) => {
         copy(new HostReader(this.target.folder, this.target.path), descriptor);
-        this.pourInto(descriptor, 0);
+        this.writeInto(descriptor, 0);
       });
       whole.replace(old);
     } finally {

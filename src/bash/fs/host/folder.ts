@@ -13,7 +13,7 @@ export interface Mount {
 }
 
 /** Gives what to call a name in an open directory. */
-export type NameIn = (name: string) => PathLike;
+type NameIn = (name: string) => PathLike;
 
 interface OpenDirectory {
   readonly realPath: string;

@@ -37,10 +37,10 @@ import {
   type SpecialName,
 } from "./variables.js";
 
-export type ProgramFunction = (...args: AwkValue[]) => Task<AwkValue>;
+type ProgramFunction = (...args: AwkValue[]) => Task<AwkValue>;
 
 /** A program with its own global variables. */
-export interface ProgramInstance extends Record<Phase | "rules", () => Task> {
+interface ProgramInstance extends Record<Phase | "rules", () => Task> {
   functions: [name: string, run: ProgramFunction][];
   scalars(): AwkValue[];
   assign(name: string, value: AwkValue): void;

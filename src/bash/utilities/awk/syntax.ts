@@ -1,6 +1,6 @@
-export type VariableNode = { kind: "variable"; name: string };
+type VariableNode = { kind: "variable"; name: string };
 type Element = { kind: "element"; array: ArrayName; subscripts: Expression[] };
-export type FieldNode = { kind: "field"; index: Expression };
+type FieldNode = { kind: "field"; index: Expression };
 /** An element names an array in `a[1][2]`. */
 export type ArrayName = VariableNode | Element;
 export type AssignableNode = VariableNode | Element | FieldNode;

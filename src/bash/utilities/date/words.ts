@@ -2,7 +2,7 @@ import { dayNames, monthNames } from "./calendar.js";
 
 export type RelativeField = "months" | "days" | "seconds";
 
-export type DateWord =
+type DateWord =
   | { kind: "month" | "weekday" | "ordinal" | "shift" | "direction" | "meridian" | "zone" | "dst"; value: number }
   | { kind: "unit"; value: number; field: RelativeField };
 

@@ -49,7 +49,7 @@ export const diffOptions = {
   unchangedGroupFormat: { value: "FORMAT" },
 } as const satisfies OptionTable;
 
-export type DiffOptions = ParsedArguments<typeof diffOptions>["options"];
+type DiffOptions = ParsedArguments<typeof diffOptions>["options"];
 
 interface Style {
   /** `titles` are the two files' lines for a header. */

@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { ShellError } from "../../runtime/errors.js";
+import { tryJson } from "../../text/json.js";
 import { byteBoundary } from "../shared/byte-strings.js";
 import { RowScanner } from "../shared/delimited.js";
 import type { Kind } from "./binary-kinds.js";
@@ -88,14 +89,7 @@ function jsonKind(text: string, isWhole: boolean): Kind | undefined {
   return fits ? { description: "JSON text data", type: "application/json" } : undefined;
 }
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string): boolean => tryJson(text) !== undefined;
 
 function isCsv(text: string): boolean {
   const scanner = new RowScanner(text.slice(0, text.lastIndexOf("\n") + 1), ",");

@@ -5,7 +5,7 @@ import { blockNames, elementsNamed, isUnseen } from "./parse.js";
 /** Spans may add this many cells to those that a table has. */
 const maxSpannedCells = 2_000_000;
 
-export interface Grid {
+interface Grid {
   /** All of one width. The first names the columns. */
   rows: string[][];
   /** A first row that is one cell across the whole table. */

@@ -7,7 +7,7 @@ import { controlEscapes } from "../../text/escapes.js";
 import { joinRawBytes, preview, rawByte } from "../../text/text.js";
 
 /** A sign (a space, `-` or `+`) and the line with its ending. */
-export type HunkLine = [sign: string, text: string];
+type HunkLine = [sign: string, text: string];
 
 export interface Hunk {
   /** The number of the first line on each side. For a side without lines, that of the line after. */

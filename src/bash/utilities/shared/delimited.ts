@@ -80,7 +80,7 @@ function unquoted(field: string): string {
   return text.includes("\r") ? text.replaceAll("\r\n", "\n") : text;
 }
 
-export interface TableOptions {
+interface TableOptions {
   separator: string;
   /** The user named the separator, so no other is tried. */
   isChosen?: boolean;

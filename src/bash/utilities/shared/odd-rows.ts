@@ -2,7 +2,7 @@ import { count } from "../../text/prose.js";
 import { preview } from "../../text/text.js";
 
 /** How the command that reads the table is told to leave out a row. */
-export interface RowAdvice {
+interface RowAdvice {
   /** To take the names from the second row. */
   secondHeader: string;
   dropFirst: string;

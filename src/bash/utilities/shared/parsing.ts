@@ -11,7 +11,7 @@ const longest = 64 * 1024 * 1024;
 const bytesPerCharacter = 6;
 
 /** Loads what a task needs, and gives the work itself, which has no effect but its result. */
-export type Prepare<Task, Result> = (task: Task) => Maybe<() => Result>;
+type Prepare<Task, Result> = (task: Task) => Maybe<() => Result>;
 
 type Outcome<Result> = { result: Result } | { message: string; hint: string | undefined };
 

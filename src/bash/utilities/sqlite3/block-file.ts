@@ -1,7 +1,7 @@
 import type { SqliteHost } from "./host.js";
 import { blockSize } from "./protocol.js";
 
-export interface FileBlock {
+interface FileBlock {
   start: number;
   /** Room for this many bytes. */
   capacity: number;

@@ -7,8 +7,8 @@ import type { CodecSettings } from "./formats/codec.js";
 import { type FormatName, formatOfFile } from "./formats/format.js";
 import type { Path } from "./formats/value.js";
 import { documentsOf, printText } from "./inputs.js";
-import type { LookChange } from "./results.js";
-import type { DocumentId, LookQuestion, YqInput } from "./sources.js";
+import type { PresentationChange } from "./results.js";
+import type { DocumentId, PresentationQuestion, YqInput } from "./sources.js";
 import { runStep } from "./tasks.js";
 
 /** An answer can lead to another question, as in `load(...) | .a | from_yaml`. */
@@ -20,7 +20,7 @@ type Question =
   | ["write", FormatName, indent: number, json: string]
   | ["load", FormatName | "text" | null, path: string]
   | ["case", upper: boolean, text: string]
-  | ["look", property: string, DocumentId, Path];
+  | ["presentation", property: string, DocumentId, Path];
 
 export interface Evaluation {
   sources: YqInput[];
@@ -102,7 +102,7 @@ export async function evaluateToStdout(code: string, flags: string[], evaluation
 
 /** The JSON of each value that answers the question. */
 async function answer(
-  question: Exclude<Question, ["look", ...unknown[]]>,
+  question: Exclude<Question, ["presentation", ...unknown[]]>,
   { settings, loaded, io }: Evaluation,
 ): Promise<string[]> {
   if (question[0] === "case") return [JSON.stringify(changeCase(question[2], question[1]))];
@@ -121,10 +121,11 @@ async function answer(
 async function answerAll(keys: Set<string>, evaluation: Evaluation): Promise<string[]> {
   const answers: string[] = [];
   const add = (key: string, json: string): number => answers.push(`${JSON.stringify(key)}:${json}`);
-  const looks = evaluation.sources.map(() => new Map<string, LookQuestion>());
+  const presentations = evaluation.sources.map(() => new Map<string, PresentationQuestion>());
   for (const key of keys) {
     const question: Question = JSON.parse(key);
-    if (question[0] === "look") looks[question[2][0]]?.set(key, [question[1], question[2][1], question[3]]);
+    if (question[0] === "presentation")
+      presentations[question[2][0]]?.set(key, [question[1], question[2][1], question[3]]);
     else {
       try {
         add(key, `{"values":[${await answer(question, evaluation)}]}`);
@@ -134,11 +135,11 @@ async function answerAll(keys: Set<string>, evaluation: Evaluation): Promise<str
       }
     }
   }
-  for (const [file, asked] of looks.entries()) {
+  for (const [file, asked] of presentations.entries()) {
     if (asked.size === 0) continue;
     const { text } = evaluation.sources[file] as YqInput;
     const found = await runStep(
-      "look",
+      "presentation",
       { text, questions: [...asked.values()] },
       { formats: [], length: text.length },
       evaluation.io,
@@ -155,7 +156,7 @@ async function answerAll(keys: Set<string>, evaluation: Evaluation): Promise<str
 export async function evaluate(
   code: string,
   evaluation: Evaluation,
-): Promise<{ output: string; lookChanges: LookChange[] }> {
+): Promise<{ output: string; presentationChanges: PresentationChange[] }> {
   let answers: string[] = [];
   for (let round = 0; round < maxRounds; round++) {
     const stdout = new Collector();
@@ -165,7 +166,7 @@ export async function evaluate(
     const questions = new Set(reported("yq:ask").flat() as string[]);
     if (questions.size === 0) {
       await finish(outcome, evaluation.io);
-      return { output: stdout.text, lookChanges: reported("yq:look") as LookChange[] };
+      return { output: stdout.text, presentationChanges: reported("yq:presentation") as PresentationChange[] };
     }
     answers = answers.concat(await answerAll(questions, evaluation));
   }

@@ -7,7 +7,7 @@ import type { Codecs } from "./formats/format.js";
 import { canonicalJson } from "./formats/value.js";
 import { carryOver } from "./line-merge.js";
 import { type Printing, printResults } from "./results.js";
-import { longestWithLook, type YqInput } from "./sources.js";
+import { longestWithPresentation, type YqInput } from "./sources.js";
 
 /** Comments that a rewrite of the whole file would lose. */
 const comments: Readonly<Record<string, RegExp>> = { props: /^[ \t]*[#!]/m, json: /(?:^|\s)\/[/*]/ };
@@ -52,7 +52,7 @@ function withUntouchedLines(source: YqInput, printing: Printing, codecs: Codecs)
   if (!printing.isRestyled) {
     const merged = carryOver(
       original,
-      print({ output, lookChanges: [], separates: "documents", explodes: false, hasNewItems: false }),
+      print({ output, presentationChanges: [], separates: "documents", explodes: false, hasNewItems: false }),
       after,
       format,
     );
@@ -75,7 +75,7 @@ export function editedText(given: Printing, codecs: Codecs): string {
   };
   const source = printing.sources[0] as YqInput;
   if (printing.output === "") refuse(source, "the expression has no result, which would empty the file");
-  if (source.format === "yaml" && source.text.length > longestWithLook)
+  if (source.format === "yaml" && source.text.length > longestWithPresentation)
     refuse(source, "comments cannot be kept in YAML of over 8 MB");
   if (printing.format !== source.format || source.text.trim() === "") return printResults(printing, codecs).text;
   return savedAs(

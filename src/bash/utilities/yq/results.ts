@@ -4,7 +4,7 @@ import { editedDocument, type Layout } from "./edited-document.js";
 import type { Writer } from "./formats/codec.js";
 import type { Codecs } from "./formats/format.js";
 import { type DataValue, fromCompactJson, isScalar, type Path, scalarText } from "./formats/value.js";
-import type { Look, Style } from "./formats/yaml-nodes.js";
+import type { Presentation, Style } from "./formats/yaml-nodes.js";
 import { Origins } from "./formats/yaml-origins.js";
 import type { YamlDocument } from "./formats/yaml-read.js";
 import { isUnchanged, type Restyling, YamlWriter } from "./formats/yaml-write.js";
@@ -12,12 +12,12 @@ import type { YqProgram } from "./language/program.js";
 import { type DocumentId, nodeAt, writtenDocuments, type YqInput } from "./sources.js";
 
 /** What `.a style="double"` and the like reported. */
-export type LookChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
+export type PresentationChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
 
 export interface Printing extends Layout, Pick<YqProgram, "separates" | "explodes" | "hasNewItems"> {
   /** What the program printed. */
   output: string;
-  lookChanges: LookChange[];
+  presentationChanges: PresentationChange[];
   sources: YqInput[];
   expression: string;
 
@@ -43,7 +43,7 @@ export function* resultsIn(output: string): Iterable<[document: DocumentId, path
   }
 }
 
-function changedLook(property: string, value: unknown): Look {
+function changedPresentation(property: string, value: unknown): Presentation {
   const text = String(value ?? "");
   const comment = text.replace(/^(?=[^#])/gm, "# ");
   if (property === "style") {
@@ -57,16 +57,16 @@ function changedLook(property: string, value: unknown): Look {
   return property === "anchor" ? { anchor: text } : { [property.replace("comment", "")]: comment };
 }
 
-function restylings(changes: LookChange[]): Map<string | number, Restyling> {
+function restylings(changes: PresentationChange[]): Map<string | number, Restyling> {
   const roots = new Map<string | number, Restyling>();
   for (const [document, property, list] of changes) {
     for (const [path, value] of list) {
-      let node: Restyling = { look: {}, children: roots };
+      let node: Restyling = { presentation: {}, children: roots };
       for (const key of [String(document), ...path]) {
-        if (!node.children.has(key)) node.children.set(key, { look: {}, children: new Map() });
+        if (!node.children.has(key)) node.children.set(key, { presentation: {}, children: new Map() });
         node = node.children.get(key) as Restyling;
       }
-      Object.assign(node.look, changedLook(property, value));
+      Object.assign(node.presentation, changedPresentation(property, value));
     }
   }
   return roots;
@@ -81,7 +81,7 @@ class YamlPrinter {
 
   constructor(printing: Printing) {
     this.printing = printing;
-    this.restylings = restylings(printing.lookChanges);
+    this.restylings = restylings(printing.presentationChanges);
   }
 
   private written([file, index]: DocumentId): YamlDocument | undefined {
@@ -117,7 +117,7 @@ class YamlPrinter {
       isFromCells,
     }).write(value, node, restyling);
     if (!document || path?.length !== 0 || (this.printing.hasNewItems && !this.printing.isInPlace)) return text;
-    const { head, foot } = restyling?.look ?? {};
+    const { head, foot } = restyling?.presentation ?? {};
     const preamble = head === undefined ? document.preamble : "";
     const ending = foot === undefined && document.ending ? `${document.ending}\n` : "";
     return (separates === "never" ? preamble.replace(/^---.*\n/m, "") : preamble) + text + ending;

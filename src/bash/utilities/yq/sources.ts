@@ -7,7 +7,7 @@ import { childNode, type YamlNode } from "./formats/yaml-nodes.js";
 import { readYaml, type YamlDocument } from "./formats/yaml-read.js";
 
 /** The comments and quotes of longer YAML would not fit in a worker's memory. */
-export const longestWithLook = 8 * 1024 * 1024;
+export const longestWithPresentation = 8 * 1024 * 1024;
 
 export interface YqInput {
   name: string;
@@ -34,10 +34,10 @@ export function nodeAt(document: YamlDocument | undefined, path: Path): YamlNode
   return path.reduce(childNode, document?.root);
 }
 
-export type LookQuestion = [property: string, index: number, path: Path];
+export type PresentationQuestion = [property: string, index: number, path: Path];
 
 /** Answers `line`, `style`, `anchor`, `line_comment` and the like. */
-export function lookUp(text: string, questions: LookQuestion[]): (string | number | null)[] {
+export function lookUp(text: string, questions: PresentationQuestion[]): (string | number | null)[] {
   const documents = writtenDocuments(text);
   const source = savedLines(text);
   const words = (comment = ""): string => comment.trim().replace(/^(?:---\n?|# ?)/gm, "");

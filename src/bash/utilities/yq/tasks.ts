@@ -5,7 +5,7 @@ import type { Codec, CodecSettings, Reader } from "./formats/codec.js";
 import { type Codecs, type FormatName, formats } from "./formats/format.js";
 import { editedText } from "./in-place.js";
 import { type Printing, printResults } from "./results.js";
-import { type LookQuestion, lookUp } from "./sources.js";
+import { lookUp, type PresentationQuestion } from "./sources.js";
 
 /** The steps of yq that cannot yield. Each takes and gives plain data, so that it can run on a worker. */
 const steps = {
@@ -23,7 +23,8 @@ const steps = {
   },
   print: (printing: Printing, codecs: Codecs) => printResults(printing, codecs),
   edit: (printing: Printing, codecs: Codecs) => editedText(printing, codecs),
-  look: (question: { text: string; questions: LookQuestion[] }) => lookUp(question.text, question.questions),
+  presentation: (question: { text: string; questions: PresentationQuestion[] }) =>
+    lookUp(question.text, question.questions),
 };
 
 type Steps = typeof steps;

@@ -9,7 +9,7 @@ import { documentsOf, readSource, splitFrontMatter } from "./inputs.js";
 import { compile } from "./language/program.js";
 import { chosenFormat, forGetopt, isOn, optionTable, settingsOf, type YqOptions } from "./options.js";
 import { type Printing, resultsIn } from "./results.js";
-import { longestWithLook, type YqInput } from "./sources.js";
+import { longestWithPresentation, type YqInput } from "./sources.js";
 import { runStep } from "./tasks.js";
 
 const notes = `EXPR is mikefarah's yq, and all of jq works in it. eval-all (ea) sees all documents at once.
@@ -59,7 +59,7 @@ function runPrinting<Step extends "print" | "edit">(
 ): ReturnType<typeof runStep<Step>> {
   const isNeeded = ({ format }: YqInput): boolean =>
     step === "edit" || (format === printing.format && /yaml|toml|xml/.test(format));
-  const isTooLong = ({ text }: YqInput): boolean => step === "print" && text.length > longestWithLook;
+  const isTooLong = ({ text }: YqInput): boolean => step === "print" && text.length > longestWithPresentation;
   const sources = printing.sources.map((source) =>
     isNeeded(source) && !isTooLong(source) ? source : { ...source, text: "", isTooLong: isNeeded(source) },
   );

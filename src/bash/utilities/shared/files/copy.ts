@@ -37,7 +37,7 @@ export class Copier {
     const { io } = this;
     const { follow, recursive } = this.choices;
     const node = descriptorAt(io, source) ? undefined : io.fs.get(source, io.cwd, follow !== "never");
-    if (!node || node.type === "device") return tryTo(io, "create", target, () => this.pour(source, target));
+    if (!node || node.type === "device") return tryTo(io, "create", target, () => this.copyStream(source, target));
     if (node.type === "directory" && !recursive) {
       throw new ShellError(`-r not specified; omitting directory ${quoted(source)}`);
     }
@@ -121,7 +121,7 @@ export class Copier {
   }
 
   /** Copies from a device or a pipe. */
-  private async pour(source: string, target: string): Promise<void> {
+  private async copyStream(source: string, target: string): Promise<void> {
     const { io } = this;
     if (this.choices.noClobber && io.fs.find(target, io.cwd)) return;
     const input = io.openInput(source);

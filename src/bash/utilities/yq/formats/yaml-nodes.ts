@@ -4,7 +4,7 @@ import { preview } from "../../../text/text.js";
 export type Style = "" | "single" | "double" | "literal" | "folded" | "flow";
 
 /** How a value is written, apart from the value itself. Comments include their `#`. */
-export interface Look {
+export interface Presentation {
   style?: Style;
   anchor?: string;
   tag?: string;
@@ -14,7 +14,7 @@ export interface Look {
 }
 
 /** A value with the way that its YAML was written. */
-export interface YamlNode extends Look {
+export interface YamlNode extends Presentation {
   json: string;
   offset: number;
   /** A scalar's text, such as `~` or `0x1F`. */

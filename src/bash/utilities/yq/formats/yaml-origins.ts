@@ -1,12 +1,12 @@
 import { type DataValue, isScalar, toJson } from "./value.js";
 import type { YamlEntry, YamlNode } from "./yaml-nodes.js";
 
-const sameLook = (a: YamlNode, b: YamlNode): boolean =>
+const samePresentation = (a: YamlNode, b: YamlNode): boolean =>
   a.style === b.style && a.line === b.line && a.head === b.head && a.text === b.text;
 
 /**
  * jq gives back bare values. To print their comments and quotes, this finds where in the input an equal
- * value was written. It can change only how a result looks, never what it is.
+ * value was written. It can change only how a result presentations, never what it is.
  */
 export class Origins {
   private index: { nodes: Map<string, YamlNode | undefined>; entries: Map<string, YamlEntry | undefined> } | undefined;
@@ -38,7 +38,11 @@ export class Origins {
     const entries = new Map<string, YamlEntry | undefined>();
     /** Of equal values that were written differently, only the style of the first is kept. */
     const agreed = (known: YamlNode | undefined, node: YamlNode): YamlNode =>
-      !known ? node : sameLook(known, node) ? known : { ...known, head: undefined, line: undefined, foot: undefined };
+      !known
+        ? node
+        : samePresentation(known, node)
+          ? known
+          : { ...known, head: undefined, line: undefined, foot: undefined };
     const visit = (node: YamlNode): void => {
       if (node.target) return;
       nodes.set(node.json, agreed(nodes.get(node.json), node));

@@ -48,9 +48,9 @@ export class YamlBuilder {
   private base = 0;
   private position = 0;
 
-  constructor(text: string, keepsLook: boolean) {
+  constructor(text: string, keepsPresentation: boolean) {
     this.text = text;
-    this.comments = keepsLook ? new CommentFinder(text) : undefined;
+    this.comments = keepsPresentation ? new CommentFinder(text) : undefined;
     this.aliasRoom = aliasAllowance + 10 * text.length;
   }
 
@@ -182,8 +182,8 @@ function preambleOf(text: string): string {
   return text.slice(0, end);
 }
 
-export function readYaml(text: string, keepsLook: boolean): YamlDocument[] {
-  const builder = new YamlBuilder(text, keepsLook);
+export function readYaml(text: string, keepsPresentation: boolean): YamlDocument[] {
+  const builder = new YamlBuilder(text, keepsPresentation);
   for (const event of builder.parse(0, text.length)) builder.add(event);
   return builder.documents;
 }

@@ -1,16 +1,16 @@
 import type { CodecSettings } from "./codec.js";
 import { type DataValue, isScalar, type Mapping, Numeral, type Scalar, scalarText, toJson } from "./value.js";
-import type { Look, YamlEntry, YamlNode } from "./yaml-nodes.js";
+import type { Presentation, YamlEntry, YamlNode } from "./yaml-nodes.js";
 import { type Origins, pairItems } from "./yaml-origins.js";
 import { blockString, inlineString, type ScalarPlace } from "./yaml-scalars.js";
 
-/** The looks that an expression set, as with `.a style="double"`, by path. */
+/** The presentations that an expression set, as with `.a style="double"`, by path. */
 export interface Restyling {
-  look: Look;
+  presentation: Presentation;
   children: Map<string | number, Restyling>;
 }
 
-export interface YamlOptions {
+interface YamlOptions {
   origins?: Origins;
   /** Drop quotes and flow style, for `-P`. */
   isPretty?: boolean;
@@ -25,14 +25,14 @@ interface Item {
   value: DataValue;
   node: YamlNode | undefined;
   restyling: Restyling | undefined;
-  look: Look;
+  presentation: Presentation;
   /** The key as it is written, in a map. */
   key?: string;
   /** Written in place of the value. */
   alias?: string;
 }
 
-const noLook: Look = {};
+const noPresentation: Presentation = {};
 
 /** Whether the scalar is the one that was read. jq respells numbers such as `1e3`. */
 export function isUnchanged(value: DataValue, node: YamlNode): boolean {
@@ -70,26 +70,26 @@ export class YamlWriter {
     keyNode?: YamlNode,
   ): Item {
     const written = known ?? this.options.origins?.nodeOf(value);
-    if (!written && !restyling) return { value, node: undefined, restyling, look: noLook };
+    if (!written && !restyling) return { value, node: undefined, restyling, presentation: noPresentation };
     const node = written?.target ?? written;
     const sameKind = isScalar(value)
       ? node?.text !== undefined
       : (Array.isArray(value) ? node?.items : node?.entries) !== undefined;
     const keepsStyle = sameKind && !this.options.isPretty && node?.json !== "[]" && node?.json !== "{}";
-    const look: Look = {
+    const presentation: Presentation = {
       style: keepsStyle ? node?.style : "",
       anchor: this.options.explodes ? undefined : written?.anchor,
       tag: sameKind && node && (!node.tag?.startsWith("!!") || isUnchanged(value, node)) ? node.tag : undefined,
       head: (keyNode ?? written)?.head,
       line: written?.line ?? keyNode?.line,
       foot: (keyNode ?? written)?.foot,
-      ...restyling?.look,
+      ...restyling?.presentation,
     };
     return {
       value,
       node: sameKind ? node : undefined,
       restyling,
-      look,
+      presentation,
       alias: written && this.aliasOf(written, value),
     };
   }
@@ -141,7 +141,14 @@ export class YamlWriter {
     if (!aliases?.every(Boolean) || [...(entries ?? [])].some(([name, { isMerged }]) => isMerged && !value.has(name)))
       return undefined;
     const alias = aliases.length === 1 ? aliases[0] : `[${aliases.join(", ")}]`;
-    return { value: null, node: undefined, restyling: undefined, look: noLook, key: "!!merge <<", alias };
+    return {
+      value: null,
+      node: undefined,
+      restyling: undefined,
+      presentation: noPresentation,
+      key: "!!merge <<",
+      alias,
+    };
   }
 
   private isInherited(name: string, value: DataValue, entry: YamlEntry, { merges = [] }: YamlNode): boolean {
@@ -152,20 +159,20 @@ export class YamlWriter {
   }
 
   /** The anchor and tag, each with a space after it. */
-  private properties({ look: { anchor, tag }, node, value }: Item): string {
+  private properties({ presentation: { anchor, tag }, node, value }: Item): string {
     if (anchor) this.anchors.set(anchor, { node, value });
     return (anchor ? `&${anchor} ` : "") + (tag ? `${tag} ` : "");
   }
 
-  private scalar(value: Scalar, { node, look, restyling }: Item, place: ScalarPlace): string {
-    const style = look.style ?? "";
+  private scalar(value: Scalar, { node, presentation, restyling }: Item, place: ScalarPlace): string {
+    const style = presentation.style ?? "";
     const isAsRead = style === "" && node?.style === "" && isUnchanged(value, node) && !node.text?.includes("\n");
     if (isAsRead && !(place.inFlow && /^$|[,[\]{}]/.test(node.text as string))) return node.text as string;
     if (this.options.isFromCells && !place.inFlow && style === "") {
       if (value === null) return "";
       if (typeof value === "string" && /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?$/.test(value)) return value;
     }
-    const isQuoted = restyling?.look.style === "double" || restyling?.look.style === "single";
+    const isQuoted = restyling?.presentation.style === "double" || restyling?.presentation.style === "single";
     return typeof value === "string" || isQuoted ? inlineString(scalarText(value), style, place) : scalarText(value);
   }
 
@@ -194,15 +201,15 @@ export class YamlWriter {
 
   /** `lead` is the start of the line, such as `  key: ` or `- - `. `column` is where the item's key or dash is. */
   private block(item: Item, lead: string, column: number): void {
-    const { value, look } = item;
-    this.comment(look.head, lead.search(/\S/));
-    const note = look.line ? ` ${look.line}` : "";
+    const { value, presentation } = item;
+    this.comment(presentation.head, lead.search(/\S/));
+    const note = presentation.line ? ` ${presentation.line}` : "";
     const deeper =
       column < 0 ? 0 : item.key === undefined ? column + 2 : this.step * Math.floor(column / this.step + 1);
     const textColumn = deeper || this.step;
     const text =
       typeof value === "string" && !item.alias
-        ? blockString(value, look.style ?? "", textColumn - Math.max(0, column))
+        ? blockString(value, presentation.style ?? "", textColumn - Math.max(0, column))
         : undefined;
     if (text) {
       this.line(lead + this.properties(item) + text[0] + note);
@@ -210,7 +217,7 @@ export class YamlWriter {
     } else if (
       item.alias ||
       isScalar(value) ||
-      look.style === "flow" ||
+      presentation.style === "flow" ||
       (Array.isArray(value) ? value.length : value.size) === 0
     ) {
       const written = this.inline(item, {});
@@ -227,6 +234,6 @@ export class YamlWriter {
         start = margin;
       }
     }
-    this.comment(look.foot, column);
+    this.comment(presentation.foot, column);
   }
 }

@@ -8,14 +8,16 @@ const isBare = (node: YqExpression, names: string): boolean =>
   isNamed(node, names) && (node as { args: unknown[] }).args.length === 0;
 
 /** Functions that tell how a value was written. */
-export const lookGetters = "writtentag line column style anchor alias linecomment headcomment footcomment";
+export const presentationGetters = "writtentag line column style anchor alias linecomment headcomment footcomment";
 
 /** Whether the expression asks where its input is, which jq's values do not know. */
 export function needsPath(node: YqExpression): boolean {
   return contains(
     node,
     (inner) =>
-      inner.type === "restyle" || isCall(inner, "parent") || isBare(inner, `key path parents root ${lookGetters}`),
+      inner.type === "restyle" ||
+      isCall(inner, "parent") ||
+      isBare(inner, `key path parents root ${presentationGetters}`),
   );
 }
 

@@ -8,7 +8,8 @@ const name = /[@A-Za-z_]\w*/y;
 const variable = /\$\w+/y;
 const number = /0x[\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/y;
 const keyword = /(?:then|elif|else|end|as|catch|and|or|ireduce)\b/y;
-const lookProperty = /(?:style|tag|type|anchor|alias|comments|(?:line|head|foot)(?:_c|C)omment)(?=\s*\|?=(?!=))/y;
+const presentationProperty =
+  /(?:style|tag|type|anchor|alias|comments|(?:line|head|foot)(?:_c|C)omment)(?=\s*\|?=(?!=))/y;
 const assignment = /(?:[|+\-/%]|\/\/)?=(?!=)(?:c(?=\s))?|\*=?[+?dnc]*(?<==.*)(?=[\s.([{"$])|\*[+?dnc]*=/y;
 const comparison = /[=!]=|[<>]=?/y;
 const alternative = /\/\/(?!=)/y;
@@ -104,8 +105,8 @@ class Parser extends YqScanner {
   }
 
   private assignment(): YqExpression {
-    const left = this.sees(lookProperty) ? identity : this.logic("or");
-    const property = this.take(lookProperty);
+    const left = this.sees(presentationProperty) ? identity : this.logic("or");
+    const property = this.take(presentationProperty);
     const operator = this.take(assignment);
     if (!operator) return left;
     const right = this.assignment();

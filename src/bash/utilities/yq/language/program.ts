@@ -139,7 +139,7 @@ export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv 
   const plain = `${start} | ${translator.code(expression)}`;
   const located = pipeOf([...way, { type: "bind", source: call("path"), pattern: "$__at", body: rest }]);
   const definitions = definitionsFor(plain);
-  const talks = /yq:ask|yq:look/.test(definitions + plain);
+  const talks = /yq:ask|yq:presentation/.test(definitions + plain);
   return {
     code: isLocated
       ? `${definitions}${start} | ${translator.code(located)} | [$__doc, ${place}], .`

@@ -1,6 +1,6 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { folded, jqName } from "./functions.js";
-import { isNamed, isPath, isRepeating, keepsPlaces, lookGetters, needsPath } from "./kinds.js";
+import { isNamed, isPath, isRepeating, keepsPlaces, needsPath, presentationGetters } from "./kinds.js";
 import {
   call,
   contains,
@@ -159,7 +159,8 @@ export class Translator {
     if (this.defined.has(name)) return plain(name);
     const id = folded(name);
     if (args.length === 0 && Object.hasOwn(contextValues, id)) return contextValues[id] as string;
-    if (args.length === 0 && isNamed(node, lookGetters)) return `yq__ask(["look", "${id}", $__doc, $__path])`;
+    if (args.length === 0 && isNamed(node, presentationGetters))
+      return `yq__ask(["presentation", "${id}", $__doc, $__path])`;
     if (Object.hasOwn(jqWays, id))
       throw new ShellError(`${name} is not supported`, {
         hint: `Expressions run on jq. Write it as in: ${jqWays[id]}`,
@@ -242,7 +243,7 @@ export class Translator {
     return `([${value}] as $__new | if $__new == [] then . else ${target} ${combined ? `|= (${combined})` : "= $__new[-1]"} end)`;
   }
 
-  /** The look is no part of jq's value, so it is reported on the side, for the writer. */
+  /** The presentation is no part of jq's value, so it is reported on the side, for the writer. */
   private restyle({ property, isRelative, left, right }: Of<"restyle">): string {
     const id = folded(property).replace("type", "tag");
     if (id === "alias") throw new ShellError("an alias cannot be set", { hint: "Copy the value instead: .b = .a" });
@@ -251,7 +252,7 @@ export class Translator {
       pipeOf(stages.map((stage) => (stage.type === "recurse" ? { ...stage, hasKeys: false } : stage))),
     );
     const value = `${isRelative ? "getpath($__step) | " : ""}${this.code(right)}`;
-    const report = `([path${target} as $__step | [$__path + $__step, (${value})]] | ["yq:look", $__doc, "${id}", .] | debug) as $__reported`;
+    const report = `([path${target} as $__step | [$__path + $__step, (${value})]] | ["yq:presentation", $__doc, "${id}", .] | debug) as $__reported`;
     return `(${report} | ${id === "tag" && !isRelative ? `${this.group(right)} as $__tag | ${target} |= yq__retag($__tag)` : "."})`;
   }
 
