@@ -15,6 +15,9 @@ after(() => shell.close());
 /** The last digits of maths functions depend on the C library. */
 const rounded = (text: string) => text.replace(/\d+\.\d{12,}/g, (number) => Number(number).toPrecision(12));
 
+/** After a parse error, we add a line on what the input looks like. */
+const withoutHint = (stderr: string) => stderr.replace(/^The input .*\n(?![\s\S])/m, "");
+
 const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 async function compareAll(calls: JqCall[]) {
@@ -24,7 +27,7 @@ async function compareAll(calls: JqCall[]) {
     const native = spawnSync(join(bin, "jq"), args, { input, encoding: "utf8", env: { HOME: "/none" } });
     const ours = await shell.run(`printf %s ${quoted(input)} | jq ${args.map(quoted).join(" ")}`);
     const expected = rounded(JSON.stringify([native.status, native.stdout, native.stderr]));
-    const actual = rounded(JSON.stringify([ours.exitCode, ours.stdout, ours.stderr]));
+    const actual = rounded(JSON.stringify([ours.exitCode, ours.stdout, withoutHint(ours.stderr)]));
     if (expected !== actual) differences.push({ args, input, expected, actual });
   }
   assert.deepEqual(differences, []);
