@@ -1,10 +1,12 @@
 // A throwaway home with a project in it, where a real client and the built mcpsh run.
+
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, test } from "node:test";
 import { promisify } from "node:util";
+import { safeNames, toolNameRule } from "../../src/interfaces/adapters/names.js";
 import { write } from "../config/support.js";
 import { scratch } from "../sources/support.js";
 import { scriptedModel } from "./model.js";
@@ -48,8 +50,10 @@ export class Machine {
     const command = `mcp_${server}_${tool}`;
     return (request) => {
       const own = { ...this.client.functionOf(server, tool), args: {} };
-      const passedOn = { ...this.client.functionOf("mcpsh", command), args: {} };
       if (!isThroughMcpsh) return own;
+      // A direct function with a dot in its name is listed under a safe one.
+      const listed = safeNames([command], toolNameRule).get(command);
+      const passedOn = { ...this.client.functionOf("mcpsh", listed), args: {} };
       const { tools } = JSON.parse(request);
       return JSON.stringify(tools).includes(`"${passedOn.name}"`)
         ? passedOn

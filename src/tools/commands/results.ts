@@ -88,7 +88,8 @@ async function save(type: Attachment["type"], label: string, data: string, io: C
 
 function saveAs(name: string, extension: string, content: string, io: Context): string {
   const { entries } = io.fs.makeDirectories(attachmentFolder);
-  let number = entries.size + 1;
+  // Saved outputs, whose names are numbers, have a count of their own.
+  let number = [...entries.keys()].filter((entry) => !/^\d/.test(entry)).length + 1;
   while (entries.has(`${name}-${number}.${extension}`)) number++;
   const path = `${attachmentFolder}/${name}-${number}.${extension}`;
   io.fs.writeFile(path, content);
