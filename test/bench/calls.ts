@@ -12,6 +12,8 @@ import { race, shown } from "./timing.js";
 
 const home = mkdtempSync(join(tmpdir(), "mcpsh-bench-"));
 process.env.MCPSH_HOME = home;
+// Loading certificates slows `node -e 0`, which would flatter the ratios.
+delete process.env.NODE_EXTRA_CA_CERTS;
 const cli = resolve("dist/cli/main.js");
 const server = {
   command: process.execPath,

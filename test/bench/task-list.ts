@@ -148,7 +148,7 @@ export function tasksIn(root: string): Task[] {
       direct: [reading("team.csv"), [["mcp_memory_create_entities", { entities }]]],
       scripts: [
         `${cat("team.csv")} > t; head -n 3 t`,
-        `e=$(tail -n +2 t | jq -R 'split(",") | {name: .[0], entityType: "person", observations: [.[1]]}' | jq -s .); mcp_memory_create_entities --entities "$e" | grep -c '"name"'`,
+        `e=$(tail -n +2 t | jq -R 'split(",") | {name: .[0], entityType: "person", observations: [.[1]]}' | jq -s .); mcp_memory_create_entities --entities "$e" | jq '.entities | length'`,
       ],
       outcome: /^30$/m,
     },
