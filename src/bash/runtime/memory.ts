@@ -3,6 +3,7 @@ import { FairQueue } from "./fair-queue.js";
 import { mebi } from "./limits.js";
 import { collectGarbage, inMb, maxBytes, measure, type Pressure } from "./memory-gauge.js";
 import { now } from "./scheduler.js";
+import { deferred } from "./waiting.js";
 
 /**
  * The memory of all runs in the process. Small runs are never held up. Above `crowded`, large runs
@@ -87,10 +88,7 @@ export class MemoryAccount {
   wait(): Promise<void> | undefined {
     if (level < crowded || (this.isAdmitted && level < full) || !accounts.has(this) || !this.isLarge) return undefined;
     if (!this.turn) {
-      let resume = (): void => {};
-      const come = new Promise<void>((resolve) => {
-        resume = resolve;
-      });
+      const { promise: come, resolve: resume } = deferred();
       this.turn = { come, resume };
       queue.add(this.owner.caller, this, this.isAdmitted);
       timer?.ref();

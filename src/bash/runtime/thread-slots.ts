@@ -2,6 +2,7 @@ import type { Budget } from "./budget.js";
 import { Stop } from "./errors.js";
 import { FairQueue } from "./fair-queue.js";
 import { now } from "./scheduler.js";
+import { deferred } from "./waiting.js";
 
 /**
  * Who may have a thread. A few start at once. More start only while those are getting nowhere, since
@@ -41,10 +42,7 @@ let favoured: Budget | undefined;
 export async function takeSlot(module: string, budget: Budget): Promise<Slot> {
   budget.throwIfStopped();
   const slot: Slot = { module, budget, startedAt: 0, blockedAt: undefined };
-  let grant = (): void => {};
-  const granted = new Promise<void>((resolve) => {
-    grant = resolve;
-  });
+  const { promise: granted, resolve: grant } = deferred();
   const request = { slot, grant };
   queue.add(budget.caller, request);
   if (isReady(request) || queue.size === 1) grantSlots();

@@ -1,6 +1,6 @@
 import { atMost } from "../../bash/runtime/waiting.js";
 import { cleanText, firstSentence, shortList } from "../../bash/text/prose.js";
-import { mayDestroy } from "../../tools/catalog/globs.js";
+import { mayDestroy, mayWrite } from "../../tools/catalog/globs.js";
 import { type NamedTool, wordOf } from "../../tools/catalog/names.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
@@ -152,7 +152,7 @@ function annotationsOfShell(scope: RequestScope, { mounts }: Config): ToolAnnota
     !scope.rules.settings.policy?.readOnly &&
     admitted.some(({ status, tools }) => tools.length === 0 && ["starting", "failed"].includes(status.state));
   return {
-    readOnlyHint: !isUnknown && commands.every(({ definition }) => definition.annotations?.readOnlyHint === true),
+    readOnlyHint: !isUnknown && !commands.some(({ definition }) => mayWrite(definition)),
     destructiveHint: isUnknown || commands.some(({ definition }) => mayDestroy(definition)),
   };
 }

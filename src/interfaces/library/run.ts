@@ -3,6 +3,7 @@ import type { CommandProvider } from "../../bash/interpreter/provider.js";
 import { Budget } from "../../bash/runtime/budget.js";
 import type { ShellError, Stop } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
+import { mayWrite } from "../../tools/catalog/globs.js";
 import { type CallContext, type CallObserver, notify, type Preapproval } from "../../tools/policy/call-context.js";
 import { type CallEntry, CallRecord } from "../../tools/policy/call-record.js";
 import type { Callbacks, Caller } from "../../tools/policy/control.js";
@@ -107,7 +108,7 @@ export class Run implements CommandProvider, CallObserver {
     return [...words].some(
       (word) =>
         this.engine.config.commands.some(({ name }) => name === word) ||
-        view.spelled(word).some((tool) => !view.refusalOf(tool) && tool.definition.annotations?.readOnlyHint !== true),
+        view.spelled(word).some((tool) => !view.refusalOf(tool) && mayWrite(tool.definition)),
     );
   }
 

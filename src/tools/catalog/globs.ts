@@ -5,7 +5,7 @@ import { type NamedTool, prefixOf, wordOf } from "./names.js";
 /** Matching time grows with a name's length to the power of this. */
 const maxStars = 5;
 
-function mayWrite({ annotations }: ToolDefinition): boolean {
+export function mayWrite({ annotations }: ToolDefinition): boolean {
   return annotations?.readOnlyHint !== true;
 }
 

@@ -1,6 +1,6 @@
 import type { LoadedSkill, Skill } from "../protocol/skill.js";
 import type { Source, ToolDefinition } from "../protocol/source.js";
-import { compileGlobs, matchesAny, specificity, type ToolGlob } from "./globs.js";
+import { compileGlobs, matchesAny, mayWrite, specificity, type ToolGlob } from "./globs.js";
 import { type NamedTool, prefixOf, wordOf } from "./names.js";
 
 export interface RuleSettings {
@@ -112,7 +112,7 @@ export class Rules {
       if (sources && !sources.includes(tool.source.name)) return "narrowed";
       if (granted && !matchesAny(granted, tool)) return "scope";
       if (matchesAny(this.globs.deny, tool)) return "deny";
-      if (policy?.readOnly && tool.definition.annotations?.readOnlyHint !== true) return "readOnly";
+      if (policy?.readOnly && mayWrite(tool.definition)) return "readOnly";
       return hideToolsWithoutSkill && !revealed.has(comparable(tool.name)) ? "skill" : undefined;
     };
   }

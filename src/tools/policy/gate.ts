@@ -68,7 +68,7 @@ export async function callTool(
     throw error;
   } finally {
     context.observer.finished?.(entry);
-    audit(context, { ...entry, arguments: call.args }, result, now() - started);
+    if (context.settings.trail) audit(context, { ...entry, arguments: call.args }, result, now() - started);
   }
 }
 

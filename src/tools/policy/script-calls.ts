@@ -1,8 +1,10 @@
 // The calls that a script makes. Their failures are noted for the account, and taint what the script makes of them.
+
 import type { Context } from "../../bash/command/context.js";
 import { isLive } from "../../bash/io/taint.js";
 import { Drain, messageOf, Stop } from "../../bash/runtime/errors.js";
 import { clip, oneLine } from "../../bash/text/prose.js";
+import { mayWrite } from "../catalog/globs.js";
 import type { ToolResult } from "../protocol/source.js";
 import { describeCall } from "./account.js";
 import type { CallContext } from "./call-context.js";
@@ -19,7 +21,7 @@ export async function callFromScript(
   isRaw = false,
 ): Promise<ToolResult> {
   const entry = context.record.begin(call.tool.name, call.args);
-  const writes = call.tool.definition.annotations?.readOnlyHint !== true;
+  const writes = mayWrite(call.tool.definition);
   const failedInput = writes ? io.process.taints?.find(isLive)?.failure.label : undefined;
   if (writes) io.process.noteWrite();
   io.fs.publishNamedIn?.(() => JSON.stringify(call.args));

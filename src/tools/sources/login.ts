@@ -4,6 +4,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { computeScopeUnion } from "@modelcontextprotocol/client";
 import pTimeout from "p-timeout";
+import { deferred } from "../../bash/runtime/waiting.js";
 import { httpFetch } from "../protocol/http.js";
 import { explain } from "./failures.js";
 import { type Grant, readGrant, updateGrant } from "./grants.js";
@@ -49,10 +50,7 @@ async function obtainGrant(server: HttpServer, listener: Server, open: OpenLogin
   const settings = server.oauth || {};
   const redirectUrl = await listenForCallback(listener, settings);
   const state = randomUUID();
-  let arrive: (query: URLSearchParams) => void;
-  const callback = new Promise<URLSearchParams>((resolve) => {
-    arrive = resolve;
-  });
+  const { promise: callback, resolve: arrive } = deferred<URLSearchParams>();
   /** Only an address with our `state` ends the wait. */
   const queryOf = (address = ""): URLSearchParams | undefined => {
     const query = new URLSearchParams(/\?([^#\s"'>]*)/.exec(address)?.[1]);

@@ -5,7 +5,7 @@ import { isObject } from "../../../bash/text/json.js";
 import { abridge, cleanText, clip, oneLine, withoutLinks } from "../../../bash/text/prose.js";
 import { quoteIfNeeded, singleQuote } from "../../../bash/text/quote.js";
 import { preview } from "../../../bash/text/text.js";
-import { mayDestroy } from "../../catalog/globs.js";
+import { mayDestroy, mayWrite } from "../../catalog/globs.js";
 import type { CatalogTool } from "../../catalog/names.js";
 import type { ToolDefinition } from "../../protocol/source.js";
 import { flagFor, propertiesSpelt } from "../arguments/names.js";
@@ -116,7 +116,7 @@ function namesOnly(tool: CatalogTool, usage: string, description: string, maxCha
 }
 
 function effectOf(tool: ToolDefinition): string {
-  if (tool.annotations?.readOnlyHint === true) return "  # read-only";
+  if (!mayWrite(tool)) return "  # read-only";
   return mayDestroy(tool) ? "  # destructive" : "";
 }
 
