@@ -19,26 +19,29 @@ const tasks = tasksOf(data, places, state).map((task, at) => ({
 const [{ name, description, inputSchema }] = await shell.definitions();
 const play = join(folder, "play");
 
-const brief = `You are an assistant with one function:
+const instructions = await shell.instructions();
+
+/** Each task goes to a model that has seen no other, so that none is helped by commands that it remembers. */
+const brief = ({ number, ask }) => `You are an assistant with one function:
 
 ${JSON.stringify({ name, inputSchema })}
 ${description}
-${await shell.instructions()}
-To call it for task N, give the command on stdin. What is printed is the function's result.
+${instructions}
+To call it, give the command on stdin. What is printed is the function's result.
 
-${play} call N <<'END'
+${play} call ${number} <<'END'
 COMMAND
 END
 
-End each task with your short reply to the user:
+End with your short reply to the user:
 
-${play} answer N <<'END'
+${play} answer ${number} <<'END'
 REPLY
 END
 
-Each task is a conversation of its own, with a fresh shell. Use no other way to the data.
+Use no other way to the data. The user says:
 
-${tasks.map(({ number, ask }) => `${number}. ${ask}`).join("\n")}
+${ask}
 `;
 
 async function call(task, script) {
@@ -50,7 +53,7 @@ async function call(task, script) {
 }
 
 const actions = {
-  brief: () => brief,
+  brief,
   call,
   answer(task, reply) {
     task.reply = reply.trim();

@@ -71,8 +71,22 @@ export function always<T>(work: () => Maybe<T>, cleanUp: () => void): Maybe<T> {
   let result: Maybe<T> | undefined;
   try {
     result = work();
-    return result instanceof Promise ? result.finally(cleanUp) : result;
+    return result instanceof Promise ? cleanUpAfter(result, cleanUp) : result;
   } finally {
     if (!(result instanceof Promise)) cleanUp();
   }
+}
+
+// `Promise.finally` makes three more promises, and waits for each.
+function cleanUpAfter<T>(work: Promise<T>, cleanUp: () => void): Promise<T> {
+  return work.then(
+    (value) => {
+      cleanUp();
+      return value;
+    },
+    (error: unknown) => {
+      cleanUp();
+      throw error;
+    },
+  );
 }

@@ -1,4 +1,3 @@
-import type { LimitFunction } from "p-limit";
 import type { Input, Output } from "../../bash/io/streams.js";
 import { messageOf, Stop } from "../../bash/runtime/errors.js";
 import { now } from "../../bash/runtime/scheduler.js";
@@ -52,7 +51,8 @@ export interface SessionParts {
   readonly engine: Engine;
   readonly workspace: Workspace;
   readonly durable: DurableFiles | undefined;
-  readonly inOrder: LimitFunction;
+  /** Starts the work once the session's earlier scripts have had their turn. */
+  inOrder(work: () => Promise<number>): Promise<number>;
 }
 
 const internalErrorCode = 70;
@@ -101,7 +101,18 @@ export class Execution {
     const { run, jobs, request, terminal } = this;
     const { durable, workspace } = this.session;
     const { context } = run;
-    let exitCode = await this.interpret();
+    const ending = await request.follow(
+      run.script,
+      () => this.start(),
+      () => this.hasStarted,
+    );
+    let exitCode = ending instanceof Stop ? ending.exitCode : ending;
+    if (!this.hasStarted && run.script.stopped?.kind === "timeout") {
+      const cause = durable?.isLoading(run)
+        ? "the store did not answer"
+        : "an earlier call of this session had not ended";
+      notify(context, `nothing was run: ${cause}`);
+    }
     jobs?.leaveJobs();
     const outliving = jobs?.outliving.wereLeft ? jobs.outliving : undefined;
     const isJob = jobs?.hasBecomeJob === true;
@@ -141,16 +152,8 @@ export class Execution {
   }
 
   /** Runs the script in its turn, until it ends or becomes a job. */
-  private async interpret(): Promise<number> {
-    const { run, session } = this;
-    const start = (): Promise<number> => (this.options.branch ? this.inTurn() : session.inOrder(() => this.inTurn()));
-    const ending = await this.request.follow(run.script, start, () => this.hasStarted);
-    if (!this.hasStarted && run.script.stopped?.kind === "timeout") {
-      const isLoading = session.durable?.isLoading(run);
-      const cause = isLoading ? "the store did not answer" : "an earlier call of this session had not ended";
-      notify(run.context, `nothing was run: ${cause}`);
-    }
-    return ending instanceof Stop ? ending.exitCode : ending;
+  private start(): Promise<number> {
+    return this.options.branch ? this.inTurn() : this.session.inOrder(() => this.inTurn());
   }
 
   private async inTurn(): Promise<number> {

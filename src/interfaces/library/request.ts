@@ -63,15 +63,15 @@ export class ShellRequest {
    * Starts the run's work and waits for it. Cancelling the request cancels the run. The answer is due whether or not
    * a stopped run has unwound, so the result may be the `Stop`.
    */
-  async follow<T>(budget: Budget, start: () => Promise<T>, hasStarted = (): boolean => true): Promise<T | Stop> {
+  follow<T>(budget: Budget, start: () => Promise<T>, hasStarted = (): boolean => true): Promise<T | Stop> {
+    const { signal } = this;
+    const outcome = (): Promise<T | Stop> =>
+      outcomeWithin(budget, start(), () => (hasStarted() ? this.windDownMs / 2 : 0));
+    if (!signal) return outcome();
     const cancel = (): void => budget.root.stop(new Stop("cancelled"));
-    this.signal?.addEventListener("abort", cancel);
-    if (this.signal?.aborted) cancel();
-    try {
-      return await outcomeWithin(budget, start(), () => (hasStarted() ? this.windDownMs / 2 : 0));
-    } finally {
-      this.signal?.removeEventListener("abort", cancel);
-    }
+    signal.addEventListener("abort", cancel);
+    if (signal.aborted) cancel();
+    return outcome().finally(() => signal.removeEventListener("abort", cancel));
   }
 }
 

@@ -1,5 +1,5 @@
-import pLimit from "p-limit";
 import { textInput } from "../../bash/io/streams.js";
+import { deferred } from "../../bash/runtime/waiting.js";
 import { isObject } from "../../bash/text/json.js";
 import { fromBytes } from "../../bash/text/text.js";
 import type { Audience } from "../../tools/policy/control.js";
@@ -11,7 +11,7 @@ import { present, toToolResult } from "./answer.js";
 import { Capture } from "./capture.js";
 import type { DurableFiles } from "./durable-files.js";
 import type { Engine } from "./engine.js";
-import { type Ending, Execution, type ScriptOptions, type Terminal } from "./execution.js";
+import { type Ending, Execution, type ScriptOptions, type SessionParts, type Terminal } from "./execution.js";
 import { filesOf } from "./files.js";
 import { tellOfJobs } from "./jobs/news.js";
 import { Listings } from "./listings.js";
@@ -32,7 +32,9 @@ export class ShellSession implements Session {
   private readonly durable: DurableFiles | undefined;
   /** What the model last read, from the session's first tool call on. */
   private recentAnswers: string[] | undefined;
-  private readonly inOrder = pLimit(1);
+  private readonly parts: SessionParts;
+  /** Settles when every script so far has had its turn. Absent once they all have. */
+  private lastTurn: Promise<void> | undefined;
 
   constructor(engine: Engine, { files, env, state, ...audience }: SessionOptions = {}) {
     this.engine = engine;
@@ -44,6 +46,7 @@ export class ShellSession implements Session {
     const { storage } = engine;
     this.durable =
       storage?.DurableFiles && new storage.DurableFiles(fs, storage.store, (state as Snapshot | undefined)?.stored);
+    this.parts = { engine, workspace: this.workspace, durable: this.durable, inOrder: (work) => this.inOrder(work) };
     this.files = this.filesFor(audience.caller);
     this.listings = new Listings([engine.pool.listeners, this.workspace.grants.listeners]);
   }
@@ -122,15 +125,13 @@ export class ShellSession implements Session {
   }
 
   /** Runs a script in its turn. The clock starts now, since the caller's has. */
-  async execute(
+  execute(
     script: string,
     terminal: Terminal,
     options: ScriptOptions,
     request = new ShellRequest(this.engine, options),
   ): Promise<Ending> {
-    const { engine, workspace, durable, inOrder } = this;
-    const parts = { engine, workspace, durable, inOrder };
-    return new Execution(parts, this.scope(options), request, { script, terminal, options }).answer();
+    return new Execution(this.parts, this.scope(options), request, { script, terminal, options }).answer();
   }
 
   close(): Promise<void> {
@@ -145,6 +146,20 @@ export class ShellSession implements Session {
       sources: sources?.filter((name) => own.sources?.includes(name) ?? true) ?? own.sources,
       toolMode: toolMode ?? own.toolMode,
     });
+  }
+
+  /** Unlike `pLimit(1)`, it starts the work at once when it can, so that a tool call is sent sooner. */
+  private inOrder(work: () => Promise<number>): Promise<number> {
+    const earlier = this.lastTurn;
+    const { promise, resolve } = deferred();
+    this.lastTurn = promise;
+    const end = (): void => {
+      if (this.lastTurn === promise) this.lastTurn = undefined;
+      resolve();
+    };
+    const turn = earlier ? earlier.then(work) : work();
+    turn.then(end, end);
+    return turn;
   }
 
   private filesFor(caller: Audience["caller"]): Files {

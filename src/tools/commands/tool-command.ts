@@ -49,7 +49,9 @@ export class ToolCommand implements Command {
         await printHelpPage(tool, context.maxOutputChars, io, seenShape(context, tool));
         return 0;
       }
-      args = await argumentsOf(tool, words, line, io);
+      // With no wait before it, the request is sent first, and the shell's own bookkeeping overlaps the server's work.
+      const checked = argumentsOf(tool, words, line, io);
+      args = checked instanceof Promise ? await checked : checked;
     } catch (error) {
       noteUnsent(context, tool.name, error, io);
       throw error;

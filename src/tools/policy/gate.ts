@@ -9,7 +9,8 @@ import { resultLength } from "../protocol/exact-numbers.js";
 import type { Files } from "../protocol/files.js";
 import { type Source, type SourceCallOptions, SourceError, type ToolResult } from "../protocol/source.js";
 import { approve } from "./approval.js";
-import { type CallContext, notify } from "./call-context.js";
+import type { CallContext } from "./call-context.js";
+import { GatedCallOptions } from "./call-options.js";
 import type { CallEntry } from "./call-record.js";
 import { checkTimeLeft, countAttempt, watchDrain } from "./ceilings.js";
 import type { CallHook, HookVerdict, PendingCall } from "./control.js";
@@ -148,7 +149,7 @@ async function send(context: CallContext, call: GatedCall, entry: CallEntry, bud
     checkTimeLeft(context, entry.tool, budget);
     entry.outcome = "unknown";
     const sentAt = now();
-    const result = await budget.race(deliver(source, call, optionsFor(context, entry, call, budget)));
+    const result = await budget.race(deliver(source, call, new GatedCallOptions(context, entry, call.files, budget)));
     record.slowestMs.set(entry.tool, Math.max(now() - sentAt, record.slowestMs.get(entry.tool) ?? 0));
     entry.outcome = result.isError ? "error" : "ok";
     return result;
@@ -168,31 +169,6 @@ function deliver(source: Source, { tool, args, kind }: GatedCall, options: Sourc
   if (kind !== "request" || !source.request) return source.call(tool.definition, args, options);
   const { method, ...params } = args;
   return source.request(String(method), params, options).then((answer) => ({ content: [], ...answer }));
-}
-
-function optionsFor(context: CallContext, entry: CallEntry, { files }: GatedCall, budget: Budget): SourceCallOptions {
-  const { prompts, scope, observer } = context;
-  const { tool } = entry;
-  const { onProgress, onQuestion } = prompts.callbacks;
-  return {
-    get signal() {
-      return budget.signal;
-    },
-    stop: budget,
-    remainingMs: () => budget.remainingMs,
-    subject: scope.caller?.subject,
-    session: scope.grants,
-    caller: scope.caller,
-    files,
-    onNotice: (message) => notify(context, message),
-    onProgress: observer.progressed
-      ? (progress) => observer.progressed?.(entry, progress)
-      : onProgress && ((progress) => onProgress(progress, { tool })),
-    onQuestion:
-      onQuestion &&
-      ((question) =>
-        prompts.ask((signal) => onQuestion(question, { tool, signal }), budget).catch(() => ({ action: "cancel" }))),
-  };
 }
 
 function pendingCall({ scope }: CallContext, { name, source, definition }: NamedTool, args: JsonObject): PendingCall {
