@@ -144,6 +144,7 @@ const rivals = [
   ["Takes text, html. Only one of `text`, `html` may be set.", { text: string, html: string }],
   ["Takes text and html.", { text: string, html: described("Cannot be used with text") }],
   ["Option 1:\n- slug\n\nOption 2:\n- link", { slug: string, link: string }],
+  ["Takes text and html. The body has exactly one field.", { text: string, html: string }],
   ["Takes the job id and the job url.", { jobId: string, jobURL: string }],
 ];
 for (const [description, properties] of rivals) {

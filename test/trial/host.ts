@@ -21,28 +21,32 @@ const play = join(folder, "play");
 
 const instructions = await shell.instructions();
 
-/** Each task goes to a model that has seen no other, so that none is helped by commands that it remembers. */
-const brief = ({ number, ask }) => `You are an assistant with one function:
+/** For one task, or for all of them, which a model then does in one conversation. */
+function brief(...[task]) {
+  const number = task?.number ?? "N";
+  const asks = task ? task.ask : tasks.map(({ number, ask }) => `${number}. ${ask}`).join("\n");
+  return `You are an assistant with one function:
 
 ${JSON.stringify({ name, inputSchema })}
 ${description}
 ${instructions}
-To call it, give the command on stdin. What is printed is the function's result.
+To call it${task ? "" : " for task N"}, give the command on stdin. What is printed is the function's result.
 
 ${play} call ${number} <<'END'
 COMMAND
 END
 
-End with your short reply to the user:
+End ${task ? "" : "each task "}with your short reply to the user:
 
 ${play} answer ${number} <<'END'
 REPLY
 END
 
-Use no other way to the data. The user says:
+Use no other way to the data. ${task ? "The user says" : "Do the user's tasks one at a time. Each has a fresh shell"}:
 
-${ask}
+${asks}
 `;
+}
 
 async function call(task, script) {
   const { text: output, exitCode, calls } = await task.session.run(script);

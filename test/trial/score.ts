@@ -54,6 +54,7 @@ export async function report(tasks) {
 Tasks finished: ${finished.filter(Boolean).length} of ${tasks.length}
 Calls right the first time: ${calls.filter(isRight).length} of ${calls.length}
 Calls a task: median ${median} (${counts.join(" ")})
+Calls that reached no tool, as to help and search: ${calls.filter(({ outcomes }) => outcomes.length === 0).length}
 Tokens: ${tokens("script")} in scripts, ${tokens("output")} in results`;
 }
 

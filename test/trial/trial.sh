@@ -1,7 +1,7 @@
 #!/bin/sh
 # A trial in which a model does tasks on real servers through the built mcpsh. ROUND is a file's number in rounds/.
 #   sh test/trial/trial.sh start ROUND [FOLDER]   starts the servers and prints FOLDER
-#   FOLDER/play brief N                           what to give a fresh model for task N
+#   FOLDER/play brief [N]                         what to give a fresh model: all the tasks, or task N alone
 #   FOLDER/play call N, FOLDER/play answer N      the player's commands, with the text on stdin
 #   FOLDER/play score                             the transcripts and the figures
 #   FOLDER/play pages                             the tokens of these servers' help pages, against their JSON

@@ -25,10 +25,18 @@ export function oneLine(text: unknown): string {
   return cleanText(text).replaceAll("\n", " ");
 }
 
-/** Markdown links as their words alone: nothing in the shell could follow them. */
-export function withoutLinks(text: string): string {
-  return text.replace(/\[([^[\]]{1,200})\]\(https?:[^\s()]{1,500}\)/g, "$1");
+/**
+ * Text without the Markdown that only costs tokens: the addresses of links, which nothing in the shell could follow,
+ * bold marks, and backquotes around a name that is plainly code without them.
+ */
+export function withoutMarkup(text: string): string {
+  return text
+    .replace(/\[([^[\]]{1,200})\]\(https?:[^\s()]{1,500}\)/g, "$1")
+    .replace(/(?<!\S)\*\*(\p{L}[^*\n]{0,100}[\p{L}:.])\*\*(?![\w*/])/gu, "$1")
+    .replace(/\\?`([^`\\\n]{1,200})\\?`/g, (_, code: string) => (isPlainlyCode(code) ? code : `\`${code}\``));
 }
+
+const isPlainlyCode = (word: string): boolean => /^[\w$@][\w./-]*\w$/.test(word) && /[_$@]|[a-z][A-Z.]/.test(word);
 
 /** At most `max` characters, cut at a word where one is near. */
 export function clip(text: string, max: number): string {
@@ -46,7 +54,7 @@ function sentences(text: string): string[] {
 export function firstSentence(text: unknown, max: number): string {
   const opening = cleanText(typeof text === "string" ? text.slice(0, 4 * max) : "");
   // Docstrings are wrapped in the middle of a sentence.
-  const [first = ""] = sentences(withoutLinks(opening).replace(/\n(?=[a-z])/g, " "));
+  const [first = ""] = sentences(withoutMarkup(opening).replace(/\n(?=[a-z])/g, " "));
   return clip(first.trim().replace(/^#+ |\.$/g, ""), max);
 }
 

@@ -89,7 +89,7 @@ export function exampleOf(shape: Shape, about: string): unknown {
       name,
       description: proseOf(variant.properties.get(name) as Shape),
     });
-    const prose = `${about.slice(0, maxProse)}\n\n${proseOf(variant)}`;
+    const prose = [about.slice(0, maxProse), proseOf(shape), proseOf(variant)].join("\n\n");
     const clashes = (name: string): boolean =>
       entries.some(([other]) => excludeEachOther(described(name), described(other), prose));
     for (const { name, appeal } of offered) {

@@ -3,6 +3,8 @@ import { wordsOf } from "./relevance.js";
 
 const saysExclusive =
   /\b(either|exclusive|(only|exactly) one|one of|not both|instead|alternative(ly)?|(cannot|can't|not) be (used|combined|set|given)|conflicts?|incompatible|overrides|ignored (if|when))\b/i;
+const saysOneField =
+  /\b(?:(?:exactly|only|at most) one|a single) (?:of (?:the following|these)\b|(?:field|key|property|attribute)\b)/i;
 const optionHeading = /\b(?:option|method|mode|alternative) (?:\d|[A-D])\b/i;
 /** As in `workflowId` and `workflowUrl`, which are two ways to name one thing. */
 const identifierKind = / (id|url|uri|slug|uid|uuid)$/;
@@ -17,6 +19,7 @@ export interface DescribedField {
 
 /** Whether the two fields may not be given together. `about` describes their tool or object. In doubt, it says yes. */
 export function excludeEachOther(left: DescribedField, right: DescribedField, about: string): boolean {
+  if (saysOneField.test(about)) return true;
   const [a, b] = [spaced(left.name), spaced(right.name)];
   if (
     identifierKind.test(a) &&

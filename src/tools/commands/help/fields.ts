@@ -1,4 +1,4 @@
-import { abridge, clip, oneLine, withoutLinks } from "../../../bash/text/prose.js";
+import { abridge, clip, oneLine, withoutMarkup } from "../../../bash/text/prose.js";
 import { flagFor } from "../arguments/names.js";
 import { constraints, literal, outline, typeText } from "../schema/notation.js";
 import { choicesOf, type Shape } from "../schema/shape.js";
@@ -112,7 +112,7 @@ export class FieldWriter {
 
   private describe(field: Shape, path: string, max: number): string {
     const ofItems = field.types.has("array") && !field.isAny ? field.items.keyword("description") : undefined;
-    const whole = withoutLinks(oneLine(field.keyword("description") ?? ofItems)) || choiceNotes(field);
+    const whole = withoutMarkup(oneLine(field.keyword("description") ?? ofItems)) || choiceNotes(field);
     if (onlyRepeats(whole, path)) return "";
     const earlier = this.described.get(whole);
     if (earlier !== undefined && earlier.length + 10 < Math.min(max, whole.length)) return `see ${earlier}`;

@@ -2,7 +2,7 @@ import type { Context } from "../../../bash/command/context.js";
 import { UsageError } from "../../../bash/runtime/errors.js";
 import type { Maybe } from "../../../bash/runtime/maybe.js";
 import { isObject } from "../../../bash/text/json.js";
-import { abridge, cleanText, clip, oneLine, withoutLinks } from "../../../bash/text/prose.js";
+import { abridge, cleanText, clip, oneLine, withoutMarkup } from "../../../bash/text/prose.js";
 import { quoteIfNeeded, singleQuote } from "../../../bash/text/quote.js";
 import { preview } from "../../../bash/text/text.js";
 import { mayDestroy, mayWrite } from "../../catalog/globs.js";
@@ -52,7 +52,7 @@ export function printHelpPage(tool: CatalogTool, maxChars: number, io: Context, 
 export function helpPage(tool: CatalogTool, maxChars: number, seen?: string): string {
   const { definition } = tool;
   const shape = shapeOf(definition.inputSchema);
-  const description = withoutLinks(cleanText(definition.description)) || oneLine(definition.title);
+  const description = withoutMarkup(cleanText(definition.description)) || oneLine(definition.title);
   const usage = `Usage: ${clip(usageOf(tool, false), maxChars / 4)}${effectOf(definition)}`;
   const notes = lines(
     alternativesLine(shape),
@@ -115,9 +115,11 @@ function namesOnly(tool: CatalogTool, usage: string, description: string, maxCha
   return `${clip(lines(usage, about, clip(flags, room - about.length), more).trimEnd(), maxChars - 1)}\n`;
 }
 
+/** The policy assumes the worst of a tool that declares nothing. Saying so here would call every such search destructive. */
 function effectOf(tool: ToolDefinition): string {
   if (!mayWrite(tool)) return "  # read-only";
-  return mayDestroy(tool) ? "  # destructive" : "";
+  const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
+  return mayDestroy(tool) && (readOnlyHint ?? destructiveHint) !== undefined ? "  # destructive" : "";
 }
 
 function moreLine({ name }: CatalogTool, { shortened }: FieldWriter, isCut: boolean): string {
