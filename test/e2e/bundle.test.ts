@@ -76,3 +76,16 @@ test("the command line uses an overridden library, not its own copy of it", (t) 
   writeFileSync(join(unbash, "package.json"), JSON.stringify({ ...manifest, version: `${manifest.version}-patched` }));
   assert.equal(run(), "override\nhi\n");
 });
+
+test("a process whose files were replaced says that it needs a restart", (t) => {
+  const copy = mkdtempSync(join(tmpdir(), "mcpsh-upgrade-"));
+  t.after(() => rmSync(copy, { recursive: true }));
+  for (const name of ["package.json", "dist"]) cpSync(name, join(copy, name), { recursive: true });
+  symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
+  const script = `process.chdir(${JSON.stringify(copy)});
+    const shell = await (await import(path.resolve("dist/index.js"))).createShell();
+    fs.rmSync("dist/chunks", { recursive: true });
+    console.log((await shell.run("help")).text);`;
+  const text = node("--input-type=module", "-e", script);
+  assert.match(text, /^mcpsh: internal error: .*\nIf mcpsh was upgraded .* must restart it\.\n/);
+});

@@ -58,3 +58,10 @@ export class Drain extends Stop {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For an error that is no fault of the script's. Most code loads on first use, so an upgrade can take it from a running process. */
+export function internalError(error: unknown): string {
+  const isGone = /MODULE_NOT_FOUND$|^ENOENT$/.test(`${(error as NodeJS.ErrnoException | undefined)?.code}`);
+  const advice = isGone ? "\nIf mcpsh was upgraded or moved while it ran, the user must restart it." : "";
+  return `internal error: ${messageOf(error).split("\nRequire stack")[0]}${advice}`;
+}

@@ -1,5 +1,5 @@
 import type { Input, Output } from "../../bash/io/streams.js";
-import { messageOf, Stop } from "../../bash/runtime/errors.js";
+import { internalError, Stop } from "../../bash/runtime/errors.js";
 import { now } from "../../bash/runtime/scheduler.js";
 import { notify } from "../../tools/policy/call-context.js";
 import { recordedCalls } from "../../tools/policy/call-record.js";
@@ -179,7 +179,7 @@ export class Execution {
     try {
       return await this.shell.interpreter.run(this.script, options);
     } catch (error) {
-      notify(run.context, `internal error: ${messageOf(error)}`);
+      notify(run.context, internalError(error));
       return internalErrorCode;
     }
   }

@@ -1,7 +1,7 @@
 import { textInput } from "../../io/streams.js";
 import type { Failure } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
-import { messageOf, Stop } from "../../runtime/errors.js";
+import { internalError, Stop } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { always, type Maybe, repeat } from "../../runtime/maybe.js";
 import { deferred } from "../../runtime/waiting.js";
@@ -58,7 +58,7 @@ export function startJob(
   };
   const fail = (error: unknown): number => {
     if (error instanceof Stop) return finish(error.exitCode);
-    budget.root.stop(new Stop("cancelled", `internal error: ${messageOf(error)}`, 1));
+    budget.root.stop(new Stop("cancelled", internalError(error), 1));
     return finish(1);
   };
   // The parent goes on first, as it does in bash.
