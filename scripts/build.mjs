@@ -7,6 +7,7 @@ import { writeTypes } from "./types.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { buildModules, packagesOf } = await import("./bundle.mjs");
+const { buildJq, jqBinary } = await import("./jq/build.mjs");
 const { buildFastStart } = await import("./fast-start.mjs");
 
 rmSync("dist", { recursive: true, force: true });
@@ -16,8 +17,8 @@ chmodSync("dist/cli/main.js", 0o755);
 // jq's is patched at addresses that hold for one version, and the rest of its package would add 3 MB.
 const { resolve } = createRequire(import.meta.url);
 copyFileSync(resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"), "dist/sqlite3.wasm");
-copyFileSync(resolve("jq-wasm/jq.wasm"), "dist/jq.wasm");
-inlined.push(...packagesOf([resolve("jq-wasm/jq.wasm")]));
+await buildJq();
+inlined.push(...packagesOf([jqBinary]));
 inlined.push(...(await buildFastStart()));
 const notices = inlined.map(({ name, version, licence }) => `# ${name} ${version}\n\n${licence}`);
 notices.push(

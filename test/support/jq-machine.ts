@@ -1,6 +1,6 @@
+import { compileJq } from "../../src/bash/utilities/jq/binary.js";
 import type { JqHost } from "../../src/bash/utilities/jq/host.js";
 import { JqMachine } from "../../src/bash/utilities/jq/machine.js";
-import { compileJq } from "../../src/bash/utilities/jq/patches.js";
 
 /** Our jq without the shell, so that stderr can be compared apart. Its one file is stdin, under any path in /dev. */
 export async function patchedJq(metered = true) {

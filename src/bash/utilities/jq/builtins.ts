@@ -1,4 +1,4 @@
-import { layout } from "./binary.js";
+import { type Exports, layout } from "./binary.js";
 import type { Heap } from "./heap.js";
 import { instructionsOf, sourceAt, symbolsIn } from "./structs.js";
 
@@ -25,13 +25,15 @@ let uses: Map<string, string[]> | undefined;
  */
 export class Builtins {
   private readonly heap: Heap;
+  private readonly jq: Exports;
   private readonly definitions: Builtin[];
   private readonly cFunctions: Builtin[];
   private readonly names = new Set<string>();
   private sourceSize = 0;
 
-  constructor(heap: Heap) {
+  constructor(heap: Heap, jq: Exports) {
     this.heap = heap;
+    this.jq = jq;
     this.definitions = heap
       .string(layout.builtins)
       .split(/^(?=def )/m)
@@ -64,12 +66,11 @@ export class Builtins {
   }
 
   private keep(isNeeded: (builtin: Builtin) => boolean): void {
-    const { heap } = this;
-    heap.setInt(layout.keptBuiltinsSize, this.write(layout.builtins, this.definitions.filter(isNeeded)));
+    this.jq.builtinsSize.value = this.write(layout.builtins, this.definitions.filter(isNeeded));
     // jq's loop over the table runs at least once.
     const cFunctions = this.cFunctions.filter((builtin, index) => index === 0 || isNeeded(builtin));
     this.write(layout.cFunctions, cFunctions);
-    heap.setInt(layout.keptCFunctionCount, cFunctions.length);
+    this.jq.cFunctionCount.value = cFunctions.length;
   }
 
   /** Gives their size. */

@@ -41,7 +41,7 @@ export class Compiler {
     this.heap = heap;
     this.jq = jq;
     this.blank = new Image(heap);
-    this.builtins = new Builtins(heap);
+    this.builtins = new Builtins(heap, jq);
   }
 
   /** Sets the memory for a new run. */

@@ -1,12 +1,11 @@
 import { ShellError } from "../../runtime/errors.js";
-import { type Exports, type Hooks, hooks, type Imports, importNames, layout } from "./binary.js";
+import { type Exports, layout } from "./binary.js";
 import { Clock } from "./clock.js";
 import { Compiler } from "./compiler.js";
 import { JqFiles } from "./files.js";
 import { Heap, roomFor } from "./heap.js";
 import { errno, type JqHost, type JqInvocation } from "./host.js";
 import { stackEnd } from "./image.js";
-import { fuelPerPause } from "./meter.js";
 import { JqOutput } from "./output.js";
 import { sortItems } from "./sort.js";
 
@@ -43,9 +42,8 @@ export class JqMachine {
   private call!: JqCall;
 
   constructor(module: WebAssembly.Module) {
-    const imports = Object.entries(this.imports()).map(([name, serve]) => [importNames[name as keyof Imports], serve]);
-    this.exports = new WebAssembly.Instance(module, { a: Object.fromEntries(imports) }).exports as Exports;
-    this.heap = new Heap(this.exports.F);
+    this.exports = new WebAssembly.Instance(module, { host: this.imports() }).exports as Exports;
+    this.heap = new Heap(this.exports.memory);
     this.heap.growTo(stackEnd + firstHeapSize);
     this.heap.setInt(layout.heapEnd, stackEnd);
     this.compiler = new Compiler(this.heap, this.exports);
@@ -60,16 +58,15 @@ export class JqMachine {
     const { heap, exports } = this;
     this.call = { job, host, files: new JqFiles(heap, host), clock: new Clock(heap, job.env, host), clockReadings: 0 };
     this.compiler.restoreMemory(job);
-    heap.setInt(layout.reserved, stackEnd + firstHeapSize);
-    heap.setInt(layout.fuel, fuelPerPause);
-    exports.J(stackEnd);
+    exports.reserved.value = stackEnd + firstHeapSize;
+    exports.setStackPointer(stackEnd);
     const args = ["jq", ...job.args];
     const listSize = 4 * (args.length + 1);
     const list = exports.allocate(listSize + roomFor(args));
     heap.setStrings(list, list + listSize, args);
     try {
-      exports.G();
-      return exports.H(args.length, list) & 0xff;
+      exports.runConstructors();
+      return exports.main(args.length, list) & 0xff;
     } catch (error) {
       if (error instanceof Exit) return error.code & 0xff;
       throw error;
@@ -84,11 +81,11 @@ export class JqMachine {
     const size = Math.min(needed + Math.max(needed >>> 3, firstHeapSize), maxMemory);
     this.call.host.reserve(size - stackEnd);
     if (size > this.heap.bytes.length) this.heap.growTo(size);
-    this.heap.setInt(layout.reserved, size);
+    this.exports.reserved.value = size;
     return true;
   }
 
-  private imports(): Imports {
+  private imports(): Record<string, (...args: never[]) => unknown> {
     const exit = (code: number): never => {
       throw new Exit(code);
     };
@@ -96,33 +93,27 @@ export class JqMachine {
       throw new WebAssembly.RuntimeError(reason);
     };
     const unused = (): number => -errno.ENOSYS;
-    const byName: Hooks = {
-      compile: (state, text, variables) => this.compiler.compile(state, text, variables, this.call.files),
-      parse: (file, result) => this.compiler.parse(file, result),
-      qsort: (base, count, size, compare) =>
-        compare === layout.compareItems
-          ? sortItems(this.heap, base, count, size, this.exports.I.get(compare))
-          : this.exports.qsort(base, count, size, compare),
-      strftime: (buffer, size, format, tm) => this.call.clock.strftime(buffer, size, format, tm),
-    };
-    const byNumber = hooks.map(({ name }) => byName[name]);
     return {
       exit,
       procExit: exit,
       abort: () => abort("aborted"),
       assertFail: (condition: number) => abort(`assertion failed: ${this.heap.string(condition)}`),
       resizeHeap: (size: number) => this.grow(size >>> 0),
-      hook: (...args: number[]) => byNumber[this.heap.int(layout.hook)]?.(...args),
-      pause: () => {
-        this.heap.setInt(layout.fuel, fuelPerPause);
-        this.call.host.pause(false);
-      },
+      pause: () => this.call.host.pause(false),
       random: (buffer: number, size: number) => this.heap.bytes.set(hashSeed.subarray(0, size), buffer),
       environSizes: (count: number, size: number) => {
         this.heap.setInt(count, this.call.job.env.length);
         this.heap.setInt(size, roomFor(this.call.job.env));
       },
       environ: (list: number, strings: number) => this.heap.setStrings(list, strings, this.call.job.env),
+
+      compile: (state: number, text: number, variables: number) =>
+        this.compiler.compile(state, text, variables, this.call.files),
+      parse: (file: number, block: number) => this.compiler.parse(file, block),
+      sort: (base: number, count: number, size: number, compare: number) =>
+        compare === layout.compareItems
+          ? sortItems(this.heap, base, count, size, this.exports.functionPointers.get(compare))
+          : this.exports.sort(base, count, size, compare),
 
       openat: (_: number, path: number) => this.call.files.open(path),
       read: (descriptor: number, vectors: number, count: number, result: number) =>
@@ -145,10 +136,14 @@ export class JqMachine {
       localtime: (seconds: bigint, tm: number) => this.call.clock.localtime(Number(seconds), tm),
       mktime: (tm: number) => BigInt(this.call.clock.mktime(tm)),
       timegm: (tm: number) => BigInt(this.call.clock.timegm(tm)),
+      strftime: (buffer: number, size: number, format: number, tm: number) =>
+        this.call.clock.strftime(buffer, size, format, tm),
       strptime: (text: number, format: number, tm: number) => this.call.clock.strptime(text, format, tm),
 
       lstat: unused,
+      fstatat: unused,
       signal: unused,
+      clearKeepalive: unused,
     };
   }
 }

@@ -1,8 +1,8 @@
 import type { Context } from "../../command/context.js";
 import { maxBytes } from "../../runtime/memory-gauge.js";
 import { offload } from "../../runtime/workers.js";
+import { compileJq } from "./binary.js";
 import { chunkBytes, type JqInvocation } from "./host.js";
-import { compileJq } from "./patches.js";
 import type { ReplayableIo } from "./replayable-io.js";
 
 export interface JqTask {

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Context } from "../../command/context.js";
-import { compileJq } from "./patches.js";
+import { compileJq } from "./binary.js";
 import type { JqOptions } from "./replayable-io.js";
 import { JqRunner } from "./runner.js";
 

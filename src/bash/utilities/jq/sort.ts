@@ -11,7 +11,7 @@ const fewestToDecode = 16;
  * The `qsort` of jq's `sort`, as a merge sort. The build's own is a smoothsort, which makes `sort_by` and `group_by`
  * twice as slow. It splits as glibc's does, so keys that have no order (NaN) fall as in a native jq.
  */
-export function sortItems(heap: Heap, base: number, count: number, size: number, compare: Comparison): number {
+export function sortItems(heap: Heap, base: number, count: number, size: number, compare: Comparison): void {
   const order: number[] = [];
   for (let index = 0; index < count; index++) order.push(index);
   const addressOf = (index: number): number => base + index * size;
@@ -33,7 +33,6 @@ export function sortItems(heap: Heap, base: number, count: number, size: number,
       else bytes.copyWithin(addressOf(to), addressOf(from), addressOf(from + 1));
     }
   }
-  return 0;
 }
 
 /** Sorts a range that both arrays hold, into the second. */

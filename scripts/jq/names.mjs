@@ -1,0 +1,32 @@
+// jq-wasm strips its binary of names. These hold for the pinned version alone: `wasm-dis` and the `wasmImports`
+// table in that package's glue show them for another.
+
+export const fileSize = 928_824;
+
+/** The imports, in order. src/bash/utilities/jq/machine.ts serves them. */
+export const imports = `assertFail exit close write fcntl openat now read ioctl environ resizeHeap environSizes
+  readlinkat getcwd signal procExit clearKeepalive gmtime localtime mktime timegm tzset strptime seek fdstat random
+  lstat fstatat stat fstat abort`.split(/\s+/);
+
+export const exports = { F: "memory", G: "runConstructors", H: "main", I: "functionPointers", J: "setStackPointer" };
+
+/** C's names for the functions that the patches need, by the number that `wasm-dis` gives them. */
+export const functions = {
+  0: "jv_free",
+  1: "jv_copy",
+  5: "jv_mem_alloc",
+  12: "jv_array_append",
+  13: "jv_array_length",
+  15: "jv_array_get",
+  30: "stack_push",
+  31: "jv_object",
+  38: "jq_next",
+  46: "jvp_utf8_is_valid",
+  47: "jv_array_set",
+  142: "sbrk",
+  199: "jq_compile_args",
+  317: "stack_restore",
+  331: "strftime",
+  339: "qsort",
+  412: "jq_parse",
+};

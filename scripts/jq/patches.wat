@@ -1,0 +1,146 @@
+;; What we add to jq's binary, in which C's function NAME is `$c.NAME`.
+;;   $NAME        takes the place of $c.NAME, in all of the binary.
+;;   $NAME.words  does the same work on values that come as two words (see values-in-locals.mjs). It is inlined.
+;;
+;; A value (`jv`) is 16 bytes. Its first word holds the kind (byte 0), an array's offset (bytes 2 and 3) and a size.
+;; The second holds a double or, if bit 7 of the kind is set, the address of a block that starts with a reference count.
+
+;;;; The host stands before these functions, and can call the originals.
+
+(import "host" "compile" (func $jq_compile_args (param i32 i32 i32) (result i32)))
+(import "host" "parse" (func $jq_parse (param i32 i32) (result i32)))
+(import "host" "sort" (func $qsort (param i32 i32 i32 i32)))
+(import "host" "strftime" (func $strftime (param i32 i32 i32 i32) (result i32)))
+(export "compile" (func $c.jq_compile_args))
+(export "parse" (func $c.jq_parse))
+(export "sort" (func $c.qsort))
+(export "allocate" (func $c.jv_mem_alloc))
+
+;;;; The host sets these, which were constants. patch.mjs shows where they are read.
+
+(global $reserved (export "reserved") (mut i32) (i32.const 0))
+(global $builtinsSize (export "builtinsSize") (mut i32) (i32.const 0))
+(global $cFunctionCount (export "cFunctionCount") (mut i32) (i32.const 0))
+
+;;;; The meter, with which the host can end a run on its own thread. A pause comes every few tens of microseconds.
+
+(import "host" "pause" (func $pause))
+(global $fuel (mut i32) (i32.const 0))
+
+(func $spend.inline (param $cost i32)
+  (global.set $fuel (i32.sub (global.get $fuel) (local.get $cost)))
+  (if (i32.lt_s (global.get $fuel) (i32.const 0))
+    (then (global.set $fuel (i32.const 20000)) (call $pause))))
+
+;;;; V8 first compiles a function quickly, and uses its optimised code only from the next call on. One call of jq_next
+;;;; can be a whole run, so now and then it returns where it would backtrack, which is how its next call starts.
+
+(global $backtracksLeft (mut i32) (i32.const 0))
+
+(func $jq_next (param $result i32) (param $jq i32)
+  (loop $again
+    (global.set $backtracksLeft (i32.const 1000))
+    (call $c.jq_next (local.get $result) (local.get $jq))
+    (br_if $again (i32.eqz (global.get $backtracksLeft)))))
+
+(func $shouldReturn.inline (param $jq i32) (result i32)
+  ;; A call can start only with no error under way (jq->error is null) and somewhere to go (jq->fork_top).
+  (if (i32.ne (i32.load8_u offset=24 (local.get $jq)) (i32.const 1)) (then (return (i32.const 0))))
+  (if (i32.eqz (i32.load offset=60 (local.get $jq))) (then (return (i32.const 0))))
+  (global.set $backtracksLeft (i32.sub (global.get $backtracksLeft) (i32.const 1)))
+  (i32.eqz (global.get $backtracksLeft)))
+
+;;;; A new object had room for eight keys, 392 bytes, which was most of the memory of small records. This one has room
+;;;; for two, and still doubles when full.
+
+(func $jv_object (param $result i32)
+  (local $object i32)
+  (memory.fill (local.tee $object (call $c.jv_mem_alloc (i32.const 104))) (i32.const 0) (i32.const 88))
+  ;; One reference.
+  (i32.store (local.get $object) (i32.const 1))
+  ;; Two slots of 40 bytes: a link to the slot before, a hash, a null key and a null value.
+  (i32.store offset=8 (local.get $object) (i32.const -1))
+  (i64.store offset=16 (local.get $object) (i64.const 1))
+  (i64.store offset=32 (local.get $object) (i64.const 1))
+  (i64.store offset=56 (local.get $object) (i64.const 1))
+  (i64.store offset=72 (local.get $object) (i64.const 1))
+  ;; Four empty buckets.
+  (i64.store offset=88 (local.get $object) (i64.const -1))
+  (i64.store offset=96 (local.get $object) (i64.const -1))
+  (i64.store (local.get $result) (i64.const 0x200000087))
+  (i64.store offset=8 (local.get $result) (i64.extend_i32_u (local.get $object))))
+
+;;;; Short cuts. Each leaves all but its common case to the original.
+
+;; The original makes a call for each character, which was a fifth of the time of parsing. This skips the ASCII first.
+(func $jvp_utf8_is_valid (param $at i32) (param $end i32) (result i32)
+  (loop $next
+    (if (i32.eq (local.get $at) (local.get $end)) (then (return (i32.const 1))))
+    (if (i32.ge_s (i32.load8_s (local.get $at)) (i32.const 0))
+      (then (local.set $at (i32.add (local.get $at) (i32.const 1))) (br $next))))
+  (call $c.jvp_utf8_is_valid (local.get $at) (local.get $end)))
+
+(func $jv_copy.words (param $result i32) (param $head i64) (param $tail i64)
+  (local $count i32)
+  (if (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 0x80))
+    (then
+      (local.set $count (i32.wrap_i64 (local.get $tail)))
+      (i32.store (local.get $count) (i32.add (i32.load (local.get $count)) (i32.const 1)))))
+  (i64.store (local.get $result) (local.get $head))
+  (i64.store offset=8 (local.get $result) (local.get $tail)))
+
+;; Most calls have nothing to free.
+(func $jv_free.words (param $head i64) (param $tail i64)
+  (local $count i32)
+  (if (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 0x80))
+    (then
+      (if (i32.gt_s (local.tee $count (i32.load (i32.wrap_i64 (local.get $tail)))) (i32.const 1))
+        (then (i32.store (i32.wrap_i64 (local.get $tail)) (i32.sub (local.get $count) (i32.const 1))))
+        (else (call $c.jv_free (call $inMemory.inline (local.get $head) (local.get $tail))))))))
+
+(func $jv_array_length.words (param $head i64) (param $tail i64) (result i32)
+  (if (i32.ne (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 15)) (i32.const 6))
+    (then (return (call $c.jv_array_length (call $inMemory.inline (local.get $head) (local.get $tail))))))
+  (call $jv_free.words (local.get $head) (local.get $tail))
+  (i32.wrap_i64 (i64.shr_u (local.get $head) (i64.const 32))))
+
+;; The original copies the element byte by byte, and the processor then stalls on reading it as words.
+(func $jv_array_get (param $result i32) (param $array i32) (param $index i32)
+  (local $head i64) (local $tail i64) (local $element i32)
+  (if (i32.or
+        (i32.ne (i32.load8_u (local.get $array)) (i32.const 0x86))
+        (i32.ge_u (local.get $index) (i32.load offset=4 (local.get $array))))
+    (then (call $c.jv_array_get (local.get $result) (local.get $array) (local.get $index)) (return)))
+  (local.set $head (i64.load (local.get $array)))
+  (local.set $tail (i64.load offset=8 (local.get $array)))
+  (local.set $element
+    (i32.add
+      (i32.wrap_i64 (local.get $tail))
+      (i32.shl (i32.add (local.get $index) (i32.load16_u offset=2 (local.get $array))) (i32.const 4))))
+  (call $jv_copy.words (local.get $result)
+    (i64.load offset=16 (local.get $element))
+    (i64.load offset=24 (local.get $element)))
+  (call $jv_free.words (local.get $head) (local.get $tail)))
+
+;; jq's own stack grows downwards from its end (at 40 in jq_state), through blocks of 24 bytes: a link and a value.
+;; The other fields are offsets from that end: of the room that there is (44), the last block (48) and the top value (56).
+(func $stack_push.words (param $jq i32) (param $head i64) (param $tail i64)
+  (local $top i32) (local $block i32)
+  (local.set $top (i32.sub (i32.load offset=48 (local.get $jq)) (i32.const 24)))
+  (if (i32.or
+        (i32.lt_s (local.get $top) (i32.load offset=44 (local.get $jq)))
+        (i32.eqz (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 15))))
+    (then (call $c.stack_push (local.get $jq) (call $inMemory.inline (local.get $head) (local.get $tail))) (return)))
+  (local.set $block (i32.add (i32.load offset=40 (local.get $jq)) (local.get $top)))
+  (i32.store (i32.sub (local.get $block) (i32.const 4)) (i32.load offset=56 (local.get $jq)))
+  (i64.store (local.get $block) (local.get $head))
+  (i64.store offset=8 (local.get $block) (local.get $tail))
+  (i32.store offset=48 (local.get $jq) (local.get $top))
+  (i32.store offset=56 (local.get $jq) (local.get $top)))
+
+;; Gives an original the address that it wants. C uses nothing below 1024, and none of these originals calls a
+;; patch that would write here while it still needs the value.
+(func $inMemory.inline (param $head i64) (param $tail i64) (result i32)
+  (i64.store (i32.const 512) (local.get $head))
+  (i64.store (i32.const 520) (local.get $tail))
+  (i32.const 512))
