@@ -1,5 +1,6 @@
 // Ten times the input should take about ten times as long, and a long life should leave nothing behind.
 import assert from "node:assert/strict";
+import { setImmediate } from "node:timers/promises";
 import { createShell } from "mcpsh";
 import { printTable } from "./shared-catalogs.js";
 import { race, shown } from "./timing.js";
@@ -34,6 +35,7 @@ const loops = {
   "appending to a file": ': > f; for ((i = 0; i < n; i++)); do echo "line $i" >> f; done; wc -l < f',
   "`$(...)` into an array": 'a=(); for ((i = 0; i < n; i++)); do a+=("$(echo $i)"); done; echo ${#a[@]}',
   "an associative array": "unset m; declare -A m; for ((i = 0; i < n; i++)); do m[k$i]=$i; done; echo ${!m[@]} | wc -w",
+  "`shift` through the arguments": "set -- $(seq $n); while (($#)); do shift; done",
   "`while read` from a pipe": 'seq $n | while read -r x; do echo "$x"; done | wc -l',
 };
 for (const [name, script] of Object.entries(loops)) {
@@ -65,6 +67,8 @@ printTable(["Work", "ms", "Ten times as much, ms", "Ratio"], rows);
 async function tenfoldHeld(name: string, count: number, make: (count: number) => Promise<unknown>) {
   const kept: unknown[] = [];
   const heldBy = async (many: number) => {
+    // What the last step left is released in the next turn of the event loop, and would count against this one.
+    await setImmediate();
     const before = heldMb();
     kept.push(await make(many));
     return heldMb() - before;

@@ -100,4 +100,23 @@ testCases("arrays", [
     stdout: '6\nf1 f2\ndeclare -a a=([0]="k=v" [1]="a b")\n',
   },
   { script: withShow('show "${!u[@]}" "${#u[@]}" ${u[0]-d} ${u[1]:=z} "${u[@]}"'), stdout: "<0><d><z><z>\n" },
+  {
+    script: withShow(`a=(" a  b" "" "c " d); show x\${a[@]}y \${a[*]}; a=("" b ""); show x\${a[@]}y`),
+    stdout: "<x><a><b><c><dy><a><b><c><d>\n<x><b><y>\n",
+  },
+  {
+    script:
+      'a=([1]=a [3]=b [90]=c); for _ in 1 2 3; do unset "a[-1]"; b=("${!a[@]}"); a+=(x); echo ${!a[@]}; unset "a[-1]"; done',
+    stdout: "1 3 4\n1 2\n0\n",
+  },
+  {
+    script:
+      "s=a; for i in {1..900}; do s+=$i; ((i == 500)) && t=$s && (s+=x); done; s+=$t; echo ${#s} ${#t}; s=; s+=b; echo $s",
+    stdout: "3986 1393\nb\n",
+  },
+  {
+    script:
+      'f() { shift; echo $# $1; }; set -- a b c d; shift; f "$@"; (shift 2; echo $@); echo $# $1 "${@:2}" ${4-none}',
+    stdout: "2 c\nd\n3 b c d none\n",
+  },
 ]);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, renameSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
@@ -97,6 +97,25 @@ test("a directory that becomes a link in mid-run leads nowhere", async () => {
   assert.doesNotMatch(text, /SECRET/);
   assert.match(text, /f: No such file/);
   assert.deepEqual(outsideOf(top), before);
+});
+
+test("nor does a file or directory that becomes a link during a walk", async () => {
+  const top = folderWith({ "in/d/a": "", "in/d/b": "", "in/e/a": "", "in/e/b": "", "out/b": "SECRET" });
+  const swap = {
+    name: "swap",
+    execute() {
+      if (!existsSync(join(top, "in/was"))) {
+        renameSync(join(top, "in/d/b"), join(top, "in/was"));
+        symlinkSync(join(top, "out/b"), join(top, "in/d/b"));
+      } else {
+        renameSync(join(top, "in/e"), join(top, "in/gone"));
+        symlinkSync("../out", join(top, "in/e"));
+      }
+    },
+  };
+  const shell = await createShell({ tools: [swap], mounts: [{ path: join(top, "in") }] });
+  const { stdout } = await shell.run(`cd ${top}/in; find d e -type f -printf '%p %s\\n' -name a -exec swap ';'`);
+  assert.equal(stdout.replace(/^\(.*\n/gm, ""), "d/a 0\nd/b 0\ne/a 0\ne/b 0\n");
 });
 
 test("nor does one that is swapped without pause", {

@@ -38,6 +38,8 @@ const scripts = [
   "printf '#!/bin/sh\\necho hi $1' > s; chmod +x s; ./s you; . ./s me; cd d; cat ../a.txt; cd e/../..; echo 1 > d; echo 1 > a.txt/x",
   "printf '\\xff\\x00\\xc3' > bin; cat bin bin | xxd; { head -c 65535 /dev/zero; yes é😀 | head -n 30000; } > u; grep -c '^é😀$' u",
   "{ rm a.txt; sed s/p/b/ > a.txt; } < a.txt; { echo 1; mv n m; echo 2; } > n; { echo 1; rm gone; echo 2; } > gone",
+  "seq 400000 > n; printf '\\xff' >> n; cp n m; cp -p n d; cmp n m; cmp n d/n; echo x >> m; wc -c m; rm n m d/n",
+  "touch d/{1,2,3}; find d -type f -print -exec rm -f d/2 ';'; du -ab d d/1; tar cf t --remove-files d; rm t; find .",
   "seq 70 > q; while read -r n; do head -c1 a.txt; sed -i 1d q; done < q",
   "mkdir w; { seq 20000; mv w z; echo end; } > w/n; tail -n2 z/n; for i in 1 2 3; do echo x >> log & done; wait",
 ];

@@ -1,5 +1,6 @@
 import type { PulledInput } from "../io/streams.js";
 import type { Taintable } from "../io/taint.js";
+import type { Budget } from "../runtime/budget.js";
 
 interface Metadata {
   /** Permission bits. They are shown and tested, and only the execute bit is enforced. */
@@ -22,6 +23,8 @@ export interface FileNode extends Metadata, Taintable {
   wasRead?: boolean;
   /** A host file has this. Its `content` is read whole on each use, so stream it where you can. */
   open?(): PulledInput;
+  /** A host file has this too. It gives `undefined` if it has no quicker way to this target than `open`. */
+  copyTo?(target: FileNode, budget: Budget): Promise<void> | undefined;
 }
 
 export interface DirectoryEntries extends Iterable<[string, FsNode]> {
@@ -30,6 +33,8 @@ export interface DirectoryEntries extends Iterable<[string, FsNode]> {
   has(name: string): boolean;
   keys(): Iterable<string>;
   values(): Iterable<FsNode>;
+  /** In a mount, a quicker `get` for a walk that has just called `keys`. It may trust that listing. */
+  getListed?(name: string): FsNode | undefined;
 }
 
 export interface DirectoryNode extends Metadata {

@@ -101,7 +101,8 @@ export function walkTree(scope: WalkScope, start: string, visitor: Visitor): May
       open.delete(frame.directory);
       return visitor.leave?.(frame.entry);
     }
-    const node = frame.directory.entries.get(name);
+    const { entries } = frame.directory;
+    const node = entries.getListed?.(name) ?? entries.get(name);
     if (!node) return undefined;
     const path = joinPath(frame.entry.path, name);
     const target = follow === "always" && node.type === "symlink" ? fs.find(path, cwd) : undefined;

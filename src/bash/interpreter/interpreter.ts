@@ -14,6 +14,7 @@ import type { CommandProvider } from "./provider.js";
 import { type ScriptRun, type ShellFunction, ShellProcess } from "./shell.js";
 import { type InterpreterState, restoreFunctions, restoreVariables, saveState } from "./state.js";
 import { type TaintedNames, taintedAmong } from "./taint/jobs.js";
+import { Positional } from "./variables/positional.js";
 import { startingEnvironment, startingVariables } from "./variables/starting.js";
 import { Variable, Variables } from "./variables/variables.js";
 
@@ -161,7 +162,7 @@ export class Interpreter {
     sh.functions = this.functions;
     sh.cwd = this.cwd;
     sh.status = this.status;
-    sh.positional = args;
+    sh.positional = new Positional(args);
     sh.scriptName = scriptName;
     sh.isMain = true;
     sh.lastJobPid = host?.jobs.at(-1)?.pid;

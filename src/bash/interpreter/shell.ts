@@ -17,6 +17,7 @@ import type { CommandProvider } from "./provider.js";
 import { fail, passedOn } from "./taint/commands.js";
 import { TaintTracker, trackerOf } from "./taint/tracker.js";
 import type { ArrayItem } from "./variables/access.js";
+import { Positional } from "./variables/positional.js";
 import type { Variables } from "./variables/variables.js";
 
 /** Compiled shell code. It gives an exit status. */
@@ -74,7 +75,7 @@ export class ShellProcess implements Process {
   descriptors: Descriptors;
   options: SetOptions;
   scriptName: string;
-  positional: readonly string[];
+  positional: Positional;
   call: CallFrame | undefined;
   directoryStack: readonly string[];
   traps = noTraps;
@@ -128,7 +129,7 @@ export class ShellProcess implements Process {
     this.descriptors = parent?.descriptors ?? [];
     this.options = parent?.options ?? defaultOptions;
     this.scriptName = parent?.scriptName ?? shellName;
-    this.positional = parent?.positional ?? [];
+    this.positional = parent?.positional ?? new Positional();
     this.call = parent?.call;
     this.directoryStack = parent?.directoryStack ?? [];
     this.place = parent?.place;

@@ -26,3 +26,17 @@ async function mergeHalves<T>(items: T[], compare: Compare<T>, budget: Budget): 
   }
   return merged.concat(left.slice(inLeft), right.slice(inRight));
 }
+
+/** Puts indexes in the order of a chained hash table that has `size` buckets and adds to the front of each. */
+export function sortIntoBuckets(order: Uint32Array, hashes: Uint32Array, size: number): void {
+  const heads = new Int32Array(size).fill(-1);
+  const links = new Int32Array(order.length);
+  for (const index of order) {
+    const bucket = (hashes[index] as number) % size;
+    links[index] = heads[bucket] as number;
+    heads[bucket] = index;
+  }
+  let position = 0;
+  for (const head of heads)
+    for (let index = head; index >= 0; index = links[index] as number) order[position++] = index;
+}

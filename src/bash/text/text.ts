@@ -1,4 +1,4 @@
-import { isAscii as areAscii, isUtf8 } from "node:buffer";
+import { isAscii as areAscii, isUtf8, transcode } from "node:buffer";
 
 /**
  * Everything in pipes, files and variables is a string. A byte that is not part of valid UTF-8 is
@@ -46,7 +46,7 @@ export function isAscii(text: string): boolean {
 
 export function fromBytes(data: Uint8Array): string {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  if (isUtf8(bytes)) return bytes.toString(bytes.length > 1024 && areAscii(bytes) ? "latin1" : "utf8");
+  if (isUtf8(bytes)) return fromUtf8(bytes);
   const units = new Uint16Array(bytes.length);
   let count = 0;
   for (let at = 0; at < bytes.length; ) {
@@ -64,6 +64,13 @@ export function fromBytes(data: Uint8Array): string {
     at += utf8Width(point);
   }
   return Buffer.from(units.buffer, 0, count * 2).toString("utf16le");
+}
+
+function fromUtf8(bytes: Buffer): string {
+  if (bytes.length <= 1024) return bytes.toString();
+  if (areAscii(bytes)) return bytes.toString("latin1");
+  // This is 3 to 12 times as quick as V8's decoder, but would double the memory that a long text needs.
+  return bytes.length <= 8 * pieceSize ? transcode(bytes, "utf8", "utf16le").toString("utf16le") : bytes.toString();
 }
 
 /** The character whose UTF-8 form starts here, or -1. */
@@ -261,6 +268,16 @@ export function preview(value: string, maxLength = 60): string {
 export function flatten(text: string): string {
   Buffer.byteLength(text);
   return text;
+}
+
+const copiedPerAppend = 32;
+
+/**
+ * For a string that has just been appended to. V8 keeps it as a tree of pieces, many times its size. Flattening it at
+ * these odds keeps both that waste and the time linear, however many strings grow at once.
+ */
+export function compacted(text: string): string {
+  return text.length > copiedPerAppend && Math.random() * text.length < copiedPerAppend ? flatten(text) : text;
 }
 
 /** The text with a final newline, unless it is empty. */

@@ -51,10 +51,15 @@ export class Draft {
     this.isAppend = isAppend;
   }
 
-  add(piece: string): void {
+  add(piece: string | Buffer): void {
+    this.mtime = timestamp();
+    if (typeof piece !== "string") {
+      this.size += piece.length;
+      this.save((descriptor) => writeFileSync(descriptor, piece));
+      return;
+    }
     this.text += piece;
     this.size += byteLength(piece);
-    this.mtime = timestamp();
     unsaved += piece.length;
     if (this.text.length >= pieceSize || unsaved > maxUnsaved) this.save();
   }

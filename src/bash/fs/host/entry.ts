@@ -1,6 +1,6 @@
 import { chmodSync, closeSync, constants, fstatSync, lstatSync, lutimesSync, openSync, type Stats } from "node:fs";
 import type { FsNode } from "../nodes.js";
-import { descriptorFolder, type HostFolder, pathOnly } from "./folder.js";
+import { descriptorFolder, type HostFolder, pathOnly, splitPath } from "./folder.js";
 
 export interface MetadataChange {
   mode?: number | undefined;
@@ -12,13 +12,28 @@ export abstract class HostEntry {
   abstract readonly type: FsNode["type"];
   readonly folder: HostFolder;
   path: string;
-  /** Absent for a file that is not on the host yet. */
-  stats: Stats | undefined;
+  /** A walk has met it in a listing as a regular file, and nobody has asked the host about it since. */
+  isOnlyListed = false;
+  private knownStats: Stats | undefined;
 
   constructor(folder: HostFolder, path: string, stats: Stats | undefined) {
     this.folder = folder;
     this.path = path;
-    this.stats = stats;
+    this.knownStats = stats;
+  }
+
+  /** Absent for a file that is not on the host. */
+  get stats(): Stats | undefined {
+    if (this.isOnlyListed) {
+      const stats = this.folder.statsOf(...splitPath(this.path));
+      this.stats = stats?.isFile() ? stats : undefined;
+    }
+    return this.knownStats;
+  }
+
+  set stats(stats: Stats | undefined) {
+    this.knownStats = stats;
+    this.isOnlyListed = false;
   }
 
   get mode(): number {

@@ -2,10 +2,10 @@ import { accessSync, constants, lstatSync, type Stats } from "node:fs";
 import { PulledInput } from "../../io/streams.js";
 import type { Taints } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
-import type { Limits } from "../../runtime/limits.js";
+import { type Limits, mebi } from "../../runtime/limits.js";
 import { each, type Maybe } from "../../runtime/maybe.js";
 import { escapeUnseen } from "../../text/prose.js";
-import { piecesOf } from "../../text/text.js";
+import { pieceSize, piecesOf } from "../../text/text.js";
 import type { OpenForWriting, WriteEnding } from "../descriptor.js";
 import { FileError } from "../errors.js";
 import type { FileNode } from "../nodes.js";
@@ -74,6 +74,11 @@ export class HostFile extends HostEntry implements FileNode {
   open(): PulledInput {
     const reader = this.reader();
     return new PulledInput("", () => reader?.read());
+  }
+
+  /** Copies to another host file that is open for writing, without turning the bytes into text. */
+  copyTo(target: FileNode, budget: Budget): Promise<void> | undefined {
+    return target instanceof HostFile && this.byteSize > pieceSize ? target.addAll(this.reader(), budget) : undefined;
   }
 
   /** Fails now if writing would fail later, before a command has done its work. */
@@ -198,7 +203,15 @@ export class HostFile extends HostEntry implements FileNode {
     return this.draft;
   }
 
-  private add(piece: string): void {
+  private async addAll(reader: HostReader | undefined, budget: Budget): Promise<void> {
+    const buffer = Buffer.allocUnsafe(mebi);
+    for (let bytes = reader?.readBytes(buffer); bytes; bytes = reader?.readBytes(buffer)) {
+      this.add(bytes);
+      await budget.tick();
+    }
+  }
+
+  private add(piece: string | Buffer): void {
     if (!this.linked) return;
     const draft = this.draft ?? this.begin(true);
     try {
@@ -219,7 +232,7 @@ export class HostFile extends HostEntry implements FileNode {
 
   private reader(): HostReader | undefined {
     if (this.draft?.isAppend && !this.withheld) this.publish();
-    if (!this.draft || this.draft.isAppend) return new HostReader(this.folder, this.path);
+    if (!this.draft || this.draft.isAppend) return new HostReader(this.folder, this.path, this.isOnlyListed);
     this.wasReadEmpty ||= this.draft.size === 0;
     return this.draft.size === 0 ? undefined : this.draft.reader();
   }

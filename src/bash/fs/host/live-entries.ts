@@ -4,10 +4,16 @@ import type { DirectoryEntries, FsNode } from "../nodes.js";
 export class LiveEntries implements DirectoryEntries {
   readonly get: (name: string) => FsNode | undefined;
   readonly keys: () => string[];
+  readonly getListed: DirectoryEntries["getListed"];
 
-  constructor(get: (name: string) => FsNode | undefined, keys: () => string[]) {
+  constructor(
+    get: (name: string) => FsNode | undefined,
+    keys: () => string[],
+    getListed?: DirectoryEntries["getListed"],
+  ) {
     this.get = get;
     this.keys = keys;
+    this.getListed = getListed;
   }
 
   get size(): number {

@@ -136,7 +136,7 @@ export class MountedFileSystem extends FileSystem {
     const absolute = resolvePath(cwd, path);
     const tree = this.trees.find(({ folder }) => folder.mount.at.some((at) => isWithin(absolute, at, "/")));
     this.hasMissed ||= !tree;
-    return new FileError(tree?.refusal?.code === "EACCES" ? "EACCES" : "ENOENT", path);
+    return new FileError(tree?.folder.refusal?.code === "EACCES" ? "EACCES" : "ENOENT", path);
   }
 
   protected override locateRemovable(path: string, cwd: string): Location & { node: FsNode } {

@@ -5,7 +5,7 @@ import { type HostFolder, plainFile, splitPath } from "./folder.js";
 /** An input is never closed, so the oldest readers give up their descriptors and open the file again if need be. */
 const maxOpenReaders = 64;
 const openReaders = new Set<HostReader>();
-const buffer = Buffer.allocUnsafe(pieceSize);
+const sharedBuffer = Buffer.allocUnsafe(pieceSize);
 
 /** Reads a host file piece by piece. It stays with the file that it opened, even if another takes its name. */
 export class HostReader {
@@ -17,10 +17,10 @@ export class HostReader {
   private position = 0;
   private isAtEnd = false;
 
-  constructor(folder: HostFolder, path: string) {
+  constructor(folder: HostFolder, path: string, isWalking = false) {
     this.folder = folder;
     this.path = path;
-    this.open();
+    this.open(isWalking);
   }
 
   static closeAll(folder: HostFolder): void {
@@ -36,11 +36,13 @@ export class HostReader {
     return fromBytes(bytes.subarray(0, end));
   }
 
-  /** Valid until the next read of any reader. */
-  readBytes(): Buffer | undefined {
+  /** Without a buffer of the caller's, the result is valid until the next read of any reader. */
+  readBytes(buffer: Buffer = sharedBuffer): Buffer | undefined {
     const descriptor = this.isAtEnd ? undefined : (this.descriptor ?? this.reopen());
     if (descriptor === undefined) return undefined;
-    const count = this.folder.translating(this.path, () => readSync(descriptor, buffer, 0, pieceSize, this.position));
+    const count = this.folder.translating(this.path, () =>
+      readSync(descriptor, buffer, 0, buffer.length, this.position),
+    );
     this.position += count;
     if (count > 0) return buffer.subarray(0, count);
     this.isAtEnd = true;
@@ -58,12 +60,15 @@ export class HostReader {
     }
   }
 
-  private open(): number {
+  private open(isWalking = false): number {
     const { folder, path } = this;
     const [directory, name] = splitPath(path);
     if (openReaders.size >= maxOpenReaders) openReaders.values().next().value?.close();
-    const descriptor = folder.within(directory, path, (nameIn) =>
-      openSync(nameIn(name), constants.O_RDONLY | plainFile),
+    const descriptor = folder.within(
+      directory,
+      path,
+      (nameIn) => openSync(nameIn(name), constants.O_RDONLY | plainFile),
+      isWalking,
     );
     this.descriptor = descriptor;
     openReaders.add(this);

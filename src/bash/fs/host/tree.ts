@@ -1,6 +1,7 @@
 import {
-  lstatSync,
+  type Dirent,
   mkdirSync,
+  type PathLike,
   readdirSync,
   readlinkSync,
   renameSync,
@@ -11,7 +12,6 @@ import {
 } from "node:fs";
 import type { Budget } from "../../runtime/budget.js";
 import { fromByteString } from "../../text/text.js";
-import { FileError } from "../errors.js";
 import { maxPathLength } from "../file-system.js";
 import type { DirectoryNode, FsNode } from "../nodes.js";
 import { draftName } from "./draft.js";
@@ -32,8 +32,11 @@ export class HostDirectory extends HostEntry implements DirectoryNode {
   readonly tree: HostTree;
   readonly entries = new LiveEntries(
     (name) => this.tree.find(this.path, name),
-    () => this.tree.names(this.path),
+    () => this.list(),
+    (name) => this.listedFile(name),
   );
+  /** The regular files of the last listing that no walk has taken yet, and `folder.changes` at that time. */
+  private listing: { files: Set<string>; changes: number } | undefined;
 
   constructor(tree: HostTree, path: string, stats: Stats | undefined) {
     super(tree.folder, path, stats);
@@ -43,13 +46,25 @@ export class HostDirectory extends HostEntry implements DirectoryNode {
   get linkCount(): number {
     return this.stats?.nlink ?? 2;
   }
+
+  private list(): string[] {
+    const files = new Set<string>();
+    const names = this.tree.names(this.path, files);
+    this.listing = { files, changes: this.folder.changes };
+    return names;
+  }
+
+  /** Saves a call to the host for each file. Once the script has changed the mount, the listing may be out of date. */
+  private listedFile(name: string): HostNode | undefined {
+    const isListed = this.listing?.changes === this.folder.changes && this.listing.files.delete(name);
+    return isListed ? this.tree.listedFile(this.path, name) : undefined;
+  }
 }
 
 /** One session's view of a mounted folder. Every look-up asks the host, and gives the same node for the same path. */
 export class HostTree {
   readonly folder: HostFolder;
-  /** Why the last look-up found nothing, if the host did not let it look. */
-  refusal: FileError | undefined;
+
   private readonly shared: HostFiles;
   readonly root: HostDirectory;
   private readonly nodes = new Map<string, HostNode>();
@@ -63,7 +78,7 @@ export class HostTree {
 
   /** The folder's own mode and time are not looked up on the way to its contents. */
   refreshedRoot(): HostDirectory {
-    this.root.stats = this.statsOf("", ".");
+    this.root.stats = this.folder.statsOf("", ".");
     return this.root;
   }
 
@@ -71,7 +86,7 @@ export class HostTree {
     if (unsafeName.test(name) || draftName.test(name)) return undefined;
     const path = `${directory}/${name}`;
     const known = this.nodes.get(path);
-    const stats = this.statsOf(directory, name);
+    const stats = this.folder.statsOf(directory, name);
     const isDrafted = known instanceof HostFile && known.draft;
     if (!stats && !isDrafted) return undefined;
     const node = known && (!stats || known.type === typeOf(stats)) ? known : this.remember(this.nodeOf(path, stats));
@@ -80,9 +95,27 @@ export class HostTree {
     return node;
   }
 
-  names(directory: string): string[] {
-    const listed = this.folder.within(directory, directory, (nameIn) => readdirSync(nameIn("."), "latin1"));
-    const names = listed.map(fromByteString).filter((name) => !draftName.test(name));
+  /**
+   * A node for a name that a listing showed to be a regular file, unless `find` already has one. Its stats are looked up
+   * when first needed.
+   */
+  listedFile(directory: string, name: string): HostNode | undefined {
+    const path = `${directory}/${name}`;
+    if (unsafeName.test(name) || this.nodes.has(path)) return undefined;
+    const file = new HostFile(this.folder, path, undefined, this.shared);
+    file.isOnlyListed = true;
+    return this.remember(file);
+  }
+
+  /** It adds the names of the regular files to `files`. */
+  names(directory: string, files: Set<string>): string[] {
+    const names: string[] = [];
+    for (const entry of this.folder.within(directory, directory, (nameIn) => readEntries(nameIn(".")))) {
+      const name = fromByteString(typeof entry === "string" ? entry : entry.name);
+      if (draftName.test(name)) continue;
+      names.push(name);
+      if (typeof entry !== "string" && entry.isFile()) files.add(name);
+    }
     const drafted = [...this.shared.unpublished]
       .filter(({ folder, path }) => folder === this.folder && splitPath(path)[0] === directory)
       .map(({ path }) => splitPath(path)[1]);
@@ -139,6 +172,7 @@ export class HostTree {
   /** Between runs, nothing is held. */
   release(run: Budget): void {
     HostReader.closeAll(this.folder);
+    closeDirectories();
     for (const [path, node] of this.nodes) {
       if (node.type === "file" && node.run === run) node.writers = 0;
       if (!isInUse(node)) this.nodes.delete(path);
@@ -151,18 +185,6 @@ export class HostTree {
     if (unsafeName.test(name) || draftName.test(name)) throw this.folder.error("EINVAL", path);
     if (path.length > maxPathLength) throw this.folder.error("ENAMETOOLONG", path);
     return path;
-  }
-
-  private statsOf(directory: string, name: string): Stats | undefined {
-    this.refusal = undefined;
-    try {
-      const path = `${directory}/${name}`;
-      return this.folder.within(directory, path, (nameIn) => lstatSync(nameIn(name), { throwIfNoEntry: false }));
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      this.refusal = error;
-      return undefined;
-    }
   }
 
   /** A link to a host path in this folder leads to where scripts see that path. */
@@ -208,6 +230,15 @@ export class HostTree {
     if (node.type !== "file") return;
     node.discard();
     node.linked = false;
+  }
+}
+
+/** Where a file system gives no types, Node looks each name up, which fails for one that is not ASCII or has just gone. */
+function readEntries(place: PathLike): Dirent[] | string[] {
+  try {
+    return readdirSync(place, { encoding: "latin1", withFileTypes: true });
+  } catch {
+    return readdirSync(place, "latin1");
   }
 }
 

@@ -117,7 +117,7 @@ export const controlBuiltins: Command[] = [
     operands: "[COUNT]",
     run(sh, { operands: [count = "1"] }) {
       if (wholeNumber(count) > sh.positional.length) return 1;
-      sh.positional = sh.positional.slice(Number(count));
+      sh.positional = sh.positional.shifted(Number(count));
       return 0;
     },
   }),

@@ -3,6 +3,7 @@ import { UsageError } from "../../runtime/errors.js";
 import { after, type Maybe } from "../../runtime/maybe.js";
 import { readPositional } from "../taint/variables.js";
 import { assign, getScalar, setScalar, unset } from "../variables/access.js";
+import { Positional } from "../variables/positional.js";
 import { requireReference } from "../variables/reference.js";
 import { defineBuiltin } from "./define.js";
 
@@ -12,7 +13,7 @@ export const getopts: Command = defineBuiltin({
   operands: "LETTERS NAME [ARG]...",
   run(sh, { operands: [letters, name, ...given], io }) {
     if (letters === undefined || name === undefined) throw new UsageError("usage: getopts LETTERS NAME [ARG]...");
-    const args = given.length > 0 ? given : sh.positional;
+    const args = given.length > 0 ? new Positional(given) : sh.positional;
     const index = Math.max(1, Number(getScalar(sh, "OPTIND")) || 1);
     const offset = sh.optionCursor.index === index ? sh.optionCursor.offset : 1;
     const answer = (option: string, value: string | undefined, nextIndex: number, nextOffset = 1): number => {
@@ -24,7 +25,7 @@ export const getopts: Command = defineBuiltin({
       assign(sh, requireReference(sh, name), option);
       return 0;
     };
-    const arg = args[index - 1] ?? "";
+    const arg = args.get(index) ?? "";
     const letter = arg[offset];
     if (!arg.startsWith("-") || letter === undefined || arg === "--") {
       answer("?", undefined, Math.min(arg === "--" ? index + 1 : index, args.length + 1));
@@ -39,6 +40,8 @@ export const getopts: Command = defineBuiltin({
     if (letter === ":" || !letters.includes(letter)) return fail("?", "illegal option");
     if (!letters.includes(`${letter}:`)) return answer(letter, undefined, ...next);
     if (rest !== "") return answer(letter, rest, index + 1);
-    return index < args.length ? answer(letter, args[index], index + 2) : fail(":", "option requires an argument");
+    return index < args.length
+      ? answer(letter, args.get(index + 1), index + 2)
+      : fail(":", "option requires an argument");
   },
 });

@@ -7,6 +7,7 @@ import { compareText } from "../../text/text.js";
 import { type OptionName, setOptions, shoptOptions } from "../options.js";
 import type { ShellProcess } from "../shell.js";
 import { arrayText } from "../variables/describe.js";
+import { Positional } from "../variables/positional.js";
 import { defineBuiltin, printed, printedEach } from "./define.js";
 
 /** Settings about terminals and history, which change nothing here. */
@@ -81,8 +82,8 @@ export const settingBuiltins: Command[] = [
       const { operands } = applySettings(sh, args);
       const [marker] = operands;
       if (marker?.startsWith("--") && marker !== "--") throw new UsageError(`unsupported option ${marker}`);
-      if (marker === "--" || (marker === "-" && operands.length > 1)) sh.positional = operands.slice(1);
-      else if (marker !== undefined && marker !== "-") sh.positional = operands;
+      if (marker === "--" || (marker === "-" && operands.length > 1)) sh.positional = new Positional(operands, 1);
+      else if (marker !== undefined && marker !== "-") sh.positional = new Positional(operands);
       if (sh.tracker && marker !== undefined) sh.tracker.positional = sh.tracker.all;
       return 0;
     },

@@ -9,6 +9,7 @@ import { runChild } from "../execution/subshell.js";
 import { scriptText } from "../parse.js";
 import type { ShellProcess } from "../shell.js";
 import { deriveFrom } from "../taint/tracker.js";
+import { Positional } from "../variables/positional.js";
 import { defineBuiltin } from "./define.js";
 import { applySettings } from "./settings.js";
 
@@ -29,7 +30,7 @@ function runShell(child: ShellProcess, name: string, args: readonly string[], io
   if (operands[0]?.startsWith("--") && operands[0] !== "--") throw new UsageError(`unsupported option ${operands[0]}`);
   const run = (text: Maybe<string>, scriptName: string, positional: string[]): Maybe<number> => {
     child.scriptName = scriptName;
-    child.positional = positional;
+    child.positional = new Positional(positional);
     return after(text, (script) => {
       deriveFrom(child, io.process.taints);
       return runText(child, script);

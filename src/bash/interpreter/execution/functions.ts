@@ -3,6 +3,7 @@ import { whole } from "../../io/taint.js";
 import { after, always, type Maybe } from "../../runtime/maybe.js";
 import { hereDocuments, type ScriptText } from "../parse.js";
 import type { ShellProcess, Step } from "../shell.js";
+import { Positional } from "../variables/positional.js";
 import { compiledSize } from "./run-text.js";
 import { compileCommand } from "./script.js";
 import { refusal } from "./status.js";
@@ -66,7 +67,7 @@ export function runReturnable(
   const { positional, call } = sh;
   const size = args?.reduce((total, arg) => total + arg.length, 0) ?? 0;
   sh.budget.hold(size);
-  sh.positional = args ?? positional;
+  if (args) sh.positional = new Positional(args);
   const taints = sh.tracker?.positional ?? [];
   if (args && sh.tracker) sh.tracker.positional = [...sh.tracker.words, ...whole(sh.tracker.pending)];
   sh.call = { name, from: sh.place, caller: call };

@@ -73,7 +73,7 @@ export function compileFor(node: For, source: ScriptText): Step {
   if (!isName(name)) return refusal(`for: ${name} is not a variable name`);
   const expand: Expander<readonly string[]> = node.wordlist
     ? compileFields(node.wordlist, source)
-    : (sh) => sh.positional;
+    : (sh) => sh.positional.all();
   const body = compileList(node.body, source);
   const text = source.text.slice(node.pos, node.end);
   return closingSubstitutions((sh) => {

@@ -14,7 +14,7 @@ export type Found = string | List | undefined;
 const specialParameters = new Map<string, (sh: ShellProcess) => Found>([
   ["@", (sh) => ({ items: allPositional(sh), star: false })],
   ["*", (sh) => ({ items: allPositional(sh), star: true })],
-  ["#", (sh) => String(allPositional(sh).length)],
+  ["#", positionalCount],
   ["?", lastStatus],
   ["$", () => String(firstPid)],
   ["!", (sh) => sh.lastJobPid?.toString()],
@@ -30,14 +30,19 @@ export function parameterReader(name: string): ((sh: ShellProcess) => Found) | u
 }
 
 function onePositional(sh: ShellProcess, position: number): string | undefined {
-  const value = sh.positional[position - 1];
+  const value = sh.positional.get(position);
   if (sh.tracker) readPositional(sh, value ?? "");
   return value;
 }
 
 function allPositional(sh: ShellProcess): readonly string[] {
   if (sh.tracker) readPositional(sh);
-  return sh.positional;
+  return sh.positional.all();
+}
+
+function positionalCount(sh: ShellProcess): string {
+  if (sh.tracker) readPositional(sh);
+  return String(sh.positional.length);
 }
 
 function lastStatus(sh: ShellProcess): string {

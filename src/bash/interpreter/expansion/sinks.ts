@@ -4,7 +4,7 @@ import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe } from "../../runtime/maybe.js";
 import { joinRawBytes, pieceSize } from "../../text/text.js";
 import type { ShellProcess } from "../shell.js";
-import { fieldSeparators, type Separators } from "./ifs.js";
+import { defaultIfs, fieldSeparators, type Separators } from "./ifs.js";
 import { expandPathnames } from "./pathnames.js";
 
 /** The elements of `$@` or `${a[@]}`; `star` for the forms with `*`. */
@@ -115,14 +115,16 @@ export class FieldSink implements WordSink {
 
   list(list: List, quoted: boolean): Maybe<void> {
     if (quoted && list.star) return this.quoted(joinList(this.sh, list));
-    if (!quoted && fieldSeparators(this.sh).first !== "")
-      return this.unquoted(joinList(this.sh, { ...list, star: true }));
+    const ifs = quoted ? "" : fieldSeparators(this.sh).ifs;
+    // Only an unusual IFS can make joining and then splitting differ from splitting each element.
+    if (ifs !== "" && ifs !== defaultIfs) return this.unquoted(joinList(this.sh, { ...list, star: true }));
     return each(list.items, (item, index) => {
       if (index > 0 && this.started) this.endField();
       // Only the first and last elements can join the rest of the word.
       if (quoted && index > 0 && index < list.items.length - 1) this.push(item);
       else if (quoted) this.quoted(item);
-      else this.literal(item);
+      else if (ifs === "") this.literal(item);
+      else return after(this.unquoted(item), () => this.sh.budget.spend(item.length + 1));
       return this.sh.budget.spend(1);
     });
   }

@@ -26,7 +26,7 @@ export function readShape(sh: ShellProcess, name: string): void {
 export function readPositional(sh: ShellProcess, value?: string): void {
   const { tracker, positional } = sh;
   tracker?.absorb(
-    value === undefined ? among(() => positional, tracker.positional) : affecting(tracker.positional, value),
+    value === undefined ? among(() => positional.all(), tracker.positional) : affecting(tracker.positional, value),
   );
 }
 

@@ -1,5 +1,5 @@
 import { mebi } from "../../runtime/limits.js";
-import { changeCase } from "../../text/text.js";
+import { changeCase, compacted } from "../../text/text.js";
 import { evaluate } from "../arithmetic/evaluate.js";
 import { add } from "../arithmetic/integers.js";
 import { ExpansionError } from "../errors.js";
@@ -95,7 +95,7 @@ function writable(sh: ShellProcess, name: string): Variable {
 /** What is stored, given the variable's attributes and, for `+=`, its old value. */
 function converted(sh: ShellProcess, variable: Variable, value: string, old: string | undefined): string {
   if (variable.has("i")) return String(add(evaluate(sh, old ?? ""), evaluate(sh, value)));
-  const text = old === undefined ? value : old + value;
+  const text = old === undefined ? value : compacted(old + value);
   if (!variable.has("l") && !variable.has("u")) return text;
   if (text.length <= longestCased) return changeCase(text, variable.has("u"));
   throw new ExpansionError(`a variable with -l or -u holds at most ${longestCased} characters`, {

@@ -36,7 +36,7 @@ export function expandSubscript(sh: ShellProcess, text: string): string {
       if (single !== undefined) return single;
       if (double !== undefined) return double.replace(/\$\w+|\$\{\w+\}/g, (variable) => expandSubscript(sh, variable));
       const name = (bare ?? braced) as string;
-      return (/^\d+$/.test(name) ? sh.positional[Number(name) - 1] : getScalar(sh, name)) ?? "";
+      return (/^\d+$/.test(name) ? sh.positional.get(Number(name)) : getScalar(sh, name)) ?? "";
     },
   );
 }

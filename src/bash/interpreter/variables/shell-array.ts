@@ -1,4 +1,5 @@
 import { entryOverhead } from "../../runtime/limits.js";
+import { sortIntoBuckets } from "../../runtime/sorting.js";
 import { pieceSize, toByteString } from "../../text/text.js";
 
 /** A number in an indexed array, a string in an associative one. */
@@ -37,15 +38,13 @@ export class ShellArray {
     return Array.isArray(this.entries) ? this.entries[key as number] : this.entries.get(key);
   }
 
-  /** By how much `set` would change `size`. */
-  growth(key: ArrayKey, value: string): number {
+  /** The `owner` is told by how much `size` will grow, and may throw to refuse that. */
+  set(key: ArrayKey, value: string, owner?: { charge(size: number): void }): void {
     const old = this.get(key);
-    return value.length + (old === undefined ? overhead(key) : -old.length);
-  }
-
-  set(key: ArrayKey, value: string): void {
-    this.size += this.growth(key, value);
-    if (typeof key === "number" && key < this.end && this.get(key) === undefined) this.ordered = false;
+    const growth = value.length + (old === undefined ? overhead(key) : -old.length);
+    owner?.charge(growth);
+    this.size += growth;
+    if (typeof key === "number" && key < this.end && old === undefined) this.ordered = false;
     if (Array.isArray(this.entries) && (key as number) <= this.end) this.entries[key as number] = value;
     else this.asMap().set(key, value);
     if (typeof key === "number" && key >= this.end) this.end = key + 1;
@@ -58,8 +57,7 @@ export class ShellArray {
     const isLast = key === this.end - 1;
     if (isLast && Array.isArray(this.entries)) this.entries.pop();
     else this.asMap().delete(key);
-    if (!isLast) return;
-    this.end = this.get(key - 1) === undefined ? ((this.keys().at(-1) as number | undefined) ?? -1) + 1 : key;
+    if (isLast) this.end = this.endBelow(key);
   }
 
   keys(): ArrayKey[] {
@@ -85,6 +83,12 @@ export class ShellArray {
     return Object.assign(new ShellArray(), this, { entries });
   }
 
+  /** One past the highest index under this one. Stepping down is quicker than listing the keys, unless the gap is wide. */
+  private endBelow(index: number): number {
+    for (let end = index; end > 0 && index - end < this.length; end--) if (this.get(end - 1) !== undefined) return end;
+    return ((this.keys().at(-1) as number | undefined) ?? -1) + 1;
+  }
+
   private asMap(): Map<ArrayKey, string> {
     if (Array.isArray(this.entries)) this.entries = new Map(this.entries.entries());
     return this.entries;
@@ -99,11 +103,13 @@ function overhead(key: ArrayKey): number {
 function inBashOrder(keys: string[]): string[] {
   let buckets = 1024;
   while (keys.length > buckets * 2) buckets *= 4;
-  const ranks = Float64Array.from(
-    keys,
-    (key, age) => (hash(key) & (buckets - 1)) * keys.length + keys.length - 1 - age,
-  );
-  return Array.from(ranks.sort(), (rank) => keys[keys.length - 1 - (rank % keys.length)] as string);
+  const [order, hashes] = [new Uint32Array(keys.length), new Uint32Array(keys.length)];
+  keys.forEach((key, index) => {
+    order[index] = index;
+    hashes[index] = hash(key);
+  });
+  sortIntoBuckets(order, hashes, buckets);
+  return keys.map((_, position) => keys[order[position] as number] as string);
 }
 
 function hash(key: string): number {

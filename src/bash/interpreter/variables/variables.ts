@@ -132,8 +132,7 @@ export class Variables {
 
   setElement(array: ShellArray, key: ArrayKey, value: string): void {
     this.budget?.checkSize(value.length);
-    this.charge(array.growth(key, value));
-    array.set(key, value);
+    array.set(key, value, this);
   }
 
   deleteElement(array: ShellArray, key: ArrayKey): void {

@@ -1,4 +1,5 @@
 import type { Budget } from "../../runtime/budget.js";
+import { sortIntoBuckets } from "../../runtime/sorting.js";
 import { type Task, wait } from "../../runtime/task.js";
 import { pieceSize, toByteString } from "../../text/text.js";
 import type { AwkArray, AwkKey } from "./values.js";
@@ -38,19 +39,6 @@ function* hashOrder(keys: AwkKey[], budget: Budget): Task<AwkKey[]> {
     if (count === keys.length) break;
   }
   return keys.map((_, position) => keys[order[position] as number] as AwkKey);
-}
-
-function sortIntoBuckets(order: Uint32Array, hashes: Uint32Array, size: number): void {
-  const heads = new Int32Array(size).fill(-1);
-  const links = new Int32Array(order.length);
-  for (const index of order) {
-    const bucket = (hashes[index] as number) % size;
-    links[index] = heads[bucket] as number;
-    heads[bucket] = index;
-  }
-  let position = 0;
-  for (const head of heads)
-    for (let index = head; index >= 0; index = links[index] as number) order[position++] = index;
 }
 
 /** The sdbm hash of the text's bytes, which count as signed. */

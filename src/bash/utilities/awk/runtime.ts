@@ -4,7 +4,7 @@ import type { Budget } from "../../runtime/budget.js";
 import { ShellError } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
-import { charLength, compareText, flatten, isSingleUnit } from "../../text/text.js";
+import { charLength, compacted, compareText, isSingleUnit } from "../../text/text.js";
 import { decodeString } from "./escapes.js";
 import { assignmentForm, MainInput } from "./main-input.js";
 import { CurrentRecord } from "./record.js";
@@ -55,7 +55,7 @@ export interface CompiledProgram {
 /** About this many characters may be worked on between two pauses. */
 const workPerPause = 2 ** 20;
 const longestStride = 1024;
-const copiedPerJoin = 32;
+
 const mostCachedRegexes = 256;
 
 /** The state of one run of a program, and the operations that its compiled code calls. */
@@ -139,10 +139,7 @@ export class Runtime implements Tally {
       this.budget.checkSize(text.length);
       this.noteSize(text.length);
     }
-    // A string grown by `s = s c` is a tree of pieces, many times its size. Copying it at these odds keeps both
-    // that waste and the time linear, however many strings grow at once.
-    if (text.length > copiedPerJoin && Math.random() * text.length < copiedPerJoin) flatten(text);
-    return text;
+    return compacted(text);
   }
 
   text(value: AwkValue): string {

@@ -80,7 +80,10 @@ export class GrepSearch {
       else this.mayBeMalformed = this.prints && binaryFiles !== "text" && !block.isWellFormed();
       this.isLong = block.length > longestSplitBlock && matcher.eachPart !== undefined;
       const kind = showsParts && !this.isLong ? "matchingParts" : "matchingLines";
-      await this.report(block, await matcher.scan(kind, block, terminator, io.budget));
+      const spans = await matcher.scan(kind, block, terminator, io.budget);
+      const onlyCounts = settings.report === "count" && !settings.invert && this.count + spans.length < this.maxCount;
+      if (onlyCounts) this.count += spans.length / 2;
+      else await this.report(block, spans);
     }
     this.forgetEarlier(this.earlier.length);
   }

@@ -5,7 +5,7 @@ import type { Budget } from "../../runtime/budget.js";
 import { ShellError } from "../../runtime/errors.js";
 import { tooSlow } from "../../runtime/guard.js";
 import type { Maybe } from "../../runtime/maybe.js";
-import { flatten } from "../../text/text.js";
+import { compacted } from "../../text/text.js";
 import type { Address, Effect, SedInstruction, SedProgram, SedSelection } from "./program.js";
 import { betweenCycles, closed, idle, type State } from "./state.js";
 
@@ -212,14 +212,8 @@ export class SedMachine {
   }
 
   private join(left: string, right: string): string {
-    const { state } = this;
-    const size = left.length + right.length;
-    this.budget.checkSize(size);
-    if (++state.joins < 4096 || state.joins * 16 < size + state.space.length + state.hold.length) return left + right;
-    state.joins = 0;
-    flatten(state.space);
-    flatten(state.hold);
-    return flatten(left + right);
+    this.budget.checkSize(left.length + right.length);
+    return compacted(left + right);
   }
 
   private endCycle(prints: boolean): undefined {

@@ -28,8 +28,7 @@ export interface State extends LineBlock {
   /** Whether each came with a terminator, which the last line of a file may lack. */
   spaceEnds: boolean;
   holdEnds: boolean;
-  /** The appends since the spaces were last made flat. */
-  joins: number;
+
   replaced: boolean;
   lastRegex: Regex | undefined;
   /** What `a`, `r` and `R` have queued for the end of the cycle. */
@@ -54,7 +53,7 @@ export function initialState({ instructions }: SedProgram): State {
     hold: "",
     spaceEnds: true,
     holdEnds: true,
-    joins: 0,
+
     replaced: false,
     lastRegex: undefined,
     appended: undefined,

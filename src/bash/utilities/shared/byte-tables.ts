@@ -10,7 +10,18 @@ export function byteTable(convert: (byte: number) => number): ByteTable {
 export function translateInPlace(bytes: Buffer, table: ByteTable): Buffer {
   const { length } = bytes;
   let count = 0;
-  for (let at = 0; at < length; at++) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, length);
+  // Four bytes at a time, up to the first that is deleted.
+  for (; count + 4 <= length; count += 4) {
+    const word = view.getInt32(count, true);
+    const first = table[word & 0xff] as number;
+    const second = table[(word >>> 8) & 0xff] as number;
+    const third = table[(word >>> 16) & 0xff] as number;
+    const fourth = table[word >>> 24] as number;
+    if ((first | second | third | fourth) < 0) break;
+    view.setInt32(count, first | (second << 8) | (third << 16) | (fourth << 24), true);
+  }
+  for (let at = count; at < length; at++) {
     const byte = table[bytes[at] as number] as number;
     if (byte >= 0) bytes[count++] = byte;
   }

@@ -1,5 +1,6 @@
 import type { Context } from "../../command/context.js";
 import type { Input } from "../../io/streams.js";
+import { mebi } from "../../runtime/limits.js";
 import { pieceSize } from "../../text/text.js";
 import { byteInput } from "./byte-reading.js";
 import type { ByteWriter } from "./byte-writer.js";
@@ -8,6 +9,7 @@ import { PackedBytes } from "./packed-bytes.js";
 /** A line's offset, and its share of the arrays that put the lines in order. */
 const lineOverhead = 48;
 const readAhead = 4096;
+const longestDecodedWhole = 16 * mebi;
 
 /** Whole inputs as one buffer and the offsets of its lines: a million strings would keep the collector busy. */
 export class LineStore {
@@ -15,7 +17,7 @@ export class LineStore {
   readonly packed: PackedBytes;
   /** Where each line starts, and then where the next would. */
   starts = new Uint32Array(16);
-  /** Lines that are read in order are cut from this, since each decoding is slow to start. */
+  /** Lines are cut from this stretch, since decoding each by itself is slow. */
   private nearby = "";
   private nearbyStart = 0;
   private lastRead = -1;
@@ -41,9 +43,9 @@ export class LineStore {
     const isNext = index === this.lastRead + 1;
     this.lastRead = index;
     if (start < this.nearbyStart || end > this.nearbyStart + this.nearby.length) {
-      if (!isNext) return bytes.toString("latin1", start, end);
-      this.nearbyStart = start;
-      this.nearby = bytes.toString("latin1", start, Math.min(end + readAhead, length));
+      if (isNext) this.decode(start, Math.min(end + readAhead, length));
+      else if (length <= longestDecodedWhole) this.decode(0, length);
+      else return bytes.toString("latin1", start, end);
     }
     return this.nearby.slice(start - this.nearbyStart, end - this.nearbyStart);
   }
@@ -58,6 +60,12 @@ export class LineStore {
       from += Math.max(count, 1);
     }
     await writer.flush();
+  }
+
+  private decode(start: number, end: number): void {
+    this.io.hold(end - start - this.nearby.length);
+    this.nearbyStart = start;
+    this.nearby = this.packed.bytes.toString("latin1", start, end);
   }
 
   /** Copies as many of the lines as fit, four bytes at a time. */

@@ -111,7 +111,9 @@ export class Copier {
     if (node.taints) taintStream(output, node.taints);
     if (file && isNew) io.fs.setMetadata(file, { mode: node.mode & 0o777 & ~umask });
     try {
-      if (input) for await (const chunk of io.chunks(input)) await output.write(chunk, io.budget);
+      const copying = file && node.copyTo?.(file, io.budget);
+      if (copying) await copying;
+      else if (input) for await (const chunk of io.chunks(input)) await output.write(chunk, io.budget);
       else await output.write(node.content, io.budget);
     } catch (error) {
       close?.("stopped");
