@@ -11,7 +11,8 @@ import { demoServer } from "../src/interfaces/cli/demo/server.js";
 import { loadConfig } from "../src/interfaces/config/load.js";
 
 const paths = ["README.md", ...readdirSync("docs").map((name) => join("docs", name))];
-const pages = paths.filter((path) => path.endsWith(".md")).map((path) => ({ path, text: readFileSync(path, "utf8") }));
+const read = (path: string) => ({ path, text: readFileSync(path, "utf8") });
+const pages = paths.filter((path) => path.endsWith(".md")).map(read);
 const scratch = mkdtempSync(join(tmpdir(), "mcpsh-docs-"));
 after(() => rmSync(scratch, { recursive: true }));
 
@@ -95,7 +96,7 @@ test("every link leads to a file and a heading that exist", () => {
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  for (const { path, text } of pages) {
+  for (const { path, text } of [...pages, ...["CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md"].map(read)]) {
     for (const [link, file, anchor] of text.matchAll(/\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)/g)) {
       const target = file ? join(dirname(path), file) : path;
       assert.ok(existsSync(target), `${path}: ${link}`);
