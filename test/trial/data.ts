@@ -5,6 +5,9 @@ const lastNames = "Almeida Berg Costa Dubois Eriksen Fischer Grant Haddad Ito Ja
 const adjectives = "Silent Red Last Hidden Winter Broken Golden Distant Paper Hollow Narrow Salt".split(" ");
 const nouns = "River Garden Letter Harbour Mirror Orchard Signal Bridge Atlas Lantern".split(" ");
 const cities = "Porto Ghent Lyon Turin Graz Leeds".split(" ");
+const suppliers = ["Berg, Ito & Sons", "Berg Books", "Paper, Ink, Thread", "O'Neil Wholesale", "Northern Press, Ltd"];
+const lenders = ["City Archive", "Music College", "Arts & Crafts Museum", "University Library"];
+const weekdays = "Monday Tuesday Wednesday Thursday Saturday".split(" ");
 const genres = "crime history poetry science travel".split(" ");
 
 const day = (offset) => new Date(Date.UTC(2025, 0, 1 + offset)).toISOString().slice(0, 10);
@@ -44,6 +47,7 @@ export function makeData(seed) {
     };
   });
   const authors = many(4, (at) => members[at * 17].name);
+  // Each draw moves all the later ones, so new records go at the end.
   return {
     members,
     books,
@@ -108,5 +112,73 @@ export function makeData(seed) {
       grams: between(200, 9000),
       failures: at % 4 === 1 ? between(1, 2) : 0,
     })),
+    // One for each parcel, in the same order.
+    shipments: many(24, () => ({ supplier: pick(suppliers), insured_value: between(40, 900) })),
+    shifts: many(1100, (at) => ({
+      date: day(Math.floor(at / 4)),
+      volunteer: members[between(0, 11) * 14].name,
+      city: pick(cities),
+      hours: between(2, 8),
+    })),
+    visits: cities.map((city, at) => ({
+      city,
+      quarters: many(4, () => between(1000, 9000)),
+      totalIsTyped: at === (seed + 4) % cities.length,
+    })),
+    orders: many(320, (at) => ({
+      number: `PO-${5000 + at}`,
+      supplier: pick(suppliers),
+      title: `${pick(nouns.slice(0, 5))}, ${pick(nouns.slice(5))} and Stone`,
+      note: pick(["", "", "gift wrap", 'marked "urgent", ring first', "hardback, large print, 2 volumes"]),
+      copies: between(1, 12),
+      unitPrice: between(8, 60),
+    })),
+    borrowings: many(150, (at) => ({
+      id: `ILL-${300 + at}`,
+      status: pick(["returned", "returned", "open", "overdue"]),
+      member: pick(members).id,
+      lender: pick(lenders),
+      fees: many(between(1, 3), () => between(2, 19)),
+    })),
+    clubs: many(40, (at) => ({
+      name: `${pair(adjectives, nouns, at)} Club`,
+      city: pick(cities),
+      day: pick(weekdays),
+      members: [...new Set(many(between(6, 14), () => pick(members).id))],
+    })),
+    meetings: many(26, (at) => ({
+      date: day(6 + at * 14),
+      boilerQuote: at === 15 ? between(3000, 9000) : undefined,
+      actions: many(between(4, 9), () => ({
+        owner: pick(authors),
+        task: `${pick(["Order", "Move", "Price"])} the ${pick(nouns).toLowerCase()} display`,
+        done: between(0, 2) === 0,
+      })),
+    })),
+    notices: many(18, (at) => {
+      const address = pick(["help@riverside.example", "help@riverside.example", "events@riverside.example"]);
+      const reminder = at % 4 === 0 ? `Lost something? Write to ${address}, or ask at the desk (${address}).\n` : "";
+      return {
+        path: `${cities[at % 6].toLowerCase()}/${["quiet hours", "printing", "lockers"][Math.floor(at / 6)]}.txt`,
+        text: `Notice ${at + 1}\n\nPrinting costs $1 for ${between(5, 20)} pages.\nQuestions go to ${address}.\n${reminder}`,
+      };
+    }),
+    scans: many(170, (at) => ({
+      path: `${pick(["maps", "letters/1920s", "letters/1930s", "posters"])}/scan-${1000 + at}.${pick(["tif", "jpg", "pdf"])}`,
+      bytes: between(1, 40) * 170 + at,
+    })),
+    rooms: many(10, (at) => ({
+      name: `${nouns[at]} Room`,
+      city: pick(cities),
+      seats: between(21, 140),
+      equipment: ["projector", "hearing loop", "piano", "kitchen"].filter(() => between(0, 1) === 0),
+    })),
+    priceChanges: books.map(() => pick([0, 0, 0, 1, 2, 5, -1, -3])),
+    releaseNotes: many(3, (at) => ({ tag: `v0.${7 + at}`, commit: 5 + at * 6, approver: members[100 + at * 9].name })),
+    stashes: [
+      { message: "holiday grace days", file: "fines.js", line: `const graceDays = ${between(11, 29)};` },
+      { message: "large print results", file: "search.js", line: `const fontSize = ${between(31, 48)};` },
+      { message: "renewal cap", file: "renew.js", line: `const mostRenewals = ${between(3, 9)};` },
+    ],
   };
 }

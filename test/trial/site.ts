@@ -8,10 +8,11 @@ const row = (tag, cells) => `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>
 const table = (head, rows) => `<table>${row("th", head)}${rows.map((cells) => row("td", cells)).join("")}</table>`;
 const menu = `<nav><a href="/hours">Opening hours</a> <a href="/events">Events</a> <a href="/suggest">Suggest a book</a></nav>`;
 
-export async function startSite({ branches, events }) {
+export async function startSite({ branches, events, rooms }) {
+  // The fields of every form that was sent, whichever page it is on.
   const suggestions = [];
   const pages = {
-    "/": () => "<h1>Riverside Libraries</h1>",
+    "/": () => '<h1>Riverside Libraries</h1><a href="/rooms">Rooms for hire</a>',
     "/hours": () =>
       table(
         ["Branch", "Opens", "Closes"],
@@ -28,6 +29,27 @@ export async function startSite({ branches, events }) {
       <label>Branch <select name="city">${branches.map(({ city }) => `<option>${city}</option>`).join("")}</select></label>
       <button>Send</button></form>`,
     "/thanks": () => "<h1>Thank you for your suggestion</h1>",
+    "/rooms": () =>
+      `<h1>Rooms for hire</h1><ul>${rooms.map(({ name }, at) => `<li><a href="/room?id=${at}">${name}</a></li>`).join("")}</ul>`,
+    "/room": (query) => {
+      const room = rooms[query.get("id")];
+      if (!room) return undefined;
+      return `<h1>${room.name}</h1><p>In our ${room.city} branch. It seats ${room.seats}.</p>
+        <p>Equipment: ${["tables", ...room.equipment].join(", ")}</p><a href="/hire?id=${query.get("id")}">Hire this room</a>`;
+    },
+    "/hire": (query) => {
+      const room = rooms[query.get("id")];
+      if (!room) return undefined;
+      return `<h1>Hire the ${room.name}</h1><form method="post" action="/hired">
+        <input type="hidden" name="room" value="${room.name}">
+        <label>Group <input name="group" required></label>
+        <label>Date <input type="date" name="date" required></label>
+        <label><input type="radio" name="time" value="morning" checked> Morning</label>
+        <label><input type="radio" name="time" value="evening"> Evening</label>
+        <label><input type="checkbox" name="tea"> Tea and coffee</label>
+        <button>Book</button></form>`;
+    },
+    "/hired": () => "<h1>The room is booked</h1>",
   };
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");

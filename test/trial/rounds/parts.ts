@@ -35,3 +35,7 @@ export const pageRows = (url) =>
   `{ browser_navigate "${url}" >/dev/null; browser_evaluate --function '() => [...document.querySelectorAll("tr")].map(row => row.innerText)' | sed -n '/^\\[/,/^\\]/p' | jq -r '.[1:][]'; }`;
 export const trackAll = (docs) =>
   `read_text_file ${docs}/parcels.txt | while read -r code; do for try in 1 2 3; do courier_track_parcel $code 2>/dev/null && break; done; done`;
+/** Prints the rota, which is longer than the server gives in one reply. */
+export const rota = (book) => `{ ${sheet(book, "Rota --range A1:D600")}; ${sheet(book, "Rota --range A600:D1101")}; }`;
+export const readAll = (folder, pattern) =>
+  `search_files --path ${folder} --pattern '${pattern}' | xargs -n 1 read_text_file`;
