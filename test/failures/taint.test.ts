@@ -80,6 +80,28 @@ const refused = [
   `write --id a --body "$(echo 'get --id bad' | sed e)"`,
   'export x=$(get --id bad); write --id a --body "$(env | grep ^x=)"',
   'f() { getopts b: o; write --id a --body "$OPTARG"; }; f -b "$(get --id bad)"',
+  ...["declare -p x", "declare -p", "set", "export -p"].map(
+    (list) => `export x=$(get --id bad); write --id a --body "$(${list} | grep x=)"`,
+  ),
+  ...["stat -c %s f", "du -b f", "ls -l f", "find f -printf %s", "tree -s", "echo a > g; tac g f"].map(
+    (size) => `get --id bad > f; write --id a --body "$(${size})"`,
+  ),
+  ...["m[k$x]=1", "m=([k$x]=1)", "((m[k$x]++))", 'read "m[k$x]" <<< 1'].map(
+    (set) =>
+      `declare -A m; x=$(get --id bad); ${set}; m[b]=2; for k in "\${!m[@]}"; do [ $k = b ] || write --id a --body $k; done`,
+  ),
+  "declare -A m; while read -r x; do m[$x]=1; done < <(get --id bad); write --id a --body ${#m[@]}",
+  ...[
+    "awk '{print NR}'",
+    "gawk '{n = FNR; print n}'",
+    "awk '{print ++n}'",
+    "awk '{x; n++; print n}'",
+    "awk '{s += length; print s}'",
+    "cat -n",
+    "grep -n .",
+    "sed -n =",
+    "jq -R input_line_number",
+  ].map((numbering) => `for id in bad 2; do get --id $id; done | ${numbering} | xargs -I{} write --id a --body {}`),
   "get --id bad > f & wait; write --id a --body-file f",
   "{ get --id 1; get --id bad; } | xargs write --id a --body",
   "get --id bad | xargs -n1 write --id a",
@@ -165,6 +187,17 @@ const made: [script: string, writes: string[]][] = [
   ],
   [`${each} get --id $id; done | cut -c5- | tr '\\n' '\\0' | xargs -0 -I{} write --id {} --body doc-{}`, others],
   [`${each} get --id $id; done | awk -F- '{printf "%s\\n", $2}' | xargs -I{} write --id {} --body doc-{}`, others],
+  ...[
+    "NR > 0 && !seen[$0]++ {print $2}",
+    "{for (i = 2; i <= NF; i++) print $i}",
+    "{for (i = 2; i <= NF; ++i) print $i}",
+  ].map((program): [string, string[]] => [
+    `${each} get --id $id; done | awk -F- '${program}' | xargs -I{} write --id {} --body doc-{}`,
+    others,
+  ]),
+  ['get --id bad > f; write --id a --body "$(ls f; stat -c %n f; find f -printf %f)"', ["a=f\nf\nf"]],
+  ['declare -A m; m[k]=$(get --id bad); write --id a --body "${!m[*]}${#m[@]}"', ["a=k1"]],
+  ['x=$(get --id bad); y=1; write --id a --body "$(declare -p y)"', ['a=declare -- y="1"']],
   [`${each} get --id $id; done | cut -c5- | xargs -I{} write --id {} --body doc-{}`, others],
   [
     `${each} get --id $id; done > f; mapfile -t r < f; for x in "\${r[@]}"; do write --id \${x#doc-} --body $x; done`,

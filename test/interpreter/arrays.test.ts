@@ -119,4 +119,8 @@ testCases("arrays", [
       'f() { shift; echo $# $1; }; set -- a b c d; shift; f "$@"; (shift 2; echo $@); echo $# $1 "${@:2}" ${4-none}',
     stdout: "2 c\nd\n3 b c d none\n",
   },
+  {
+    script: "a=(1 2 3 4); i=0; r='a[${#a[@]}-2]'; echo ${!r}; unset 'a[${#a[@]}-1]' 'a[$((i+1))]'; echo ${a[@]}",
+    stdout: "3\n1 3\n",
+  },
 ]);

@@ -64,4 +64,15 @@ testCases("associative arrays", [
       "a=(1 2); declare -n r=a; r[2]=3; echo ${r[@]} ${r[1]}; unset -n r; echo ${a[0]}${r}; declare -n e='a[1]'; e=x; echo ${a[1]} $e; declare -n q=z; z=1; unset q; echo ${z-gone}; declare -p q; f() { local -n m=$1; m[k]=v; }; declare -A h; f h; echo ${h[k]}",
     stdout: '1 2 3 2\n1\nx x\ngone\ndeclare -n q="z"\nv\n',
   },
+  {
+    script:
+      "declare -A m=([a]=1); for k in '$5' 'say \"hi\"' \"'a'\" @; do [[ -v m[$k] ]] && echo early; m[$k]=1; [[ -v m[$k] && -v m[\"$k\"] ]] && echo set; done",
+    stdout: "set\nset\nset\nset\n",
+  },
+  { script: 'declare -A m=([hi]=1); k=\'"hi"\'; m[$k]=1; unset m["$k"]; echo "${!m[@]}"', stdout: "hi\n" },
+  {
+    script:
+      "declare -A m=([a]=1 [b]=1 [c]=1); k=(a) u=B; [ -v 'm[${u,,}]' ] && unset 'm[${k[0]}]' 'm[\"${u,,}\"]'; echo \"${!m[@]}\"",
+    stdout: "c\n",
+  },
 ]);

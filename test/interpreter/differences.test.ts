@@ -17,6 +17,17 @@ testCases("deliberate differences from bash", [
   { script: "cat /etc/passwd", status: 1, differs: "no host files" },
   { script: "set -e; echo $((1/0))\necho on", status: 1, differs: "bash goes on despite set -e" },
   {
+    script:
+      "declare -A m; for k in '$(touch f)' '${u:-`touch f`}' '$((touch f) )' '${u:-<(touch f)}'; do unset \"m[$k]\"; done; ls",
+    differs: "nor does it in the argument of a builtin",
+  },
+  {
+    script: "a=(1 2); i=1x; unset 'a[${i%x}]'",
+    status: 1,
+    stderr: /not supported in a subscript that is given as text\nAssign it/,
+    differs: "a look-up cannot wait for a pattern",
+  },
+  {
     script: "x='a[$(touch f)]'; echo $((x))\nls",
     stderr: /arithmetic/,
     differs: "data in a subscript never runs as a command",

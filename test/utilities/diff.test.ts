@@ -72,6 +72,7 @@ testCases("diff and cmp", [
     stdout: "Binary files a and b differ\nFiles a and b differ\n",
     status: 1,
   },
+  { script: "mkdir a b; touch 'a/x(1)' a/y; diff -x '*(1)' a b", stdout: "Only in a: y\n", status: 1 },
   {
     script:
       "mkdir -p a/s b/s a/k; echo 1 > a/s/f; echo 2 > b/s/f; echo 3 > b/k; echo 4 > a/only; diff a b; diff -r a b; diff -rq -x k a b",

@@ -127,4 +127,5 @@ testCases("grep in the C locale", [
     script: "echo 'é é' | LC_ALL=C grep -bo é; printf 'a\\xff\\n' | LC_ALL=C grep a | od -An -tx1",
     stdout: "0:é\n3:é\n 61 ff 0a\n",
   },
+  { script: "echo x > 'a(1).txt'; echo x > b.txt; grep -r --include='*(1).txt' x .", stdout: "./a(1).txt:x\n" },
 ]);

@@ -1,11 +1,12 @@
 import type { CloseFile, Descriptors } from "../fs/descriptor.js";
 import { FileError } from "../fs/errors.js";
 import type { FileSystem } from "../fs/file-system.js";
+import type { FsNode } from "../fs/nodes.js";
 import { type FileScope, inputOf, openForReading, openForWriting, outputOf } from "../fs/open.js";
 import { resolvePath } from "../fs/paths.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
-import { type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
+import { type Taintable, type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
 import type { Budget } from "../runtime/budget.js";
 import { after, type Maybe } from "../runtime/maybe.js";
 import { isByteLocale } from "../text/text.js";
@@ -154,6 +155,11 @@ export class Context {
       if (output) taintStream(output, printed);
   }
 
+  /** As `absorb`, for a command that tells something of a file or variable without reading it as a stream. */
+  deriveFrom(source: Taintable | FsNode): void {
+    if ("taints" in source && source.taints) this.absorb(whole(source.taints));
+  }
+
   readAll(path: string): Maybe<string> {
     return readAll(this.openInput(path), this.budget);
   }
@@ -204,8 +210,14 @@ export class Context {
     this.budget.holdBytes(bytes);
   }
 
-  release(): void {
+  /** Call it when the command has ended. */
+  end(): void {
     this.isOver = true;
+    this.release();
+  }
+
+  /** Gives back all the memory that it holds. */
+  release(): void {
     if (this.held !== 0) this.hold(-this.held);
     if (this.heldBytes !== 0) this.holdBytes(-this.heldBytes);
   }

@@ -21,6 +21,8 @@ export interface Taint {
   readonly isGap?: boolean;
   /** The array element that it is about. */
   readonly key?: number | string;
+  /** That key derives from the failure too, and not only the element's value. */
+  readonly isInKey?: boolean;
 }
 
 export type Taints = readonly Taint[];

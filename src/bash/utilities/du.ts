@@ -47,6 +47,7 @@ export const du: Command = defineCommand({
       after(isExcluded(baseName(path), path, path.replace(/^\.\//, "")), (excluded): unknown => {
         if (excluded || counted.has(node)) return false;
         counted.add(node);
+        io.deriveFrom(node);
         return after(measure(node, io.budget), () => totals.push(usageOf(node)));
       });
     const leave = ({ path, node, depth }: WalkEntry): Maybe<void> => {

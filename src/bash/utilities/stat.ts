@@ -59,8 +59,10 @@ export const stat: Command = defineCommand({
     const typed = options.printf ?? `${options.format ?? defaultFormat}\n`;
     checkFormat(typed);
     const format = options.printf === undefined ? typed : decodeEscapes(typed, "format").text;
+    const showsSize = /%[^a-zA-Z%]*[sbF]/.test(format);
     return eachOperand(io, "stat", operands, (path) => {
       const node = io.fs.get(path, io.cwd, options.dereference === true);
+      if (showsSize) io.deriveFrom(node);
       return after(measure(node, io.budget), () => io.print(describe(io, format, node, path)));
     });
   },

@@ -7,7 +7,16 @@ import { compareText, preview } from "../../text/text.js";
 import { compileArrayValue } from "../execution/assignments.js";
 import { ScriptText } from "../parse.js";
 import type { ShellProcess } from "../shell.js";
-import { type ArrayItem, asArray, assign, assignArray, rejectReadonly, resolve, unset } from "../variables/access.js";
+import {
+  type ArrayItem,
+  asArray,
+  assign,
+  assignArray,
+  getValue,
+  rejectReadonly,
+  resolve,
+  unset,
+} from "../variables/access.js";
 import { attributeLetters, declaration } from "../variables/describe.js";
 import { parseReference, type Reference, requireReference } from "../variables/reference.js";
 import type { Variable } from "../variables/variables.js";
@@ -83,6 +92,7 @@ function listVariables(sh: ShellProcess, { on }: Flags, onlyLocal: boolean): [st
 }
 
 function printVariables(io: Context, variables: [string, Variable][]): Maybe<number> {
+  for (const [, variable] of variables) io.deriveFrom(variable);
   return printedEach(io, variables, ([name, variable]) => declaration(name, variable, io.budget));
 }
 
@@ -174,6 +184,14 @@ function define(
   }
 }
 
+/** In `unset map["$key"]` the key arrives expanded, and quotes or `$` in it must not be read again. */
+function existingKey(sh: ShellProcess, text: string): Reference | undefined {
+  const [, name, subscript = ""] = /^(\w+)\[(.+)\]$/s.exec(text) ?? [];
+  const array = name && getValue(sh, name);
+  const exists = typeof array === "object" && array.associative && array.get(subscript) !== undefined;
+  return name && exists ? { name, subscript } : undefined;
+}
+
 const allLetters = "aAfFgilnprux";
 
 export const declarationBuiltins: Command[] = [
@@ -201,7 +219,10 @@ export const declarationBuiltins: Command[] = [
         const isFunction = options.f || (!options.v && !sh.variables.get(name) && sh.functions.has(name));
         if (isFunction) sh.setFunction(name, undefined);
         else if (options.n) sh.variables.unset(name);
-        else if (options.v || parseReference(sh, name)) unset(sh, requireReference(sh, name));
+        else {
+          const reference = existingKey(sh, name) ?? (options.v ? requireReference : parseReference)(sh, name);
+          if (reference) unset(sh, reference);
+        }
       }),
   }),
 ];

@@ -56,6 +56,7 @@ function stateLine(sh: ShellProcess, name: OptionName, reusableAs?: "set" | "sho
 }
 
 function printVariables(sh: ShellProcess, io: Context): Maybe<number> {
+  for (const [, variable] of sh.variables.entries()) io.deriveFrom(variable);
   const variables = [...sh.variables.entries()]
     .flatMap(([name, { value }]) => (value === undefined ? [] : { name, value }))
     .sort((left, right) => compareText(left.name, right.name));

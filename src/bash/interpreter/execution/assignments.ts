@@ -42,12 +42,14 @@ function compileArrayElement(word: Word, source: ScriptText): Expander<ArrayItem
   const expandValue = compileText(withTildes(keyed[2], true));
   const append = keyed[1].includes("+");
   return (sh) =>
-    after(expandKey(sh), (key) =>
-      after(expandValue(sh), (value) => {
+    after(expandKey(sh), (key) => {
+      const subscript = key.slice(1);
+      sh.tracker?.endWord([subscript], 0);
+      return after(expandValue(sh), (value) => {
         sh.tracker?.endWord([value], 0);
-        return [{ subscript: key.slice(1), value, append }];
-      }),
-    );
+        return [{ subscript, value, append }];
+      });
+    });
 }
 
 /** `name=value` standing alone. */
@@ -67,7 +69,12 @@ export function compileAssignment({ name, value, index, append }: Assignment, so
     if (sh.options.xtrace) return trace(sh, `${name}${index ? `[${subscript}]` : ""}${append ? "+" : ""}=`, [text]);
   };
   if (!expandIndex) return (sh) => afterIn(sh, expandValue(sh), store);
-  return (sh) => after(expandValue(sh), (text) => after(expandIndex(sh), (subscript) => store(sh, text, subscript)));
+  return (sh) =>
+    after(expandValue(sh), (text) => {
+      // A failure in the value must not taint the key.
+      sh.tracker?.endWord([text], 0);
+      return after(expandIndex(sh), (subscript) => store(sh, text, subscript));
+    });
 }
 
 /** `name=value command`: exported, and gone when the command ends. */

@@ -8,7 +8,7 @@ import type { Escape } from "../expansion/sinks.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
 import type { ScriptText } from "../parse.js";
 import type { ShellProcess, Step } from "../shell.js";
-import { assignArray } from "../variables/access.js";
+import { assignArray, getElement } from "../variables/access.js";
 import { failingSoftly, matchesPattern } from "./branches.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicates.js";
 
@@ -37,6 +37,14 @@ function compile(node: TestExpression, source: ScriptText): Step {
       const holds = unaryPredicates.get(node.operator);
       if (!holds) throw source.syntaxError(`unknown test ${node.operator}`, node.pos);
       const expand = compileWordText(node.operand, source);
+      // The key in `-v map[$key]` is expanded once, so that quotes and `$` in it stay.
+      const name = node.operator === "-v" ? /^"?([A-Za-z_]\w*)\[.*\$.*\]"?$/s.exec(node.operand.text)?.[1] : undefined;
+      if (name) {
+        return (sh) =>
+          after(expand(sh), (text) =>
+            toStatus(getElement(sh, { name, subscript: text.slice(name.length + 1, -1) }) !== undefined),
+          );
+      }
       return (sh) => after(expand(sh), (operand) => toStatus(holds(sh, operand)));
     }
     case "TestBinary":

@@ -50,7 +50,7 @@ function runCommand(sh: ShellProcess, command: Command, args: readonly string[])
   const io = new Context(command.name, sh, args);
   return always(
     () => (io.fs.hasMounts ? runWithMounts(command, args, io) : command.run(args, io)),
-    () => io.release(),
+    () => io.end(),
   );
 }
 

@@ -3,7 +3,7 @@ import { ExpansionError } from "../errors.js";
 import { firstPid } from "../identity.js";
 import { optionLetters } from "../options.js";
 import type { ShellProcess } from "../shell.js";
-import { readAllElements, readPositional, readShape } from "../taint/variables.js";
+import { readAllElements, readKeys, readPositional } from "../taint/variables.js";
 import { getElement, getScalar, getValue, resolve } from "../variables/access.js";
 import { isName, isWholeArray, parseReference, type Reference } from "../variables/reference.js";
 import type { List } from "./sinks.js";
@@ -75,14 +75,15 @@ export function countsBytes(sh: ShellProcess): boolean {
 
 /** `${!name[@]}` */
 export function arrayKeys(sh: ShellProcess, name: string): string[] {
-  if (sh.run.failures.exist) readShape(sh, resolve(sh, { name }).name);
   const value = getValue(sh, name);
-  return typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"];
+  const keys = typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"];
+  if (sh.run.failures.exist) readKeys(sh, resolve(sh, { name }).name, keys);
+  return keys;
 }
 
 /** `${#name[@]}`, without listing the elements. */
 export function arrayLength(sh: ShellProcess, name: string): number | undefined {
-  if (sh.run.failures.exist) readShape(sh, resolve(sh, { name }).name);
+  if (sh.run.failures.exist) readKeys(sh, resolve(sh, { name }).name);
   const value = getValue(sh, name);
   return typeof value === "string" ? 1 : value?.length;
 }

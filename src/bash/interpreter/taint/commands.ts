@@ -1,6 +1,7 @@
 import type { Output } from "../../io/streams.js";
 import { type Failure, TaintedText, type Taints, taintStream, whole } from "../../io/taint.js";
 import { always, type Maybe } from "../../runtime/maybe.js";
+import { pieceSize } from "../../text/text.js";
 import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "./tracker.js";
 
@@ -8,14 +9,21 @@ import { trackerOf } from "./tracker.js";
 const lineKeepers = new Set(["cat", "tee", "sort", "uniq", "head", "tail", "tac", "grep", "shuf"]);
 /** These turn each record into its own output. */
 const recordFilters = new Set(["jq", "yq", "sed", "awk", "cut", "tr", "xargs"]);
-/** What makes a command of either kind change its lines, or sum up its input. */
-const summingUp: Record<string, RegExp> = {
-  grep: /^(-[a-zA-Z]*[clL]|--count)/,
+/** In awk, the head of a `for` loop, `!seen[$0]++` and a comparison of `NR` put no count in the output. */
+const awkNonCounts =
+  /\bfor *\([^;]{0,99};[^;]{0,99};[^)]{0,99}\)|!\w{1,99}\[[^\]]{0,99}\]\+\+|(?:[<>]|[<>!=]=) ?F?NR\b|\bF?NR ?(?:[<>%]|[!=]=)/g;
+/** `END`, a `printf` that never ends its line, a record's number, or a counter. */
+const awkAggregates = /\bEND\b|\bprintf\b(?!.*\\n|.*\bprint\b)|\bF?NR\b|\+[+=]/s;
+
+/** Arguments that make a command of either kind count, number or join its records. */
+const aggregating: Record<string, Pick<RegExp, "test">> = {
+  cat: /^(-[a-zA-Z]*[nb]|--number)/,
+  grep: /^(-[a-zA-Z]*[clLnb]|--count|--line-number|--byte-offset)/,
   uniq: /^(-[a-zA-Z]*c|--count)/,
-  jq: /^(-[a-zA-Z]*[sn]|--slurp$|--null-input)|\binputs\b/,
+  jq: /^(-[a-zA-Z]*[sn]|--slurp$|--null-input)|\b(inputs|input_line_number)\b/,
   yq: /^(ea|eval-all)$/,
-  awk: /\bEND\b|\bprintf\b(?!.*\\n|.*\bprint\b)/s,
-  sed: /^(-[a-zA-Z]*z|--null-data)|\$=/,
+  awk: { test: (arg) => awkAggregates.test(arg.slice(0, pieceSize).replace(awkNonCounts, "")) },
+  sed: /^(-[a-zA-Z]*z|--null-data)|(^|[$\d/;{])\s*=\s*($|[;}])/,
 };
 /** What makes a command read a second input by which it treats every record, such as a list of those to leave out. */
 const sideInputs: Record<string, RegExp> = {
@@ -25,21 +33,21 @@ const sideInputs: Record<string, RegExp> = {
   sed: /^(-[a-zA-Z]*f|--file\b)/,
   awk: /\bgetline\b|\bF?NR *== *F?NR\b|\bARGIND\b|\bFILENAME *==/,
 };
-const rewritingLines = /^(-[a-zA-Z]*[onbHA]|--only-matching|--number|--line-number)/;
+const rewritingLines = /^(-[a-zA-Z]*[onbHA]|--only-matching)/;
 
-function sumsUp(name: string, args: readonly string[]): boolean {
+function aggregates(name: string, args: readonly string[]): boolean {
   if (name === "xargs") return !args.some((arg) => /^-[a-zA-Z0]*[InL]/.test(arg));
   // Items that are joined by blanks or NULs can still be told apart.
   if (name === "tr") return /^(\\n|\n)$/.test(args.at(-2) ?? "") && !/^(\s|\\[0nt]+)$/.test(args.at(-1) ?? "");
-  return !(lineKeepers.has(name) || recordFilters.has(name)) || args.some((arg) => summingUp[name]?.test(arg));
+  return !(lineKeepers.has(name) || recordFilters.has(name)) || args.some((arg) => aggregating[name]?.test(arg));
 }
 
 /** The taints of what a command prints, given those of what it reads. `ofStdin` are those that its stdin has. */
 export function passedOn(command: string, args: readonly string[], taints: Taints, ofStdin: Taints = []): Taints {
-  const name = /^([ef]grep|rg)$/.test(command) ? "grep" : command;
+  const name = /^([ef]grep|rg)$/.test(command) ? "grep" : command === "gawk" ? "awk" : command;
   const isFromSide =
     args.some((arg) => sideInputs[name]?.test(arg)) && taints.some((taint) => !ofStdin.includes(taint));
-  if (isFromSide || sumsUp(name, args)) return whole(taints);
+  if (isFromSide || aggregates(name, args)) return whole(taints);
   const keepsLines = lineKeepers.has(name) && (name === "sort" || !args.some((arg) => rewritingLines.test(arg)));
   return keepsLines ? taints : taints.map((taint) => (taint.isGap ? taint : { failure: taint.failure }));
 }
@@ -105,7 +113,7 @@ export function runTracked(
 
 /** Only a command that names an exported variable, or takes them all, is held to have read it. */
 function readEnvironment(sh: ShellProcess, command: string, args: readonly string[]): void {
-  if (!/^(jq|yq|awk|envsubst|printenv|env)$/.test(command)) return;
+  if (!/^(jq|yq|g?awk|envsubst|printenv|env)$/.test(command)) return;
   const takesAll = command === "envsubst" || (args.length === 0 && command.endsWith("env"));
   for (const [name, variable] of sh.variables.entries()) {
     const isRead = (): boolean => takesAll || (command !== "env" && args.some((arg) => arg.includes(name)));

@@ -2,8 +2,9 @@ import { isLive, joined, TaintedText, type Taints, taintStream, whole } from "..
 import type { ShellProcess } from "../shell.js";
 import { isName } from "../variables/reference.js";
 
-/** `total+=...`, `((n++))`, `((++n))` and `sum=$((sum + x))`. */
-const accumulating = /\b(\w+)(?:\[[^\]\n]*\])?\s*(?:\+=|\+\+)|\+\+(\w+)|\b(\w+)=[^;\n]{0,200}?\b\3\b/g;
+/** `total+=...`, `((n++))`, `((++n))`, `sum=$((sum + x))` and `seen[$x]=1`. */
+const accumulating =
+  /\b(\w+)(?:\[[^\]\n]*\])?\s*(?:\+=|\+\+)|\+\+(\w+)|\b(\w+)=[^;\n]{0,200}?\b\3\b|\b(\w+)\[[^\]\n]*\]=/g;
 
 /**
  * Call it as a loop ends, with the taints of what it went through. A loop over a list that failed runs too few

@@ -16,10 +16,13 @@ export function readAllElements(sh: ShellProcess, name: string, values: readonly
   if (taints) trackerOf(sh).absorb(among(() => values, taints));
 }
 
-/** `${#name[@]}` and `${!name[@]}`, which owe nothing to the value of one element. */
-export function readShape(sh: ShellProcess, name: string): void {
-  const taints = sh.variables.get(name)?.taints?.filter(({ key }) => key === undefined);
-  if (taints) trackerOf(sh).absorb(taints);
+/** `${!name[@]}`, or with no `keys` `${#name[@]}`. Neither depends on the value of one element. */
+export function readKeys(sh: ShellProcess, name: string, keys: readonly string[] = []): void {
+  const taints = sh.variables.get(name)?.taints?.flatMap((taint) => {
+    if (taint.key === undefined) return taint;
+    return taint.isInKey ? { failure: taint.failure, spares: (piece: string) => piece !== String(taint.key) } : [];
+  });
+  if (taints) trackerOf(sh).absorb(among(() => keys, taints));
 }
 
 /** `$1`, or with no `value` all of `$@`. */
@@ -47,11 +50,12 @@ export function taintElement(
   const old = variable.taints ?? [];
   const spares = (piece: string): boolean => piece !== value;
   const own = [...(append ? old.filter(isOwn) : []), ...(sh.tracker?.ofValue(value) ?? [])];
+  const inKey = [...own.filter(({ isInKey }) => isInKey), ...(sh.tracker?.ofValue(String(key)) ?? [])];
   keep(
     variable,
     joined(
       old.filter((taint) => !isOwn(taint)),
-      own.map(({ failure }) => ({ failure, key, spares })),
+      own.map(({ failure }) => ({ failure, key, spares, isInKey: inKey.some((taint) => taint.failure === failure) })),
     ),
   );
 }

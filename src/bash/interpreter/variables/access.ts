@@ -154,7 +154,7 @@ export function assignArray(sh: ShellProcess, arrayName: string, items: readonly
   const variable = writable(sh, name);
   const { associative } = asArray(sh, variable);
   if (sh.tracker || variable.taints) {
-    const values = items.map((item) => (typeof item === "string" ? item : item.value));
+    const values = items.flatMap((item) => (typeof item === "string" ? item : [item.subscript, item.value]));
     taintArray(variable, values, sh.tracker?.all ?? [], append ? variable.taints : undefined);
   }
   if (

@@ -1,7 +1,10 @@
+import { compiledCache } from "../../runtime/cache.js";
 import { ShellError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
+import { ExpansionError } from "../errors.js";
+import { expandablePieces } from "../expansion/pieces.js";
+import { compileText, type Expander } from "../expansion/word.js";
 import type { ShellProcess } from "../shell.js";
-import { getScalar } from "./access.js";
 
 /** A variable, or one element of it. */
 export interface Reference {
@@ -28,15 +31,27 @@ export function requireReference(sh: ShellProcess, text: string): Reference {
   return reference;
 }
 
+/** `$name`, `${...}` and `$((...))`. None holds a parenthesis or a backquote, so none can run a command. */
+const expansion = /\$\w+|\$\{(?:[^{}()`]|\{[^{}()`]{0,999}\}){1,999}\}|\$\(\([^()`]{0,999}\)\)/g;
+const quotedOrExpansion = new RegExp(`'([^']*)'|"([^"]*)"|${expansion.source}`, "g");
+/** `${name#...}`, `${name%...}` and `${name/...}`. Matching a pattern may have to wait, which a look-up cannot. */
+const usesPattern = /\$\{\w+(?:\[[^\]]*\])?[#%/]/;
+const cached = compiledCache<Expander<string>>();
+
 /** Removes quotes and expands variables. Unlike bash it runs no `$(...)`, since the text may be data. */
 export function expandSubscript(sh: ShellProcess, text: string): string {
   return text.replace(
-    /'([^']*)'|"([^"]*)"|\$(\w+)|\$\{(\w+)\}/g,
-    (_, single?: string, double?: string, bare?: string, braced?: string) => {
-      if (single !== undefined) return single;
-      if (double !== undefined) return double.replace(/\$\w+|\$\{\w+\}/g, (variable) => expandSubscript(sh, variable));
-      const name = (bare ?? braced) as string;
-      return (/^\d+$/.test(name) ? sh.positional.get(Number(name)) : getScalar(sh, name)) ?? "";
-    },
+    quotedOrExpansion,
+    (whole, single?: string, double?: string) =>
+      single ?? double?.replace(expansion, (inner) => expandNow(sh, inner)) ?? expandNow(sh, whole),
   );
+}
+
+function expandNow(sh: ShellProcess, text: string): string {
+  const value = usesPattern.test(text) ? undefined : cached(text, () => compileText(expandablePieces(text)))(sh);
+  if (typeof value === "string") return value;
+  value?.catch(() => {});
+  throw new ExpansionError(`${preview(text)} is not supported in a subscript that is given as text`, {
+    hint: "Assign it to a variable, and use that.",
+  });
 }

@@ -1,9 +1,9 @@
 import type { OptionTable, ParsedArguments } from "../../command/options.js";
-import { compileGlob } from "../../pattern/glob.js";
 import type { Glob } from "../../pattern/glob-types.js";
 import { compileRegex } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
+import { nameGlob } from "../shared/files/globs.js";
 import type { Comparison, DiffRules } from "./changes.js";
 import { Columns } from "./columns.js";
 import { contextFormat, normalFormat, unifiedFormat } from "./hunks.js";
@@ -82,7 +82,7 @@ export function settingsOf(options: DiffOptions): DiffSettings {
     stripTrailingCr: !!options.stripTrailingCr,
     horizon: style.context ?? 0,
   };
-  return { options, style, rules, excluded: (options.exclude ?? []).map((pattern) => compileGlob(pattern)) };
+  return { options, style, rules, excluded: (options.exclude ?? []).map((pattern) => nameGlob(pattern)) };
 }
 
 function* stylesAsked(options: DiffOptions): Generator<Style> {

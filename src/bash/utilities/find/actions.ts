@@ -15,9 +15,15 @@ const print: Primary = ({ io }, name) => {
 };
 
 const printFormatted: Primary = (search, name) => {
-  const format = compileFormat(name === "-ls" ? listingFormat : search.next(name), search);
+  const text = name === "-ls" ? listingFormat : search.next(name);
+  const format = compileFormat(text, search);
   const { io } = search;
-  return (entry) => after(measure(entry.node, io.budget), () => after(io.print(format(entry)), () => true));
+  const printEntry: Predicate = (entry) => after(io.print(format(entry)), () => true);
+  if (!/%[^a-zA-Z%]*[sbk]/.test(text)) return printEntry;
+  return (entry) => {
+    io.deriveFrom(entry.node);
+    return after(measure(entry.node, io.budget), () => printEntry(entry));
+  };
 };
 
 const remove: Primary = (search) => {

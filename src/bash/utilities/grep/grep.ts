@@ -5,9 +5,9 @@ import { FileError } from "../../fs/errors.js";
 import type { FileNode } from "../../fs/nodes.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import type { Input } from "../../io/streams.js";
-import { compileGlob } from "../../pattern/glob.js";
 import type { Dialect } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
+import { nameGlob } from "../shared/files/globs.js";
 import { regularFile, tryOpen } from "../shared/input-files.js";
 import { type GrepInvocation, grepOptions, lastOf, oneOf, settingsOf } from "./options.js";
 import { compileMatcher, readPatterns } from "./patterns.js";
@@ -110,7 +110,7 @@ class Inputs {
   /** A glob may fit the path from any of its names on. */
   private async fits(path: string, pattern: string): Promise<boolean> {
     const { budget } = this.run.io;
-    return (await compileGlob(pattern).test(path, budget)) || compileGlob(`*/${pattern}`).test(path, budget);
+    return (await nameGlob(pattern).test(path, budget)) || nameGlob(`*/${pattern}`).test(path, budget);
   }
 
   private async searchFile(label: string, namedByDefault: boolean, path = label, found?: FileNode): Promise<void> {

@@ -55,6 +55,7 @@ export class LsPrinter {
     let total = 0;
     if (columns.length > 0) {
       await each(entries, (entry) => {
+        if (isLong(options) || options.size) io.deriveFrom(entry.node);
         total += diskUsageOf(entry.node);
         for (const [at, column] of columns.entries()) widths[at] = Math.max(widths[at] ?? 0, column(entry).length);
         return io.budget.spend(256);

@@ -59,6 +59,7 @@ export async function collect({ options, io }: TreeInvocation, start: string): P
     const size = options.s || options.h || options.du || order === "size" ? await measure(node, io.budget) : 0;
     const item: TreeItem = { path, name: depth === 0 ? path : baseName(path), node, isDirectory, size, children: [] };
     if (depth > 0 && !(await isShown(item))) return false;
+    if (options.s || options.h || options.du) io.deriveFrom(node);
     io.hold(path.length + 2 * entryOverhead);
     root ??= item;
     const descends = node.type === "directory" && (depth < maxDepth || options.du === true);
