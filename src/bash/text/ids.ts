@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** Safe as a file name on any disk and as text in any database, whatever the parts hold. */
 export function idOf(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 40);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 40);
 }

@@ -1,4 +1,3 @@
-import pTimeout from "p-timeout";
 import type { FileSystem } from "../../bash/fs/file-system.js";
 import { home } from "../../bash/fs/paths.js";
 import type { Budget } from "../../bash/runtime/budget.js";
@@ -9,7 +8,7 @@ import { preview } from "../../bash/text/text.js";
 import { type CallContext, notify } from "../../tools/policy/call-context.js";
 import type { Caller } from "../../tools/policy/control.js";
 import { Mirror, type StoredFiles, type SyncReport } from "../storage/mirror.js";
-import { type Store, slowSave, workspaceId } from "../storage/store.js";
+import { type Store, whyUnsaved, workspaceId } from "../storage/store.js";
 import type { Files } from "./types.js";
 
 /** What saving needs from a run. */
@@ -87,7 +86,7 @@ export class DurableFiles {
     const stage = this.stages.get(run) ?? "loading";
     if (stage === "loading") return true;
     if (stage === "running") return this.reportUnsaved(run, "it had not ended");
-    const cause = await pTimeout(stage, { milliseconds, message: slowSave }).then(() => undefined, messageOf);
+    const cause = await whyUnsaved(stage, milliseconds);
     const report = this.mirrorOf(run.owner).takeReport();
     for (const line of linesOf(report)) notify(run.context, line);
     return cause === undefined ? report.tooLong.length === 0 : this.reportUnsaved(run, cause);

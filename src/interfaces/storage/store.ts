@@ -1,3 +1,4 @@
+import { messageOf } from "../../bash/runtime/errors.js";
 import { idOf } from "../../bash/text/ids.js";
 import type { AuditEvent } from "../../tools/policy/control.js";
 
@@ -84,8 +85,19 @@ export function writeLocked(store: Store, id: string, revision: number, changes:
   });
 }
 
-/** The cause to give for a save that outlasts its call. */
-export const slowSave = "the store has not answered, and may yet save them";
+/** Gives the cause if the save fails, or takes longer than `milliseconds`. */
+export function whyUnsaved(saving: Promise<void>, milliseconds: number): Promise<string | undefined> {
+  // Not p-timeout, which makes an error with a stack trace on every call.
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds, "the store has not answered, and may yet save them");
+    void saving
+      .then(() => undefined, messageOf)
+      .then((cause) => {
+        clearTimeout(timer);
+        resolve(cause);
+      });
+  });
+}
 
 export function checkVersion(version: unknown): void {
   if (version === formatVersion) return;

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import type { Caller } from "../../../tools/policy/control.js";
 import type { AuthSettings } from "../../config/gateway-schema.js";
 
@@ -18,5 +18,5 @@ export async function verifierFor({ tokens = [], jwt }: AuthSettings): Promise<V
 
 /** Digests have one length, so the time does not tell a token's. */
 function digestOf(token: string): Buffer {
-  return createHash("sha256").update(token).digest();
+  return hash("sha256", token, "buffer");
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import pTimeout from "p-timeout";
+
 import { Budget } from "../../../bash/runtime/budget.js";
-import { messageOf, Stop } from "../../../bash/runtime/errors.js";
+import { Stop } from "../../../bash/runtime/errors.js";
 import { now } from "../../../bash/runtime/scheduler.js";
 import { idOf } from "../../../bash/text/ids.js";
 import type { JsonObject } from "../../../bash/text/json.js";
@@ -11,7 +11,7 @@ import type { GatewaySettings } from "../../config/gateway-schema.js";
 import type { Engine } from "../../library/engine.js";
 import { type HostOptions, windDownMs } from "../../library/request.js";
 import { ShellSession } from "../../library/session.js";
-import { type Store, slowSave, workspaceId } from "../../storage/store.js";
+import { type Store, whyUnsaved, workspaceId } from "../../storage/store.js";
 import type { Admission } from "../limits/admission.js";
 import { HttpRefusal, tryLater } from "../limits/refusal.js";
 import { type CallAnswer, ForwardedCalls, type SessionCall } from "./forwarded-calls.js";
@@ -181,7 +181,7 @@ export class Conversations {
     const leftMs = timeoutMs - (now() - started);
     // A call that has outlasted that had a person to wait for, or a source with a limit of its own.
     const milliseconds = leftMs < 0 ? timeoutMs / 10 : Math.max(leftMs - 2 * marginMs, marginMs);
-    return pTimeout(turn.leave(), { milliseconds, message: slowSave }).then(() => undefined, messageOf);
+    return whyUnsaved(turn.leave(), milliseconds);
   }
 
   private opening(id: string, open: () => Promise<void>): Promise<void> {

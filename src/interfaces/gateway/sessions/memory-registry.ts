@@ -56,8 +56,10 @@ export class MemoryRegistry implements Registry {
     const { session } = held;
     const leave = async (): Promise<void> => {
       held.usedAt = Date.now();
+      const before = held.size;
       held.size = session.workspace.size;
-      this.makeRoom();
+      // Asking the system for the process's size costs more than a small script does.
+      if (held.size > before) this.makeRoom();
       endTurn();
     };
     return { session, leave };

@@ -11,8 +11,9 @@ import { JobSessions } from "./job-sessions.js";
 import { Presence } from "./presence.js";
 import type { Arrival, LentTurn, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
-import { type QueueState, SessionTable } from "./session-table.js";
+import { SessionTable } from "./session-table.js";
 import { StoredSession } from "./stored-session.js";
+import { type QueueState, TicketQueues } from "./ticket-queues.js";
 
 const longestPollMs = 100;
 const takenForDead = "its replica lost touch with the database";
@@ -25,6 +26,7 @@ export class PostgresRegistry implements Registry {
   private readonly engine: Engine;
   private readonly store: PostgresStore;
   private readonly table: SessionTable;
+  private readonly queues: TicketQueues;
   private readonly presence: Presence;
   private readonly copies: LRUCache<string, StoredSession>;
   private readonly withJobs: JobSessions;
@@ -39,6 +41,7 @@ export class PostgresRegistry implements Registry {
     this.engine = engine;
     this.store = store;
     this.table = new SessionTable(store.database.query);
+    this.queues = new TicketQueues(store.database.query);
     this.presence = new Presence(store.database, relay);
     this.withJobs = new JobSessions(this, relay, settings.sessionIdleMs);
     this.copies = new LRUCache({
@@ -70,7 +73,7 @@ export class PostgresRegistry implements Registry {
     const { id } = arrival;
     this.number = await wait.race(this.presence.number());
     const ticket = `${this.number}:${crypto.randomUUID()}`;
-    const joined = this.arrivals.run(id, () => this.table.join(arrival, ticket));
+    const joined = this.arrivals.run(id, () => this.queues.join(arrival, ticket));
     const settled = joined.catch(() => {});
     let endTurn: (() => void) | undefined;
     try {
@@ -147,7 +150,7 @@ export class PostgresRegistry implements Registry {
     for (let pauseMs = 0; place && place.queue[0] !== ticket; pauseMs = Math.min(2 * pauseMs + 2, longestPollMs)) {
       if (!place.queue.includes(ticket)) throw this.lostTouch();
       if (pauseMs > 0) await wait.sleep(pauseMs);
-      place = await wait.race(this.table.poll(arrival, ticket));
+      place = await wait.race(this.queues.poll(arrival, ticket));
     }
     return place;
   }
@@ -216,7 +219,10 @@ export class PostgresRegistry implements Registry {
    * stays behind is tried again, since it holds up its session.
    */
   private async handIn(id: string, ticket: string): Promise<boolean | undefined> {
-    const wasSaved = await this.table.handIn(id, ticket).catch(() => undefined);
+    const wasSaved = await this.queues.leave(id, ticket).then(
+      (state) => state?.saved === true,
+      () => undefined,
+    );
     if (wasSaved === undefined) this.abandoned.set(ticket, id);
     else this.abandoned.delete(ticket);
     return wasSaved;

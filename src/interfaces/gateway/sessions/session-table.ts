@@ -1,14 +1,8 @@
 import type { SqlQuery } from "../../storage/postgres/database.js";
 import { noteSave } from "../../storage/postgres/schema.js";
 import { isAlive } from "./presence.js";
-import type { Arrival, NewSession, SessionRecord } from "./registry.js";
-
-/** A session's queue of tickets, and how many times it has been saved. */
-export interface QueueState {
-  queue: string[];
-  revision: number;
-  workspaceRevision: number | null;
-}
+import type { NewSession, SessionRecord } from "./registry.js";
+import { liveQueue, withoutFlush } from "./ticket-queues.js";
 
 /** What a call leaves in its session's row. */
 export interface Saved {
@@ -16,24 +10,6 @@ export interface Saved {
   state: string | null;
   skills: readonly string[];
 }
-
-/** A ticket is `REPLICA:CALL`. Those of dead replicas do not count. */
-const liveQueue = `array(select ticket from unnest(queue) with ordinality as tickets (ticket, place)
-  where ${isAlive("split_part(ticket, ':', 1)::int")} order by place)`;
-
-/**
- * For a statement that only moves tickets, which need not wait for the disk: a crash of the database
- * ends every replica's connection, and that voids its tickets anyway.
- */
-const withoutFlush = "set_config('synchronous_commit', 'off', true) is not null as lazy";
-
-/**
- * A `QueueState`, for the workspace `$2` and the ticket `$3`. Reading the workspace's revision here saves a round trip.
- * It is null if another call had the turn when the statement began, since that call's save may not show yet.
- */
-const place = `queue, revision, ${withoutFlush},
-  (select coalesce((select revision from mcpsh_volumes where id = $2), 0) from mcpsh_sessions as earlier
-    where earlier.id = $1 and coalesce(earlier.queue[1], $3) = $3) as "workspaceRevision"`;
 
 /** The statements on `mcpsh_sessions`. Each is one round trip. */
 export class SessionTable {
@@ -69,29 +45,11 @@ export class SessionTable {
     return row?.alive === true;
   }
 
-  async join({ id, workspace, isReturn }: Arrival, ticket: string): Promise<QueueState | undefined> {
-    const sql = `update mcpsh_sessions set queue = queue || $3::text, used_at = now(),
-      provisional = provisional and not $4 where id = $1 returning ${place}`;
-    return (await this.query<QueueState>(sql, id, workspace, ticket, isReturn))[0];
-  }
-
-  async poll({ id, workspace }: Arrival, ticket: string): Promise<QueueState | undefined> {
-    const sql = `update mcpsh_sessions set queue = ${liveQueue} where id = $1 returning ${place}`;
-    return (await this.query<QueueState>(sql, id, workspace, ticket))[0];
-  }
-
   /** Ends the ticket's turn, and tells whether it still had it. */
   async save(id: string, ticket: string, { state, skills }: Saved): Promise<boolean> {
     const sql = `update mcpsh_sessions set queue = queue[2:], used_at = now(), revision = revision + 1,
       state = coalesce($3, state), skills = $4, ${noteSave("right($2, 12)")} where id = $1 and queue[1] = $2 returning id`;
     return (await this.query(sql, id, ticket, state, JSON.stringify(skills))).length > 0;
-  }
-
-  /** Takes the ticket out of the queue, after which it cannot save. Tells whether it had saved. */
-  async handIn(id: string, ticket: string): Promise<boolean> {
-    const sql = `update mcpsh_sessions set queue = array_remove(queue, $2), used_at = now() where id = $1
-      returning right($2, 12) = any(saves) as saved, ${withoutFlush}`;
-    return (await this.query<{ saved: boolean | null }>(sql, id, ticket))[0]?.saved === true;
   }
 
   /** Gives a session that only release 0.1 has saved a new id, files and all. */
