@@ -22,6 +22,7 @@ export class MemoryRegistry implements Registry {
   /** Oldest first. */
   private readonly byOwner = new Map<string, Set<Held>>();
   private readonly mutex = new KeyedMutex();
+  private totalSize = 0;
 
   constructor(engine: Engine, admission: Admission) {
     this.engine = engine;
@@ -56,10 +57,10 @@ export class MemoryRegistry implements Registry {
     const { session } = held;
     const leave = async (): Promise<void> => {
       held.usedAt = Date.now();
-      const before = held.size;
-      held.size = session.workspace.size;
-      // Asking the system for the process's size costs more than a small script does.
-      if (held.size > before) this.makeRoom();
+      const { size } = session.workspace;
+      if (this.all.get(id) === held) this.totalSize += size - held.size;
+      held.size = size;
+      this.makeRoom();
       endTurn();
     };
     return { session, leave };
@@ -98,9 +99,10 @@ export class MemoryRegistry implements Registry {
 
   /** Refusing new sessions is not enough, since the old ones can grow. The largest idle ones make way. */
   private makeRoom(): void {
-    if (!this.admission.isShortOfMemory) return;
-    const idle = [...this.all.values()].filter((held) => !this.isBusy(held));
     const room = idleRoom(this.admission.settings);
+    // In this order, since asking the system for the process's size costs more than a small script does.
+    if (this.totalSize <= room || !this.admission.isShortOfMemory) return;
+    const idle = [...this.all.values()].filter((held) => !this.isBusy(held));
     let total = idle.reduce((sum, { size }) => sum + size, 0);
     if (total <= room) return;
     for (const held of idle.sort((a, b) => b.size - a.size)) {
@@ -121,6 +123,7 @@ export class MemoryRegistry implements Registry {
     void held.session?.close();
     const owned = this.byOwner.get(held.owner);
     this.all.delete(held.id);
+    this.totalSize -= held.size;
     owned?.delete(held);
     if (owned?.size === 0) this.byOwner.delete(held.owner);
   }
