@@ -21,6 +21,27 @@ test("an envFile beside the config is read as people save it", async () => {
   assert.deepEqual(env, { A: "1", B: "2", C: "two words", D: "x\n  # y", E: "", F: "entry" });
 });
 
+test("a # in an envFile starts a comment only after a space or a quoted value", async () => {
+  const values = {
+    "p#q": "p#q",
+    "#fff": "#fff",
+    "p## # c#d": "p##",
+    'p"#q': 'p"#q',
+    "'p#q'#c": "p#q",
+    '"p #q"': "p #q",
+  };
+  for (const [written, A] of Object.entries(values)) {
+    const { env } = await resolved({
+      ...own({ envFile: ".env" }),
+      "conf/.env": `\uFEFF#B=b#c\r\nA=${written}\r\n##C=c`,
+    });
+    assert.deepEqual(env, { A }, written);
+  }
+});
+
+test("an envFile in UTF-16 is refused", () =>
+  assert.rejects(resolved({ ...own({ envFile: ".env" }), "conf/.env": "A\0=\0b\0" }), /\.env is not UTF-8/));
+
 test("~ is the home folder where it starts a path", async () => {
   const { home, command, args, cwd } = await resolved(
     own({ command: "~/x", args: ["~", "--in=~/a", "a~/", "~a"], cwd: "~/b" }),

@@ -2,10 +2,16 @@ import { parse } from "dotenv";
 import { hostSecrets } from "./environment.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerConfig, StdioServer } from "./server-config.js";
-import { expand, type OnValue, readNamedFile, withHome } from "./variables.js";
+import { expand, mapStrings, type OnValue, readNamedFile, withHome } from "./variables.js";
+
+/** As in a shell, `#` starts a comment only after a space or a quoted value. dotenv alone would read `p#q` as `p`. */
+function parseEnvFile(text: string): Record<string, string> {
+  const masked = text.replace(/#(?<=\S#)(?<![=:][ \t]*\1.*(["'`])#)/g, "\0");
+  return mapStrings(parse(masked), (value) => value.replaceAll("\0", "#"));
+}
 
 function resolveProgram({ env, envFile, ...server }: StdioServer, onValue: OnValue): StdioServer {
-  const own = { ...(envFile && parse(readNamedFile(expand(envFile, onValue)))), ...expand(env, onValue) };
+  const own = { ...(envFile && parseEnvFile(readNamedFile(expand(envFile, onValue)))), ...expand(env, onValue) };
   const { command, args, cwd, ...rest } = expand(server, onValue, own);
   for (const [name, value = ""] of hostSecrets(rest.inheritEnv)) onValue(name, value);
   const inherited = rest.inheritEnv?.length

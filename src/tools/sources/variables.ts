@@ -32,12 +32,17 @@ export function withHome(word: string): string {
 }
 
 export function readNamedFile(path: string): string {
+  let text: string;
   try {
-    return readFileSync(withHome(path), "utf8");
+    text = readFileSync(withHome(path), "utf8");
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new SourceError(`cannot read ${path} (${code})`, { sent: false, fix: "Create it, or correct the config." });
   }
+  // Windows PowerShell saves text as UTF-16, which reads as a NUL after each letter.
+  if (text.includes("\0"))
+    throw new SourceError(`${path} is not UTF-8 text`, { sent: false, fix: "Save it as UTF-8." });
+  return text;
 }
 
 /**
