@@ -65,7 +65,9 @@ describe("through tinyproxy", { skip }, () => {
     const config = { mcpServers: { s: { url: `${url}/mcp`, oauth } }, policy: { webhook: { url: `${url}/hook` } } };
     assert.equal(await mcpsh(config, { http_proxy: address }), "done\n");
     assert.ok(paths.has("/token") && paths.has("/hook"));
-    assert.match(await mcpsh(config, { HTTP_PROXY: `http://${address}`, NO_PROXY: "a.test,127.0.0.1" }), /HTTP 418/);
+    const exempting = (NO_PROXY) => mcpsh(config, { HTTP_PROXY: `http://${address}`, NO_PROXY });
+    for (const list of ["a.test,127.0.0.1", "::1/128, 127.0.0.0/8"]) assert.match(await exempting(list), /HTTP 418/);
+    assert.equal(await exempting("127.1.0.0/16,127.0.0.0/99,a.test/8"), "done\n");
   });
 
   test("HTTPS is tunnelled, and a refusal or a dead proxy is named without its password", async (t) => {

@@ -1,3 +1,4 @@
+import { BlockList, isIP } from "node:net";
 import type { Dispatcher } from "undici";
 import { SourceError } from "./source.js";
 
@@ -18,14 +19,29 @@ function proxyIn(variable: string): string {
   throw new SourceError(`${variable} is not an address`, { sent: false, fix: "Write it as http://host:port." });
 }
 
+/** Whether the origin is an IP address in a range of `NO_PROXY`, such as `10.0.0.0/8`. undici knows only hosts. */
+function isInExemptRange(origin: string | URL): boolean {
+  const host = new URL(origin).hostname.replace(/^\[|\]$/g, "");
+  if (!isIP(host)) return false;
+  const [family, maxBits] = isIP(host) === 4 ? (["ipv4", 32] as const) : (["ipv6", 128] as const);
+  const ranges = new BlockList();
+  const list = process.env.no_proxy ?? process.env.NO_PROXY ?? "";
+  for (const [, address = "", bits] of list.matchAll(/([^\s,]+)\/(\d+)/g)) {
+    if (isIP(address) === isIP(host) && Number(bits) <= maxBits) ranges.addSubnet(address, Number(bits), family);
+  }
+  return ranges.check(host, family);
+}
+
 async function dispatcherFor(httpProxy: string, httpsProxy: string): Route["dispatcher"] {
   const { EnvHttpProxyAgent, getGlobalDispatcher } = await import("undici");
   // Company proxies often allow a tunnel only to port 443, so plain HTTP is forwarded instead.
   const proxied = httpProxy || httpsProxy ? new EnvHttpProxyAgent({ httpProxy, httpsProxy, proxyTunnel: false }) : null;
   return {
-    // By default, 300 s of silence ends a request or a stream. Only a signal may do that.
-    dispatch: (options, handler) =>
-      (proxied ?? getGlobalDispatcher()).dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+    dispatch(options, handler) {
+      const agent = proxied && !isInExemptRange(options.origin as string | URL) ? proxied : getGlobalDispatcher();
+      // By default, 300 s of silence ends a request or a stream. Only a signal may do that.
+      return agent.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+    },
   };
 }
 
