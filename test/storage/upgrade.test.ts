@@ -72,6 +72,19 @@ test(
   },
 );
 
+test("a snapshot brings back no file that was deleted from its store, and fills any other store", async () => {
+  const state = JSON.parse(readFileSync(fixture("snapshot.txt"), "utf8"));
+  const shell = await openShell({ skills, store: newFolder(), bashOptions });
+  await shell.session({ state }).run("rm -r ~/notes");
+  assert.match((await shell.session({ state }).run("cd; ls -d no*")).text, /^none\n.*not restored.*a\.txt/);
+  // Its `bin` has the same content and time as the snapshot's, as if both came from one archive.
+  const store = newFolder();
+  cpSync(fixture("folder"), store, { recursive: true });
+  const other = await openShell({ skills, store, bashOptions });
+  await other.run("rm -r notes");
+  assert.equal((await other.session({ state }).run("cat ~/notes/a.txt")).text, "héllo\n");
+});
+
 test("a snapshot opens, with or without a store", async () => {
   const state = JSON.parse(readFileSync(fixture("snapshot.txt"), "utf8"));
   for (const config of [{}, { store: newFolder(), bashOptions }]) {
