@@ -110,7 +110,7 @@ const formats = [
         modelName: "m",
         tools: null,
         enableBash: true,
-        mcpSources: [{ name: "a", url, headers: { K: "${KEY}" }, description: null }],
+        mcpSources: [{ name: "a", url, headers: { K: "${KEY}" }, description: null, roots: ["${KEY}"] }],
       },
     },
     { url, cacheDuration: 600, headers: { K: "${KEY}" } },

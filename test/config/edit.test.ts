@@ -53,4 +53,4 @@ for (const [path, before, change, expected] of cases) {
 }
 
 test("an edit that would not read back as meant is refused", () =>
-  assert.rejects(editText("a.json", '{"a": 1, "a": 2}', [at("a")]), /cannot change safely/));
+  assert.rejects(editText("a.json", '{"a": 1, "a": 2}', [at("a")]), /cannot change safely\. Edit these by hand: a\./));

@@ -20,8 +20,8 @@ function serversOf(sources: unknown): JsonObject {
     if (typeof name !== "string" || typeof source.url !== "string" || entries.has(name)) {
       throw new ConfigError(`mcpSources[${index}]: needs a "url" and a "name" of its own.`);
     }
-    // A payload has no variables and starts no programs, and it may come from someone else.
-    const { url, headers, headersHelper, command, oauth, auth, ...rest } = source;
+    // A payload may come from someone else, so it starts no programs and learns nothing of the host.
+    const { url, headers, headersHelper, command, oauth, auth, roots, ...rest } = source;
     const settings = Object.entries(rest).filter(([key]) => !key.includes("_") && !key.endsWith("Url"));
     entries.set(name, {
       cacheDuration: 600,

@@ -86,11 +86,12 @@ async function fromClient(client: Client, document: JsonObject, path: string, wa
 
 /** A config in our own format, and its `clients`. */
 export function parseOwn({ clients, ...document }: JsonObject, path: string): [Config, Record<string, Section>] {
+  const folder = workspaceOf(path);
   const placed = <T extends JsonObject>(owner: T): T => {
     if (!isObject(owner.mcpServers) || isAivax(owner)) return owner;
     const entries = Object.entries(owner.mcpServers).map(([name, entry]) => [
       name,
-      isObject(entry) ? withFolder(entry, workspaceOf(path)) : entry,
+      isObject(entry) ? withFolder(entry, folder) : entry,
     ]);
     return { ...owner, mcpServers: Object.fromEntries(entries) };
   };

@@ -61,7 +61,7 @@ export async function editText(
   }
   if (undo.length > 0 && !isSame(await parseDocument(path, text).catch(() => undefined), document)) {
     const keys = [...new Set(undo.map(({ key }) => key.join(".")))].join(", ");
-    throw new ConfigError(`it is written in a way that mcpsh cannot change safely. KeyChange these by hand: ${keys}.`);
+    throw new ConfigError(`it is written in a way that mcpsh cannot change safely. Edit these by hand: ${keys}.`);
   }
   return { text: mark + text, undo };
 }
