@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { countTokens } from "../../src/interfaces/cost/tokens.js";
+import { restoreArguments } from "../../src/interfaces/gateway/exact-arguments.js";
 import { until } from "../e2e/harness.js";
-import { storeKinds } from "../storage/stores.js";
+import { needsPostgres, newDatabase, sql, storeKinds } from "../storage/stores.js";
 import { textOf, upstream } from "../support/shells.js";
 import { bearer, roundRobin } from "./clients.js";
 import { ana, auth, bo, client, eras, gated, post, serve } from "./harness.js";
@@ -231,6 +233,31 @@ for (const maxOutputChars of [1, 30, 100, 200, 4096]) {
     await answer({ command: ":", session: "unknown" });
   });
 }
+
+test("a session whose row is locked holds up no call that arrives with its own", needsPostgres, async (t) => {
+  const store = await newDatabase();
+  const session = await client("modern", (await serve({ store })).url);
+  await keyed(session, "locked", ":");
+  const [{ id }] = await sql(store, "select id from mcpsh_sessions");
+  const others = ["a", "b", "c"];
+  const callOthers = () => Promise.all(others.map((key) => keyed(session, key, "x+=1; echo $x")));
+  await callOthers();
+  const locker = new pg.Client(store);
+  await locker.connect();
+  t.after(() => locker.end());
+  await locker.query(`begin; select from mcpsh_sessions where id = '${id}' for update`);
+  const held = keyed(session, "locked", "echo ran");
+  assert.deepEqual(await callOthers(), ["11\n", "11\n", "11\n"]);
+  await locker.query("commit");
+  assert.equal(await held, "ran\n");
+});
+
+test("a 64-bit id in a batch of calls is not rounded", () => {
+  const json = '[{"method":"ping"},{"method":"tools/call","params":{"arguments":{"n":1234567890123456789}}}]';
+  const batch = JSON.parse(json);
+  restoreArguments(batch, json);
+  assert.match(String(batch[1].params.arguments.n), /1234567890123456789/);
+});
 
 test("gateways without a store know nothing of each other's keys", async () => {
   for (const { url } of [await serve(), await serve()])

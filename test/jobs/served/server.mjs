@@ -22,6 +22,12 @@ const tools = {
     log(`write ${id}`);
     return id;
   },
+  async ask({ id }, { send }) {
+    const requestedSchema = { type: "object", properties: { colour: { type: "string" } } };
+    const { content } = await send({ method: "elicitation/create", params: { message: id, requestedSchema } });
+    log(`ask ${id}`);
+    return `chose ${content?.colour}`;
+  },
   guarded: (args) => tools.write(args),
 };
 const inputSchema = { type: "object", properties: { id: { type: "string" } } };

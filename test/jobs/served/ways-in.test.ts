@@ -46,7 +46,7 @@ function project(more = {}) {
   return { config, path, env, log, release: (id: string) => writeFileSync(join(folder, `go-${id}`), "") };
 }
 
-const approving = () => ({ action: "accept", content: { approve: true } });
+const approving = () => ({ action: "accept", content: { approve: true, colour: "red" } });
 const textOf = ({ content }) => content.map(({ text }) => text).join("\n");
 
 async function replica({ path, env }) {
@@ -77,7 +77,7 @@ async function collect(shell, script = "wait") {
 
 const ways = {
   async library({ config }) {
-    const shell = await createShell({ ...config, onApproval: () => true });
+    const shell = await createShell({ ...config, onApproval: () => true, onQuestion: approving });
     cleanUps.push(() => shell.close());
     return async (command) => textOf(await shell.call("shell", { command }));
   },
@@ -145,6 +145,14 @@ describe("jobs", { concurrency: 2 }, () => {
       assert.match(await collect(shell), /approved\n/);
       assert.equal(log("write approved").length, 1);
 
+      // Twice, so that a server's own question also crosses from one replica to the other.
+      for (const id of ["q1", "q2"]) {
+        await shell(`nohup bash -c 'mcp_work_slow --id ${id}; mcp_work_ask --id ${id}' &`);
+        release(id);
+        assert.match(await collect(shell), /chose red\n/);
+        assert.equal(log(`ask ${id}`).length, 1);
+      }
+
       if (way.includes("modern")) return;
       const first = await shell(
         "for i in $(seq 5000); do mcp_work_write --id n$i; ((i == 2500)) && sleep 3; done > done.txt; wc -l < done.txt",
@@ -179,6 +187,34 @@ describe("jobs", { concurrency: 2 }, () => {
       assert.match(text, told);
       assert.match(text, /^one\none\n.*finished: mcp_work_write\.\nOutcome unknown.*mcp_work_slow \{"id":"e"\}/s);
     });
+  }
+
+  for (const dying of ["host", "forwarder"]) {
+    test(
+      `when the ${dying} of a forwarded call dies, nothing runs twice and the session goes on`,
+      needsPostgres,
+      async () => {
+        const made = project({ store: await newDatabase(), timeoutMs: 30_000 });
+        const [host, forwarder] = await Promise.all([replica(made), replica(made)]);
+        const [here, there] = [await clientOf("modern", host.url), await clientOf("modern", forwarder.url)];
+        await ready(here.shell);
+        there.session = here.session;
+        await here.shell("x=kept; nohup mcp_work_slow --id job &");
+        const forwarded = there.shell("mcp_work_slow --id call; mcp_work_write --id after").catch(() => "no answer");
+        await until(() => made.log("slow call").length > 0);
+        await (dying === "host" ? host : forwarder).stop("SIGKILL");
+        if (dying === "host") {
+          assert.match(await forwarded, /did not answer, so this call may have run in part/);
+          assert.match(await there.shell("echo $x"), /^kept\n.*job 1 .* was lost/);
+        } else {
+          assert.equal(await forwarded, "no answer");
+          await until(() => made.log("cancelled call").length > 0);
+          made.release("job");
+          assert.match(await collect(here.shell, "echo $x; wait"), /^kept\n.*result job\n/s);
+        }
+        assert.deepEqual([made.log("slow call").length, made.log("write after")], [1, []]);
+      },
+    );
   }
 
   for (const kind of ["memory", "postgres"]) {

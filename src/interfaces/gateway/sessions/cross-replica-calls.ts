@@ -6,15 +6,15 @@ import { type CallOwner, lostCall, ParkedCalls, type Resumption, resumptionIn } 
 import type { CallReply, StartCall } from "../service.js";
 import type { SessionNews } from "./conversations.js";
 import type { Relay } from "./relay.js";
+import { ReplicaChannel } from "./replica-channel.js";
 
-/** An answer on its way to the replica that has the call. `exchange` is the topic for what follows. */
+/** An answer on its way to the replica that has the call. `exchange` is the id of the channel for what follows. */
 type Forwarded = Resumption & { exchange: string };
 
-type ExchangeStep = { alive: true } | { progress: Progress } | { reply: CallReply } | { cancel: true };
+type FromHost = { progress: Progress } | { reply: CallReply };
+type ToHost = { cancel: true };
 
 const answersTopic = "answers";
-const heartbeatMs = 1000;
-const silenceMs = 4000;
 
 /** `ParkedCalls` over several replicas. A run stays where it began, and an answer that arrives elsewhere is forwarded. */
 export class CrossReplicaCalls {
@@ -39,22 +39,18 @@ export class CrossReplicaCalls {
   }
 
   private async takeForwarded({ exchange, ...resumption }: Forwarded): Promise<void> {
-    const tell = (step: ExchangeStep): void => this.relay.publish(exchange, step);
     const cancellation = new AbortController();
     const replying = this.parked.resume(resumption, {
       signal: cancellation.signal,
-      progress: (progress) => tell({ progress }),
+      progress: (progress) => channel.send({ progress }),
     });
     if (!replying) return;
-    const stopListening = this.relay.subscribe<ExchangeStep>(
-      exchange,
-      (step) => "cancel" in step && cancellation.abort(),
-    );
-    const heartbeat = setInterval(() => tell({ alive: true }), heartbeatMs);
-    const reply = await replying.catch(() => errorResult(lostCall));
-    clearInterval(heartbeat);
-    stopListening();
-    tell({ reply });
+    const channel = new ReplicaChannel<ToHost, FromHost>(this.relay, exchange, "host", {
+      onMessage: (message) => "cancel" in message && cancellation.abort(),
+      onSilence: () => cancellation.abort(),
+    });
+    channel.send({ reply: await replying.catch(() => errorResult(lostCall)) });
+    channel.close();
   }
 
   private async forward(resumption: Resumption, { signal, progress }: ClientRequest): Promise<CallReply> {
@@ -63,17 +59,17 @@ export class CrossReplicaCalls {
     const exchange = crypto.randomUUID();
     return new Promise((resolve) => {
       const finish = (reply: CallReply): void => {
-        stopListening();
-        clearTimeout(silence);
+        channel.close();
         signal.removeEventListener("abort", cancel);
         resolve(reply);
       };
-      const cancel = (): void => relay.publish<ExchangeStep>(exchange, { cancel: true });
-      const silence = setTimeout(() => finish(errorResult(lostCall)), silenceMs);
-      const stopListening = relay.subscribe<ExchangeStep>(exchange, (step) => {
-        silence.refresh();
-        if ("reply" in step) finish(step.reply);
-        else if ("progress" in step) progress?.(step.progress);
+      const cancel = (): void => channel.send({ cancel: true });
+      const channel = new ReplicaChannel<FromHost, ToHost>(relay, exchange, "client", {
+        onMessage(message) {
+          if ("reply" in message) finish(message.reply);
+          else if ("progress" in message) progress?.(message.progress);
+        },
+        onSilence: () => finish(errorResult(lostCall)),
       });
       signal.addEventListener("abort", cancel);
       relay.publish<Forwarded>(answersTopic, { ...resumption, exchange });

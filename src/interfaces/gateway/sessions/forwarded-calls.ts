@@ -6,6 +6,7 @@ import type { Progress, ToolResult } from "../../../tools/protocol/source.js";
 import type { HostOptions } from "../../library/request.js";
 import type { LentTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
+import { ReplicaChannel } from "./replica-channel.js";
 
 export interface SessionCall {
   tool: string;
@@ -23,7 +24,7 @@ const promptKinds = ["onApproval", "onQuestion"] as const;
 type PromptKind = (typeof promptKinds)[number];
 type AnyPrompt = (subject: unknown, context: { signal: AbortSignal }) => unknown;
 
-/** `exchange` names the two topics for what follows. */
+/** Sent to every replica, and taken by the session's host. `exchange` is the id of the channel for what follows. */
 type Offer = SessionCall & { turn: LentTurn; exchange: string; prompts: PromptKind[] };
 
 type FromHost =
@@ -35,37 +36,9 @@ type FromHost =
 type ToHost = { cancel: true } | { replyTo: number; value?: unknown; error?: string };
 
 const offersTopic = "calls";
-const heartbeatMs = 1000;
-const silenceMs = 5000;
 
 const noAnswer =
   "mcpsh: the replica that runs this session's jobs did not answer, so this call may have run in part. Run jobs to see what is known.";
-
-/** One end of an exchange between two replicas. Each keeps saying that it is there. */
-class Line<In extends object, Out> {
-  readonly send: (message: Out) => void;
-  readonly close: () => void;
-
-  constructor(
-    relay: Relay,
-    topics: { in: string; out: string },
-    onMessage: (message: In) => void,
-    onSilence: () => void,
-  ) {
-    const heartbeat = setInterval(() => relay.publish(topics.out, {}), heartbeatMs);
-    const silence = setTimeout(onSilence, silenceMs);
-    const stopListening = relay.subscribe<In>(topics.in, (message) => {
-      silence.refresh();
-      onMessage(message);
-    });
-    this.send = (message) => relay.publish(topics.out, message);
-    this.close = () => {
-      clearInterval(heartbeat);
-      clearTimeout(silence);
-      stopListening();
-    };
-  }
-}
 
 /** A job stays on the replica where it began, so its session's calls go there until it has ended. */
 export class ForwardedCalls {
@@ -85,7 +58,7 @@ export class ForwardedCalls {
     const open = new Map<number, AbortController>();
     return new Promise((resolve) => {
       const finish = (answer: CallAnswer): void => {
-        line.close();
+        channel.close();
         signal?.removeEventListener("abort", cancel);
         for (const withdrawal of open.values()) withdrawal.abort();
         resolve(answer);
@@ -100,9 +73,9 @@ export class ForwardedCalls {
         open.set(replyTo, withdrawal);
         try {
           const value = await (options[kind] as AnyPrompt)(subject, { ...context, signal: withdrawal.signal });
-          line.send({ replyTo, value });
+          channel.send({ replyTo, value });
         } catch (error) {
-          line.send({ replyTo, error: messageOf(error) });
+          channel.send({ replyTo, error: messageOf(error) });
         }
         open.delete(replyTo);
       };
@@ -112,11 +85,9 @@ export class ForwardedCalls {
         else if ("ask" in message) void ask(message);
         else if ("withdraw" in message) open.get(message.withdraw)?.abort();
       };
-      const topics = { in: `${exchange} back`, out: exchange };
-      const line = new Line<FromHost, ToHost>(this.relay, topics, onMessage, () =>
-        finish({ result: errorResult(noAnswer) }),
-      );
-      const cancel = (): void => line.send({ cancel: true });
+      const onSilence = (): void => finish({ result: errorResult(noAnswer) });
+      const channel = new ReplicaChannel<FromHost, ToHost>(this.relay, exchange, "client", { onMessage, onSilence });
+      const cancel = (): void => channel.send({ cancel: true });
       const prompts = promptKinds.filter((kind) => options[kind]);
       this.relay.publish<Offer>(offersTopic, { turn, exchange, prompts, tool, args, options: plain });
       signal?.addEventListener("abort", cancel);
@@ -132,24 +103,27 @@ export class ForwardedCalls {
       if ("cancel" in message) cancel();
       else if ("replyTo" in message) replies[message.replyTo]?.(message);
     };
-    const line = new Line<ToHost, FromHost>(this.relay, { in: exchange, out: `${exchange} back` }, onMessage, cancel);
+    const channel = new ReplicaChannel<ToHost, FromHost>(this.relay, exchange, "host", {
+      onMessage,
+      onSilence: cancel,
+    });
     const asking =
       (kind: PromptKind): AnyPrompt =>
       (subject, { signal, ...context }) =>
         new Promise((resolve, reject) => {
           const ask = replies.push(({ value, error }) => (error ? reject(new Error(error)) : resolve(value))) - 1;
-          signal.addEventListener("abort", () => line.send({ withdraw: ask }));
-          line.send({ ask, kind, subject, context });
+          signal.addEventListener("abort", () => channel.send({ withdraw: ask }));
+          channel.send({ ask, kind, subject, context });
         });
     const callbacks: Callbacks = {
       ...Object.fromEntries(prompts.map((kind) => [kind, asking(kind)])),
-      onProgress: (progress, context) => line.send({ progress, tool: context.tool }),
+      onProgress: (progress, context) => channel.send({ progress, tool: context.tool }),
     };
     const call = { tool, args, options: { ...options, ...callbacks, signal: cancellation.signal } };
     const answer = await this.serve(turn, call).catch((error: unknown) => ({
       result: errorResult(`mcpsh: ${messageOf(error)}`),
     }));
-    line.send({ answer });
-    line.close();
+    channel.send({ answer });
+    channel.close();
   }
 }
