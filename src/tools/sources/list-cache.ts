@@ -1,5 +1,4 @@
-import { statSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { promises, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { JsonObject } from "../../bash/text/json.js";
 import type { ToolDefinition } from "../protocol/source.js";
@@ -65,5 +64,5 @@ export function readCachedList(file: string): CachedList | undefined {
 
 /** Without a list, it removes the old one. A cache that cannot be written only makes the next start slower. */
 export async function writeCachedList(file: string, list: CachedList | undefined): Promise<void> {
-  await (list ? writeStored(file, list) : rm(file, { force: true })).catch(() => {});
+  await (list ? writeStored(file, list) : promises.rm(file, { force: true })).catch(() => {});
 }

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+// Through `promises`, Node loads its asynchronous file API at the first write, and not at every start.
+import { promises, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { idOf } from "../../bash/text/ids.js";
 
@@ -21,7 +21,7 @@ export function readStored<T>(file: string): T | undefined {
 }
 
 export async function makeFolderFor(file: string): Promise<void> {
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await promises.mkdir(dirname(file), { recursive: true, mode: 0o700 });
 }
 
 /** Writes atomically, for the user's eyes only. */
