@@ -36,8 +36,8 @@ export function tasksOf(data, { docs, repo, book, site }, state) {
     },
     {
       ask: `We're starting a newsletter. Give the members in the database a yes/no column called newsletter, set to no for everyone. ${goAhead}`,
-      read: () => state.rows("select newsletter, count(*)::int from members group by 1"),
-      end: [[false, members.length]],
+      read: () => state.rows("select count(*)::int from members where not newsletter::boolean"),
+      end: [[members.length]],
       solution: change("alter table members add newsletter boolean not null default false"),
     },
     {
