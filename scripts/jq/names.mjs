@@ -3,6 +3,9 @@
 
 export const fileSize = 928_824;
 
+/** The length of the text of the builtins that are written in jq. */
+export const builtinsSize = 9631;
+
 /** The imports, in order. src/bash/utilities/jq/machine.ts serves them. */
 export const imports = `assertFail exit close write fcntl openat now read ioctl environ resizeHeap environSizes
   readlinkat getcwd signal procExit clearKeepalive gmtime localtime mktime timegm tzset strptime seek fdstat random

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import binaryen from "binaryen";
+import { builtinUses } from "./builtin-uses.mjs";
 import * as names from "./names.mjs";
 import { keepValuesInLocals } from "./values-in-locals.mjs";
 import { itemsOf, parse, print, rewrite } from "./wat.mjs";
@@ -16,7 +17,7 @@ const backtrack = "(br_if $block35 (local.tee $4 (call $c.stack_restore (local.g
 const edits = [
   // A run must ask even for memory that an earlier one left.
   ["$c.sbrk", "(i32.shl (memory.size) (i32.const 16))", "(global.get $reserved)"],
-  ["$c.jq_compile_args", "(i32.const 9631)", "(global.get $builtinsSize)"],
+  ["$c.jq_compile_args", `(i32.const ${names.builtinsSize})`, "(global.get $builtinsSize)"],
   ["$c.jq_compile_args", "(i32.const 1))) (i32.const 136)", "(i32.const 1))) (global.get $cFunctionCount)"],
   [
     "$c.jq_next",
@@ -33,7 +34,10 @@ export function patchJq(binary) {
   const [, ...original] = withNames(parse(binaryen.readBinary(binary).emitText())[0]);
   const patches = parse(readFileSync(new URL("patches.wat", import.meta.url), "utf8"));
   const items = applyPatches(original, patches);
-  return { plain: assemble(items), metered: assemble(items.map(withMeter)) };
+  const [plain, metered] = [assemble(items), assemble(items.map(withMeter))];
+  const uses = Buffer.from(JSON.stringify(builtinUses(plain.emitBinary())));
+  for (const module of [plain, metered]) module.addCustomSection("builtinUses", uses);
+  return { plain: plain.emitBinary(), metered: metered.emitBinary() };
 }
 
 function withNames(module) {
@@ -101,5 +105,5 @@ function assemble(items) {
   binaryen.setAlwaysInlineMaxSize(200);
   module.runPasses(["inlining", "coalesce-locals", "reorder-locals"]);
   assert.ok(module.validate());
-  return module.emitBinary();
+  return module;
 }

@@ -15,9 +15,6 @@ interface Builtin {
   bytes: Uint8Array;
 }
 
-/** The names that each builtin uses, learnt when jq first parses them all. */
-let uses: Map<string, string[]> | undefined;
-
 /**
  * For each program jq parses all its builtins, and then drops those that the program cannot reach.
  * That is nine tenths of a small call, so this drops them first. The names come from jq's own parse
@@ -28,12 +25,16 @@ export class Builtins {
   private readonly jq: Exports;
   private readonly definitions: Builtin[];
   private readonly cFunctions: Builtin[];
+  /** The names that each definition uses. */
+  private readonly uses: Map<string, string[]>;
   private readonly names = new Set<string>();
   private sourceSize = 0;
 
-  constructor(heap: Heap, jq: Exports) {
+  constructor(heap: Heap, jq: Exports, module: WebAssembly.Module) {
     this.heap = heap;
     this.jq = jq;
+    const [section] = WebAssembly.Module.customSections(module, "builtinUses");
+    this.uses = new Map(JSON.parse(Buffer.from(section as ArrayBuffer).toString()));
     this.definitions = heap
       .string(layout.builtins)
       .split(/^(?=def )/m)
@@ -53,14 +54,11 @@ export class Builtins {
   parsed(file: number, block: number): void {
     const { heap, names } = this;
     const { name, size } = sourceAt(heap, file);
-    if (name === "<builtin>") {
-      uses ??= usesIn(heap, block);
-      return;
-    }
+    if (name === "<builtin>") return;
     this.sourceSize += size;
-    if (!uses || this.sourceSize > maxSourceSize) names.add("builtins");
+    if (this.sourceSize > maxSourceSize) names.add("builtins");
     else for (const symbol of symbolsIn(heap, instructionsOf(heap, block))) names.add(symbol);
-    for (const name of names) for (const used of uses?.get(name) ?? []) names.add(used);
+    for (const name of names) for (const used of this.uses.get(name) ?? []) names.add(used);
     // `builtins` lists them all.
     this.keep(names.has("builtins") ? () => true : ({ name }) => names.has(name));
   }
@@ -82,13 +80,4 @@ export class Builtins {
     }
     return size;
   }
-}
-
-function usesIn(heap: Heap, block: number): Map<string, string[]> {
-  const found = new Map<string, string[]>();
-  for (const definition of instructionsOf(heap, block)) {
-    const [name = "", ...used] = symbolsIn(heap, [definition]);
-    found.set(name, [...new Set([...(found.get(name) ?? []), ...used])]);
-  }
-  return found;
 }

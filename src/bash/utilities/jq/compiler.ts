@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { forecast } from "./arguments.js";
 import type { Exports } from "./binary.js";
-import { Builtins } from "./builtins.js";
+import type { Builtins } from "./builtins.js";
 import type { JqFiles } from "./files.js";
 import type { Heap } from "./heap.js";
 import type { JqInvocation } from "./host.js";
@@ -37,11 +37,11 @@ export class Compiler {
   private key = "";
   private restored: Program | undefined;
 
-  constructor(heap: Heap, jq: Exports) {
+  constructor(heap: Heap, jq: Exports, builtins: Builtins) {
     this.heap = heap;
     this.jq = jq;
     this.blank = new Image(heap);
-    this.builtins = new Builtins(heap, jq);
+    this.builtins = builtins;
   }
 
   /** Sets the memory for a new run. */

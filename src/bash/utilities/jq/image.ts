@@ -1,8 +1,8 @@
 import { layout } from "./binary.js";
 import type { Heap } from "./heap.js";
 
-/** The stack has room for jq's deepest nesting. The heap follows it. */
-export const stackEnd = 24 * 1024 * 1024;
+/** The stack has room for jq's deepest nesting: 10,000 calls of `delpaths` take 28 MB. The heap follows it. */
+export const stackEnd = 32 * 1024 * 1024;
 
 /** A copy of all that jq remembers between calls: C's variables, and the heap. */
 export class Image {

@@ -1,5 +1,6 @@
 import { ShellError } from "../../runtime/errors.js";
 import { type Exports, layout } from "./binary.js";
+import { Builtins } from "./builtins.js";
 import { Clock } from "./clock.js";
 import { Compiler } from "./compiler.js";
 import { JqFiles } from "./files.js";
@@ -46,7 +47,7 @@ export class JqMachine {
     this.heap = new Heap(this.exports.memory);
     this.heap.growTo(stackEnd + firstHeapSize);
     this.heap.setInt(layout.heapEnd, stackEnd);
-    this.compiler = new Compiler(this.heap, this.exports);
+    this.compiler = new Compiler(this.heap, this.exports, new Builtins(this.heap, this.exports, module));
   }
 
   get heapSize(): number {
