@@ -3,8 +3,8 @@ import type { JqHost } from "../../src/bash/utilities/jq/host.js";
 import { JqMachine } from "../../src/bash/utilities/jq/machine.js";
 
 /** Our jq without the shell, so that stderr can be compared apart. Its one file is stdin, under any path in /dev. */
-export async function patchedJq(metered = true) {
-  const machine = new JqMachine(await compileJq({ metered }));
+export function patchedJq(metered = true) {
+  const machine = new JqMachine(compileJq({ metered }));
   return (args: string[], input: string | Uint8Array = "", host: Partial<JqHost> = {}) => {
     const written = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
     const drain = () => {

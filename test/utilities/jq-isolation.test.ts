@@ -51,8 +51,17 @@ test("now does not change when a run is repeated for more input", async () => {
   await shell.close();
 });
 
-test("whatever keeps jq busy, it pauses so that the host can end it", async () => {
-  const jq = await patchedJq();
+test("the stack holds the deepest path that jq allows", async () => {
+  const shell = await createShell();
+  const result = await shell.run(
+    `jq -n 'reduce range(9999) as $n (1; {a: .}) | delpaths([[range(9999) | "a"]]) | length'`,
+  );
+  assert.deepEqual([result.stdout, result.stderr], ["1\n", ""]);
+  await shell.close();
+});
+
+test("whatever keeps jq busy, it pauses so that the host can end it", () => {
+  const jq = patchedJq();
   const tree = "reduce range(60) as $n (1; [., .])";
   const endless = [
     "def f: f; f",

@@ -5,7 +5,7 @@ import { loadJq } from "jq-wasm";
 import { patchedJq } from "../support/jq-machine.js";
 import { type JqCall, jqCalls } from "../support/jq-programs.js";
 
-const [ours, onWorker, unpatched] = [await patchedJq(), await patchedJq(false), await loadJq()];
+const [ours, onWorker, unpatched] = [patchedJq(), patchedJq(false), await loadJq()];
 const builtins: string[] = JSON.parse(unpatched.raw("1", "builtins").stdout);
 
 function compare({ flags, filter, input }: JqCall) {

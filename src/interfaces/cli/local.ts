@@ -1,3 +1,4 @@
+import { expectShortLife } from "../../bash/runtime/wasm.js";
 import type { ShellWork, Tell } from "./cli-shell.js";
 import type { ShellChoice } from "./flags.js";
 import { configFor, withSession } from "./open.js";
@@ -11,6 +12,7 @@ export async function withLocalShell(
   tell: Tell,
   isOneScript: boolean,
 ): Promise<number> {
+  if (isOneScript) expectShortLife();
   const config = await configFor(choice);
   const startup = startupScript();
   return withSession(

@@ -1,9 +1,12 @@
-import { readFile } from "node:fs/promises";
 import { inPackage } from "../../runtime/package-files.js";
+import { compileWasm } from "../../runtime/wasm.js";
 
-/** Compiles jq as scripts/jq has patched it. The metered binary pauses now and then, so that the host can end a run. */
-export async function compileJq({ metered }: { metered: boolean }): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await readFile(metered ? inPackage("dist/jq-metered.wasm") : inPackage("dist/jq.wasm")));
+/**
+ * Compiles jq as scripts/jq has patched it. The metered binary pauses now and then, so that the host can end a run.
+ * It gets only small jobs, which seldom repay optimising.
+ */
+export function compileJq({ metered }: { metered: boolean }): WebAssembly.Module {
+  return metered ? compileWasm(inPackage("dist/jq-metered.wasm"), 2e9) : compileWasm(inPackage("dist/jq.wasm"), 4e7);
 }
 
 /** Addresses in jq's memory. They hold for the pinned version of jq-wasm alone. */

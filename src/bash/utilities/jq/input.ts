@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Input } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
 import type { Maybe } from "../../runtime/maybe.js";
@@ -7,6 +7,9 @@ import { chunkBytes } from "./host.js";
 
 /** A character takes at most three bytes for each of its string indices. */
 export const chunkLength = Math.floor(chunkBytes / 3) - 1;
+/** Input that has begun with this much is likely to go on, and waiting a moment for the rest saves running jq twice. */
+const burstLength = 16_384;
+const burstMs = 5;
 const startBytes = 4096;
 const end = new Uint8Array(0);
 const notYet: unique symbol = Symbol("not yet");
@@ -43,15 +46,15 @@ export class JqInput {
     if (index > 0 && index < this.chunks.length) this.chunks[index] = end;
   }
 
-  /** Waits for input, and makes a chunk of all that comes in the same turn of the event loop. Gives its size. */
+  /** Waits for input, and makes a chunk of all that comes with it. Gives its size. */
   async fill(budget: Budget): Promise<number> {
     let text = "";
-    let turnEnded: Promise<typeof notYet> | undefined;
+    let timeUp: Promise<typeof notYet> | undefined;
     while (text.length < chunkLength) {
       const reading = this.pending === notYet ? this.input.read(budget) : this.pending;
-      if (text !== "" && reading instanceof Promise) turnEnded ??= setImmediate(notYet);
-      const piece =
-        reading instanceof Promise ? await (turnEnded ? Promise.race([reading, turnEnded]) : reading) : reading;
+      if (text !== "" && reading instanceof Promise)
+        timeUp ??= text.length < burstLength ? setImmediate(notYet) : setTimeout(burstMs, notYet);
+      const piece = reading instanceof Promise ? await (timeUp ? Promise.race([reading, timeUp]) : reading) : reading;
       this.pending = piece === notYet ? reading : notYet;
       if (piece === notYet) break;
       if (piece === undefined) {

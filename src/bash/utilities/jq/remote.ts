@@ -32,15 +32,14 @@ export interface Message {
 /** Small records take up to this many times their text once parsed. */
 const maxExpansion = 32;
 
-let unmetered: Promise<WebAssembly.Module> | undefined;
+let unmetered: WebAssembly.Module | undefined;
 
 /** Runs jq on a worker, and answers its questions. */
 export async function runOnWorker(job: JqInvocation, inputs: ReplayableIo, io: Context): Promise<number> {
   unmetered ??= compileJq({ metered: false });
-  const module = await unmetered;
   const shared = new SharedArrayBuffer(4 + chunkBytes);
   const task: JqTask = {
-    module,
+    module: unmetered,
     job,
     times: inputs.times,
     maxIdleMemory: maxBytes() / 4,
