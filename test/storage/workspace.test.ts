@@ -35,6 +35,12 @@ async function race(store, setUp, first, second) {
   return { late: await slow, after: (await durable(store)).session() };
 }
 
+test("a folder that would keep nothing is reported", async () => {
+  const store = await newFolder();
+  assert.match((await openShell({ store })).warnings.join(), /no files are kept until .*allowDataPersistence/);
+  assert.deepEqual((await durable(store)).warnings, []);
+});
+
 for (const { kind, options, create } of storeKinds) {
   describe(`${kind} store`, options, () => {
     test("files outlast the shell, with their bytes, names, modes and times", async () => {

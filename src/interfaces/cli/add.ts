@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { isObject, type JsonObject, listOf, valueAt } from "../../bash/text/json.js";
 import { shortList } from "../../bash/text/prose.js";
+import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { userPaths } from "../../tools/sources/paths.js";
 import { literal } from "../../tools/sources/variables.js";
 import { chooseConfig } from "../config/choose.js";
@@ -51,7 +52,8 @@ export async function run(args: string[]): Promise<number> {
   if (Object.hasOwn(servers, name))
     throw new Error(`${path} already has ${name}. Choose another name, or first: mcpsh remove ${name}`);
   await save(path, [{ key: ["mcpServers", name], value }]);
-  return print(`Added ${name} to ${path}. See its tools with: mcpsh help ${name}\n`);
+  const sameConfig = values.config === undefined ? "" : ` --config ${quoteIfNeeded(values.config)}`;
+  return print(`Added ${name} to ${path}. See its tools with: mcpsh help ${name}${sameConfig}\n`);
 }
 
 export async function remove(args: string[]): Promise<number> {

@@ -29,15 +29,28 @@ export function showPath(path: Path): string {
   return steps.join("").slice(1) || "the config";
 }
 
-/** Zod's issues do not carry their schema, so it is noted as each is made. */
-function knownKeysOf(issue: z.core.$ZodRawIssue): string {
-  const { shape } = (issue.inst as z.ZodMiniObject | undefined) ?? {};
-  return issue.code === "unrecognized_keys" ? Object.keys(shape ?? {}).join(", ") : "is not valid";
+/** The fields of an object's schema, also where it is optional or has a default. */
+function shapeOf(schema: z.core.$ZodType): z.core.$ZodShape {
+  const { shape, innerType } = schema._zod.def as { shape?: z.core.$ZodShape; innerType?: z.core.$ZodType };
+  return shape ?? (innerType ? shapeOf(innerType) : {});
 }
 
+/** Zod's issues do not carry their schema, so its keys are noted as each is made, with those one level down. */
+function knownKeysOf(issue: z.core.$ZodRawIssue): string {
+  if (issue.code !== "unrecognized_keys") return "is not valid";
+  return Object.entries(shapeOf(issue.inst as z.core.$ZodType))
+    .flatMap(([key, field]) => [key, ...Object.keys(shapeOf(field)).map((inner) => `${key}.${inner}`)])
+    .join(", ");
+}
+
+/** `known` has the keys that may stand there, and those inside them as `outer.inner`. */
 export function unknownKey(path: Path, known: readonly string[]): string {
-  const suggestion = nearestKey(String(path.at(-1)), known);
-  const fix = suggestion ? `Did you mean "${suggestion}"?` : `The keys here are: ${known.join(", ")}.`;
+  const key = String(path.at(-1));
+  const outer = known.find((each) => each.endsWith(`.${key}`))?.split(".")[0];
+  if (outer) return `${showPath(path)}: unknown key. Put it inside "${outer}".`;
+  const here = known.filter((each) => !each.includes("."));
+  const suggestion = nearestKey(key, here);
+  const fix = suggestion ? `Did you mean "${suggestion}"?` : `The keys here are: ${here.join(", ")}.`;
   return `${showPath(path)}: unknown key. ${fix}`;
 }
 

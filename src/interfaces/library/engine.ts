@@ -28,7 +28,7 @@ type Warn = (message: string) => void;
 type Mounter = (fs: FileSystem) => FileSystem;
 
 /** What depends on the way in. */
-export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient">;
+export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient"> & { isGateway?: boolean };
 
 interface Storage {
   readonly store: Store;
@@ -63,7 +63,7 @@ export class Engine {
     const warn = handlers.onWarning ?? ((message: string) => process.emitWarning(message, "mcpsh"));
     const withMounts = config.mounts.length > 0 ? await openMounts(config) : undefined;
     const settings = await poolSettings(config, hosting, warn);
-    const storage = await openStorage(config, warn);
+    const storage = await openStorage(config, hosting, warn);
     const gate = await gateSettings(config, handlers, storage?.store, warn);
     // Last, so that a mistake above leaves no server running.
     const pool = await SourcePool.open(settings);
@@ -225,9 +225,13 @@ async function gateSettings(
   };
 }
 
-async function openStorage({ store, bashOptions }: Config, warn: Warn): Promise<Storage | undefined> {
+async function openStorage({ store, bashOptions }: Config, hosting: Hosting, warn: Warn): Promise<Storage | undefined> {
   const keepsFiles = bashOptions.allowDataPersistence;
   if (!keepsFiles && store === undefined) return undefined;
+  // A store has other uses: a gateway keeps conversation keys in it, and PostgreSQL takes the audit trail.
+  if (!keepsFiles && !hosting.isGateway && !store?.includes("://")) {
+    warn('store: no files are kept until you add "bashOptions": { "allowDataPersistence": true }.');
+  }
   return {
     store: await (await import("../storage/open.js")).openStore(store, warn),
     DurableFiles: keepsFiles ? (await import("./durable-files.js")).DurableFiles : undefined,

@@ -29,7 +29,8 @@ export function findMistakes(catalog: Catalog, ownNames: readonly string[]): str
     !unlisted.some((source) => comparable(name).startsWith(comparable(prefixOf(source))));
   const unknownNames = lists.flatMap(({ key, names }) => names.filter(isUnknown).map((name) => [key, name]));
   return [...idlePatterns, ...unknownNames].map(
-    ([key, name]) => `${key}: ${JSON.stringify(name)} matches no tool. Use full names, as help SOURCE lists them.`,
+    ([key, name]) =>
+      `${key}: ${JSON.stringify(name)} matches no tool, so it has no effect. Use full names (mcp_SOURCE_TOOL), as help SOURCE lists them.`,
   );
 }
 

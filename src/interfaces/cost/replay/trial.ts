@@ -34,10 +34,10 @@ class DirectSession extends ShellSession {
   }
 }
 
-const allDirect: Pick<Config, "bashOptions" | "toolMode"> = {
-  bashOptions: { toolList: [], toolExclusionMode: "WhiteList", allowDataPersistence: false },
-  toolMode: "normal",
-};
+function allDirect(config: Config): Config {
+  const bashOptions = { ...config.bashOptions, toolList: [], toolExclusionMode: "WhiteList" as const };
+  return { ...config, bashOptions, toolMode: "normal" };
+}
 
 /** Tools that are not read-only stay listed, so that the tokens are those of real use, but only `allow` lets them run. */
 export async function withTrial<T>(
@@ -58,7 +58,7 @@ export async function withTrial<T>(
   const onAudit = (event: AuditEvent): void => {
     if (event.event === "call" && event.outcome === "ok") succeeded.add(event.tool);
   };
-  const engine = await openFresh({ ...config, ...(mode === "direct" && allDirect) }, { beforeCall, onAudit });
+  const engine = await openFresh(mode === "direct" ? allDirect(config) : config, { beforeCall, onAudit });
   try {
     for (const source of engine.pool.catalog.sources) {
       const failure = failureOf(source);

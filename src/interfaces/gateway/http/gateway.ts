@@ -52,7 +52,11 @@ export async function startGateway(config: Config, { port, host, log = logToStde
   const authenticator = await Authenticator.open(config, settings);
   const warn = (message: string): void => log("warn", "warning", { message });
   // Without `auth` there is one caller, who needs no connections beside those that list the tools.
-  const engine = await Engine.open(config, { onWarning: warn }, { perCaller: config.auth && settings });
+  const engine = await Engine.open(
+    config,
+    { onWarning: warn },
+    { perCaller: config.auth && settings, isGateway: true },
+  );
   const store = engine.storage?.store ?? (await openStore(undefined, warn));
   const server = createServer({ keepAliveTimeout });
   await once(server.listen({ port, host: settings.host, backlog: 4096 }), "listening").catch(async (error: unknown) => {

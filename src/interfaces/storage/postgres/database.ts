@@ -31,7 +31,9 @@ export class PostgresDatabase {
     try {
       driver = await import("pg");
     } catch {
-      throw new ConfigError("store: PostgreSQL needs the package pg. Install it beside mcpsh: npm install pg");
+      throw new ConfigError(
+        "store: PostgreSQL needs the package pg. Install it beside mcpsh: npm install pg, with --global if mcpsh is global",
+      );
     }
     return new PostgresDatabase(driver, url);
   }
