@@ -16,7 +16,7 @@ export const isInstalled = (id) => installed.some((name) => id === name || id.st
 /** Each chunk holds these modules and all that they import. The first that claims a module gets it. */
 const groups = Object.entries({
   io: /src.bash.(runtime.(budget|guard|maybe)|text.text)\.ts|package\.json/,
-  shell: /src.*(library.(create-shell|engine|session)|utilities.echo|config.defaults)\.ts/,
+  shell: /src.*(library.(create-shell|engine|session)|runtime.wasm|utilities.echo|config.defaults)\.ts/,
   flags: /src.*(cli.(flags|this-process)|config.choose)\.ts/,
   local: /src.*cli.local\.ts/,
   remote: /src.*cli.sessions.remote\.ts/,
@@ -81,18 +81,25 @@ export async function buildModules() {
       .filter((path) => /^(index|interfaces\/adapters\/entries\/.*|.*\.worker)\.ts$/.test(path))
       .map((path) => [path.replace(/(.*)\.worker\.ts$/, "workers/$1").replace(/\.ts$/, ""), `src/${path}`]),
   ]);
-  const modules = await bundle({
-    input: entries,
-    plugins: [compressedVocabulary],
-    output: {
-      dir: "dist",
-      chunkFileNames: "chunks/[name]-[hash].js",
-      sourcemap: true,
+  const bundleEntries = (isChosen, output) =>
+    bundle({
+      input: Object.fromEntries(Object.entries(entries).filter(([name]) => isChosen(name))),
+      plugins: [compressedVocabulary],
       // The chunks are readable themselves, and a second copy of the text would take 2 MB.
-      sourcemapExcludeSources: true,
+      output: { dir: "dist", sourcemap: true, sourcemapExcludeSources: true, ...output },
+    });
+  // A worker needs a few small modules of the shell, and would load all of it if they shared its chunks.
+  const isEngineWorker = (name) => name.startsWith("workers/bash/");
+  const modules = [
+    ...(await bundleEntries((name) => !isEngineWorker(name), {
+      chunkFileNames: "chunks/[name]-[hash].js",
       postFooter: ({ fileName }) => (fileName === "index.js" ? linkToTracedFiles : ""),
-    },
-  });
+    })),
+    ...(await bundleEntries(isEngineWorker, {
+      chunkFileNames: "workers/chunks/[name]-[hash].js",
+      codeSplitting: true,
+    })),
+  ];
   writeFileSync("dist/traced-files.js", tracedFiles(entries, sources));
   return packagesOf(modules);
 }
