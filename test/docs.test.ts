@@ -8,7 +8,7 @@ import { shellCommandNames } from "../src/bash/interpreter/commands.js";
 import { defaultLimits } from "../src/bash/runtime/limits.js";
 import { createShell } from "../src/index.js";
 import { demoServer } from "../src/interfaces/cli/demo/server.js";
-import { loadConfig } from "../src/interfaces/config/load.js";
+import { loadFile } from "../src/interfaces/config/load.js";
 
 const paths = ["README.md", ...readdirSync("docs").map((name) => join("docs", name))];
 const read = (path: string) => ({ path, text: readFileSync(path, "utf8") });
@@ -58,7 +58,7 @@ for (const { path, code } of examples("jsonc?").filter((example) => isConfig.tes
       code.replace(/\$\{\w+_URL\}/g, "postgres://db.example/x").replace(/\$\{(\w+)\}/g, "a-long-enough-value-of-$1"),
     );
     const key = isConfig.exec(code)?.[1] as string;
-    assert.ok((await loadConfig(file))[key]);
+    assert.ok((await loadFile(file))[key]);
   });
 }
 

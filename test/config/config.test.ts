@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { loadConfig } from "../../src/interfaces/config/load.js";
+import { loadFile } from "../../src/interfaces/config/load.js";
 import { parseConfig } from "../../src/interfaces/config/schema.js";
 import { expand } from "../../src/tools/sources/variables.js";
 import { scratch, secret } from "../sources/support.js";
@@ -119,7 +119,7 @@ const formats = [
 
 for (const [name, content, expected] of formats) {
   test(`reads ${name}`, async () => {
-    const config = await loadConfig(write(name, content));
+    const config = await loadFile(write(name, content));
     assert.deepEqual(expand(config.mcpServers), { a: expected });
     assert.deepEqual(parseConfig(config), config);
   });
@@ -141,16 +141,16 @@ const faults = [
 
 for (const [name, content, message] of faults) {
   test(`refuses with ${message}`, () =>
-    assert.rejects(loadConfig(write(name, content)), { name: "ConfigError", message }));
+    assert.rejects(loadFile(write(name, content)), { name: "ConfigError", message }));
 }
 
 test("a policy beside servers at the top of a file holds", async () => {
-  const { mcpServers, policy } = await loadConfig(write(".mcp.json", { store: local(), policy: { readOnly: true } }));
+  const { mcpServers, policy } = await loadFile(write(".mcp.json", { store: local(), policy: { readOnly: true } }));
   assert.deepEqual([Object.keys(mcpServers), policy.readOnly], [["store"], true]);
 });
 
 test("a bad entry in another program's file fails that source alone", async () => {
-  const { mcpServers } = await loadConfig(
+  const { mcpServers } = await loadFile(
     write(".mcp.json", { mcpServers: { a: local(), b: { type: "ws", url }, c: {} } }),
   );
   assert.deepEqual(
@@ -167,7 +167,7 @@ test("an entry that serves its own file is left out, and one that serves another
     joined: { ...serving("--config=c.json"), cwd: "${workspaceFolder}" },
     other: serving("--config", write("other.json", {})),
   };
-  assert.deepEqual(Object.keys((await loadConfig(write("c.json", { mcpServers }, folder))).mcpServers), ["other"]);
+  assert.deepEqual(Object.keys((await loadFile(write("c.json", { mcpServers }, folder))).mcpServers), ["other"]);
 });
 
 test("the published JSON Schema is current (npm run schema)", () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { createShell } from "../../src/index.js";
-import { loadConfig } from "../../src/interfaces/config/load.js";
+import { loadFile } from "../../src/interfaces/config/load.js";
 import { parseConfig } from "../../src/interfaces/config/schema.js";
 import { startGateway } from "../../src/interfaces/gateway/http/gateway.js";
 import { contentsOf, folderWith, mounted } from "./folders.js";
@@ -93,7 +93,7 @@ test("the definition names the mounts, within 300 tokens, and admits to writing"
 test("a config file's mounts start at the file, and its values may be variables", async () => {
   const top = folderWith();
   writeFileSync(join(top, "c.json"), JSON.stringify({ mounts: [{ path: "data" }], env: { A: "${NOT_SET_2:-b}" } }));
-  const { mounts, env } = await loadConfig(join(top, "c.json"));
+  const { mounts, env } = await loadFile(join(top, "c.json"));
   assert.deepEqual([mounts, env], [[{ path: join(top, "data") }], { A: "b" }]);
 });
 

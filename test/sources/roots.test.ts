@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { loadConfig } from "../../src/interfaces/config/load.js";
+import { loadFile } from "../../src/interfaces/config/load.js";
 import { call, faulty, names, open, scratch } from "./support.js";
 
 const filesystem = {
@@ -57,7 +57,7 @@ test("the config's roots are relative to its file, join the client's, and a sour
   mkdirSync(join(home, "my project"));
   const mcpServers = { a: filesystem, b: { ...filesystem, args: [...filesystem.args, own], roots: false } };
   writeFileSync(join(home, "c.json"), JSON.stringify({ roots: ["my project"], mcpServers }));
-  const { a, b } = (await loadConfig(join(home, "c.json"))).mcpServers;
+  const { a, b } = (await loadFile(join(home, "c.json"))).mcpServers;
   const allowed = async (server) => {
     const source = await open(t, server, { roots: clientWith(theirs) });
     return (await call(source, "list_allowed_directories")).split("\n").slice(1);

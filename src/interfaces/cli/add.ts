@@ -13,8 +13,9 @@ import type { KeyChange } from "../config/edit/edit.js";
 import { revise, saveText } from "../config/edit/file.js";
 import { inFile } from "../config/errors.js";
 import { parseServers } from "../config/server-entry.js";
-import { sourceFlags } from "./flags.js";
+import { readEnvFlag, sourceFlags, splitAtDashes } from "./flags.js";
 import { isWebAddress } from "./one-server.js";
+import { print } from "./this-process.js";
 
 const fileFlags = { config: sourceFlags.config, help: sourceFlags.help } as const;
 const addFlags = {
@@ -35,11 +36,11 @@ Usage:
 `;
 
 export async function run(args: string[]): Promise<number> {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const { values, positionals } = parseArgs({ args: args.slice(0, end), options: addFlags, allowPositionals: true });
+  const [own, program = []] = splitAtDashes(args);
+  const { values, positionals } = parseArgs({ args: own, options: addFlags, allowPositionals: true });
   if (values.help) return print(usage);
   const [name, ...address] = positionals;
-  const program = args.slice(end + 1);
+
   const [url = ""] = address;
   const isRemote = address.length === 1 && isWebAddress(url) && program.length === 0;
   if (!name || !(isRemote || (address.length === 0 && program.length > 0))) {
@@ -78,11 +79,6 @@ export async function remove(args: string[]): Promise<number> {
   return print(`Removed ${name} from ${path}.\n`);
 }
 
-function print(text: string): number {
-  process.stdout.write(text);
-  return 0;
-}
-
 async function openConfig(
   named: string | undefined,
 ): Promise<{ path: string; document: JsonObject; servers: JsonObject }> {
@@ -109,11 +105,7 @@ function remoteEntry(url: string, flags: string[] | undefined): JsonObject {
 }
 
 function programEntry(words: string[], flags: string[] | undefined): JsonObject {
-  const env = flags?.map((flag) => {
-    const [, name, value = `\${env:${name}}`] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(flag) ?? [];
-    if (name === undefined) throw new Error("--env takes NAME or NAME=VALUE, where NAME has letters, digits and _.");
-    return [name, value];
-  });
+  const env = flags?.map(readEnvFlag).map(([name, value = `\${env:${name}}`]) => [name, value]);
   const [command, ...args] = words.map(anchored);
   return { command, ...(args.length > 0 && { args }), ...(env && { env: Object.fromEntries(env) }) };
 }

@@ -5,8 +5,9 @@ import { jsonPage } from "../cost/layout.js";
 import { readOperands } from "../cost/operands.js";
 import { renderAudit } from "../cost/render.js";
 import { audit, openBudget } from "../cost/report.js";
-import { sourceFlags } from "./flags.js";
+import { sourceFlags, splitAtDashes } from "./flags.js";
 import { configFor } from "./open.js";
+import { print } from "./this-process.js";
 
 const options = {
   ...sourceFlags,
@@ -34,22 +35,18 @@ Exit code: 1 if the budget is exceeded or a source fails, 2 for a bad flag or fi
 `;
 
 export async function run(args: string[]): Promise<number> {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const command = args.slice(end + 1);
-  const { values, positionals } = parseArgs({ args: args.slice(0, end), options, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
-  const named = positionals.length + (command.length > 0 ? 1 : 0);
-  if (end < args.length && !command[0]) throw new Error("give the server's command after --.");
+  const [own, command] = splitAtDashes(args);
+  const { values, positionals } = parseArgs({ args: own, options, allowPositionals: true });
+  if (values.help) return print(usage);
+  const named = positionals.length + (command ? 1 : 0);
+  if (command && !command[0]) throw new Error("give the server's command after --.");
   if (named > 0 && (values.config !== undefined || values.demo)) {
     throw new Error("give either a config, or a URL, command or file. See mcpsh audit --help.");
   }
   if (values.update && values.budget === undefined) throw new Error("--update needs --budget FILE.");
 
   const budget = values.budget === undefined ? undefined : await openBudget(values.budget, values.update);
-  const { mcpServers, saved } = await readOperands(positionals, command);
+  const { mcpServers, saved } = await readOperands(positionals, command ?? []);
   const config = named > 0 ? { ...defaults, mcpServers } : await configFor(values);
   if (saved.length + Object.keys(config.mcpServers).length === 0) {
     throw new Error("there are no sources to audit. Give a config, URL, command or file, or try: mcpsh audit --demo");

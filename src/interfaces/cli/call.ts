@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { runFlags } from "./flags.js";
 import { invoke } from "./shell.js";
+import { print } from "./this-process.js";
 
 const usage = `Calls one tool. Each word after TOOL goes to it as it is.
 
@@ -20,10 +21,7 @@ export async function run(args: string[]): Promise<number> {
   const { tokens } = parseArgs({ args, options: runFlags, strict: false, tokens: true });
   const start = tokens.find((token) => token.kind === "positional")?.index ?? args.length;
   const { values } = parseArgs({ args: args.slice(0, start), options: runFlags });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   if (start === args.length)
     throw new Error("call takes a tool, as in mcpsh call TOOL --flag value. Find one with mcpsh search WORDS.");
   return invoke(values, { script, args: args.slice(start), isCall: true });

@@ -4,6 +4,7 @@ import { chooseConfig } from "../config/choose.js";
 import { page, shown, table } from "../cost/layout.js";
 import { sourceFlags } from "./flags.js";
 import { configFor } from "./open.js";
+import { print } from "./this-process.js";
 
 const usage = `Starts each source, shows its state, and renews its cached tool list.
 
@@ -38,10 +39,7 @@ function findings(examination: Examination): string[] {
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: sourceFlags });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   const servers = Object.entries((await configFor(values)).mcpServers ?? {});
   const file = values.demo ? values.config : chooseConfig(values.config);
   if (servers.length === 0) {

@@ -36,6 +36,19 @@ export const shellFlags = {
   version: { type: "boolean", short: "v" },
 } as const;
 
+/** The name and any value of an `--env`. An error does not quote the flag, which may hold a secret. */
+export function readEnvFlag(flag: string): [name: string, value: string | undefined] {
+  const [, name, value] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(flag) ?? [];
+  if (name === undefined) throw new Error("--env takes NAME or NAME=VALUE, where NAME has letters, digits and _.");
+  return [name, value];
+}
+
+/** Our own arguments, and the command after `--` if there is one. */
+export function splitAtDashes(args: string[]): [own: string[], command: string[] | undefined] {
+  const end = args.indexOf("--");
+  return end < 0 ? [args, undefined] : [args.slice(0, end), args.slice(end + 1)];
+}
+
 /** An empty name asks for no resident session. */
 export const sessionOf = ({ session }: ShellChoice): string | undefined => session ?? process.env.MCPSH_SESSION;
 

@@ -2,6 +2,8 @@ import { resolve, sep } from "node:path";
 import { shellPath } from "../../bash/fs/paths.js";
 import type { Config } from "../config/schema.js";
 
+import { readEnvFlag } from "./flags.js";
+
 export interface HostAccess {
   mount?: string[];
   env?: string[];
@@ -29,9 +31,7 @@ function mountOf(flag: string): Config["mounts"][number] {
 }
 
 function variableOf(flag: string): [string, string] {
-  const [, name, given] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(flag) ?? [];
-  // The flag is not quoted back: it may hold a secret.
-  if (name === undefined) throw new Error("--env takes NAME or NAME=VALUE, where NAME has letters, digits and _.");
+  const [name, given] = readEnvFlag(flag);
   const value = given ?? process.env[name];
   if (value === undefined) throw new Error(`--env ${name}: it is not set. Export it, or give --env ${name}=VALUE.`);
   return [name, value];

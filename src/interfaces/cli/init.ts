@@ -12,6 +12,7 @@ import { leaveDirect } from "./init/obstacles.js";
 import { planInit } from "./init/plan.js";
 import * as report from "./init/report.js";
 import { type StartResults, survey } from "./init/survey.js";
+import { print } from "./this-process.js";
 
 const flag = { type: "boolean" } as const;
 const options = { config: sourceFlags.config, help: sourceFlags.help, "no-start": flag, apply: flag, undo: flag };
@@ -37,17 +38,13 @@ async function undo(): Promise<number> {
     ...paths.map((path) => `Restored ${path}`),
     "Restart those clients. The config of mcpsh stays as it is.",
   ];
-  process.stdout.write(page([paths.length > 0 ? lines : ["There is nothing to undo."]]));
-  return 0;
+  return print(page([paths.length > 0 ? lines : ["There is nothing to undo."]]));
 }
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const { apply = false } = values;
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   if (values.undo && (apply || positionals.length > 0)) throw new Error("--undo takes no file, and no --apply.");
   if (values.undo) return undo();
   const target = resolve(values.config ?? (process.env.MCPSH_CONFIG || userPaths().config));

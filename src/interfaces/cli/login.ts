@@ -5,8 +5,9 @@ import { messageOf } from "../../bash/runtime/errors.js";
 import { examine } from "../../tools/sources/examine.js";
 import { logIn } from "../../tools/sources/login.js";
 import type { HttpServer } from "../../tools/sources/server-config.js";
-import { loadConfig } from "../config/load.js";
 import { sourceFlags } from "./flags.js";
+import { configFor } from "./open.js";
+import { print } from "./this-process.js";
 
 const options = { config: sourceFlags.config, help: sourceFlags.help, "no-browser": { type: "boolean" } } as const;
 
@@ -30,7 +31,7 @@ export async function sourceWithLogin(
   operands: string[],
   config: string | undefined,
 ): Promise<{ name: string; server: HttpServer }> {
-  const servers = Object.entries((await loadConfig(config)).mcpServers);
+  const servers = Object.entries((await configFor({ config })).mcpServers);
   const [name, server] = servers.find(([name]) => operands.length === 1 && name === operands[0]) ?? [];
   if (name === undefined || !server || !("url" in server)) {
     const remote = servers.filter(([, server]) => "url" in server).map(([name]) => name);
@@ -53,10 +54,7 @@ function acceptPasted(finish: (address: string) => boolean): void {
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   const { name, server } = await sourceWithLogin("login", positionals, values.config);
 
   // The server's refusal says which scopes to ask for, and where.
@@ -72,8 +70,7 @@ export async function run(args: string[]): Promise<number> {
     });
     const { status, tools } = await examine(name, server);
     if (status.state === "failed") throw new Error(`it still fails with the new token: ${status.cause}`);
-    process.stdout.write(`Signed in to ${name}. Tools: ${tools}.\n`);
-    return 0;
+    return print(`Signed in to ${name}. Tools: ${tools}.\n`);
   } catch (error) {
     process.stderr.write(`mcpsh: cannot sign in to ${name}: ${messageOf(error)}\n`);
     return 1;

@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { logOut } from "../../tools/sources/login.js";
 import { sourceFlags } from "./flags.js";
 import { sourceWithLogin } from "./login.js";
+import { print } from "./this-process.js";
 
 const options = { config: sourceFlags.config, help: sourceFlags.help } as const;
 
@@ -12,16 +13,12 @@ Usage: mcpsh logout SOURCE [--config FILE]
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   const { name, server } = await sourceWithLogin("logout", positionals, values.config);
   const reports = {
     none: `Not signed in to ${name}.`,
     deleted: `Signed out of ${name}. Its tokens are deleted here, but the server did not revoke them.`,
     revoked: `Signed out of ${name}. Its tokens are deleted and revoked.`,
   };
-  process.stdout.write(`${reports[await logOut(server)]}\n`);
-  return 0;
+  return print(`${reports[await logOut(server)]}\n`);
 }

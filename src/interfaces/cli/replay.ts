@@ -7,6 +7,7 @@ import { checkNames, withTrial } from "../cost/replay/trial.js";
 import { sourceFlags } from "./flags.js";
 import { configFor } from "./open.js";
 import { type ReplaySettings, runTask } from "./replay/conversation.js";
+import { print } from "./this-process.js";
 
 const options = {
   ...sourceFlags,
@@ -44,10 +45,7 @@ function wholeNumber(flag: string, text: string): number {
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   const { endpoint: url, model, allow = [] } = values;
   const [file, ...others] = positionals;
   if (!file || others.length > 0 || !url || !model) {

@@ -7,14 +7,11 @@ import type { ShellSession } from "../library/session.js";
 import { hostFlags, httpFlags, sourceFlags, usage } from "./flags.js";
 import { followConfig } from "./follow.js";
 import { configFor, type SourceChoice, withSession } from "./open.js";
-import { nextEndingSignal } from "./this-process.js";
+import { nextEndingSignal, print } from "./this-process.js";
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { ...sourceFlags, ...hostFlags, ...httpFlags } });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   const config = await configFor(values);
   if (values.http !== undefined) return serveHttp(config, values, values.http, values.host);
   if (values.host !== undefined) throw new Error("--host needs --http PORT.");

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { escapeUnseen } from "../../bash/text/prose.js";
+import { page, table } from "../cost/layout.js";
 import { findResident, stopResident, Unresponsive } from "../resident/join.js";
 import { removeSocket } from "../resident/listen.js";
 import { readRecord, recordedNames, recordFile } from "../resident/records.js";
@@ -34,9 +35,7 @@ async function list(): Promise<void> {
   const found = (await Promise.all(recordedNames().map(rowOf))).filter((row) => row !== undefined);
   if (found.length === 0) return void process.stderr.write("No session is running. --session NAME starts one.\n");
   const rows = [["NAME", "PID", "STATE", "SERVERS", "FOLDER"], ...found];
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widthOf(column))).join("  "));
-  process.stdout.write(`${escapeUnseen(lines.map((line) => line.trimEnd()).join("\n"))}\n`);
+  process.stdout.write(escapeUnseen(page([table("lllll", rows)])));
 }
 
 async function rowOf(name: string): Promise<string[] | undefined> {

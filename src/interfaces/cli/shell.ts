@@ -1,17 +1,15 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import packageJson from "../../../package.json" with { type: "json" };
 import type { ScriptRequest, ShellWork, Tell } from "./cli-shell.js";
 import { type ShellChoice, sessionOf, shellFlags, usage } from "./flags.js";
-import { tellOnStderr, thisProcess } from "./this-process.js";
+import { print, tellOnStderr, thisProcess } from "./this-process.js";
 
 /** mcpsh without a subcommand. As in bash, the first operand is the script's name and the rest are its arguments. */
 export async function run(flags: string[], operands: string[]): Promise<number> {
   const { values } = parseArgs({ args: flags, options: shellFlags });
   const { help, version, command, "no-cap": isWhole, ...choice } = values;
-  if (help || version) {
-    process.stdout.write(help ? usage : `${(await import("./version.js")).version}\n`);
-    return 0;
-  }
+  if (help || version) return print(help ? usage : `${packageJson.version}\n`);
   const [scriptName, ...args] = operands;
   if (command !== undefined || scriptName !== undefined) {
     return invoke(choice, { script: command ?? (await readScript(scriptName)), args, scriptName });

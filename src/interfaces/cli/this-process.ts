@@ -13,6 +13,12 @@ const terminalPaths =
 
 export const tellOnStderr: Tell = (line) => void process.stderr.write(`${line}\n`);
 
+/** Prints a subcommand's last output, and gives the exit code for success. */
+export function print(text: string): 0 {
+  process.stdout.write(text);
+  return 0;
+}
+
 export function thisProcess(): UserProcess {
   return { stdout: process.stdout, stderr: process.stderr, readStdin, readFile, ...askingOnTerminal() };
 }

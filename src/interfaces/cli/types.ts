@@ -8,6 +8,7 @@ import type { JsonSchema } from "../../tools/protocol/source.js";
 import { Engine } from "../library/engine.js";
 import { sourceFlags } from "./flags.js";
 import { configFor } from "./open.js";
+import { print } from "./this-process.js";
 
 const usage = `Usage: mcpsh types [--config FILE | --demo] [--out FILE]
 
@@ -18,10 +19,7 @@ const unavailableCode = 69;
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { ...sourceFlags, out: { type: "string", short: "o" } } });
-  if (values.help) {
-    process.stdout.write(usage);
-    return 0;
-  }
+  if (values.help) return print(usage);
   const config = await configFor(values);
   const engine = await Engine.open(config, { onWarning: warn });
   try {

@@ -1,11 +1,7 @@
 import * as z from "zod/mini";
-import { milliseconds } from "./server-schema.js";
+import { count, milliseconds, webUrl, word, words } from "./schema-parts.js";
 
-const word = z.string().check(z.minLength(1));
-const count = z.int().check(z.positive());
-const webUrl = z.url({ protocol: /^https?$/ });
-
-const tokenSchema = z.strictObject({ token: word, subject: word, scopes: z.optional(z.array(word)) });
+const tokenSchema = z.strictObject({ token: word, subject: word, scopes: words });
 
 const jwtSchema = z.strictObject({ issuer: webUrl, audience: word, jwksUrl: z.optional(webUrl) });
 

@@ -3,7 +3,6 @@ import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { SourceError } from "../../tools/protocol/source.js";
 import { expand } from "../../tools/sources/variables.js";
 import { isAivax } from "./aivax.js";
-import { chooseConfig } from "./choose.js";
 import type { Client } from "./clients/client.js";
 import { underCurrentRules } from "./clients/current.js";
 import { isBare, isWhole } from "./clients/entries.js";
@@ -119,10 +118,4 @@ export function loadFile(file: string, warn: Warn = () => {}): Promise<Config> {
     const servers = Object.entries(config.mcpServers).filter(([, server]) => !servesFile(server, path));
     return withPathsFrom(dirname(path), { ...config, mcpServers: Object.fromEntries(servers) });
   });
-}
-
-/** Loads the file named, else the one in `MCPSH_CONFIG`, else the user's own, else an empty config. */
-export async function loadConfig(path: string | undefined): Promise<Config> {
-  const file = chooseConfig(path);
-  return file === undefined ? parseConfig({}) : loadFile(file);
 }

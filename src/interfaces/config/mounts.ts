@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Mount } from "../../bash/fs/host/folder.js";
 import { home, resolvePath, shellPath } from "../../bash/fs/paths.js";
+import { withHome } from "../../tools/sources/variables.js";
 import { ConfigError } from "./errors.js";
 import type { Config } from "./schema.js";
 
@@ -31,7 +31,7 @@ export function mountPoint(path: string, at: string | undefined): string {
 }
 
 function hostFolder(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, homedir));
+  return resolve(withHome(path));
 }
 
 function realFolder(path: string): string {

@@ -9,13 +9,10 @@ import { controlShape } from "./control-schema.js";
 import { defaults } from "./defaults.js";
 import { ConfigError } from "./errors.js";
 import { gatewayShape } from "./gateway-schema.js";
+import { callback, count, flag, milliseconds, text, word, words } from "./schema-parts.js";
 import { parseServers } from "./server-entry.js";
-import { callback, milliseconds } from "./server-schema.js";
 import { validate } from "./validate.js";
 
-export { ConfigError };
-
-const count = z.int().check(z.positive());
 const fileContent = z.custom<string | Uint8Array>(
   (value) => typeof value === "string" || value instanceof Uint8Array,
   "must be a string or bytes",
@@ -27,23 +24,23 @@ const limitsShape = Object.fromEntries(
 ) as Record<keyof Limits, z.ZodMiniDefault<typeof count>>;
 
 const bashOptionsSchema = z.strictObject({
-  toolList: z.optional(z.array(z.string().check(z.minLength(1)))),
+  toolList: words,
   toolExclusionMode: z._default(z.enum(["WhiteList", "BlackList"]), defaults.bashOptions.toolExclusionMode),
   allowDataPersistence: z._default(z.boolean(), defaults.bashOptions.allowDataPersistence),
 });
 
 const mountSchema = z.strictObject({
-  path: z.string().check(z.minLength(1)),
-  at: z.optional(z.string().check(z.minLength(1))),
-  writable: z.optional(z.boolean()),
+  path: word,
+  at: z.optional(word),
+  writable: flag,
 });
 
 /** The keys of a config file. */
 export const fileShape = {
-  $schema: z.optional(z.string()),
+  $schema: text,
   mcpServers: z.prefault(anyObject, {}),
   bashOptions: z.prefault(bashOptionsSchema, {}),
-  roots: z.optional(z.array(z.string().check(z.minLength(1)))),
+  roots: words,
   mounts: z._default(z.array(mountSchema), []),
   env: z._default(z.record(z.string(), z.string()), {}),
   timeoutMs: z._default(milliseconds, defaults.timeoutMs),
@@ -57,8 +54,8 @@ export const fileShape = {
 };
 
 const functionToolSchema = z.looseObject({
-  name: z.string().check(z.minLength(1)),
-  description: z.optional(z.string()),
+  name: word,
+  description: text,
   inputSchema: z.optional(anyObject),
   execute: callback(),
 });
@@ -66,7 +63,7 @@ const functionToolSchema = z.looseObject({
 const commandSchema = z.looseObject({
   name: z.string().check(z.regex(/^[A-Za-z_][\w.-]*$/, "must be a word of letters, digits, _, . and -")),
   summary: z.string(),
-  help: z.optional(z.string()),
+  help: text,
   run: callback(),
 });
 

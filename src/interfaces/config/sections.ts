@@ -3,15 +3,14 @@ import type { ServerConfig } from "../../tools/sources/server-config.js";
 import { isInside } from "./clients/files.js";
 import { restricted } from "./clients/translate.js";
 import type { Config } from "./schema.js";
+import { words } from "./schema-parts.js";
 import { parseServers } from "./server-entry.js";
-
-const names = z.optional(z.array(z.string().check(z.minLength(1))));
 
 /** What holds for one client alone, or for one client in one project. */
 const sectionSchema = z.strictObject({
-  sources: names,
+  sources: words,
   mcpServers: z.optional(z.record(z.string(), z.unknown())),
-  policy: z.optional(z.strictObject({ ask: names, allow: names, askBy: z.optional(z.enum(["mcpsh", "client"])) })),
+  policy: z.optional(z.strictObject({ ask: words, allow: words, askBy: z.optional(z.enum(["mcpsh", "client"])) })),
 });
 
 /** The config's `clients`. A key is a client's id, or `ID:FOLDER`. */

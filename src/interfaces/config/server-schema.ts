@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import {
   type ConnectedClient,
   isConnectedClient,
@@ -7,18 +6,13 @@ import {
   type ServerConfig,
 } from "../../tools/sources/server-config.js";
 import { ConfigError } from "./errors.js";
+import { callback, flag, milliseconds, strings, text, word, words } from "./schema-parts.js";
 import { showPath, validate } from "./validate.js";
 
-const word = z.string().check(z.minLength(1));
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
-const names = z.optional(z.array(word));
-const strings = z.optional(z.record(z.string(), z.string()));
 // Taken as plain characters, such a pattern would exclude nothing.
 const toolPatterns = z.optional(
   z.array(word.check(z.regex(/^[^[\]{}|]*$/, "only * and ? are special. Write a pattern for each alternative"))),
 );
-export const milliseconds = z.number().check(z.positive(), z.maximum(longestWaitMs));
 
 const commonShape = {
   description: text,
@@ -47,13 +41,13 @@ const oauthSchema = z
     issuer: text,
     skipIssuerCheck: flag,
     clientMetadataUrl: text,
-    scopes: names,
+    scopes: words,
     redirectUri: text,
     authorizationUrl: text,
     tokenUrl: text,
     registrationUrl: text,
     resource: text,
-    audiences: names,
+    audiences: words,
     callbackPort: z.optional(z.int().check(z.minimum(1), z.maximum(65535))),
   })
   .check(
@@ -71,7 +65,7 @@ export const stdioSchema = z.strictObject({
   args: z.optional(z.array(z.string())),
   env: strings,
   envFile: text,
-  inheritEnv: names,
+  inheritEnv: words,
   cwd: text,
   ...commonShape,
 });
@@ -84,10 +78,6 @@ export const httpSchema = z.strictObject({
   oauth: z.optional(z.union([oauthSchema, z.literal(false)])),
   ...commonShape,
 });
-
-export function callback<T>(): z.ZodMiniCustom<T, T> {
-  return z.custom<T>((value) => typeof value === "function", "must be a function");
-}
 
 /** Each kind of server, by the key that marks it. */
 const kinds = {

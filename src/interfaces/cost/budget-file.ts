@@ -1,11 +1,11 @@
 import { type Node, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
-import { escapeUnseen } from "../../bash/text/prose.js";
 import { commaAfter } from "../config/edit/json.js";
 import { ConfigError } from "../config/errors.js";
 import { validate } from "../config/validate.js";
 import type { Ceilings, Lowering } from "./budget.js";
 import { interpretFile, rejectRepeatedKeys } from "./json-file.js";
+import { jsonPage } from "./layout.js";
 
 const size = z.int().check(z.minimum(0));
 const budgetSchema = z.strictObject({
@@ -48,8 +48,7 @@ export function readBudget(path: string): Promise<BudgetFile> {
 }
 
 export function formatBudget({ totalBytes, perToolBytes, oversized }: Ceilings): string {
-  const budget = { version: 1, totalBytes, perToolBytes, oversized: Object.fromEntries(oversized) };
-  return `${escapeUnseen(JSON.stringify(budget, null, 2))}\n`;
+  return jsonPage({ version: 1, totalBytes, perToolBytes, oversized: Object.fromEntries(oversized) });
 }
 
 type Edit = [start: number, end: number, replacement: string];

@@ -1,4 +1,5 @@
 import { oneLine, shortList } from "../../bash/text/prose.js";
+import { estimateTokens } from "../../bash/text/tokens.js";
 import { wordOf } from "../../tools/catalog/names.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Config } from "../config/schema.js";
@@ -36,7 +37,7 @@ function sourcesLine(scope: RequestScope, { mcpServers }: Config): string {
       .join("; ");
   const names = sources.map(({ name }) => name);
   const opening = (list: string): string => `Use the shell tool for the tools of ${list}.`;
-  const fits = (text: string): boolean => estimateTokens(text) <= maxSourceTokens;
+  const fits = (text: string): boolean => estimateTokens(text, 6) <= maxSourceTokens;
   const counts = Array.from({ length: maxWords }, (_, fewer) => maxWords - fewer);
   const whole = counts
     .filter((count) => count >= fewestWords)
@@ -47,10 +48,4 @@ function sourcesLine(scope: RequestScope, { mcpServers }: Config): string {
   const list = shown > 0 ? shortList(names, shown) : `${names.length} sources`;
   const details = counts.map(described).find((text) => text !== described(0) && fits(`${list} ${text}`));
   return details ? `${opening(list)}\n${details}.` : opening(list);
-}
-
-/** On the high side for words, names and other scripts, with no tokenizer to load. */
-function estimateTokens(text: string): number {
-  const pieces = text.match(/[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|\d{1,2}|\S/gu) ?? [];
-  return pieces.reduce((total, piece) => total + (piece < "\u0800" ? 1 : Buffer.byteLength(piece) - 1), 0);
 }

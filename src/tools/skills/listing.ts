@@ -1,4 +1,5 @@
 import { clip, firstSentence, oneLine } from "../../bash/text/prose.js";
+import { estimateTokens } from "../../bash/text/tokens.js";
 import type { RegisteredSkill } from "../protocol/skill.js";
 
 /** With the rest of its definition, `read_skill` then stays under 1,000 tokens. */
@@ -28,15 +29,9 @@ function fitting(skills: readonly RegisteredSkill[], form: (skill: RegisteredSki
   let tokens = 0;
   for (const skill of skills) {
     const line = form(skill);
-    tokens += tokensAtMost(line) + 1;
+    tokens += estimateTokens(line, 4) + 1;
     if (tokens > maxListTokens) break;
     lines.push(line);
   }
   return lines;
-}
-
-/** A high guess, since loading a tokenizer would slow every start. Outside ASCII it counts two bytes as a token. */
-function tokensAtMost(text: string): number {
-  const pieces = text.match(/[A-Z]?[a-z]{1,4}|[!-~]/g)?.length ?? 0;
-  return pieces + Buffer.byteLength(text.replace(/[ -~]/g, "")) / 2;
 }

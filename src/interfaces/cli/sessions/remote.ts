@@ -1,3 +1,4 @@
+import { atMost } from "../../../bash/runtime/waiting.js";
 import type { RunResult } from "../../library/types.js";
 import { type Channel, ChannelClosed } from "../../resident/channel.js";
 import { joinResident } from "../../resident/join.js";
@@ -90,7 +91,7 @@ class RemoteShell implements CliShell {
 
   async cancel(): Promise<void> {
     this.cancelled.abort();
-    await Promise.race([this.pending?.catch(() => {}), new Promise((resolve) => setTimeout(resolve, unwindMs))]);
+    if (this.pending) await atMost(unwindMs, this.pending);
   }
 
   /** A script that was sent may have run, so it is never sent again. */

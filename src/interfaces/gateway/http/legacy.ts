@@ -8,7 +8,8 @@ import { isObject, type JsonObject } from "../../../bash/text/json.js";
 import { HttpRefusal } from "../limits/refusal.js";
 import { createServer, legacyOptions } from "../server.js";
 import type { ServedList } from "../service.js";
-import { expired, type SessionNews, sessionId } from "../sessions/conversations.js";
+import { expired, type SessionNews } from "../sessions/conversations.js";
+import { sessionId } from "../sessions/session-name.js";
 import type { McpRequest } from "./mcp-request.js";
 
 const idHeader = "mcp-session-id";

@@ -18,11 +18,12 @@ import type { Admission } from "../limits/admission.js";
 import { HttpRefusal } from "../limits/refusal.js";
 import { watchSourceLists } from "../list-changes.js";
 import { patienceMs, type ServedList, type Service, type StartCall } from "../service.js";
-import { type Conversations, type SessionName, sessionId } from "../sessions/conversations.js";
+import type { Conversations } from "../sessions/conversations.js";
 import type { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
 import { withinCap } from "../sessions/notices.js";
 import type { Registry } from "../sessions/registry.js";
 import type { Relay } from "../sessions/relay.js";
+import { endUserIn, type SessionName, sessionId, sessionNameIn } from "../sessions/session-name.js";
 
 /** One process of a gateway: what its requests to `/mcp` share. */
 export interface Replica {
@@ -36,7 +37,6 @@ export interface Replica {
   streams: Set<() => void>;
 }
 
-const conversationKeys = ["mcpsh/conversation", "_aiv_conversation_token"];
 const sessionProperty = { type: "string", description: "From the first reply. Omit it in the first call." };
 
 /** One request to `/mcp`, in either era: who is asking, and for what part of the catalog. */
@@ -72,7 +72,7 @@ export class McpRequest {
   }
 
   private async scopeOf({ mcpReq }: ServerContext): Promise<RequestScope> {
-    const name = forEndUser(keyIn(mcpReq._meta) ?? this.connection, mcpReq._meta);
+    const name = sessionNameIn(mcpReq._meta, undefined, this.connection);
     const record = name && (await this.replica.registry.find(sessionId(this.subject, name)));
     return this.scope(record?.skills ?? []);
   }
@@ -130,10 +130,9 @@ export class McpRequest {
     return name && sessionId(this.subject, name);
   }
 
-  /** The host's key comes first, so that a model cannot leave its conversation. A direct tool's arguments are all its own. */
+  /** A direct tool may have a `session` argument of its own. */
   private nameIn({ name, arguments: args, _meta }: CallToolRequestParams): SessionName | undefined {
-    const handle = nameOf("handle", ownFunctions.includes(name) ? args?.session : undefined);
-    return forEndUser(keyIn(_meta) ?? handle ?? this.connection, _meta);
+    return sessionNameIn(_meta, ownFunctions.includes(name) ? args?.session : undefined, this.connection);
   }
 
   private async dispatch(params: CallToolRequestParams, options: HostOptions): Promise<ToolResult> {
@@ -156,19 +155,6 @@ function resultOfRefusal(error: unknown): ToolResult {
   throw error;
 }
 
-/** AIVAX serves many people with one token. */
-function endUserIn(meta: CallToolRequestParams["_meta"]): string | undefined {
-  const id = meta?._aiv_external_user_id;
-  return typeof id === "string" || typeof id === "number" ? String(id) : undefined;
-}
-
-/** One name leads each end user to a session of their own. A connection serves as a key, since theirs starts at first use. */
-function forEndUser(name: SessionName | undefined, meta: CallToolRequestParams["_meta"]): SessionName | undefined {
-  const endUser = endUserIn(meta);
-  if (!name || !endUser) return name;
-  return { ...name, kind: name.kind === "id" ? "key" : name.kind, endUser };
-}
-
 function narrowingOf(headers: Headers): Audience {
   const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || undefined;
   if (mode !== undefined && mode !== "normal" && mode !== "search")
@@ -178,16 +164,6 @@ function narrowingOf(headers: Headers): Audience {
     sources: sources?.map((name) => name.trim()).filter(Boolean),
     toolMode: mode,
   };
-}
-
-function keyIn(meta: JsonObject | undefined): SessionName | undefined {
-  return conversationKeys.map((key) => nameOf("key", meta?.[key])).find(Boolean);
-}
-
-/** Models that must fill in every argument send null or "" for none. */
-function nameOf(kind: SessionName["kind"], value: unknown): SessionName | undefined {
-  if (value === undefined || value === null || value === "") return undefined;
-  return { kind, text: typeof value === "string" ? value : JSON.stringify(value) };
 }
 
 function withSessionArgument(definition: ToolDefinition): ToolDefinition {

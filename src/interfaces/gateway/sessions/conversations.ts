@@ -18,14 +18,7 @@ import { type CallAnswer, ForwardedCalls, type SessionCall } from "./forwarded-c
 import { handleLine, unsavedLine } from "./notices.js";
 import type { LentTurn, Registry, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
-
-/** How a client names a session: by the older protocol's id, by a key of its own, or by a handle of ours. */
-export interface SessionName {
-  kind: "id" | "key" | "handle";
-  text: string;
-  /** One of the people whom a caller serves with one token. */
-  endUser?: string;
-}
+import { formerIdOf, type SessionName, sessionId } from "./session-name.js";
 
 /** What is said on a session's topic, whose name is its id. */
 export type SessionNews = { ended: true } | { skillsChanged: true } | { callWaiting: true } | { fromClient: unknown };
@@ -37,16 +30,6 @@ interface Parts {
   relay: Relay;
   admission: Admission;
   settings: GatewaySettings;
-}
-
-/** The caller and the end user are part of the id, so no name can lead to someone else's session. */
-export function sessionId(subject: string | undefined, { kind, text, endUser }: SessionName): string {
-  return idOf("session", subject ?? null, kind, text, ...(endUser ? [endUser] : []));
-}
-
-/** Release 0.1 left the end user out of the id. */
-function formerIdOf(subject: string | undefined, name: SessionName): string | undefined {
-  return name.endUser && sessionId(subject, { ...name, endUser: undefined });
 }
 
 /** Most calls get their turn sooner, and need not tell the other replicas. */
