@@ -20,7 +20,7 @@ export interface SpawnOptions {
   env?: ReadonlyMap<string, string>;
   /** A child of the caller's budget. If that alone stops, the result is its `Stop`'s exit code. */
   budget?: Budget;
-  /** The pieces of the caller's input that the command line was made from, if it was made from some alone. */
+  /** For `xargs -n` and the like: the input items in this command line, so that only their taints pass to it. */
   items?: readonly string[] | undefined;
 }
 
@@ -34,9 +34,9 @@ export interface Process extends FileScope {
   spawn(argv: readonly string[], options?: SpawnOptions): Promise<number>;
   /** Lets the other stages catch up before a tool call, so that a loop of calls cannot outrun its `head`. */
   letOthersRun(): Maybe<void>;
-  /** What the running command derives from, of failed calls. */
+  /** The failed calls that the running command's arguments and input derive from. */
   readonly taints: Taints | undefined;
-  /** Notes that the running command has read these, and gives the taints of what it prints from them. */
+  /** Records that the running command has read data with these taints, and gives the taints of its output. */
   absorb(taints: Taints, io: Context): Taints;
   /** Notes that the running command is a call that has failed. `message` is its error, which with `isPrinted` goes to stdout. */
   fail(label: string, message: string, isPrinted?: boolean): void;
@@ -46,7 +46,7 @@ export interface Process extends FileScope {
   locate(name: string): Maybe<string | undefined>;
 }
 
-/** A running command's way to its streams, files and budget. In every method, the path `-` is stdin. */
+/** Gives a running command its streams, files and budget. In every method, the path `-` is stdin. */
 export class Context {
   readonly name: string;
   readonly process: Process;
@@ -57,7 +57,7 @@ export class Context {
   readonly args: readonly string[];
   /** The host files that it has opened to write, if there are mounts. */
   hostFiles: CloseFile[] | undefined;
-  /** Whether it has passed over a directory, and so must not end with success. */
+  /** Set when it has skipped a directory that it may not list, so that it ends with an error status. */
   isIncomplete = false;
   private held = 0;
   private isOver = false;

@@ -1,6 +1,6 @@
-import { UsageError } from "../runtime/errors.js";
+import { ShellError, UsageError } from "../runtime/errors.js";
 import { mebi } from "../runtime/limits.js";
-import { after, type Maybe } from "../runtime/maybe.js";
+import { after, attempt, type Maybe } from "../runtime/maybe.js";
 import type { Command } from "./command.js";
 import type { Context } from "./context.js";
 import {
@@ -29,7 +29,11 @@ export interface CommandSpec<Table extends OptionTable> extends ParserSettings {
   notes?: string;
   /** The exit code for a bad option, where GNU's is not 1. */
   usageExitCode?: number;
-  /** It takes values, or passes its arguments on, and so copes with one of any length. */
+  /** The exit code for every error, where 1 has another meaning, as for `grep` and `timeout`. */
+  errorExitCode?: number;
+  /** Turns forms that getopt cannot read, such as `tar czf` and `tail +3`, into ones that it can. */
+  rewriteArguments?(args: readonly string[]): readonly string[];
+  /** Lifts the limit on the length of an argument, for commands that take data or pass their arguments on. */
   longArguments?: boolean;
   run(invocation: CommandInvocation<Table>): Maybe<number>;
 }
@@ -59,8 +63,15 @@ export function defineCommand<const Table extends OptionTable>(spec: CommandSpec
       return parser.parse(args);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      throw new UsageError(error.message, { exitCode: spec.usageExitCode ?? 1, hint: optionsHint(spec) });
+      throw new UsageError(error.message, {
+        exitCode: spec.usageExitCode ?? spec.errorExitCode ?? 1,
+        hint: optionsHint(spec),
+      });
     }
+  };
+  const withErrorExitCode = (error: unknown): never => {
+    if (!(error instanceof ShellError) || error.exitCode !== 1) throw error;
+    throw new ShellError(error.message, { exitCode: spec.errorExitCode, hint: error.hint });
   };
   return {
     name: spec.name,
@@ -72,9 +83,10 @@ export function defineCommand<const Table extends OptionTable>(spec: CommandSpec
       if (parser && args.length === 1 && args[0] === "--version") {
         return after(io.print(`${spec.name} (mcpsh, with GNU's options)\n`), () => 0);
       }
-      const parsed = parse(args);
+      const parsed = parse(spec.rewriteArguments?.(args) ?? args);
       if (!parsed) return after(io.print(help()), () => 0);
-      return spec.run({ options: parsed.options, operands: parsed.operands, sequence: parsed.sequence, args, io });
+      const invocation = { options: parsed.options, operands: parsed.operands, sequence: parsed.sequence, args, io };
+      return spec.errorExitCode ? attempt(() => spec.run(invocation), withErrorExitCode) : spec.run(invocation);
     },
   };
 }

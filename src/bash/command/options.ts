@@ -42,6 +42,14 @@ export interface ParserSettings {
   negativeOperands?: boolean;
 }
 
+/** Of options that override one another, the one typed last. */
+export function lastOf<Key extends PropertyKey, const Chosen extends Key>(
+  { sequence }: { sequence: readonly (readonly [Key, unknown])[] },
+  ...keys: Chosen[]
+): Chosen | undefined {
+  return sequence.findLast(([key]) => keys.includes(key as Chosen))?.[0] as Chosen | undefined;
+}
+
 export function longNames(key: string, spec: OptionSpec): readonly string[] {
   return spec.long ?? (key.length > 1 ? [key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)] : []);
 }

@@ -5,7 +5,7 @@ import type { CloseFile, WriteEnding } from "./descriptor.js";
 /** The statuses of `timeout`, Ctrl-C and `kill`. */
 const stoppedStatuses: ReadonlySet<number> = new Set([124, 130, 137, 143]);
 
-/** Status 1 is an answer, as from grep or diff, and a higher one is trouble. */
+/** Status 1 is a normal result for grep and diff, so only a higher status counts as a failure. */
 export function endingOf(status: number): WriteEnding {
   return stoppedStatuses.has(status) ? "stopped" : status > 1 ? "failed" : "done";
 }

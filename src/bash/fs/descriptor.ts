@@ -4,7 +4,7 @@ import type { FileNode } from "./nodes.js";
 /** How the command that wrote a file ended. */
 export type WriteEnding = "done" | "failed" | "stopped";
 
-/** Ends a write to a host file, which changes only now. */
+/** Ends a write to a host file. The file on the host changes only at this point. */
 export type CloseFile = (ending: WriteEnding) => void;
 
 export interface Descriptor {

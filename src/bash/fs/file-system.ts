@@ -18,7 +18,7 @@ import { baseName, directoryName, home, joinPath } from "./paths.js";
 export const maxPathLength = 4096;
 export const maxNameLength = 255;
 const maxLinkHops = 40;
-/** A node with its map entry weighs several plain values. */
+/** What one file or directory counts against `storageSize`, beside its content. */
 export const nodeSize = 8 * entryOverhead;
 
 export interface Location {
@@ -36,7 +36,7 @@ export interface Location {
 export class FileSystem {
   /** Grows with every change, so a store can tell that there is nothing to save. */
   revision = 0;
-  /** Asked to free `size` before a write is refused. It must leave the file that is growing. */
+  /** Called to free `size` before a write is refused. It must not remove the file that is growing. */
   makeRoom: ((size: number, growing: FileNode | undefined) => void) | undefined;
   readonly hasMounts: boolean = false;
   readonly limits: Limits;
@@ -195,10 +195,10 @@ export class FileSystem {
   /** As `writeFile`, if the path is in a mount, and with pauses for other runs. */
   writeMounted?(path: string, content: string, cwd: string, budget: Budget): Promise<FileNode> | undefined;
 
-  /** Puts on the host what has been written so far to the files that are still open and that a call's arguments name. */
+  /** Writes out the open host files that a tool call names in its JSON arguments, so that the tool can read them. */
   publishNamedIn?(json: () => string): void;
 
-  /** Settles the host files that a run has left open. Gives a line for each write that did not reach the host. */
+  /** Writes or drops the host files that a run left open. Returns a notice for each write that was dropped. */
   endRun?(run: Budget): string[];
 
   /** Counts space against `storageSize`; a negative size gives it back. */

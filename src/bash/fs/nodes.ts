@@ -21,9 +21,9 @@ export interface FileNode extends Metadata, Taintable {
   linked: boolean;
   /** Whether a command has read it. */
   wasRead?: boolean;
-  /** A host file has this. Its `content` is read whole on each use, so stream it where you can. */
+  /** Only host files have this. Prefer it to `content`, which reads the whole file on each use. */
   open?(): PulledInput;
-  /** A host file has this too. It gives `undefined` if it has no quicker way to this target than `open`. */
+  /** Only host files have this. It gives `undefined` if the caller should copy through `open`. */
   copyTo?(target: FileNode, budget: Budget): Promise<void> | undefined;
 }
 

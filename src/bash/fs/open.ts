@@ -12,7 +12,7 @@ export interface FileScope {
   readonly cwd: string;
   readonly descriptors: Descriptors;
   readonly budget: Budget;
-  /** A command learns here of what it opens, so that taints follow its data. */
+  /** Tell a command of each stream that it opens, so that taints follow its data. */
   watchInput?(input: Input): void;
   watchOutput?(output: Output, close: CloseFile | undefined): void;
 }
@@ -105,7 +105,7 @@ export function outputOf(descriptor: Descriptor | undefined, name: string): Outp
   return descriptor.output;
 }
 
-/** It sees what is appended while it is open, as a queue read by `while read` needs. */
+/** It also reads what is appended while it is open, so that a `while read` loop can use a file as a queue. */
 function fileInput(file: FileNode): Input {
   let position = 0;
   file.wasRead = true;

@@ -23,8 +23,13 @@ export function directoryName(path: string): string {
   return withoutEndSlashes(path.slice(0, withoutEndSlashes(path).lastIndexOf("/") + 1)) || ".";
 }
 
+/** Whether a path is the folder or lies below it. For the host's paths, give its `separator`. */
+export function isWithin(path: string, folder: string, separator = "/"): boolean {
+  return path === folder || path.startsWith(folder.endsWith(separator) ? folder : folder + separator);
+}
+
 /** The root keeps its slash. */
-function withoutEndSlashes(path: string): string {
+export function withoutEndSlashes(path: string): string {
   let end = path.length;
   while (end > 1 && path[end - 1] === "/") end--;
   return path.slice(0, end);

@@ -1,4 +1,4 @@
-// What a script assigned after it was parted from its session, and how the session takes that back.
+// What a script assigned after it became a background job, and how that is merged into the session.
 import type { ShellProcess } from "./shell.js";
 import {
   restoreFunction,
@@ -31,7 +31,7 @@ export function valuesOf(sh: ShellProcess): Map<string, StateValue> {
   return new Map(values.map((value) => [`${value.kind} ${value.name}`, value]));
 }
 
-/** Gives the main process what the session's jobs have left for it. */
+/** Applies to the main process what finished jobs have assigned. */
 export function takeBackFromJobs(sh: ShellProcess): void {
   for (const taints of sh.run.host?.bringBack((change) => applyChange(sh, change)) ?? []) restoreTaints(sh, taints);
 }

@@ -31,7 +31,7 @@ export interface InterpreterOptions {
   scriptName?: string | undefined;
 }
 
-/** A script that goes on apart from its session. */
+/** A script that keeps running after its call was answered. */
 export interface DetachedScript {
   readonly pid: number;
   /** Its variables, functions and directory as they are now. */
@@ -116,7 +116,7 @@ export class Interpreter {
     if (!sh) throw new Error("no script is running");
     this.variables = new Variables(sh.variables.globals().map(([name, variable]) => [name, variable.copy()]));
     this.leave(sh);
-    // After `CMD & echo $!`, that is the id by which the reader knows the work.
+    // After `CMD & echo $!` the model knows the work by that process id, so the job keeps it.
     const last = sh.run.jobs.get(sh.lastJobPid ?? 0);
     return {
       pid: last?.shell && !last.isKept ? last.pid : ++sh.run.lastPid,
@@ -125,7 +125,7 @@ export class Interpreter {
     };
   }
 
-  /** Of the variables. */
+  /** The memory that the variables hold. */
   get size(): number {
     return this.variables.size;
   }

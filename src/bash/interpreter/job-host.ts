@@ -12,13 +12,13 @@ export interface HostedJob {
   readonly text: string;
   /** Absent while it runs. */
   readonly status: number | undefined;
-  /** Whether it runs, or has left something that nobody has seen. */
+  /** Whether it is running, or has output or a status that no answer has shown yet. */
   readonly isListed: boolean;
   /** As in `Running` or `Exit 2`. */
   readonly state: string;
   /** What it is doing, for `jobs`. */
   readonly detail: string;
-  /** It was lost, and no answer has said so yet. */
+  /** The process that ran it has gone, and no answer has reported that yet. */
   readonly isLostUnseen: boolean;
 }
 

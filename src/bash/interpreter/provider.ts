@@ -12,11 +12,11 @@ export interface CommandProvider {
    * `substitute` is the shell's own advice, for a program that it leaves out.
    */
   hintForMissing(name: string, shellNames: readonly string[], substitute?: string): Maybe<string>;
-  /** Hears of a name that could not be run, because `find` threw or gave nothing. */
+  /** Called for a name that could not be run, because `find` threw or gave nothing. */
   noteMissing(name: string, error: ShellError, isShown: boolean): Maybe<void>;
-  /** Hears that a process which had made writes was ended because its output lost its reader. */
+  /** Called when a process that had made writes is ended by a broken pipe. */
   noteCutShort(): void;
-  /** Hears that `nohup` or `disown` asked for a job to outlive a run that has no `JobHost`. */
+  /** Called when `nohup` or `disown` is used in a run that has no `JobHost`. */
   noteNotKept(name: string): void;
   /** Whether one of these words names a command that may change something outside. */
   mayWrite(words: Iterable<string>): boolean;

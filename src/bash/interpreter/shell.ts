@@ -99,7 +99,7 @@ export class ShellProcess implements Process {
   isMain = false;
   /** Trapped signals that arrived while a command was running. */
   readonly pendingSignals: string[] = [];
-  /** The job whose first process it is. */
+  /** The job that this process was started for, if it is a job's top process. */
   job: BackgroundJob | undefined;
   /** The background jobs that it has not yet waited for. */
   jobs: BackgroundJob[] = [];

@@ -5,11 +5,13 @@ import {
   charBoundary,
   charLength,
   flatten,
+  fromBytes,
   isSingleUnit,
   joinRawBytes,
   pieceSize,
   rawByteBoundary,
   sliceChars,
+  toBytes,
 } from "../text/text.js";
 
 // A value can be 100 million characters long. One `replace` or `split` over that stalls the host for
@@ -121,4 +123,15 @@ export function joinEach<T>(
     repeat(() => index < items.length && after(show(items[index] as T), keep)),
     () => done + piece,
   );
+}
+
+/** The first `count` bytes, or without a count all of the text. */
+export function firstBytes(text: string, count: number | undefined, budget: Budget): Maybe<string> {
+  if (count === undefined) return text;
+  let left = count;
+  return mapPieces(text.slice(0, count + 1), budget, (piece) => {
+    const bytes = toBytes(piece).subarray(0, left);
+    left -= bytes.length;
+    return fromBytes(bytes);
+  });
 }

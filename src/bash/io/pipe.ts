@@ -14,7 +14,7 @@ export class Pipe implements Input, Output {
   reader: TaintedStream["reader"];
   lastWritten = "";
   private buffer = "";
-  /** The next piece is last. Joining it to the buffer would copy a large write once for each read. */
+  /** A stack of what `unread` gave back. Joining it to the buffer would copy a large write on every read. */
   private givenBack: string[] = [];
   private writerClosed = false;
   private readerClosed = false;

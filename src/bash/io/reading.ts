@@ -65,6 +65,16 @@ export function splitLines(block: string, terminator = "\n"): string[] {
   return lines;
 }
 
+/** The lines of a block, each with its terminator if it has one. */
+export function linesWithEnds(block: string, terminator = "\n"): string[] {
+  const lines: string[] = [];
+  for (let start = 0, end = 0; start < block.length; start = end) {
+    end = block.indexOf(terminator, start) + 1 || block.length;
+    lines.push(block.slice(start, end));
+  }
+  return lines;
+}
+
 export async function* chunks(input: Input, budget: Budget): AsyncGenerator<string> {
   for (let chunk = await readChunk(input, budget); chunk !== undefined; chunk = await readChunk(input, budget)) {
     yield chunk;

@@ -11,7 +11,7 @@ export interface Input extends TaintedStream {
 }
 
 export interface Output extends TaintedStream {
-  /** Set where the reader of the call's answer sees what is written. */
+  /** Set if what is written appears in the answer. */
   readonly isShown?: boolean;
   /** A write has failed because the reader is gone. */
   readonly broken?: boolean;
@@ -30,7 +30,7 @@ export class PulledInput implements Input {
   origin: TaintedStream["origin"];
   taints: Taints | undefined;
   reader: TaintedStream["reader"];
-  /** The next piece is last. Joining what is given back would copy a large file once for each read. */
+  /** A stack of what `unread` gave back. Joining the pieces would copy a large file on every read. */
   private readonly pending: string[] = [];
   private readonly produce: ((budget: Budget) => Maybe<string | undefined>) | undefined;
 

@@ -8,16 +8,16 @@ export interface Failure {
   readonly run: { readonly isOver: boolean };
   /** The script has tested its status. */
   isHandled: boolean;
-  /** A later stage of its pipeline decided the status in its place. */
+  /** It was not the last stage of its pipeline, so the pipeline's status does not show it. */
   isMasked?: boolean;
 }
 
 /** Says that some data derives from a failure. */
 export interface Taint {
   readonly failure: Failure;
-  /** Whether one line, word or element of the data owes nothing to it, as the other items of a loop don't. */
+  /** Whether one line, word or element is unaffected by the failure, as the other items of a loop are. */
   readonly spares?: ((piece: string) => boolean) | undefined;
-  /** The failure only left something out of a stream, so a filter's output of the rest is sound too. */
+  /** The failed call only left its lines out of a stream, so what a filter makes of the other lines is still usable. */
   readonly isGap?: boolean;
   /** The array element that it is about. */
   readonly key?: number | string;
@@ -38,30 +38,32 @@ export interface TaintedStream extends Taintable {
   readonly origin?: (Taintable & { readonly content: string; readonly ending?: string }) | undefined;
   /** No command reads it back, as with `/dev/null` and the answer. */
   readonly isEnd?: boolean;
-  /** The command that is reading a pipe, to be told of taints that come later. */
+  /** The command that is reading the pipe. It is told of taints that are added later. */
   reader?: { absorb(taints: Taints): void } | undefined;
   /** The text last written, to tell where in a line a gap falls. */
   readonly lastWritten?: string;
 }
 
-/** Above the calls that one run may make by default, so that only a runaway loses the precision. */
+/** More than the calls that a run may make by default. Past this, the remaining taints are merged into one. */
 const maxTaints = 2000;
-/** Pieces are compared by this much of their start. */
+/** Only this much of a line or word is compared. */
 const comparedChars = 500;
 
 export function isLive({ failure }: Taint): boolean {
   return !failure.isHandled && !failure.run.isOver;
 }
 
-/** The taints that concern one piece of the data, as taints of all of that piece. */
+/** The taints that affect one line, word or element, without their `spares`. */
 export function affecting(taints: Taints, piece: string): Taints {
   return whole(taints.filter(({ spares }) => !spares?.(piece)));
 }
 
+/** The same failures, sparing nothing. */
 export function whole(taints: Taints): Taints {
   return [...new Set(taints.map(({ failure }) => failure))].map((failure) => ({ failure }));
 }
 
+/** The union, without the failures of runs that are over. */
 export function joined(first: Taints | undefined, second: Taints): Taints {
   const all = [...new Set([...(first ?? []), ...second])].filter(({ failure }) => !failure.run.isOver);
   if (all.length <= maxTaints) return all;
@@ -82,7 +84,7 @@ export function taintStream(stream: TaintedStream, taints: Taints): void {
   stream.reader?.absorb(taints);
 }
 
-/** What a command printed to a stream while it was tainted. Until it prints, that is a gap. */
+/** Records the lines and words that a tainted command printed, to tell them from the other lines of the stream. */
 export class TaintedText {
   private readonly pieces = new Set([""]);
   /** The line that the text begins or ends in the middle of. */
@@ -129,7 +131,7 @@ export class TaintedText {
   }
 }
 
-/** As `read` and `xargs` may leave a piece. */
+/** Drops quotes and backslashes, as `read` and `xargs` may have done. */
 function unquoted(piece: string): string {
   return piece
     .slice(0, 2 * comparedChars)
@@ -137,14 +139,14 @@ function unquoted(piece: string): string {
     .slice(0, comparedChars);
 }
 
-/** For text that a stream has become: a piece is spared only if it still stands there as a line or word. */
+/** The taints of a stream that was captured as text. Only its own lines and words can be spared. */
 export function within(text: string, taints: Taints): Taints {
   return text.length > 4 * 1024 * 1024
     ? whole(taints)
     : among(() => [...text.split("\n"), ...text.split(/\s+/)], taints);
 }
 
-/** The same taints, sparing none but these pieces: any other was made by joining or changing them. */
+/** Narrows the taints to spare only these pieces, since any other was made by joining or changing them. */
 export function among(pieces: () => readonly string[], taints: Taints): Taints {
   let known: Set<string> | undefined;
   const has = (piece: string): boolean => {

@@ -4,13 +4,13 @@ import { children, contains, type Node, type Repeat, steps, unbounded } from "./
 const unicodeClassWeight = 40;
 const referenceWeight = 200;
 
-/** How a part of a pattern can begin. */
-interface Opening {
+/** The characters that a part of a pattern can begin with, and whether it can match nothing. */
+interface FirstSet {
   first: bigint;
   empty: boolean;
 }
 
-/** The steps to try a part in every way, and the number of those ways after which matching can go on. */
+/** `work` is the steps needed to try every way through a part. `ways` is how many of them the rest is tried after. */
 interface Cost {
   work: number;
   ways: number;
@@ -25,7 +25,7 @@ export class Analysis {
   readonly matchesEmpty: boolean;
   /** The choices and repeats where the next character does not tell which way to go. */
   private readonly ambiguous = new Set<Node>();
-  private readonly openings = new Map<Node, Opening>();
+  private readonly firstSets = new Map<Node, FirstSet>();
   private readonly steps: Node[];
   private readonly bounds: number[] = [];
   private branches = 0;
@@ -34,16 +34,16 @@ export class Analysis {
   constructor(tree: Node) {
     this.steps = steps(tree);
     this.markAmbiguous(tree, 0n);
-    this.matchesEmpty = this.opening(tree).empty;
+    this.matchesEmpty = this.firstSet(tree).empty;
     const [head] = this.steps;
     const last = this.steps.at(-1);
     this.anchored =
       (head?.type === "assertion" && head.kind === "start") ||
-      (head?.type === "repeat" && swallowsAll(head) && !contains(tree, ({ type }) => type === "backreference"));
+      (head?.type === "repeat" && isDotStar(head) && !contains(tree, ({ type }) => type === "backreference"));
     this.firstIsLongest =
       (this.ambiguous.size === 0 && !this.prefersEmpty) ||
       (last?.type === "assertion" && last.kind === "end") ||
-      // Of two ways to match such a row, the later end of each part gives a third, which greed finds.
+      // In a plain sequence of sets and repeated sets, the greedy match is also the longest.
       this.steps.every((step) => children(step).length === 0 || (step.type === "repeat" && step.body.type === "set"));
   }
 
@@ -95,30 +95,30 @@ export class Analysis {
     const count = Math.min(node.max, node.min + length);
     const paths = body.ways > 1 ? body.ways ** count : 1;
     const stops = count - node.min + 1;
-    // Even a wrong place to stop is tried against the first character of every branch that follows.
+    // Each place where the repeat could stop costs one test for every branch that follows.
     const work = paths * (count * body.work + stops * this.branches);
     return { work, ways: paths * (this.ambiguous.has(node) ? stops : 1) };
   }
 
-  private opening(node: Node): Opening {
+  private firstSet(node: Node): FirstSet {
     if (node.type === "set") return { first: node.mask, empty: false };
-    let opening = this.openings.get(node);
-    if (!opening) {
-      opening = this.findOpening(node);
-      this.openings.set(node, opening);
+    let firstSet = this.firstSets.get(node);
+    if (!firstSet) {
+      firstSet = this.findFirstSet(node);
+      this.firstSets.set(node, firstSet);
     }
-    return opening;
+    return firstSet;
   }
 
-  private findOpening(node: Node): Opening {
+  private findFirstSet(node: Node): FirstSet {
     if (node.type === "look" || node.type === "backreference") return { first: fullMask, empty: true };
     let first = 0n;
     let empty = node.type !== "choice";
     for (const child of children(node)) {
-      const opening = this.opening(child);
-      first |= opening.first;
-      if (node.type === "choice") empty ||= opening.empty;
-      else if (!opening.empty) return { first, empty: node.type === "repeat" && node.min === 0 };
+      const firstSet = this.firstSet(child);
+      first |= firstSet.first;
+      if (node.type === "choice") empty ||= firstSet.empty;
+      else if (!firstSet.empty) return { first, empty: node.type === "repeat" && node.min === 0 };
     }
     return { first, empty };
   }
@@ -127,7 +127,7 @@ export class Analysis {
   private markAmbiguous(node: Node, follow: bigint): void {
     if (node.type === "choice") this.markChoice(node, node.options, follow);
     else if (node.type === "repeat") {
-      const { first, empty } = this.opening(node.body);
+      const { first, empty } = this.firstSet(node.body);
       if (node.min === 0) this.branches++;
       if (node.min < node.max && (empty || first & follow)) this.ambiguous.add(node);
       this.markAmbiguous(node.body, node.max > 1 ? follow | first : follow);
@@ -138,7 +138,7 @@ export class Analysis {
       let next = follow;
       for (const child of children(node).toReversed()) {
         this.markAmbiguous(child, next);
-        const { first, empty } = this.opening(child);
+        const { first, empty } = this.firstSet(child);
         next = empty ? next | first : first;
       }
     }
@@ -149,7 +149,7 @@ export class Analysis {
     let seenEmpty = false;
     this.branches += options.length;
     for (const option of options) {
-      const { first, empty } = this.opening(option);
+      const { first, empty } = this.firstSet(option);
       const next = empty ? first | follow : first;
       if (seen & next || (empty && seenEmpty)) this.ambiguous.add(node);
       this.prefersEmpty ||= seenEmpty;
@@ -161,7 +161,7 @@ export class Analysis {
 }
 
 /** If a pattern that begins with `.*` fails at one position, it fails at all later ones. */
-function swallowsAll({ body, max, lazy }: Repeat): boolean {
+function isDotStar({ body, max, lazy }: Repeat): boolean {
   return body.type === "set" && body.source === "[^]" && max === unbounded && !lazy;
 }
 

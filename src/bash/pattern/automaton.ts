@@ -1,3 +1,4 @@
+import { nextChar } from "../text/text.js";
 import { NativeSource } from "./emit.js";
 import { hasAscii } from "./sets.js";
 import { type CharSet, children, contains, type Node, type Pattern, type Repeat, unbounded } from "./tree.js";
@@ -75,7 +76,7 @@ export class Automaton {
         bestEnd = at;
         if (!this.pattern.longest) break;
       }
-      at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+      at = nextChar(text, at);
     }
     return best && this.offsets(best, bestEnd);
   }

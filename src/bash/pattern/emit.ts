@@ -47,12 +47,16 @@ export class NativeSource {
     this.source = `${before}(${this.emit(sequence(items.slice(keep + 1)))})`;
   }
 
-  /** A reference to a group that took no part must fail, but natively it matches nothing, even at the end. */
+  /**
+   * In POSIX a reference to an unset group fails, and in JavaScript it matches nothing. The lookahead tells which
+   * it is.
+   */
   private reference(index: number): string {
     const native = `\\${this.groups[index]}`;
-    const isSolid = (step: Node): boolean =>
-      step.type === "set" || (step.type === "repeat" && step.min > 0 && isSolid(step.body));
-    const isGroup = (node: Node): boolean => node.type === "group" && node.index === index && steps(node).some(isSolid);
+    const isNeverEmpty = (step: Node): boolean =>
+      step.type === "set" || (step.type === "repeat" && step.min > 0 && isNeverEmpty(step.body));
+    const isGroup = (node: Node): boolean =>
+      node.type === "group" && node.index === index && steps(node).some(isNeverEmpty);
     const skips = (node: Node): boolean => node.type === "choice" || (node.type === "repeat" && node.min === 0);
     const mayBeUnset = contains(this.tree, (node) => skips(node) && contains(node, isGroup));
     return mayBeUnset ? `${native}(?=[^]*$(?!${native}))` : `(?:${native})`;

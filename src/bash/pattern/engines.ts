@@ -2,14 +2,13 @@ import { charBoundary, pieceSize } from "../text/text.js";
 import { Analysis, hasSkippableGroupInLoop, weightOf } from "./analysis.js";
 import { Automaton, stateCount } from "./automaton.js";
 import { NativeSource } from "./emit.js";
+import { prefilterOf } from "./prefilter.js";
 import { nativeTemplate, type Replaced, type Replacement } from "./replacement.js";
 import { type Match, matchAt, type ScanKind, Searcher, type SpanSink } from "./searcher.js";
 import { hasUnicodeClass } from "./sets.js";
-import { choice, type Node, type Pattern, sequence, steps } from "./tree.js";
+import type { Pattern } from "./tree.js";
 import { withinLines } from "./within-lines.js";
 
-/** A clue longer than this finds no fewer lines, and costs more at each position. */
-const longestClue = 16;
 /** In less text than this, a second native pattern costs more to compile than it saves. */
 const shortBlock = 500;
 /** A native replacement keeps every piece in memory until it is done. */
@@ -51,7 +50,7 @@ function forgetChecked(): void {
   lastWasAscii = true;
 }
 
-/** It remembers the last text, which is searched again from the end of each match. */
+/** Cached for the last text, since that is searched again from the end of each match. */
 function isAscii(text: string): boolean {
   if (text !== lastChecked) {
     lastWasAscii = !/[^\0-\x7f]/.test(text);
@@ -68,14 +67,14 @@ export class NativeSearcher extends Searcher {
   private readonly program: CompiledPattern;
   private readonly native: NativeSource;
   private readonly hasUnicodeClasses: boolean;
-  private readonly mayFallShort: boolean;
+  private readonly mayMissLongest: boolean;
   private readonly mayLoseGroups: boolean;
   private readonly replacesNatively: boolean;
-  /** For each character that the automaton passes while it corrects a match. */
+  /** The cost for each character when the automaton has to correct a native match. */
   private readonly automatonSteps: number;
   private forAnyText: RegExp | undefined;
   private forAsciiText: RegExp | undefined;
-  private clue: RegExp | false | undefined;
+  private prefilter: RegExp | false | undefined;
   private acrossLines: NativeSearcher | false | undefined;
   private fallback: LinearSearcher | false | undefined;
 
@@ -86,11 +85,11 @@ export class NativeSearcher extends Searcher {
     this.weight = weightOf(program.tree);
     this.native = new NativeSource(program.tree);
     this.hasUnicodeClasses = hasUnicodeClass(this.native.source);
-    this.mayFallShort = program.longest && !this.analysis.firstIsLongest;
+    this.mayMissLongest = program.longest && !this.analysis.firstIsLongest;
     this.mayLoseGroups = program.longest && hasSkippableGroupInLoop(program.tree);
-    this.automatonSteps = this.mayFallShort || this.mayLoseGroups ? stateCount(program.tree) * automatonSlowdown : 0;
+    this.automatonSteps = this.mayMissLongest || this.mayLoseGroups ? stateCount(program.tree) * automatonSlowdown : 0;
     const { anchored, matchesEmpty } = this.analysis;
-    this.replacesNatively = program.longest && !(anchored || matchesEmpty || this.mayFallShort || this.mayLoseGroups);
+    this.replacesNatively = program.longest && !(anchored || matchesEmpty || this.mayMissLongest || this.mayLoseGroups);
   }
 
   get linear(): LinearSearcher | undefined {
@@ -113,7 +112,7 @@ export class NativeSearcher extends Searcher {
     const end = found.index + found[0].length;
     // V8 finds an empty match even between the halves of a surrogate pair.
     if (end === found.index && charBoundary(text, end) !== end) return this.exec(text, end + 1);
-    if (this.mayLoseGroups || (this.mayFallShort && end < text.length)) {
+    if (this.mayLoseGroups || (this.mayMissLongest && end < text.length)) {
       const exact = this.linear?.exec(text, found.index, true);
       if (exact && (this.mayLoseGroups || exact.end > end)) return exact;
     }
@@ -130,9 +129,9 @@ export class NativeSearcher extends Searcher {
     return replaced !== text || regExp.test(text) ? replaced : undefined;
   }
 
-  /** One search over the whole block saves cutting out each line, where no clue would skip more. */
+  /** Searches the whole block at once, which saves cutting out each line, unless a prefilter would skip more. */
   override scanInto(spans: SpanSink, kind: ScanKind, block: string, terminator: string): void {
-    const isExact = kind === "matchingLines" || !this.mayFallShort;
+    const isExact = kind === "matchingLines" || !this.mayMissLongest;
     const isWorthIt = terminator === "\n" && block.length > shortBlock && block.length <= 2 * pieceSize;
     const regExp = isExact && isWorthIt && this.blockSearcher?.regExpAt(block, 0);
     if (!regExp) super.scanInto(spans, kind, block, terminator);
@@ -151,20 +150,22 @@ export class NativeSearcher extends Searcher {
   private get blockSearcher(): NativeSearcher | undefined {
     if (this.acrossLines === undefined) {
       const { anchored, matchesEmpty } = this.analysis;
-      const tree = !anchored && !matchesEmpty && !clueOf(this.program.tree).isInside && withinLines(this.program.tree);
+      const tree =
+        !anchored && !matchesEmpty && !prefilterOf(this.program.tree).isInside && withinLines(this.program.tree);
       this.acrossLines = tree ? new NativeSearcher({ ...this.program, tree, offsets: false }) : false;
     }
     return this.acrossLines || undefined;
   }
 
   protected override skipAhead(block: string, from: number): number {
-    if (this.clue === undefined) {
-      const clue = clueOf(this.program.tree);
-      this.clue = clue.length > 0 && new RegExp(new NativeSource(clue.tree).source, `g${this.native.flags}`);
+    if (this.prefilter === undefined) {
+      const prefilter = prefilterOf(this.program.tree);
+      this.prefilter =
+        prefilter.length > 0 && new RegExp(new NativeSource(prefilter.tree).source, `g${this.native.flags}`);
     }
-    if (!this.clue) return from;
-    this.clue.lastIndex = from;
-    return this.clue.exec(block)?.index ?? -1;
+    if (!this.prefilter) return from;
+    this.prefilter.lastIndex = from;
+    return this.prefilter.exec(block)?.index ?? -1;
   }
 
   private translate(found: RegExpExecArray, end: number): Match {
@@ -201,29 +202,6 @@ export class NativeSearcher extends Searcher {
     const needsOffsets = this.program.offsets || keeps.length > 0;
     return new RegExp(source, `${flags}${this.analysis.anchored ? "y" : "g"}${needsOffsets ? "d" : ""}`);
   }
-}
-
-/**
- * A short pattern without repeats that is part of every match, with the length of its shortest branch.
- * It `isInside` if something else can come before it.
- */
-function clueOf(tree: Node): { tree: Node; length: number; isInside: boolean } {
-  let best = { tree, length: 0, isInside: false };
-  let run: Node[] = [];
-  let isInside = false;
-  for (const step of steps(tree)) {
-    if (step.type !== "set" || step.source.includes("[^") || hasUnicodeClass(step.source)) run = [];
-    else if (run.length < longestClue) run = [...run, step];
-    if (run.length > best.length) best = { tree: sequence(run), length: run.length, isInside };
-    if (step.type === "choice") {
-      const clues = step.options.map(clueOf);
-      const length = clues.reduce((shortest, clue) => Math.min(shortest, clue.length), longestClue);
-      isInside ||= clues.some((clue) => clue.isInside);
-      if (length > best.length) best = { tree: choice(clues.map((clue) => clue.tree)), length, isInside };
-    }
-    isInside ||= run.length === 0;
-  }
-  return best;
 }
 
 /** The native engine's ways of giving up: its stack overflows, or the pattern is too large to compile. */

@@ -141,7 +141,7 @@ function addPieces(pattern: string, pieces: string[]): boolean {
   return true;
 }
 
-/** The end of a piece that parts no backslash from its character, and no `(` from what makes it a list. */
+/** The end of a piece, moved back so that it splits neither an escape nor the opening of a list such as `@(`. */
 function tokenBoundary(pattern: string, index: number): number {
   return pairBoundary(pattern, pattern[index] === "(" ? index - 1 : index, "\\", index - pieceSize);
 }

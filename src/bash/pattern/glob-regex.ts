@@ -3,7 +3,7 @@ import { after, type Maybe } from "../runtime/maybe.js";
 import { SteppedGlob } from "./glob-stepped.js";
 import type { Glob, Span } from "./glob-types.js";
 import { Regex } from "./guarded.js";
-import type { GlobForm } from "./recipe.js";
+import type { GlobForm } from "./spec.js";
 import { type Node, steps } from "./tree.js";
 
 /** A glob without `!(...)`, which is a regular expression in another spelling. */

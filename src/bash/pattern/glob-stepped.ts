@@ -1,7 +1,7 @@
 import type { Budget } from "../runtime/budget.js";
 import { enforce, entryOverhead } from "../runtime/limits.js";
 import { after, type Maybe, repeat } from "../runtime/maybe.js";
-import { charBoundary } from "../text/text.js";
+import { charBoundary, nextChar } from "../text/text.js";
 import { setTest } from "./automaton.js";
 import type { Glob, Span } from "./glob-types.js";
 import { type CharSet, children, type Node, type Repeat } from "./tree.js";
@@ -78,7 +78,7 @@ class Walk {
     do {
       const end = yield* this.end(tree, start, true);
       if (end >= 0) this.checkCount(spans.push({ start, end }));
-      start = end > start ? end : this.next(start);
+      start = end > start ? end : nextChar(this.text, start);
     } while (start < this.text.length && (all || spans.length === 0));
     return spans;
   }
@@ -93,13 +93,13 @@ class Walk {
       const test = tests.get(node) ?? setTest(node);
       tests.set(node, test);
       for (const at of starts) {
-        if (test(this.text, at)) ends.add(this.next(at));
+        if (test(this.text, at)) ends.add(nextChar(this.text, at));
         yield 8;
       }
     } else if (node.type === "look") {
       for (const start of starts) {
         const excluded = yield* this.ends(node.body, new Set([start]));
-        for (let at = start; at <= this.text.length; at = this.next(at))
+        for (let at = start; at <= this.text.length; at = nextChar(this.text, at))
           if (!excluded.has(at)) yield this.add(ends, at);
       }
     } else {
@@ -128,9 +128,5 @@ class Walk {
 
   private checkCount(count: number): void {
     enforce(this.budget.limits, "memorySize", count * entryOverhead * 2);
-  }
-
-  private next(at: number): number {
-    return at + ((this.text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
   }
 }

@@ -6,22 +6,22 @@ import { now } from "../runtime/scheduler.js";
 import { offload } from "../runtime/workers.js";
 import { weightOf } from "./analysis.js";
 import { type CompiledPattern, isEngineLimit, NativeSearcher } from "./engines.js";
-import { programOf, type Recipe } from "./recipe.js";
 import type { Query, RegexOutcome, RegexPiece, RegexTask } from "./regex.worker.js";
 import type { Replaced, Replacement } from "./replacement.js";
 import { type Match, type MatchSpans, matchAt, replacedBy, type ScanKind, type Searcher } from "./searcher.js";
+import { type PatternSpec, programOf } from "./spec.js";
 
 /** A search bounded by this many steps runs unguarded. The bound is loose, and a step takes about a nanosecond. */
 export const directSteps = 30_000_000;
-/** Each match is an object, so a search for all of them is not cheap just because it is linear. */
+/** Longer text is always guarded. Even a linear search can be slow there, since each match is an object. */
 const directLength = 128 * 1024;
 const unguardedMs = 8;
 const stepsPerUnit = 32;
 export const bytesPerOffset = 16;
 /** The native compiler cannot be interrupted, so a heavier pattern is compiled on a worker. */
 const heaviestOnHost = 8000;
-/** The searches that go straight to the linear engine once the native one has lost to it. */
-const linearStreak = 100;
+/** After the native engine has timed out where the linear one did not, this many searches skip the native one. */
+const linearOnlyCount = 100;
 
 /** Charges the budget for work that is done, and gives its result. */
 export function charged<T>(result: T, steps: number, budget: Budget): Maybe<T> {
@@ -44,14 +44,14 @@ export class Regex {
   readonly groupCount: number;
   /** A pattern that is not light is only ever run on a worker. */
   readonly isLight: boolean;
-  private readonly recipe: Recipe;
+  private readonly spec: PatternSpec;
   private readonly program: CompiledPattern;
   private searcher: NativeSearcher | undefined;
   private linearLeft = 0;
 
-  constructor(recipe: Recipe) {
-    this.recipe = recipe;
-    this.program = programOf(recipe);
+  constructor(spec: PatternSpec) {
+    this.spec = spec;
+    this.program = programOf(spec);
     this.groupCount = this.program.groupCount;
     this.isLight = weightOf(this.program.tree) <= heaviestOnHost;
   }
@@ -110,7 +110,7 @@ export class Regex {
   scan(kind: ScanKind, block: string, terminator: string, budget: Budget): Maybe<MatchSpans> {
     const steps = this.scanCost(block.length);
     if (steps <= directSteps) return charged(this.native.scan(kind, block, terminator), steps, budget);
-    const spans = this.scanInStretches(kind, block, terminator);
+    const spans = this.scanInSegments(kind, block, terminator);
     if (spans) return charged(spans, directSteps, budget);
     const remote = async (): Promise<MatchSpans> => {
       const spans: number[] = [];
@@ -145,10 +145,10 @@ export class Regex {
   }
 
   /**
-   * A guard costs more than most scans, so this goes a few lines at a time, few enough to need none.
-   * It gives up at a line that is too long for that, and once it has proved slow.
+   * Setting a time limit costs more than most scans, so this scans segments that are short enough to need none. It
+   * gives up at a line that is too long for that, or when it has taken too long.
    */
-  private scanInStretches(kind: ScanKind, block: string, terminator: string): MatchSpans | undefined {
+  private scanInSegments(kind: ScanKind, block: string, terminator: string): MatchSpans | undefined {
     if (this.linearLeft > 0 || block.length > directLength) return undefined;
     let longest = directLength - 1;
     while (longest > 0 && this.scanCost(longest) > directSteps) longest >>= 1;
@@ -164,7 +164,7 @@ export class Regex {
     return spans;
   }
 
-  /** Tries the native engine for a moment, then the linear one, and then both without haste on a worker. */
+  /** Tries the native engine under a time limit, then the linear one, and last moves the search to a worker. */
   private guard<T>(text: string, budget: Budget, work: (searcher: Searcher) => T, remote: () => Promise<T>): Maybe<T> {
     const result = this.isLight ? this.tryBriefly(text.length, work) : tooSlow;
     return result === tooSlow ? remote() : charged(result, directSteps, budget);
@@ -176,7 +176,7 @@ export class Regex {
     budget: Budget,
     onPiece?: (piece: Part) => Maybe<void>,
   ): Promise<RegexOutcome> {
-    const task: RegexTask = { recipe: this.recipe, text, query };
+    const task: RegexTask = { spec: this.spec, text, query };
     return offload<RegexOutcome, Part>("bash/pattern/regex", task, budget, onPiece);
   }
 
@@ -186,7 +186,7 @@ export class Regex {
     let result = skipsNative ? tooSlow : searchBriefly(() => work(native), Math.min(40, 8 + (length >> 11)));
     if (result !== tooSlow) return result;
     if (length <= directLength) result = searchBriefly(() => (native.linear ? work(native.linear) : tooSlow));
-    this.linearLeft = result === tooSlow ? 0 : skipsNative ? this.linearLeft - 1 : linearStreak;
+    this.linearLeft = result === tooSlow ? 0 : skipsNative ? this.linearLeft - 1 : linearOnlyCount;
     return result;
   }
 

@@ -1,9 +1,9 @@
 import { runBriefly, tooSlow } from "../runtime/guard.js";
 import { serveTasks } from "../runtime/workers.js";
 import { isEngineLimit, NativeSearcher } from "./engines.js";
-import { programOf, type Recipe } from "./recipe.js";
 import type { Replacement } from "./replacement.js";
 import { offsetsOf, replaceEach, type ScanKind, type Searcher } from "./searcher.js";
+import { type PatternSpec, programOf } from "./spec.js";
 
 export type Query =
   | { kind: "test" }
@@ -13,7 +13,7 @@ export type Query =
   | { kind: ScanKind; terminator: string };
 
 export interface RegexTask {
-  recipe: Recipe;
+  spec: PatternSpec;
   text: string;
   query: Query;
 }
@@ -75,16 +75,19 @@ function work(searcher: Searcher, text: string, query: Query, answer: Answer): R
   return true;
 }
 
-function load(recipe: Recipe): NativeSearcher {
-  const key = JSON.stringify(recipe);
+function load(spec: PatternSpec): NativeSearcher {
+  const key = JSON.stringify(spec);
   if (last?.key !== key) {
-    const program = programOf(recipe);
+    const program = programOf(spec);
     last = { key, searcher: new NativeSearcher({ ...program, offsets: program.groupCount > 0 }) };
   }
   return last.searcher;
 }
 
-/** The native engine gets about as long as the automaton would need. Nothing can be sent under the clock. */
+/**
+ * Gives the native engine about the time that the automaton would need. Results are held back, since it may be
+ * interrupted.
+ */
 function tryNative(
   native: NativeSearcher,
   text: string,
@@ -102,8 +105,8 @@ function tryNative(
   return ending === tooSlow ? undefined : { ending, pieces };
 }
 
-serveTasks<RegexTask, RegexOutcome, RegexPiece>(({ recipe, text, query }, send) => {
-  const native = load(recipe);
+serveTasks<RegexTask, RegexOutcome, RegexPiece>(({ spec, text, query }, send) => {
+  const native = load(spec);
   /** Offsets or characters that the native engine sent before it gave up, which the automaton will make again. */
   let sent = 0;
   const sendFirst = (piece: RegexPiece): void => {

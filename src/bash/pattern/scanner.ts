@@ -1,5 +1,5 @@
 import { UsageError } from "../runtime/errors.js";
-import { preview } from "../text/text.js";
+import { nextChar, preview } from "../text/text.js";
 
 const maxEffort = 50_000;
 
@@ -38,9 +38,9 @@ export class Scanner {
 
   /** The next character, or "" at the end. */
   next(): string {
-    const width = (this.source.codePointAt(this.at) ?? 0) > 0xffff ? 2 : 1;
-    this.at += width;
-    return this.source.slice(this.at - width, this.at);
+    const start = this.at;
+    this.at = nextChar(this.source, start);
+    return this.source.slice(start, this.at);
   }
 
   /** Counts work that the length of the source does not show, since parsing is never paused. */

@@ -1,4 +1,4 @@
-import { flatten, pieceSize } from "../text/text.js";
+import { flatten, nextChar, pieceSize } from "../text/text.js";
 import type { Offsets } from "./automaton.js";
 import { type Replaced, type Replacement, render } from "./replacement.js";
 
@@ -64,7 +64,7 @@ export abstract class Searcher {
       const match = this.exec(text, end);
       if (match?.end !== end) return match;
     }
-    return this.exec(text, end + ((text.codePointAt(end) as number) > 0xffff ? 2 : 1));
+    return this.exec(text, nextChar(text, end));
   }
 
   matchAll(text: string): Match[] {

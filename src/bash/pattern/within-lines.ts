@@ -10,15 +10,15 @@ const lineEdges: Partial<Record<Assertion, Assertion>> = {
 
 /** A pattern that finds in a text of many lines what this one finds in each line alone, if there is one. */
 export function withinLines(tree: Node): Node | undefined {
-  return contains(tree, ({ type }) => type === "backreference" || type === "keep") ? undefined : confined(tree);
+  return contains(tree, ({ type }) => type === "backreference" || type === "keep") ? undefined : withinLine(tree);
 }
 
-function confined(node: Node): Node {
+function withinLine(node: Node): Node {
   if (node.type === "set") return withoutNewline(node);
   if (node.type === "assertion") return assertion(lineEdges[node.kind] ?? node.kind);
-  if (node.type === "sequence") return { ...node, items: node.items.map(confined) };
-  if (node.type === "choice") return { ...node, options: node.options.map(confined) };
-  return "body" in node ? { ...node, body: confined(node.body) } : node;
+  if (node.type === "sequence") return { ...node, items: node.items.map(withinLine) };
+  if (node.type === "choice") return { ...node, options: node.options.map(withinLine) };
+  return "body" in node ? { ...node, body: withinLine(node.body) } : node;
 }
 
 function withoutNewline(set: CharSet): CharSet {

@@ -7,10 +7,10 @@ import { longestWaitMs } from "./waiting.js";
 /** Units of `spend` between looks at the clock. A unit is about one character or one simple step. */
 const unitsPerTick = 4096;
 
-/** Parsed data takes several times the room of its text, so `memorySize` counts real bytes at a discount. */
+/** `memorySize` counts characters of text, and parsed data is several times larger, so 3 real bytes count as 1. */
 const bytesPerUnit = 3;
 
-/** Hears which parts of a run rest, and which keep using up their time slices. */
+/** Is told which parts of a run are waiting, and which keep using up their time slices. */
 export interface BudgetObserver {
   idle(budget: Budget, until: Promise<unknown>): void;
   busy(budget: Budget): void;
@@ -58,7 +58,7 @@ export class Budget {
     if (parent) this.arm();
   }
 
-  /** Runs of one caller share one place in the queues for time, memory and threads. Unless told, each run has its own. */
+  /** Whom the run counts for in the fair queues for time, memory and threads. By default each run is its own caller. */
   get caller(): unknown {
     return this.turns.caller;
   }
@@ -79,7 +79,7 @@ export class Budget {
     return this === other || (this.parent?.isWithin(other) ?? false);
   }
 
-  /** From now on, of the budgets above it only the root can stop it. */
+  /** Makes it a child of the root, so that stopping its former parent no longer stops it. */
   moveToRoot(): void {
     this.detach?.();
     this.parent = this.root;
@@ -216,7 +216,7 @@ export class Budget {
     });
   }
 
-  /** `race` for a wait behind other runs, which a timeout then names as its cause. */
+  /** As `race`, for a wait behind other runs. The longest such wait is named if the run times out. */
   async queued(what: string, turn: Promise<void>, abandon?: () => void): Promise<void> {
     const { root } = this;
     const start = now();
@@ -231,7 +231,7 @@ export class Budget {
     note();
   }
 
-  /** For the notice of a timeout that the script alone may not have caused. */
+  /** A sentence for the timeout notice, if the run spent long waiting for other runs. */
   get delayNote(): string | undefined {
     const { longestWait } = this.root;
     const forTime = { what: "the processor", ms: this.turns.delayMs };
@@ -248,7 +248,7 @@ export class Budget {
     return this.idle(elapsed, () => clearTimeout(timer));
   }
 
-  /** `race` for a wait during which nothing computes on this budget's behalf. */
+  /** As `race`, and tells the observer that this budget is idle meanwhile. */
   idle<T>(until: Promise<T>, abandon?: () => void): Promise<T> {
     const wait = this.race(until, abandon);
     this.root.observer?.idle(this, wait);

@@ -1,33 +1,33 @@
-interface Lane<T> {
-  /** What the caller has had, on the queue's clock. */
+interface CallerQueue<T> {
+  /** How much the caller has been charged, counted on the same scale as `clock`. */
   served: number;
   readonly items: T[];
 }
 
-/** A queue in which the caller who has had the least goes next, however many items another has waiting. */
+/** A queue that serves the caller who has been charged least, however many items another has waiting. */
 export class FairQueue<T> {
   size = 0;
-  private readonly lanes = new Map<unknown, Lane<T>>();
-  /** About what the callers who have been waiting have had. */
+  private readonly queues = new Map<unknown, CallerQueue<T>>();
+  /** Roughly what the waiting callers have been charged. A new caller starts from here. */
   private clock = 0;
-  private busyLanes = 1;
+  private busyCallers = 1;
   private readonly headStart: number;
 
-  /** A caller who has been away may have `headStart` before those who have been busy. */
+  /** A new or returning caller starts `headStart` ahead of the busy ones. */
   constructor(headStart = 0) {
     this.headStart = headStart;
   }
 
   /** `first` puts the item before the caller's others. */
   add(caller: unknown, item: T, first = false): void {
-    const { items } = this.laneOf(caller);
+    const { items } = this.queueOf(caller);
     if (first) items.unshift(item);
     else items.push(item);
     this.size++;
   }
 
   remove(caller: unknown, item: T): void {
-    const items = this.lanes.get(caller)?.items ?? [];
+    const items = this.queues.get(caller)?.items ?? [];
     const index = items.indexOf(item);
     if (index >= 0) this.size -= items.splice(index, 1).length;
     this.forgetIfIdle();
@@ -35,15 +35,15 @@ export class FairQueue<T> {
 
   /** Removes the next item, passing over those that are not ready. Follow it with `charge`. */
   take(isReady: (item: T) => boolean = () => true): T | undefined {
-    let best: Lane<T> | undefined;
+    let best: CallerQueue<T> | undefined;
     let bestIndex = 0;
-    this.busyLanes = 1;
-    for (const [caller, lane] of this.lanes) {
-      if (lane.items.length > 0) this.busyLanes++;
-      else if (lane.served <= this.clock - this.headStart) this.lanes.delete(caller);
-      const index = best && best.served <= lane.served ? -1 : lane.items.findIndex(isReady);
+    this.busyCallers = 1;
+    for (const [caller, queue] of this.queues) {
+      if (queue.items.length > 0) this.busyCallers++;
+      else if (queue.served <= this.clock - this.headStart) this.queues.delete(caller);
+      const index = best && best.served <= queue.served ? -1 : queue.items.findIndex(isReady);
       if (index < 0) continue;
-      best = lane;
+      best = queue;
       bestIndex = index;
     }
     if (!best) return undefined;
@@ -53,20 +53,20 @@ export class FairQueue<T> {
   }
 
   charge(caller: unknown, cost: number): void {
-    this.laneOf(caller).served += cost;
-    // It also creeps on, or a stream of newcomers could keep the others waiting for ever.
-    this.clock += cost / (2 * this.busyLanes);
+    this.queueOf(caller).served += cost;
+    // The clock also advances with each charge, or a stream of new callers could starve the waiting ones.
+    this.clock += cost / (2 * this.busyCallers);
     this.forgetIfIdle();
   }
 
-  /** A caller may be a session, which must not be kept alive from here. */
+  /** A caller may be a session object, which the map would keep from being collected. */
   private forgetIfIdle(): void {
-    if (this.size === 0) this.lanes.clear();
+    if (this.size === 0) this.queues.clear();
   }
 
-  private laneOf(caller: unknown): Lane<T> {
-    const lane = this.lanes.get(caller) ?? { served: this.clock - this.headStart, items: [] };
-    this.lanes.set(caller, lane);
-    return lane;
+  private queueOf(caller: unknown): CallerQueue<T> {
+    const queue = this.queues.get(caller) ?? { served: this.clock - this.headStart, items: [] };
+    this.queues.set(caller, queue);
+    return queue;
   }
 }

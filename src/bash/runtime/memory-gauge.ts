@@ -5,11 +5,11 @@ interface MemoryLimit {
   maxMb: number;
   /** The key of the config that sets it, for messages. */
   setting: string;
-  /** Where the process is all ours, its resident memory is what counts. In an app, only what scripts hold does. */
+  /** True for the HTTP gateway, where all resident memory counts. Inside an app, only what scripts hold counts. */
   wholeProcess: boolean;
 }
 
-/** How full the process is, by whichever measure is the fullest. 1 is the limit. */
+/** How full the process is, by the heap or by the configured limit, whichever is fuller. A level of 1 is the limit. */
 export interface Pressure {
   level: number;
   /** Whether garbage is part of the measure. */

@@ -6,19 +6,19 @@ import { now } from "./scheduler.js";
 import { deferred } from "./waiting.js";
 
 /**
- * The memory of all runs in the process. Small runs are never held up. Above `crowded`, large runs
- * grow one at a time, so that some finish and make room. Above `full`, the largest is stopped.
+ * The memory of all runs in the process. Small runs are never held up. Above `throttleLevel`, large runs
+ * grow one at a time, so that some finish and make room. Above `stopLevel`, the largest is stopped.
  */
-const crowded = 0.6;
-const full = 0.9;
+const throttleLevel = 0.6;
+const stopLevel = 0.9;
 
-/** A run below the first is small, and one above the second is large. In between, it depends on how many there are. */
+/** A run under `alwaysSmall` is small and one over `alwaysLarge` is large. In between, the number of runs decides. */
 const alwaysSmall = mebi / 4;
 const alwaysLarge = 8 * mebi;
 const reviewMs = 20;
-/** A run that is let through and then stops growing holds up the next for this long, or longer when nearly full. */
-const patienceMs = 200;
-/** The system takes a moment to get back what was collected, or what an ended thread had. */
+/** How long an admitted run may go without growing before the next is admitted. Ten times this when nearly full. */
+const idleGraceMs = 200;
+/** How long the system needs to take back collected memory, before it is measured again. */
 const settleMs = 60;
 
 interface Owner {
@@ -33,7 +33,7 @@ const queue = new FairQueue<MemoryAccount>();
 let level = 0;
 let timer: NodeJS.Timeout | undefined;
 let reviewedAt = 0;
-/** When garbage was last collected in this spell of being full, with nobody stopped since. */
+/** When garbage was collected, if memory has been full ever since and no run has been stopped. */
 let collectedAt: number | undefined;
 let stoppedAt = 0;
 
@@ -44,7 +44,7 @@ export const onMemoryShortage = new Set<() => void>();
 export class MemoryAccount {
   inHeap = 0;
   outside = 0;
-  /** Its turn to grow has come. */
+  /** It may grow although memory is above `throttleLevel`. */
   isAdmitted = false;
   grewAt = 0;
   readonly owner: Owner;
@@ -76,7 +76,7 @@ export class MemoryAccount {
     if (this.growth > alwaysSmall || this.growth < -alwaysSmall) this.report();
   }
 
-  /** Values on their way through expansions and pipes have no owner to count them, so the largest stands for all. */
+  /** Nothing counts the values in expansions and pipes one by one, so the largest seen serves as an estimate. */
   addValue(size: number): void {
     if (size <= this.largestValue) return;
     const more = size - this.largestValue;
@@ -86,7 +86,8 @@ export class MemoryAccount {
 
   /** Gives a promise if the run must wait before it takes more. */
   wait(): Promise<void> | undefined {
-    if (level < crowded || (this.isAdmitted && level < full) || !accounts.has(this) || !this.isLarge) return undefined;
+    if (level < throttleLevel || (this.isAdmitted && level < stopLevel) || !accounts.has(this) || !this.isLarge)
+      return undefined;
     if (!this.turn) {
       const { promise: come, resolve: resume } = deferred();
       this.turn = { come, resume };
@@ -146,8 +147,8 @@ function review(): void {
   const { inHeap, outside } = heldByRuns();
   const pressure = measure(inHeap, outside);
   level = pressure.level;
-  if (level >= crowded) for (const drop of onMemoryShortage) drop();
-  if (level >= full) relieve(pressure);
+  if (level >= throttleLevel) for (const drop of onMemoryShortage) drop();
+  if (level >= stopLevel) freeMemory(pressure);
   else {
     collectedAt = undefined;
     admit();
@@ -159,8 +160,8 @@ function admit(): void {
   const resumeAll = (isReady: (account: MemoryAccount) => boolean): void => {
     for (let next = queue.take(isReady); next; next = queue.take(isReady)) next.resume();
   };
-  resumeAll((account) => level < crowded || account.isAdmitted || !account.isLarge);
-  const since = now() - (level < (crowded + full) / 2 ? patienceMs : 10 * patienceMs);
+  resumeAll((account) => level < throttleLevel || account.isAdmitted || !account.isLarge);
+  const since = now() - (level < (throttleLevel + stopLevel) / 2 ? idleGraceMs : 10 * idleGraceMs);
   if (queue.size === 0 || [...accounts].some(({ isAdmitted, grewAt }) => isAdmitted && grewAt > since)) return;
   const next = queue.take() as MemoryAccount;
   queue.charge(next.owner.caller, 1);
@@ -170,25 +171,25 @@ function admit(): void {
 }
 
 /** One step at each review: collect garbage, see whether that was enough, and only then stop a run. */
-function relieve(pressure: Pressure): void {
-  const victim = largest();
-  if (!victim && queue.size > 0) {
+function freeMemory(pressure: Pressure): void {
+  const largest = largestRun();
+  if (!largest && queue.size > 0) {
     if (pressure.hasGarbage) collectGarbage();
     admit();
   }
-  if (!victim || now() < stoppedAt + settleMs) return;
+  if (!largest || now() < stoppedAt + settleMs) return;
   if (pressure.hasGarbage) {
     if (collectedAt === undefined && collectGarbage()) collectedAt = now();
     if (collectedAt === undefined || now() < collectedAt + settleMs) return;
   }
   collectedAt = undefined;
   stoppedAt = now();
-  const message = `${pressure.describe()}. This call was stopped as the largest, at about ${inMb(victim.size)}. Work on less data at a time, or try again later.`;
-  victim.owner.stop?.(new Stop("limit", message));
+  const message = `${pressure.describe()}. This call was stopped as the largest, at about ${inMb(largest.size)}. Work on less data at a time, or try again later.`;
+  largest.owner.stop?.(new Stop("limit", message));
 }
 
 /** The largest run of the caller who holds the most. */
-function largest(): MemoryAccount | undefined {
+function largestRun(): MemoryAccount | undefined {
   const large = [...accounts].filter((account) => account.isLarge && account.owner.stop && !account.owner.stopped);
   const byCaller = new Map<unknown, number>();
   for (const { owner, size } of large) byCaller.set(owner.caller, (byCaller.get(owner.caller) ?? 0) + size);

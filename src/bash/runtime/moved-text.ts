@@ -13,11 +13,11 @@ export interface MovedText {
 type Container = Record<string, unknown>;
 
 const longestCloned = 1024 * 1024;
-/** As deep as a task's inputs and arguments lie. */
+/** How deep in a task long texts are looked for. */
 const deepest = 3;
 const mostItems = 10_000;
 
-/** The task without its long texts, which are added to `found`. The one that is given stays as it is. */
+/** A copy of the task with each long text emptied. The texts and their paths are added to `found`. */
 export function withoutLongTexts(task: unknown, found: [string[], string][], path: string[] = []): unknown {
   if (typeof task === "string") {
     if (task.length <= longestCloned) return task;

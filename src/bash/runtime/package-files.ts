@@ -1,4 +1,4 @@
-// What an app's bundler can break: above all the files that are opened by path, which it cannot see.
+// Finds the files that the package opens by path, and explains the failure when an app's bundler has left them out.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";

@@ -5,7 +5,7 @@ import { FairQueue } from "./fair-queue.js";
  * stall stays short however many of them are busy.
  */
 const sliceMs = 4;
-/** A short run gets this many slices ahead of the busy ones, so that it ends about as soon as it would alone. */
+/** A new run gets this many slices before the busy ones, so that a short script is not held up. */
 const quickTurns = 5;
 
 /** One run's place in the queue. */
@@ -15,7 +15,7 @@ export class RunTurns {
   /** The time that others had while it waited. */
   delayMs = 0;
   queuedAt = 0;
-  /** Runs of one caller share a turn. Unless told, each is a caller of its own. */
+  /** Runs of one caller share a turn. By default each run is its own caller. */
   caller: unknown = this;
 }
 

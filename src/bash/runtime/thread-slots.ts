@@ -5,17 +5,17 @@ import { now } from "./scheduler.js";
 import { deferred } from "./waiting.js";
 
 /**
- * Who may have a thread. A few start at once. More start only while those are getting nowhere, since
+ * Who may have a thread. A few start at once. More start only while those are stalled, since
  * a thread may be waiting on a pipe for the very command that asks for the next, as in `jq | jq | jq`.
  */
 const atOncePerRun = 3;
 const maxPerRun = 32;
-/** Of each kind, so that a quick regex or schema check does not queue behind jq. */
+/** The limit is for each worker module, so that a quick regex or schema check does not queue behind jq. */
 let atOncePerModule: number | undefined;
 const maxShared = 32;
 const maxPerCaller = 16;
 
-/** A thread is getting nowhere once it has waited for its pipes this long, or has been at one task for `longMs`. */
+/** A thread counts as stalled once it has waited `blockedMs` for its pipes, or spent `longMs` on one task. */
 const blockedMs = 10;
 const longMs = 1000;
 const deadlockMs = 2000;
@@ -36,8 +36,8 @@ interface Request {
 const taken = new Set<Slot>();
 const queue = new FairQueue<Request>();
 let timer: NodeJS.Timeout | undefined;
-/** The one run that may pass the shared bounds. Without it, runs that each hold some threads could wait for each other. */
-let favoured: Budget | undefined;
+/** The one run that may exceed the shared limits. Otherwise runs that each hold some threads could deadlock. */
+let exemptRun: Budget | undefined;
 
 export async function takeSlot(module: string, budget: Budget): Promise<Slot> {
   budget.throwIfStopped();
@@ -54,21 +54,21 @@ export async function takeSlot(module: string, budget: Budget): Promise<Slot> {
   return slot;
 }
 
-/** Whether other callers have threads or are waiting for one, and together they could crowd out the host's. */
-export function isCrowded({ caller }: Budget): boolean {
+/** Whether several callers are using so many threads that they could take the processor from the main thread. */
+export function isContended({ caller }: Budget): boolean {
   return taken.size + queue.size > atOncePerRun && [...taken].some(({ budget }) => budget.caller !== caller);
 }
 
 export function giveBack(slot: Slot): void {
   taken.delete(slot);
-  if (![...taken].some(({ budget }) => budget.root === favoured)) favoured = undefined;
+  if (![...taken].some(({ budget }) => budget.root === exemptRun)) exemptRun = undefined;
   grantSlots();
 }
 
 function grantSlots(): void {
   for (let next = takeReady(); next; next = takeReady()) {
     const { slot, grant } = next;
-    if (!isWithinShare(slot)) favoured = slot.budget.root;
+    if (!isWithinShare(slot)) exemptRun = slot.budget.root;
     queue.charge(slot.budget.caller, 1);
     slot.startedAt = now();
     taken.add(slot);
@@ -78,7 +78,7 @@ function grantSlots(): void {
   if (queue.size > 0) timer = setTimeout(grantSlots, 2 * blockedMs);
 }
 
-/** A run may have thousands of requests, which are all as ready as its first. */
+/** Only the first of a run's requests for a module is tested, since the run may have thousands that are alike. */
 function takeReady(): Request | undefined {
   const seen = new Map<Budget, string>();
   return queue.take((request) => {
@@ -97,8 +97,8 @@ function isBlocked({ blockedAt }: Slot, forMs = blockedMs): boolean {
 
 function isWithinShare({ budget }: Slot): boolean {
   const ofCaller = slotsWhere((other) => other.budget.caller === budget.caller).length;
-  const shared = slotsWhere((other) => other.budget.root !== favoured).length;
-  // The last quarter is for callers who have none.
+  const shared = slotsWhere((other) => other.budget.root !== exemptRun).length;
+  // The last quarter of the threads is reserved for callers who have none.
   return ofCaller === 0 ? shared < maxShared : ofCaller < maxPerCaller && shared < maxShared * 0.75;
 }
 
@@ -110,13 +110,13 @@ function isReady({ slot }: Request): boolean {
     return false;
   }
   if (ofRun.length > 0 && ofRun.every((other) => isBlocked(other))) {
-    return isWithinShare(slot) || (favoured ?? budget.root) === budget.root;
+    return isWithinShare(slot) || (exemptRun ?? budget.root) === budget.root;
   }
   if (ofRun.length >= atOncePerRun || !isWithinShare(slot)) return false;
   const ofModule = slotsWhere((other) => other.module === module);
   atOncePerModule ??= Math.min(16, Math.max(4, process.getBuiltinModule("node:os").availableParallelism()));
   const surplus = ofModule.length - atOncePerModule;
-  // Each thread more slows the others down, which must not be taken as a reason for yet another.
+  // Extra threads slow the others, so the time that counts as stalled grows with their number.
   return (
     surplus < 0 || ofModule.every((other) => isBlocked(other) || now() - other.startedAt > longMs * (1 + 3 * surplus))
   );

@@ -7,35 +7,35 @@ import { onMemoryShortage } from "./memory.js";
 import { type MovedText, moveText, withoutLongTexts, withTexts } from "./moved-text.js";
 import { workerFile } from "./package-files.js";
 import { now } from "./scheduler.js";
-import { giveBack, isCrowded, takeSlot } from "./thread-slots.js";
+import { giveBack, isContended, takeSlot } from "./thread-slots.js";
 
 const idlePerModule = 2;
 const idleMs = 10_000;
-/** A worker that outgrows its heap little by little is ended, but one large allocation past it ends the process. */
+/** A worker's heap. Gradual growth past it ends only the worker, but one large allocation past it ends the process. */
 const heapMb = 1024;
-/** What a thread takes before it has done anything. */
+/** The memory of a thread that has just started. */
 const threadBytes = 12 * mebi;
 /** An idle thread collects no garbage, so one that was given more than this is not kept. */
 const mostKeptBytes = 64 * mebi;
 
-interface Order {
+interface TaskMessage {
   task: unknown;
   moved: MovedText[];
-  gate: Int32Array;
-  givesWay: boolean | undefined;
+  resumeFlag: Int32Array;
+  isLowPriority: boolean | undefined;
 }
 
-type Reply = { piece: unknown } | { result: unknown; spent: boolean } | { failure: string };
+type Reply = { piece: unknown } | { result: unknown; mustEnd: boolean } | { failure: string };
 
 interface Thread {
   worker: Worker;
   /** The worker sleeps on this after sending a piece, until the piece has been used. */
-  gate: Int32Array;
+  resumeFlag: Int32Array;
   /** A worker that is ended while it loads its modules leaves their descriptors open. */
   loaded: Promise<unknown>;
   /** Its priority has been lowered, which cannot be undone. */
-  givesWay?: boolean;
-  retirement?: NodeJS.Timeout;
+  isLowPriority?: boolean;
+  idleTimer?: NodeJS.Timeout;
 }
 
 /** Most runs need no thread, and loading this takes a while. */
@@ -44,7 +44,7 @@ const workerThreads = (): typeof import("node:worker_threads") => process.getBui
 const idle = new Map<string, Set<Thread>>();
 
 onMemoryShortage.add(() => {
-  for (const threads of idle.values()) for (const thread of threads) retire(thread, threads);
+  for (const threads of idle.values()) for (const thread of threads) endIdle(thread, threads);
 });
 
 /**
@@ -70,18 +70,23 @@ export async function offload<Result, Piece = never>(
     const moved: MovedText[] = [];
     for (const [path, text] of longTexts) moved.push(await moveText(path, text, budget));
     thread = takeThread(module);
-    thread.givesWay ||= isCrowded(budget);
+    thread.isLowPriority ||= isContended(budget);
     await budget.race(thread.loaded);
-    const order: Order = { task: light, moved, gate: thread.gate, givesWay: thread.givesWay };
+    const message: TaskMessage = {
+      task: light,
+      moved,
+      resumeFlag: thread.resumeFlag,
+      isLowPriority: thread.isLowPriority,
+    };
     thread.worker.postMessage(
-      order,
+      message,
       moved.map((text) => text.bytes),
     );
     for (;;) {
       const reply = await budget.race(nextReply(thread.worker));
       if ("failure" in reply) throw new ShellError(reply.failure);
       if ("result" in reply) {
-        isReusable = !reply.spent && bytes < mostKeptBytes;
+        isReusable = !reply.mustEnd && bytes < mostKeptBytes;
         return reply.result as Result;
       }
       slot.blockedAt = now();
@@ -89,22 +94,22 @@ export async function offload<Result, Piece = never>(
       slot.blockedAt = undefined;
       // While memory is short, this is where a thread waits for its turn to grow.
       await budget.tick();
-      Atomics.store(thread.gate, 0, 1);
-      Atomics.notify(thread.gate, 0);
+      Atomics.store(thread.resumeFlag, 0, 1);
+      Atomics.notify(thread.resumeFlag, 0);
     }
   } finally {
     budget.occupy(0, -bytes);
-    if (thread && isReusable) park(module, thread);
+    if (thread && isReusable) keepIdle(module, thread);
     if (thread && !isReusable) void end(thread).then(() => giveBack(slot));
     else giveBack(slot);
   }
 }
 
-let spent = false;
+let mustEnd = false;
 
 /** Called on a worker that holds memory which only its end would free. */
 export function retireAfterTask(): void {
-  spent = true;
+  mustEnd = true;
 }
 
 /** The worker's side. `send` hands over a piece of output and blocks until it has been used. */
@@ -113,20 +118,20 @@ export function serveTasks<Task, Result, Piece = never>(
 ): void {
   const { parentPort } = workerThreads();
   const reply = (message: Reply): void => parentPort?.postMessage(message);
-  parentPort?.on("message", async ({ task, moved, gate, givesWay }: Order) => {
-    if (givesWay) lowerPriority();
+  parentPort?.on("message", async ({ task, moved, resumeFlag, isLowPriority }: TaskMessage) => {
+    if (isLowPriority) lowerPriority();
     const send = (piece: Piece): void => {
-      Atomics.store(gate, 0, 0);
+      Atomics.store(resumeFlag, 0, 0);
       reply({ piece });
-      Atomics.wait(gate, 0, 0);
+      Atomics.wait(resumeFlag, 0, 0);
     };
     try {
-      reply({ result: await handle(withTexts(task as Task, moved), send), spent });
+      reply({ result: await handle(withTexts(task as Task, moved), send), mustEnd });
     } catch (error) {
       reply({ failure: messageOf(error) });
     }
   });
-  reply({ result: "loaded", spent });
+  reply({ result: "loaded", mustEnd });
 }
 
 /** Only on Linux does a thread have a priority of its own. Elsewhere this would slow the whole process. */
@@ -157,7 +162,7 @@ function takeThread(module: string): Thread {
   const [thread] = idle.get(module) ?? [];
   if (thread) {
     idle.get(module)?.delete(thread);
-    clearTimeout(thread.retirement);
+    clearTimeout(thread.idleTimer);
     thread.worker.ref();
     return thread;
   }
@@ -170,24 +175,24 @@ function takeThread(module: string): Thread {
   });
   // An error between tasks would otherwise end the process.
   worker.on("error", () => {});
-  return { worker, gate: new Int32Array(new SharedArrayBuffer(4)), loaded: nextReply(worker) };
+  return { worker, resumeFlag: new Int32Array(new SharedArrayBuffer(4)), loaded: nextReply(worker) };
 }
 
-function park(module: string, thread: Thread): void {
+function keepIdle(module: string, thread: Thread): void {
   const threads = idle.get(module) ?? new Set();
   idle.set(module, threads);
   thread.worker.unref();
-  thread.retirement = setTimeout(
-    retire,
-    threads.size < idlePerModule && !thread.givesWay ? idleMs : 100,
+  thread.idleTimer = setTimeout(
+    endIdle,
+    threads.size < idlePerModule && !thread.isLowPriority ? idleMs : 100,
     thread,
     threads,
   ).unref();
   threads.add(thread);
 }
 
-function retire(thread: Thread, among: Set<Thread>): void {
-  clearTimeout(thread.retirement);
+function endIdle(thread: Thread, among: Set<Thread>): void {
+  clearTimeout(thread.idleTimer);
   among.delete(thread);
   void end(thread);
 }

@@ -22,7 +22,7 @@ function ansiEscape(char: string): string {
 }
 
 const quotings = {
-  /** Any of the others gives way to this for text that is not printable. */
+  /** Used in place of any other style when the text has characters that cannot be printed. */
   ansi: { open: "$'", close: "'", protect: (piece) => piece.replace(/[\p{Cc}\p{Cs}'\\]/gu, ansiEscape) },
   /** As `${x@Q}`. */
   single: { open: "'", close: "'", protect: (piece) => piece.replaceAll("'", "'\\''") },

@@ -6,8 +6,8 @@ const maxNameLength = 200;
 const bare = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const sorted = (letters: string): string => [...letters].sort().join("");
 
-/** Slips between two bare names. Two swapped letters count as one. */
-function slips(typed: string, known: string): number {
+/** The edit distance between two names without punctuation. Two swapped letters count as one edit. */
+function typos(typed: string, known: string): number {
   const edits = distance(typed, known);
   return edits === 2 && sorted(typed) === sorted(known) ? 1 : edits;
 }
@@ -16,7 +16,7 @@ function slips(typed: string, known: string): number {
 export function isSlipOf(name: string, candidate: string): boolean {
   const [typed, known] = [bare(name), bare(candidate)];
   if (Math.abs(typed.length - known.length) > 1 || typed.length > maxNameLength) return false;
-  return slips(typed, known) <= (known.length > 4 ? 1 : 0);
+  return typos(typed, known) <= (known.length > 4 ? 1 : 0);
 }
 
 /** The best few candidates for a misspelt or partial name, or none if nothing is near. */
@@ -25,7 +25,7 @@ export function closestNames(name: string, candidates: readonly string[]): strin
   if (typed === "") return [];
   const allowed = Math.min(3, Math.floor((typed.length + 1) / 4));
   const costOf = (known: string): number => {
-    const whole = Math.abs(known.length - typed.length) <= allowed ? slips(typed, known) : Number.POSITIVE_INFINITY;
+    const whole = Math.abs(known.length - typed.length) <= allowed ? typos(typed, known) : Number.POSITIVE_INFINITY;
     if (whole <= allowed) return whole;
     // The name may lack its prefix, as `get_tickt` does for `mcp_crm_get_ticket`.
     if (typed.length > 5 && known.length > typed.length) {
@@ -45,7 +45,10 @@ export function closestNames(name: string, candidates: readonly string[]): strin
     .map(({ candidate }) => candidate);
 }
 
-/** The config key that `word` is a likely slip for. It forgives more than `isSlipOf`, since a missed slip drops a setting. */
+/**
+ * The config key that `word` may be a typo of. It allows more edits than `isSlipOf`, since a missed typo drops a
+ * setting.
+ */
 export function nearestKey(word: string, known: readonly string[]): string | undefined {
   const plain = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, "");
   const ranked = known.map((candidate) => ({ candidate, edits: distance(plain(word), plain(candidate)) }));

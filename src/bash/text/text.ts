@@ -10,7 +10,7 @@ const rawByteBase = 0xdc00;
 /** As much text as one native operation can take without stalling the host. */
 export const pieceSize = 64 * 1024;
 
-/** Moves a cut back to where the work gives the same result on each side as on the whole. */
+/** Moves a cut back to a place where working on the two sides gives the same result as working on the whole. */
 export type Cut = (text: string, index: number) => number;
 
 /** Changes a text piece by piece without yielding, which keeps V8 from running out of room. See also `pieces.ts`. */
@@ -52,7 +52,7 @@ export function fromBytes(data: Uint8Array): string {
   for (let at = 0; at < bytes.length; ) {
     const lead = bytes[at] as number;
     const next = at + 1 < bytes.length ? (bytes[at + 1] as number) : 0;
-    // One test for 11xxxxxx 10xxxxxx, and none for the high bit, which in binary data is a toss-up.
+    // One mask tests for a lead byte and a continuation. Branching on the high bit would mispredict in binary data.
     const point = (((lead << 8) | next) & 0xc0c0) === 0xc080 ? codePointAt(bytes, at) : -1;
     if (point < 0) {
       units[count++] = lead | (rawByteBase & -(lead >> 7));
@@ -140,7 +140,7 @@ export function joinRawBytes(text: string): string {
 /** Raw bytes that are the UTF-8 form of a character. Binary data that was read from bytes has none. */
 const joinable =
   /[\udcc2-\udcdf][\udc80-\udcbf]|(?:\udce0[\udca0-\udcbf]|[\udce1-\udcec\udcee\udcef][\udc80-\udcbf]|\udced[\udc80-\udc9f]|(?:\udcf0[\udc90-\udcbf]|[\udcf1-\udcf3][\udc80-\udcbf]|\udcf4[\udc80-\udc8f])[\udc80-\udcbf])[\udc80-\udcbf]/;
-/** Or half of a surrogate pair, as JSON can hold, which becomes raw bytes. */
+/** `joinable`, or half of a surrogate pair, which JSON can hold and which becomes raw bytes. */
 const mayJoin = new RegExp(`${joinable.source}|[\\ud800-\\udc7f\\udd00-\\udfff]`);
 
 /** As `charBoundary`, but it also keeps together the raw bytes that may form a character. */
@@ -152,7 +152,7 @@ export function rawByteBoundary(text: string, index: number): number {
   return index;
 }
 
-/** The reverse: each byte becomes a character of its own, as the C locale sees text. */
+/** The reverse of `joinRawBytes`: each byte becomes a character of its own, as the C locale sees text. */
 export function splitIntoBytes(text: string): string {
   if (isAscii(text)) return text;
   const units = new Uint16Array(toBytes(text));
@@ -168,7 +168,7 @@ export function isByteLocale(variable: (name: string) => string | undefined): bo
 }
 
 const surrogate = /[\ud800-\udfff]/;
-/** Raw bytes are second halves, so they alone make no pair. */
+/** Raw bytes are low surrogates, so a text without a high surrogate has no pair. */
 const firstHalf = /[\ud800-\udbff]/;
 
 /** Whether each string index is one character. */
@@ -189,7 +189,7 @@ function advance(text: string, from: number, count: number): number {
     left -= charsInPiece(text.slice(at, end));
     at = end;
   }
-  for (; left > 0 && at < text.length; left--) at += isPair(text.charCodeAt(at), text.charCodeAt(at + 1)) ? 2 : 1;
+  for (; left > 0 && at < text.length; left--) at = nextChar(text, at);
   return at;
 }
 
@@ -225,12 +225,17 @@ export function sliceChars(text: string, start: number, end = Number.POSITIVE_IN
   return end >= text.length ? text.slice(from) : text.slice(from, advance(text, from, end - start));
 }
 
+/** The index after the character at this one. */
+export function nextChar(text: string, index: number): number {
+  return index + ((text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1);
+}
+
 /** The index itself, or the one before it where a cut would split a character. */
 export function charBoundary(text: string, index: number): number {
   return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
 }
 
-/** The end of a piece that parts no `mark` from the character that it protects, as a backslash does. */
+/** The end of a piece, moved back so that an escape `mark` stays with the character after it. */
 export function pairBoundary(text: string, index: number, mark: string, start = index - pieceSize): number {
   const end = charBoundary(text, index);
   let first = end;
@@ -264,7 +269,7 @@ export function preview(value: string, maxLength = 60): string {
   return JSON.stringify(value.length > maxLength ? `${value.slice(0, charBoundary(value, maxLength))}…` : value);
 }
 
-/** A string built from many small pieces weighs dozens of bytes for each, until something reads it whole. */
+/** Makes V8 store a string that was built by `+=` as one block. Until then each piece costs dozens of bytes. */
 export function flatten(text: string): string {
   Buffer.byteLength(text);
   return text;

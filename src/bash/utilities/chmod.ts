@@ -7,7 +7,7 @@ import { eachOperand, quoted, requireOperands } from "./shared/operands.js";
 
 const shown = (mode: number): string => `${mode.toString(8).padStart(4, "0")} (${permissionText(mode)})`;
 
-const command = defineCommand({
+export const chmod: Command = defineCommand({
   name: "chmod",
   summary: "Change permissions (only the execute bit is enforced)",
   operands: "MODE FILE...",
@@ -20,6 +20,11 @@ const command = defineCommand({
     mode: { value: "MODE" },
   },
   notes: "MODE is octal, or like u+x,go-w.",
+  // In `chmod -x FILE`, what looks like an option is the mode.
+  rewriteArguments(args) {
+    const at = args.findIndex((arg) => arg === "--" || /^-[rwxXst]/.test(arg));
+    return at < 0 || args[at] === "--" ? args : args.with(at, `--mode=${args[at]}`);
+  },
   run({ options, operands, io }) {
     const { fs, cwd } = io;
     const reference = options.reference === undefined ? undefined : fs.get(options.reference, cwd).mode;
@@ -44,12 +49,3 @@ const command = defineCommand({
     });
   },
 });
-
-/** In `chmod -x FILE`, what looks like an option is the mode. */
-export const chmod: Command = {
-  ...command,
-  run(args, io) {
-    const at = args.findIndex((arg) => arg === "--" || /^-[rwxXst]/.test(arg));
-    return command.run(at < 0 || args[at] === "--" ? args : args.with(at, `--mode=${args[at]}`), io);
-  },
-};

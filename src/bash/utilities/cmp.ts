@@ -9,6 +9,7 @@ import { caretNotation, countOf } from "./shared/byte-strings.js";
 import { sizeOf } from "./shared/files/metadata.js";
 import { parseOffset } from "./shared/flag-values.js";
 import { refuseExtraOperands } from "./shared/operands.js";
+import { takeFirst } from "./shared/portions.js";
 
 const [same, different, trouble] = [0, 1, 2];
 /** The digits of the largest offset, which GNU makes room for when it knows no size. */
@@ -34,7 +35,7 @@ export const cmp: Command = defineCommand({
     ignoreInitial: { short: "i", value: "N[:M]", help: "skip the first bytes" },
   },
   notes: "Exits with 0 if they are the same, 1 if they differ, 2 on trouble.",
-  usageExitCode: trouble,
+  errorExitCode: trouble,
   async run({ options, operands, io }) {
     try {
       const [left, right = "-", ...skipOperands] = operands;
@@ -58,10 +59,11 @@ export const cmp: Command = defineCommand({
 
 async function compare(io: Context, request: Request): Promise<number> {
   const { paths, skips, limit, mode, showBytes } = request;
-  const [left, right] = paths.map((path) => byteInput(io.openInput(path))) as [Input, Input];
+  const inputs = paths.map((path) => io.openInput(path));
   if (paths[0] === paths[1] && skips[0] === skips[1]) return same;
-  await skip(io, left, skips[0] as number);
-  await skip(io, right, skips[1] as number);
+  for (const [index, input] of inputs.entries())
+    await takeFirst(io, input, { count: skips[index] as number, terminator: undefined }, () => {});
+  const [left, right] = inputs.map(byteInput) as [Input, Input];
   const width = mode === "all" ? offsetWidth(io, request) : 0;
   let status = same;
   let newlines = 0;
@@ -96,15 +98,6 @@ async function compare(io: Context, request: Request): Promise<number> {
     right.unread(b.slice(length));
   }
   return status;
-}
-
-async function skip(io: Context, input: Input, count: number): Promise<void> {
-  for (let left = count; left > 0; ) {
-    const chunk = await readChunk(input, io.budget);
-    if (chunk === undefined) return;
-    input.unread(chunk.slice(left));
-    left -= chunk.length;
-  }
 }
 
 function offsetWidth(io: Context, { paths, skips, limit }: Request): number {

@@ -1,10 +1,8 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { UsageError } from "../runtime/errors.js";
+import { ShellError } from "../runtime/errors.js";
 import { after, each } from "../runtime/maybe.js";
 import { quoted } from "./shared/operands.js";
-
-const failureCode = 125;
 
 export const env: Command = defineCommand({
   name: "env",
@@ -18,7 +16,7 @@ export const env: Command = defineCommand({
     null: { short: "0", help: "end each with NUL" },
   },
   optionsFirst: true,
-  usageExitCode: failureCode,
+  errorExitCode: 125,
   run({ options, operands, io }) {
     const hasDash = operands[0] === "-";
     const env = new Map(options.ignoreEnvironment || hasDash ? [] : io.process.environment());
@@ -34,7 +32,7 @@ export const env: Command = defineCommand({
     }
     const { chdir } = options;
     if (chdir !== undefined && io.fs.find(chdir, io.cwd)?.type !== "directory") {
-      throw new UsageError(`cannot change directory to ${quoted(chdir)}`, { exitCode: failureCode });
+      throw new ShellError(`cannot change directory to ${quoted(chdir)}`);
     }
     return io.process.spawn(operands.slice(at), { env, cwd: chdir && io.fs.realPath(chdir, io.cwd) });
   },

@@ -9,7 +9,7 @@ import { eachWithHeader, type Portion, parsePortion, portionOptions, takeFirst, 
 
 const pipeBlockSize = 8192;
 
-const command = defineCommand({
+export const head: Command = defineCommand({
   name: "head",
   summary: "Print the first lines of files",
   operands: "[FILE]...",
@@ -17,6 +17,7 @@ const command = defineCommand({
     lines: { short: "n", value: "N", digits: true, help: "the first N lines (10); -N for all but the last N" },
     ...portionOptions,
   },
+  rewriteArguments: (args) => args.map((arg, at) => (at === 0 ? arg.replace(/^-(\d+)c$/, "-c$1") : arg)),
   run(invocation) {
     const { io } = invocation;
     const portion = parsePortion(invocation);
@@ -39,11 +40,3 @@ async function takeFromPipe(io: Context, input: Input, portion: Portion): Promis
   const lost = Math.min(byteLength(seen), -printed & (pipeBlockSize - 1));
   await takeFirst(io, input, { count: lost, terminator: undefined }, () => {});
 }
-
-export const head: Command = {
-  ...command,
-  run(args, io) {
-    const bytes = /^-(\d+)c$/.exec(args[0] ?? "")?.[1];
-    return command.run(bytes ? args.with(0, `-c${bytes}`) : args, io);
-  },
-};

@@ -1,13 +1,13 @@
 import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { decodeInTurns, quoteInTurns } from "../io/long-quoting.js";
-import { mapPieces, sumPieces } from "../io/pieces.js";
+import { firstBytes, sumPieces } from "../io/pieces.js";
 import type { Budget } from "../runtime/budget.js";
 import { compiledCache } from "../runtime/cache.js";
 import { UsageError } from "../runtime/errors.js";
 import { after, type Maybe, mapEach, repeat } from "../runtime/maybe.js";
 import { decodeEscapes } from "../text/escapes.js";
-import { byteLength, fromBytes, pieceSize, preview, toBytes } from "../text/text.js";
+import { byteLength, pieceSize, preview } from "../text/text.js";
 import { type Conversion, pad, parseFormat, resolveSizes } from "./shared/format/conversion.js";
 import { formatInteger, formatReal } from "./shared/format/numbers.js";
 import { ShellArguments } from "./shared/format/shell-arguments.js";
@@ -105,9 +105,9 @@ class Printer {
   /** Says whether there is more to print. */
   private flush(): Maybe<boolean> {
     const { output, io, args } = this;
-    const { complaints } = args;
-    this.output = args.complaints = "";
-    const printed = complaints ? after(io.printError(complaints), () => io.print(output)) : io.print(output);
+    const { errors } = args;
+    this.output = args.errors = "";
+    const printed = errors ? after(io.printError(errors), () => io.print(output)) : io.print(output);
     return after(printed, () => !this.done);
   }
 
@@ -171,16 +171,6 @@ class Printer {
     const { budget } = this.io;
     return after(firstBytes(text, conversion.precision, budget), (kept) => padBytes(kept, conversion, budget));
   }
-}
-
-function firstBytes(text: string, count: number | undefined, budget: Budget): Maybe<string> {
-  if (count === undefined) return text;
-  let left = count;
-  return mapPieces(text.slice(0, count + 1), budget, (piece) => {
-    const bytes = toBytes(piece).subarray(0, left);
-    left -= bytes.length;
-    return fromBytes(bytes);
-  });
 }
 
 function padBytes(text: string, conversion: Conversion, budget: Budget): Maybe<string> {

@@ -1,6 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { joinPath } from "../fs/paths.js";
+import { isWithin } from "../fs/paths.js";
 import { canonicalPath, relativePath } from "./shared/files/canonical.js";
 import { eachOperand, requireOperands } from "./shared/operands.js";
 
@@ -24,11 +24,10 @@ export const realpath: Command = defineCommand({
     const resolve = (path: string): string => canonicalPath(io, path, mustExist, !options.noSymlinks);
     const origin = options.relativeTo ?? options.relativeBase;
     const from = origin === undefined ? undefined : resolve(origin);
-    const base = joinPath(resolve(options.relativeBase ?? "/"), "");
-    const isBelowBase = (path: string): boolean => `${path}/`.startsWith(base);
+    const base = resolve(options.relativeBase ?? "/");
     return eachOperand(io, options.quiet ? undefined : "resolve", operands, (operand) => {
       const path = resolve(operand);
-      const shown = from && isBelowBase(from) && isBelowBase(path) ? relativePath(from, path) : path;
+      const shown = from && isWithin(from, base) && isWithin(path, base) ? relativePath(from, path) : path;
       return io.print(shown + (options.zero ? "\0" : "\n"));
     });
   },

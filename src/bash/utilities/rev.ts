@@ -4,7 +4,7 @@ import { fromByteString } from "../text/text.js";
 import { byteInput } from "./shared/byte-reading.js";
 import { byteBoundary } from "./shared/byte-strings.js";
 
-const pieceSize = 256 * 1024;
+const largePieceSize = 256 * 1024;
 
 export const rev: Command = defineCommand({
   name: "rev",
@@ -17,7 +17,7 @@ export const rev: Command = defineCommand({
         // Only a block's first line can be long. It goes out in pieces, from its end.
         const firstEnd = block.includes("\n") ? block.indexOf("\n") : block.length;
         for (let end = firstEnd; end > 0; ) {
-          const start = byteBoundary(block, Math.max(end - pieceSize, 0));
+          const start = byteBoundary(block, Math.max(end - largePieceSize, 0));
           await io.print(reverseLines(block.slice(start, end)));
           end = start;
         }

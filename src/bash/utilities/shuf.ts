@@ -36,7 +36,7 @@ export const shuf: Command = defineCommand({
       inputRange === undefined ? await readPool(io, operands, echo, terminator) : parseRange(inputRange);
     if (options.repeat && size === 0 && wanted > 0) throw new ShellError("no lines to repeat");
     const count = options.repeat ? wanted : Math.min(wanted, size);
-    const draw = options.repeat ? (): number => randomBelow(size) : dealer(io, size, count);
+    const draw = options.repeat ? (): number => randomBelow(size) : shuffler(io, size, count);
     const writer = new ByteWriter(io, options.output === undefined ? io.stdout : io.openOutput(options.output));
     for (let drawn = 0; drawn < count; drawn++) {
       const pause = writer.write(item(draw()) + terminator) ?? io.budget.spend(8);
@@ -64,26 +64,26 @@ function parseRange(text: string): Pool {
   throw new ShellError(`invalid input range: ${preview(text)}`, { hint: "Give LOW-HIGH, less than 2^53 apart." });
 }
 
-/** Deals the numbers below `size` by Fisher and Yates. A huge range is never built: only what has moved is kept. */
-function dealer(io: Context, size: number, count: number): () => number {
+/** Draws the numbers below `size` by a Fisher-Yates shuffle. For a huge range, only the swapped entries are stored. */
+function shuffler(io: Context, size: number, count: number): () => number {
   let left = size;
   if (size <= 2 ** 24 && count > size / 64) {
     io.hold(4 * size);
-    // Each entry is the distance from its own index, so that all zeros is the unshuffled deck.
-    const deck = new Int32Array(size);
+    // Each entry is stored as its distance from its index, so a zeroed array is the starting order.
+    const shifts = new Int32Array(size);
     return () => {
       const index = randomBelow(left--);
-      const dealt = index + (deck[index] as number);
-      deck[index] = left + (deck[left] as number) - index;
-      return dealt;
+      const drawn = index + (shifts[index] as number);
+      shifts[index] = left + (shifts[left] as number) - index;
+      return drawn;
     };
   }
   const moved = new Map<number, number>();
   return () => {
     const index = randomBelow(left--);
-    const dealt = moved.get(index) ?? index;
+    const drawn = moved.get(index) ?? index;
     io.hold(2 * entryOverhead);
     moved.set(index, moved.get(left) ?? left);
-    return dealt;
+    return drawn;
   };
 }

@@ -2,6 +2,7 @@ import type { Command } from "../command/command.js";
 import type { Context } from "../command/context.js";
 import { defineCommand } from "../command/define.js";
 import type { OptionValues } from "../command/options.js";
+import { linesWithEnds } from "../io/reading.js";
 import { Collector, type Input, type Output, textInput } from "../io/streams.js";
 import { ShellError } from "../runtime/errors.js";
 import { entryOverhead } from "../runtime/limits.js";
@@ -131,12 +132,11 @@ async function plannedPieces(io: Context, input: Input, plan: Plan, terminator: 
   const pieces: string[][] = [];
   let index = 0;
   for await (const block of io.blocks(byteInput(input), terminator)) {
-    for (let start = 0; start < block.length; index = (index + 1) % plan.count) {
-      const end = block.indexOf(terminator, start) + 1 || block.length;
-      io.hold(end - start + entryOverhead);
+    for (const line of linesWithEnds(block, terminator)) {
+      io.hold(line.length + entryOverhead);
       pieces[index] ??= [];
-      pieces[index]?.push(block.slice(start, end));
-      start = end;
+      pieces[index]?.push(line);
+      index = (index + 1) % plan.count;
     }
   }
   return padded(pieces, plan.count);

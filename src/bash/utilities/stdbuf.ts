@@ -1,8 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import { UsageError } from "../runtime/errors.js";
-
-const failureCode = 125;
+import { ShellError } from "../runtime/errors.js";
 
 export const stdbuf: Command = defineCommand({
   name: "stdbuf",
@@ -15,9 +13,9 @@ export const stdbuf: Command = defineCommand({
     error: { short: "e", value: "MODE" },
   },
   optionsFirst: true,
-  usageExitCode: failureCode,
+  errorExitCode: 125,
   run({ operands, io }) {
-    if (operands.length === 0) throw new UsageError("missing command", { exitCode: failureCode });
+    if (operands.length === 0) throw new ShellError("missing command");
     return io.process.spawn(operands);
   },
 });

@@ -4,7 +4,7 @@ import { ShellError } from "../runtime/errors.js";
 import type { Maybe } from "../runtime/maybe.js";
 import { eachWithHeader, parsePortion, portionOptions, takeFirst, takeLast } from "./shared/portions.js";
 
-const command = defineCommand({
+export const tail: Command = defineCommand({
   name: "tail",
   summary: "Print the last lines of files",
   operands: "[FILE]...",
@@ -12,6 +12,10 @@ const command = defineCommand({
     lines: { short: "n", value: "N", digits: true, help: "the last N lines (10); +N to start at line N" },
     ...portionOptions,
     follow: { short: "fF" },
+  },
+  rewriteArguments(args) {
+    const [, count, unit] = /^([+-]\d+)([cl]?)$/.exec(args[0] ?? "") ?? [];
+    return count ? args.with(0, `-${unit === "c" ? "c" : "n"}${count}`) : args;
   },
   run(invocation) {
     const { io, options } = invocation;
@@ -29,11 +33,3 @@ const command = defineCommand({
     });
   },
 });
-
-export const tail: Command = {
-  ...command,
-  run(args, io) {
-    const [, count, unit] = /^([+-]\d+)([cl]?)$/.exec(args[0] ?? "") ?? [];
-    return command.run(count ? args.with(0, `-${unit === "c" ? "c" : "n"}${count}`) : args, io);
-  },
-};

@@ -1,7 +1,6 @@
 import type { Command } from "../command/command.js";
 import { defineCommand } from "../command/define.js";
-import type { Budget } from "../runtime/budget.js";
-import { byteLength, fromBytes, piecesOf, toBytes } from "../text/text.js";
+import { firstBytes } from "../io/pieces.js";
 import { measure } from "./shared/files/metadata.js";
 import { parseSize } from "./shared/flag-values.js";
 import { badUsage, eachOperand, requireOperands } from "./shared/operands.js";
@@ -47,16 +46,3 @@ export const truncate: Command = defineCommand({
     });
   },
 });
-
-async function firstBytes(text: string, count: number, budget: Budget): Promise<string> {
-  let end = 0;
-  let left = count;
-  for (const piece of piecesOf(text)) {
-    const size = byteLength(piece);
-    if (size > left) return text.slice(0, end) + fromBytes(toBytes(piece).subarray(0, left));
-    end += piece.length;
-    left -= size;
-    await budget.tick();
-  }
-  return text;
-}

@@ -31,11 +31,12 @@ type XxdOptions = OptionValues<typeof table>;
 const widestLine = 256;
 const wordOptions = /^--?(ps|plain|postscript|revert|len|seek|cols|groupsize|bits)$/;
 
-const command = defineCommand({
+export const xxd: Command = defineCommand({
   name: "xxd",
   summary: "Make a hex dump, or undo one",
   operands: "[INPUT [OUTPUT]]",
   options: table,
+  rewriteArguments: (args) => args.map((arg) => arg.replace(wordOptions, (_, word: string) => `-${word[0]}`)),
   async run({ options, operands, io }) {
     refuseExtraOperands(operands, io, 2);
     if (options.b && (options.r || options.p)) throw new ShellError("-b cannot be used with -r or -p");
@@ -49,15 +50,6 @@ const command = defineCommand({
     return 0;
   },
 });
-
-export const xxd: Command = {
-  ...command,
-  run: (args, io) =>
-    command.run(
-      args.map((arg) => arg.replace(wordOptions, (_, word: string) => `-${word[0]}`)),
-      io,
-    ),
-};
 
 interface Selection {
   offset: number;

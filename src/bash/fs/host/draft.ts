@@ -22,7 +22,7 @@ const { O_WRONLY, O_APPEND, O_CREAT, O_EXCL } = constants;
 /** Scripts never see a file with such a name. */
 export const draftName = /^\.mcpsh-[\da-f-]{36}\.tmp$/i;
 
-/** For all drafts of the process. */
+/** The most text that all drafts of the process may keep in memory. */
 const maxUnsaved = 8 * 1024 * 1024;
 let unsaved = 0;
 

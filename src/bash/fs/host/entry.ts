@@ -1,6 +1,7 @@
 import { chmodSync, closeSync, constants, fstatSync, lstatSync, lutimesSync, openSync, type Stats } from "node:fs";
 import type { FsNode } from "../nodes.js";
-import { descriptorFolder, type HostFolder, pathOnly, splitPath } from "./folder.js";
+import { type HostFolder, splitPath } from "./folder.js";
+import { descriptorFolder, pathOnly } from "./open-directories.js";
 
 export interface MetadataChange {
   mode?: number | undefined;
@@ -52,7 +53,7 @@ export abstract class HostEntry {
     folder.changing(path, (place) => {
       if (mtime !== undefined) lutimesSync(place, mtime / 1000, mtime / 1000);
       if (mode !== undefined) {
-        // chmod follows a link, so it is given the very thing that was seen to be none.
+        // chmod follows links, so it gets a descriptor that was checked, not a path that could be swapped.
         const descriptor = descriptorFolder ? openSync(place, pathOnly | constants.O_NOFOLLOW) : undefined;
         try {
           if ((descriptor === undefined ? lstatSync(place) : fstatSync(descriptor)).isSymbolicLink()) return;

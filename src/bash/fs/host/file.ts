@@ -57,7 +57,7 @@ export class HostFile extends HostEntry implements FileNode {
     return (draft?.size ?? 0) + (draft && !draft.isAppend ? 0 : (stats?.size ?? 0));
   }
 
-  /** What was last written, for taints, which would otherwise read the whole content. */
+  /** The end of what was written. Taint tracking uses it in place of reading the whole file. */
   get ending(): string {
     return this.draft?.text ?? "";
   }
@@ -101,7 +101,7 @@ export class HostFile extends HostEntry implements FileNode {
     this.checkWritable();
     if (content.length > this.shared.limits.storageSize) throw this.folder.error("EFBIG", this.path);
     const draft = new Draft(this, false);
-    // It counts as in use, so that the tree keeps it and follows a move.
+    // Counting as a writer keeps this node in the tree, which updates its path if a directory is moved.
     this.writers++;
     try {
       for (const piece of piecesOf(content)) {
@@ -149,7 +149,7 @@ export class HostFile extends HostEntry implements FileNode {
     } else super.setMetadata(change);
   }
 
-  /** What is written later goes after it. */
+  /** Puts the draft in the host file. Anything written later is appended. */
   publish(): void {
     const { draft } = this;
     if (!draft) return;

@@ -1,6 +1,6 @@
 import type { DirectoryEntries, FsNode } from "../nodes.js";
 
-/** The entries of a directory that is asked each time. */
+/** Directory entries that are looked up on every use, and never stored. */
 export class LiveEntries implements DirectoryEntries {
   readonly get: (name: string) => FsNode | undefined;
   readonly keys: () => string[];

@@ -4,11 +4,11 @@ import type { OpenForWriting } from "../descriptor.js";
 import { FileError } from "../errors.js";
 import { FileSystem, type Location } from "../file-system.js";
 import type { DirectoryNode, FileNode, FsNode } from "../nodes.js";
-import { baseName, resolvePath } from "../paths.js";
+import { baseName, isWithin, resolvePath } from "../paths.js";
 import { HostEntry, type MetadataChange } from "./entry.js";
 import { HostFile, type HostFiles } from "./file.js";
-import { HostFolder, isWithin, type Mount } from "./folder.js";
-import { type Backing, Junction } from "./junction.js";
+import { HostFolder, type Mount } from "./folder.js";
+import { type Backing, OverlayDirectory } from "./overlay.js";
 import { HostDirectory, type HostNode, HostTree } from "./tree.js";
 
 /**
@@ -21,23 +21,23 @@ export class MountedFileSystem extends FileSystem {
   private readonly trees: HostTree[];
   private readonly shared: HostFiles;
   private readonly places: string[];
-  /** Whether a path outside the mounts has been asked for in vain. Each command words that its own way. */
+  /** Set when a missing path outside the mounts was asked for, so that the run can end with a notice of the mounts. */
   private hasMissed = false;
 
   /** `keptVirtual` are the directories that a mount above them must not hide. */
   constructor(own: FileSystem, mounts: readonly Mount[], keptVirtual: readonly string[]) {
-    const root = new Junction(virtualBacking(own, "/"));
+    const root = new OverlayDirectory(virtualBacking(own, "/"));
     super(own.limits, root);
     this.own = own;
     this.shared = { limits: own.limits, unpublished: new Set(), lost: new WeakMap() };
     this.trees = mounts.map((mount) => new HostTree(new HostFolder(mount, mounts), this.shared));
     this.places = mounts.flatMap(({ at }) => at);
     for (const path of keptVirtual) {
-      if (this.isMounted(path)) this.junctionAt(root, path).backing = virtualBacking(own, path);
+      if (this.isMounted(path)) this.overlayAt(root, path).backing = virtualBacking(own, path);
     }
     for (const tree of this.trees) {
       const backing = { find: () => tree.root, make: () => tree.root, refresh: () => tree.refreshedRoot() };
-      for (const path of tree.folder.mount.at) this.junctionAt(root, path).backing = backing;
+      for (const path of tree.folder.mount.at) this.overlayAt(root, path).backing = backing;
     }
   }
 
@@ -84,7 +84,7 @@ export class MountedFileSystem extends FileSystem {
   }
 
   override setMetadata(node: FsNode, change: MetadataChange): void {
-    const real = node instanceof Junction ? node.backing.make() : node;
+    const real = node instanceof OverlayDirectory ? node.backing.make() : node;
     if (real instanceof HostEntry) real.setMetadata(change);
     else this.own.setMetadata(real, change);
   }
@@ -99,7 +99,7 @@ export class MountedFileSystem extends FileSystem {
   override rename(from: string, to: string, cwd = "/"): void {
     const source = this.locateRemovable(from, cwd);
     const target = this.locate(to, cwd, false);
-    if (target.node instanceof Junction) throw new FileError("EBUSY", to);
+    if (target.node instanceof OverlayDirectory) throw new FileError("EBUSY", to);
     const [origin, destination] = [hostParent(source), hostParent(target)];
     if (!origin && !destination) {
       super.rename(from, to, cwd);
@@ -134,14 +134,14 @@ export class MountedFileSystem extends FileSystem {
 
   protected override missing(path: string, cwd: string): FileError {
     const absolute = resolvePath(cwd, path);
-    const tree = this.trees.find(({ folder }) => folder.mount.at.some((at) => isWithin(absolute, at, "/")));
+    const tree = this.trees.find(({ folder }) => folder.mount.at.some((at) => isWithin(absolute, at)));
     this.hasMissed ||= !tree;
-    return new FileError(tree?.folder.refusal?.code === "EACCES" ? "EACCES" : "ENOENT", path);
+    return new FileError(tree?.folder.lookupError?.code === "EACCES" ? "EACCES" : "ENOENT", path);
   }
 
   protected override locateRemovable(path: string, cwd: string): Location & { node: FsNode } {
     const location = super.locateRemovable(path, cwd);
-    if (location.node instanceof Junction) throw new FileError("EBUSY", path);
+    if (location.node instanceof OverlayDirectory) throw new FileError("EBUSY", path);
     return location;
   }
 
@@ -156,7 +156,7 @@ export class MountedFileSystem extends FileSystem {
   }
 
   private isMounted(path: string): boolean {
-    return this.places.some((place) => isWithin(path, place, "/"));
+    return this.places.some((place) => isWithin(path, place));
   }
 
   /** The file at a path in a mount, which need not exist yet. */
@@ -168,16 +168,17 @@ export class MountedFileSystem extends FileSystem {
     return parent?.tree.newFile(parent.path, location.names.at(-1) as string);
   }
 
-  private junctionAt(root: Junction, path: string): Junction {
-    let junction = root;
+  private overlayAt(root: OverlayDirectory, path: string): OverlayDirectory {
+    let overlay = root;
     let reached = "";
     for (const name of path.split("/").slice(1)) {
       reached += `/${name}`;
-      const branch = junction.branches.get(name) ?? new Junction(backingBelow(junction, name, this.own, reached));
-      junction.branches.set(name, branch);
-      junction = branch;
+      const subdirectory =
+        overlay.subdirectories.get(name) ?? new OverlayDirectory(backingBelow(overlay, name, this.own, reached));
+      overlay.subdirectories.set(name, subdirectory);
+      overlay = subdirectory;
     }
-    return junction;
+    return overlay;
   }
 }
 
@@ -194,8 +195,8 @@ function virtualBacking(own: FileSystem, path: string): Backing {
   return { find: () => asDirectory(own.find(path)), make: () => own.makeDirectories(path) };
 }
 
-/** It is on the host if its parent is. */
-function backingBelow(parent: Junction, name: string, own: FileSystem, path: string): Backing {
+/** The backing of an overlay inside another, which is on the host or virtual as its parent is. */
+function backingBelow(parent: OverlayDirectory, name: string, own: FileSystem, path: string): Backing {
   const find = (): DirectoryNode | undefined => asDirectory(parent.backing.find()?.entries.get(name));
   const make = (): DirectoryNode => {
     const above = parent.backing.make();
@@ -211,7 +212,7 @@ function asDirectory(node: FsNode | undefined): DirectoryNode | undefined {
 
 function realParent({ parents }: Location): DirectoryNode {
   const parent = parents.at(-1) as DirectoryNode;
-  return parent instanceof Junction ? parent.backing.make() : parent;
+  return parent instanceof OverlayDirectory ? parent.backing.make() : parent;
 }
 
 function hostParent(location: Location): HostDirectory | undefined {

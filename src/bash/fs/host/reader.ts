@@ -2,7 +2,10 @@ import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { fromBytes, pieceSize } from "../../text/text.js";
 import { type HostFolder, plainFile, splitPath } from "./folder.js";
 
-/** An input is never closed, so the oldest readers give up their descriptors and open the file again if need be. */
+/**
+ * Commands do not close their inputs. Past this many, the oldest reader is closed, and reopens its file if it
+ * reads again.
+ */
 const maxOpenReaders = 64;
 const openReaders = new Set<HostReader>();
 const sharedBuffer = Buffer.allocUnsafe(pieceSize);
@@ -50,7 +53,7 @@ export class HostReader {
     return undefined;
   }
 
-  /** A file that has gone is no loss once all of it has been read. */
+  /** A file that has been removed is an error only if some of it is still unread. */
   private reopen(): number | undefined {
     try {
       return this.open();

@@ -10,20 +10,23 @@ import {
   symlinkSync,
   unlinkSync,
 } from "node:fs";
+import { sep } from "node:path";
 import type { Budget } from "../../runtime/budget.js";
 import { fromByteString } from "../../text/text.js";
 import { maxPathLength } from "../file-system.js";
 import type { DirectoryNode, FsNode } from "../nodes.js";
+import { isWithin } from "../paths.js";
 import { draftName } from "./draft.js";
 import { HostDevice, HostEntry, HostLink } from "./entry.js";
 import { HostFile, type HostFiles } from "./file.js";
-import { closeDirectories, type HostFolder, hostPath, isWithin, splitPath } from "./folder.js";
+import { type HostFolder, splitPath } from "./folder.js";
 import { LiveEntries } from "./live-entries.js";
+import { closeDirectories, hostPath } from "./open-directories.js";
 import { HostReader } from "./reader.js";
 
 export type HostNode = HostFile | HostDirectory | HostLink | HostDevice;
 
-/** These are no entry of a directory: they name another directory or, on Windows, a stream. */
+/** Names that the host would read as another directory or, on Windows, as a data stream. */
 const unsafeName = process.platform === "win32" ? /[\0/\\:]|[. ]$|^$/ : /[\0/]|^\.{0,2}$/;
 const minKeptNodes = 20_000;
 
@@ -162,14 +165,14 @@ export class HostTree {
     if (replaced) this.forget(replaced);
     if (node.type === "directory") closeDirectories();
     const moved = node.type === "directory" ? [...this.nodes.values()] : [node];
-    for (const each of moved.filter(({ path }) => isWithin(path, from, "/"))) {
+    for (const each of moved.filter(({ path }) => isWithin(path, from))) {
       this.nodes.delete(each.path);
       each.path = to + each.path.slice(from.length);
       this.nodes.set(each.path, each);
     }
   }
 
-  /** Between runs, nothing is held. */
+  /** Closes descriptors and drops cached nodes when a run ends. */
   release(run: Budget): void {
     HostReader.closeAll(this.folder);
     closeDirectories();
@@ -194,13 +197,13 @@ export class HostTree {
       readlinkSync(nameIn(name), "latin1"),
     );
     const target = fromByteString(read);
-    return isWithin(target, root) && !at.includes(root) ? at[0] + target.slice(root.length) : target;
+    return isWithin(target, root, sep) && !at.includes(root) ? at[0] + target.slice(root.length) : target;
   }
 
   /** Host programs follow links too, so a script's link must stay inside wherever it is later moved. */
   private hostTarget(path: string, target: string): string {
     const { root, at } = this.folder.mount;
-    const place = at.find((folder) => isWithin(target, folder, "/"));
+    const place = at.find((folder) => isWithin(target, folder));
     const leaves = target.split("/").some((name) => name !== "" && name !== "." && unsafeName.test(name));
     if (leaves || (target.startsWith("/") && !place)) throw this.folder.error("ELINKOUT", path);
     return place ? root + target.slice(place.length) : target;
@@ -213,7 +216,7 @@ export class HostTree {
     return new (type === "symlink" ? HostLink : HostDevice)(this.folder, path, stats);
   }
 
-  /** A walk over millions of files must not keep them all. Commands compare only those that they hold. */
+  /** Caches a node so that a path keeps its identity. Unused files are dropped now and then, to bound a large walk. */
   private remember<T extends HostNode>(node: T): T {
     if (this.nodes.size > this.maxNodes) {
       for (const [path, old] of this.nodes) {

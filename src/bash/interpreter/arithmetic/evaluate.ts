@@ -1,3 +1,4 @@
+import { compiledCache } from "../../runtime/cache.js";
 import { ExpansionError, FatalError } from "../errors.js";
 import type { ShellProcess } from "../shell.js";
 import { assign, getElement, getScalar, getValue, setScalar } from "../variables/access.js";
@@ -11,10 +12,10 @@ const maxIndirection = 100;
 /** Variables that hold expressions can multiply the work, and evaluation cannot yield. */
 const maxIndirectSteps = 100_000;
 const maxLength = 1024 * 1024;
-const cacheSize = 500;
+
 const cachedLength = 200;
 
-const compiled = new Map<string, Evaluator>();
+const cached = compiledCache<Evaluator>();
 let indirection = 0;
 let indirectSteps = 0;
 
@@ -35,15 +36,11 @@ export function evaluate(sh: ShellProcess, text: string, slots: readonly string[
 }
 
 export function compileExpression(text: string): Evaluator {
-  let evaluator = compiled.get(text);
-  if (evaluator) return evaluator;
   if (text.length > maxLength) {
     throw new ExpansionError(`arithmetic: the expression is over ${maxLength} characters`, { hint: "Use awk or jq." });
   }
-  evaluator = compile(parseArithmetic(text));
-  if (compiled.size >= cacheSize) compiled.clear();
-  if (text.length <= cachedLength) compiled.set(text, evaluator);
-  return evaluator;
+  const build = (): Evaluator => compile(parseArithmetic(text));
+  return text.length <= cachedLength ? cached(text, build) : build();
 }
 
 function compile(node: ArithmeticExpression): Evaluator {

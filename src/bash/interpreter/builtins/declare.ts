@@ -36,7 +36,7 @@ interface Kind {
   implies?: string;
 }
 
-/** It is parsed and compiled in one step. */
+/** The longest quoted list, which is parsed without a pause. */
 const longestList = 256 * 1024;
 const storedAttributes = "ilnrux";
 const flagHelp =

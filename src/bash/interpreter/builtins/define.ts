@@ -3,7 +3,7 @@ import type { Context } from "../../command/context.js";
 import { type CommandInvocation, type CommandSpec, defineCommand } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
 import { joinEach } from "../../io/pieces.js";
-import { ShellError, UsageError } from "../../runtime/errors.js";
+import { ShellError } from "../../runtime/errors.js";
 import { after, attempt, each, type Maybe } from "../../runtime/maybe.js";
 import { preview } from "../../text/text.js";
 import { FatalError } from "../errors.js";
@@ -59,7 +59,7 @@ export function printedEach<T>(
   return after(text, (lines) => after(io.print(lines), () => status));
 }
 
-export function wholeNumber(text: string, exitCode = 1): number {
-  if (!/^\s*\+?\d+\s*$/.test(text)) throw new UsageError(`${preview(text)}: invalid number`, { exitCode });
+export function wholeNumber(text: string): number {
+  if (!/^\s*\+?\d+\s*$/.test(text)) throw new ShellError(`${preview(text)}: invalid number`);
   return Number(text);
 }

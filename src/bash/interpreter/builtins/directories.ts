@@ -1,6 +1,6 @@
 import type { Command } from "../../command/command.js";
 import { FileError } from "../../fs/errors.js";
-import { home, resolvePath } from "../../fs/paths.js";
+import { home, isWithin, resolvePath } from "../../fs/paths.js";
 import { ShellError } from "../../runtime/errors.js";
 import type { ShellProcess } from "../shell.js";
 import { getScalar, setScalar } from "../variables/access.js";
@@ -16,8 +16,7 @@ function changeDirectory(sh: ShellProcess, path: string, physical = false): void
 }
 
 function stackLine(sh: ShellProcess): string {
-  const abbreviated = (path: string): string =>
-    `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  const abbreviated = (path: string): string => (isWithin(path, home) ? `~${path.slice(home.length)}` : path);
   return [sh.cwd, ...sh.directoryStack].map(abbreviated).join(" ");
 }
 

@@ -9,6 +9,7 @@ import { printf } from "./printf.js";
 import { readingBuiltins } from "./read.js";
 import { settingBuiltins } from "./settings.js";
 import { shellBuiltins } from "./shells.js";
+import { signalBuiltins } from "./signals.js";
 import { testBuiltins } from "./test.js";
 
 export const builtins: ReadonlyMap<string, Command> = new Map(
@@ -21,6 +22,7 @@ export const builtins: ReadonlyMap<string, Command> = new Map(
     ...readingBuiltins,
     ...settingBuiltins,
     ...shellBuiltins,
+    ...signalBuiltins,
     ...testBuiltins,
     getopts,
     printf,

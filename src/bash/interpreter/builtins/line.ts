@@ -3,7 +3,7 @@ import type { Input } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
-import { charLength, joinRawBytes, pieceSize, sliceChars } from "../../text/text.js";
+import { charLength, joinRawBytes, nextChar, pieceSize, sliceChars } from "../../text/text.js";
 import type { Separators } from "../expansion/ifs.js";
 import { FieldSink } from "../expansion/sinks.js";
 import type { ShellProcess } from "../shell.js";
@@ -20,7 +20,7 @@ export class Line {
   text = "";
   /** Whether it ended at its delimiter or length, and not at the end of the input. */
   complete = false;
-  /** The places of characters that followed a backslash, and so separate nothing. */
+  /** The indexes of characters that followed a backslash, and so are not field separators. */
   escaped: Set<number> | undefined;
   private chars = 0;
   private afterBackslash = false;
@@ -89,7 +89,7 @@ export function splitLine({ text, escaped }: Line, separators: Separators, count
   };
   const nextStart = (end: number): number => {
     const at = skipSpace(end);
-    return at < text.length && fieldEnd(at) === at ? skipSpace(separators.end(text, at)) : at;
+    return at < text.length && fieldEnd(at) === at ? skipSpace(nextChar(text, at)) : at;
   };
   const fields: string[] = [];
   for (let start = skipSpace(0); start < text.length && fields.length < count; ) {

@@ -11,16 +11,16 @@ import { Positional } from "../variables/positional.js";
 import { defineBuiltin, printed, printedEach } from "./define.js";
 
 /** Settings about terminals and history, which change nothing here. */
-const inertOptions = ["hashall", "histexpand", "history", "monitor", "notify", "emacs", "vi"];
-const inertLetters = "hHmb";
-const inertShopts = ["checkwinsize", "histappend", "cmdhist", "huponexit"];
+const ignoredOptions = ["hashall", "histexpand", "history", "monitor", "notify", "emacs", "vi"];
+const ignoredLetters = "hHmb";
+const ignoredShopts = ["checkwinsize", "histappend", "cmdhist", "huponexit"];
 
 const setNames = Object.keys(setOptions) as OptionName[];
 const letterNames = new Map(Object.entries(setOptions).map(([name, letter]) => [letter as string, name]));
 
 function switchOption(sh: ShellProcess, name: string, on: boolean): void {
   if (Object.hasOwn(setOptions, name)) sh.setOption(name as OptionName, on);
-  else if (!inertOptions.includes(name)) {
+  else if (!ignoredOptions.includes(name)) {
     throw new UsageError(`unsupported option ${name}`, { hint: `Options for -o: ${setNames.join(" ")}` });
   }
 }
@@ -40,7 +40,7 @@ export function applySettings(
     index++;
     for (const letter of arg.slice(1)) {
       if (extra.includes(letter)) seen += letter;
-      else if (!inertLetters.includes(letter)) {
+      else if (!ignoredLetters.includes(letter)) {
         const name = letter === "o" ? args[index++] : letterNames.get(letter);
         switchOption(sh, name ?? `-${letter}`, arg.startsWith("-"));
       }
@@ -103,7 +103,7 @@ export const settingBuiltins: Command[] = [
     notes: `Names: ${shoptOptions.join(" ")}`,
     run(sh, { options, operands, io }) {
       const known: readonly OptionName[] = options.o ? setNames : shoptOptions;
-      const unknown = operands.find((name) => ![...known, ...inertShopts].includes(name));
+      const unknown = operands.find((name) => ![...known, ...ignoredShopts].includes(name));
       if (unknown) throw new ShellError(`unsupported option ${unknown}`, { hint: `Options: ${known.join(" ")}` });
       const names = operands.length > 0 ? (operands.filter((name) => name in sh.options) as OptionName[]) : known;
       const change = options.s ?? (options.u && false);

@@ -14,7 +14,7 @@ import { defineBuiltin } from "./define.js";
 import { applySettings } from "./settings.js";
 
 /** About start-up files, of which there are none. */
-const inertFlags = new Set(["--norc", "--noprofile", "--login"]);
+const ignoredFlags = new Set(["--norc", "--noprofile", "--login"]);
 
 function readScript(io: Context, path: string): Maybe<string> {
   if (path !== "-" && !path.startsWith("/dev/") && !io.fs.find(path, io.cwd)) {
@@ -24,7 +24,7 @@ function readScript(io: Context, path: string): Maybe<string> {
 }
 
 function runShell(child: ShellProcess, name: string, args: readonly string[], io: Context): Maybe<number> {
-  const firstOwn = args.findIndex((arg) => !inertFlags.has(arg));
+  const firstOwn = args.findIndex((arg) => !ignoredFlags.has(arg));
   const { operands, seen } = applySettings(child, firstOwn < 0 ? [] : args.slice(firstOwn), "csl");
   const [first, ...rest] = operands[0] === "--" || operands[0] === "-" ? operands.slice(1) : operands;
   if (operands[0]?.startsWith("--") && operands[0] !== "--") throw new UsageError(`unsupported option ${operands[0]}`);

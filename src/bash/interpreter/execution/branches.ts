@@ -65,7 +65,7 @@ export function compileCase(node: Case, source: ScriptText): Step {
 }
 
 /** In `(( ))` and `[[ ]]`, bad arithmetic fails that command alone. */
-export function failingSoftly(step: Step): Step {
+export function catchingExpansionErrors(step: Step): Step {
   return (sh) =>
     attempt(
       () => step(sh),
@@ -78,5 +78,5 @@ export function failingSoftly(step: Step): Step {
 
 export function compileArithmeticCommand({ body }: ArithmeticCommand): Step {
   const compute = compileArithmetic(body);
-  return failingSoftly((sh) => after(compute(sh), (value) => (value ? 0 : 1)));
+  return catchingExpansionErrors((sh) => after(compute(sh), (value) => (value ? 0 : 1)));
 }

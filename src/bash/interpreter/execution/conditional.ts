@@ -9,14 +9,14 @@ import { compilePattern, compileWordText, type Expander } from "../expansion/wor
 import type { ScriptText } from "../parse.js";
 import type { ShellProcess, Step } from "../shell.js";
 import { assignArray, getElement } from "../variables/access.js";
-import { failingSoftly, matchesPattern } from "./branches.js";
+import { catchingExpansionErrors, matchesPattern } from "./branches.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicates.js";
 
 const toStatus = (holds: boolean): number => (holds ? 0 : 1);
 
 /** `[[ ... ]]` */
 export function compileConditional(expression: TestExpression, source: ScriptText): Step {
-  return failingSoftly(compile(expression, source));
+  return catchingExpansionErrors(compile(expression, source));
 }
 
 function compile(node: TestExpression, source: ScriptText): Step {

@@ -1,8 +1,8 @@
 import type { ShellProcess } from "../shell.js";
 
 /**
- * Whether to end a loop, or `xargs`, whose output has lost its reader. Bash would go on, so it ends only if it has
- * made no write and its text names none: calls that only read would be wasted, but no write may go missing.
+ * Whether to end a loop or `xargs` whose output pipe has closed. Bash would go on. Ending saves calls that only
+ * read, and is allowed only if the process has made no write and its text names no tool that writes.
  */
 export function endsEarly(sh: ShellProcess, text: string): boolean {
   if (!sh.descriptors[1]?.output?.broken || sh.hasWritten) return false;

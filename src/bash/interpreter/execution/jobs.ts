@@ -25,7 +25,7 @@ export interface BackgroundJob {
   closed?: Promise<void>;
   /** It may outlive the run. */
   isKept?: boolean;
-  /** Wakes those who wait for it to end, since some need not any more. */
+  /** Resolved when the job is kept, to wake the processes that no longer have to wait for it. */
   kept?: ReturnType<typeof deferred<void>> | undefined;
 }
 

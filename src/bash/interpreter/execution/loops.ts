@@ -10,7 +10,7 @@ import { taintLoopResults } from "../taint/loops.js";
 import { noteTest } from "../taint/tracker.js";
 import { setScalar } from "../variables/access.js";
 import { isName } from "../variables/reference.js";
-import { failingSoftly } from "./branches.js";
+import { catchingExpansionErrors } from "./branches.js";
 import { endsEarly } from "./early-stop.js";
 import { closingSubstitutions } from "./redirect.js";
 import { compileList } from "./script.js";
@@ -19,7 +19,7 @@ import { asCondition, refusal } from "./status.js";
 /** Runs `body` for as long as `proceed` says so, and handles `break` and `continue`. */
 function runLoop(sh: ShellProcess, text: string, proceed: () => Maybe<boolean>, body: Step): Maybe<number> {
   let status = 0;
-  /** It has lost its reader, and must go on all the same. */
+  /** Set once `endsEarly` has said no, so that it is not asked again. */
   let mustGoOn = false;
   const afterBody = (bodyStatus: number): Maybe<boolean> => {
     status = bodyStatus;
@@ -45,7 +45,7 @@ function runLoop(sh: ShellProcess, text: string, proceed: () => Maybe<boolean>, 
   return after(finished, () => status);
 }
 
-/** Takes this loop's share of a `break` or `continue`. */
+/** Counts this loop against the levels of a `break` or `continue`, and gives whether it goes on. */
 function resumesHere(sh: ShellProcess): boolean {
   const { flow } = sh;
   if (flow?.kind !== "break" && flow?.kind !== "continue") return false;
@@ -104,7 +104,7 @@ export function compileArithmeticFor(node: ArithmeticFor, source: ScriptText): S
   const [initialize, test, update] = [compile(node.initialize), compile(node.test), compile(node.update)];
   const body = compileList(node.body, source);
   const text = source.text.slice(node.pos, node.end);
-  return failingSoftly((sh) => {
+  return catchingExpansionErrors((sh) => {
     let prepare = initialize;
     const check = (): Maybe<boolean> => {
       prepare = update;

@@ -11,7 +11,7 @@ import { asDerived } from "../taint/tracker.js";
 import { compileList } from "./script.js";
 import { sequence } from "./status.js";
 
-/** Parsing a script and compiling one line cannot yield, so beyond these lengths they run against the clock. */
+/** Parsing and compiling cannot yield, so past these lengths they run under a time limit. */
 const longScript = 256 * 1024;
 const longLine = 64 * 1024;
 const guardMs = 150;
@@ -36,7 +36,7 @@ export function runText(sh: ShellProcess, text: string): Maybe<number> {
   );
 }
 
-/** The memory that code of this length may take once compiled. Past `longLine`, it can only be mostly data. */
+/** The memory that code of this length may take once compiled. What passes `longLine` is taken to be data. */
 export function compiledSize(length: number): number {
   return length + Math.min(length, longLine) * 200;
 }

@@ -52,10 +52,10 @@ function compileAndOr({ commands, operators }: AndOr, source: ScriptText): Step 
         return sh.status === 0 ? run(sh) : sh.status;
       };
     }
-    const isExcuse = text === "true" || text === ":";
+    const isOrTrue = text === "true" || text === ":";
     return (sh) => {
       if (sh.status === 0) return 0;
-      sh.tracker?.handle(isExcuse);
+      sh.tracker?.handle(isOrTrue);
       return run(sh);
     };
   });

@@ -11,13 +11,8 @@ import {
   compileTemporaryAssignment,
 } from "./assignments.js";
 import { invoke } from "./invoke.js";
-import {
-  applyRedirections,
-  closingSubstitutions,
-  compileRedirections,
-  type Redirector,
-  withRedirections,
-} from "./redirect.js";
+import { applyRedirections, closingSubstitutions, compileRedirections, withRedirections } from "./redirect.js";
+import type { Redirector } from "./redirection-kinds.js";
 import { trace } from "./trace.js";
 
 const fail: Step = () => 1;
@@ -46,24 +41,25 @@ export function compileSimpleCommand(node: CommandNode, source: ScriptText): Ste
   const redirect = compileRedirections(node.redirects, source);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const temporary = node.name ? assignments.map((assignment) => compileTemporaryAssignment(assignment, source)) : [];
-  // With a name, these are needed only if it expands to nothing. Compiling both at once would double at each nesting.
-  const compileLasting = (): Assigner =>
+  // A command's assignments last only if its name expands to nothing. They are compiled on demand, since compiling both
+  // forms would double the work at each level of `$(...)`.
+  const compilePermanent = (): Assigner =>
     inOrder(assignments.map((assignment) => compileAssignment(assignment, source)));
-  let lasting = node.name ? undefined : compileLasting();
+  let permanent = node.name ? undefined : compilePermanent();
 
   const afterAssigning: Step = (sh) => withRedirections(sh, redirect, substitutionStatus, fail);
   const assignOnly: Step = (sh) => {
-    lasting ??= compileLasting();
-    return afterIn(sh, lasting(sh), afterAssigning);
+    permanent ??= compilePermanent();
+    return afterIn(sh, permanent(sh), afterAssigning);
   };
 
   const runCommand = (sh: ShellProcess, argv: string[]): Maybe<number> => {
     if (!redirect) return invoke(sh, argv);
-    if (argv.length === 1 && argv[0] === "exec") return redirectForGood(sh);
+    if (argv.length === 1 && argv[0] === "exec") return redirectPermanently(sh);
     return withRedirections(sh, redirect, () => invoke(sh, argv), fail);
   };
 
-  const redirectForGood = (sh: ShellProcess): Maybe<number> => {
+  const redirectPermanently = (sh: ShellProcess): Maybe<number> => {
     const open = sh.substitutions.length;
     return after(applyRedirections(sh, redirect as Redirector), (worked) => {
       sh.keptSubstitutions.push(...sh.substitutions.splice(open));

@@ -37,7 +37,7 @@ export function asCondition(step: Step): Step {
   };
 }
 
-/** The frame around every simple command and pipeline: the budget before it, `set -e` and traps after it. */
+/** Wraps a simple command or pipeline: it ticks the budget before, and applies `set -e` and traps after. */
 export function checked(step: Step, place: ScriptRange, setsPipeStatus = false): Step {
   const finish = (sh: ShellProcess, status: number): Maybe<number> => {
     if (!setsPipeStatus) sh.pipeStatus = status;

@@ -7,7 +7,7 @@ import { inheritCauses } from "../taint/tracker.js";
 import { jobsEnded } from "./jobs.js";
 import { runTrap } from "./traps.js";
 
-/** Levels of nesting between fresh JavaScript stacks. */
+/** After this many levels the step goes on from a promise, so that deep recursion cannot overflow the stack. */
 const levelsPerStack = 12;
 
 /** Runs one level deeper, within `limits.depth`. */
@@ -36,13 +36,13 @@ export function runChild(child: ShellProcess, body: Step, isJob = false): Maybe<
 
 /** Runs a process's body and then its EXIT trap. It throws only when more than this process must stop. */
 export function runProcess(sh: ShellProcess, body: Step): Maybe<number> {
-  const surviving = (step: Step): Maybe<number> =>
+  const caught = (step: Step): Maybe<number> =>
     attempt(
       () => step(sh),
       (error) => statusAfter(sh, error),
     );
-  const ended = after(surviving(body), (status) =>
-    sh.traps.has("EXIT") ? surviving(() => runTrap(sh, "EXIT", status)) : status,
+  const ended = after(caught(body), (status) =>
+    sh.traps.has("EXIT") ? caught(() => runTrap(sh, "EXIT", status)) : status,
   );
   return after(ended, (status) =>
     after(
@@ -71,13 +71,13 @@ function statusAfter(sh: ShellProcess, thrown: unknown): Maybe<number> {
   }
   if (error.kind === "limit") sh.budget.root.stop(error);
   if (!sh.parent || sh.budget.root.stopped || error !== sh.budget.stopped) throw error;
-  // The run goes on after `kill` or `timeout`, and the EXIT trap runs on the time of whoever survived.
+  // Only this process was stopped, by `kill` or `timeout`. Its EXIT trap runs on the nearest budget that was not.
   for (let above: ShellProcess | undefined = sh.parent; above && sh.budget.stopped; above = above.parent)
     sh.budget = above.budget;
   return error.exitCode;
 }
 
-/** The engine's own ceilings on the stack and on strings are limits too. */
+/** Reports V8's limits on the stack and on strings as the shell's own. */
 function asLimit(sh: ShellProcess, error: unknown): unknown {
   if (!(error instanceof RangeError)) return error;
   if (/call stack/.test(error.message)) return new LimitError("depth", sh.budget.limits);

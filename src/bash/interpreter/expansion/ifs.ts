@@ -1,3 +1,4 @@
+import { compiledCache } from "../../runtime/cache.js";
 import { ExpansionError } from "../errors.js";
 import type { ShellProcess } from "../shell.js";
 import { getScalar } from "../variables/access.js";
@@ -27,11 +28,6 @@ export class Separators {
     return this.finder.exec(text)?.index ?? -1;
   }
 
-  /** Where the separator at `at` ends. */
-  end(text: string, at: number): number {
-    return at + ((text.codePointAt(at) as number) > 0xffff ? 2 : 1);
-  }
-
   /** Whether `isSpace` holds for all of the text. */
   isAllSpace(text: string): boolean {
     return !this.notSpace.test(text);
@@ -46,16 +42,12 @@ export class Separators {
 
 const longestIfs = 1000;
 const standard = new Separators(defaultIfs);
-const recent: Separators[] = [standard];
+const cached = compiledCache<Separators>();
 
 export function fieldSeparators(sh: ShellProcess): Separators {
   const ifs = getScalar(sh, "IFS") ?? defaultIfs;
   if (ifs === defaultIfs) return standard;
-  const known = recent.find((separators) => separators.ifs === ifs);
-  if (known) return known;
+
   if (ifs.length > longestIfs) throw new ExpansionError(`IFS has at most ${longestIfs} characters`);
-  const separators = new Separators(ifs);
-  recent.unshift(separators);
-  recent.length = Math.min(recent.length, 8);
-  return separators;
+  return cached(ifs, () => new Separators(ifs));
 }

@@ -2,7 +2,7 @@ import { eachPiece } from "../../io/pieces.js";
 import { escapeGlob } from "../../pattern/glob.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, each, type Maybe } from "../../runtime/maybe.js";
-import { joinRawBytes, pieceSize } from "../../text/text.js";
+import { joinRawBytes, nextChar, pieceSize } from "../../text/text.js";
 import type { ShellProcess } from "../shell.js";
 import { defaultIfs, fieldSeparators, type Separators } from "./ifs.js";
 import { expandPathnames } from "./pathnames.js";
@@ -76,7 +76,7 @@ export class FieldSink implements WordSink {
   private current = "";
   /** Whether there is a field, though it may be empty, as after `""`. */
   private started = false;
-  /** The last field ended at white space, so a `,` in IFS that follows belongs to the same break. */
+  /** The last field ended at white space, so a `,` from IFS right after it starts no empty field. */
   private afterSpace = false;
   private mayBePattern = false;
   /** The starts and ends of the quoted stretches of `current`. */
@@ -156,7 +156,7 @@ export class FieldSink implements WordSink {
     let start = 0;
     for (let at = separators.next(text, 0); at >= 0; at = separators.next(text, start)) {
       this.literal(text.slice(start, at));
-      start = separators.end(text, at);
+      start = nextChar(text, at);
       const isSpace = separators.isSpace(text, at);
       if (this.started || !(isSpace || this.afterSpace)) {
         this.endField();

@@ -108,7 +108,7 @@ export function compileFieldPieces(pieces: WordPiece[]): FieldEmitter {
   const braces = parseBraces(pieces, compilePieces);
   if (braces) {
     const words = pieces.some((piece, at) => isBareName(piece) && touchesBrace(pieces[at + 1]))
-      ? rereading(pieces)
+      ? withNamesAcrossBraces(pieces)
       : braces;
     return (sh, sink) => emitBraces(sh, sink, words);
   }
@@ -141,7 +141,7 @@ function markTildes(pieces: WordPiece[]): WordPiece[] {
 const touchesBrace = (piece: WordPiece | undefined): boolean => isBareText(piece) && /^[{},]/.test(piece.text);
 
 /** Bash expands braces before it reads names, so `$a{1,2}` is `$a1 $a2`. Each such word is compiled as it is made. */
-function rereading(pieces: WordPiece[]): Alternatives<Emitter> {
+function withNamesAcrossBraces(pieces: WordPiece[]): Alternatives<Emitter> {
   const words = parseBraces(pieces, (stretch) => stretch) as Alternatives<WordPiece[]>;
   return {
     count: words.count,

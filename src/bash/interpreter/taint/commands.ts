@@ -5,8 +5,8 @@ import { pieceSize } from "../../text/text.js";
 import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "./tracker.js";
 
-/** These print whole lines of their input, so what was known of each line still holds. */
-const lineKeepers = new Set(["cat", "tee", "sort", "uniq", "head", "tail", "tac", "grep", "shuf"]);
+/** These print whole lines of their input, so each line keeps its own taints. */
+const lineFilters = new Set(["cat", "tee", "sort", "uniq", "head", "tail", "tac", "grep", "shuf"]);
 /** These turn each record into its own output. */
 const recordFilters = new Set(["jq", "yq", "sed", "awk", "cut", "tr", "xargs"]);
 /** In awk, the head of a `for` loop, `!seen[$0]++` and a comparison of `NR` put no count in the output. */
@@ -25,7 +25,7 @@ const aggregating: Record<string, Pick<RegExp, "test">> = {
   awk: { test: (arg) => awkAggregates.test(arg.slice(0, pieceSize).replace(awkNonCounts, "")) },
   sed: /^(-[a-zA-Z]*z|--null-data)|(^|[$\d/;{])\s*=\s*($|[;}])/,
 };
-/** What makes a command read a second input by which it treats every record, such as a list of those to leave out. */
+/** Arguments that add a second input which affects every record, such as a list of lines to leave out. */
 const sideInputs: Record<string, RegExp> = {
   grep: /^(-[a-zA-Z]*f|--file\b)/,
   jq: /^--(slurpfile|rawfile)$/,
@@ -39,7 +39,7 @@ function aggregates(name: string, args: readonly string[]): boolean {
   if (name === "xargs") return !args.some((arg) => /^-[a-zA-Z0]*[InL]/.test(arg));
   // Items that are joined by blanks or NULs can still be told apart.
   if (name === "tr") return /^(\\n|\n)$/.test(args.at(-2) ?? "") && !/^(\s|\\[0nt]+)$/.test(args.at(-1) ?? "");
-  return !(lineKeepers.has(name) || recordFilters.has(name)) || args.some((arg) => aggregating[name]?.test(arg));
+  return !(lineFilters.has(name) || recordFilters.has(name)) || args.some((arg) => aggregating[name]?.test(arg));
 }
 
 /** The taints of what a command prints, given those of what it reads. `ofStdin` are those that its stdin has. */
@@ -48,7 +48,7 @@ export function passedOn(command: string, args: readonly string[], taints: Taint
   const isFromSide =
     args.some((arg) => sideInputs[name]?.test(arg)) && taints.some((taint) => !ofStdin.includes(taint));
   if (isFromSide || aggregates(name, args)) return whole(taints);
-  const keepsLines = lineKeepers.has(name) && (name === "sort" || !args.some((arg) => rewritingLines.test(arg)));
+  const keepsLines = lineFilters.has(name) && (name === "sort" || !args.some((arg) => rewritingLines.test(arg)));
   return keepsLines ? taints : taints.map((taint) => (taint.isGap ? taint : { failure: taint.failure }));
 }
 
@@ -59,30 +59,30 @@ export function fail(sh: ShellProcess, label: string, message: string, isPrinted
   trackerOf(sh).addCauses([failure]);
   const [stdout, stderr] = [sh.descriptors[1]?.output, sh.descriptors[2]?.output];
   if (!stdout) return;
-  // An error that shares the stream is no sound item either.
+  // An error message in the same stream is tainted too.
   const text = new TaintedText(stdout);
   if (isPrinted || stderr === stdout) text.add(message);
   taintStream(stdout, [text.taintFor(failure)]);
 }
 
-/** Stands in for the stdout of a command whose arguments are tainted. Printing nothing leaves a gap. */
+/** Wraps the stdout of a command whose arguments are tainted, to record which lines it prints. */
 function tainting(output: Output, taints: Taints): Output {
   if (output.isEnd) return output;
   const text = new TaintedText(output);
-  const announce = (): void =>
+  const markStream = (): void =>
     taintStream(
       output,
       taints.map(({ failure }) => text.taintFor(failure)),
     );
-  announce();
+  markStream();
   return new Proxy(output, {
     get(target, key) {
       if (key !== "write") return Reflect.get(target, key);
       const write: Output["write"] = (piece, budget) => {
-        // A filter that passed on the gap must hear that it is one no more.
-        const isNews = piece !== "" && text.isEmpty;
+        // A reader was told that the command had printed nothing, and must now be told otherwise.
+        const isFirstText = piece !== "" && text.isEmpty;
         text.add(piece);
-        if (isNews) announce();
+        if (isFirstText) markStream();
         return target.write(piece, budget);
       };
       return write;
@@ -90,7 +90,7 @@ function tainting(output: Output, taints: Taints): Output {
   });
 }
 
-/** Builtins that take each argument by itself. */
+/** Builtins that assign each argument separately, so that one tainted argument does not taint the others. */
 const assigning = new Set(["declare", "export", "local", "readonly", "set", "typeset"]);
 
 /** Runs a command in a run where a call has failed. If its arguments or environment are tainted, so is its output. */
@@ -111,7 +111,7 @@ export function runTracked(
   return always(run, () => sh.setDescriptor(1, stdout));
 }
 
-/** Only a command that names an exported variable, or takes them all, is held to have read it. */
+/** A tainted exported variable taints a command only if the command names it or reads all variables. */
 function readEnvironment(sh: ShellProcess, command: string, args: readonly string[]): void {
   if (!/^(jq|yq|g?awk|envsubst|printenv|env)$/.test(command)) return;
   const takesAll = command === "envsubst" || (args.length === 0 && command.endsWith("env"));

@@ -1,4 +1,4 @@
-// Until an answer has told of a job's end, its failures guard the next script as that script's own would.
+// Until an answer has reported a job's end, the job's failed calls taint later scripts too.
 import type { FileSystem } from "../../fs/file-system.js";
 import { type DirectoryNode, descendants } from "../../fs/nodes.js";
 import { isLive, type Taintable, type Taints } from "../../io/taint.js";
@@ -42,7 +42,7 @@ export function restoreTaints(sh: ShellProcess, { variables, files }: JobTaints)
   }
 }
 
-/** For a job that was lost, of which nobody knows what it left unfinished. */
+/** Taints all that the script does from here on. It is for a lost job, whose unfinished work is unknown. */
 export function taintRest(sh: ShellProcess, label: string): void {
   const taints = taintsFrom(sh, label);
   for (let each: ShellProcess | undefined = sh; each; each = each.parent) trackerOf(each).inherited = taints;

@@ -8,7 +8,7 @@ const accumulating =
 
 /**
  * Call it as a loop ends, with the taints of what it went through. A loop over a list that failed runs too few
- * rounds, perhaps none, so its output has a gap and what it adds up is short.
+ * times, perhaps never, so its output and the variables that it accumulates are incomplete.
  */
 export function taintLoopResults(sh: ShellProcess, text: string, taints: Taints | undefined): void {
   const missed = whole(taints?.filter(isLive) ?? []);

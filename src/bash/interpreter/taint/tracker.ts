@@ -3,21 +3,21 @@ import { always, type Maybe } from "../../runtime/maybe.js";
 import type { CallFrame, ShellProcess } from "../shell.js";
 
 /**
- * What one process knows of failed calls: which of them the command in hand derives from, and which are behind `$?`.
- * A process gets one only when it first meets a failure, so other scripts pay for a check and no more.
+ * Tracks, for one process, which failed calls the current command derives from and which caused `$?`. It is
+ * created at the process's first failure, so that other scripts pay only for a check.
  */
 export class TaintTracker {
-  /** Of every command, as in a script whose own text is tainted. */
+  /** Taints of every command, as when the script's own text is tainted. */
   inherited: Taints = [];
-  /** Of `$1` and the rest. */
+  /** Taints of `$1` and the rest. */
   positional: Taints = [];
-  /** Of the command's finished words. Each spares the fields of the other words. */
+  /** Taints of the words that have been expanded. Each spares the fields of the other words. */
   words: Taints = [];
-  /** Met since the last word ended. */
+  /** Taints met since the last word ended. */
   pending: Taints = [];
   /** The failures of the command that is running or has just ended. */
   causes: readonly Failure[] = [];
-  /** Those of the command before, which `$?` tells of. */
+  /** The failures of the command before, which `$?` reports. */
   private previous: readonly Failure[] = [];
   private latest: { causes: readonly Failure[]; call: CallFrame | undefined } | undefined;
   private readonly attempts = new Map<object, readonly Failure[]>();
@@ -42,7 +42,7 @@ export class TaintTracker {
     this.forgetValues();
   }
 
-  /** `words` are those that the next value comes from. */
+  /** Starts a new value. `words` are the taints of the list that it is taken from, as in a `for` loop. */
   forgetValues(words: Taints = []): void {
     this.words = words;
     this.pending = [];
@@ -58,7 +58,7 @@ export class TaintTracker {
     return pending;
   }
 
-  /** Ties what was met to the word that gave `fields`, from `start` on. */
+  /** Attaches the pending taints to the word that has just given `fields`, from `start` on. */
   endWord(fields: readonly string[], start: number): void {
     if (this.pending.length === 0) return;
     const given = fields.slice(start);
@@ -71,13 +71,13 @@ export class TaintTracker {
     this.words = joined(this.words, this.takePending().map(tied));
   }
 
-  /** For a command that may combine its arguments in any way. */
+  /** Makes every word's taints apply to the whole command, which may combine its arguments in any way. */
   mergeWords(): void {
     this.pending = whole([...this.words, ...this.pending]);
     this.words = [];
   }
 
-  /** Of a value that the command is assigning. */
+  /** The taints of a value that the command is assigning. */
   ofValue(value: string): Taints {
     return [...this.inherited, ...affecting(this.words, value), ...this.pending];
   }
@@ -87,11 +87,11 @@ export class TaintTracker {
   }
 
   /**
-   * The script has branched on a status that is not 0. `|| true` usually excuses a `grep` at the end of a
-   * pipeline, so it does not cover a call further up.
+   * The script has tested a status that is not 0. `|| true` is usually meant for a `grep` at the end of a
+   * pipeline, so it does not handle a call earlier in the pipeline.
    */
-  handle(isExcused = false): void {
-    for (const failure of this.causes) failure.isHandled ||= !(isExcused && failure.isMasked);
+  handle(isOrTrue = false): void {
+    for (const failure of this.causes) failure.isHandled ||= !(isOrTrue && failure.isMasked);
   }
 
   /** For `COMMAND && break` at `place`: a success makes up for the failed attempts before it. */
@@ -106,7 +106,7 @@ export class TaintTracker {
     for (const failure of this.previous) failure.isHandled = true;
   }
 
-  /** Printing a status is no test of it. */
+  /** Called for `echo` and `printf`, since printing `$?` does not handle a failure. */
   forgetPrevious(): void {
     this.previous = [];
   }
@@ -132,12 +132,12 @@ export function noteTest(sh: ShellProcess, status: number): number {
   return status;
 }
 
-/** The failures of a child that has ended are behind its parent's status. */
+/** Makes the failures of a child that has ended the causes of its parent's status. */
 export function inheritCauses(parent: ShellProcess, causes: readonly Failure[] | undefined): void {
   if (causes?.length) trackerOf(parent).addCauses(causes);
 }
 
-/** Runs code that is itself made from what the command in hand derives from, as `eval` does. */
+/** Runs code that inherits the current command's taints, as the text of `eval` does. */
 export function asDerived(sh: ShellProcess, work: () => Maybe<number>): Maybe<number> {
   const { tracker } = sh;
   if (!tracker) return work();

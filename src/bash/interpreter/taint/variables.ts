@@ -60,7 +60,7 @@ export function taintElement(
   );
 }
 
-/** Of an array that was just filled from `values`. The array as a whole is tainted, and so is each value that is not spared. */
+/** Taints an array that was just filled from `values`: its length and keys, and each value that is not spared. */
 export function taintArray(
   variable: Variable,
   values: readonly string[],

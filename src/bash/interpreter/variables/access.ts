@@ -21,7 +21,7 @@ interface KeyedItem {
 }
 
 const maxNamerefHops = 8;
-/** An assignment cannot yield. */
+/** The longest value that `-l` and `-u` convert, since an assignment cannot yield. */
 const longestCased = mebi;
 
 /** Where a reference leads once namerefs are followed. */

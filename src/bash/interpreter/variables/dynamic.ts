@@ -48,7 +48,7 @@ export const dynamicVariables = new Map<string, (sh: ShellProcess) => VariableVa
   ["SRANDOM", () => random(2 ** 32)],
 ]);
 
-/** Takes an assignment that must not turn the variable into a plain one. Gives whether it did. */
+/** Handles an assignment to a computed variable, which must not become a plain one. Gives whether it was such. */
 export function assignDynamic(sh: ShellProcess, name: string, value: string): boolean {
   if (name === "SECONDS") sh.startedAt = Date.now() - (Number(value) || 0) * 1000;
   return name === "SECONDS" || name === "RANDOM" || name === "_";

@@ -141,7 +141,10 @@ export class Variables {
     this.charge(array.size - before);
   }
 
-  /** A function's own local stays local when unset; a caller's gives way to what it hid. */
+  /**
+   * Unsetting the function's own local leaves it local. Unsetting a caller's local reveals the variable that it
+   * hid.
+   */
   unset(name: string): void {
     const scope = this.scopes.findLast(({ hidden }) => hidden.has(name));
     const revealed = scope === this.functionScope ? undefined : scope?.hidden.get(name);

@@ -1,7 +1,7 @@
 import type { Context } from "../../command/context.js";
 import type { MetadataChange } from "../../fs/host/entry.js";
 import type { FsNode } from "../../fs/nodes.js";
-import { baseName, directoryName, joinPath } from "../../fs/paths.js";
+import { baseName, directoryName, isWithin, joinPath } from "../../fs/paths.js";
 import { ShellError } from "../../runtime/errors.js";
 import { umask } from "../shared/files/mode.js";
 
@@ -53,8 +53,7 @@ export class Destination {
     if (names.length === 0) return this.root;
     const path = joinPath(this.root, names.join("/"));
     const parent = this.io.fs.realPath(directoryName(path), "/", true);
-    if (!joinPath(parent, "").startsWith(joinPath(this.root, "")))
-      throw new ShellError("a link leads outside the target");
+    if (!isWithin(parent, this.root)) throw new ShellError("a link leads outside the target");
     return joinPath(parent, baseName(path));
   }
 

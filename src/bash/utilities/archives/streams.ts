@@ -9,7 +9,7 @@ import { byteBoundary } from "../shared/byte-strings.js";
 export type Bytes = AsyncIterable<Buffer>;
 
 /** zlib works on another thread, and each piece costs a trip there. */
-const pieceSize = 256 * 1024;
+const largePieceSize = 256 * 1024;
 const gzipHeaderSize = 10;
 export const gzipFlags = { extra: 4, name: 8 } as const;
 
@@ -91,14 +91,14 @@ async function* inLargePieces(source: Bytes): AsyncGenerator<Buffer> {
   for await (const piece of source) {
     pieces.push(piece);
     size += piece.length;
-    if (size < pieceSize) continue;
+    if (size < largePieceSize) continue;
     yield Buffer.concat(pieces);
     [pieces, size] = [[], 0];
   }
   yield Buffer.concat(pieces);
 }
 
-export const gunzipped = (source: Bytes): Bytes => through(source, createGunzip({ chunkSize: pieceSize }));
+export const gunzipped = (source: Bytes): Bytes => through(source, createGunzip({ chunkSize: largePieceSize }));
 
 /** With an `origin`, the header records the file's name and time. */
 export async function* gzipped(
@@ -106,7 +106,7 @@ export async function* gzipped(
   level = 6,
   origin?: { name: string; mtime: number },
 ): AsyncGenerator<Buffer> {
-  const [header, whole] = await peek(through(source, createGzip({ level, chunkSize: pieceSize })), gzipHeaderSize);
+  const [header, whole] = await peek(through(source, createGzip({ level, chunkSize: largePieceSize })), gzipHeaderSize);
   const unix = 3;
   header[9] = unix;
   if (origin) {

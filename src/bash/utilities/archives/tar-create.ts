@@ -1,5 +1,5 @@
 import { FileError } from "../../fs/errors.js";
-import { resolvePath } from "../../fs/paths.js";
+import { resolvePath, withoutEndSlashes } from "../../fs/paths.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
@@ -8,7 +8,7 @@ import { readTime } from "../date/parse.js";
 import { measure, owner } from "../shared/files/metadata.js";
 import { type Bytes, gather, gzipped, isGzip, peek, readBytes, writeBytes } from "./streams.js";
 import { blockSize, encodeHeader, kinds, paddingAfter, type TarEntry, TarReader } from "./tar-format.js";
-import { entryLines, exclusions, readNames, type TarInvocation, transformed, withoutEndSlash } from "./tar-options.js";
+import { entryLines, exclusions, readNames, type TarInvocation, transformed } from "./tar-options.js";
 
 /** Archives are padded to a multiple of this. */
 const recordSize = 20 * blockSize;
@@ -33,8 +33,9 @@ export async function createArchive(invocation: TarInvocation): Promise<number> 
   else if (file.startsWith("/dev/")) await writeBytes(io, output, io.openOutput(file));
   else await io.writeFile(file, await gather(io, output));
   for (const { path, node } of options.removeFiles ? members.toReversed() : []) {
-    if (io.fs.find(path, "/", false) === node && (node.type !== "directory" || node.entries.size === 0))
-      io.fs.remove(path);
+    // Not by identity, since a mount forgets the nodes of a very large tree.
+    const present = io.fs.find(path, "/", false);
+    if (present?.type === node.type && (node.type !== "directory" || node.entries.size === 0)) io.fs.remove(path);
     await io.budget.spend(entryOverhead);
   }
   return failed ? 2 : 0;
@@ -76,7 +77,7 @@ async function findMembers(invocation: TarInvocation): Promise<{ members: Member
       try {
         const follow = options.dereference ? "always" : "never";
         const passOver = (error: FileError): Maybe<void> => io.passOver(error);
-        await walkTree({ fs: io.fs, cwd, budget: io.budget, passOver }, withoutEndSlash(path), { follow, enter });
+        await walkTree({ fs: io.fs, cwd, budget: io.budget, passOver }, withoutEndSlashes(path), { follow, enter });
       } catch (error) {
         if (!(error instanceof FileError)) throw error;
         await io.warn(`${path}: Cannot stat: ${error.reason}`);

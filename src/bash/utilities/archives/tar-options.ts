@@ -1,5 +1,6 @@
 import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
+import { withoutEndSlashes } from "../../fs/paths.js";
 import { Collector, textInput } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
 import { UsageError } from "../../runtime/errors.js";
@@ -78,7 +79,7 @@ export function partsMatcher(patterns: string[], budget: Budget, anchored: boole
     .flatMap((glob) => (anchored ? [glob] : [glob, `*/${glob}`]))
     .flatMap((glob) => [glob, `${glob}/*`]);
   const matches = anyGlob(forms.length > 0 ? forms : undefined, budget);
-  return (name) => matches(withoutEndSlash(name));
+  return (name) => matches(withoutEndSlashes(name));
 }
 
 /** The name after each `--transform`. */
@@ -90,8 +91,6 @@ export async function transformed({ options, io }: TarInvocation, name: string):
     throw new UsageError("invalid --transform");
   return stdout.text;
 }
-
-export const withoutEndSlash = (name: string): string => name.replace(/(?<=[^/])\/+$/, "");
 
 const kindLetters: Record<string, string> = { 1: "h", 2: "l", 3: "c", 4: "b", 5: "d", 6: "p" };
 const escapes: Record<string, string> = { "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r" };

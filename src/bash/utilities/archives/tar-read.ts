@@ -1,6 +1,6 @@
 import { FileError } from "../../fs/errors.js";
 import type { MetadataChange } from "../../fs/host/entry.js";
-import { resolvePath } from "../../fs/paths.js";
+import { resolvePath, withoutEndSlashes } from "../../fs/paths.js";
 import { escapeGlob, hasGlobSyntax } from "../../pattern/glob.js";
 import { ShellError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
@@ -8,15 +8,7 @@ import { parseCount } from "../shared/flag-values.js";
 import { Destination } from "./destination.js";
 import { drain, gather, gunzipped, isGzip, peek, readBytes, writeBytes } from "./streams.js";
 import { blockSize, kinds, type TarEntry, TarReader } from "./tar-format.js";
-import {
-  entryLines,
-  exclusions,
-  partsMatcher,
-  readNames,
-  type TarInvocation,
-  transformed,
-  withoutEndSlash,
-} from "./tar-options.js";
+import { entryLines, exclusions, partsMatcher, readNames, type TarInvocation, transformed } from "./tar-options.js";
 
 const otherFormats: [magic: RegExp, advice: string][] = [
   [/^PK\x03\x04/, "this is a zip archive: use unzip"],
@@ -31,7 +23,7 @@ export async function readArchive(invocation: TarInvocation): Promise<number> {
   let names = options.addFile ?? [];
   for (const path of options.filesFrom ?? []) names = names.concat(await readNames(invocation, path));
   const wanted = names.map((name) => {
-    const glob = options.wildcards ? withoutEndSlash(name) : escapeGlob(withoutEndSlash(name));
+    const glob = options.wildcards ? withoutEndSlashes(name) : escapeGlob(withoutEndSlashes(name));
     return { name, fits: partsMatcher([glob], io.budget, !options.noAnchored), isFound: false };
   });
   const verbosity = (options.verbose?.length ?? 0) + (options.list ? 1 : 0);
@@ -85,7 +77,7 @@ class Unpacker {
 
   /** Empty if nothing is left of it. */
   async nameOf(name: string): Promise<string> {
-    return (await transformed(this.invocation, withoutEndSlash(name)))
+    return (await transformed(this.invocation, withoutEndSlashes(name)))
       .split("/")
       .filter(Boolean)
       .slice(this.strip)

@@ -1,31 +1,26 @@
 import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
 import { longNames, type OptionSpec } from "../../command/options.js";
-import { ShellError, UsageError } from "../../runtime/errors.js";
+import { UsageError } from "../../runtime/errors.js";
 import { createArchive } from "./tar-create.js";
 import { tarOptions } from "./tar-options.js";
 import { readArchive } from "./tar-read.js";
 
-const command = defineCommand({
+export const tar: Command = defineCommand({
   name: "tar",
   summary: "Make, list or unpack an archive",
   operands: "[NAME]...",
   options: tarOptions,
-  usageExitCode: 2,
-  async run(invocation) {
+  errorExitCode: 2,
+  rewriteArguments: (args) => inOrder(withDashes(args)),
+  run(invocation) {
     const { create, append, extract, list } = invocation.options;
     if ([create, append, extract, list].filter(Boolean).length !== 1) {
       throw new UsageError("give one of -c, -x, -t and -r", { hint: "Try: tar -tf ARCHIVE" });
     }
-    try {
-      return await (create || append ? createArchive(invocation) : readArchive(invocation));
-    } catch (error) {
-      throw error instanceof ShellError ? new UsageError(error.message, { hint: error.hint }) : error;
-    }
+    return create || append ? createArchive(invocation) : readArchive(invocation);
   },
 });
-
-export const tar: Command = { ...command, run: (args, io) => command.run(inOrder(withDashes(args)), io) };
 
 const withValues = Object.entries<OptionSpec>(tarOptions).filter(([, { value }]) => value);
 const valueLetters = withValues.map(([, { short = "" }]) => short).join("");

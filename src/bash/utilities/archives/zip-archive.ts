@@ -22,7 +22,7 @@ export interface ZipEntry {
 
 const methods = { stored: 0, deflated: 8 };
 const unix = 3;
-const pieceSize = 256 * 1024;
+const largePieceSize = 256 * 1024;
 
 export async function readZip(io: Context, path: string): Promise<ZipEntry[]> {
   const pieces: Buffer[] = [];
@@ -84,9 +84,9 @@ async function* contentOf(archive: ZipFile, entry: Entry, data: Buffer): AsyncGe
     });
   const packed = data.subarray(fileDataStart, fileDataStart + compressedSize);
   async function* pieces(): AsyncGenerator<Buffer> {
-    for (let at = 0; at < packed.length; at += pieceSize) yield packed.subarray(at, at + pieceSize);
+    for (let at = 0; at < packed.length; at += largePieceSize) yield packed.subarray(at, at + largePieceSize);
   }
-  const chunkSize = Math.min(pieceSize, uncompressedSize + 64);
+  const chunkSize = Math.min(largePieceSize, uncompressedSize + 64);
   let size = 0;
   let crc = 0;
   for await (const piece of compressionMethod === methods.stored

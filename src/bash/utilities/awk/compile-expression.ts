@@ -64,7 +64,7 @@ export class ExpressionCompiler {
     return `t${this.temporaries++}`;
   }
 
-  /** No temporary outlives its statement, and V8's work grows with their number times that of the yields. */
+  /** Temporaries are reused for each statement, since V8 compiles a generator slowly when it has many. */
   reuseTemporaries(): void {
     this.temporaries = 0;
   }

@@ -54,7 +54,7 @@ export interface CompiledProgram {
 
 /** About this many characters may be worked on between two pauses. */
 const workPerPause = 2 ** 20;
-const longestStride = 1024;
+const mostStepsPerPause = 1024;
 
 const mostCachedRegexes = 256;
 
@@ -71,14 +71,14 @@ export class Runtime implements Tally {
   readonly csv: boolean;
   size = 0;
   /** Statements left before the next `pause`. */
-  credit = longestStride;
+  credit = mostStepsPerPause;
   depth = 0;
   exitCode = 0;
   seed = 0;
   randomState = 0;
   backupSuffix = "";
 
-  // What follows from the special variables.
+  // Derived from the special variables.
   splitter = atBlanks;
   fieldSeparator = " ";
   outputTerminator = "\n";
@@ -93,7 +93,7 @@ export class Runtime implements Tally {
   /** The size of the local scalars at each depth. */
   private readonly frames: number[] = [];
   private held = 0;
-  private largest = workPerPause / longestStride;
+  private largest = workPerPause / mostStepsPerPause;
   private lastPlainText = "";
   private lastCounted = { text: "", length: 0 };
 
@@ -217,7 +217,7 @@ export class Runtime implements Tally {
     array.clear();
     for (let index = 0; index < items.length; index++) {
       array.set(first + index, convert(items[index] as Item));
-      if (index % longestStride === longestStride - 1) yield* this.pause();
+      if (index % mostStepsPerPause === mostStepsPerPause - 1) yield* this.pause();
     }
     this.credit -= items.length;
   }
@@ -225,7 +225,7 @@ export class Runtime implements Tally {
   *valuesOf(fields: readonly string[]): Task<AwkValue[]> {
     const values: AwkValue[] = [];
     for (const field of fields)
-      if (values.push(fromInput(field)) % longestStride === 0) yield* wait(this.budget.tick());
+      if (values.push(fromInput(field)) % mostStepsPerPause === 0) yield* wait(this.budget.tick());
     return values;
   }
 

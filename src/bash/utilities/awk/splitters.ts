@@ -3,7 +3,7 @@ import type { Regex } from "../../pattern/regex.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce, entryOverhead } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
-import { type Cut, pairBoundary, preview, sliceChars } from "../../text/text.js";
+import { type Cut, nextChar, pairBoundary, preview, sliceChars } from "../../text/text.js";
 import { fatal } from "./values.js";
 
 /** Where the fields of a text lie, as far as it has been scanned. */
@@ -89,7 +89,7 @@ export const intoCharacters: Splitter = scanning((text, spans, wanted) => {
   let at = spans.position;
   while (spans.count < wanted && at < text.length) {
     const start = at;
-    at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
+    at = nextChar(text, at);
     spans.add(start, at);
   }
   spans.position = at < text.length ? at : -1;

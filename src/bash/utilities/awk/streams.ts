@@ -198,7 +198,7 @@ export class Streams {
     const drain = async (): Promise<void> => {
       while ((await pipe.read(this.io.budget)) !== undefined);
     };
-    const exit = unwatched(this.spawn(command, { stdin: pipe }).finally(drain));
+    const exit = withDeferredFailure(this.spawn(command, { stdin: pipe }).finally(drain));
     this.commandsWrittenTo++;
     const finish = (): Promise<number> => {
       this.commandsWrittenTo--;
@@ -210,7 +210,7 @@ export class Streams {
 
   private commandReader(command: string): Stream<RecordReader> {
     const pipe = new Pipe();
-    const exit = unwatched(this.spawn(command, { stdout: pipe }).finally(() => pipe.closeWriter()));
+    const exit = withDeferredFailure(this.spawn(command, { stdout: pipe }).finally(() => pipe.closeWriter()));
     const finish = (): Promise<number> => {
       pipe.closeReader();
       return exit;
@@ -225,7 +225,7 @@ export class Streams {
 }
 
 /** A failure is seen when the stream is closed, not as an unhandled rejection before that. */
-function unwatched(exit: Promise<number>): Promise<number> {
+function withDeferredFailure(exit: Promise<number>): Promise<number> {
   exit.catch(() => {});
   return exit;
 }

@@ -56,7 +56,10 @@ export class Symbols {
     return this.arrayParameters.get(definition as UserFunction)?.has(definition?.parameters[position] ?? "") ?? false;
   }
 
-  /** An argument for a parameter that is used as an array is one too, which may settle another parameter. */
+  /**
+   * Finds the names that are arrays. Passing a name to an array parameter makes it one, which may mark further
+   * parameters.
+   */
   private findArrays(main: object): void {
     const passed = new Map<string, (() => void)[]>();
     const marks: (() => void)[] = [];

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 
 /** Two files, each line given as a number that equal lines share. */
-export interface Problem {
+export interface NumberedLines {
   a: Int32Array;
   b: Int32Array;
 }
@@ -13,7 +13,7 @@ export type Marks = [removed: Uint8Array, added: Uint8Array];
 type Pair = [inA: number, inB: number];
 
 /** Finds the fewest lines that have changed. */
-export function align({ a, b }: Problem): Marks {
+export function align({ a, b }: NumberedLines): Marks {
   const [removed, added]: Marks = [new Uint8Array(a.length).fill(1), new Uint8Array(b.length).fill(1)];
   for (const [inA, inB] of closeGaps(commonLines(a, b), a, b)) {
     removed[inA] = 0;

@@ -4,7 +4,8 @@ import type { Budget } from "../../runtime/budget.js";
 import { runBriefly, tooSlow } from "../../runtime/guard.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { offload } from "../../runtime/workers.js";
-import { align, type Marks, type Problem } from "./align.js";
+import { pieceSize } from "../../text/text.js";
+import { align, type Marks, type NumberedLines } from "./align.js";
 
 /** Each line keeps its newline, so a last line without one differs from the same line with. */
 export type DiffLines = readonly string[];
@@ -35,9 +36,8 @@ export interface DiffRules {
   horizon: number;
 }
 
-/** So few lines take a millisecond at worst. */
+/** Up to this many lines are compared without a time limit, which takes a millisecond at worst. */
 const directLines = 200;
-const pieceLength = 64 * 1024;
 const spaces = " \t\n\v\f\r";
 const spaceRuns = /[ \t\n\v\f\r]+/g;
 
@@ -47,12 +47,13 @@ export async function compareTexts(left: string, right: string, rules: DiffRules
   const b = await toLines(right, rules, io);
   const [head, tail] = await commonEnds(a, b, rules.horizon, budget);
   const kinds = new Map<string, number>();
-  const problem: Problem = {
+  const numbered: NumberedLines = {
     a: await classify(a.slice(head, a.length - tail), kinds, rules, budget),
     b: await classify(b.slice(head, b.length - tail), kinds, rules, budget),
   };
-  const quick = problem.a.length + problem.b.length <= directLines ? align(problem) : runBriefly(() => align(problem));
-  const marks = quick === tooSlow ? await offload<Marks>("bash/utilities/diff/align", problem, budget) : quick;
+  const quick =
+    numbered.a.length + numbered.b.length <= directLines ? align(numbered) : runBriefly(() => align(numbered));
+  const marks = quick === tooSlow ? await offload<Marks>("bash/utilities/diff/align", numbered, budget) : quick;
   const changes: Change[] = [];
   for (const change of toChanges(marks, head)) {
     if (rules.ignoreBlankLines || rules.ignoreMatching) {
@@ -119,8 +120,8 @@ async function classify(
 async function keyOf(line: string, { ignoreSpace, ignoreCase }: DiffRules, budget: Budget): Promise<string> {
   const length = ignoreSpace === "none" ? line.length : trimmedLength(line);
   let key = "";
-  for (let start = 0; start < length; start += pieceLength) {
-    let piece = line.slice(start, Math.min(start + pieceLength, length));
+  for (let start = 0; start < length; start += pieceSize) {
+    let piece = line.slice(start, Math.min(start + pieceSize, length));
     if (ignoreSpace === "all") piece = piece.replace(spaceRuns, "");
     if (ignoreSpace === "amount") {
       const continuesRun = start > 0 && spaces.includes(line.charAt(start - 1));

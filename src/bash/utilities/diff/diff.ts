@@ -10,6 +10,7 @@ import { sortInTurns } from "../../runtime/sorting.js";
 import { quoteIfNeeded } from "../../text/quote.js";
 import { compareText } from "../../text/text.js";
 import { strftime } from "../date/strftime.js";
+import { anyGlob } from "../shared/files/globs.js";
 import { compareTexts } from "./changes.js";
 import { type DiffSettings, diffOptions, settingsOf } from "./settings.js";
 
@@ -30,7 +31,7 @@ export const diff: Command = defineCommand({
   operands: "OLD NEW",
   options: diffOptions,
   notes: "Exits with 0 if they are the same, 1 if they differ, 2 on trouble.",
-  usageExitCode: trouble,
+  errorExitCode: trouble,
   run({ args, options, operands, io }) {
     const [left, right, extra] = operands;
     if (left === undefined || right === undefined || extra !== undefined) {
@@ -92,10 +93,11 @@ class Differ {
     const { io } = this;
     const [inLeft, inRight] = [this.namesIn(left), this.namesIn(right)];
     const onlyInRight = [...inRight.keys()].filter((name) => !inLeft.has(name));
+    const isExcluded = anyGlob(this.settings.options.exclude, io.budget);
     let status = same;
     for (const name of await sortInTurns([...inLeft.keys(), ...onlyInRight], compareText, io.budget)) {
       await io.budget.tick();
-      if (await this.isExcluded(name)) continue;
+      if (await isExcluded(name)) continue;
       if (this.settings.options.newFile || inLeft.has(name) === inRight.has(name)) {
         status = Math.max(status, await this.compare(joinPath(left.path, name), joinPath(right.path, name), true));
       } else {
@@ -109,11 +111,6 @@ class Differ {
   private namesIn({ path }: Side): DirectoryEntries {
     const node = this.io.fs.find(path, this.io.cwd);
     return node?.type === "directory" ? node.entries : new Map();
-  }
-
-  private async isExcluded(name: string): Promise<boolean> {
-    for (const glob of this.settings.excluded) if (await glob.test(name, this.io.budget)) return true;
-    return false;
   }
 
   private async compareFiles(left: Side, right: Side, nested: boolean): Promise<number> {

@@ -1,9 +1,7 @@
 import type { OptionTable, ParsedArguments } from "../../command/options.js";
-import type { Glob } from "../../pattern/glob-types.js";
 import { compileRegex } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
-import { preview } from "../../text/text.js";
-import { nameGlob } from "../shared/files/globs.js";
+import { parseCount } from "../shared/flag-values.js";
 import type { Comparison, DiffRules } from "./changes.js";
 import { Columns } from "./columns.js";
 import { contextFormat, normalFormat, unifiedFormat } from "./hunks.js";
@@ -63,7 +61,6 @@ export interface DiffSettings {
   options: DiffOptions;
   style: Style;
   rules: DiffRules;
-  excluded: Glob[];
 }
 
 const maxWidth = 10_000;
@@ -82,7 +79,7 @@ export function settingsOf(options: DiffOptions): DiffSettings {
     stripTrailingCr: !!options.stripTrailingCr,
     horizon: style.context ?? 0,
   };
-  return { options, style, rules, excluded: (options.exclude ?? []).map((pattern) => nameGlob(pattern)) };
+  return { options, style, rules };
 }
 
 function* stylesAsked(options: DiffOptions): Generator<Style> {
@@ -92,11 +89,11 @@ function* stylesAsked(options: DiffOptions): Generator<Style> {
     [contextFormat, options.c, options.contextLines ?? options.context],
   ] as const) {
     if (!flag && lines === undefined) continue;
-    const context = wholeNumber(lines || options.contextDigits || "3", "context length");
+    const context = parseCount(lines || options.contextDigits || "3", "context length");
     yield { context, format: (comparison, titles) => format(comparison, titles(), context) };
   }
   if (options.sideBySide) {
-    const width = wholeNumber(options.width ?? "130", "width");
+    const width = parseCount(options.width ?? "130", "width");
     if (width < 1 || width > maxWidth) refuse(`invalid width ${width}`, `Use 1 to ${maxWidth}.`);
     const common = options.suppressCommonLines ? "none" : options.leftColumn ? "left" : "both";
     const columns = new Columns({ width, common, expandTabs: !!options.expandTabs });
@@ -117,10 +114,6 @@ function* stylesAsked(options: DiffOptions): Generator<Style> {
     const showsCommon = (groups.unchanged ?? lines.unchanged) !== "";
     yield { showsCommon, format: (comparison) => templateFormat(comparison, { lines, groups }) };
   }
-}
-
-function wholeNumber(text: string, what: string): number {
-  return /^\d+$/.test(text) ? Number(text) : refuse(`invalid ${what} ${preview(text)}`, "Give a whole number.");
 }
 
 function refuse(message: string, hint: string): never {

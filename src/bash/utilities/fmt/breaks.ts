@@ -13,7 +13,7 @@ export interface Measure {
 
 interface Setting extends Measure {
   indent: number;
-  /** Of the line printed just before, in a paragraph laid out in parts. */
+  /** The length of the line printed just before, in a paragraph that is laid out in parts. */
   previousLength: number;
   isComplete: boolean;
 }
@@ -68,7 +68,7 @@ function bestFrom(start: number, words: FmtWord[], best: Layout[], setting: Sett
   return chosen;
 }
 
-/** Of starting a line with this word. */
+/** The cost of starting a line with this word. */
 function breakCost(words: FmtWord[], index: number): number {
   const word = words[index] as FmtWord;
   const before = words[index - 1];
@@ -80,7 +80,7 @@ function breakCost(words: FmtWord[], index: number): number {
   return word.endsSentence ? cost + Math.floor(costs.orphan / (word.text.length + 2)) : cost;
 }
 
-/** Up to the cheapest line, with a slight liking for later ones. */
+/** How many lines to print now: up to the cheapest break, with a slight preference for later ones. */
 function linesToCommit(ends: number[], best: Layout[]): number {
   let count = ends.length;
   let lowest = Infinity;

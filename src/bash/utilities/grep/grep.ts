@@ -1,15 +1,17 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand, refuseLongArguments } from "../../command/define.js";
+import { lastOf } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import type { FileNode } from "../../fs/nodes.js";
+import { withoutEndSlashes } from "../../fs/paths.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import type { Input } from "../../io/streams.js";
 import type { Dialect } from "../../pattern/regex.js";
-import { UsageError } from "../../runtime/errors.js";
 import { nameGlob } from "../shared/files/globs.js";
+import { parseChoice } from "../shared/flag-values.js";
 import { regularFile, tryOpen } from "../shared/input-files.js";
-import { type GrepInvocation, grepOptions, lastOf, oneOf, settingsOf } from "./options.js";
+import { type GrepInvocation, grepOptions, settingsOf } from "./options.js";
 import { compileMatcher, readPatterns } from "./patterns.js";
 import { GrepPrinter } from "./printer.js";
 import { type GrepRun, GrepSearch } from "./search.js";
@@ -25,15 +27,13 @@ export function defineGrep(name: string, dialect: Dialect, summary: string, deco
     operands: "PATTERN [FILE]...",
     options: grepOptions,
     notes: "Exit code: 0 if a line was selected, 1 if none, 2 on an error.",
-    usageExitCode: 2,
+    errorExitCode: 2,
     async run(invocation) {
       const { io, sequence } = invocation;
       // Only a list of patterns may be long.
       refuseLongArguments(sequence.flatMap(([key, value]) => (key === "regexp" ? [] : String(value))));
       const settings = settingsOf(invocation);
-      const patterns = await readPatterns(invocation).catch((error: unknown) => {
-        throw error instanceof FileError ? new UsageError(error.message) : error;
-      });
+      const patterns = await readPatterns(invocation);
       const matcher = await compileMatcher(patterns, invocation, dialect);
       const selectsNothing = settings.maxCount === 0 || (patterns.length === 0 && !settings.invert);
       if (selectsNothing && settings.report !== "filesWithoutMatch") return 1;
@@ -71,7 +71,9 @@ class Inputs {
   async searchAll(): Promise<number> {
     const { options, operands, io } = this.invocation;
     const recursive = options.recursive || options.dereferenceRecursive;
-    const directories = recursive ? "recurse" : oneOf(options.directories ?? "read", "-d", "read", "skip", "recurse");
+    const directories = recursive
+      ? "recurse"
+      : parseChoice(options.directories ?? "read", "-d", ["read", "skip", "recurse"]);
     for (const path of operands.length > 0 ? operands : [directories === "recurse" ? "." : "-"]) {
       await io.budget.tick();
       const isDirectory = path !== "-" && io.fs.find(path, io.cwd)?.type === "directory";
@@ -87,7 +89,7 @@ class Inputs {
   private async searchTree(start: string): Promise<void> {
     const { options, operands, io } = this.invocation;
     const enter = async ({ path, node, depth }: WalkEntry): Promise<boolean> => {
-      const name = depth === 0 ? path.replace(/(?<=[^/])\/$/, "") : path.slice(path.lastIndexOf("/") + 1);
+      const name = depth === 0 ? withoutEndSlashes(path) : path.slice(path.lastIndexOf("/") + 1);
       if (node.type === "directory") {
         if (depth === 0 && operands.length === 0) return true;
         for (const glob of options.excludeDir ?? []) if (await this.fits(name, glob.replace(/\/$/, ""))) return false;

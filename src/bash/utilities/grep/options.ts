@@ -1,7 +1,7 @@
 import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
-import { UsageError } from "../../runtime/errors.js";
-import { preview } from "../../text/text.js";
+import { lastOf } from "../../command/options.js";
+import { parseChoice, parseCount } from "../shared/flag-values.js";
 
 export const grepOptions = {
   extendedRegexp: { short: "E", help: "extended patterns: + ? | ( ) { } need no backslash" },
@@ -49,8 +49,6 @@ export const grepOptions = {
 } as const satisfies OptionTable;
 
 export type GrepInvocation = CommandInvocation<typeof grepOptions>;
-type Key = keyof typeof grepOptions;
-
 /** What to do with each input, once the options that override one another are settled. */
 export interface GrepSettings {
   report: "lines" | "count" | "filesWithMatches" | "filesWithoutMatch" | "quiet";
@@ -73,16 +71,6 @@ export interface GrepSettings {
   showsWholeContext?: boolean;
 }
 
-/** Of these options, the one typed last. */
-export function lastOf<const Keys extends Key>({ sequence }: GrepInvocation, ...keys: Keys[]): Keys | undefined {
-  return sequence.findLast(([key]) => keys.includes(key as Keys))?.[0] as Keys | undefined;
-}
-
-export function oneOf<const Choice extends string>(text: string, flag: string, ...choices: Choice[]): Choice {
-  if (choices.includes(text as Choice)) return text as Choice;
-  throw new UsageError(`invalid argument ${preview(text)} for ${flag}`, { hint: `Use one of: ${choices.join(", ")}.` });
-}
-
 export function settingsOf(invocation: GrepInvocation): GrepSettings {
   const { options } = invocation;
   const { context, beforeContext = context, afterContext = context, maxCount = "-1" } = options;
@@ -93,21 +81,16 @@ export function settingsOf(invocation: GrepInvocation): GrepSettings {
     report: options.quiet ? "quiet" : (listing ?? (options.count ? "count" : "lines")),
     invert: options.invertMatch === true,
     onlyMatching: options.onlyMatching === true,
-    maxCount: /^-\d+$/.test(maxCount) ? Number.POSITIVE_INFINITY : wholeNumber(maxCount, "max count"),
-    before: wholeNumber(beforeContext ?? "0", "context length"),
-    after: wholeNumber(afterContext ?? "0", "context length"),
+    maxCount: /^-\d+$/.test(maxCount) ? Number.POSITIVE_INFINITY : parseCount(maxCount, "max count"),
+    before: parseCount(beforeContext ?? "0", "context length"),
+    after: parseCount(afterContext ?? "0", "context length"),
     groupSeparator: hasGroups ? (options.groupSeparator ?? "--") : undefined,
     lineNumber: options.lineNumber === true,
     byteOffset: options.byteOffset === true,
     nullAfterName: options.null === true,
-    color: oneOf(options.color || "auto", "--color", "always", "never", "auto") === "always",
-    binaryFiles: oneOf(binaryFiles, "--binary-files", "binary", "text", "without-match"),
+    color: parseChoice(options.color || "auto", "--color", ["always", "never", "auto"]) === "always",
+    binaryFiles: parseChoice(binaryFiles, "--binary-files", ["binary", "text", "without-match"]),
     terminator: options.nullData ? "\0" : "\n",
     readsBytes: invocation.io.readsBytes,
   };
-}
-
-export function wholeNumber(text: string, what: string): number {
-  if (/^\s*\+?\d+$/.test(text)) return Number(text);
-  throw new UsageError(`invalid ${what} ${preview(text)}`, { hint: "Give a whole number." });
 }

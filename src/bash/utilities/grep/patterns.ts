@@ -1,3 +1,4 @@
+import { lastOf } from "../../command/options.js";
 import { splitLines } from "../../io/reading.js";
 import { textInput } from "../../io/streams.js";
 import { compileRegex, type Dialect, type Regex } from "../../pattern/regex.js";
@@ -7,7 +8,7 @@ import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { each } from "../../runtime/maybe.js";
 import { rawByte, splitIntoBytes } from "../../text/text.js";
-import { type GrepInvocation, lastOf } from "./options.js";
+import type { GrepInvocation } from "./options.js";
 
 export type Matcher = Pick<Regex, "scan"> & Partial<Pick<Regex, "eachPart">>;
 

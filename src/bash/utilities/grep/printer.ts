@@ -1,11 +1,9 @@
 import type { Context } from "../../command/context.js";
 import type { Maybe } from "../../runtime/maybe.js";
-import { joinRawBytes } from "../../text/text.js";
+import { joinRawBytes, pieceSize } from "../../text/text.js";
 import type { GrepSettings } from "./options.js";
 
 const colors = { match: "01;31", name: "35", number: "32", separator: "36" } as const;
-const bufferSize = 64 * 1024;
-
 /** Formats and gathers the output of one run. */
 export class GrepPrinter {
   private text = "";
@@ -52,7 +50,7 @@ export class GrepPrinter {
   }
 
   flushIfFull(): Maybe<void> {
-    return this.text.length > bufferSize ? this.flush() : undefined;
+    return this.text.length > pieceSize ? this.flush() : undefined;
   }
 
   flush(): Maybe<void> {

@@ -1,5 +1,6 @@
 import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
+import { withPoint } from "../shared/format/digits.js";
 
 export const scales = ["none", "si", "iec", "iec-i"] as const;
 export const roundings = ["up", "down", "from-zero", "towards-zero", "nearest"] as const;
@@ -52,9 +53,7 @@ function round({ negative, top, bottom }: Amount, decimals: number, rounding: Nu
 }
 
 function fixed({ negative }: Amount, count: bigint, decimals: number): string {
-  const digits = String(count).padStart(decimals + 1, "0");
-  const sign = negative && count > 0n ? "-" : "";
-  return sign + (decimals > 0 ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits);
+  return (negative && count > 0n ? "-" : "") + withPoint(count, decimals);
 }
 
 function scaled(whole: Amount, { to, rounding, precision }: NumberConversion): string {
@@ -78,7 +77,7 @@ function scaled(whole: Amount, { to, rounding, precision }: NumberConversion): s
   return fixed(amount, roundHalfEven(amount, shown), shown) + unit;
 }
 
-/** As printf does to what is left. */
+/** The last rounding goes to the even digit, since GNU leaves it to printf. */
 function roundHalfEven(amount: Amount, decimals: number): bigint {
   const nearest = round(amount, decimals, "nearest");
   const isTie = 2n * amount.top * 10n ** BigInt(decimals) === (2n * nearest - 1n) * amount.bottom;

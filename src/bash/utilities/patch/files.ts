@@ -1,4 +1,5 @@
-import { baseName, directoryName, resolvePath } from "../../fs/paths.js";
+import { baseName, directoryName, isWithin, resolvePath } from "../../fs/paths.js";
+import { linesWithEnds } from "../../io/reading.js";
 import type { Output } from "../../io/streams.js";
 import { UsageError } from "../../runtime/errors.js";
 import type { Maybe } from "../../runtime/maybe.js";
@@ -29,8 +30,7 @@ export class PatchFiles {
     const path = this.strip === undefined ? baseName(name) : name.split(/\/+/).slice(this.strip).join("/");
     if (path === "") return undefined;
     const { fs } = this.invocation.io;
-    const root = fs.realPath(this.cwd).replace(/\/?$/, "/");
-    if (fs.realPath(path, this.cwd, true).startsWith(root)) return path;
+    if (isWithin(fs.realPath(path, this.cwd, true), fs.realPath(this.cwd))) return path;
     throw new UsageError(`${path} is outside the current directory`, {
       hint: "Name the file, as in patch FILE, or use -d and -p.",
     });
@@ -46,11 +46,7 @@ export class PatchFiles {
     const lines: string[] = [];
     for await (const block of io.blocks(io.openInput(this.absolute(path)))) {
       const before = lines.length;
-      for (let start = 0; start < block.length; ) {
-        const end = block.indexOf("\n", start) + 1 || block.length;
-        lines.push(block.slice(start, end));
-        start = end;
-      }
+      for (const line of linesWithEnds(block)) lines.push(line);
       io.hold(block.length + (lines.length - before) * lineOverhead);
     }
     return lines;

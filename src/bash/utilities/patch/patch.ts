@@ -1,6 +1,5 @@
 import type { Command } from "../../command/command.js";
 import { defineCommand } from "../../command/define.js";
-import { FileError } from "../../fs/errors.js";
 import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { refuseExtraOperands } from "../shared/operands.js";
@@ -15,20 +14,17 @@ export const patch: Command = defineCommand({
   operands: "[FILE [PATCH]]",
   options: patchOptions,
   notes: "Exit code: 0 if every hunk was applied, 1 if some were not, 2 on an error.",
-  usageExitCode: 2,
+  errorExitCode: 2,
   async run(invocation) {
     const { options, operands, io } = invocation;
-    refuseExtraOperands(operands, io, 2, 2);
-    try {
-      const files = new PatchFiles(invocation);
-      let status = 0;
-      for (const given of await readPatches(invocation, files)) {
-        if (!(await new FilePatcher(invocation, files, options.reverse ? reversed(given) : given).run())) status = 1;
-      }
-      return status;
-    } catch (error) {
-      throw error instanceof FileError ? new UsageError(error.message) : error;
+    refuseExtraOperands(operands, io, 2);
+
+    const files = new PatchFiles(invocation);
+    let status = 0;
+    for (const given of await readPatches(invocation, files)) {
+      if (!(await new FilePatcher(invocation, files, options.reverse ? reversed(given) : given).run())) status = 1;
     }
+    return status;
   },
 });
 

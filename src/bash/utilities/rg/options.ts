@@ -1,8 +1,9 @@
 import type { CommandInvocation } from "../../command/define.js";
 import type { OptionTable } from "../../command/options.js";
+import { lastOf } from "../../command/options.js";
 import { UsageError } from "../../runtime/errors.js";
 import type { GrepSettings } from "../grep/options.js";
-import { oneOf, wholeNumber } from "../grep/options.js";
+import { parseChoice, parseCount } from "../shared/flag-values.js";
 
 export const rgOptions = {
   regexp: { short: "e", value: "PATTERN", repeat: true, help: "a pattern; repeatable" },
@@ -74,20 +75,13 @@ export const rgOptions = {
 } as const satisfies OptionTable;
 
 export type RgInvocation = CommandInvocation<typeof rgOptions>;
-type Key = keyof typeof rgOptions;
-
-/** Of these options, the one typed last. */
-export function lastOf({ sequence }: RgInvocation, ...keys: Key[]): Key | undefined {
-  return sequence.findLast(([key]) => keys.includes(key))?.[0];
-}
-
 /** What ripgrep's options mean to grep's search. */
 export function settingsOf(invocation: RgInvocation): GrepSettings {
   const { options } = invocation;
   const { context = "0", beforeContext = context, afterContext = context } = options;
-  const [before, after] = [wholeNumber(beforeContext, "context length"), wholeNumber(afterContext, "context length")];
+  const [before, after] = [parseCount(beforeContext, "context length"), parseCount(afterContext, "context length")];
   const chosen = lastOf(invocation, "count", "countMatches", "filesWithMatches", "filesWithoutMatch") ?? "lines";
-  oneOf(options.color ?? "never", "--color", "never", "auto");
+  parseChoice(options.color ?? "never", "--color", ["never", "auto"]);
   if (options.json && (options.multiline || options.passthru || options.replace !== undefined)) {
     throw new UsageError("--json does not work with -U, -r or --passthru here");
   }
@@ -95,7 +89,7 @@ export function settingsOf(invocation: RgInvocation): GrepSettings {
     report: options.quiet ? "quiet" : (chosen.replace("countMatches", "count") as GrepSettings["report"]),
     invert: options.invertMatch === true,
     onlyMatching: options.onlyMatching === true && !options.invertMatch && !options.json,
-    maxCount: options.maxCount === undefined ? Number.POSITIVE_INFINITY : wholeNumber(options.maxCount, "max count"),
+    maxCount: options.maxCount === undefined ? Number.POSITIVE_INFINITY : parseCount(options.maxCount, "max count"),
     before,
     after,
     groupSeparator: before + after > 0 && !options.noContextSeparator ? (options.contextSeparator ?? "--") : undefined,

@@ -1,10 +1,11 @@
 import { refuseLongArguments } from "../../command/define.js";
+import { lastOf } from "../../command/options.js";
 import { compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
 import { UsageError } from "../../runtime/errors.js";
 import { isAscii } from "../../text/text.js";
 import type { GrepInvocation } from "../grep/options.js";
 import { compileMatcher, type Matcher } from "../grep/patterns.js";
-import { lastOf, type RgInvocation } from "./options.js";
+import type { RgInvocation } from "./options.js";
 
 const wordMembers = "\\p{L}\\p{M}\\p{Nd}\\p{Pc}";
 const word = `[${wordMembers}]`;

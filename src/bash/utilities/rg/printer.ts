@@ -1,8 +1,10 @@
+import { lastOf } from "../../command/options.js";
 import { byteLength, sliceChars } from "../../text/text.js";
-import { type GrepSettings, wholeNumber } from "../grep/options.js";
+import type { GrepSettings } from "../grep/options.js";
 import { GrepPrinter } from "../grep/printer.js";
+import { parseCount } from "../shared/flag-values.js";
 import type { Places } from "./matches.js";
-import { lastOf, type RgInvocation } from "./options.js";
+import type { RgInvocation } from "./options.js";
 import type { Statistics } from "./statistics.js";
 
 /** grep's output, with ripgrep's headings, columns and shortened lines. */
@@ -23,7 +25,7 @@ export class RgPrinter extends GrepPrinter {
     super(settings, invocation.io);
     this.invocation = invocation;
     this.usesHeadings = lastOf(invocation, "heading", "noHeading") === "heading" && settings.report === "lines";
-    this.maxColumns = wholeNumber(invocation.options.maxColumns ?? "0", "number of columns");
+    this.maxColumns = parseCount(invocation.options.maxColumns ?? "0", "number of columns");
   }
 
   startFile(name: string | undefined, places: Places | undefined): void {

@@ -1,22 +1,23 @@
 import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
+import { lastOf } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import type { FileNode } from "../../fs/nodes.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { readAll, readChunk } from "../../io/reading.js";
 import { type Input, PulledInput, textInput } from "../../io/streams.js";
-import { ShellError, UsageError } from "../../runtime/errors.js";
 import { sortInTurns } from "../../runtime/sorting.js";
 import { byteLength } from "../../text/text.js";
-import { type GrepSettings, oneOf, wholeNumber } from "../grep/options.js";
+import type { GrepSettings } from "../grep/options.js";
 import { readPatterns } from "../grep/patterns.js";
 import { GrepSearch } from "../grep/search.js";
+import { parseChoice, parseCount } from "../shared/flag-values.js";
 import { regularFile, tryOpen } from "../shared/input-files.js";
 import { savedText } from "../shared/saved-text.js";
 import { FileFilter } from "./file-filter.js";
 import { MatchedInput } from "./matches.js";
-import { lastOf, type RgInvocation, rgOptions, settingsOf } from "./options.js";
+import { type RgInvocation, rgOptions, settingsOf } from "./options.js";
 import { Patterns } from "./patterns.js";
 import { JsonPrinter, RgPrinter } from "./printer.js";
 import { Statistics } from "./statistics.js";
@@ -27,20 +28,16 @@ export const rg: Command = defineCommand({
   operands: "PATTERN [PATH]...",
   options: rgOptions,
   notes: "Exit code: 0 if a line was selected, 1 if none, 2 on an error.",
-  usageExitCode: 2,
+  errorExitCode: 2,
   async run(invocation) {
     const { options, operands, io } = invocation;
-    try {
-      const { regexp, file } = options;
-      const typed = options.files
-        ? []
-        : await readPatterns({ options: { regexp, file }, operands, args: [], sequence: [], io });
-      const patterns = new Patterns(typed, invocation);
-      await patterns.matcherFor("");
-      return await new Ripgrep(invocation, patterns).run();
-    } catch (error) {
-      throw error instanceof ShellError ? new UsageError(error.message, { hint: error.hint }) : error;
-    }
+    const { regexp, file } = options;
+    const typed = options.files
+      ? []
+      : await readPatterns({ options: { regexp, file }, operands, args: [], sequence: [], io });
+    const patterns = new Patterns(typed, invocation);
+    await patterns.matcherFor("");
+    return new Ripgrep(invocation, patterns).run();
   },
 });
 
@@ -112,7 +109,7 @@ class Ripgrep {
 
   private async findFiles(start: string, targets: Target[]): Promise<void> {
     const { options, operands, io } = this.invocation;
-    const maxDepth = options.maxDepth === undefined ? Number.POSITIVE_INFINITY : wholeNumber(options.maxDepth, "depth");
+    const maxDepth = options.maxDepth === undefined ? Number.POSITIVE_INFINITY : parseCount(options.maxDepth, "depth");
     const enter = async (entry: WalkEntry): Promise<boolean> => {
       const { path, node, depth } = entry;
       if (depth > 0 && !(await this.filter.admits(entry))) return false;
@@ -127,7 +124,7 @@ class Ripgrep {
   /** They are found in the order of their paths. */
   private async inOrder(targets: Target[]): Promise<Target[]> {
     const { options, io } = this.invocation;
-    const key = oneOf(options.sortr ?? options.sort ?? "path", "--sort", "path", "none", "modified");
+    const key = parseChoice(options.sortr ?? options.sort ?? "path", "--sort", ["path", "none", "modified"]);
     const timeOf = ({ path }: Target): number => io.fs.find(path, io.cwd)?.mtime ?? 0;
     const sorted =
       key === "modified"

@@ -1,6 +1,6 @@
 import type { Context } from "../../command/context.js";
 import { FileError } from "../../fs/errors.js";
-import { readAll, readBlock } from "../../io/reading.js";
+import { linesWithEnds, readAll, readBlock } from "../../io/reading.js";
 import { Collector, type Input, type Output, textInput } from "../../io/streams.js";
 import { taintsOf, whole } from "../../io/taint.js";
 import { toBytes } from "../../text/text.js";
@@ -81,7 +81,7 @@ export class Effects {
     this.readers.set(path, reader);
     if (reader.lines.length === 0) {
       const block = await readBlock(reader.input, this.io.budget, this.terminator);
-      reader.lines = block?.split(this.terminator === "\n" ? /(?<=\n)/ : /(?<=\0)/).reverse() ?? [];
+      reader.lines = linesWithEnds(block ?? "", this.terminator).reverse();
     }
     return reader.lines.pop();
   }

@@ -15,7 +15,7 @@ type Pause = "input" | "turn" | "end" | "quit" | Effect | Promise<unknown>;
 /** A step is one instruction, or a search through a few characters. */
 const stepsPerTurn = 40_000;
 const outputPerTurn = 128 * 1024;
-/** For a smaller block a guard costs more than it saves. */
+/** For a smaller block, one time limit for the turn costs more than it saves. */
 const smallestGuarded = 4096;
 
 /** Runs a program over the lines in its state. It never waits; it pauses, and goes on when run again. */
@@ -41,7 +41,10 @@ export class SedMachine {
     this.budget = budget;
   }
 
-  /** Where searches need a guard, one covers a whole turn. If it strikes, the turn is run again with one for each. */
+  /**
+   * If searches need a time limit, one covers the whole turn. If it runs out, the turn is undone and run with one
+   * for each search.
+   */
   run(): Pause {
     const { state } = this;
     const left = state.block.length - state.offset + (state.ahead?.block.length ?? 0);

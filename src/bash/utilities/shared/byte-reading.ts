@@ -5,7 +5,10 @@ import { after } from "../../runtime/maybe.js";
 import { fromByteString, fromBytes, toByteString, toBytes } from "../../text/text.js";
 import { byteBoundary } from "./byte-strings.js";
 
-/** The same input as byte strings. What is given back to it stays with it. */
+/**
+ * The same input as byte strings. What `unread` gives back stays in this wrapper, and does not return to the
+ * source.
+ */
 export function byteInput(input: Input): Input {
   return new PulledInput("", (budget) => after(readChunk(input, budget), (chunk) => chunk && toByteString(chunk)));
 }

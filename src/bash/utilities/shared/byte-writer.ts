@@ -2,10 +2,8 @@ import type { Context } from "../../command/context.js";
 import type { Output } from "../../io/streams.js";
 import type { Budget } from "../../runtime/budget.js";
 import { after, each, type Maybe, repeat } from "../../runtime/maybe.js";
-import { fromByteString } from "../../text/text.js";
+import { fromByteString, pieceSize } from "../../text/text.js";
 import { byteBoundary } from "./byte-strings.js";
-
-const pieceSize = 64 * 1024;
 
 /** Gathers byte strings and writes them in pieces, so that output of any size never stalls the host. */
 export class ByteWriter {

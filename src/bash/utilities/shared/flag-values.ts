@@ -37,11 +37,10 @@ export function parseChoice<const Choice extends string>(
 }
 
 /** A separator of one byte, as a byte string. An empty one is NUL. */
-export function parseSeparator(text: string, exitCode = 1): string {
+export function parseSeparator(text: string): string {
   const bytes = toByteString(text) || "\0";
   if (bytes.length === 1) return bytes;
   throw new ShellError("the delimiter must be a single character", {
-    exitCode,
     hint: `${preview(text)} is ${bytes.length} bytes. Write a tab as $'\\t'; for a longer delimiter use awk -F.`,
   });
 }

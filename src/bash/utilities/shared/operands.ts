@@ -19,9 +19,9 @@ export function badUsage(message: string, hint?: string): UsageError {
 
 const seeHelp = (io: Context): string => `Nothing was done. See ${io.name} --help.`;
 
-export function refuseExtraOperands(operands: readonly string[], io: Context, most: number, exitCode = 1): void {
+export function refuseExtraOperands(operands: readonly string[], io: Context, most: number): void {
   const extra = operands[most];
-  if (extra !== undefined) throw new UsageError(`extra operand ${quoted(extra)}`, { exitCode, hint: seeHelp(io) });
+  if (extra !== undefined) throw badUsage(`extra operand ${quoted(extra)}`, seeHelp(io));
 }
 
 export function requireOperands(operands: readonly string[], io: Context, least = 1, most = Infinity): void {

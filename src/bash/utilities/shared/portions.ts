@@ -1,4 +1,5 @@
 import type { Context } from "../../command/context.js";
+import { lastOf } from "../../command/options.js";
 import { FileError } from "../../fs/errors.js";
 import { readChunk } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
@@ -33,7 +34,7 @@ export interface Portion {
 type Sink = (text: string) => Maybe<void>;
 
 export function parsePortion({ options, sequence }: PortionArguments): Portion & { sign: string } {
-  const unit = sequence.findLast(([key]) => key === "lines" || key === "bytes")?.[0] === "bytes" ? "bytes" : "lines";
+  const unit = lastOf({ sequence }, "lines", "bytes") ?? "lines";
   const text = (options[unit] ?? "10").trimStart();
   const sign = /^[+-]/.test(text) ? text.charAt(0) : "";
   const count = parseSize(text.slice(sign.length), `number of ${unit}`);
@@ -46,8 +47,8 @@ export async function eachWithHeader(
   { operands, sequence }: PortionArguments,
   visit: (input: Input, path: string) => Promise<void>,
 ): Promise<number> {
-  const choice = sequence.findLast(([key]) => key === "quiet" || key === "verbose");
-  const headers = choice ? choice[0] === "verbose" : operands.length > 1;
+  const choice = lastOf({ sequence }, "quiet", "verbose");
+  const headers = choice ? choice === "verbose" : operands.length > 1;
   let status = 0;
   let gap = "";
   for (const path of orStdin(operands)) {
@@ -112,7 +113,7 @@ export async function takeLast(
   const held: { text: string; units: number }[] = [];
   let surplus = -count;
   for await (const text of io.chunks(input)) {
-    // To know that all before a chunk can go, it is enough to count this far.
+    // Counting can stop at `count + 1`, which is enough to release every earlier chunk.
     const units = terminator === undefined ? byteLength(text) : countOf(text, terminator, count + 1);
     io.hold(text.length + entryOverhead);
     held.push({ text, units });

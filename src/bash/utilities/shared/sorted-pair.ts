@@ -22,7 +22,7 @@ export class SortedPair {
   /** By default, disorder counts only once a line has found no partner: inputs that pair off fully are fine. */
   sawUnpaired = false;
   private readonly readers: LineReader[];
-  private readonly complaints: (string | undefined)[] = [];
+  private readonly errors: (string | undefined)[] = [];
   private readonly io: Context;
   private readonly options: PairOptions;
 
@@ -44,15 +44,15 @@ export class SortedPair {
   /** Call it when a line is less than the one before. It gives a promise only to fail. */
   noteDisorder(side: number, describe: (lineNumber: number) => string): Maybe<void> {
     if (this.options.nocheckOrder || !(this.options.checkOrder || this.sawUnpaired)) return;
-    this.complaints[side] ??= describe(this.readers[side]?.lineNumber ?? 0);
+    this.errors[side] ??= describe(this.readers[side]?.lineNumber ?? 0);
     if (this.options.checkOrder) return this.finish();
   }
 
   /** Flushes the output, then fails if there was disorder. */
   async finish(): Promise<void> {
     await this.writer.flush();
-    if (this.complaints.length === 0) return;
-    for (const complaint of this.complaints) if (complaint) await this.io.warn(complaint);
+    if (this.errors.length === 0) return;
+    for (const error of this.errors) if (error) await this.io.warn(error);
     throw new ShellError("input is not in sorted order", {
       hint: "The output may be wrong. Sort both inputs first, as text (not -n), on the part that is compared.",
     });

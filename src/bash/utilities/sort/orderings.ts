@@ -18,7 +18,7 @@ const longestKey = 256 * 1024;
 /** Encoding cannot pause, so it takes only what it can finish at once. */
 function checkLength(key: string, kind: string): void {
   if (key.length <= longestKey) return;
-  throw new ShellError(`a ${kind} is longer than ${longestKey} bytes`, { exitCode: 2, hint: "Choose a key with -k." });
+  throw new ShellError(`a ${kind} is longer than ${longestKey} bytes`, { hint: "Choose a key with -k." });
 }
 
 /** The number 0.DIGITS times ten to the exponent. The first byte is between 3 and 252. */

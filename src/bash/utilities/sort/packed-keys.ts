@@ -1,6 +1,6 @@
 import type { PackedBytes } from "../shared/packed-bytes.js";
 
-/** A rank is three bytes of a key, and then how many the key had left, up to four. */
+/** A rank is a 32-bit number: the next three bytes of a key, then how many bytes the key had left, up to four. */
 export const bytesPerRank = 3;
 /** Keys are compared this far at a time, which bounds the work that one odd key can waste. */
 const longestComparison = 64;

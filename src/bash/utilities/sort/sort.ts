@@ -2,14 +2,12 @@ import type { Command } from "../../command/command.js";
 import type { Context } from "../../command/context.js";
 import { defineCommand } from "../../command/define.js";
 import type { OptionSpec, OptionValues } from "../../command/options.js";
-import { FileError } from "../../fs/errors.js";
-import type { Input, Output } from "../../io/streams.js";
 import { ShellError } from "../../runtime/errors.js";
 import { fromByteString } from "../../text/text.js";
 import { byteLines } from "../shared/byte-reading.js";
 import { ByteWriter } from "../shared/byte-writer.js";
 import { parseChoice, parseSeparator, terminatorOf, zeroTerminated } from "../shared/flag-values.js";
-import { orStdin, tryOpen } from "../shared/input-files.js";
+import { orStdin } from "../shared/input-files.js";
 import { LineStore } from "../shared/line-store.js";
 import { refuseExtraOperands } from "../shared/operands.js";
 import { compareLines, neighbourComparer, parseKey, type SortKey, wholeLine } from "./keys.js";
@@ -58,19 +56,22 @@ export const sort: Command = defineCommand({
   summary: "Sort lines, in byte order by default",
   operands: "[FILE]...",
   options: table,
-  usageExitCode: 2,
+  errorExitCode: 2,
   async run({ options, operands, io }) {
     const keys = keysOf(options);
     if (options.c || options.C || options.check !== undefined) return check(io, operands, keys, options);
     const lines = new LineStore(io, terminatorOf(options));
     const maxima: number[] = [];
     for (const path of orStdin(operands)) {
-      await lines.add(open(io, path));
+      await lines.add(io.openInput(path));
       if (options.merge) await addRunningMaxima(io, lines, keys, maxima);
     }
     const order = await sortedOrder(io, lines, keys, options.merge && maxima);
     const shown = options.unique ? await withoutRepeats(io, lines, keys, order) : order;
-    await lines.write(shown, new ByteWriter(io, openOutput(io, options.output)));
+    await lines.write(
+      shown,
+      new ByteWriter(io, options.output === undefined ? io.stdout : io.openOutput(options.output)),
+    );
     return 0;
   },
 });
@@ -82,28 +83,14 @@ function keysOf(options: SortOptions): SortKey[] {
   if (options.sort !== undefined) {
     letters += sortWords[parseChoice(options.sort, "--sort", Object.keys(sortWords) as (keyof typeof sortWords)[])];
   }
-  if (options.key && options.key.length > mostKeys) throw new ShellError(`more than ${mostKeys} keys`, { exitCode: 2 });
+  if (options.key && options.key.length > mostKeys) throw new ShellError(`more than ${mostKeys} keys`);
   const lastResort = wholeLine(options.reverse ?? false);
   const { fieldSeparator } = options;
-  const separator = fieldSeparator && parseSeparator(fieldSeparator === "\\0" ? "" : fieldSeparator, 2);
-  if (separator === "") throw new ShellError("empty tab", { exitCode: 2, hint: "Give -t one character." });
+  const separator = fieldSeparator && parseSeparator(fieldSeparator === "\\0" ? "" : fieldSeparator);
+  if (separator === "") throw new ShellError("empty tab", { hint: "Give -t one character." });
   if (!options.key && (letters === "" || letters === "r")) return [lastResort];
   const keys = (options.key ?? ["1"]).map((source) => parseKey(source, letters, separator));
   return options.unique || options.stable ? keys : [...keys, lastResort];
-}
-
-function open(io: Context, path: string): Input {
-  const input = tryOpen(io, path);
-  if (input instanceof FileError) throw new ShellError(`cannot read: ${input.message}`, { exitCode: 2 });
-  return input;
-}
-
-function openOutput(io: Context, path: string | undefined): Output {
-  try {
-    return path === undefined ? io.stdout : io.openOutput(path);
-  } catch (error) {
-    throw error instanceof FileError ? new ShellError(`open failed: ${error.message}`, { exitCode: 2 }) : error;
-  }
 }
 
 /** Keeps the first of each run of lines with equal keys. */
@@ -137,13 +124,13 @@ async function addRunningMaxima(io: Context, lines: LineStore, keys: SortKey[], 
 }
 
 async function check(io: Context, operands: string[], keys: SortKey[], options: SortOptions): Promise<number> {
-  refuseExtraOperands(operands, io, 1, 2);
+  refuseExtraOperands(operands, io, 1);
   const [path = "-"] = operands;
   const mode = parseChoice(options.check || "diagnose-first", "--check", ["diagnose-first", "quiet", "silent"]);
   const compare = neighbourComparer(keys);
   const least = options.unique ? 1 : 0;
   let lineCount = 0;
-  for await (const lines of byteLines(io, open(io, path), terminatorOf(options))) {
+  for await (const lines of byteLines(io, io.openInput(path), terminatorOf(options))) {
     const index = lines.findIndex((line) => compare(line) < least);
     if (index >= 0) {
       const line = fromByteString(lines[index]?.slice(0, 1000) ?? "");

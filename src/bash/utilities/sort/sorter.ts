@@ -21,7 +21,7 @@ interface Tie {
   depth: number;
   /** The lines before this one have their keys on the stack. */
   keyedEnd: number;
-  /** Once the lines are ranked, the bits in which their ranks differ and by which they are not in order yet. */
+  /** Once the lines are ranked, the bits in which the ranks differ and that no pass has sorted by yet. */
   unsortedBits: number | undefined;
   /** Keys stacked above this height belong to ties that are already settled. */
   stackTop: number;
@@ -42,18 +42,18 @@ class Sorter {
   private readonly stack: PackedKeys;
   /** For each key, where it is found: a whole line needs no copy. */
   private readonly sources: PackedKeys[];
-  private readonly standIns: readonly number[] | undefined;
+  private readonly keyLines: readonly number[] | undefined;
   private readonly ties: Tie[] = [];
   private readonly lines: LineStore;
   private readonly keys: readonly SortKey[];
 
-  constructor(io: Context, lines: LineStore, keys: readonly SortKey[], standIns?: readonly number[]) {
+  constructor(io: Context, lines: LineStore, keys: readonly SortKey[], keyLines?: readonly number[]) {
     this.lines = lines;
     this.keys = keys;
-    this.standIns = standIns;
+    this.keyLines = keyLines;
     this.stack = new PackedKeys(new PackedBytes(io), new Uint32Array(lines.size), new Uint32Array(lines.size));
     const whole = new PackedKeys(lines.packed, lines.starts, lines.starts.subarray(1));
-    this.sources = keys.map(({ isWholeLine }) => (isWholeLine && !standIns ? whole : this.stack));
+    this.sources = keys.map(({ isWholeLine }) => (isWholeLine && !keyLines ? whole : this.stack));
     this.order = new Uint32Array(lines.size);
     for (let at = 0; at < lines.size; at++) this.order[at] = at;
     this.ranks = new Int32Array(lines.size);
@@ -83,7 +83,7 @@ class Sorter {
     stack.packed.length = tie.stackTop;
     while (tie.keyedEnd < tie.end && work < unitsPerStep) {
       const index = order[tie.keyedEnd++] as number;
-      const line = lines.line(this.standIns?.[index] ?? index);
+      const line = lines.line(this.keyLines?.[index] ?? index);
       stack.push(index, key.of(line));
       work += 1 + (line.length >> 2);
     }
@@ -183,14 +183,14 @@ class Sorter {
   }
 }
 
-/** The line numbers in sorted order. With `standIns`, each line goes by the keys of the line that they name for it. */
+/** The line numbers in sorted order. With `keyLines`, line `n` is sorted by the keys of line `keyLines[n]`. */
 export async function sortedOrder(
   io: Context,
   lines: LineStore,
   keys: readonly SortKey[],
-  standIns?: readonly number[],
+  keyLines?: readonly number[],
 ): Promise<Uint32Array> {
-  const sorter = new Sorter(io, lines, keys, standIns);
+  const sorter = new Sorter(io, lines, keys, keyLines);
   for (let work = sorter.step(); work > 0; work = sorter.step()) {
     const pause = io.budget.spend(work);
     if (pause) await pause;

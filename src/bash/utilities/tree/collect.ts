@@ -1,5 +1,5 @@
 import type { FsNode } from "../../fs/nodes.js";
-import { baseName, joinPath } from "../../fs/paths.js";
+import { baseName, joinPath, withoutEndSlashes } from "../../fs/paths.js";
 import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { sortInTurns } from "../../runtime/sorting.js";
@@ -84,6 +84,6 @@ export async function collect({ options, io }: TreeInvocation, start: string): P
     item.children = await sortInTurns(options.r ? item.children.reverse() : item.children, compare, io.budget);
     attach(item, depth);
   };
-  await walkTree(io, options.f ? start.replace(/(?<=[^/])\/+$/, "") : start, { follow: "start", enter, leave });
+  await walkTree(io, options.f ? withoutEndSlashes(start) : start, { follow: "start", enter, leave });
   return root as TreeItem;
 }

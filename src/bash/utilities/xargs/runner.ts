@@ -25,7 +25,7 @@ export class XargsRunner {
     this.settings = settings;
   }
 
-  /** Starts a command, then waits until there is room for another. With `items`, it stands apart from the other runs. */
+  /** Starts a command, then waits until there is room for another. With `items`, only their taints pass to it. */
   async start(argv: string[], items?: readonly string[]): Promise<void> {
     if (this.isHalted) return;
     if (this.settings.verbose) await this.io.printError(`${await commandLine(argv, this.io.budget)}\n`);
@@ -50,7 +50,7 @@ export class XargsRunner {
 
   private async run(argv: string[], items: readonly string[] | undefined): Promise<void> {
     this.running++;
-    // As for a job, so that commands side by side are not taken for one pipeline when they wait for threads.
+    // Each parallel command gets its own budget, or their waits for threads would look like one pipeline's deadlock.
     const budget = this.settings.slots > 1 ? this.io.budget.child() : undefined;
     try {
       const status = await this.io.process.spawn(argv, {

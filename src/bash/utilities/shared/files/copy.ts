@@ -2,7 +2,7 @@ import type { Context } from "../../../command/context.js";
 import { FileError } from "../../../fs/errors.js";
 import type { FileNode, FsNode } from "../../../fs/nodes.js";
 import { descriptorAt, openForWriting } from "../../../fs/open.js";
-import { directoryName, joinPath } from "../../../fs/paths.js";
+import { directoryName, isWithin, joinPath } from "../../../fs/paths.js";
 import { type FollowLinks, type WalkEntry, walkTree } from "../../../fs/walk.js";
 import { taintStream } from "../../../io/taint.js";
 import { ShellError } from "../../../runtime/errors.js";
@@ -81,7 +81,7 @@ export class Copier {
   private copyDirectory(path: string, node: FsNode, target: string, existing: FsNode | undefined): Maybe<void> {
     const { fs, cwd } = this.io;
     const place = canonicalPath(this.io, existing ? target : directoryName(target), "all");
-    if (joinPath(place, "").startsWith(joinPath(fs.realPath(path, cwd), ""))) {
+    if (isWithin(place, fs.realPath(path, cwd))) {
       throw new ShellError(`cannot copy a directory, ${quoted(path)}, into itself, ${quoted(target)}`);
     }
     if (existing?.type === "directory") return undefined;

@@ -8,8 +8,8 @@ const unsignedLimit = 1n << 64n;
 /** The arguments of bash's `printf`, read in turn. A missing one is empty, or zero. */
 export class ShellArguments {
   status = 0;
-  /** Complaints that have not been printed yet. */
-  complaints = "";
+  /** Error messages that have not been printed yet. */
+  errors = "";
   private readonly args: readonly string[];
   private index: number;
 
@@ -32,7 +32,7 @@ export class ShellArguments {
     const value = characterCode(text) ?? this.check(text, readInteger(text));
     const [least, most] = signed ? [-signedLimit, signedLimit - 1n] : [1n - unsignedLimit, unsignedLimit - 1n];
     if (value >= least && value <= most) return value;
-    this.complaints += `printf: warning: ${preview(text)}: Numerical result out of range\n`;
+    this.errors += `printf: warning: ${preview(text)}: Numerical result out of range\n`;
     return signed && value < 0 ? least : most;
   }
 
@@ -43,7 +43,7 @@ export class ShellArguments {
   }
 
   fail(message: string): void {
-    this.complaints += `printf: ${message}\n`;
+    this.errors += `printf: ${message}\n`;
     this.status = 1;
   }
 

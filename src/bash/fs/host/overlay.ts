@@ -1,24 +1,24 @@
 import type { DirectoryNode } from "../nodes.js";
 import { LiveEntries } from "./live-entries.js";
 
-/** The directory that a junction shows. */
+/** The real directory whose entries an overlay shows. */
 export interface Backing {
   find(): DirectoryNode | undefined;
-  /** For a change in it. A virtual directory that is missing is made. */
+  /** As `find`, before a change: it creates a virtual directory that is missing. */
   make(): DirectoryNode;
   /** With its present mode and time, where `find` leaves those out. */
   refresh?(): DirectoryNode;
 }
 
-/** A mount point, or a directory on the way to one. Its branches hide the entries that have their names. */
-export class Junction implements DirectoryNode {
+/** A mount point, or a directory above one. Its `subdirectories` hide real entries of the same names. */
+export class OverlayDirectory implements DirectoryNode {
   readonly type = "directory";
   readonly holdsMount = true;
-  readonly branches = new Map<string, Junction>();
+  readonly subdirectories = new Map<string, OverlayDirectory>();
   backing: Backing;
   readonly entries = new LiveEntries(
-    (name) => this.branches.get(name) ?? this.backing.find()?.entries.get(name),
-    () => [...new Set([...this.branches.keys(), ...(this.backing.find()?.entries.keys() ?? [])])],
+    (name) => this.subdirectories.get(name) ?? this.backing.find()?.entries.get(name),
+    () => [...new Set([...this.subdirectories.keys(), ...(this.backing.find()?.entries.keys() ?? [])])],
   );
 
   constructor(backing: Backing) {
@@ -34,7 +34,7 @@ export class Junction implements DirectoryNode {
   }
 
   get linkCount(): number {
-    return this.shown?.linkCount ?? 2 + this.branches.size;
+    return this.shown?.linkCount ?? 2 + this.subdirectories.size;
   }
 
   private get shown(): DirectoryNode | undefined {

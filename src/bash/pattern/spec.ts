@@ -3,8 +3,8 @@ import { parseGlob, star } from "./glob-parser.js";
 import { parseRegex, type RegexOptions } from "./parse.js";
 import { assertion, type Node, sequence } from "./tree.js";
 
-/** What a program is made from. A worker is sent this, since a large tree is slow to copy. */
-export type Recipe =
+/** What a pattern is compiled from. A worker is sent this, since a large tree is slow to copy. */
+export type PatternSpec =
   { sources: readonly string[]; options: RegexOptions } | { glob: string; ignoreCase: boolean; form: GlobForm };
 
 export type GlobForm = keyof typeof globForms;
@@ -22,9 +22,9 @@ const globForms = {
   shortestSuffix: (items) => [start, star, { type: "group", index: 1, body: sequence(items) }, end],
 } satisfies Record<string, (items: Node[]) => Node[]>;
 
-export function programOf(recipe: Recipe): CompiledPattern {
-  if ("sources" in recipe) return { ...parseRegex(recipe.sources, recipe.options), offsets: recipe.options.offsets };
-  const { glob, ignoreCase, form } = recipe;
+export function programOf(spec: PatternSpec): CompiledPattern {
+  if ("sources" in spec) return { ...parseRegex(spec.sources, spec.options), offsets: spec.options.offsets };
+  const { glob, ignoreCase, form } = spec;
   return {
     tree: sequence(globForms[form](parseGlob(glob, ignoreCase))),
     groupCount: form === "shortestSuffix" ? 1 : 0,
