@@ -10,7 +10,7 @@ export interface MessageVisitor {
   images(id: string): string | undefined;
 }
 
-/** Meets the calls and results in a message of any framework. Gives the message itself, or a changed copy. */
+/** Visits the tool calls and results in a message of any framework. Gives the message itself, or a changed copy. */
 export function visit(item: unknown, visitor: MessageVisitor): unknown {
   if (!isObject(item)) return item;
   const withNote = (id: unknown, key: string, wrap = (note: string): unknown => note): unknown => {

@@ -49,7 +49,7 @@ export function dataUrl({ mimeType, data }: ReplyImage): string {
   return `data:${mimeType};base64,${data}`;
 }
 
-/** The way back, for a framework's own tool that answers with an image. */
+/** Turns the data URL that a framework's tool answers with into an MCP image. */
 function imageBlock(url: unknown): ContentBlock | undefined {
   const [head, mimeType] = /^data:([^;,]+);base64,/.exec(typeof url === "string" ? url : "") ?? [];
   return head ? { type: "image", mimeType, data: (url as string).slice(head.length) } : undefined;

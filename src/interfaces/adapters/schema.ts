@@ -32,7 +32,7 @@ export function repairSchema(original: JsonSchema): RepairedSchema {
   const { $schema: _, ...given } = structuredClone(original);
   const isComposite = refusedAtRoot.some((keyword) => keyword in given);
   const hasSafeNames = [...namesIn(given)].every(([name, safe]) => name === safe);
-  // `portable` drops hints such as `default` and `format`, so a sound schema is spared it.
+  // `portable` drops hints such as `default` and `format`, so it is applied only to a schema that needs it.
   const sound = !isComposite && hasSafeNames && isSound(given) ? given : portable(original);
   const flat = isComposite ? flatten(sound) : sound;
   for (const part of partsOf(flat)) if ([part.type].flat().includes("array")) part.items ??= {};

@@ -54,7 +54,7 @@ function resultsIn(messages: readonly unknown[]): Result[] {
   return results;
 }
 
-/** A script that names `read_skill` may or may not have run it, so its result is kept but ends no earlier one. */
+/** A script that mentions `read_skill` may not have run it. So its result is kept, and earlier skills' results too. */
 function skillUse(name: string, input: unknown): ModelCall["skill"] {
   if (/(^|__)read_skill$/.test(name)) return "function";
   return /(^|__)shell$/.test(name) && JSON.stringify(input ?? "").includes("read_skill") ? "command" : undefined;

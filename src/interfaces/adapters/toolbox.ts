@@ -27,7 +27,7 @@ interface Target {
   restore?: RepairedSchema["restore"];
 }
 
-/** A listener is held by the shell, which outlives its sessions. */
+/** The shell outlives its sessions, and would otherwise keep each one's listener for ever. */
 const unwatchWhenUnused = new FinalizationRegistry<() => void>((unwatch) => unwatch());
 const toolboxes = new WeakMap<Session, Toolbox>();
 
@@ -74,8 +74,8 @@ export class Toolbox {
   }
 
   /**
-   * For frameworks that read the caller's own collection of tools before each step.
-   * `show` fills it now, and again after any call that finds the definitions changed.
+   * For frameworks that read the app's collection of tools before each step. `show` fills it now, and again after any
+   * call that changes the definitions.
    */
   async follow(callbacks: Callbacks, show: (offers: Offer[], call: CallTool) => void): Promise<void> {
     let shown: Offer[] | undefined;

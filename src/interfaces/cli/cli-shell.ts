@@ -19,7 +19,7 @@ export interface OutputStream {
   write(data: Uint8Array | string, onWritten?: (error?: Error | null) => void): boolean;
 }
 
-/** The ways to ask the user, and to hear that they have had enough. */
+/** The ways to ask the user, and the signal by which they cancel. */
 export interface User extends Callbacks {
   signal?: AbortSignal;
 }

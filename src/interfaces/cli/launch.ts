@@ -13,7 +13,7 @@ const chunks = new Map<string, { exports: unknown; save(): void }>();
 
 const readJson = (path: string): Record<string, string> => JSON.parse(readFileSync(path, "utf8"));
 
-/** The copy holds the libraries that load slowest. An update or an override of one must still take effect. */
+/** The copy has some libraries inlined. It is used only if the same versions are installed, so that updates apply. */
 function isCopyCurrent(): boolean {
   return Object.entries(readJson(join(folder, "inlined.json"))).every(([name, version]) => {
     const places = requireInstalled.resolve.paths(name) ?? [];

@@ -73,7 +73,7 @@ async function stop(name: string): Promise<void> {
     if (resident) return await stopResident(resident);
   } catch (error) {
     if (!(error instanceof Unresponsive)) throw error;
-    // It took the connection, so the id is still its own. Its servers end with it.
+    // Its socket accepted the connection, so the pid has not been reused. Its servers end with it.
     process.kill(record.pid, "SIGKILL");
   }
   removeSocket(record.socket);

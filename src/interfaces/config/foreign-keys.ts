@@ -3,7 +3,7 @@ import { nearestKey } from "../../bash/text/suggest.js";
 import { ConfigError } from "./errors.js";
 import { unknownKey } from "./validate.js";
 
-/** Shorter keys are too often a letter or two away from another program's. */
+/** Shorter keys get no spelling check, since they are often a letter or two away from another program's. */
 const shortestTelling = 6;
 
 /**

@@ -29,7 +29,7 @@ import { validate } from "./validate.js";
 
 type Warn = (message: string) => void;
 
-/** Other programs use these keys for settings of their own. */
+/** In another program's file, these keys are that program's own, although our config has them too. */
 const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill", "env"];
 /** Variables in a server's entry wait until that source starts, so that a missing one fails it alone. */
 const expandedOnLoad = ["auth", "store", "policy", "audit", "mounts", "env"];
@@ -74,7 +74,7 @@ async function fromClient(client: Client, document: JsonObject, path: string, wa
   const ours = pickOurKeys(settings, Object.keys(fileShape), contested);
   const mcpServers = Object.fromEntries(servers.map(({ name, server }) => [name, server]));
   const config = parseConfig(withVariables({ ...ours, ...(Array.isArray(skills) && { skills }), mcpServers }));
-  // The client's allowances are exceptions to its own questions, not to those that the file asks in our keys.
+  // The client's `allow` rules are exceptions to its own `ask` rules only, not to a `policy.ask` in the same file.
   const asking = servers.filter(({ ask }) => ask.length > 0);
   const guards = guardsAgainst(
     asking.flatMap(({ allow }) => allow),

@@ -15,7 +15,7 @@ export function resolveMounts(mounts: Config["mounts"]): Mount[] {
     if (/^\/(dev(\/|$)|$)/.test(place)) {
       throw new ConfigError(`mounts: ${place} belongs to the shell. Mount a folder inside it, or give another "at".`);
     }
-    // Programs print either path.
+    // A linked folder is mounted at its real path too, since servers may print either.
     const isLinked = at === undefined && root !== named && root !== "/";
     return { root, at: isLinked ? [place, shellPath(root)] : [place], writable };
   });

@@ -67,7 +67,7 @@ export function forClient(config: Config, all: Record<string, Section>, key: str
   );
 }
 
-/** The config where no client is named, as in a terminal: what any client stops is stopped. */
+/** The config when no client is named, as in a terminal. It has the restrictions of every client. */
 export function forAnyClient(config: Config, all: Record<string, Section>): Config {
   const mcpServers = { ...config.mcpServers };
   const policies: Section["policy"][] = [];

@@ -96,7 +96,7 @@ const translations = new Map<string, KeyTranslation>(
     excludeTools: (names) => ({ excludeTools: toolNames(names) }),
     disabled_tools: (excludeTools) => ({ excludeTools }),
     disabledTools: (excludeTools) => ({ excludeTools }),
-    // None means less than a second. Cline and its forks, known by these keys, count in seconds up to an hour.
+    // A value under 1,000 must be in seconds. Cline and its forks, which have these keys, use seconds up to an hour.
     timeout: (time, { autoApprove, alwaysAllow }) => ({
       timeoutMs: Number(time) < 1000 || (Number(time) <= 3600 && (autoApprove || alwaysAllow)) ? inSeconds(time) : time,
     }),
@@ -121,7 +121,7 @@ function merge(key: string, old: unknown, added: unknown): unknown {
   return key === "includeTools" ? old.filter((name) => added.includes(name)) : [...old, ...added];
 }
 
-/** A slip in a key that starts or restricts a server must not pass for another program's setting. */
+/** Whether a key is ours or a misspelling of one. A misspelt `excludeTools` must fail, not be ignored as foreign. */
 function isOurs(key: string): boolean {
   const telling = ["command", "cwd", "args", "env", "url", "headers", "disabled", "includeTools", "excludeTools"];
   return key === "unusable" || serverKeys.includes(key) || nearestKey(key, telling) !== undefined;

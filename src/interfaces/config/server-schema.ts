@@ -9,7 +9,7 @@ import { ConfigError } from "./errors.js";
 import { callback, flag, milliseconds, strings, text, word, words } from "./schema-parts.js";
 import { showPath, validate } from "./validate.js";
 
-// Taken as plain characters, such a pattern would exclude nothing.
+// Brackets, braces and `|` would be taken literally, and the pattern would then exclude nothing.
 const toolPatterns = z.optional(
   z.array(word.check(z.regex(/^[^[\]{}|]*$/, "only * and ? are special. Write a pattern for each alternative"))),
 );

@@ -47,7 +47,7 @@ export async function loadSkills(entries: readonly (Skill | string)[], warn: War
   return [...bySlug.values()].map(({ skill }) => skill);
 }
 
-/** The names that could tell a skill from its namesake, nearest first. */
+/** Folder names that could tell two skills of one slug apart, nearest first. */
 function foldersAbove(file: string, slug: string): string[] {
   const names = dirname(resolve(file))
     .split(/[/\\]/)
@@ -122,7 +122,7 @@ async function fromMarkdown(file: string): Promise<LoadedSkill> {
     instructions: body,
     // Other clients write `Bash(git add:*)`, with spaces and commas inside the brackets.
     options: { allowedToolsNames: textsIn(tools).flatMap((list) => list.match(/[^\s,()[\]"']+(\([^)]*\))?/g) ?? []) },
-    // Any other page may lie among files that have nothing to do with it.
+    // Only a `SKILL.md` owns its folder. Any other page may be among unrelated files.
     sideFiles: () => (isSkillPage(basename(file)) ? listSideFiles(folder) : []),
   };
 }
@@ -139,7 +139,7 @@ function textsIn(value: unknown): string[] {
     .filter((item) => typeof item === "string");
 }
 
-/** Exports carry other keys too. */
+/** Drops the other keys that exported skills have. */
 function known({ slug, description, instructions, options }: Skill): Skill {
   return { slug, description, instructions, options };
 }

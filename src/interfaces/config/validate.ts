@@ -35,7 +35,7 @@ function shapeOf(schema: z.core.$ZodType): z.core.$ZodShape {
   return shape ?? (innerType ? shapeOf(innerType) : {});
 }
 
-/** Zod's issues do not carry their schema, so its keys are noted as each is made, with those one level down. */
+/** Zod's issues do not carry their schema, so the known keys are put in the message for `describe` to read. */
 function knownKeysOf(issue: z.core.$ZodRawIssue): string {
   if (issue.code !== "unrecognized_keys") return "is not valid";
   return Object.entries(shapeOf(issue.inst as z.core.$ZodType))
@@ -79,7 +79,7 @@ function describe(issue: Issue, parent: Path): string[] {
     return issue.keys.map((key) => unknownKey([...path, key], issue.message.split(", ")));
   }
   if (issue.code !== "invalid_union") return [`${showPath(path)}: ${causeOf(issue)}.`];
-  // The branch that was meant is the one whose complaint is about something inside the value.
+  // Of a union's branches, the user meant the one whose error is about something inside the value.
   const meant = issue.errors.find(([first]) => first?.path.length || first?.code === "unrecognized_keys");
   return (meant ?? issue.errors[0] ?? []).flatMap((inner) => describe(inner, path));
 }

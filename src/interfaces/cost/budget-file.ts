@@ -53,7 +53,7 @@ export function formatBudget({ totalBytes, perToolBytes, oversized }: Ceilings):
 
 type Edit = [start: number, end: number, replacement: string];
 
-/** Marks what was cut, until the lines that it left empty have gone too. JSON cannot hold it. */
+/** Marks removed text, so that lines left empty can be removed too. JSON cannot contain it. */
 const gap = "\0";
 
 /** The tokens of an entry, without any comment that stands between them. */

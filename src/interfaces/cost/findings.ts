@@ -33,7 +33,7 @@ function membersOf(value: unknown): [string, unknown][] {
   return typeof value === "object" && value !== null ? Object.entries(value) : [];
 }
 
-/** Opens each member that holds over half of the tool, since its name alone would say little. */
+/** A member that is over half of the tool is replaced by its own members, to show where the bytes are. */
 function partsOf(value: unknown, toolBytes: number, parent: string[] = []): Part[] {
   return membersOf(value).flatMap(([key, member]) => {
     const path = [...parent, key];

@@ -1,7 +1,9 @@
 import { stemmer } from "stemmer";
 import { groupBy } from "../../bash/text/grouping.js";
 
-/** Below this, one letter makes another word; above it, the keys of one name would cost too much. */
+/**
+ * The name lengths checked for one-letter differences. Shorter names differ by chance, and longer ones cost too much.
+ */
 const slipLengths = { min: 6, max: 100 };
 
 /** Names that share a key look alike. Comparing keys, never pairs, keeps the work linear. */
@@ -15,7 +17,7 @@ function keysOf(name: string): Set<string> {
   const keys = new Set([joined, `words ${words.map(stemmer).sort().join(" ")}`]);
   if (joined.length < slipLengths.min || joined.length > slipLengths.max) return keys;
   for (let at = 0; at < joined.length; at++) {
-    // A series such as `step_1` and `step_2` is no slip.
+    // Digits are skipped: `step_1` and `step_2` are a series, not a typo.
     if ((joined[at] as string) > "9") keys.add(joined.slice(0, at) + joined.slice(at + 1));
   }
   return keys;

@@ -94,7 +94,7 @@ function budgetState({ ok, breaches, written }: BudgetReport): string {
 
 function budgetLines(budget: BudgetReport): string[] {
   const { file, breaches, lowerings, written } = budget;
-  // Room under the total is a choice; room under an entry of the ratchet is not.
+  // Slack under `totalBytes` may be deliberate, so only slack in `oversized` entries is reported.
   const told = written ? lowerings : lowerings.filter(({ path }) => path[0] === "oversized");
   return [
     `Budget ${shown(file, 300)}: ${budgetState(budget)}.`,

@@ -36,7 +36,7 @@ export interface AuditReport {
   budget?: BudgetReport;
 }
 
-/** Comes first, so that a faulty budget starts no server. */
+/** Call it before listing, so that a faulty budget file starts no server. */
 export async function openBudget(file: string, update: boolean): Promise<BudgetRequest> {
   if (existsSync(file)) return { file, update, current: await readBudget(file) };
   if (update) return { file, update };

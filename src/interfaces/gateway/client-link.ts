@@ -18,7 +18,7 @@ export function capabilitiesIn({ mcpReq }: ServerContext): unknown {
   return (mcpReq.envelope as JsonObject | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
 }
 
-/** What the client declares in a message of either era, if it does. */
+/** The client's capabilities, from an `initialize` request or from the `_meta` of a 2026-07-28 request. */
 export function capabilitiesOfMessage(message: object): unknown {
   const { params } = message as { params?: { capabilities?: unknown; _meta?: JsonObject } };
   return params?._meta?.[CLIENT_CAPABILITIES_META_KEY] ?? params?.capabilities;
@@ -33,7 +33,7 @@ export function clientRequestOf({ mcpReq: { signal, notify, _meta } }: ServerCon
   return { signal, progress };
 }
 
-/** Approvals and servers' questions as elicitation, in the modes that the client has declared. */
+/** Callbacks that send approvals and servers' questions to the client as elicitation, in the modes that it supports. */
 export function askingThrough(ask: Ask, capabilities: unknown): Callbacks {
   const modes = isObject(capabilities) ? capabilities.elicitation : undefined;
   if (!isObject(modes)) return {};
@@ -60,7 +60,10 @@ export function askingThrough(ask: Ask, capabilities: unknown): Callbacks {
   };
 }
 
-/** Passes progress to the request that `current` gives. MCP wants it to rise, though each tool counts from its own start. */
+/**
+ * Forwards progress to the current request. MCP requires the number to rise, but each tool in a script counts from
+ * zero, so an offset is added.
+ */
 export function progressTo(current: () => ClientRequest | undefined): (progress: Progress) => void {
   let offset = 0;
   let last = Number.NEGATIVE_INFINITY;

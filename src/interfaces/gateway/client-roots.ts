@@ -3,7 +3,7 @@ import { deferred } from "../../bash/runtime/waiting.js";
 import { isObject, listOf } from "../../bash/text/json.js";
 import type { Root, RootsProvider } from "../../tools/sources/roots.js";
 
-/** The roots of the one client that stdio `serve` has. The sources open before it has spoken, and wait for it here. */
+/** The roots of the client of stdio `serve`. Sources open before that client has sent anything, so they wait here. */
 export class ClientRoots implements RootsProvider {
   private readonly offer = deferred<boolean>();
   private readonly first = deferred<Root[]>();
@@ -12,7 +12,7 @@ export class ClientRoots implements RootsProvider {
   private coming: Promise<void> | undefined;
   readonly offered = this.offer.promise;
 
-  /** From the client's first request. Later calls change nothing. */
+  /** Records whether the client offers roots. Only the first call counts. */
   declare(capabilities: unknown): void {
     this.offer.resolve(isObject(capabilities) && isObject(capabilities.roots));
   }
@@ -24,7 +24,7 @@ export class ClientRoots implements RootsProvider {
     if (!isDeepStrictEqual(before, this.latest)) this.announce();
   }
 
-  /** Takes an answer that is on its way. Until it is here, `list` waits, so that no call meets the old roots. */
+  /** As `update`, for a pending answer. `list` waits for it, so that no tool call runs with the old roots. */
   expect(answer: Promise<unknown>): void {
     const before = this.coming;
     this.coming = Promise.allSettled([answer, before]).then(([settled]) =>
@@ -43,7 +43,7 @@ export class ClientRoots implements RootsProvider {
     return () => this.listeners.delete(listener);
   }
 
-  /** A refusal is no roots. */
+  /** An error or a malformed answer counts as an empty list. */
   private keep(answer: unknown): void {
     const listed = listOf(isObject(answer) ? answer.roots : undefined);
     this.latest = listed.filter((root): root is Root => isObject(root) && typeof root.uri === "string");

@@ -5,7 +5,7 @@ import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Config } from "../config/schema.js";
 import { instructionsFor } from "../library/definitions.js";
 
-/** With the definition of `shell`, the line stays under 500 tokens. */
+/** Keeps the line and the definition of `shell` under 500 tokens together. */
 const maxSourceTokens = 190;
 const maxWords = 25;
 /** Where it defers tools, Codex shows this much of the first line. */
@@ -18,7 +18,10 @@ export async function serverInstructions(scope: RequestScope, config: Config, pa
   return [sourcesLine(scope, config), await instructionsFor(scope, config, patienceMs)].filter(Boolean).join("\n\n");
 }
 
-/** It depends on the config alone, so that prompt caches hold. Descriptions give way evenly, then move to a second line. */
+/**
+ * Names the sources. It depends only on the config, so that prompt caches stay valid. Long descriptions are cut to the
+ * same number of words, and move to a second line if they still do not fit.
+ */
 function sourcesLine(scope: RequestScope, { mcpServers }: Config): string {
   const sources = scope.view().admitted.map(({ name }) => ({
     name: wordOf(name),

@@ -4,7 +4,7 @@ import type { JsonSchema, ToolDefinition } from "../../tools/protocol/source.js"
 
 const verdicts = new LRUCache<string, boolean>({ max: 5000 });
 
-/** Clients compile every output schema as they list, much as this does. */
+/** Clients compile each output schema when they list tools, and one that fails makes them refuse the list. */
 async function compiles(schema: JsonSchema): Promise<boolean> {
   const key = JSON.stringify(schema);
   if (!verdicts.has(key)) {
@@ -19,7 +19,7 @@ async function compiles(schema: JsonSchema): Promise<boolean> {
   return verdicts.get(key) as boolean;
 }
 
-/** The tool without the fields for which a client would refuse the whole list, `shell` included. */
+/** Drops a tool's invalid fields. For one of them, a client would refuse the whole list, including `shell`. */
 export async function listable({ outputSchema, ...rest }: ToolDefinition): Promise<Tool> {
   const tool = { ...rest, ...(outputSchema && (await compiles(outputSchema)) && { outputSchema }) };
   if (isSpecType.Tool(tool)) return tool as Tool;

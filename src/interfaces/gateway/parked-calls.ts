@@ -8,7 +8,7 @@ import type { CallReply, StartCall } from "./service.js";
 const maxQuestions = 10;
 /** How long the result of a run that ended while parked waits for its client to come back. */
 const keepResultMs = 10 * 60_000;
-/** A call that arrives this soon after a question was sent along with the call that asks. */
+/** A call that arrives within this time of a question was sent in parallel, so the question is not abandoned. */
 const sameBatchMs = 1000;
 const answerKey = "answer";
 
@@ -30,7 +30,7 @@ interface Parked {
   since: number;
 }
 
-/** Whose call it is. `session` is the id of its session, if it names one. */
+/** Whose call it is. `session` is the id of its session, if it has one. */
 export interface CallOwner {
   subject?: string | undefined;
   session?: string | undefined;
@@ -47,8 +47,8 @@ export function resumptionIn({ mcpReq }: ServerContext, subject?: string): Resum
 }
 
 /**
- * In protocol 2026-07-28 a server asks by ending the request, and the client repeats it with the answer.
- * The run stays alive in between, under a random token, so that nothing in it happens twice.
+ * In protocol 2026-07-28, a server asks a question by ending the request, and the client repeats the request with the
+ * answer. In between, the script is parked: it stays alive under a random token, so that nothing runs twice.
  */
 export class ParkedCalls {
   private readonly parked = new Map<string, Parked>();
@@ -67,7 +67,9 @@ export class ParkedCalls {
     return this.follow(parked.call, request);
   }
 
-  /** For when a new script arrives: its client has moved on, and nothing else tells us that no answer will come. */
+  /**
+   * Cancels the calls whose question was never answered. A new script is the only sign that the client has moved on.
+   */
   cancelAbandoned(session?: string): void {
     for (const { call, since } of this.parked.values()) {
       if (call.owner.session === session && performance.now() - since > sameBatchMs) call.cancel();

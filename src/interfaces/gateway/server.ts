@@ -18,7 +18,7 @@ import { listable } from "./listable.js";
 import { patienceMs, type Service } from "./service.js";
 import { serveSourceRequests } from "./source-requests.js";
 
-/** An MCP server for one connection or request, in either era of the protocol. */
+/** An MCP server for one connection or request, in any protocol version. */
 export function createServer(service: Service): Server {
   const { engine } = service;
   const listed = { listChanged: true };

@@ -53,7 +53,10 @@ export class SourceLists {
     });
   }
 
-  /** Where an address leads: to the source that it names, lists it, has a template for it, or alone has resources. */
+  /**
+   * The sources that may have a URI. In order: the one that it names, those that list it, have a template for it, use
+   * its scheme, or have any resources.
+   */
   async locate(uri: string): Promise<Pick<ServedEntry, "source" | "own">[]> {
     const sources = this.sources("resources");
     const named = sources.find((source) => uri.startsWith(addressPrefix(source)));
@@ -97,7 +100,7 @@ export class SourceLists {
   }
 }
 
-/** Before an address, it names the source. */
+/** Put before a resource's URI to say which source it is from. */
 export function addressPrefix(source: Source): string {
   return `mcpsh://source/${encodeURIComponent(source.name)}/`;
 }

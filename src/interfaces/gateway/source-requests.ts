@@ -33,7 +33,7 @@ export function serveSourceRequests(server: Server, service: Service): void {
 
   const send = async (context: ServerContext, source: Source, args: JsonObject): Promise<JsonObject> => {
     const scope = await service.scope(context);
-    // No one is asked for approval at a keystroke.
+    // Completions come at each keystroke, so they never ask for approval.
     const mayAsk = args.method !== "completion/complete";
     const reply = await service.perform(context, (options) =>
       requestFromSource(engine, scope, source, args, mayAsk ? options : { signal: options.signal }),

@@ -17,13 +17,13 @@ import { patienceMs, type Service } from "./service.js";
 
 /** Above `limits.scriptSize`, so that a long script gets the shell's refusal and not a closed connection. */
 const maxBufferSize = 64 * 1024 * 1024;
-/** The state of a call that has been sent back for the client's roots, and the key of that request. */
+/** The `requestState` of a call that we have answered with a request for the client's roots, and that request's key. */
 const rootsRound = "roots";
 
 /** Serves one client on stdin and stdout, as one conversation. It settles when the client has gone. */
 export function serveOverStdio(engine: Engine, session: ShellSession, roots: ClientRoots): Promise<void> {
   const parked = new ParkedCalls();
-  // The transport keeps no text, so the lines that its parser would round are noted first, by request id.
+  // The SDK's transport rounds long integers as it parses, so lines that have any are kept here, by request id.
   const exactLines = new Map<unknown, string>();
   createInterface(process.stdin).on("line", (line) => {
     const message = hasLongIntegers(line) && tryJson(line);
@@ -31,7 +31,7 @@ export function serveOverStdio(engine: Engine, session: ShellSession, roots: Cli
   });
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize });
   serveStdio(({ era }) => serverOf(engine, session, roots, era === "modern" ? parked : undefined), { transport });
-  // `serveStdio` takes the transport's handlers for itself, and tells no one of the first request or the end.
+  // `serveStdio` has no hook for messages or for the end, so its handlers are wrapped.
   const { onclose, onmessage } = transport;
   transport.onmessage = (message) => {
     const capabilities = capabilitiesOfMessage(message);

@@ -25,7 +25,7 @@ export interface ResidentService {
   close(): Promise<void>;
 }
 
-/** What a process has from the one before it, unless that was stopped on request. */
+/** What a session's process inherits from the previous one. Nothing, if that was stopped on request. */
 export interface Handover {
   /** What became of it. */
   ending: string | undefined;
@@ -38,7 +38,7 @@ const maxSocketBytes = 100;
 const socketFolderPrefix = "mcpsh-session-";
 const isWindows = process.platform === "win32";
 
-/** Is the session's process until it is stopped or has been idle for `idleMs`. */
+/** Serves the session in this process, until it is stopped or has been idle for `idleMs`. */
 export async function listenAsSession(
   name: string,
   idleMs: number,
@@ -46,7 +46,7 @@ export async function listenAsSession(
 ): Promise<void> {
   // Both are found now, since the service changes the environment and the folder.
   const [file, build] = [recordFile(name), buildId()];
-  // A run that was killed while it started a process has given up its lock too early.
+  // Another process may be there already, if the run that started it was killed and so lost its lock.
   if (await findResident(name)) return void process.stdout.write("running\n");
   const earlier = readRecord(file);
   if (earlier) removeSocket(earlier.socket);

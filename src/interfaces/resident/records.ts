@@ -50,7 +50,7 @@ export function readRecord(file: string): ResidentRecord | undefined {
   }
 }
 
-/** Those that have ended too. */
+/** The names of all sessions, including those that have ended. */
 export function recordedNames(): string[] {
   const folder = recordsFolder();
   const files = lstatSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];

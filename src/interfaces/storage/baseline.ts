@@ -9,18 +9,18 @@ export interface Difference {
   /** Copies, since the files may change while they are written. */
   changed: [path: string, node: FsNode, original: FsNode][];
   removed: string[];
-  /** Paths that no stored entry can have. A directory that is moved can make them. */
+  /** Paths that are too long to store. Moving a directory can make them. */
   tooLong: string[];
 }
 
-/** One write, and what the volume holds if it takes effect. */
+/** One write to a volume, with what to record in the baseline if it succeeds. */
 export interface Save {
   id: string;
   versions: Map<FsNode, Version>;
   removed: string[];
 }
 
-/** What a volume holds that the baseline does not, in the order to apply it. */
+/** What others have changed in a volume since the baseline, in the order to apply it. */
 export interface News {
   gone: Version[];
   put: Version[];
@@ -37,7 +37,7 @@ export class Baseline {
   private readonly fs: FileSystem;
   private readonly covers: (path: string) => boolean;
   private readonly base = new Map<string, Version>();
-  /** A file that is moved or touched keeps its blob. */
+  /** By node, so that a file which is only moved or touched is not uploaded again. */
   private readonly stored = new WeakMap<FsNode, Version>();
 
   constructor(fs: FileSystem, covers: (path: string) => boolean) {
@@ -101,7 +101,7 @@ export class Baseline {
     };
   }
 
-  /** If the files run out of room it throws part-way, with the baseline true for each path. */
+  /** It throws part-way if the session runs out of room. The baseline is then still right for each path. */
   async apply(
     { gone, put }: News,
     way: "replace" | "merge" | "merge, but not appends",

@@ -3,7 +3,7 @@ import { bytesOf, textOf } from "./bytes.js";
 import type { Version } from "./merge.js";
 import type { Entry, Volume } from "./store.js";
 
-/** By blob. Sessions that load the same file hold one string between them. */
+/** File contents by blob id, so that sessions which load the same file share one string. */
 const contents = new LRUCache<string, string>({
   maxSize: 128 * 1024 * 1024,
   sizeCalculation: (text) => text.length + 128,

@@ -10,7 +10,7 @@ export interface Version {
   readonly content?: string;
 }
 
-/** A directory's time is left out: it changes with whatever is loaded into it. */
+/** Whether the node is unchanged from the version. A directory's time is ignored, since loading files changes it. */
 export function isVersion(node: FsNode | undefined, version: Version | undefined): boolean {
   if (!node || !version) return !node && !version;
   const { mode, mtime } = version.entry;
@@ -23,9 +23,9 @@ function holdsSame(node: FsNode, { entry, content }: Version): boolean {
   return node.type === entry.type;
 }
 
-/** The paths that both sides changed, by what came of it. */
+/** The paths that both this session and another have changed, by how the merge resolved them. */
 export class Overlaps {
-  /** Where the version that lost the name is now. */
+  /** For each path, the name under which the other version was kept. */
   readonly conflicts = new Map<string, string>();
   /** Deleted here, and back because they were changed or added elsewhere. */
   readonly restored: string[] = [];
@@ -40,8 +40,8 @@ export class Overlaps {
 }
 
 /**
- * Brings what others stored into files that may have changed too, and loses neither side.
- * `base` holds the versions that both sides began with.
+ * A three-way merge of stored changes into the session's files, which loses neither side. `base` holds the versions
+ * that both sides began with.
  */
 export class Merge {
   private readonly fs: FileSystem;
@@ -57,7 +57,9 @@ export class Merge {
     this.joinsAppends = joinsAppends;
   }
 
-  /** Children come first. What has changed here stays, as does a directory that holds anything. */
+  /**
+   * Applies a deletion, unless the path has changed here or is a directory with entries. Call it for children first.
+   */
   remove(base: Version): void {
     const { path } = base.entry;
     const ours = this.find(path);
@@ -65,7 +67,7 @@ export class Merge {
     else if (ours) this.overlaps.kept.push(path);
   }
 
-  /** Parents come first. */
+  /** Applies an added or changed entry. Call it for parents first. */
   put(theirs: Version): void {
     const { path, type, mode } = theirs.entry;
     const base = this.base.get(path);
@@ -83,7 +85,7 @@ export class Merge {
       else if (type === "directory") this.makeDirectory(path);
       else if (!hasOnlyMetadata) this.place(this.nameBeside(path), theirs);
     }
-    // A `chmod` on one side holds, whichever side's content does.
+    // A `chmod` on either side is kept, whichever content wins.
     if (base && ours?.type === type && base.entry.type === type && type !== "symlink")
       this.fs.setMetadata(ours, { mode: ourMode === base.entry.mode ? mode : ourMode });
   }
@@ -94,7 +96,7 @@ export class Merge {
     this.place(theirs.entry.path, theirs);
   }
 
-  /** What was only appended here goes after their content, as if this session had come second. */
+  /** If this session only appended to the file, appends the same text to their content. Tells whether it did. */
   private appendAgain(ours: FileNode, theirs: Version, base = ""): boolean {
     const added = ours.content.slice(base.length);
     if (added === "" || added.length > (ours.appended ?? 0) || !ours.content.startsWith(base)) return false;
@@ -140,7 +142,7 @@ export class Merge {
     return other;
   }
 
-  /** Nothing, if a link lies on the way: a stored path names one place. */
+  /** Finds a path without following any link, since a stored path means exactly that place. */
   private find(path: string): FsNode | undefined {
     const node = this.fs.find(path, "/", false);
     const parent = directoryName(path);

@@ -12,7 +12,7 @@ export interface StoredFiles {
   paths: string[];
 }
 
-/** What loading and saving have to tell. */
+/** What the model must be told about loading and saving. */
 export interface SyncReport {
   overlaps: Overlaps;
   tooLong: readonly string[];
@@ -26,12 +26,12 @@ export class Mirror {
   private readonly restored: StoredFiles | undefined;
   private readonly inOrder = pLimit(1);
   private readonly baseline: Baseline;
-  /** Of the baseline. It is undefined before the first load, and -1 after one that stopped part-way. */
+  /** The baseline's revision. It is undefined before the first load, and -1 after one that stopped part-way. */
   private revision: number | undefined;
   /** The files' own revision when they last had nothing to save. */
   private cleanAt: number | undefined;
   private report: SyncReport = { overlaps: new Overlaps(), tooLong: [] };
-  /** Writes on top of `revision` that got no answer. One of them at most has taken effect. */
+  /** Writes that the store never confirmed. All were based on `revision`, so at most one has taken effect. */
   private unanswered: Save[] = [];
   /** What the last save had no room for. */
   private refused: Difference | undefined;
@@ -68,7 +68,7 @@ export class Mirror {
       await this.saveAll().catch((error: unknown) => {
         if (error instanceof StoreFullError) return this.deleteThenSave(error);
         if (this.unanswered.length === 0) throw error;
-        // Asking at once lets this call's answer say what became of its files.
+        // Asks the store whether the write took effect, so that this call's answer can say so.
         return this.exchange().catch((again: Error) => {
           throw this.unanswered.length > 0 ? unconfirmed(again) : again;
         });
@@ -116,7 +116,7 @@ export class Mirror {
   }
 
   private async saveAll(): Promise<void> {
-    // A write without an answer may have stored what has since been undone here.
+    // An unconfirmed write may have stored changes that have since been undone here.
     if (this.unanswered.length > 0) return this.exchange();
     const { revision: filesAt } = this.fs;
     // Most often nobody else has written, and there is nothing to merge.
@@ -130,8 +130,8 @@ export class Mirror {
   }
 
   /**
-   * A call that only deletes is saved by itself, ahead of what earlier calls had no room for. One that also
-   * writes is not split: after `sort a > b; rm a`, the store must not be left with neither file.
+   * For a full store. If this call only deleted files, the deletions are saved first, to make room for earlier changes.
+   * A call that also writes is never split: after `sort a > b; rm a`, the store must not be left with neither file.
    */
   private async deleteThenSave(full: StoreFullError): Promise<void> {
     const { refused } = this;

@@ -2,7 +2,7 @@ import { messageOf } from "../../bash/runtime/errors.js";
 import { idOf } from "../../bash/text/ids.js";
 import type { AuditEvent } from "../../tools/policy/control.js";
 
-/** Of the folder layout and of the tables. An addition that older releases can ignore leaves it as it is. */
+/** The version of the folder layout and of the tables. An addition that older releases can ignore does not raise it. */
 export const formatVersion = 1;
 
 /** One file, directory or link. A blob's content never changes, so equal ids mean equal content. */
@@ -37,7 +37,7 @@ export interface Volume {
 export interface Store {
   /** For a store that keeps the audit trail too. */
   readonly audit?: { append(event: AuditEvent): void };
-  /** Without waiting for whoever has the volume. */
+  /** The volume's revision, read without taking its lock. */
   revision(id: string): Promise<number>;
   /** What the work wrote is durable when this settles. */
   withVolume<T>(id: string, work: (volume: Volume) => Promise<T>): Promise<T>;
@@ -71,7 +71,7 @@ export class StoreFullError extends StoreError {
 /** The store did not say how the request ended, so a write may have taken effect. */
 export class NoAnswerError extends StoreError {}
 
-/** For a save that ended in a `NoAnswerError`, and that the store could not be asked about. */
+/** The error for a save whose outcome is unknown: it was not confirmed, and the store could not be asked. */
 export function unconfirmed({ message }: Error): StoreError {
   return new StoreError(`${message}, and may have saved them before it failed`);
 }

@@ -12,7 +12,7 @@ export function skillLine({ slug, description }: RegisteredSkill): string {
   return lineOf(slug, clip(oneLine(description), maxDescriptionChars));
 }
 
-/** The fullest list that is cheap enough for a function's description: whole lines, short ones, or slugs alone. */
+/** The fullest list that fits in a function's description: whole lines, short ones, or slugs alone. */
 export function briefSkillList(skills: readonly RegisteredSkill[]): string[] {
   const brief = (max: number) => (skill: RegisteredSkill) => lineOf(skill.slug, firstSentence(skill.description, max));
   for (const form of [skillLine, brief(200), brief(80)]) {

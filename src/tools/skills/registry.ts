@@ -7,7 +7,7 @@ export class SkillRegistry {
   private own: readonly RegisteredSkill[] = [];
   private servers: readonly Source[] = [];
   private readonly onChange: () => void;
-  /** By name, since a caller's own connection may stand in for a source. */
+  /** By the source's name, since each caller of a gateway may have their own `Source` for it. */
   private readonly remote = new Map<string, RegisteredSkill[]>();
   /** What `within` gave, by the names of the servers whose skills it holds. */
   private readonly lists = new Map<string, ReadonlyMap<string, RegisteredSkill>>();
@@ -37,7 +37,7 @@ export class SkillRegistry {
     return this.own.length + this.servers.length > 0;
   }
 
-  /** The loads of these sources' skills that are not over. One that failed is tried again. */
+  /** Starts loading these sources' skills, and gives the loads that are unfinished. One that failed is tried again. */
   pending(sources: readonly Source[]): Promise<void>[] {
     return this.servers
       .filter((source) => sources.some(({ name }) => name === source.name) && !this.remote.has(source.name))
@@ -57,7 +57,7 @@ export class SkillRegistry {
     return skills;
   }
 
-  /** Whether the slug means the same whatever the servers turn out to have. */
+  /** Whether the slug is one of the config's skills, which no server's skill can replace. */
   isOwn(slug: string): boolean {
     return this.within([]).has(slug.toLowerCase());
   }

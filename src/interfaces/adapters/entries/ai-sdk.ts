@@ -14,7 +14,7 @@ export async function shellTools(session: Session, callbacks: Callbacks = {}): P
   const tools: Record<string, ShellTool> = {};
   let names: string[] = [];
   await toolboxOf(session).follow(callbacks, (offers, call) => {
-    // Hidden rather than deleted: the SDK still looks a tool up to convert the results that it gave.
+    // Hidden, not deleted: the SDK still looks a tool up to convert its earlier results.
     for (const name of names) Object.defineProperty(tools, name, { enumerable: false });
     names = offers.map(({ name }) => name);
     for (const offer of offers) {

@@ -13,7 +13,7 @@ type Block =
   | { type: "text"; text: string }
   | { type: "image"; source: { type: "base64"; media_type: ReplyImage["mimeType"]; data: string } };
 
-/** The SDK has one set of types for `messages` and another for `beta.messages`. These fit both. */
+/** The SDK has one set of tool types for `messages` and another for `beta.messages`. This fits both. */
 export interface AnthropicTool {
   name: string;
   description: string;
@@ -34,7 +34,7 @@ export async function shellTools(session: Session, callbacks: Callbacks = {}): P
   return (await toolbox.list()).map((offer) => toTool(offer, call));
 }
 
-/** To spread into the parameters of `toolRunner`. The tools follow the session's definitions, which a thread's cannot. */
+/** Parameters to spread into those of `toolRunner`. Threads are off, because a thread's tools cannot change. */
 export async function runnerParams(
   session: Session,
   callbacks: Callbacks = {},

@@ -16,7 +16,7 @@ const serverName = "mcpsh";
 /** How long the agent may take to fetch a changed list, and then to adopt it, which it does not report. */
 const relistMs = 1000;
 const settleMs = 50;
-/** Without this, the model would have to search for the function that it searches with. */
+/** Keeps the SDK from deferring our functions behind its tool search. */
 const alwaysLoad = { "anthropic/alwaysLoad": true };
 
 interface RpcRequest {

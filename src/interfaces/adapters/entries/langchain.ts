@@ -54,7 +54,7 @@ export function asCommands(tools: readonly StructuredToolInterface[]): FunctionT
     description: own.description,
     inputSchema: toJsonSchema(own.schema, { io: "input" }) as JsonSchema,
     async execute(args, { signal }) {
-      // As a whole call, since bare arguments with `type: "tool_call"` would be taken for one.
+      // Sent as a whole tool call, since LangChain would mistake bare arguments with `type: "tool_call"` for one.
       const call = { type: "tool_call" as const, id: crypto.randomUUID(), name: own.name, args };
       const message: unknown = await own.invoke(call, { signal });
       if (!ToolMessage.isInstance(message)) throw new Error("the tool ran, but its answer is an order to a graph");

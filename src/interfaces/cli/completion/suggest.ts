@@ -49,7 +49,7 @@ export async function suggest(words: string[], word: string, shells: string[]): 
   return "files";
 }
 
-/** The line is as typed, so the commonest expansions are made here. */
+/** The user's shell has not expanded the line, so `~` and variables are expanded here. */
 function asTheShellWould(word: string): string {
   return withHome(word).replace(/\$\{?(\w+)\}?/g, (whole, name: string) => process.env[name] ?? whole);
 }

@@ -17,22 +17,25 @@ import { loadFile } from "../../config/load.js";
 import { isMcpsh } from "../../config/own-entry.js";
 import { sectionKey } from "../../config/sections.js";
 
-/** The servers that mcpsh takes from one place in a client's files. */
+/** The servers that `init` imports from one place in a client's files. */
 export interface Batch {
   setup: ClientSetup;
-  /** The client's setup in the current folder, which `setup` is not for the user's servers in a swap. */
+  /**
+   * The client's setup in the current folder. With `--apply`, `setup` for the user's own servers leaves the project
+   * out.
+   */
   here: ClientSetup;
   layer: Layer;
   /** Its section of the config's `clients`. */
   section: string;
   servers: ClientServerEntry[];
-  /** Those that it does not take, each with the reason. */
+  /** The servers that are not imported, each with the reason. */
   left: Map<string, string>;
   /** Whether the user asked for this file by name. */
   named: boolean;
 }
 
-/** Takes servers out of a batch for any reason that the test gives. */
+/** Moves servers to the batch's `left`, for any reason that `test` gives. */
 export function leave(batch: Batch, test: (entry: ClientServerEntry) => string | false | undefined): void {
   for (const entry of batch.servers) {
     const reason = test(entry);
@@ -54,7 +57,7 @@ function batchesOf(setup: ClientSetup, named?: string, here = setup): Batch[] {
   });
 }
 
-/** For a swap, the user's servers are read apart from this project, whose rules must not follow them elsewhere. */
+/** With `--apply`, the user's servers are read without this project's rules, which must not apply in other folders. */
 async function batchesIn(here: ClientSetup, isSwapping: boolean, named?: string): Promise<Batch[]> {
   const batches = batchesOf(here, named);
   if (!isSwapping) return batches;

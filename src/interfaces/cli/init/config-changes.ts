@@ -16,14 +16,14 @@ function addressOf(server: unknown): string {
   return JSON.stringify([command, args, url]);
 }
 
-/** A server that is taken in again keeps what the user has set for it in the config since. */
+/** A server that is imported again keeps the settings that the user has given it in our config since. */
 function updated(old: unknown, server: ServerConfig): unknown {
   if (addressOf(old) !== addressOf(server)) return server;
   const { includeTools, excludeTools = [], description = server.description } = old as ServerConfig;
   return restricted({ ...fieldsOf(old), ...server, description }, includeTools, excludeTools);
 }
 
-/** Works out how a config must change to take in the batches. */
+/** Works out the changes that add the batches' servers and rules to our config. */
 class ConfigChanges {
   readonly changes: KeyChange[] = [];
   private readonly config: JsonObject;
@@ -75,7 +75,7 @@ class ConfigChanges {
     const allowed = this.batches.filter((batch) => batch.section === section).flatMap(({ servers }) => servers);
     const guards = guardsAgainst(allow, names).filter((guard) => !allowed.some((other) => other.allow.includes(guard)));
     this.addRules(place, "ask", guards);
-    // What was allowed for another server of this name is not allowed for this one, and a tie asks.
+    // Another client's `allow` for a server of this name must not apply here. An equal `ask` overrides it.
     if (isOthers)
       this.addRules(
         section,
@@ -105,7 +105,7 @@ export function configChanges(
   if (isFirst && batches.every(({ setup }) => setup.permissions.asks?.includes("@destructive"))) {
     result.addRules(undefined, "ask", ["@destructive"]);
   }
-  // With no client named, the one that reads this config is taken to be among these.
+  // If none of these clients can show our questions, their own prompts must approve calls, also without MCPSH_CLIENT.
   const isForPrompts =
     isFirst &&
     Object.keys(fieldsOf(config.mcpServers)).length === 0 &&

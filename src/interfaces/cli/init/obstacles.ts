@@ -46,7 +46,9 @@ function obstacleTo(
   return remaining ? `${remaining.path} has an entry of the same name` : permissions.obstacle?.(name);
 }
 
-/** A stronger file for a folder above. Its entry for mcpsh would replace the batch's, and not start these servers. */
+/**
+ * A file of higher precedence for an outer folder. Its entry for mcpsh would replace the batch's, and lack its servers.
+ */
 function outranking({ setup: { layers }, layer }: Batch, peers: Batch[]): Layer | undefined {
   const startsMcpsh = (other: Layer): boolean =>
     ownName in entriesOf(other) || peers.some((peer) => peer.layer === other && peer.servers.length > 0);
@@ -55,7 +57,7 @@ function outranking({ setup: { layers }, layer }: Batch, peers: Batch[]): Layer 
     .find((other) => layer.folder && other.folder && !isInside(other.folder, layer.folder) && startsMcpsh(other));
 }
 
-/** Leaves in the clients' files the servers that would not work, or not be stopped, as they do now. */
+/** Leaves a server in its client's file if behind mcpsh it would not work, or would lose a restriction. */
 export function leaveDirect(batches: Batch[], findings: StartResults, target: string): void {
   for (const batch of batches) {
     leave(batch, () => servesAnother(batch, target) && "the entry named mcpsh there is for something else");

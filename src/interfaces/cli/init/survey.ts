@@ -13,7 +13,7 @@ export interface StartResult {
 
 export type StartResults = Map<ClientServerEntry, StartResult>;
 
-/** A file that merely lies in the current folder may have been written by anyone. */
+/** Anyone may have written a file in the current folder, so its servers start only if named or approved. */
 export function mayStart({ standing }: ClientServerEntry, { named }: Batch): boolean {
   return named || standing === "approved";
 }

@@ -38,7 +38,7 @@ export function wasSwapped(batch: Batch, target: string): boolean {
   );
 }
 
-/** What else must change for the batch's client to run mcpsh. `allowedBefore` tells of the servers of earlier runs. */
+/** The other changes that the batch's client needs. `allowedBefore`: an earlier `init` imported an `allow` from it. */
 export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): SwapNeeds {
   const { client, permissions } = batch.setup;
   const peers = all.filter(({ setup }) => setup.client === client);

@@ -42,7 +42,7 @@ export class Keyboard {
     return signal.aborted ? undefined : this.strokes.shift();
   }
 
-  /** Keeps what was typed ahead from `read`, since it cannot be the answer to a question that was not yet shown. */
+  /** Runs `read` without the keys typed ahead, which cannot be the answer to a question that was not yet shown. */
   async afresh<T>(read: () => Promise<T>): Promise<T> {
     const { interruption } = this;
     const earlier = this.strokes.splice(0);

@@ -4,7 +4,7 @@ import { askingOnTerminal } from "../this-process.js";
 import { Display, leavingWith } from "./display.js";
 
 const brokenPipeCode = 141;
-/** Options, traps, descriptors, jobs and `exit` reach only to the end of their call. */
+/** Options, traps, descriptors, jobs and `exit` last only for one call, so the script is not split after them. */
 const bearsOnTheRest = /(?<![\w./-])(set|shopt|trap|exec|exit|eval|source)(?![\w.-])|^\s*\. |(?<![&<>|])&(?![&>])/m;
 
 /** The REPL without a terminal: it prints what each command would show, and no prompts. */

@@ -27,7 +27,7 @@ export class Branches {
     const { mounts, env, startIn } = config;
     const { fs } = this.workspace;
     const view = mounts.length > 0 ? (await openMounts(config))(fs) : fs;
-    // The directory follows the user's own while that is mounted, and leaves a mount that is gone.
+    // The session's directory follows the user's when that is mounted, and goes home when its mount is gone.
     const isLost = !this.isMainInUse && view.find(this.workspace.interpreter.cwd)?.type !== "directory";
     if (startIn !== this.startIn || isLost) this.record(moveTo(startIn ?? home));
     this.startIn = startIn;
@@ -75,7 +75,7 @@ function changeBetween(before: InterpreterState, after: InterpreterState): State
   });
 }
 
-/** `items`, less what went between `before` and `after`, and with what came or changed. */
+/** Applies to `items` what was removed, added or changed between `before` and `after`. */
 function merged<T>(items: T[], before: T[], after: T[], keyOf: (item: T) => string): T[] {
   const byKey = (list: T[]): Map<string, T> => new Map(list.map((item) => [keyOf(item), item]));
   const [result, old, current] = [byKey(items), byKey(before), byKey(after)];

@@ -9,12 +9,14 @@ import { Secrets } from "../../../tools/sources/secrets.js";
 import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import type { Config } from "../../config/schema.js";
 
-/** The pool compares it with the rest of an entry. As a symbol, it is no part of the key of the cached list. */
+/**
+ * The key under which an entry holds `identityOf`. The pool compares symbols, but the list cache's key ignores them.
+ */
 const identity = Symbol("identity");
 
 /** Of the variables that every server gets, those that can send its calls elsewhere. */
 const steering = /^(HOME|USERPROFILE|DOCKER_\w+|\w+_PROXY)$/i;
-/** Where a server gets them all, these still differ from one terminal or command to the next. */
+/** For a server that inherits every variable: those that differ between terminals, and should not restart it. */
 const incidental =
   /^(_|SHLVL|(OLD)?PWD|PATH|SHELL|(COLOR)?TERM\w*|COLUMNS|LINES|LANG\w*|LC_\w+|TMUX\w*|WINDOWID|SSH_(TTY|CLIENT|CONNECTION)|XDG_(SESSION|SEAT|VTNR)\w*)$/i;
 
@@ -35,7 +37,9 @@ function identityOf(entry: ServerConfig): unknown {
   }
 }
 
-/** The config's servers, each with an entry that differs from an earlier one whenever the server would. */
+/**
+ * Adds each server's identity to its entry, so that the pool restarts it when its secrets, folder or program change.
+ */
 export function identified(servers: Config["mcpServers"], earlier: Config["mcpServers"] = {}): Config["mcpServers"] {
   const entries = Object.entries(servers).map(([name, entry]) => {
     const old = earlier[name];

@@ -34,7 +34,7 @@ interface Opened {
 /** How long cancelled scripts have to answer before the process ends. */
 const unwindMs = 1000;
 
-/** A session that outlasts its runs. Each run gets the config that it would have had in a process of its own. */
+/** A resident session. Each run gets the config that it would have had in a process of its own. */
 export class KeptSession {
   private readonly name: string;
   private readonly queue = new RunQueue();
@@ -67,7 +67,7 @@ export class KeptSession {
     return this.opened?.session;
   }
 
-  /** For the runs in progress, or else the next one. */
+  /** Warns the runs in progress, or else the next one. */
   readonly warn = (message: string): void => {
     if (this.runs.size === 0) this.untold.push(`mcpsh: ${message}`);
     for (const tell of this.runs.values()) tell(`mcpsh: ${message}`);
@@ -140,7 +140,7 @@ export class KeptSession {
       this.sources = sources;
       this.origin = origin;
     } catch (error) {
-      // A job may yet start a server.
+      // A job of an earlier run may still start a server, which needs that run's environment.
       if (this.origin) adopt(this.origin, true);
       throw error;
     }
@@ -172,7 +172,7 @@ export class KeptSession {
     const changed = Object.keys(old.mcpServers).filter(isReplaced);
     const isEdited = (name: string): boolean =>
       JSON.stringify(old.mcpServers[name]) !== JSON.stringify(mcpServers[name]);
-    // An edit of the config is meant for what runs now too. Another run's file, folder or secret is not.
+    // An edit of the config applies to running scripts too. Another run's config file, folder or secret must not.
     const isForeign = isElsewhere
       ? changed.length > 0 || !isDeepStrictEqual(old.policy, config.policy)
       : !changed.every(isEdited);

@@ -70,7 +70,7 @@ class RemoteShell implements CliShell {
   }
 
   async run(script: string, user: User): Promise<RunResult> {
-    // The entry was typed for the session as it was.
+    // No new session is started, since the entry was typed with the old one's state in mind.
     if (this.channel?.socket.destroyed)
       return failure(`mcpsh: the session ${this.name} has ended, and its state is lost. Nothing was run.`);
     const channel = await this.connect(user);
@@ -94,7 +94,7 @@ class RemoteShell implements CliShell {
     if (this.pending) await atMost(unwindMs, this.pending);
   }
 
-  /** A script that was sent may have run, so it is never sent again. */
+  /** Handles a lost connection. The script may have run, so it is never sent again. */
   private once<T>(request: Promise<T>, onLoss: (notice: string) => T): Promise<T> {
     this.pending = request;
     return request.catch((error: unknown) => {

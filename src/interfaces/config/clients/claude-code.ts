@@ -28,7 +28,7 @@ const managedFolder = byPlatform({
   linux: "/etc/claude-code",
 });
 
-/** The key under `projects` for a folder. That is its repository if it is in one, and for a worktree the main one. */
+/** A folder's key under `projects`: its repository's root if it is in one, and for a worktree the main checkout. */
 function projectKey(state: JsonObject, folder: string): string {
   const root = repositoryOf(folder) ?? folder;
   const link = join(root, ".git");
@@ -163,7 +163,8 @@ export const claudeCode: Client = {
     const approve = { path, key: ["enabledMcpjsonServers"], add: ownName };
     return {
       edits: [...(allowsSome ? [allow] : []), ...(approved && !isLocal(layer) ? [approve] : [])],
-      // Claude Code asks before every tool that is not allowed, so one that only adds something must not slip by.
+      // Claude Code asks before any tool that is not allowed. Once `shell` is allowed, mcpsh must ask before every
+      // write.
       asks: asks.length > 0 ? ["@write"] : [],
     };
   },

@@ -21,13 +21,13 @@ export interface Layer extends SettingsFile {
 export interface ClientRule {
   /** A pattern for the server's own tool names. */
   tools: string;
-  /** None for a setting that decides nothing that mcpsh could decide. */
+  /** Absent for a setting that mcpsh has no equivalent of. */
   decision?: "allow" | "ask" | "deny";
   /** Names the rule, if it has a condition that mcpsh cannot check. */
   inexact?: string;
 }
 
-/** What a client makes of an entry in a project's file. None where its settings do not tell. */
+/** Whether the user has approved an entry in a project's file. It is undefined if the client's settings do not say. */
 export type Standing = "approved" | "unapproved" | "ignored" | undefined;
 
 /** What a client's settings say about its servers. */
@@ -53,7 +53,7 @@ export interface Launch {
   inputs: string[];
 }
 
-/** A file in which servers give way to mcpsh. */
+/** A client's file in which `init --apply` replaces servers with mcpsh. */
 export interface Swap {
   layer: Layer;
   /** Whether the client has approved the project's servers. */
@@ -64,7 +64,7 @@ export interface Swap {
   asks: string[];
 }
 
-/** What else it takes for a client to run mcpsh. */
+/** The other changes that a client needs in order to run mcpsh. */
 export interface SwapNeeds {
   edits?: Edit[];
   /** The classes of tool that mcpsh must ask about, once the client no longer asks before `shell`. */
@@ -86,7 +86,9 @@ export interface Client {
   /** Whether its servers get its whole environment. */
   passesEnvironment?: boolean;
   recognises(document: JsonObject, path: string): boolean;
-  /** Its files, weakest first. Without a folder, only the user's. `named` is a file that was asked for by name. */
+  /**
+   * Its files, lowest precedence first. Without a folder, only the user's. `named` is a file that the user asked for.
+   */
   places(folder: string | undefined, named?: string): SettingsFile[] | Promise<SettingsFile[]>;
   keyOf?(document: JsonObject): string[];
   /** An entry with our syntax for variables, and with whatever only this client means by a key. */

@@ -38,7 +38,7 @@ function rulesOf(entry: JsonObject, hasFullAccess: boolean): ClientRule[] {
     if (mode === "prompt") return [{ tools, decision: "ask" }];
     if (tools === "*" && mode !== "approve" && (mode === "auto" || hasFullAccess)) return [];
     if (mode === "approve" || hasFullAccess) return [{ tools, decision: "allow" }];
-    // The other modes go by what a tool declares, and our classes cannot be narrowed to one server or tool.
+    // The other modes depend on a tool's annotations. Our classes, such as `@write`, cannot be limited to one server.
     return [{ tools, decision: "ask", inexact: `approval mode "${mode}" for ${tools === "*" ? "its tools" : tools}` }];
   });
 }

@@ -12,8 +12,8 @@ import { guardsAgainst, notCarried, prefixFor, translate } from "./translate.js"
 import { overlaps } from "./wildcards.js";
 
 /**
- * Puts the sources that came from a client under the rules that it has now, in the folder where it runs.
- * `init` sees neither the user's other projects nor later changes, and the client no longer sees these tools.
+ * Applies a client's current rules, for the current folder, to the sources that `init` took from it. `init` could not
+ * see the user's other projects or later changes, and the client cannot enforce rules on tools behind mcpsh.
  */
 export async function underCurrentRules(
   config: Config,
@@ -26,7 +26,7 @@ export async function underCurrentRules(
   if (!client) throw new ConfigError(`MCPSH_CLIENT must be one of: ${clients.map((known) => known.id).join(", ")}.`);
   const here = process.cwd();
   const { layers, permissions } = await readSetup(client, folder && !isInside(here, folder) ? folder : here);
-  // The client's own entry of that name, on or off, takes the place of ours: a project's `db` is not the user's.
+  // If the client has its own entry of that name, on or off, ours is dropped: a project's `db` overrides the user's.
   const isListed = (name: string): boolean =>
     layers.some((layer) => {
       const entry = fieldsOf(entriesOf(layer)[name]);
@@ -38,7 +38,8 @@ export async function underCurrentRules(
     .flatMap(([name, server]) => {
       delete mcpServers[name];
       if (isListed(name) || permissions.isOff?.(name, server as unknown as JsonObject)) return [];
-      // Gemini CLI's `trust` outranks some of its rules, and went with the entry.
+      // Gemini CLI's `trust` overrides some rules. It left the client's file with the entry, and `init` made it an
+      // `allow`.
       const trust = config.policy.allow?.includes(`${prefixFor(name)}*`);
       const translation = translate(name, server, permissions.rules(name, { trust }));
       for (const rule of translation.inexact) warn(notCarried(name, rule));
@@ -47,7 +48,7 @@ export async function underCurrentRules(
       return translation;
     });
   const allow = translations.flatMap((translation) => translation.allow);
-  // In our policy the narrower pattern wins, so an allowance that `init` copied would outrank the client's question.
+  // In our policy the narrower pattern wins, so an `allow` that `init` copied could override the client's new `ask`.
   const asked = translations.flatMap(({ ask }) => ask);
   const isOverruled = (pattern: string): boolean =>
     !allow.includes(pattern) && asked.some((ask) => overlaps(ask, pattern) && specificity(ask) < specificity(pattern));

@@ -43,7 +43,7 @@ export function serversKey(document: JsonObject): string[] {
   return "servers" in document && !("mcpServers" in document) ? ["servers"] : ["mcpServers"];
 }
 
-/** Whether the entry does no more than turn on that of an earlier file, or is not there. */
+/** Whether the entry is absent, or only enables the entry of an earlier file. */
 export function changesNothing(entry: unknown): boolean {
   return Object.entries(fieldsOf(entry)).every(([key, value]) => key === "enabled" && value === true);
 }

@@ -66,7 +66,7 @@ export function readSettings(path: string): Promise<JsonObject> {
   return inFile(path, async () => (existsSync(path) && readText(path).trim() !== "" ? readDocument(path) : {}));
 }
 
-/** An agent's definition that names a server's tools gives or withholds them for that agent alone. */
+/** An agent's definition can give or withhold tools for that agent alone, which mcpsh cannot copy. Finds such files. */
 export function agentRules(folders: string[]): (prefix: string) => ClientRule[] {
   const agents = folders.flatMap((folder) => filesIn(folder, ".md", { recursive: true }));
   const headers = agents.map((path) => /^\s*---.*?\n---/s.exec(readFileSync(path, "utf8"))?.[0] ?? "");

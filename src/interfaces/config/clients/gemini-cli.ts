@@ -55,7 +55,7 @@ function rulesOf(rule: JsonObject, server: string): ClientRule[] {
   const { toolName = "*", mcpName, file, modes } = rule;
   const decision = decisions[String(rule.decision)] ?? "deny";
   const inModes = listOf(modes);
-  // Plan mode goes by what tools declare, and `shell` declares what its commands do.
+  // Plan mode depends on annotations, and those of `shell` already reflect its commands.
   if (inModes.length > 0 && !inModes.includes("default") && (decision === "allow" || `${inModes}` === "plan"))
     return [];
   const condition = conditions.find((key) => key in rule);
@@ -63,7 +63,7 @@ function rulesOf(rule: JsonObject, server: string): ClientRule[] {
     .flat()
     .map((name) => String(name).replace(/\(.*/s, ""))
     .flatMap((name) => {
-      // Its manual has one tool on every server, but no such rule ever matches. As a restriction, it is what was meant.
+      // Gemini CLI documents rules for one tool on every server, but never matches them. Only restrictions are kept.
       const isInert = name !== "*" && (mcpName === "*" || name.startsWith("mcp_*_"));
       return isInert && decision === "allow" ? [] : toolsOf(name, mcpName, server);
     })

@@ -18,7 +18,7 @@ import { zed } from "./zed.js";
 export const otherClient: Client = {
   id: "other",
   name: "your client",
-  // One such value among others may be a setting of ours.
+  // Every object must be a server, since one among others could be a setting of ours.
   recognises: (document) => isBare(document) && Object.values(document).filter(isObject).every(isWhole),
   places: () => [],
   keyOf: serversKey,
@@ -26,7 +26,7 @@ export const otherClient: Client = {
   permissions: approvedInEntries,
 };
 
-/** Those known by a file's name come before those that are also guessed from its keys. */
+/** The order matters: clients recognised by a file's name come before those that are guessed from its keys. */
 export const clients: readonly Client[] = [
   ...[codex, cursor, cline, windsurf, kiro, copilotCli, zed],
   ...[claudeDesktop, claudeCode, vsCode, geminiCli, openCode, otherClient],

@@ -62,7 +62,7 @@ function permissions(layers: Layer[], folder: string | undefined): Permissions {
   );
   const rules = [
     ...writtenRules([...layers.map(({ document }) => document), ...given]),
-    // A rule that also matches `shell` goes on deciding for its agent.
+    // OpenCode still enforces an agent's rule that matches `shell`, so it need not be carried over.
     ...ofAgents.filter(({ tools, decision }) => decision || !covers(tools, `${ownName}_shell`)),
   ].reverse();
   const folders = [inXdgConfig("opencode"), ...(folder ? [join(folder, ".opencode")] : [])];
@@ -74,7 +74,8 @@ function permissions(layers: Layer[], folder: string | undefined): Permissions {
       return [...own, ...defined(prefix)];
     },
     obstacle(server) {
-      // A key keeps its place in the first file that has it, so a project's new keys come after ours in the user's.
+      // OpenCode keeps merged keys in first-seen order and the last match wins, so a project's new key would override
+      // ours.
       const users = layers.filter((layer) => !layer.folder);
       const known = merged(users.map(({ document }) => permissionOf(document)));
       const isLater = (name: string): boolean => covers(name, `${ownName}_shell`) && !(name in known);

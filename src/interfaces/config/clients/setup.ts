@@ -19,7 +19,7 @@ export interface ClientSetup {
 /** A server that a client uses, under its rules. */
 export interface ClientServerEntry extends Translation {
   name: string;
-  /** The strongest file that says where the server is. */
+  /** The file of highest precedence that gives the server's command or URL. */
   layer: Layer;
   /** Every file that has an entry of this name. */
   layers: Layer[];
@@ -27,8 +27,8 @@ export interface ClientServerEntry extends Translation {
 }
 
 /**
- * Reads the client's files for the folder, or only the user's. A file that was named joins them as the strongest,
- * unless it is one of them.
+ * Reads the client's files for the folder, or without one only the user's. If `named` is not among them, it is added
+ * with the highest precedence.
  */
 export async function readSetup(client: Client, folder: string | undefined, named?: string): Promise<ClientSetup> {
   // The user's own files come first, so in the home folder they are not taken for a project's.
@@ -58,8 +58,8 @@ export function entriesOf({ document, key, path }: Layer): JsonObject {
 }
 
 /**
- * The servers that are on. With `named`, only that file's, and stronger files can only turn them off:
- * a config starts programs, and those files merely lie in the current folder.
+ * The enabled servers. With `named`, only that file's. Other files can then only turn them off, because a server is a
+ * program to start, and anyone may have written a file in the current folder.
  */
 export function serversOf({ client, layers, permissions }: ClientSetup, named?: string): ClientServerEntry[] {
   const last = layers.findLastIndex(({ path }) => named === undefined || path === named);

@@ -26,7 +26,7 @@ function effective(rules: ClientRule[]): ClientRule[] {
   const kept: ClientRule[] = [];
   for (const rule of rules) {
     if (!rule.decision || (rule.inexact && rule.decision === "allow")) continue;
-    // What a conditional question does not catch goes on to the later rules, which may deny it.
+    // A call that a conditional `ask` does not match goes on to the later rules, which may deny it.
     const isCovered = kept.some(
       ({ tools, decision, inexact }) =>
         covers(tools, rule.tools) && !(inexact && decision === "ask" && rule.decision === "deny"),
@@ -45,7 +45,9 @@ export function restricted(server: ServerConfig, include: string[] | undefined, 
   };
 }
 
-/** Turns rules of which the first match decides into ours, where exclusion and then the more specific pattern wins. */
+/**
+ * Turns a client's rules, where the first match wins, into ours, where exclusion wins and then the narrower pattern.
+ */
 export function translate(name: string, server: ServerConfig, given: ClientRule[]): Translation {
   const rules = effective(given);
   const inexact = given.flatMap((rule) => rule.inexact ?? []);
@@ -59,7 +61,7 @@ export function translate(name: string, server: ServerConfig, given: ClientRule[
       include = earlier.filter((rule) => !rule.inexact).map((rule) => rule.tools);
       continue;
     }
-    // These should win over this rule, and in our order they would not.
+    // Earlier rules that win in the client, but would lose under our precedence.
     const beaten = earlier.filter((rule) => {
       const lead = specificity(rule.tools) - specificity(tools);
       return decision === "deny" || (decision === "allow" ? lead < 0 : lead <= 0);

@@ -1,4 +1,4 @@
-// Reasoning about patterns with `*` and `?`, as opposed to matching names with them.
+// Compares patterns that have `*` and `?` with each other. Matching a name is done elsewhere.
 
 /** The places in the pattern that can be reached from these without reading a character. */
 function closure(pattern: string, places: number[]): number[] {

@@ -14,7 +14,7 @@ export function hostnameOf(address: string): string {
   return isIPv6(address) ? `[${address}]` : address;
 }
 
-/** Decides who gets in. */
+/** Checks each request's Host, Origin and bearer token. */
 export class Authenticator {
   /** The web pages that may call, beside those on loopback. */
   readonly origins: string[];
@@ -43,7 +43,7 @@ export class Authenticator {
     this.verify = verify;
   }
 
-  /** Gives the step that puts a changed config's tokens in force, so that a fault before it changes nothing. */
+  /** Loads a changed config's tokens, and gives the function that applies them. If loading fails, nothing changes. */
   async prepare(config: Config): Promise<() => void> {
     const verify = config.auth && this.verify && (await verifierFor(config.auth));
     return () => {
@@ -78,7 +78,7 @@ export class Authenticator {
     });
   }
 
-  /** As RFC 9728 defines it. */
+  /** The protected resource metadata (RFC 9728), which tells clients where to get a token. */
   metadata(request: Request): object {
     const { auth, scopes } = this.config;
     if (!auth) throw new HttpRefusal(404, "this gateway needs no token.");

@@ -8,7 +8,7 @@ import { tryLater } from "../limits/refusal.js";
 type JwtSettings = NonNullable<AuthSettings["jwt"]>;
 
 const discoveryMs = 5000;
-/** The faults of the key set that are the token's own. Any other means that the keys could not be had. */
+/** The errors that mean a bad token. Any other means that the keys could not be fetched. */
 const tokenFaults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
 
 export function jwtVerifier(settings: JwtSettings): (token: string) => Promise<Caller | undefined> {

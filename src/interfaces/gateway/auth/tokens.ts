@@ -10,13 +10,13 @@ export async function verifierFor({ tokens = [], jwt }: AuthSettings): Promise<V
   const verifyJwt = jwt && (await import("./jwt.js")).jwtVerifier(jwt);
   return async (token) => {
     const digest = digestOf(token);
-    // `filter`, so that the time does not tell which entry matched.
+    // Every entry is compared, so that the response time does not reveal which one matched.
     const [match] = known.filter((entry) => timingSafeEqual(entry.digest, digest));
     return match?.caller ?? verifyJwt?.(token);
   };
 }
 
-/** Digests have one length, so the time does not tell a token's. */
+/** Comparing digests of equal length keeps the response time from revealing a token's length. */
 function digestOf(token: string): Buffer {
   return hash("sha256", token, "buffer");
 }

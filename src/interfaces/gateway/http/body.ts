@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { joined } from "../../storage/bytes.js";
 import { HttpRefusal } from "../limits/refusal.js";
 
-/** A body that says it is too large is refused unread, and one that turns out so as soon as it does. */
+/** Refuses a body over `maxBytes`: unread if its Content-Length says so, or else as soon as it passes the limit. */
 export async function readBody(incoming: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const checkSize = (size: number): void => {
     if (size > maxBytes) throw new HttpRefusal(413, `the body is over ${maxBytes} bytes. Nothing was done.`);
@@ -11,7 +11,7 @@ export async function readBody(incoming: IncomingMessage, maxBytes: number): Pro
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    // Destroying the request would take the refusal's connection with it.
+    // Destroying the request would close the connection before the refusal is sent.
     for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
       size += chunk.length;
       checkSize(size);

@@ -11,10 +11,10 @@ import { readBody } from "./body.js";
 
 export const filesPath = "/files";
 const maxUploadBytes = 100 * 1024 * 1024;
-/** For what a session holds beside the workspace, so that all of it can be loaded. */
+/** Room left for a session's own folders, such as `/tmp`, so that a full workspace can still be loaded. */
 const spareSize = 8 * nodeSize;
 
-/** A caller's stored workspace, worked on in the store without loading the rest of it. Links are never followed. */
+/** Serves `/files`: it reads and writes a caller's workspace directly in the store. Links are never followed. */
 export class FileApi {
   private readonly store: Store;
   private readonly limits: Limits;

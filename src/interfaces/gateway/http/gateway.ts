@@ -27,7 +27,7 @@ import { routesOf } from "./routes.js";
 export interface Gateway {
   readonly url: string;
   readonly engine: Engine;
-  /** As the engine's, and for the tokens too. */
+  /** As `Engine.reconfigure`, and it also applies changed tokens. */
   reconfigure(config: Config): Promise<string[]>;
   /** Lets running calls finish, for as long as one may take or until `hurry` settles. */
   stop(hurry?: Promise<unknown>): Promise<void>;
@@ -39,7 +39,7 @@ interface Placement {
   log?: Log;
 }
 
-/** Longer than a load balancer's usual 60 s, so that it is never we who close a connection as it is reused. */
+/** Longer than a load balancer's usual 60 s, so that we never close a connection just as it reuses it. */
 const keepAliveTimeout = 75_000;
 const lastAnswersMs = 2000;
 const dayMs = 24 * 60 * 60 * 1000;
@@ -111,7 +111,7 @@ function replicaOf(engine: Engine, store: Store, settings: GatewaySettings, url:
     store instanceof PostgresStore
       ? new PostgresRegistry(engine, store, relay, settings)
       : new MemoryRegistry(engine, admission);
-  // Gateways that asked for no store all use the user's folder, and one's keys mean nothing to another.
+  // Gateways without a `store` share the user's folder, so each puts its own URL into its conversation keys.
   const own = (id: string): string => (engine.storage ? id : idOf(url, id));
   const rememberKey: Store["rememberKey"] = (id, formerId) => store.rememberKey(own(id), formerId && own(formerId));
   const conversations = new Conversations({ engine, rememberKey, registry, relay, admission, settings });

@@ -16,8 +16,8 @@ const idHeader = "mcp-session-id";
 const cancelled = "notifications/cancelled";
 
 /**
- * The protocols before 2026-07-28. The SDK keeps such a session in one process, so here each request gets a
- * server of its own, and the relay brings it the cancellations and answers that arrive in other requests.
+ * Serves the protocols before 2026-07-28. The SDK's sessions live in one process, which would rule out replicas. So
+ * each request gets its own `Server`, and the relay brings it cancellations and answers from other requests.
  */
 export async function serveLegacy(mcp: McpRequest, body: unknown): Promise<Response> {
   const { replica, request, subject } = mcp;
@@ -107,7 +107,7 @@ async function exchange(
 
 /** Lives for one POST, and closes when its requests have been answered or cancelled. */
 class ExchangeTransport extends WebStandardStreamableHTTPServerTransport {
-  /** Every server numbers its questions from 0, and one client talks to many. */
+  /** Keeps our request ids unique: each `Server` counts from 0, and one client talks to many of them. */
   private readonly prefix = `${crypto.randomUUID()}:`;
   private readonly open: Set<unknown>;
 
@@ -124,7 +124,7 @@ class ExchangeTransport extends WebStandardStreamableHTTPServerTransport {
     return super.send({ ...message, params }, options);
   }
 
-  /** Takes what is meant for this exchange, of the cancellations and answers that the session's client sends. */
+  /** Takes a cancellation or an answer from the session's client, if it belongs to this POST. */
   receive(message: JsonObject): void {
     const { id, params } = message;
     if (typeof id === "string" && id.startsWith(this.prefix)) {

@@ -33,7 +33,7 @@ export interface Replica {
   admission: Admission;
   conversations: Conversations;
   calls: CrossReplicaCalls;
-  /** Each ends a stream that would otherwise stay open. */
+  /** The functions that end the open notification streams. */
   streams: Set<() => void>;
 }
 
@@ -59,7 +59,7 @@ export class McpRequest {
     return serverInstructions(this.scope([]), this.replica.engine.config, patienceMs);
   }
 
-  /** `perform` is the era's way to run a call that may ask the user. */
+  /** `perform` runs a call that may ask the user, which each protocol version does in its own way. */
   service(instructions: string | undefined, perform: Service["perform"]): Service {
     return {
       engine: this.replica.engine,
@@ -98,7 +98,9 @@ export class McpRequest {
       : result;
   }
 
-  /** Serves a stream that tells of changes to the lists, until either side ends it. */
+  /**
+   * Calls `announce` when a list changes, for as long as the stream is open. Gives the function that ends the stream.
+   */
   hold(announce: (list: ServedList) => void, end: () => void): () => void {
     const { engine, admission, streams } = this.replica;
     admission.checkOpen();
@@ -148,7 +150,7 @@ export class McpRequest {
   }
 }
 
-/** A refusal is a result, since it is the model that must act on it. */
+/** A refusal becomes a tool result, because the model must read it to act on it. */
 function resultOfRefusal(error: unknown): ToolResult {
   if (error instanceof HttpRefusal) return errorResult(`mcpsh: ${error.message}`);
   if (error instanceof StoreError) return errorResult(`mcpsh: ${error.message}. Nothing was run. Try again later.`);

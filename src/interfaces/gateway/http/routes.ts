@@ -25,7 +25,7 @@ interface Env {
 
 export function routesOf(replica: Replica, authenticator: Authenticator, log: Log): Hono<Env> {
   const app = new Hono<Env>();
-  // Probes come by any address and with no token, and learn nothing but this.
+  // Health probes need no token and may use any Host.
   app.get("/healthz", (c) => c.json({ status: "ok" }));
   app.get("/readyz", (c) =>
     checkReady(replica).then(
@@ -72,7 +72,7 @@ async function checkReady({ admission, engine, registry }: Replica): Promise<voi
 
 async function serveMcp(replica: Replica, c: Context<Env>): Promise<Response> {
   const mcp = new McpRequest(replica, c.req.raw, c.get("caller"));
-  // JSON may spell a script in more bytes than it has characters.
+  // Escapes and UTF-8 make a script longer as JSON.
   const maxBytes = 2 * replica.engine.config.limits.scriptSize + 1024 * 1024;
   const body = c.req.method === "POST" ? parseJson(await readBody(c.env.incoming, maxBytes)) : undefined;
   if (isObject(body)) c.set("rpc", { id: body.id, method: body.method });

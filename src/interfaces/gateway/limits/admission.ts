@@ -9,7 +9,7 @@ type Subject = string | undefined;
 const minuteMs = 60_000;
 const maxTransfersPerCaller = 4;
 
-/** What idle sessions may hold when memory is short, in the characters that `limits` count. */
+/** The total size that idle sessions may keep when memory is short, in characters. */
 export function idleRoom({ maxMemoryMb }: GatewaySettings): number {
   return (maxMemoryMb * 2 ** 20) / 4;
 }
@@ -42,7 +42,7 @@ class Quota {
   }
 }
 
-/** What one replica takes on, and the work that it must finish before it stops. */
+/** Applies one replica's limits on requests, calls and memory, and tracks the work to finish before it stops. */
 export class Admission {
   readonly calls: Quota;
   readonly streams: Quota;
@@ -69,7 +69,9 @@ export class Admission {
     throw tryLater(429, `too many requests (gateway.maxRequestsPerMinute is ${max})`, seconds);
   }
 
-  /** Leaves out what running calls hold: they wait or are stopped, and nobody else is turned away for them. */
+  /**
+   * Running calls' memory is not counted: they are paused or stopped instead, so that others are not refused for them.
+   */
   get isShortOfMemory(): boolean {
     const { inHeap, outside } = heldByRuns();
     return process.memoryUsage.rss() - inHeap - outside > this.settings.maxMemoryMb * 2 ** 20;
@@ -77,7 +79,7 @@ export class Admission {
 
   checkMemory(): void {
     if (!this.isShortOfMemory) return;
-    // It may be the garbage of calls that have ended, which an idle process never gets to.
+    // The memory may be garbage, which a process that only refuses calls would never collect.
     setImmediate(collectGarbage);
     const { maxMemoryMb } = this.settings;
     throw tryLater(503, `the gateway is short of memory (gateway.maxMemoryMb is ${maxMemoryMb})`, 30);
@@ -89,7 +91,7 @@ export class Admission {
 
   async run<T>(quota: Quota, subject: Subject, work: () => Promise<T>): Promise<T> {
     this.checkOpen();
-    // One at a time goes on even so, since that is how a caller frees memory.
+    // A caller's only call runs even when memory is short, so that they can delete things.
     if (quota.isUsedBy(subject)) this.checkMemory();
     const giveBack = quota.take(subject);
     const running = work();

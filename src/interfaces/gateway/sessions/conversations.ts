@@ -20,7 +20,7 @@ import type { LentTurn, Registry, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 import { formerIdOf, type SessionName, sessionId } from "./session-name.js";
 
-/** What is said on a session's topic, whose name is its id. */
+/** The relay's messages about one session. The topic is the session's id. */
 export type SessionNews = { ended: true } | { skillsChanged: true } | { callWaiting: true } | { fromClient: unknown };
 
 interface Parts {
@@ -32,7 +32,7 @@ interface Parts {
   settings: GatewaySettings;
 }
 
-/** Most calls get their turn sooner, and need not tell the other replicas. */
+/** A call that has waited this long for its turn announces that, so that an abandoned call ahead of it is cancelled. */
 const noticeWaitMs = 50;
 
 const expiredAdvice: Record<SessionName["kind"], string> = {
@@ -46,10 +46,12 @@ export function expired(kind: SessionName["kind"]): HttpRefusal {
   return new HttpRefusal(404, `${news}. Nothing was run. ${expiredAdvice[kind]}`);
 }
 
-/** Takes each call to its conversation's session. */
+/** Finds or starts the session of each call, and runs the call there. */
 export class Conversations {
   private readonly parts: Parts;
-  /** By session id. Calls that come together share one, so that all of them hear of an expiry. */
+  /**
+   * The keyed sessions being opened, by id. Parallel calls share the promise, so that all of them hear of an expiry.
+   */
   private readonly openings = new Map<string, Promise<void>>();
   private readonly forwarded: ForwardedCalls;
 
@@ -104,7 +106,7 @@ export class Conversations {
     return new ShellSession(this.parts.engine).call(tool, args, options);
   }
 
-  /** Ends the turn. */
+  /** Runs the call, then saves the session and ends the turn. */
   private async perform(
     id: string,
     turn: SessionTurn,
@@ -124,7 +126,7 @@ export class Conversations {
     return { result, unsaved };
   }
 
-  /** For another replica, whose call began `spentMs` ago. */
+  /** Runs a call that another replica has forwarded. */
   private async performFor(lent: LentTurn, call: SessionCall): Promise<CallAnswer> {
     const started = now() - (call.options.spentMs ?? 0);
     return this.perform(lent.id, (await this.parts.registry.borrow?.(lent)) as SessionTurn, call, started);
@@ -162,7 +164,7 @@ export class Conversations {
     const { timeoutMs } = this.parts.engine.config;
     const marginMs = windDownMs(timeoutMs) / 8;
     const leftMs = timeoutMs - (now() - started);
-    // A call that has outlasted that had a person to wait for, or a source with a limit of its own.
+    // A call may pass `timeoutMs` while it waits for the user, or for a source with a longer limit.
     const milliseconds = leftMs < 0 ? timeoutMs / 10 : Math.max(leftMs - 2 * marginMs, marginMs);
     return whyUnsaved(turn.leave(), milliseconds);
   }
@@ -173,7 +175,7 @@ export class Conversations {
     return opening;
   }
 
-  /** A key outlives its session. The store remembers it, so that an empty session never passes for the old one. */
+  /** Starts a key's session if it has none. The store remembers keys, so a client whose session expired is told so. */
   private async openKeyed(subject: string | undefined, name: SessionName): Promise<void> {
     const { registry, rememberKey } = this.parts;
     const id = sessionId(subject, name);
@@ -189,14 +191,14 @@ export class Conversations {
     if (isKnown) throw expired("key");
   }
 
-  /** The first end user to come back to a session of release 0.1 keeps it. */
+  /** In release 0.1, end users shared a session. The first of them to come back keeps it. */
   private async takeOver(subject: string | undefined, name: SessionName): Promise<boolean> {
     const formerId = formerIdOf(subject, name);
     if (!formerId) return false;
     return (await this.parts.registry.takeOver?.(formerId, sessionId(subject, name))) ?? false;
   }
 
-  /** It counts after adding, so that sessions which start together cannot pass a limit. */
+  /** Counts the sessions after adding this one, so that several which start together cannot pass a limit. */
   private async create(subject: string | undefined, name: SessionName, capabilities: object): Promise<boolean> {
     const { registry, admission, settings } = this.parts;
     admission.checkMemory();

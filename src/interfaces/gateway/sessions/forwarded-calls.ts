@@ -40,7 +40,7 @@ const offersTopic = "calls";
 const noAnswer =
   "mcpsh: the replica that runs this session's jobs did not answer, so this call may have run in part. Run jobs to see what is known.";
 
-/** A job stays on the replica where it began, so its session's calls go there until it has ended. */
+/** A job cannot move between replicas, so while it runs, its session's calls are forwarded to its replica: the host. */
 export class ForwardedCalls {
   private readonly relay: Relay;
   private readonly serve: (turn: LentTurn, call: SessionCall) => Promise<CallAnswer>;

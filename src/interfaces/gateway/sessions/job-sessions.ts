@@ -13,8 +13,8 @@ const lastSaveMs = 3000;
 const maxFailures = 60;
 
 /**
- * The sessions whose jobs run on this replica. Each stays in memory, and takes a turn now and then: that saves
- * its files and what its jobs have done, keeps it from expiring, and shows whether it has been ended.
+ * The sessions that have jobs on this replica. Each stays in memory, and takes an empty turn about once a second. That
+ * saves its files and its jobs' progress, keeps it from expiring, and shows whether it was ended elsewhere.
  */
 export class JobSessions {
   private readonly registry: Pick<Registry, "enter">;
@@ -46,7 +46,7 @@ export class JobSessions {
     if (jobs?.isRunning) void jobs.close(cause);
   }
 
-  /** Call it once the jobs have ended, so that their sessions are told how. */
+  /** Saves each session a last time. Call it after the jobs have ended, so that their outcomes are saved. */
   async close(): Promise<void> {
     await atMost(lastSaveMs, Promise.allSettled([...this.held.keys()].map((id) => this.save(id))));
     this.held.clear();

@@ -97,7 +97,7 @@ export class MemoryRegistry implements Registry {
 
   async close(): Promise<void> {}
 
-  /** Refusing new sessions is not enough, since the old ones can grow. The largest idle ones make way. */
+  /** When memory is short, ends the largest idle sessions. Refusing new ones is not enough, since old ones can grow. */
   private makeRoom(): void {
     const room = idleRoom(this.admission.settings);
     // In this order, since asking the system for the process's size costs more than a small script does.
@@ -106,12 +106,12 @@ export class MemoryRegistry implements Registry {
     let total = idle.reduce((sum, { size }) => sum + size, 0);
     if (total <= room) return;
     for (const held of idle.sort((a, b) => b.size - a.size)) {
-      // Well below the mark, so that the next call does not bring on another collection.
+      // Down to half, so that the next call does not cause another garbage collection.
       if (total <= room / 2) break;
       this.remove(held);
       total -= held.size;
     }
-    // A process that only refuses calls would never get to it, and so would stay over its limit.
+    // A process that only refuses calls allocates too little to collect garbage by itself.
     setImmediate(collectGarbage);
   }
 

@@ -3,7 +3,7 @@ import type { ToolResult } from "../../../tools/protocol/source.js";
 
 const gap = "\n[cut]\n";
 
-/** The longest wording that leaves the output half of the cap. Without any, the handle is still in `_meta`. */
+/** Tells the model its session's handle, in at most half of the cap. If no wording fits, it is only in `_meta`. */
 export function handleLine(handle: string, maxChars: number): string | undefined {
   const wordings = [
     `[To keep variables and files, pass "session": "${handle}" in later calls]`,
@@ -17,7 +17,7 @@ export function unsavedLine(cause: string): string {
   return `mcpsh: the call ran, but ${loss}: ${cause}. Do not repeat its tool calls.`;
 }
 
-/** Makes the text blocks fit, with a newline between each two. Ours come last, and get their room first. */
+/** Cuts the text blocks to `maxChars` in all. Our notices are the last blocks, so blocks get room from the end. */
 export function withinCap(result: ToolResult, maxChars: number): ToolResult {
   let room = maxChars;
   const lastFirst = result.content.toReversed().flatMap((block) => {
@@ -30,7 +30,7 @@ export function withinCap(result: ToolResult, maxChars: number): ToolResult {
   return { ...result, content: lastFirst.reverse() };
 }
 
-/** The end has the errors and the exit code. */
+/** Keeps the end, which has the errors and the exit code. */
 function withoutMiddle(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
   const half = Math.floor((maxChars - gap.length) / 2);

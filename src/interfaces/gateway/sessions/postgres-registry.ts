@@ -30,11 +30,11 @@ export class PostgresRegistry implements Registry {
   private readonly presence: Presence;
   private readonly copies: LRUCache<string, StoredSession>;
   private readonly withJobs: JobSessions;
-  /** This replica's, when it last took a ticket. */
+  /** This replica's number (see `Presence`), as of its last ticket. */
   private number = 0;
   private readonly arrivals = new KeyedMutex();
   private readonly turns = new KeyedMutex();
-  /** Tickets that could not be handed in, with their sessions. */
+  /** Tickets that could not be removed from their queues, each with its session's id. */
   private readonly abandoned = new Map<string, string>();
 
   constructor(engine: Engine, store: PostgresStore, relay: Relay, settings: GatewaySettings) {
@@ -60,7 +60,7 @@ export class PostgresRegistry implements Registry {
     return this.table.touch(id);
   }
 
-  /** One that was used here in the first half of its idle time cannot have expired, so there is no need to ask. */
+  /** A session that was used here recently cannot have expired, which saves a query. */
   async has(id: string): Promise<boolean> {
     return this.copies.getRemainingTTL(id) > this.copies.ttl / 2 || (await this.find(id)) !== undefined;
   }
@@ -77,7 +77,7 @@ export class PostgresRegistry implements Registry {
     const settled = joined.catch(() => {});
     let endTurn: (() => void) | undefined;
     try {
-      // Only this replica's first call of the session asks the database whether it is its turn.
+      // Calls of one session queue in this process too, so that only the first of them polls the database.
       endTurn = await this.turns.enter(id, wait);
       const place = await this.awaitTurn(arrival, ticket, await wait.race(joined), wait);
       if (!place) {
@@ -103,7 +103,7 @@ export class PostgresRegistry implements Registry {
     return host === this.number;
   }
 
-  /** The lender's ticket is first in the queue, so no call of this replica has the turn. */
+  /** The forwarding replica's ticket is first in the queue, so no call here is using the session. */
   async borrow({ id, ticket, revision, workspaceRevision }: LentTurn): Promise<SessionTurn> {
     const copy = await this.copyAt(id, revision);
     return { session: copy.session, workspaceRevision, leave: () => this.leave(id, ticket, copy) };
@@ -155,7 +155,9 @@ export class PostgresRegistry implements Registry {
     return place;
   }
 
-  /** The copy leaves the cache until its call has been saved, so that a failure leaves no doubtful one there. */
+  /**
+   * The session at `revision`. It is out of the cache until its call is saved, so a failed save leaves no wrong copy.
+   */
   private async copyAt(id: string, revision: number): Promise<StoredSession> {
     let cached = this.withJobs.get(id) ?? this.copies.get(id);
     this.copies.delete(id);
@@ -215,8 +217,8 @@ export class PostgresRegistry implements Registry {
   }
 
   /**
-   * Tells whether the ticket's call was saved, or nothing if the database did not answer. A ticket that
-   * stays behind is tried again, since it holds up its session.
+   * Removes the ticket from its queue. Tells whether its call was saved, or nothing if the database did not answer. In
+   * that case `endIdle` tries again, since the ticket blocks its session.
    */
   private async handIn(id: string, ticket: string): Promise<boolean | undefined> {
     const wasSaved = await this.queues.leave(id, ticket).then(

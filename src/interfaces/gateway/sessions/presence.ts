@@ -31,7 +31,7 @@ export class Presence {
   constructor(database: PostgresDatabase, relay: Relay) {
     this.database = database;
     this.relay = relay;
-    // Whoever waits for a message has a time limit, and the outage is reported by every call.
+    // A failure is ignored: receivers have time limits, and every call reports the outage.
     relay.forward = (topic, message) => void this.inOrder(() => this.send(topic, message)).catch(() => {});
   }
 
@@ -43,7 +43,7 @@ export class Presence {
     return (await this.link).number;
   }
 
-  /** For when the database has taken this replica for dead, and the connection has not heard of it. */
+  /** Reconnects at the next use. The database may have dropped this connection without our noticing. */
   async reset(): Promise<void> {
     const link = await this.link?.catch(() => undefined);
     this.link = undefined;

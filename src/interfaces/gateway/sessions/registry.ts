@@ -7,7 +7,7 @@ export interface NewSession {
   owner: string;
   /** What an older client declared when it connected. */
   capabilities: object;
-  /** Its handle has not come back yet, and a client that ignores handles leaves one of these behind with each call. */
+  /** Set until the client sends its handle back. One that ignores handles leaves a session behind with each call. */
   provisional: boolean;
 }
 
@@ -16,9 +16,9 @@ export interface SessionRecord {
   skills: readonly string[];
 }
 
-/** A call that wants its turn. */
+/** A call's request for its turn in a session. */
 export interface Arrival {
-  /** The session's. */
+  /** The session's id. */
   id: string;
   /** The client has named the session. */
   isReturn: boolean;
@@ -26,7 +26,7 @@ export interface Arrival {
   workspace: string;
 }
 
-/** A turn that one replica holds and another uses. */
+/** A turn that the forwarding replica holds, and the host of the session's jobs uses. */
 export interface LentTurn {
   id: string;
   ticket: string;
@@ -36,14 +36,14 @@ export interface LentTurn {
   workspaceRevision: number | undefined;
 }
 
-/** One call's hold on a session. */
+/** One call's exclusive use of a session. */
 export interface SessionTurn {
   readonly session: ShellSession;
-  /** As the turn began, where the registry could read it at no cost. */
+  /** The workspace's revision when the turn began, if the registry could read it without another query. */
   readonly workspaceRevision?: number;
   /** Set if the call must be served by another replica, and not with `session`. */
   readonly lent?: LentTurn;
-  /** Keeps what the call changed, and lets the next call in, even if that fails. */
+  /** Saves what the call changed. The next call gets its turn even if the save fails. */
   leave(): Promise<void>;
 }
 
@@ -53,11 +53,11 @@ export interface Registry {
   create(session: NewSession): Promise<boolean>;
   /** Counts as a use. */
   find(id: string): Promise<SessionRecord | undefined>;
-  /** As `find`, for a session that only ends by being idle, and that is about to be entered. */
+  /** A quick check for a keyed session, just before `enter`. It may answer from a cache. */
   has(id: string): Promise<boolean>;
-  /** Gives a session that release 0.1 stored under another id this one, and tells whether there was one. */
+  /** Renames a session that release 0.1 stored as `formerId`. Tells whether there was one. */
   takeOver?(formerId: string, id: string): Promise<boolean>;
-  /** Waits behind the calls that came before. */
+  /** Waits for the session's earlier calls to end. */
   enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined>;
   isHost?(turn: LentTurn): boolean;
   borrow?(turn: LentTurn): Promise<SessionTurn>;

@@ -16,7 +16,7 @@ interface RowState extends Memory {
 /** A replica's copy of a session that the database holds. Its files are a volume under the session's id. */
 export class StoredSession {
   readonly session: ShellSession;
-  /** Of the row that this copy matches. */
+  /** The revision of the row that this copy matches. */
   revision = 0;
   readonly files: Mirror;
   host: number | undefined;
@@ -47,17 +47,17 @@ export class StoredSession {
     await this.files.load();
   }
 
-  /** Whether another replica has taken this one for dead, and told the session that its jobs were lost. */
+  /** Whether another replica has concluded that this one is dead, and marked the session's jobs as lost. */
   isDisownedBy(state: string | null): boolean {
     return (JSON.parse(state ?? "{}") as RowState).host !== this.host;
   }
 
-  /** After a save that failed, so that the next one has everything. */
+  /** Call it after a failed save, so that the next one writes the whole state. */
   forgetSave(): void {
     this.state = null;
   }
 
-  /** All but the files, for the row. Whatever `Workspace.memory` gives is kept, so that is the place to add to. */
+  /** What to save in the session's row: everything from `Workspace.memory`, which leaves out the files. */
   changes(replica: number): Saved {
     const { workspace } = this.session;
     const memory = workspace.memory();

@@ -7,7 +7,7 @@ import type { Progress } from "../../../tools/protocol/source.js";
 interface FollowedCall {
   readonly entry: CallEntry;
   readonly budget: Budget;
-  /** Whether waiting on it may keep a script alive. */
+  /** Whether a script that waits on this call may become a job. */
   readonly mayOutlive: boolean;
   endedAt?: number;
   progress?: Progress;
@@ -15,7 +15,7 @@ interface FollowedCall {
 
 const maxProgressChars = 80;
 
-/** What the processes of one run are waiting for. Each question is about a budget and those below it. */
+/** Tracks what one run waits for: tool calls, sleeps and jobs. `part` is a budget, and stands for all below it too. */
 export class Activity implements BudgetObserver {
   private readonly calls = new Map<CallEntry, FollowedCall>();
   private readonly idlers = new Set<{ budget: Budget }>();

@@ -1,4 +1,4 @@
-// What a script assigned as a job comes back to its session, unless a later call has assigned it too.
+// The variables and functions that a job sets are copied back to its session, unless a later call has set them too.
 import type { StateValue } from "../../../bash/interpreter/changes.js";
 import { idOf } from "../../../bash/text/ids.js";
 

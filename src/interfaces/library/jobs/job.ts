@@ -18,13 +18,13 @@ export interface JobRecord {
   /** Why it was stopped, and the account of its calls. While it runs, the account so far. */
   report: string;
   output?: OutputChunk[];
-  /** Stored without their data, which is in their files. */
+  /** They are stored without their data, which is in their files. */
   attachments?: Attachment[];
-  /** Until they are brought back. */
+  /** Kept until they are copied back to the session. */
   assignments?: JobAssignment[];
-  /** The digests of what older jobs have brought back. It may replace those. */
+  /** The digests of the values that older jobs have copied back. This job's values may replace those. */
   supersedes?: string[];
-  /** Until an answer has told of its end. */
+  /** Kept until an answer has reported the job's end. */
   taints?: JobTaints;
   /** An answer has said that it ended. */
   isTold?: boolean;

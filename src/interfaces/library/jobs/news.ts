@@ -4,7 +4,7 @@ import type { SessionJob } from "./job.js";
 import type { JobTable } from "./table.js";
 
 export interface JobNews {
-  /** Those that this call waited for in vain. */
+  /** The jobs that this call waited for, and that are still running. */
   readonly pending: ReadonlySet<SessionJob>;
   /** Those whose end this call's `wait` saw. */
   readonly collected: ReadonlySet<SessionJob>;
@@ -12,7 +12,10 @@ export interface JobNews {
 
 const noNews: JobNews = { pending: new Set(), collected: new Set() };
 
-/** At most `maxChars`, if the path of a file with the details fits. Each job's end is told once, and by `wait`. */
+/**
+ * The lines about jobs for an answer. Past `maxChars`, the details go to a file. A job's end is reported once, and
+ * again by the `wait` that collects it.
+ */
 export function tellOfJobs(table: JobTable, outputs: SavedOutputs, maxChars: number, news = noNews): string {
   const { pending, collected } = news;
   table.markLost();

@@ -25,7 +25,7 @@ export interface JobKeeping {
   saveAtEnd(status: number, isLast: boolean): Promise<number>;
 }
 
-/** The processes below one budget. */
+/** What becomes a job: the processes under one budget. */
 interface Part {
   readonly budget: Budget;
   readonly work: Promise<number>;
@@ -36,7 +36,7 @@ interface Part {
 
 let accounting: typeof import("../../../tools/policy/account.js") | undefined;
 
-/** A snapshot cannot wait for the module, so it is loaded at the first tool call. */
+/** Snapshots are synchronous and need this module, so it is loaded at the first tool call. */
 export function loadAccounting(): void {
   if (!accounting) void import("../../../tools/policy/account.js").then((loaded) => (accounting = loaded));
 }
@@ -45,7 +45,7 @@ const unwindMs = 1000;
 
 /** The parts of one run that have become jobs of the session, each followed to its end. */
 export class RunJobs {
-  /** The script's, if it became a job and has ended. */
+  /** The script's exit status, if it became a job and has ended. */
   scriptStatus: number | undefined;
   /** Collects the taints of what the run prints to stdout. */
   readonly printed: Taintable & { content: string } = { content: "" };
@@ -89,7 +89,7 @@ export class RunJobs {
     for (const ending of this.endings) await ending;
   }
 
-  /** The calls of a job, or without one those of the call itself. Each is given once. */
+  /** The tool calls of a job, or without one those of the script. Each is given only once. */
   takeEntries(job?: SessionJob): CallEntry[] {
     const entries = this.entriesOf(job);
     for (const entry of entries) this.accounted.add(entry);
@@ -114,7 +114,7 @@ export class RunJobs {
     if (table.closedBy) stop(table.closedBy);
   }
 
-  /** An attempt that never reached the gate goes with whatever ends next. */
+  /** A call that never reached the gate has no budget, so it counts for whichever job ends next. */
   private entriesOf(job: SessionJob | undefined): CallEntry[] {
     return this.run.context.record.entries.filter(
       (entry) => !this.accounted.has(entry) && (this.jobOf(this.activity.budgetOf(entry)) ?? job) === job,

@@ -3,7 +3,7 @@ import type { Budget } from "../../../bash/runtime/budget.js";
 import { enforce } from "../../../bash/runtime/limits.js";
 import type { SavedOutputs } from "../saved-outputs.js";
 
-/** Text of one stream, or the file that it was moved to. */
+/** Some of a job's stdout or stderr, or the file that it was moved to. */
 export type OutputChunk = { isError: boolean } & ({ text: string } | { path: string });
 
 /** The most that is stored with the session's variables. */
@@ -58,7 +58,7 @@ export class JobOutput {
     }
   }
 
-  /** Of more than can be stored, the end. */
+  /** The output to store with the session. If there is too much, its end. */
   stored(): OutputChunk[] {
     let excess = this.size - maxStoredChars;
     if (excess <= 0) return this.chunks.map((chunk) => ({ ...chunk }));

@@ -18,7 +18,7 @@ export const stillRunningCode = 148;
 /** Ends a script whose `wait` has had all the time that the call allows. */
 export const waitCutOff = new Stop("killed", "wait", stillRunningCode);
 
-/** One call's dealings with the session's jobs: it waits for them, asks for them, and tells of them. */
+/** What one call does with the session's jobs: it waits for them, asks their questions, and reports on them. */
 export class JobRequest implements Asker {
   readonly callbacks: Callbacks;
   readonly clock: Budget;
@@ -85,7 +85,7 @@ export class JobRequest implements Asker {
     }
   }
 
-  /** Call it before answering. It puts the questions that are waiting, and gives what there is to wait for. */
+  /** Call it before answering. It asks the jobs' waiting questions, and gives a promise of the last answer. */
   finishAsking(): Promise<unknown> | undefined {
     this.askWaiting();
     return this.lastQuestion;
@@ -119,7 +119,7 @@ export class JobRequest implements Asker {
 
   private collect(job: SessionJob, ended: Set<SessionJob>): void {
     ended.add(job);
-    // A job that waits for another has no answer in which to tell of it.
+    // When the waiter is itself a job, there is no answer to report this in.
     if (this.isOver) job.record.isCollected = true;
     else this.collected.add(job);
   }

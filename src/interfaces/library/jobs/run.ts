@@ -30,7 +30,9 @@ import { watchComputing } from "./watchdog.js";
 export interface JobRunSetup extends JobKeeping {
   readonly script: string;
   readonly workspace: Workspace;
-  /** The host waits for the work itself, so nothing is left to a later call; or only for the script. */
+  /**
+   * True if the host waits for all the work, so that no job is left behind. "script" if it waits only for the script.
+   */
   readonly waitsForJobs: boolean | "script";
 }
 
@@ -42,14 +44,14 @@ export class JobRun extends Run implements JobHost {
   override readonly script: Budget;
   readonly request: JobRequest;
   readonly outliving: RunJobs;
-  /** Whether the script itself has. */
+  /** Whether the script itself has become a job. */
   hasBecomeJob = false;
   jobOutputChars = 0;
   private readonly setup: JobRunSetup;
   private readonly activity = new Activity();
   private readonly givenTaints = new Set<JobTaints>();
   private readonly closing = deferred();
-  /** Marked by `nohup` or `disown`, and still part of the call. */
+  /** Commands under `nohup` or `disown`. They become jobs if they still run when the call is answered. */
   private readonly kept = new Map<BackgroundJob, JobSlot>();
   private started: { interpreter: Interpreter; work: Promise<number>; leave(status: number): void } | undefined;
 
@@ -87,7 +89,7 @@ export class JobRun extends Run implements JobHost {
     });
   }
 
-  /** The same output, until the writer becomes a job. */
+  /** An output that passes writes on, until the writer becomes a job. From then on they go to the job's output. */
   routed(output: Output, isError: boolean): Output {
     const write: Output["write"] = (text, budget) => {
       const job = this.outliving.jobOf(budget) ?? this.outliving.any;
@@ -99,7 +101,7 @@ export class JobRun extends Run implements JobHost {
     return isError ? { ...output, write } : { ...output, write, isEnd: false, origin: this.outliving.printed };
   }
 
-  /** Call it when the call has no more script to wait for. */
+  /** Turns the kept commands into jobs. Call it when the script has ended or become a job. */
   leaveJobs(): void {
     // The answer tells of the failures of a script that has ended.
     if (!this.request.isOver && !this.hasBecomeJob) this.outliving.printed.taints = undefined;
@@ -193,7 +195,10 @@ export class JobRun extends Run implements JobHost {
     } else if (started) this.becomeJob(started);
   }
 
-  /** Nothing, if the script is waiting on tools: in a call, or between two, where it may sleep or briefly compute. */
+  /**
+   * Why the script must stop at the deadline. It may go on if it is in a tool call, or sleeps or briefly computes after
+   * one.
+   */
   private reasonToStop(): Stop | undefined {
     const { script, activity } = this;
     const { timeoutMs, jobTimeoutMs } = this.engine.config;
@@ -238,7 +243,7 @@ export class JobRun extends Run implements JobHost {
     this.outliving.add(job, slot, { budget, work: wholeOf(kept), stop: (reason) => budget.stop(reason) });
   }
 
-  /** With nothing to spare, it stops the whole run, as the deadline does where there are no jobs. */
+  /** Stops the script. If it has no kept commands or other jobs, this stops the whole run. */
   private stopScript(reason: Stop): void {
     const sparesOthers = this.kept.size > 0 || this.outliving.hasOtherThan(this.script);
     (sparesOthers ? this.script : this.budget).stop(reason);

@@ -73,7 +73,7 @@ export class JobTable {
     return running !== undefined && [...this.questions].some(({ budget }) => budget.isWithin(running.budget));
   }
 
-  /** Call it only where the session's jobs would be running, if they still did. */
+  /** Marks unfinished jobs that do not run here as lost. Call it only in the process that should be running them. */
   markLost(): void {
     for (const { record, running } of this.jobs) {
       if (record.status === undefined && !running) Object.assign(record, { status: lostStatus, isLost: true });

@@ -1,4 +1,4 @@
-// What the config lets outlive a call.
+// The time limits that let work outlive its call.
 import type { Config } from "../../config/schema.js";
 
 /** The source's own `timeoutMs`, if it is longer than a call of `shell` may take. */
@@ -13,7 +13,7 @@ export function allowsJobs(config: Config): boolean {
   return false;
 }
 
-/** The same config, in which nothing takes longer than `timeoutMs`, and anything may take that long. */
+/** For `--timeout`: one limit for calls, jobs and sources alike. */
 export function withTimeLimit(config: Config, timeoutMs: number): Config {
   return { ...config, timeoutMs, jobTimeoutMs: timeoutMs, isTimeoutFinal: true };
 }

@@ -3,10 +3,10 @@ import { Stop } from "../../../bash/runtime/errors.js";
 import type { Activity } from "./activity.js";
 
 const longestPeriodMs = 1000;
-/** With a time slice this often, something computes, though another process of the job may sleep. */
+/** A job that uses up a time slice this often is computing, even if one of its processes sleeps. */
 const busyEveryMs = 40;
 
-/** Past its call's deadline, work may still compute only as long as a call may take, between two tool calls. */
+/** Stops a job that computes for `timeoutMs` without a tool call. Gives the function that ends the watch. */
 export function watchComputing(
   part: Budget,
   activity: Activity,

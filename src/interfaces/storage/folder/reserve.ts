@@ -6,7 +6,9 @@ import { isDiskFull, unlessMissing } from "./disk.js";
 
 const stepBytes = 32 * 1024;
 
-/** A file that holds some of the disk back. Deleting takes room too, for a lock and a new index. */
+/**
+ * A file that reserves disk space, so that files can be deleted when the disk is full. That needs a lock and an index.
+ */
 export class Reserve {
   private readonly file: string;
   private readonly inOrder = pLimit(1);
@@ -15,7 +17,7 @@ export class Reserve {
     this.file = join(root, "reserve");
   }
 
-  /** Call it before taking room. It throws unless enough is held back to write an index of this size again. */
+  /** Call it before a write that grows the store. It throws unless it can reserve room for an index of this size. */
   keep(indexBytes = 0): Promise<void> {
     return this.inOrder(() => this.fill((Math.ceil(indexBytes / stepBytes) + 1) * stepBytes));
   }
@@ -27,7 +29,7 @@ export class Reserve {
       return this.inOrder(async () => {
         const bytes = await this.size();
         await rm(this.file, { force: true });
-        // What does not fit now is taken back before the next write.
+        // If the reserve cannot be refilled now, `keep` refills it before the next write.
         return work().finally(() => this.fill(bytes).catch(() => {}));
       });
     });

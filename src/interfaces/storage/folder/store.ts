@@ -48,7 +48,7 @@ export class FolderStore implements Store {
       await writeFile(file, "");
       return isKnown;
     };
-    // The conversation may have been begun in order to delete files.
+    // A new conversation must be able to start on a full disk, so that it can delete files.
     return this.attempt(() => this.reserve.spendIfNeeded(note));
   }
 
@@ -72,7 +72,9 @@ export class FolderStore implements Store {
 
   async close(): Promise<void> {}
 
-  /** The first time that the disk is full, the cause may be what earlier processes left half written. */
+  /**
+   * Runs the work. The first time that the disk is full, it removes blobs left by crashed processes and tries again.
+   */
   private attempt<T>(work: () => Promise<T>): Promise<T> {
     const again = async (error: unknown): Promise<T> => {
       if (!isDiskFull(error) || this.hasSwept) throw error;

@@ -24,7 +24,7 @@ export interface VolumeParts {
   revision: number;
   lockLost: AbortSignal;
   reserve: Reserve;
-  /** The store's saves whose index is in place, though the disk did not confirm that it will last. */
+  /** The ids of saves whose index is in place, but whose flush to disk failed. */
   unflushed: Set<string | undefined>;
 }
 
@@ -90,7 +90,7 @@ export class FolderVolume implements Volume {
   /** If it fails, it leaves nothing behind. */
   private async commit(blobs: Changes["blobs"], index: Buffer): Promise<void> {
     const { folder, lockLost } = this.parts;
-    // Among the blobs, so that it is cleared away with them after a crash.
+    // The new index is written among the blobs, so that after a crash it is removed like an unused blob.
     const draft = crypto.randomUUID();
     const files = new Map([...blobs, [draft, index]]);
     const writes = [...files].map(([name, data]) =>

@@ -6,7 +6,7 @@ import type { PostgresDatabase } from "./database.js";
 const maxWaitingChars = 16 * 1024 * 1024;
 const insert = `with added as (insert into mcpsh_audit (event) select jsonb_array_elements($1) returning id)
   select max(id) as id from added`;
-/** Events that were sent together are written together, so the first stands for all. */
+/** A batch is written atomically, so finding its first event shows that all of it was written. */
 const isWritten = "select from mcpsh_audit where event = $1 and id > $2 limit 1";
 
 /** The audit trail as rows. Events wait in memory while the database is down, and go with the next. */
@@ -15,9 +15,9 @@ export class AuditTable {
   private readonly warn: (message: string) => void;
   private readonly waiting: string[] = [];
   private waitingChars = 0;
-  /** How many of them went in a write that failed, and may have taken effect all the same. */
+  /** How many of the waiting events were in a write that failed, and may have taken effect anyway. */
   private tried = 0;
-  /** The rows that this process has yet to write come after this one. */
+  /** The newest row known. It bounds the search for a batch whose write was not confirmed. */
   private lastId: string | undefined;
   private last: Promise<void> = Promise.resolve();
   /** The write that has yet to start, which every new event joins. */

@@ -7,7 +7,7 @@ import { fitsOneStatement, PostgresVolume, writeAt } from "./volume.js";
 export class PostgresStore implements Store {
   readonly database: PostgresDatabase;
   readonly audit: AuditTable;
-  /** So that those who wait for a volume hold no connection. */
+  /** Callers queue here, so that they hold no connection while they wait for a volume's lock. */
   private readonly mutex = new KeyedMutex();
 
   static async open(url: string, warn: (message: string) => void): Promise<PostgresStore> {
