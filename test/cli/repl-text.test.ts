@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { coloured } from "../../src/interfaces/cli/repl/colour.js";
 import { History } from "../../src/interfaces/cli/repl/history.js";
 import { entriesOf } from "../../src/interfaces/cli/repl/piped.js";
-import { harmless } from "../../src/interfaces/cli/repl/terminal.js";
+import { printable } from "../../src/interfaces/cli/repl/terminal.js";
 import { cli, project } from "../e2e/harness.js";
 
 const place = project();
@@ -45,8 +45,8 @@ for (const entries of [
 
 test("no control or direction character survives, and other text is untouched", () => {
   const all = Array.from({ length: 0x3000 }, (_, point) => String.fromCodePoint(point)).join("");
-  assert.doesNotMatch(harmless(all), /[^\P{Cc}\n\t]|\p{Bidi_Control}/u);
-  assert.equal(harmless("é\t日本 👩‍💻 שלום\r\n"), "é\t日本 👩‍💻 שלום\n");
+  assert.doesNotMatch(printable(all), /[^\P{Cc}\n\t]|\p{Bidi_Control}/u);
+  assert.equal(printable("é\t日本 👩‍💻 שלום\r\n"), "é\t日本 👩‍💻 שלום\n");
 });
 
 test("colour changes no character", () => {

@@ -11,7 +11,7 @@ import { type Reply, replyOf } from "./reply.js";
 import type { ObjectSchema, RepairedSchema } from "./schema.js";
 
 /** A definition as providers take it. */
-export interface Offer {
+export interface ProviderTool {
   name: string;
   description: string;
   schema: ObjectSchema;
@@ -43,22 +43,22 @@ export class Toolbox {
   private readonly nameLength: number;
   /** Tools that have left the list stay here, so that the shell can say why a late call is refused. */
   private readonly targets = new Map<string, Target>();
-  private readonly cache: { offers?: Promise<Offer[]> } = {};
+  private readonly cache: { providerTools?: Promise<ProviderTool[]> } = {};
 
   constructor(session: Session, nameLength = maxNameLength) {
     this.session = session;
     this.nameLength = nameLength;
     const { cache } = this;
     const unwatch = session.onDefinitionsChange(() => {
-      cache.offers = undefined;
+      cache.providerTools = undefined;
     });
     unwatchWhenUnused.register(this, unwatch);
   }
 
   /** It is the same list until the definitions change. */
-  list(): Promise<Offer[]> {
-    this.cache.offers ??= this.offer();
-    return this.cache.offers;
+  list(): Promise<ProviderTool[]> {
+    this.cache.providerTools ??= this.convertAll();
+    return this.cache.providerTools;
   }
 
   /** `input` is the model's arguments, parsed or as JSON text. */
@@ -77,12 +77,12 @@ export class Toolbox {
    * For frameworks that read the app's collection of tools before each step. `show` fills it now, and again after any
    * call that changes the definitions.
    */
-  async follow(callbacks: Callbacks, show: (offers: Offer[], call: CallTool) => void): Promise<void> {
-    let shown: Offer[] | undefined;
+  async follow(callbacks: Callbacks, show: (providerTools: ProviderTool[], call: CallTool) => void): Promise<void> {
+    let shown: ProviderTool[] | undefined;
     const refresh = async (): Promise<void> => {
-      const offers = await this.list();
-      if (offers !== shown) show(offers, call);
-      shown = offers;
+      const providerTools = await this.list();
+      if (providerTools !== shown) show(providerTools, call);
+      shown = providerTools;
     };
     const call: CallTool = async (name, input, signal) => {
       const reply = await this.call(name, input, { ...callbacks, signal });
@@ -93,12 +93,15 @@ export class Toolbox {
   }
 
   /** As `follow`, in an array. What the caller adds to it stays. */
-  async followInList<Tool>(callbacks: Callbacks, toTool: (offer: Offer, call: CallTool) => Tool): Promise<Tool[]> {
+  async followInList<Tool>(
+    callbacks: Callbacks,
+    toTool: (tool: ProviderTool, call: CallTool) => Tool,
+  ): Promise<Tool[]> {
     const tools: Tool[] = [];
     let ours = new Set<Tool>();
-    await this.follow(callbacks, (offers, call) => {
+    await this.follow(callbacks, (providerTools, call) => {
       const others = tools.filter((tool) => !ours.has(tool));
-      ours = new Set(offers.map((offer) => toTool(offer, call)));
+      ours = new Set(providerTools.map((tool) => toTool(tool, call)));
       tools.splice(0, tools.length, ...ours, ...others);
     });
     return tools;
@@ -110,23 +113,23 @@ export class Toolbox {
     return this.targets.has(name);
   }
 
-  private async offer(): Promise<Offer[]> {
+  private async convertAll(): Promise<ProviderTool[]> {
     const definitions = await this.session.definitions();
     const names = safeNames(
       definitions.map(({ name }) => name),
       toolNameRule,
       this.nameLength,
     );
-    const offers: Offer[] = [];
+    const providerTools: ProviderTool[] = [];
     for (const definition of definitions) {
-      offers.push(await this.offerAs(names.get(definition.name) as string, definition));
+      providerTools.push(await this.convert(names.get(definition.name) as string, definition));
       // A thousand schemas at once would hold up the host.
       await setImmediate();
     }
-    return offers;
+    return providerTools;
   }
 
-  private async offerAs(name: string, definition: ToolDefinition): Promise<Offer> {
+  private async convert(name: string, definition: ToolDefinition): Promise<ProviderTool> {
     const { inputSchema, annotations, description = "" } = definition;
     const { schema, restore } = ownFunctions.includes(definition.name)
       ? { schema: inputSchema as ObjectSchema, restore: undefined }

@@ -106,12 +106,12 @@ function remoteEntry(url: string, flags: string[] | undefined): JsonObject {
 
 function programEntry(words: string[], flags: string[] | undefined): JsonObject {
   const env = flags?.map(readEnvFlag).map(([name, value = `\${env:${name}}`]) => [name, value]);
-  const [command, ...args] = words.map(anchored);
+  const [command, ...args] = words.map(withAbsolutePath);
   return { command, ...(args.length > 0 && { args }), ...(env && { env: Object.fromEntries(env) }) };
 }
 
 /** The server will be started from other folders too, so a word that can only be a path here is made absolute. */
-function anchored(word: string): string {
+function withAbsolutePath(word: string): string {
   const isPath = /^\.\.?($|[/\\])/.test(word) || (/\/|\.\w+$/.test(word) && existsSync(word));
   return isPath ? literal(resolve(word)) : word;
 }

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { inPackage } from "../../bash/runtime/package-files.js";
 import { suggest } from "./completion/suggest.js";
 import { quoted } from "./repl/complete.js";
-import { spotAtEnd } from "./repl/spot.js";
-import { harmless } from "./repl/terminal.js";
+import { contextAtEnd } from "./repl/cursor-context.js";
+import { printable } from "./repl/terminal.js";
 
 const shells = ["bash", "zsh", "fish"];
 
@@ -29,14 +29,14 @@ export async function run([shell = "", flag, line, part]: string[]): Promise<num
 }
 
 async function answer(line: string, part: string | undefined): Promise<string[]> {
-  const { words, word, quote, isRedirected } = spotAtEnd(line);
+  const { words, word, quote, isRedirected } = contextAtEnd(line);
   const found = isRedirected ? "files" : await suggest(words.slice(1), word, shells);
   if (found === "files") return [found];
   const matches = [...new Set(found)].filter(
-    (match) => match.startsWith(word) && !/[\n\t]/.test(match) && harmless(match) === match,
+    (match) => match.startsWith(word) && !/[\n\t]/.test(match) && printable(match) === match,
   );
   if (part === undefined) return ["words", ...matches];
   // Bash starts a new word after = and :, and inserts what it is given as it is.
-  const kept = word.length - spotAtEnd(quote + part).word.length;
+  const kept = word.length - contextAtEnd(quote + part).word.length;
   return ["words", ...matches.map((match) => quoted(match.slice(kept), quote))];
 }

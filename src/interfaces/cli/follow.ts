@@ -3,14 +3,14 @@ import { ConfigWatch } from "../config/watch.js";
 import type { Engine } from "../library/engine.js";
 import { configFileOf, configFor, type SourceChoice } from "./open.js";
 
-interface Following {
+interface FollowOptions {
   reconfigure?(config: Config): Promise<string[]>;
   /** By default the operator is warned, and so is the reader of the next answer. */
   tell?(message: string): void;
 }
 
 /** Keeps an engine that lives long in step with its config file. */
-export function followConfig(engine: Engine, choice: SourceChoice, following: Following = {}): void {
+export function followConfig(engine: Engine, choice: SourceChoice, following: FollowOptions = {}): void {
   const file = choice.demo ? undefined : configFileOf(choice);
   if (file === undefined) return;
   const tellBoth = (message: string): void => {

@@ -8,7 +8,7 @@ import { page } from "../cost/layout.js";
 import { sourceFlags } from "./flags.js";
 import { findBatches, namedBatches } from "./init/batches.js";
 import { applyRevisions, undoAll } from "./init/journal.js";
-import { leaveDirect } from "./init/obstacles.js";
+import { excludeUnsupported } from "./init/obstacles.js";
 import { planInit } from "./init/plan.js";
 import * as report from "./init/report.js";
 import { type StartResults, survey } from "./init/survey.js";
@@ -59,7 +59,7 @@ export async function run(args: string[]): Promise<number> {
     throw new Error(`${target} is a client's file. Name a config for mcpsh alone with --config.`);
   }
   const findings: StartResults = new Map(values["no-start"] ? [] : await survey(batches));
-  if (apply) leaveDirect(batches, findings, target);
+  if (apply) excludeUnsupported(batches, findings, target);
   const plan = await inFile(target, () => planInit(target, batches, apply));
   const revisions = await revise(plan.edits);
   await saveText(target, plan.text);

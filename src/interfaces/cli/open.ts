@@ -3,7 +3,7 @@ import { chooseConfig } from "../config/choose.js";
 import { defaults } from "../config/defaults.js";
 import type { Config } from "../config/schema.js";
 import { Engine, type Hosting } from "../library/engine.js";
-import { withTimeLimit } from "../library/jobs/terms.js";
+import { withTimeLimit } from "../library/jobs/time-limits.js";
 import { ShellSession } from "../library/session.js";
 import { type HostAccess, withHostAccess } from "./host-access.js";
 import { nextEndingSignal, tellOnStderr } from "./this-process.js";

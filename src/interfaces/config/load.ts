@@ -30,7 +30,7 @@ import { validate } from "./validate.js";
 type Warn = (message: string) => void;
 
 /** In another program's file, these keys are that program's own, although our config has them too. */
-const contested = ["$schema", "mcpServers", "mcp_servers", "skills", "skill", "env"];
+const sharedKeys = ["$schema", "mcpServers", "mcp_servers", "skills", "skill", "env"];
 /** Variables in a server's entry wait until that source starts, so that a missing one fails it alone. */
 const expandedOnLoad = ["auth", "store", "policy", "audit", "mounts", "env"];
 
@@ -71,7 +71,7 @@ async function fromClient(client: Client, document: JsonObject, path: string, wa
   const { skills } = document;
   const bareServers = isBare(document) ? Object.keys(document).filter((key) => isWhole(document[key])) : [];
   const settings = Object.fromEntries(Object.entries(document).filter(([key]) => !bareServers.includes(key)));
-  const ours = pickOurKeys(settings, Object.keys(fileShape), contested);
+  const ours = pickOurKeys(settings, Object.keys(fileShape), sharedKeys);
   const mcpServers = Object.fromEntries(servers.map(({ name, server }) => [name, server]));
   const config = parseConfig(withVariables({ ...ours, ...(Array.isArray(skills) && { skills }), mcpServers }));
   // The client's `allow` rules are exceptions to its own `ask` rules only, not to a `policy.ask` in the same file.

@@ -123,8 +123,8 @@ function merge(key: string, old: unknown, added: unknown): unknown {
 
 /** Whether a key is ours or a misspelling of one. A misspelt `excludeTools` must fail, not be ignored as foreign. */
 function isOurs(key: string): boolean {
-  const telling = ["command", "cwd", "args", "env", "url", "headers", "disabled", "includeTools", "excludeTools"];
-  return key === "unusable" || serverKeys.includes(key) || nearestKey(key, telling) !== undefined;
+  const checked = ["command", "cwd", "args", "env", "url", "headers", "disabled", "includeTools", "excludeTools"];
+  return key === "unusable" || serverKeys.includes(key) || nearestKey(key, checked) !== undefined;
 }
 
 function translate(entry: JsonObject, foreign: boolean): JsonObject {

@@ -51,19 +51,19 @@ export function formatBudget({ totalBytes, perToolBytes, oversized }: Ceilings):
   return jsonPage({ version: 1, totalBytes, perToolBytes, oversized: Object.fromEntries(oversized) });
 }
 
-type Edit = [start: number, end: number, replacement: string];
+type TextEdit = [start: number, end: number, replacement: string];
 
 /** Marks removed text, so that lines left empty can be removed too. JSON cannot contain it. */
 const gap = "\0";
 
 /** The tokens of an entry, without any comment that stands between them. */
-function cutEntry(text: string, entry: Node): Edit[] {
+function cutEntry(text: string, entry: Node): TextEdit[] {
   const colon = entry.colonOffset as number;
-  const tokens = (entry.children as Node[]).map(({ offset, length }): Edit => [offset, offset + length, gap]);
+  const tokens = (entry.children as Node[]).map(({ offset, length }): TextEdit => [offset, offset + length, gap]);
   return [...tokens, [colon, colon + 1, gap], ...cutCommaAfter(text, entry)];
 }
 
-function cutCommaAfter(text: string, entry: Node): Edit[] {
+function cutCommaAfter(text: string, entry: Node): TextEdit[] {
   const at = commaAfter(text, entry);
   return at === undefined ? [] : [[at, at + 1, gap]];
 }
@@ -72,7 +72,7 @@ function cutCommaAfter(text: string, entry: Node): Edit[] {
 export function lowerBudget(text: string, lowerings: readonly Lowering[]): string {
   const { top, entries } = outline(text);
   const kept = new Set(entries.values());
-  const edits = lowerings.flatMap(({ path: [key, name], to }): Edit[] => {
+  const edits = lowerings.flatMap(({ path: [key, name], to }): TextEdit[] => {
     const property = (name === undefined ? top.get(key) : entries.get(name)) as Node;
     const { offset, length } = valueNode(property) as Node;
     if (to !== undefined) return [[offset, offset + length, String(to)]];

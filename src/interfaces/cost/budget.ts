@@ -22,7 +22,7 @@ export interface Lowering {
   to?: number;
 }
 
-export interface Verdict {
+export interface BudgetCheck {
   breaches: Breach[];
   lowerings: Lowering[];
 }
@@ -47,7 +47,7 @@ function entryFinder(tools: readonly MeasuredTool[], { oversized }: Ceilings): (
   };
 }
 
-export function checkBudget(tools: readonly MeasuredTool[], budget: Ceilings): Verdict {
+export function checkBudget(tools: readonly MeasuredTool[], budget: Ceilings): BudgetCheck {
   const { totalBytes, perToolBytes = Number.POSITIVE_INFINITY, oversized } = budget;
   const breaches: Breach[] = [];
   const lowerings: Lowering[] = [];

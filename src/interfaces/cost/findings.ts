@@ -58,8 +58,8 @@ function keywordBytes(tool: SentTool): Pick<HeavyTool, "descriptionBytes" | "enu
 
 function heavyTool({ name, bytes, sent }: MeasuredTool): HeavyTool {
   const parts = partsOf(sent, bytes).sort((a, b) => b.bytes - a.bytes);
-  const telling = parts.slice(0, maxParts).filter((part, rank) => rank === 0 || part.bytes >= bytes / 20);
-  return { kind: "heavy", tool: name, bytes, parts: telling, ...keywordBytes(sent) };
+  const largest = parts.slice(0, maxParts).filter((part, rank) => rank === 0 || part.bytes >= bytes / 20);
+  return { kind: "heavy", tool: name, bytes, parts: largest, ...keywordBytes(sent) };
 }
 
 function longDescription({ name, sent: { description } }: MeasuredTool): Finding[] {

@@ -4,7 +4,7 @@ import { groupBy } from "../../bash/text/grouping.js";
 /**
  * The name lengths checked for one-letter differences. Shorter names differ by chance, and longer ones cost too much.
  */
-const slipLengths = { min: 6, max: 100 };
+const typoLengths = { min: 6, max: 100 };
 
 /** Names that share a key look alike. Comparing keys, never pairs, keeps the work linear. */
 function keysOf(name: string): Set<string> {
@@ -15,7 +15,7 @@ function keysOf(name: string): Set<string> {
     .match(/[\p{L}\p{N}]+/gu) ?? [name];
   const joined = words.join("");
   const keys = new Set([joined, `words ${words.map(stemmer).sort().join(" ")}`]);
-  if (joined.length < slipLengths.min || joined.length > slipLengths.max) return keys;
+  if (joined.length < typoLengths.min || joined.length > typoLengths.max) return keys;
   for (let at = 0; at < joined.length; at++) {
     // Digits are skipped: `step_1` and `step_2` are a series, not a typo.
     if ((joined[at] as string) > "9") keys.add(joined.slice(0, at) + joined.slice(at + 1));

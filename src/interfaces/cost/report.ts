@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import writeFile from "write-file-atomic";
 import { groupBy } from "../../bash/text/grouping.js";
 import { ConfigError } from "../config/errors.js";
-import { checkBudget, firstBudget, type Verdict } from "./budget.js";
+import { type BudgetCheck, checkBudget, firstBudget } from "./budget.js";
 import { type BudgetFile, formatBudget, lowerBudget, readBudget } from "./budget-file.js";
 import { type Finding, findingsOf } from "./findings.js";
 import type { Inventory } from "./inventory.js";
@@ -16,7 +16,7 @@ export interface BudgetRequest {
   current?: BudgetFile;
 }
 
-export interface BudgetReport extends Verdict {
+export interface BudgetReport extends BudgetCheck {
   file: string;
   ok: boolean;
   written?: "created" | "lowered";

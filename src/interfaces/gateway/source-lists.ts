@@ -41,14 +41,14 @@ export class SourceLists {
   /** Prompts are named `SOURCE_NAME`. An address stays as it is, so that links work, unless two sources list it. */
   async list(kind: ListKind): Promise<ServedEntry[]> {
     const all = (await Promise.all(this.sources(kind).map((source) => this.listOf(source, kind)))).flat();
-    const claims = groupBy(all, ({ served }) => [served]);
+    const byName = groupBy(all, ({ served }) => [served]);
     return all.map((listed) => {
-      const rivals = claims.get(listed.served) ?? [];
+      const namesakes = byName.get(listed.served) ?? [];
       const unique =
         kind === "prompts"
-          ? `${listed.served}_${rivals.indexOf(listed) + 1}`
+          ? `${listed.served}_${namesakes.indexOf(listed) + 1}`
           : addressPrefix(listed.source) + listed.own;
-      const served = rivals.length > 1 ? unique : listed.served;
+      const served = namesakes.length > 1 ? unique : listed.served;
       return { ...listed, served, entry: { ...listed.entry, [lists[kind].id]: served } };
     });
   }
@@ -75,8 +75,8 @@ export class SourceLists {
 
   private sources(kind: ListKind): Source[] {
     const view = this.scope.view();
-    const judged = lists[kind].capability;
-    return view.admitted.filter((source) => source.list && !view.refusalOf(extraTool(source, judged)));
+    const capability = lists[kind].capability;
+    return view.admitted.filter((source) => source.list && !view.refusalOf(extraTool(source, capability)));
   }
 
   private async listOf(source: Source, kind: ListKind): Promise<ServedEntry[]> {

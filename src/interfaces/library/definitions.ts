@@ -7,7 +7,7 @@ import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protoc
 import { briefSkillList } from "../../tools/skills/listing.js";
 import { mountPoint } from "../config/mounts.js";
 import type { Config } from "../config/schema.js";
-import { allowsJobs } from "./jobs/terms.js";
+import { allowsJobs } from "./jobs/time-limits.js";
 
 /** What the names may cost. A token is at least a byte. */
 const maxSourceTokens = 90;

@@ -9,7 +9,7 @@ import type { DurableFiles } from "./durable-files.js";
 import type { Engine } from "./engine.js";
 import { waitCutOff } from "./jobs/request.js";
 import { JobRun } from "./jobs/run.js";
-import { allowsJobs } from "./jobs/terms.js";
+import { allowsJobs } from "./jobs/time-limits.js";
 import type { HostOptions, ShellRequest } from "./request.js";
 import { Run } from "./run.js";
 import type { RunResult } from "./types.js";
@@ -114,13 +114,13 @@ export class Execution {
       notify(context, `nothing was run: ${cause}`);
     }
     jobs?.leaveJobs();
-    const outliving = jobs?.outliving.wereLeft ? jobs.outliving : undefined;
+    const ownJobs = jobs?.ownJobs.wereLeft ? jobs.ownJobs : undefined;
     const isJob = jobs?.hasBecomeJob === true;
     const stopped = isJob ? undefined : run.script.stopped;
-    const entries = isJob ? [] : (outliving?.takeEntries() ?? context.record.entries);
+    const entries = isJob ? [] : (ownJobs?.takeEntries() ?? context.record.entries);
     const asking = jobs?.request.finishAsking();
     if (asking) await asking;
-    if (!outliving) run.close();
+    if (!ownJobs) run.close();
     // A write is stored before its call is answered, or the answer says otherwise.
     if (durable) {
       const leftMs = (jobs?.request.clock ?? run.budget).remainingMs + request.windDownMs / 4;
@@ -136,7 +136,7 @@ export class Execution {
     }
     const conclusion = await run.conclusion(terminal.isCut, save, { stopped, entries });
     if (conclusion || told?.news) terminal.conclude([conclusion, told?.news].filter(Boolean).join("\n"));
-    if (outliving) void outliving.ended().then(() => this.close(outliving.scriptStatus ?? exitCode));
+    if (ownJobs) void ownJobs.ended().then(() => this.close(ownJobs.scriptStatus ?? exitCode));
     else this.audit(exitCode);
     return {
       exitCode,
@@ -165,7 +165,7 @@ export class Execution {
     const work = this.runScript();
     const status = await (jobs?.follow(this.shell.interpreter, work) ?? work);
     jobs?.leaveJobs();
-    if (!jobs?.outliving.wereLeft) this.closeHostFiles();
+    if (!jobs?.ownJobs.wereLeft) this.closeHostFiles();
     durable?.startSaving(run);
     return status;
   }

@@ -10,7 +10,7 @@ import type { Callbacks, Caller } from "../../tools/policy/control.js";
 import { PromptQueue } from "../../tools/policy/prompt-queue.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Engine } from "./engine.js";
-import { longTimeoutOf } from "./jobs/terms.js";
+import { longTimeoutOf } from "./jobs/time-limits.js";
 
 type Commands = typeof import("./commands.js");
 let commands: Commands | undefined;

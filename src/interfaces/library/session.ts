@@ -13,7 +13,7 @@ import type { DurableFiles } from "./durable-files.js";
 import type { Engine } from "./engine.js";
 import { type Ending, Execution, type ScriptOptions, type SessionParts, type Terminal } from "./execution.js";
 import { filesOf } from "./files.js";
-import { tellOfJobs } from "./jobs/news.js";
+import { jobNotices } from "./jobs/notices.js";
 import { Listings } from "./listings.js";
 import { type HostOptions, ShellRequest } from "./request.js";
 import type { Files, RunOptions, RunResult, Session, SessionOptions, SessionState } from "./types.js";
@@ -124,7 +124,7 @@ export class ShellSession implements Session {
     );
     const { jobs, outputs } = this.workspace;
     if (jobs.jobs.length === 0 || options.signal?.aborted) return result;
-    return withLine(result, tellOfJobs(jobs, outputs, this.engine.config.maxOutputChars / 2));
+    return withLine(result, jobNotices(jobs, outputs, this.engine.config.maxOutputChars / 2));
   }
 
   /** Runs a script in its turn. The clock starts now, since the caller's has. */

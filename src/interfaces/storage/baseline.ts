@@ -21,7 +21,7 @@ export interface Save {
 }
 
 /** What others have changed in a volume since the baseline, in the order to apply it. */
-export interface News {
+export interface RemoteChanges {
   gone: Version[];
   put: Version[];
 }
@@ -63,7 +63,7 @@ export class Baseline {
   }
 
   async prepare({ changed, removed }: Difference): Promise<[Save, Changes]> {
-    const pace = new Budget();
+    const budget = new Budget();
     const blobs = new Map<string, Buffer>();
     const versions = new Map<FsNode, Version>();
     for (const [path, node, original] of changed) {
@@ -74,7 +74,7 @@ export class Baseline {
       } else if (node.type === "symlink")
         versions.set(original, { entry: { ...common, type: "symlink", target: node.target } });
       else versions.set(original, { entry: { ...common, type: "directory" } });
-      await pace.spend(unitsPerEntry + (node.type === "file" ? node.content.length : 0));
+      await budget.spend(unitsPerEntry + (node.type === "file" ? node.content.length : 0));
     }
     const id = newSaveId();
     return [
@@ -89,36 +89,36 @@ export class Baseline {
     for (const path of removed) this.base.delete(path);
   }
 
-  async newsIn(volume: Volume): Promise<News> {
+  async changesIn(volume: Volume): Promise<RemoteChanges> {
     const { base } = this;
     const entries = new Map((await volume.list()).map((entry) => [entry.path, entry]));
-    const isNews = (entry: Entry): boolean => !isSameEntry(entry, base.get(entry.path)?.entry);
+    const isChanged = (entry: Entry): boolean => !isSameEntry(entry, base.get(entry.path)?.entry);
     return {
       gone: [...base.values()]
         .filter(({ entry }) => !entries.has(entry.path))
         .sort((a, b) => parentsFirst(b.entry, a.entry)),
-      put: await withContents(volume, [...entries.values()].filter(isNews).sort(parentsFirst)),
+      put: await withContents(volume, [...entries.values()].filter(isChanged).sort(parentsFirst)),
     };
   }
 
   /** It throws part-way if the session runs out of room. The baseline is then still right for each path. */
   async apply(
-    { gone, put }: News,
+    { gone, put }: RemoteChanges,
     way: "replace" | "merge" | "merge, but not appends",
     overlaps: Overlaps,
   ): Promise<void> {
     const merge = new Merge(this.fs, this.base, overlaps, way === "merge");
-    const pace = new Budget();
+    const budget = new Budget();
     for (const version of gone) {
       merge.remove(version);
       this.base.delete(version.entry.path);
-      await pace.spend(unitsPerEntry);
+      await budget.spend(unitsPerEntry);
     }
     for (const version of put) {
       if (way === "replace") merge.replace(version);
       else merge.put(version);
       this.note(this.fs.get(version.entry.path, "/", false), version);
-      await pace.spend(unitsPerEntry);
+      await budget.spend(unitsPerEntry);
     }
   }
 

@@ -33,11 +33,11 @@ export async function bytesOf(text: string): Promise<Buffer> {
 /** `Buffer.concat` in steps. */
 export async function joined(pieces: readonly Buffer[]): Promise<Buffer> {
   const whole = Buffer.allocUnsafe(pieces.reduce((total, { length }) => total + length, 0));
-  const pace = new Budget();
+  const budget = new Budget();
   let at = 0;
   for (const piece of pieces) {
     at += piece.copy(whole, at);
-    await pace.spend(piece.length);
+    await budget.spend(piece.length);
   }
   return whole;
 }

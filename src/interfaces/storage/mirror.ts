@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { FileSystem } from "../../bash/fs/file-system.js";
-import { Baseline, type Difference, isEmpty, type News, type Save } from "./baseline.js";
+import { Baseline, type Difference, isEmpty, type RemoteChanges, type Save } from "./baseline.js";
 import { isVersion, Overlaps, type Version } from "./merge.js";
 import { NoAnswerError, rememberedSaves, type Store, StoreFullError, unconfirmed, type Volume } from "./store.js";
 
@@ -32,7 +32,7 @@ export class Mirror {
   private cleanAt: number | undefined;
   private report: SyncReport = { overlaps: new Overlaps(), tooLong: [] };
   /** Writes that the store never confirmed. All were based on `revision`, so at most one has taken effect. */
-  private unanswered: Save[] = [];
+  private unconfirmedSaves: Save[] = [];
   /** What the last save had no room for. */
   private refused: Difference | undefined;
 
@@ -56,7 +56,7 @@ export class Mirror {
   /** As `load`, but the first time it also stores the files that the session began with, if there is room. */
   async open(justRead?: number): Promise<void> {
     if (this.revision !== undefined || !this.hasChanges()) return this.load(justRead);
-    await this.inOrder(() => this.exchange()).catch((error: unknown) => {
+    await this.inOrder(() => this.sync()).catch((error: unknown) => {
       if (!(error instanceof StoreFullError) || this.revision === undefined) throw error;
       this.refused = this.baseline.difference();
     });
@@ -67,10 +67,10 @@ export class Mirror {
     return this.inOrder(async () => {
       await this.saveAll().catch((error: unknown) => {
         if (error instanceof StoreFullError) return this.deleteThenSave(error);
-        if (this.unanswered.length === 0) throw error;
+        if (this.unconfirmedSaves.length === 0) throw error;
         // Asks the store whether the write took effect, so that this call's answer can say so.
-        return this.exchange().catch((again: Error) => {
-          throw this.unanswered.length > 0 ? unconfirmed(again) : again;
+        return this.sync().catch((again: Error) => {
+          throw this.unconfirmedSaves.length > 0 ? unconfirmed(again) : again;
         });
       });
       this.refused = undefined;
@@ -117,14 +117,14 @@ export class Mirror {
 
   private async saveAll(): Promise<void> {
     // An unconfirmed write may have stored changes that have since been undone here.
-    if (this.unanswered.length > 0) return this.exchange();
+    if (this.unconfirmedSaves.length > 0) return this.sync();
     const { revision: filesAt } = this.fs;
     // Most often nobody else has written, and there is nothing to merge.
     let isCurrent = true;
     const save = await this.send(this.changes(), async (changes) => {
       isCurrent = await this.store.writeAt(this.id, this.revision ?? -1, changes);
     });
-    if (!isCurrent) return this.exchange();
+    if (!isCurrent) return this.sync();
     this.adopt(save);
     this.cleanAt = filesAt;
   }
@@ -146,12 +146,12 @@ export class Mirror {
       return { ...difference, changed: [], removed: difference.removed.filter((path) => !earlier.has(path)) };
     };
     if (!refused || !onlyDeletes || isEmpty(deletions())) throw full;
-    await this.exchange(deletions);
+    await this.sync(deletions);
     await this.saveAll();
   }
 
   /** Loads and saves while nobody else can write. */
-  private async exchange(toSave = (): Difference => this.changes()): Promise<void> {
+  private async sync(toSave = (): Difference => this.changes()): Promise<void> {
     let save: Save | undefined;
     try {
       await this.store.withVolume(this.id, async (volume) => {
@@ -160,7 +160,7 @@ export class Mirror {
       });
     } catch (error) {
       // It was the commit that got no answer.
-      if (save && error instanceof NoAnswerError) this.unanswered.push(save);
+      if (save && error instanceof NoAnswerError) this.unconfirmedSaves.push(save);
       throw error;
     }
     this.adopt(save);
@@ -173,7 +173,7 @@ export class Mirror {
       await write(changes);
       return save;
     } catch (error) {
-      if (error instanceof NoAnswerError) this.unanswered.push(save);
+      if (error instanceof NoAnswerError) this.unconfirmedSaves.push(save);
       throw error;
     }
   }
@@ -187,25 +187,25 @@ export class Mirror {
 
   private moveTo(revision: number): void {
     this.revision = revision;
-    this.unanswered = [];
+    this.unconfirmedSaves = [];
     this.cleanAt = undefined;
   }
 
   private async pull(volume: Volume): Promise<void> {
-    this.adopt(this.unanswered.find(({ id }) => volume.hasSave(id)));
+    this.adopt(this.unconfirmedSaves.find(({ id }) => volume.hasSave(id)));
     const { revision } = this;
     if (volume.revision === revision) return;
-    const mayBeSaved = this.unanswered.length > 0 && volume.revision - (revision ?? 0) > rememberedSaves;
-    const news = await this.baseline.newsIn(volume);
-    if (revision === undefined) this.dropDeleted(volume, news);
+    const mayBeSaved = this.unconfirmedSaves.length > 0 && volume.revision - (revision ?? 0) > rememberedSaves;
+    const remote = await this.baseline.changesIn(volume);
+    if (revision === undefined) this.dropDeleted(volume, remote);
     this.moveTo(-1);
     const way = revision === undefined ? "replace" : mayBeSaved ? "merge, but not appends" : "merge";
-    await this.baseline.apply(news, way, this.report.overlaps);
+    await this.baseline.apply(remote, way, this.report.overlaps);
     this.moveTo(volume.revision);
   }
 
   /** A restored file that was in this volume, and no longer is, has been deleted since the snapshot. */
-  private dropDeleted(volume: Volume, { put }: News): void {
+  private dropDeleted(volume: Volume, { put }: RemoteChanges): void {
     const { restored } = this;
     // Only our own clock gives times finer than a millisecond, so such a file cannot be in both by chance.
     const isShared = (stored: Version): boolean =>

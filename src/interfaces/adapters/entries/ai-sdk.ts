@@ -4,7 +4,7 @@ import type { JsonSchema } from "../../../tools/protocol/source.js";
 import type { FunctionTool } from "../../../tools/sources/function-source.js";
 import type { Session } from "../../library/types.js";
 import { fromParts, markedText, type Reply } from "../reply.js";
-import { type CallTool, cannotMove, needsApproval, type Offer, toolboxOf } from "../toolbox.js";
+import { type CallTool, cannotMove, needsApproval, type ProviderTool, toolboxOf } from "../toolbox.js";
 
 /** Mastra's types ask for the `id`. */
 type ShellTool = Tool<Record<string, unknown>, Reply> & { id: string };
@@ -13,19 +13,19 @@ type ShellTool = Tool<Record<string, unknown>, Reply> & { id: string };
 export async function shellTools(session: Session, callbacks: Callbacks = {}): Promise<Record<string, ShellTool>> {
   const tools: Record<string, ShellTool> = {};
   let names: string[] = [];
-  await toolboxOf(session).follow(callbacks, (offers, call) => {
+  await toolboxOf(session).follow(callbacks, (providerTools, call) => {
     // Hidden, not deleted: the SDK still looks a tool up to convert its earlier results.
     for (const name of names) Object.defineProperty(tools, name, { enumerable: false });
-    names = offers.map(({ name }) => name);
-    for (const offer of offers) {
-      const value = toTool(offer, call);
-      Object.defineProperty(tools, offer.name, { value, enumerable: true, writable: true, configurable: true });
+    names = providerTools.map(({ name }) => name);
+    for (const providerTool of providerTools) {
+      const value = toTool(providerTool, call);
+      Object.defineProperty(tools, providerTool.name, { value, enumerable: true, writable: true, configurable: true });
     }
   });
   return tools;
 }
 
-function toTool({ name, description, schema }: Offer, call: CallTool): ShellTool {
+function toTool({ name, description, schema }: ProviderTool, call: CallTool): ShellTool {
   return {
     id: name,
     description,

@@ -7,7 +7,7 @@ import type { FunctionTool } from "../../../tools/sources/function-source.js";
 import type { Session } from "../../library/types.js";
 import { fromParts, markedText, type Reply, type ReplyImage } from "../reply.js";
 import type { ObjectSchema } from "../schema.js";
-import { type AnswerOptions, type CallTool, cannotMove, type Offer, toolboxOf } from "../toolbox.js";
+import { type AnswerOptions, type CallTool, cannotMove, type ProviderTool, toolboxOf } from "../toolbox.js";
 
 type Block =
   | { type: "text"; text: string }
@@ -31,7 +31,7 @@ export interface Answers {
 export async function shellTools(session: Session, callbacks: Callbacks = {}): Promise<AnthropicTool[]> {
   const toolbox = toolboxOf(session);
   const call: CallTool = (name, input, signal) => toolbox.call(name, input, { ...callbacks, signal });
-  return (await toolbox.list()).map((offer) => toTool(offer, call));
+  return (await toolbox.list()).map((providerTool) => toTool(providerTool, call));
 }
 
 /** Parameters to spread into those of `toolRunner`. Threads are off, because a thread's tools cannot change. */
@@ -42,7 +42,7 @@ export async function runnerParams(
   return { tools: await toolboxOf(session).followInList(callbacks, toTool), thread: false };
 }
 
-function toTool({ name, description, schema }: Offer, call: CallTool): AnthropicTool {
+function toTool({ name, description, schema }: ProviderTool, call: CallTool): AnthropicTool {
   return {
     name,
     description,

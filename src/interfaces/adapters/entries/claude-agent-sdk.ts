@@ -34,9 +34,9 @@ export function shellServer(session: Session, callbacks: Callbacks = {}): { mcps
   let onListed = (): void => {};
 
   const list = async (): Promise<Record<string, unknown>> => {
-    const offers = await toolbox.list();
+    const providerTools = await toolbox.list();
     setTimeout(onListed, settleMs);
-    return { tools: offers.map(({ schema, ...tool }) => ({ ...tool, inputSchema: schema, _meta: alwaysLoad })) };
+    return { tools: providerTools.map(({ schema, ...tool }) => ({ ...tool, inputSchema: schema, _meta: alwaysLoad })) };
   };
   const call = async (params: RpcRequest["params"], signal: AbortSignal): Promise<Record<string, unknown>> => {
     const { text, images, isError } = await toolbox.call(String(params?.name), params?.arguments, {

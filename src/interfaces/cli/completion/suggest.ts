@@ -19,7 +19,7 @@ export async function suggest(words: string[], word: string, shells: string[]): 
   // After the name of a tool, every word is the tool's.
   const toolIndex = command === "call" ? operands[1]?.index : undefined;
   const { values } = parseArgs({
-    args: words.slice(0, toolIndex).map(asTheShellWould),
+    args: words.slice(0, toolIndex).map(expandWord),
     options: runFlags,
     strict: false,
   });
@@ -50,7 +50,7 @@ export async function suggest(words: string[], word: string, shells: string[]): 
 }
 
 /** The user's shell has not expanded the line, so `~` and variables are expanded here. */
-function asTheShellWould(word: string): string {
+function expandWord(word: string): string {
   return withHome(word).replace(/\$\{?(\w+)\}?/g, (whole, name: string) => process.env[name] ?? whole);
 }
 

@@ -36,7 +36,7 @@ export interface Batch {
 }
 
 /** Moves servers to the batch's `left`, for any reason that `test` gives. */
-export function leave(batch: Batch, test: (entry: ClientServerEntry) => string | false | undefined): void {
+export function exclude(batch: Batch, test: (entry: ClientServerEntry) => string | false | undefined): void {
   for (const entry of batch.servers) {
     const reason = test(entry);
     if (reason) batch.left.set(entry.name, reason);
@@ -52,7 +52,7 @@ function batchesOf(setup: ClientSetup, named?: string, here = setup): Batch[] {
     const section = sectionKey(setup.client.id, layer.folder);
     const others = servers.filter(({ server }) => !isMcpsh(server));
     const batch = { setup, here, layer, section, servers: others, left: new Map(), named: named !== undefined };
-    leave(batch, ({ server }) => "unusable" in server && server.unusable);
+    exclude(batch, ({ server }) => "unusable" in server && server.unusable);
     return batch;
   });
 }

@@ -5,7 +5,7 @@ import { changesNothing } from "../../config/clients/entries.js";
 import { isInside } from "../../config/clients/files.js";
 import { type ClientServerEntry, entriesOf, serversOf } from "../../config/clients/setup.js";
 import { covers } from "../../config/clients/wildcards.js";
-import { type Batch, leave } from "./batches.js";
+import { type Batch, exclude } from "./batches.js";
 import type { StartResults } from "./survey.js";
 import { servesAnother } from "./swap.js";
 
@@ -49,7 +49,7 @@ function obstacleTo(
 /**
  * A file of higher precedence for an outer folder. Its entry for mcpsh would replace the batch's, and lack its servers.
  */
-function outranking({ setup: { layers }, layer }: Batch, peers: Batch[]): Layer | undefined {
+function overridingLayer({ setup: { layers }, layer }: Batch, peers: Batch[]): Layer | undefined {
   const startsMcpsh = (other: Layer): boolean =>
     ownName in entriesOf(other) || peers.some((peer) => peer.layer === other && peer.servers.length > 0);
   return layers
@@ -58,26 +58,26 @@ function outranking({ setup: { layers }, layer }: Batch, peers: Batch[]): Layer 
 }
 
 /** Leaves a server in its client's file if behind mcpsh it would not work, or would lose a restriction. */
-export function leaveDirect(batches: Batch[], findings: StartResults, target: string): void {
+export function excludeUnsupported(batches: Batch[], findings: StartResults, target: string): void {
   for (const batch of batches) {
-    leave(batch, () => servesAnother(batch, target) && "the entry named mcpsh there is for something else");
+    exclude(batch, () => servesAnother(batch, target) && "the entry named mcpsh there is for something else");
     // The client keeps its logins to itself.
     const login = (name: string): string =>
       `mcpsh login ${quoteIfNeeded(name)} --config ${quoteIfNeeded(batch.layer.path)}`;
-    leave(
+    exclude(
       batch,
       (entry) => findings.get(entry)?.failure?.includes("mcpsh login") && `run ${login(entry.name)}, then this again`,
     );
-    leave(batch, (entry) => obstacleTo(entry, batch, batches));
+    exclude(batch, (entry) => obstacleTo(entry, batch, batches));
   }
   for (const batch of batches) {
     const peers = batches.filter(({ setup, layer }) => setup.client === batch.setup.client && layer.folder);
-    const stronger = outranking(batch, peers);
-    leave(batch, () => stronger && `the entry for mcpsh in ${stronger.path} would replace the one here`);
+    const stronger = overridingLayer(batch, peers);
+    exclude(batch, () => stronger && `the entry for mcpsh in ${stronger.path} would replace the one here`);
     // One entry starts all of a project's servers, so approving it must not approve any for the first time.
     const isApproved = peers.some(({ servers }) => servers.some(({ standing }) => standing === "approved"));
     const hasEntry = batch.setup.layers.some((layer) => layer.folder && ownName in entriesOf(layer));
-    leave(
+    exclude(
       batch,
       ({ standing }) =>
         standing === "unapproved" && (isApproved || hasEntry) && `it is not approved in ${batch.setup.client.name}`,

@@ -11,7 +11,7 @@ import type { Config } from "../../config/schema.js";
 import { forAnyClient, forClient, readSectionKey } from "../../config/sections.js";
 import type { Batch } from "./batches.js";
 import { configChanges } from "./config-changes.js";
-import { admission, launchOf, swapEdits, wasSwapped } from "./swap.js";
+import { launchOf, swapEdits, swapNeedsOf, wasSwapped } from "./swap.js";
 
 /** All that `init` will write. */
 export interface InitPlan {
@@ -46,10 +46,10 @@ export async function planInit(target: string, batches: Batch[], isSwapping: boo
     Object.keys(oldSections)
       .filter((key) => readSectionKey(key).id === setup.client.id)
       .some((key) => forClient(old, oldSections, key).policy.allow?.length);
-  const admissions = new Map(
-    taken.map((batch) => [batch, isSwapping ? admission(batch, taken, wasAllowed(batch)) : {}]),
+  const swapNeeds = new Map(
+    taken.map((batch) => [batch, isSwapping ? swapNeedsOf(batch, taken, wasAllowed(batch)) : {}]),
   );
-  const addedAsks = (batch: Batch): string[] => admissions.get(batch)?.asks ?? [];
+  const addedAsks = (batch: Batch): string[] => swapNeeds.get(batch)?.asks ?? [];
 
   const { text } = await editText(target, before, configChanges(document, taken, isSwapping, addedAsks));
   const written = await parseDocument(target, text.replace(/^\uFEFF/, ""));
@@ -66,7 +66,7 @@ export async function planInit(target: string, batches: Batch[], isSwapping: boo
   const swapped = batches.filter((batch) => isSwapping && (taken.includes(batch) || wasSwapped(batch, target)));
   const edits = [
     ...swapped.flatMap((batch) => swapEdits(batch, launchFor(configOf(batch.section), batch.section))),
-    ...[...admissions.values()].flatMap((admitted) => admitted.edits ?? []),
+    ...[...swapNeeds.values()].flatMap((needs) => needs.edits ?? []),
   ];
   const asks = taken.flatMap((batch) => [...(batch.setup.permissions.asks ?? []), ...addedAsks(batch)]);
   return { text, edits, asks, launch: launchFor(config), configOf };

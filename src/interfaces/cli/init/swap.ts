@@ -39,7 +39,7 @@ export function wasSwapped(batch: Batch, target: string): boolean {
 }
 
 /** The other changes that the batch's client needs. `allowedBefore`: an earlier `init` imported an `allow` from it. */
-export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): SwapNeeds {
+export function swapNeedsOf(batch: Batch, all: Batch[], allowedBefore: boolean): SwapNeeds {
   const { client, permissions } = batch.setup;
   const peers = all.filter(({ setup }) => setup.client === client);
   const asks = permissions.asks ?? [];
@@ -50,7 +50,7 @@ export function admission(batch: Batch, all: Batch[], allowedBefore: boolean): S
       ({ name, allow }) => allow.length > 0 && batch.servers.some((entry) => entry.name === name),
     );
   const approved = batch.servers.some(({ standing }) => standing === "approved") && batch.layer.folder !== undefined;
-  return client.admit?.({ layer: batch.layer, approved, allowsSome, asks }, batch.here.layers) ?? {};
+  return client.swapNeeds?.({ layer: batch.layer, approved, allowsSome, asks }, batch.here.layers) ?? {};
 }
 
 /** Takes the batch's servers out of the client's files, and puts in our entry or brings it up to date. */

@@ -10,7 +10,7 @@ import { sessionCommandNames } from "../../library/own-names.js";
 import type { ShellSession } from "../../library/session.js";
 import type { Workspace } from "../../library/workspace.js";
 import { toolsCalled } from "../tool-call.js";
-import type { Spot } from "./spot.js";
+import type { CursorContext } from "./cursor-context.js";
 import { toolWords } from "./tool-words.js";
 
 const ownWords = new Map([
@@ -34,7 +34,7 @@ export class Candidates {
     return this.workspace.interpreter.snapshot().variables.map(({ name }) => name);
   }
 
-  async at({ words: [name, ...args], word, isRedirected }: Spot): Promise<string[]> {
+  async at({ words: [name, ...args], word, isRedirected }: CursorContext): Promise<string[]> {
     const starting = (words: readonly string[]): string[] => words.filter((known) => known.startsWith(word));
     const sources = this.view.sources.map((source) => source.name);
     if (isRedirected) return this.paths(word);

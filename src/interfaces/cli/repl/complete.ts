@@ -5,8 +5,8 @@ import { charBoundary } from "../../../bash/text/text.js";
 import type { ShellSession } from "../../library/session.js";
 import type { TabCompletion } from "../cli-shell.js";
 import { Candidates } from "./candidates.js";
-import { type Spot, spotAtEnd } from "./spot.js";
-import { harmless } from "./terminal.js";
+import { type CursorContext, contextAtEnd } from "./cursor-context.js";
+import { printable } from "./terminal.js";
 
 /** Completes the end of `text`, which is the script up to the cursor. */
 export async function complete(session: ShellSession, text: string): Promise<TabCompletion> {
@@ -15,16 +15,18 @@ export async function complete(session: ShellSession, text: string): Promise<Tab
     return { erase: 0, insert: "\t", choices: [] };
   }
   const candidates = new Candidates(session);
-  const spot = spotAtEnd(text);
-  const [, brace, name] = (spot.quote !== "'" && /(?<!\\)\$(\{?)(\w*)$/.exec(text)) || [];
-  if (name === undefined) return completeWord(spot, await candidates.at(spot));
+  const cursor = contextAtEnd(text);
+  const [, brace, name] = (cursor.quote !== "'" && /(?<!\\)\$(\{?)(\w*)$/.exec(text)) || [];
+  if (name === undefined) return completeWord(cursor, await candidates.at(cursor));
   const names = candidates.variables().filter((known) => known.startsWith(name));
   const ending = brace && names.length === 1 ? "}" : "";
   return { erase: 0, insert: commonStart(names).slice(name.length) + ending, choices: names.sort() };
 }
 
-function completeWord({ word, quote }: Spot, candidates: string[]): TabCompletion {
-  const matches = [...new Set(candidates)].filter((match) => !match.includes("\n") && harmless(match) === match).sort();
+function completeWord({ word, quote }: CursorContext, candidates: string[]): TabCompletion {
+  const matches = [...new Set(candidates)]
+    .filter((match) => !match.includes("\n") && printable(match) === match)
+    .sort();
   const common = commonStart(matches);
   const ending = matches.length === 1 && !common.endsWith("/") ? `${quote} ` : "";
   const folderLength = word.lastIndexOf("/") + 1;
@@ -41,7 +43,7 @@ function commonStart([first = "", ...others]: readonly string[]): string {
   return first.slice(0, charBoundary(first, length));
 }
 
-export function quoted(text: string, quote: Spot["quote"]): string {
+export function quoted(text: string, quote: CursorContext["quote"]): string {
   if (quote === "'") return text.replaceAll("'", "'\\''");
   return quote ? text.replace(/["$`\\]/g, "\\$&") : text && backslashQuote(text);
 }

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { charBoundary, endedLine } from "../../../bash/text/text.js";
 import type { RunResult } from "../../library/types.js";
 import { coloured } from "./colour.js";
-import { harmless, screen } from "./terminal.js";
+import { printable, screen } from "./terminal.js";
 
 const sliceSize = 64 * 1024;
 
@@ -25,7 +25,7 @@ export class Display {
   }
 
   /** Whether the entry was one of the REPL's own. */
-  obey(entry: string): boolean {
+  runOwnCommand(entry: string): boolean {
     const [, name, value] = /^\s*:([a-z]+) *(\w*)\s*$/.exec(entry) ?? [];
     if (name === "cap" && /^(on|off|)$/.test(value ?? "")) {
       this.isCapped = value === "" ? !this.isCapped : value === "on";
@@ -41,7 +41,7 @@ export class Display {
       const end = text.lastIndexOf("\n", at + sliceSize) + 1;
       const slice = text.slice(at, end > at ? end : charBoundary(text, at + sliceSize));
       at += slice.length;
-      await new Promise((resolve) => process.stdout.write(coloured(harmless(slice), script), resolve));
+      await new Promise((resolve) => process.stdout.write(coloured(printable(slice), script), resolve));
       await setImmediate();
     }
   }
@@ -52,7 +52,7 @@ function wholeText({ stdout, stderr, exitCode }: RunResult): string {
 }
 
 /** The exit code, if the entry asks to leave. Within a longer script, `exit` ends only that call. */
-export function leavingWith(entry: string, lastCode: number): number | undefined {
+export function exitCodeOf(entry: string, lastCode: number): number | undefined {
   const leaving = /^\s*(?:exit|quit)(?: +(\d+))?\s*$/.exec(entry);
   return leaving ? Number(leaving[1] ?? lastCode) % 256 : undefined;
 }

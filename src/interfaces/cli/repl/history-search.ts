@@ -1,5 +1,5 @@
-import type { Stroke } from "./keyboard.js";
-import { harmless } from "./terminal.js";
+import type { Keystroke } from "./keyboard.js";
+import { printable } from "./terminal.js";
 
 /** Ctrl-R, as in bash: the newest entry that holds what is typed. */
 export class HistorySearch {
@@ -21,11 +21,11 @@ export class HistorySearch {
   }
 
   get prompt(): string {
-    return `(${this.hasFailed ? "failed " : ""}reverse-i-search)\`${harmless(this.query)}': `;
+    return `(${this.hasFailed ? "failed " : ""}reverse-i-search)\`${printable(this.query)}': `;
   }
 
   /** Whether the key belongs to the search. */
-  take({ name, ctrl, meta, text = "" }: Stroke): boolean {
+  take({ name, ctrl, meta, text = "" }: Keystroke): boolean {
     if (ctrl && name === "r") this.find(this.query, this.at + 1);
     else if (ctrl && name === "g") {
       this.isGivenUp = true;

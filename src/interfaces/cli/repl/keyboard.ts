@@ -2,13 +2,13 @@ import { emitKeypressEvents, type Key } from "node:readline";
 import { canRedraw, screen } from "./terminal.js";
 
 /** A key, or a whole paste under the name `paste`. */
-export interface Stroke extends Key {
+export interface Keystroke extends Key {
   text: string | undefined;
 }
 
 /** Holds the terminal in raw mode, so that Ctrl-C reaches no server, and keeps what is typed while a command runs. */
 export class Keyboard {
-  private strokes: Stroke[] = [];
+  private strokes: Keystroke[] = [];
   private pasted: string | undefined;
   private interrupt = new AbortController();
   private wake = (): void => {};
@@ -32,7 +32,7 @@ export class Keyboard {
   }
 
   /** Gives nothing at the end of input, or if the signal aborts. */
-  async next(signal: AbortSignal): Promise<Stroke | undefined> {
+  async next(signal: AbortSignal): Promise<Keystroke | undefined> {
     const wake = (): void => this.wake();
     signal.addEventListener("abort", wake);
     while (this.strokes.length === 0 && !this.hasEnded && !signal.aborted) {
@@ -43,7 +43,7 @@ export class Keyboard {
   }
 
   /** Runs `read` without the keys typed ahead, which cannot be the answer to a question that was not yet shown. */
-  async afresh<T>(read: () => Promise<T>): Promise<T> {
+  async withoutTypeAhead<T>(read: () => Promise<T>): Promise<T> {
     const { interruption } = this;
     const earlier = this.strokes.splice(0);
     const answer = await read();
@@ -51,7 +51,7 @@ export class Keyboard {
     return answer;
   }
 
-  private receive(stroke: Stroke): void {
+  private receive(stroke: Keystroke): void {
     const { name, ctrl, sequence = "" } = stroke;
     if (ctrl && name === "c") this.cancel();
     else if (name === "paste-start") this.pasted = "";

@@ -3,8 +3,8 @@ import { PassThrough } from "node:stream";
 import { displayWidth } from "../../../bash/text/display-width.js";
 import type { TabCompletion } from "../cli-shell.js";
 import { HistorySearch } from "./history-search.js";
-import type { Keyboard, Stroke } from "./keyboard.js";
-import { canRedraw, harmless, screen } from "./terminal.js";
+import type { Keyboard, Keystroke } from "./keyboard.js";
+import { canRedraw, printable, screen } from "./terminal.js";
 
 export interface EditorOptions {
   prompt: string;
@@ -55,7 +55,7 @@ export class LineEditor {
   }
 
   /** Whether the key was for Ctrl-R's search. Any other ends the search, and then acts on the entry that it found. */
-  private searchWith(stroke: Stroke): boolean {
+  private searchWith(stroke: Keystroke): boolean {
     const { readline, options } = this;
     const { history } = options;
     const isStart = !this.search && stroke.ctrl === true && stroke.name === "r";
@@ -70,14 +70,14 @@ export class LineEditor {
     return isTaken;
   }
 
-  private async press(stroke: Stroke): Promise<void> {
+  private async press(stroke: Keystroke): Promise<void> {
     const { readline } = this;
     const { complete } = this.options;
     const { name, ctrl, text = "" } = stroke;
     if (name === "up" || (ctrl && name === "p")) return this.step(1);
     if (name === "down" || (ctrl && name === "n")) return this.step(-1);
     this.recalled = undefined;
-    if (name === "paste") this.insert(text.replace(/\r\n?/g, "\n").replace(/\p{Cc}/gu, harmless));
+    if (name === "paste") this.insert(text.replace(/\r\n?/g, "\n").replace(/\p{Cc}/gu, printable));
     // On a dumb terminal, readline would insert the key itself.
     else if (name === "backspace" && process.env.TERM === "dumb") this.insert("", [...readline.line].at(-1)?.length);
     else if (name === "resume") readline.prompt(true);

@@ -1,11 +1,12 @@
 import { parse } from "unbash";
 import type { CliShell } from "../cli-shell.js";
 import { askingOnTerminal } from "../this-process.js";
-import { Display, leavingWith } from "./display.js";
+import { Display, exitCodeOf } from "./display.js";
 
 const brokenPipeCode = 141;
 /** Options, traps, descriptors, jobs and `exit` last only for one call, so the script is not split after them. */
-const bearsOnTheRest = /(?<![\w./-])(set|shopt|trap|exec|exit|eval|source)(?![\w.-])|^\s*\. |(?<![&<>|])&(?![&>])/m;
+const affectsLaterCommands =
+  /(?<![\w./-])(set|shopt|trap|exec|exit|eval|source)(?![\w.-])|^\s*\. |(?<![&<>|])&(?![&>])/m;
 
 /** The REPL without a terminal: it prints what each command would show, and no prompts. */
 export async function runPiped(shell: CliShell, script: string, isCapped: boolean): Promise<number> {
@@ -14,9 +15,9 @@ export async function runPiped(shell: CliShell, script: string, isCapped: boolea
   process.stdout.once("error", () => closed.abort());
   let exitCode = 0;
   for (const entry of entriesOf(script)) {
-    const leaving = leavingWith(entry, exitCode);
+    const leaving = exitCodeOf(entry, exitCode);
     if (leaving !== undefined) return leaving;
-    if (display.obey(entry)) continue;
+    if (display.runOwnCommand(entry)) continue;
     const result = await shell.run(entry, askingOnTerminal());
     await display.show(result, entry, closed.signal);
     if (closed.signal.aborted) return brokenPipeCode;
@@ -34,6 +35,6 @@ export function entriesOf(script: string): string[] {
     .map(({ pos }) => pos)
     .filter((pos, index) => index === 0 || script.slice(commands[index - 1]?.end, pos).includes("\n"));
   const entries = starts.map((start, index) => script.slice(start, starts[index + 1]));
-  const last = entries.findIndex((entry) => bearsOnTheRest.test(entry) && leavingWith(entry, 0) === undefined);
+  const last = entries.findIndex((entry) => affectsLaterCommands.test(entry) && exitCodeOf(entry, 0) === undefined);
   return last < 0 ? entries : [...entries.slice(0, last), entries.slice(last).join("")];
 }

@@ -7,7 +7,7 @@ import { type FieldValue, FormField, yesOrNo } from "./field.js";
 import type { Keyboard } from "./keyboard.js";
 import { LineEditor } from "./line-editor.js";
 import type { Spinner } from "./spinner.js";
-import { harmless, screen, tint } from "./terminal.js";
+import { printable, screen, styled } from "./terminal.js";
 
 /** One exchange with the person. `read` gives nothing at the end of input. */
 export interface Dialogue {
@@ -24,9 +24,9 @@ export function askingAt(keyboard: Keyboard, spinner: Spinner): Callbacks {
   return askingIn((signal, talk) => {
     const dialogue: Dialogue = {
       write: (text) => void screen.write(text),
-      read: (prompt) => new LineEditor(keyboard, { prompt: `${tint("yellow", prompt)} `, signal }).read(),
+      read: (prompt) => new LineEditor(keyboard, { prompt: `${styled("yellow", prompt)} `, signal }).read(),
     };
-    return spinner.pausedFor(() => keyboard.afresh(() => talk(dialogue)));
+    return spinner.pausedFor(() => keyboard.withoutTypeAhead(() => talk(dialogue)));
   });
 }
 
@@ -54,11 +54,11 @@ export function askingIn(converse: Converse): Asking {
 }
 
 function read(dialogue: Dialogue, prompt: string): Promise<string | undefined> {
-  return dialogue.read(harmless(prompt));
+  return dialogue.read(printable(prompt));
 }
 
 function say(dialogue: Dialogue, text: string): void {
-  dialogue.write(`${harmless(text)}\n`);
+  dialogue.write(`${printable(text)}\n`);
 }
 
 /** A server's words are set apart, so that they cannot pass for ours. */

@@ -3,13 +3,13 @@ import { isIncomplete } from "../../../bash/interpreter/parse.js";
 import { userPaths } from "../../../tools/sources/paths.js";
 import type { CliShell, ShellWork, Tell } from "../cli-shell.js";
 import { CostMeter } from "./cost.js";
-import { Display, leavingWith } from "./display.js";
+import { Display, exitCodeOf } from "./display.js";
 import { History } from "./history.js";
 import { Keyboard } from "./keyboard.js";
 import { LineEditor } from "./line-editor.js";
 import { askingAt } from "./questions.js";
 import { Spinner } from "./spinner.js";
-import { canRedraw, harmless, screen, tint } from "./terminal.js";
+import { canRedraw, printable, screen, styled } from "./terminal.js";
 
 const greeting = "You see what a model would read. Try help or search WORDS; :help lists the keys.";
 
@@ -40,7 +40,7 @@ class Warnings {
   }
 
   private flush(): void {
-    if (this.editor) for (const line of this.lines.splice(0)) this.editor.printAbove(tint("yellow", harmless(line)));
+    if (this.editor) for (const line of this.lines.splice(0)) this.editor.printAbove(styled("yellow", printable(line)));
   }
 }
 
@@ -59,14 +59,14 @@ class Repl {
   }
 
   async run(): Promise<number> {
-    screen.write(`${tint("dim", greeting)}\n`);
+    screen.write(`${styled("dim", greeting)}\n`);
     let exitCode = 0;
     for (let entry = await this.read(); entry !== undefined; entry = await this.read()) {
-      const leaving = leavingWith(entry, exitCode);
+      const leaving = exitCodeOf(entry, exitCode);
       if (leaving !== undefined) return leaving;
       this.history.add(entry);
       if (entry.trim() === "clear" && canRedraw) screen.write("\x1b[H\x1b[2J");
-      else if (entry.trim() !== "" && !this.display.obey(entry)) exitCode = await this.call(entry);
+      else if (entry.trim() !== "" && !this.display.runOwnCommand(entry)) exitCode = await this.call(entry);
     }
     return exitCode;
   }
@@ -78,7 +78,7 @@ class Repl {
     const lines: string[] = [];
     do {
       const editor = new LineEditor(keyboard, {
-        prompt: lines.length > 0 ? `${tint("dim", ">")} ` : await this.prompt(),
+        prompt: lines.length > 0 ? `${styled("dim", ">")} ` : await this.prompt(),
         signal,
         history: this.history.entries,
         complete: (before) => shell.complete([...lines, before].join("\n")),
@@ -92,8 +92,8 @@ class Repl {
 
   private async prompt(): Promise<string> {
     const cwd = await this.shell.directory();
-    const place = cwd === home ? "" : `:${harmless(cwd.replace(`${home}/`, "~/"))}`;
-    return `${tint("green", `mcpsh${place}$`)} `;
+    const place = cwd === home ? "" : `:${printable(cwd.replace(`${home}/`, "~/"))}`;
+    return `${styled("green", `mcpsh${place}$`)} `;
   }
 
   private async call(script: string): Promise<number> {
@@ -107,7 +107,7 @@ class Repl {
     const { elapsedMs } = spinner;
     spinner.stop();
     await this.display.show(result, script, keyboard.interruption);
-    screen.write(`${tint("dim", await this.meter.describe(result, elapsedMs))}\n`);
+    screen.write(`${styled("dim", await this.meter.describe(result, elapsedMs))}\n`);
     return result.exitCode;
   }
 }

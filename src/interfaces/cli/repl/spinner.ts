@@ -2,7 +2,7 @@ import { now } from "../../../bash/runtime/scheduler.js";
 import { displayWidth } from "../../../bash/text/display-width.js";
 import { oneLine } from "../../../bash/text/prose.js";
 import type { Progress } from "../../../tools/protocol/source.js";
-import { canRedraw, harmless, screen, tint } from "./terminal.js";
+import { canRedraw, printable, screen, styled } from "./terminal.js";
 
 const frames = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const frameMs = 100;
@@ -26,7 +26,7 @@ export class Spinner {
     const share = Math.min(1, Math.max(0, progress / total));
     const bar = "█".repeat(Math.round(share * barWidth)).padEnd(barWidth, "░");
     const amount = total > 0 ? `${bar} ${Math.floor(share * 100)}%` : progress;
-    this.detail = harmless(oneLine(`${amount} ${tool} ${message ?? ""}`));
+    this.detail = printable(oneLine(`${amount} ${tool} ${message ?? ""}`));
   }
 
   async pausedFor<T>(ask: () => Promise<T>): Promise<T> {
@@ -51,7 +51,7 @@ export class Spinner {
     if (!canRedraw || this.isPaused || elapsedMs < quietMs) return;
     const frame = frames[Math.floor(elapsedMs / frameMs) % frames.length];
     const line = `${frame} ${(elapsedMs / 1000).toFixed(1)} s  ${this.detail || "Ctrl-C stops it"}`;
-    screen.write(`\r${tint("dim", withinRow(line))}\x1b[K`);
+    screen.write(`\r${styled("dim", withinRow(line))}\x1b[K`);
     this.isDrawn = true;
   }
 

@@ -7,11 +7,11 @@ export const screen = process.stderr;
 export const canRedraw = screen.isTTY && process.env.TERM !== "dumb";
 
 /** One format at a time: given a list, Node 20 ignores `NO_COLOR` and pipes. */
-export function tint(format: "bold" | "dim" | "green" | "yellow", text: string): string {
+export function styled(format: "bold" | "dim" | "green" | "yellow", text: string): string {
   return styleText(format, text, { stream: screen });
 }
 
 /** Text from a tool must not move the cursor, retitle the window or reorder a line, so such characters are spelt out. */
-export function harmless(text: string): string {
+export function printable(text: string): string {
   return escapeUnseen(text.replaceAll("\r\n", "\n"));
 }

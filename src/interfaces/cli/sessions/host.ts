@@ -5,8 +5,8 @@ import type { ResidentControl } from "../../resident/records.js";
 import type { OutputStream, Tell, User, UserProcess } from "../cli-shell.js";
 import { suggestInSession } from "../completion/tool-names.js";
 import { complete } from "../repl/complete.js";
-import { KeptSession } from "./kept-session.js";
 import type { HostMethods, RunMethods } from "./protocol.js";
+import { ResidentSession } from "./resident-session.js";
 import type { QueuedRun } from "./run-queue.js";
 
 type RunChannel = Channel<HostMethods, RunMethods>;
@@ -18,16 +18,16 @@ export async function hostSession(name: string): Promise<void> {
   const idleMs = Number(process.env.MCPSH_SESSION_IDLE_MS || defaultIdleMs);
   if (!(idleMs >= 1)) throw new Error("MCPSH_SESSION_IDLE_MS takes a number of milliseconds, such as 600000.");
   await listenAsSession(name, idleMs, (handover) => {
-    const kept = new KeptSession(name, handover);
+    const resident = new ResidentSession(name, handover);
     return {
-      serve: (socket, control) => serve(kept, socket, control),
-      lastUsedAt: () => kept.lastUsedAt(),
-      close: () => kept.close(),
+      serve: (socket, control) => serve(resident, socket, control),
+      lastUsedAt: () => resident.lastUsedAt(),
+      close: () => resident.close(),
     };
   });
 }
 
-function serve(kept: KeptSession, socket: Socket, control: ResidentControl): void {
+function serve(resident: ResidentSession, socket: Socket, control: ResidentControl): void {
   const channel: RunChannel = new Channel(socket);
   const tell: Tell = (line) => void channel.notify("tell", line);
   const errors: Partial<Record<"stdout" | "stderr", Error>> = {};
@@ -55,11 +55,11 @@ function serve(kept: KeptSession, socket: Socket, control: ResidentControl): voi
   channel.methods = {
     ...control,
     execute: ({ invocation, canAsk, ...origin }, signal) =>
-      kept.inTurn({ origin, signal, tell, isCall: invocation.isCall, waitsForJobs: "script" }, (shell, turn) =>
+      resident.inTurn({ origin, signal, tell, isCall: invocation.isCall, waitsForJobs: "script" }, (shell, turn) =>
         shell.execute(invocation, { ...processOf(turn), ...userOf(channel, canAsk, signal) }),
       ),
     run: ({ script, canAsk, ...origin }, signal) =>
-      kept.inTurn({ origin, signal, tell }, (shell) =>
+      resident.inTurn({ origin, signal, tell }, (shell) =>
         shell.run(script, {
           ...userOf(channel, canAsk, signal),
           onProgress: (progress, { tool }) => void channel.notify("progress", { progress, tool }),
@@ -67,12 +67,13 @@ function serve(kept: KeptSession, socket: Socket, control: ResidentControl): voi
       ),
     async directory(origin, signal) {
       // The first prompt of a REPL opens the session, so that Tab has something to offer.
-      if (!kept.session) await kept.inTurn({ origin, signal, tell }, async () => {});
-      return kept.session?.workspace.interpreter.cwd ?? "";
+      if (!resident.session) await resident.inTurn({ origin, signal, tell }, async () => {});
+      return resident.session?.workspace.interpreter.cwd ?? "";
     },
-    complete: async (text) => (kept.session ? complete(kept.session, text) : { erase: 0, insert: "", choices: [] }),
-    suggest: async ({ words, word }) => kept.session && suggestInSession(kept.session, words, word),
-    summary: () => kept.summary(),
+    complete: async (text) =>
+      resident.session ? complete(resident.session, text) : { erase: 0, insert: "", choices: [] },
+    suggest: async ({ words, word }) => resident.session && suggestInSession(resident.session, words, word),
+    summary: () => resident.summary(),
     broken(stream) {
       errors[stream] = new Error("the reader has gone");
     },

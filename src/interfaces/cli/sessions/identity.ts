@@ -15,9 +15,9 @@ import type { Config } from "../../config/schema.js";
 const identity = Symbol("identity");
 
 /** Of the variables that every server gets, those that can send its calls elsewhere. */
-const steering = /^(HOME|USERPROFILE|DOCKER_\w+|\w+_PROXY)$/i;
+const routingVariables = /^(HOME|USERPROFILE|DOCKER_\w+|\w+_PROXY)$/i;
 /** For a server that inherits every variable: those that differ between terminals, and should not restart it. */
-const incidental =
+const terminalVariables =
   /^(_|SHLVL|(OLD)?PWD|PATH|SHELL|(COLOR)?TERM\w*|COLUMNS|LINES|LANG\w*|LC_\w+|TMUX\w*|WINDOWID|SSH_(TTY|CLIENT|CONNECTION)|XDG_(SESSION|SEAT|VTNR)\w*)$/i;
 
 /** What the server would be if it were started now: its secrets, login, folder, program and environment. */
@@ -27,7 +27,7 @@ function identityOf(entry: ServerConfig): unknown {
     if ("url" in server) return [server, readGrant(server).loginId];
     if (!("command" in server)) return undefined;
     const matters = ([name]: [string, unknown]): boolean =>
-      server.inheritEnv?.includes("*") ? !incidental.test(name) : steering.test(name);
+      server.inheritEnv?.includes("*") ? !terminalVariables.test(name) : routingVariables.test(name);
     const variables = Object.entries(hostVariables(server.inheritEnv)).filter(matters);
     const folders = (server.env?.PATH ?? process.env.PATH ?? "").split(delimiter);
     const program = folders.map((folder) => join(folder, server.command)).find(existsSync);
@@ -40,7 +40,10 @@ function identityOf(entry: ServerConfig): unknown {
 /**
  * Adds each server's identity to its entry, so that the pool restarts it when its secrets, folder or program change.
  */
-export function identified(servers: Config["mcpServers"], earlier: Config["mcpServers"] = {}): Config["mcpServers"] {
+export function withIdentities(
+  servers: Config["mcpServers"],
+  earlier: Config["mcpServers"] = {},
+): Config["mcpServers"] {
   const entries = Object.entries(servers).map(([name, entry]) => {
     const old = earlier[name];
     // The demo's entry is made anew each time, and holds its records.

@@ -7,13 +7,13 @@ import type { Suggestions } from "../completion/tool-names.js";
 import type { ShellChoice } from "../flags.js";
 
 /** All that a run's config depends on. */
-export interface Origin {
+export interface RunOrigin {
   choice: ShellChoice;
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
-export interface RunRequest extends Origin {
+export interface RunRequest extends RunOrigin {
   /** Whether the run has a terminal. */
   canAsk: boolean;
 }
@@ -29,7 +29,7 @@ export interface SessionSummary {
 export interface HostMethods extends ResidentControl {
   execute(request: RunRequest & { invocation: ScriptRequest }, signal: AbortSignal): Promise<number>;
   run(request: RunRequest & { script: string }, signal: AbortSignal): Promise<RunResult>;
-  directory(request: Origin, signal: AbortSignal): Promise<string>;
+  directory(request: RunOrigin, signal: AbortSignal): Promise<string>;
   complete(text: string): Promise<TabCompletion>;
   suggest(request: { words: string[]; word: string }): Promise<Suggestions | undefined>;
   summary(params: undefined): SessionSummary;

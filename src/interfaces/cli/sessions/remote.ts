@@ -5,7 +5,7 @@ import { joinResident } from "../../resident/join.js";
 import type { CliShell, ScriptRequest, ShellWork, TabCompletion, Tell, User, UserProcess } from "../cli-shell.js";
 import type { ShellChoice } from "../flags.js";
 import { nextEndingSignal } from "../this-process.js";
-import type { HostMethods, Origin, RunMethods, RunRequest } from "./protocol.js";
+import type { HostMethods, RunMethods, RunOrigin, RunRequest } from "./protocol.js";
 
 export type HostChannel = Channel<RunMethods, HostMethods>;
 
@@ -118,7 +118,7 @@ class RemoteShell implements CliShell {
     return this.channel;
   }
 
-  private origin(): Origin {
+  private origin(): RunOrigin {
     return { choice: this.choice, cwd: process.cwd(), env: process.env };
   }
 

@@ -157,7 +157,7 @@ export const claudeCode: Client = {
         .replaceAll("${CLAUDE_PROJECT_DIR}", (same) => (folder ? `\${CLAUDE_PROJECT_DIR:-${folder}}` : same)),
     ),
   permissions,
-  admit({ layer, approved, allowsSome, asks }) {
+  swapNeeds({ layer, approved, allowsSome, asks }) {
     const path = layer.folder ? localSettings(layer.folder) : join(userFolder(), "settings.json");
     const allow = { path, key: ["permissions", "allow"], add: `mcp__${ownName}__shell` };
     const approve = { path, key: ["enabledMcpjsonServers"], add: ownName };

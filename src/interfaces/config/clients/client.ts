@@ -28,7 +28,7 @@ export interface ClientRule {
 }
 
 /** Whether the user has approved an entry in a project's file. It is undefined if the client's settings do not say. */
-export type Standing = "approved" | "unapproved" | "ignored" | undefined;
+export type EntryTrust = "approved" | "unapproved" | "ignored" | undefined;
 
 /** What a client's settings say about its servers. */
 export interface Permissions {
@@ -37,7 +37,7 @@ export interface Permissions {
   /** The classes of tool that need approval when no rule decides. */
   asks?: string[];
   isOff?(server: string, entry: JsonObject): boolean;
-  standing?(server: string, layer: Layer, entry: JsonObject): Standing;
+  standing?(server: string, layer: Layer, entry: JsonObject): EntryTrust;
   /** Why the client would not run mcpsh in place of this server. */
   obstacle?(server: string): string | undefined;
 }
@@ -96,7 +96,7 @@ export interface Client {
   permissions?(layers: Layer[], folder: string | undefined): Permissions | Promise<Permissions>;
   /** Its entry for mcpsh, if that takes more than `command`, `args` and `env`. */
   ownEntry?(launch: Launch): JsonObject;
-  admit?(swap: Swap, layers: Layer[]): SwapNeeds;
+  swapNeeds?(swap: Swap, layers: Layer[]): SwapNeeds;
 }
 
 /** The name of our entry in a client's file. */

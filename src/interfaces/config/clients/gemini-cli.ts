@@ -146,7 +146,7 @@ export const geminiCli: Client = {
   }),
   permissions,
   ownEntry: (launch) => ({ command: launch.command, args: launch.args, env: passingOn(launch) }),
-  admit({ allowsSome }, layers) {
+  swapNeeds({ allowsSome }, layers) {
     const lists = layers
       .filter(({ managed }) => !managed)
       .flatMap(({ path, document }) =>

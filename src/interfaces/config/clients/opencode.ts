@@ -129,7 +129,7 @@ export const openCode: Client = {
     timeout: clientTimeoutMs,
   }),
   // Tools that need approval are functions of their own, and these rules make OpenCode ask before each.
-  admit({ layer }, layers) {
+  swapNeeds({ layer }, layers) {
     const rules = { [`${ownName}_*`]: "ask", [`${ownName}_shell`]: "allow" };
     // The last match decides, so they go last in the last file that has rules for the same folders.
     const peers = layers.filter(({ folder, managed }) => !managed && (!folder || layer.folder));

@@ -4,7 +4,7 @@ import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { ConfigError } from "../errors.js";
 import { parseServers } from "../server-entry.js";
 import { withFolder } from "../server-paths.js";
-import type { Client, Layer, Permissions, SettingsFile, Standing } from "./client.js";
+import type { Client, EntryTrust, Layer, Permissions, SettingsFile } from "./client.js";
 import { fieldsOf, isWhole, merged, turnsOff } from "./entries.js";
 import { readSettings, workspaceOf } from "./files.js";
 import { type Translation, translate } from "./translate.js";
@@ -23,7 +23,7 @@ export interface ClientServerEntry extends Translation {
   layer: Layer;
   /** Every file that has an entry of this name. */
   layers: Layer[];
-  standing: Standing;
+  standing: EntryTrust;
 }
 
 /**
@@ -66,9 +66,9 @@ export function serversOf({ client, layers, permissions }: ClientSetup, named?: 
   const own = layers.filter(({ path }) => named === undefined || path === named);
   return [...new Set(own.flatMap((layer) => Object.keys(entriesOf(layer))))].flatMap((name) => {
     const entryIn = (layer: Layer): JsonObject => fieldsOf(valueAt(entriesOf(layer), [name]));
-    const standingIn = (layer: Layer): Standing =>
+    const trustIn = (layer: Layer): EntryTrust =>
       layer.folder ? permissions.standing?.(name, layer, entryIn(layer)) : "approved";
-    const listing = layers.filter((layer) => Object.hasOwn(entriesOf(layer), name) && standingIn(layer) !== "ignored");
+    const listing = layers.filter((layer) => Object.hasOwn(entriesOf(layer), name) && trustIn(layer) !== "ignored");
     const reading = listing.filter((layer) => own.includes(layer) || (layers.indexOf(layer) < last && !layer.folder));
     const used = client.mergesEntries ? reading : reading.slice(-1);
     const layer = used.findLast((candidate) => isWhole(entryIn(candidate))) ?? used.at(-1);
@@ -82,7 +82,7 @@ export function serversOf({ client, layers, permissions }: ClientSetup, named?: 
     const server: ServerConfig | undefined = parseServers({ [name]: entry }, true)[name];
     if (!server) return [];
     // A project's file may have changed what the user's entry starts.
-    const standing = standingIn(used.at(-1) ?? layer);
+    const standing = trustIn(used.at(-1) ?? layer);
     return { name, layer, layers: listing, standing, ...translate(name, server, permissions.rules(name, written)) };
   });
 }

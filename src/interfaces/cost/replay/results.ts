@@ -2,7 +2,7 @@ import { count } from "../../../bash/text/prose.js";
 import { figure, page, shown, table } from "../layout.js";
 import { type Mode, modes } from "./trial.js";
 
-export interface Effort {
+export interface Usage {
   /** Requests that the endpoint answered. */
   turns: number;
   /** As the provider counted them, over all turns. `null` if any turn lacks the count. */
@@ -12,7 +12,7 @@ export interface Effort {
   latencyMs: number;
 }
 
-export interface TrialResult extends Effort {
+export interface TrialResult extends Usage {
   finished: boolean;
   passed: boolean;
   answer: string | null;
@@ -30,7 +30,7 @@ export interface ReplayReport {
   ok: boolean;
   model: string;
   tasks: TaskResult[];
-  totals: Record<Mode, Effort & { finished: number; passed: number }>;
+  totals: Record<Mode, Usage & { finished: number; passed: number }>;
 }
 
 /** A count that was never given must not read as zero. */
@@ -39,7 +39,7 @@ export function sumKnown(counts: readonly (number | null | undefined)[]): number
 }
 
 function totalOf(runs: readonly TrialResult[]): ReplayReport["totals"][Mode] {
-  const sum = (key: keyof Effort): number | null => sumKnown(runs.map((run) => run[key]));
+  const sum = (key: keyof Usage): number | null => sumKnown(runs.map((run) => run[key]));
   return {
     finished: runs.filter((run) => run.finished).length,
     passed: runs.filter((run) => run.passed).length,
@@ -56,7 +56,7 @@ export function replayReport(model: string, tasks: TaskResult[]): ReplayReport {
   return { version: 1, ok: modes.every((mode) => totals[mode].passed === tasks.length), model, tasks, totals };
 }
 
-function effortCells({ inputTokens, cachedTokens, outputTokens, turns, latencyMs }: Effort): string[] {
+function usageCells({ inputTokens, cachedTokens, outputTokens, turns, latencyMs }: Usage): string[] {
   const counts = [inputTokens, cachedTokens, outputTokens, turns].map((amount) =>
     amount === null ? "-" : figure(amount),
   );
@@ -74,7 +74,7 @@ export function renderReplay({ model, tasks, totals }: ReplayReport): string {
   const runRows = tasks.flatMap((task) =>
     modes.map((mode) => {
       const run = task[mode];
-      return [shown(task.name, 40), mode, word(run.finished), word(run.passed), ...effortCells(run)];
+      return [shown(task.name, 40), mode, word(run.finished), word(run.passed), ...usageCells(run)];
     }),
   );
   const totalRows = modes.map((mode) => {
@@ -84,7 +84,7 @@ export function renderReplay({ model, tasks, totals }: ReplayReport): string {
       mode,
       `${total.finished}/${tasks.length}`,
       `${total.passed}/${tasks.length}`,
-      ...effortCells(total),
+      ...usageCells(total),
     ];
   });
   const heading = ["task", "tools", "finished", "passed", "input", "cached", "output", "turns", "latency"];

@@ -19,7 +19,7 @@ import { type Log, logToStderr } from "../log.js";
 import { Conversations } from "../sessions/conversations.js";
 import { CrossReplicaCalls } from "../sessions/cross-replica-calls.js";
 import { MemoryRegistry } from "../sessions/memory-registry.js";
-import { PostgresRegistry } from "../sessions/postgres-registry.js";
+import { PostgresRegistry } from "../sessions/postgres/registry.js";
 import { Relay } from "../sessions/relay.js";
 import type { Replica } from "./mcp-request.js";
 import { routesOf } from "./routes.js";

@@ -8,7 +8,7 @@ import { isObject, type JsonObject } from "../../../bash/text/json.js";
 import { HttpRefusal } from "../limits/refusal.js";
 import { createServer, legacyOptions } from "../server.js";
 import type { ServedList } from "../service.js";
-import { expired, type SessionNews } from "../sessions/conversations.js";
+import { expired, type SessionEvent } from "../sessions/conversations.js";
 import { sessionId } from "../sessions/session-name.js";
 import type { McpRequest } from "./mcp-request.js";
 
@@ -54,9 +54,9 @@ async function stream(mcp: McpRequest, id: string): Promise<Response> {
     void transport.send({ jsonrpc: "2.0", method: `notifications/${list}/list_changed` });
   const response = await transport.handleRequest(mcp.request);
   if (!response.ok) return response;
-  const stopListening = mcp.replica.relay.subscribe<SessionNews>(id, (news) => {
-    if ("skillsChanged" in news) announce("tools");
-    else if ("ended" in news) release();
+  const stopListening = mcp.replica.relay.subscribe<SessionEvent>(id, (event) => {
+    if ("skillsChanged" in event) announce("tools");
+    else if ("ended" in event) release();
   });
   const end = (): void => {
     stopListening();
@@ -72,7 +72,7 @@ async function stream(mcp: McpRequest, id: string): Promise<Response> {
   return response;
 }
 
-interface Known {
+interface ExchangeOptions {
   id?: string;
   capabilities?: object;
   instructions?: string;
@@ -81,7 +81,7 @@ interface Known {
 async function exchange(
   mcp: McpRequest,
   body: unknown,
-  { id, capabilities, instructions }: Known = {},
+  { id, capabilities, instructions }: ExchangeOptions = {},
 ): Promise<Response> {
   const { relay } = mcp.replica;
   const messages = [body].flat().filter(isObject);
@@ -90,9 +90,9 @@ async function exchange(
     mcp.service(instructions, (context, start) => start(legacyOptions(context, capabilities))),
   );
   if (id) {
-    server.onclose = relay.subscribe<SessionNews>(id, (news) => {
-      if ("fromClient" in news) transport.receive(news.fromClient as JsonObject);
-      else if ("ended" in news) void transport.close();
+    server.onclose = relay.subscribe<SessionEvent>(id, (event) => {
+      if ("fromClient" in event) transport.receive(event.fromClient as JsonObject);
+      else if ("ended" in event) void transport.close();
     });
   }
   await server.connect(transport);
@@ -100,7 +100,7 @@ async function exchange(
   if (response.status !== 200) await transport.close();
   if (!id || !response.ok) return response;
   for (const fromClient of messages.filter(({ method = cancelled }) => method === cancelled)) {
-    relay.publish<SessionNews>(id, { fromClient });
+    relay.publish<SessionEvent>(id, { fromClient });
   }
   return response;
 }

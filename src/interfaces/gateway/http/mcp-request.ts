@@ -52,7 +52,7 @@ export class McpRequest {
     this.replica = replica;
     this.request = request;
     this.subject = caller?.subject;
-    this.audience = { caller, ...narrowingOf(request.headers) };
+    this.audience = { caller, ...filtersIn(request.headers) };
   }
 
   instructions(): Promise<string> {
@@ -104,7 +104,7 @@ export class McpRequest {
   hold(announce: (list: ServedList) => void, end: () => void): () => void {
     const { engine, admission, streams } = this.replica;
     admission.checkOpen();
-    const giveBack = admission.streams.take(this.subject);
+    const freeSlot = admission.streams.take(this.subject);
     const widest = this.scope(engine.pool.catalog.rules.skills.map(({ slug }) => slug));
     let known = idOf(definitionsFor(widest, engine.config));
     const check = (): void => {
@@ -117,7 +117,7 @@ export class McpRequest {
       if (!streams.delete(release)) return;
       engine.pool.listeners.delete(check);
       stopWatching();
-      giveBack();
+      freeSlot();
       end();
     };
     streams.add(release);
@@ -157,7 +157,7 @@ function resultOfRefusal(error: unknown): ToolResult {
   throw error;
 }
 
-function narrowingOf(headers: Headers): Audience {
+function filtersIn(headers: Headers): Audience {
   const mode = headers.get("x-cortex-tool-mode")?.toLowerCase() || undefined;
   if (mode !== undefined && mode !== "normal" && mode !== "search")
     throw new HttpRefusal(400, "X-Cortex-Tool-Mode must be search or normal.");

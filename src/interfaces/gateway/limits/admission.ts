@@ -10,7 +10,7 @@ const minuteMs = 60_000;
 const maxTransfersPerCaller = 4;
 
 /** The total size that idle sessions may keep when memory is short, in characters. */
-export function idleRoom({ maxMemoryMb }: GatewaySettings): number {
+export function maxIdleSize({ maxMemoryMb }: GatewaySettings): number {
   return (maxMemoryMb * 2 ** 20) / 4;
 }
 
@@ -93,14 +93,14 @@ export class Admission {
     this.checkOpen();
     // A caller's only call runs even when memory is short, so that they can delete things.
     if (quota.isUsedBy(subject)) this.checkMemory();
-    const giveBack = quota.take(subject);
+    const freeSlot = quota.take(subject);
     const running = work();
     this.running.add(running);
     try {
       return await running;
     } finally {
       this.running.delete(running);
-      giveBack();
+      freeSlot();
     }
   }
 

@@ -16,14 +16,14 @@ import type { Admission } from "../limits/admission.js";
 import { HttpRefusal, tryLater } from "../limits/refusal.js";
 import { type CallAnswer, ForwardedCalls, type SessionCall } from "./forwarded-calls.js";
 import { handleLine, unsavedLine } from "./notices.js";
-import type { LentTurn, Registry, SessionTurn } from "./registry.js";
+import type { ForwardedTurn, Registry, SessionTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 import { formerIdOf, type SessionName, sessionId } from "./session-name.js";
 
 /** The relay's messages about one session. The topic is the session's id. */
-export type SessionNews = { ended: true } | { skillsChanged: true } | { callWaiting: true } | { fromClient: unknown };
+export type SessionEvent = { ended: true } | { skillsChanged: true } | { callWaiting: true } | { fromClient: unknown };
 
-interface Parts {
+interface Dependencies {
   engine: Engine;
   rememberKey: Store["rememberKey"];
   registry: Registry;
@@ -48,16 +48,16 @@ export function expired(kind: SessionName["kind"]): HttpRefusal {
 
 /** Finds or starts the session of each call, and runs the call there. */
 export class Conversations {
-  private readonly parts: Parts;
+  private readonly dependencies: Dependencies;
   /**
    * The keyed sessions being opened, by id. Parallel calls share the promise, so that all of them hear of an expiry.
    */
   private readonly openings = new Map<string, Promise<void>>();
   private readonly forwarded: ForwardedCalls;
 
-  constructor(parts: Parts) {
-    const { relay, registry } = parts;
-    this.parts = parts;
+  constructor(dependencies: Dependencies) {
+    const { relay, registry } = dependencies;
+    this.dependencies = dependencies;
     this.forwarded = new ForwardedCalls(
       relay,
       (turn) => registry.isHost?.(turn) === true,
@@ -78,24 +78,24 @@ export class Conversations {
   }
 
   async end(id: string): Promise<void> {
-    await this.parts.registry.end(id);
-    this.parts.relay.publish<SessionNews>(id, { ended: true });
+    await this.dependencies.registry.end(id);
+    this.dependencies.relay.publish<SessionEvent>(id, { ended: true });
   }
 
   async endIdle(): Promise<void> {
-    const { registry, relay, settings } = this.parts;
-    for (const id of await registry.endIdle(settings.sessionIdleMs)) relay.publish<SessionNews>(id, { ended: true });
+    const { registry, relay, settings } = this.dependencies;
+    for (const id of await registry.endIdle(settings.sessionIdleMs)) relay.publish<SessionEvent>(id, { ended: true });
   }
 
   /** Without a name, the call starts a session, and its answer gives the handle. */
   async call(name: SessionName | undefined, tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
     const started = now();
     const { given, id, turn } = await this.enter(name, options);
-    const line = name ? undefined : handleLine(given.text, this.parts.engine.config.maxOutputChars);
+    const line = name ? undefined : handleLine(given.text, this.dependencies.engine.config.maxOutputChars);
     const reservedChars = line ? line.length + 1 : 0;
     const call = { tool, args, options: { ...options, spentMs: now() - started, reservedChars } };
-    let { result, unsaved } = await (turn.lent
-      ? this.forwarded.forward(turn.lent, call).finally(() => void turn.leave())
+    let { result, unsaved } = await (turn.forwarded
+      ? this.forwarded.forward(turn.forwarded, call).finally(() => void turn.leave())
       : this.perform(id, turn, call, started));
     if (!name) result = { ...withLine(result, line), _meta: { "mcpsh/session": given.text } };
     return unsaved === undefined ? result : { ...withLine(result, unsavedLine(unsaved)), isError: true };
@@ -103,7 +103,7 @@ export class Conversations {
 
   /** For a direct tool outside any conversation, which leaves nothing to keep. */
   callOnce(tool: string, args: JsonObject, options: HostOptions): Promise<ToolResult> {
-    return new ShellSession(this.parts.engine).call(tool, args, options);
+    return new ShellSession(this.dependencies.engine).call(tool, args, options);
   }
 
   /** Runs the call, then saves the session and ends the turn. */
@@ -122,21 +122,27 @@ export class Conversations {
     } finally {
       unsaved = await this.leave(turn, started);
     }
-    if (active !== session.workspace.grants.skills) this.parts.relay.publish<SessionNews>(id, { skillsChanged: true });
+    if (active !== session.workspace.grants.skills)
+      this.dependencies.relay.publish<SessionEvent>(id, { skillsChanged: true });
     return { result, unsaved };
   }
 
   /** Runs a call that another replica has forwarded. */
-  private async performFor(lent: LentTurn, call: SessionCall): Promise<CallAnswer> {
+  private async performFor(forwarded: ForwardedTurn, call: SessionCall): Promise<CallAnswer> {
     const started = now() - (call.options.spentMs ?? 0);
-    return this.perform(lent.id, (await this.parts.registry.borrow?.(lent)) as SessionTurn, call, started);
+    return this.perform(
+      forwarded.id,
+      (await this.dependencies.registry.enterForwarded?.(forwarded)) as SessionTurn,
+      call,
+      started,
+    );
   }
 
   private async enter(
     name: SessionName | undefined,
     { caller, endUser, signal }: HostOptions,
   ): Promise<{ given: SessionName; id: string; turn: SessionTurn }> {
-    const { engine, registry, relay } = this.parts;
+    const { engine, registry, relay } = this.dependencies;
     const wait = new Budget(engine.config.timeoutMs - windDownMs(engine.config.timeoutMs));
     const cancel = (): void => wait.stop(new Stop("cancelled"));
     signal?.addEventListener("abort", cancel);
@@ -144,10 +150,11 @@ export class Conversations {
       const given = name ?? (await wait.race(this.start(caller?.subject, "handle", {}, endUser)));
       const id = sessionId(caller?.subject, given);
       if (given.kind === "key") await wait.race(this.opening(id, () => this.openKeyed(caller?.subject, given)));
-      const notice = setTimeout(() => relay.publish<SessionNews>(id, { callWaiting: true }), noticeWaitMs);
-      const arrival = { id, isReturn: name !== undefined, workspace: workspaceId(caller?.subject, endUser) };
-      let turn = await registry.enter(arrival, wait).finally(() => clearTimeout(notice));
-      if (!turn && (await wait.race(this.takeOver(caller?.subject, given)))) turn = await registry.enter(arrival, wait);
+      const notice = setTimeout(() => relay.publish<SessionEvent>(id, { callWaiting: true }), noticeWaitMs);
+      const request = { id, isReturn: name !== undefined, workspace: workspaceId(caller?.subject, endUser) };
+      let turn = await registry.enter(request, wait).finally(() => clearTimeout(notice));
+      if (!turn && (await wait.race(this.renameFormer(caller?.subject, given))))
+        turn = await registry.enter(request, wait);
       if (!turn) throw expired(given.kind);
       return { given, id, turn };
     } catch (error) {
@@ -161,7 +168,7 @@ export class Conversations {
 
   /** Gives the cause if the session is not saved. The answer is due by `timeoutMs`, whatever the store does. */
   private leave(turn: SessionTurn, started: number): Promise<string | undefined> {
-    const { timeoutMs } = this.parts.engine.config;
+    const { timeoutMs } = this.dependencies.engine.config;
     const marginMs = windDownMs(timeoutMs) / 8;
     const leftMs = timeoutMs - (now() - started);
     // A call may pass `timeoutMs` while it waits for the user, or for a source with a longer limit.
@@ -177,10 +184,10 @@ export class Conversations {
 
   /** Starts a key's session if it has none. The store remembers keys, so a client whose session expired is told so. */
   private async openKeyed(subject: string | undefined, name: SessionName): Promise<void> {
-    const { registry, rememberKey } = this.parts;
+    const { registry, rememberKey } = this.dependencies;
     const id = sessionId(subject, name);
     if (await registry.has(id)) return;
-    if (await this.takeOver(subject, name)) return void (await rememberKey(id));
+    if (await this.renameFormer(subject, name)) return void (await rememberKey(id));
     if (!(await this.create(subject, name, {}))) return;
     const formerId = formerIdOf(subject, name);
     const hasFormerEnded = formerId !== undefined && !(await registry.has(formerId));
@@ -192,15 +199,15 @@ export class Conversations {
   }
 
   /** In release 0.1, end users shared a session. The first of them to come back keeps it. */
-  private async takeOver(subject: string | undefined, name: SessionName): Promise<boolean> {
+  private async renameFormer(subject: string | undefined, name: SessionName): Promise<boolean> {
     const formerId = formerIdOf(subject, name);
     if (!formerId) return false;
-    return (await this.parts.registry.takeOver?.(formerId, sessionId(subject, name))) ?? false;
+    return (await this.dependencies.registry.renameFormer?.(formerId, sessionId(subject, name))) ?? false;
   }
 
   /** Counts the sessions after adding this one, so that several which start together cannot pass a limit. */
   private async create(subject: string | undefined, name: SessionName, capabilities: object): Promise<boolean> {
-    const { registry, admission, settings } = this.parts;
+    const { registry, admission, settings } = this.dependencies;
     admission.checkMemory();
     const [id, owner] = [sessionId(subject, name), idOf("caller", subject ?? null)];
     if (!(await registry.create({ id, owner, capabilities, provisional: name.kind === "handle" }))) return false;

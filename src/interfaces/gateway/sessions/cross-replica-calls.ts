@@ -4,7 +4,7 @@ import type { Progress } from "../../../tools/protocol/source.js";
 import { type ClientRequest, clientRequestOf } from "../client-link.js";
 import { type CallOwner, lostCall, ParkedCalls, type Resumption, resumptionIn } from "../parked-calls.js";
 import type { CallReply, StartCall } from "../service.js";
-import type { SessionNews } from "./conversations.js";
+import type { SessionEvent } from "./conversations.js";
 import type { Relay } from "./relay.js";
 import { ReplicaChannel } from "./replica-channel.js";
 
@@ -33,8 +33,8 @@ export class CrossReplicaCalls {
       return this.parked.resume(resumption, request) ?? this.forward(resumption, request);
     }
     const { session } = owner;
-    const onNews = (news: SessionNews): unknown => "callWaiting" in news && this.parked.cancelAbandoned(session);
-    const stopListening = session ? this.relay.subscribe(session, onNews) : undefined;
+    const onEvent = (event: SessionEvent): unknown => "callWaiting" in event && this.parked.cancelAbandoned(session);
+    const stopListening = session ? this.relay.subscribe(session, onEvent) : undefined;
     return this.parked.start(context, (options) => start(options).finally(stopListening), owner);
   }
 

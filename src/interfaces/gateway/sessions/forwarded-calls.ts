@@ -4,7 +4,7 @@ import type { Callbacks } from "../../../tools/policy/control.js";
 import { errorResult } from "../../../tools/protocol/results.js";
 import type { Progress, ToolResult } from "../../../tools/protocol/source.js";
 import type { HostOptions } from "../../library/request.js";
-import type { LentTurn } from "./registry.js";
+import type { ForwardedTurn } from "./registry.js";
 import type { Relay } from "./relay.js";
 import { ReplicaChannel } from "./replica-channel.js";
 
@@ -25,7 +25,7 @@ type PromptKind = (typeof promptKinds)[number];
 type AnyPrompt = (subject: unknown, context: { signal: AbortSignal }) => unknown;
 
 /** Sent to every replica, and taken by the session's host. `exchange` is the id of the channel for what follows. */
-type Offer = SessionCall & { turn: LentTurn; exchange: string; prompts: PromptKind[] };
+type ForwardedCall = SessionCall & { turn: ForwardedTurn; exchange: string; prompts: PromptKind[] };
 
 type FromHost =
   | { progress: Progress; tool: string }
@@ -35,7 +35,7 @@ type FromHost =
 
 type ToHost = { cancel: true } | { replyTo: number; value?: unknown; error?: string };
 
-const offersTopic = "calls";
+const callsTopic = "calls";
 
 const noAnswer =
   "mcpsh: the replica that runs this session's jobs did not answer, so this call may have run in part. Run jobs to see what is known.";
@@ -43,16 +43,16 @@ const noAnswer =
 /** A job cannot move between replicas, so while it runs, its session's calls are forwarded to its replica: the host. */
 export class ForwardedCalls {
   private readonly relay: Relay;
-  private readonly serve: (turn: LentTurn, call: SessionCall) => Promise<CallAnswer>;
+  private readonly serve: (turn: ForwardedTurn, call: SessionCall) => Promise<CallAnswer>;
 
   /** `isHere` tells whether a turn is lent to this replica. */
-  constructor(relay: Relay, isHere: (turn: LentTurn) => boolean, serve: ForwardedCalls["serve"]) {
+  constructor(relay: Relay, isHere: (turn: ForwardedTurn) => boolean, serve: ForwardedCalls["serve"]) {
     this.relay = relay;
     this.serve = serve;
-    relay.subscribe<Offer>(offersTopic, (offer) => isHere(offer.turn) && void this.take(offer));
+    relay.subscribe<ForwardedCall>(callsTopic, (call) => isHere(call.turn) && void this.take(call));
   }
 
-  forward(turn: LentTurn, { tool, args, options }: SessionCall): Promise<CallAnswer> {
+  forward(turn: ForwardedTurn, { tool, args, options }: SessionCall): Promise<CallAnswer> {
     const { signal, onApproval, onQuestion, onProgress, ...plain } = options;
     const exchange = crypto.randomUUID();
     const open = new Map<number, AbortController>();
@@ -89,13 +89,13 @@ export class ForwardedCalls {
       const channel = new ReplicaChannel<FromHost, ToHost>(this.relay, exchange, "client", { onMessage, onSilence });
       const cancel = (): void => channel.send({ cancel: true });
       const prompts = promptKinds.filter((kind) => options[kind]);
-      this.relay.publish<Offer>(offersTopic, { turn, exchange, prompts, tool, args, options: plain });
+      this.relay.publish<ForwardedCall>(callsTopic, { turn, exchange, prompts, tool, args, options: plain });
       signal?.addEventListener("abort", cancel);
       if (signal?.aborted) cancel();
     });
   }
 
-  private async take({ turn, exchange, prompts, tool, args, options }: Offer): Promise<void> {
+  private async take({ turn, exchange, prompts, tool, args, options }: ForwardedCall): Promise<void> {
     const cancellation = new AbortController();
     const cancel = (): void => cancellation.abort();
     const replies: ((reply: Extract<ToHost, { replyTo: number }>) => void)[] = [];

@@ -3,10 +3,10 @@ import { collectGarbage } from "../../../bash/runtime/memory-gauge.js";
 import type { Engine } from "../../library/engine.js";
 import { ShellSession } from "../../library/session.js";
 import { KeyedMutex } from "../../storage/keyed-mutex.js";
-import { type Admission, idleRoom } from "../limits/admission.js";
-import type { Arrival, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
+import { type Admission, maxIdleSize } from "../limits/admission.js";
+import type { NewSession, Registry, SessionRecord, SessionTurn, TurnRequest } from "./registry.js";
 
-interface Held extends NewSession {
+interface MemorySession extends NewSession {
   usedAt: number;
   /** After its last call. */
   size: number;
@@ -18,9 +18,9 @@ interface Held extends NewSession {
 export class MemoryRegistry implements Registry {
   private readonly engine: Engine;
   private readonly admission: Admission;
-  private readonly all = new Map<string, Held>();
+  private readonly all = new Map<string, MemorySession>();
   /** Oldest first. */
-  private readonly byOwner = new Map<string, Set<Held>>();
+  private readonly byOwner = new Map<string, Set<MemorySession>>();
   private readonly mutex = new KeyedMutex();
   private totalSize = 0;
 
@@ -31,35 +31,35 @@ export class MemoryRegistry implements Registry {
 
   async create(session: NewSession): Promise<boolean> {
     if (this.all.has(session.id)) return false;
-    const held = { ...session, usedAt: Date.now(), size: 0 };
-    this.all.set(held.id, held);
-    this.byOwner.set(held.owner, (this.byOwner.get(held.owner) ?? new Set<Held>()).add(held));
+    const entry = { ...session, usedAt: Date.now(), size: 0 };
+    this.all.set(entry.id, entry);
+    this.byOwner.set(entry.owner, (this.byOwner.get(entry.owner) ?? new Set<MemorySession>()).add(entry));
     return true;
   }
 
   async find(id: string): Promise<SessionRecord | undefined> {
-    const held = this.all.get(id);
-    if (!held) return undefined;
-    held.usedAt = Date.now();
-    return { capabilities: held.capabilities, skills: held.session?.workspace.grants.skills ?? [] };
+    const entry = this.all.get(id);
+    if (!entry) return undefined;
+    entry.usedAt = Date.now();
+    return { capabilities: entry.capabilities, skills: entry.session?.workspace.grants.skills ?? [] };
   }
 
   async has(id: string): Promise<boolean> {
     return (await this.find(id)) !== undefined;
   }
 
-  async enter({ id, isReturn }: Arrival, wait: Budget): Promise<SessionTurn | undefined> {
+  async enter({ id, isReturn }: TurnRequest, wait: Budget): Promise<SessionTurn | undefined> {
     const endTurn = await this.mutex.enter(id, wait);
-    const held = this.all.get(id);
-    if (!held) return void endTurn();
-    held.provisional &&= !isReturn;
-    held.session ??= new ShellSession(this.engine);
-    const { session } = held;
+    const entry = this.all.get(id);
+    if (!entry) return void endTurn();
+    entry.provisional &&= !isReturn;
+    entry.session ??= new ShellSession(this.engine);
+    const { session } = entry;
     const leave = async (): Promise<void> => {
-      held.usedAt = Date.now();
+      entry.usedAt = Date.now();
       const { size } = session.workspace;
-      if (this.all.get(id) === held) this.totalSize += size - held.size;
-      held.size = size;
+      if (this.all.get(id) === entry) this.totalSize += size - entry.size;
+      entry.size = size;
       this.makeRoom();
       endTurn();
     };
@@ -71,14 +71,14 @@ export class MemoryRegistry implements Registry {
   }
 
   async end(id: string): Promise<void> {
-    const held = this.all.get(id);
-    if (held) this.remove(held);
+    const entry = this.all.get(id);
+    if (entry) this.remove(entry);
   }
 
   async endProvisional(owner: string): Promise<boolean> {
-    for (const held of this.byOwner.get(owner) ?? []) {
-      if (!held.provisional || !held.session || this.isBusy(held)) continue;
-      this.remove(held);
+    for (const entry of this.byOwner.get(owner) ?? []) {
+      if (!entry.provisional || !entry.session || this.isBusy(entry)) continue;
+      this.remove(entry);
       return true;
     }
     return false;
@@ -86,10 +86,10 @@ export class MemoryRegistry implements Registry {
 
   async endIdle(idleMs: number): Promise<string[]> {
     this.makeRoom();
-    for (const held of this.all.values()) if (held.session?.workspace.jobs.isRunning) held.usedAt = Date.now();
+    for (const entry of this.all.values()) if (entry.session?.workspace.jobs.isRunning) entry.usedAt = Date.now();
     const cutoff = Date.now() - idleMs;
-    const idle = [...this.all.values()].filter((held) => held.usedAt < cutoff && !this.isBusy(held));
-    for (const held of idle) this.remove(held);
+    const idle = [...this.all.values()].filter((entry) => entry.usedAt < cutoff && !this.isBusy(entry));
+    for (const entry of idle) this.remove(entry);
     return idle.map(({ id }) => id);
   }
 
@@ -99,32 +99,32 @@ export class MemoryRegistry implements Registry {
 
   /** When memory is short, ends the largest idle sessions. Refusing new ones is not enough, since old ones can grow. */
   private makeRoom(): void {
-    const room = idleRoom(this.admission.settings);
+    const room = maxIdleSize(this.admission.settings);
     // In this order, since asking the system for the process's size costs more than a small script does.
     if (this.totalSize <= room || !this.admission.isShortOfMemory) return;
-    const idle = [...this.all.values()].filter((held) => !this.isBusy(held));
+    const idle = [...this.all.values()].filter((entry) => !this.isBusy(entry));
     let total = idle.reduce((sum, { size }) => sum + size, 0);
     if (total <= room) return;
-    for (const held of idle.sort((a, b) => b.size - a.size)) {
+    for (const entry of idle.sort((a, b) => b.size - a.size)) {
       // Down to half, so that the next call does not cause another garbage collection.
       if (total <= room / 2) break;
-      this.remove(held);
-      total -= held.size;
+      this.remove(entry);
+      total -= entry.size;
     }
     // A process that only refuses calls allocates too little to collect garbage by itself.
     setImmediate(collectGarbage);
   }
 
-  private isBusy({ id, session }: Held): boolean {
+  private isBusy({ id, session }: MemorySession): boolean {
     return this.mutex.isBusy(id) || session?.workspace.jobs.isRunning === true;
   }
 
-  private remove(held: Held): void {
-    void held.session?.close();
-    const owned = this.byOwner.get(held.owner);
-    this.all.delete(held.id);
-    this.totalSize -= held.size;
-    owned?.delete(held);
-    if (owned?.size === 0) this.byOwner.delete(held.owner);
+  private remove(entry: MemorySession): void {
+    void entry.session?.close();
+    const owned = this.byOwner.get(entry.owner);
+    this.all.delete(entry.id);
+    this.totalSize -= entry.size;
+    owned?.delete(entry);
+    if (owned?.size === 0) this.byOwner.delete(entry.owner);
   }
 }

@@ -17,7 +17,7 @@ export interface SessionRecord {
 }
 
 /** A call's request for its turn in a session. */
-export interface Arrival {
+export interface TurnRequest {
   /** The session's id. */
   id: string;
   /** The client has named the session. */
@@ -27,7 +27,7 @@ export interface Arrival {
 }
 
 /** A turn that the forwarding replica holds, and the host of the session's jobs uses. */
-export interface LentTurn {
+export interface ForwardedTurn {
   id: string;
   ticket: string;
   /** The number of the replica that runs the session's jobs. */
@@ -42,7 +42,7 @@ export interface SessionTurn {
   /** The workspace's revision when the turn began, if the registry could read it without another query. */
   readonly workspaceRevision?: number;
   /** Set if the call must be served by another replica, and not with `session`. */
-  readonly lent?: LentTurn;
+  readonly forwarded?: ForwardedTurn;
   /** Saves what the call changed. The next call gets its turn even if the save fails. */
   leave(): Promise<void>;
 }
@@ -56,11 +56,11 @@ export interface Registry {
   /** A quick check for a keyed session, just before `enter`. It may answer from a cache. */
   has(id: string): Promise<boolean>;
   /** Renames a session that release 0.1 stored as `formerId`. Tells whether there was one. */
-  takeOver?(formerId: string, id: string): Promise<boolean>;
+  renameFormer?(formerId: string, id: string): Promise<boolean>;
   /** Waits for the session's earlier calls to end. */
-  enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined>;
-  isHost?(turn: LentTurn): boolean;
-  borrow?(turn: LentTurn): Promise<SessionTurn>;
+  enter(request: TurnRequest, wait: Budget): Promise<SessionTurn | undefined>;
+  isHost?(turn: ForwardedTurn): boolean;
+  enterForwarded?(turn: ForwardedTurn): Promise<SessionTurn>;
   count(owner: string): Promise<{ all: number; own: number }>;
   /** Its jobs end too. */
   end(id: string): Promise<void>;

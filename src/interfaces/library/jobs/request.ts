@@ -8,7 +8,7 @@ import type { Callbacks, RecordedCall } from "../../../tools/policy/control.js";
 import type { ShellRequest } from "../request.js";
 import type { Workspace } from "../workspace.js";
 import type { SessionJob } from "./job.js";
-import { tellOfJobs } from "./news.js";
+import { jobNotices } from "./notices.js";
 import { type OutputChunk, printChunks } from "./output.js";
 import type { Asker } from "./table.js";
 
@@ -110,7 +110,7 @@ export class JobRequest implements Asker {
         if (data) attach(context, { ...attachment, data });
       }
     }
-    const news = tellOfJobs(workspace.jobs, workspace.outputs, request.maxOutputChars / 2, this);
+    const news = jobNotices(workspace.jobs, workspace.outputs, request.maxOutputChars / 2, this);
     this.taken.length = 0;
     return { news, calls: [...this.collected].flatMap((job) => job.calls.splice(0)) };
   }

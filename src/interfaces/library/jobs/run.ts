@@ -20,14 +20,14 @@ import type { Workspace } from "../workspace.js";
 import { Activity } from "./activity.js";
 import { assignmentsBetween } from "./assignments.js";
 import type { SessionJob } from "./job.js";
-import { type JobKeeping, loadAccounting, RunJobs } from "./outliving.js";
 import { JobPrompts } from "./prompts.js";
 import { JobRequest, stillRunningCode, waitCutOff } from "./request.js";
+import { type JobSaving, loadAccounting, RunJobs } from "./run-jobs.js";
 import type { JobSlot } from "./slots.js";
-import { allowsJobs, longTimeoutOf } from "./terms.js";
+import { allowsJobs, longTimeoutOf } from "./time-limits.js";
 import { watchComputing } from "./watchdog.js";
 
-export interface JobRunSetup extends JobKeeping {
+export interface JobRunSetup extends JobSaving {
   readonly script: string;
   readonly workspace: Workspace;
   /**
@@ -43,7 +43,7 @@ export interface JobRunSetup extends JobKeeping {
 export class JobRun extends Run implements JobHost {
   override readonly script: Budget;
   readonly request: JobRequest;
-  readonly outliving: RunJobs;
+  readonly ownJobs: RunJobs;
   /** Whether the script itself has become a job. */
   hasBecomeJob = false;
   jobOutputChars = 0;
@@ -66,7 +66,7 @@ export class JobRun extends Run implements JobHost {
     this.request = new JobRequest(request, workspace, this.budget, () => this.stopScript(waitCutOff));
     this.request.clock.onStop(({ kind }) => kind === "timeout" && this.atDeadline());
     this.context = { ...this.context, prompts: new JobPrompts(this.request, workspace.jobs, policy.askTimeoutMs) };
-    this.outliving = new RunJobs(engine, this, this.activity, workspace, setup);
+    this.ownJobs = new RunJobs(engine, this, this.activity, workspace, setup);
   }
 
   get jobs(): readonly HostedJob[] {
@@ -92,19 +92,19 @@ export class JobRun extends Run implements JobHost {
   /** An output that passes writes on, until the writer becomes a job. From then on they go to the job's output. */
   routed(output: Output, isError: boolean): Output {
     const write: Output["write"] = (text, budget) => {
-      const job = this.outliving.jobOf(budget) ?? this.outliving.any;
+      const job = this.ownJobs.jobOf(budget) ?? this.ownJobs.any;
       if (!job) return output.write(text, budget);
       this.jobOutputChars += text.length;
       job.output.write(isError, text, budget);
       return this.setup.workspace.jobs.announce();
     };
-    return isError ? { ...output, write } : { ...output, write, isEnd: false, origin: this.outliving.printed };
+    return isError ? { ...output, write } : { ...output, write, isEnd: false, origin: this.ownJobs.printed };
   }
 
   /** Turns the kept commands into jobs. Call it when the script has ended or become a job. */
   leaveJobs(): void {
     // The answer tells of the failures of a script that has ended.
-    if (!this.request.isOver && !this.hasBecomeJob) this.outliving.printed.taints = undefined;
+    if (!this.request.isOver && !this.hasBecomeJob) this.ownJobs.printed.taints = undefined;
     this.request.isOver = true;
     for (const [job, slot] of this.budget.stopped ? [] : this.kept) this.adopt(job, slot);
   }
@@ -130,7 +130,7 @@ export class JobRun extends Run implements JobHost {
 
   wait(jobs: readonly HostedJob[], io: Context, isAny: boolean): Promise<HostedJob[]> {
     const wanted = new Set(jobs as SessionJob[]);
-    const own = this.outliving.jobOf(io.budget);
+    const own = this.ownJobs.jobOf(io.budget);
     if (own && wanted.has(own)) throw new ShellError("a job cannot wait for itself", { exitCode: 127 });
     return this.request.wait([...wanted], io, isAny);
   }
@@ -163,7 +163,7 @@ export class JobRun extends Run implements JobHost {
   progressed(entry: CallEntry, progress: Progress): void {
     const { request, activity } = this;
     activity.update(entry, { progress });
-    const followers = request.isOver ? this.outliving.jobOf(activity.budgetOf(entry))?.followers : [request.callbacks];
+    const followers = request.isOver ? this.ownJobs.jobOf(activity.budgetOf(entry))?.followers : [request.callbacks];
     for (const { onProgress } of followers ?? []) onProgress?.(progress, { tool: entry.tool });
   }
 
@@ -226,7 +226,7 @@ export class JobRun extends Run implements JobHost {
     this.hasBecomeJob = true;
     this.leaveJobs();
     const job = this.setup.workspace.jobs.add(this.setup.script, detached.pid);
-    this.outliving.add(job, slot, {
+    this.ownJobs.add(job, slot, {
       budget: this.script,
       work,
       stop: (reason) => this.stopScript(reason),
@@ -240,12 +240,12 @@ export class JobRun extends Run implements JobHost {
     const { budget, text, pid, number } = kept;
     const job = this.setup.workspace.jobs.add(text, pid, number);
     this.kept.delete(kept);
-    this.outliving.add(job, slot, { budget, work: wholeOf(kept), stop: (reason) => budget.stop(reason) });
+    this.ownJobs.add(job, slot, { budget, work: wholeOf(kept), stop: (reason) => budget.stop(reason) });
   }
 
   /** Stops the script. If it has no kept commands or other jobs, this stops the whole run. */
   private stopScript(reason: Stop): void {
-    const sparesOthers = this.kept.size > 0 || this.outliving.hasOtherThan(this.script);
+    const sparesOthers = this.kept.size > 0 || this.ownJobs.hasOtherThan(this.script);
     (sparesOthers ? this.script : this.budget).stop(reason);
   }
 

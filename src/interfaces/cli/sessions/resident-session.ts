@@ -13,12 +13,12 @@ import type { Tell } from "../cli-shell.js";
 import { configFor, type SourceChoice } from "../open.js";
 import { SessionShell, type StartupScript, startupScript } from "../session-shell.js";
 import { Branches } from "./branches.js";
-import { identified } from "./identity.js";
-import type { Origin, SessionSummary } from "./protocol.js";
+import { withIdentities } from "./identity.js";
+import type { RunOrigin, SessionSummary } from "./protocol.js";
 import { type QueuedRun, RunQueue } from "./run-queue.js";
 
 interface IncomingRun {
-  origin: Origin;
+  origin: RunOrigin;
   signal: AbortSignal;
   tell: Tell;
   isCall?: boolean;
@@ -35,7 +35,7 @@ interface Opened {
 const unwindMs = 1000;
 
 /** A resident session. Each run gets the config that it would have had in a process of its own. */
-export class KeptSession {
+export class ResidentSession {
   private readonly name: string;
   private readonly queue = new RunQueue();
   /** The runs that have been given their config. */
@@ -44,7 +44,7 @@ export class KeptSession {
   private readonly runs = new Map<Promise<unknown>, Tell>();
   private readonly untold: string[] = [];
   private opened: Opened | undefined;
-  private origin: Origin | undefined;
+  private origin: RunOrigin | undefined;
   /** The sources that a run last named. They hold for the runs that name none, also after a crash. */
   private sources: SourceChoice;
   private readonly handover: Handover;
@@ -126,7 +126,7 @@ export class KeptSession {
     }
   }
 
-  private async prepare(origin: Origin, tell: Tell, signal: AbortSignal): Promise<[Opened, Config]> {
+  private async prepare(origin: RunOrigin, tell: Tell, signal: AbortSignal): Promise<[Opened, Config]> {
     const say = (message: string): void => tell(`mcpsh: ${message}`);
     let config: Config;
     let opened: Opened;
@@ -158,7 +158,7 @@ export class KeptSession {
   private async follow(wanted: Config, isElsewhere: boolean, say: (message: string) => void): Promise<Opened> {
     if (this.isClosed) throw new Error(`the session ${this.name} was stopped. Nothing was run.`);
     const { opened } = this;
-    const mcpServers = identified(wanted.mcpServers, opened?.engine.config.mcpServers);
+    const mcpServers = withIdentities(wanted.mcpServers, opened?.engine.config.mcpServers);
     const config = { ...wanted, mcpServers, mounts: defaults.mounts, env: defaults.env, startIn: undefined };
     if (!opened) return this.open(config);
     const { engine, session } = opened;
@@ -217,7 +217,7 @@ export class KeptSession {
 }
 
 /** The config and the servers read the environment and the folder from the process. */
-function adopt({ cwd, env }: Origin, mayBeGone = false): void {
+function adopt({ cwd, env }: RunOrigin, mayBeGone = false): void {
   for (const name of Object.keys(process.env)) if (!Object.hasOwn(env, name)) delete process.env[name];
   for (const [name, value] of Object.entries(env)) if (process.env[name] !== value) process.env[name] = value;
   try {
@@ -227,7 +227,7 @@ function adopt({ cwd, env }: Origin, mayBeGone = false): void {
   }
 }
 
-function sourcesNamedBy({ choice: { config, demo, url, stdio }, cwd, env }: Origin): SourceChoice | undefined {
+function sourcesNamedBy({ choice: { config, demo, url, stdio }, cwd, env }: RunOrigin): SourceChoice | undefined {
   const isOwn = demo || url !== undefined || stdio !== undefined;
   const file = config ?? (isOwn ? undefined : env.MCPSH_CONFIG || undefined);
   return isOwn || file !== undefined ? { config: file && resolve(cwd, file), demo, url, stdio } : undefined;

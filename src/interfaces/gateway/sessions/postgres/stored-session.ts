@@ -1,10 +1,10 @@
-import { isDurable } from "../../library/durable-files.js";
-import type { Engine } from "../../library/engine.js";
-import { ShellSession } from "../../library/session.js";
-import type { Memory } from "../../library/workspace.js";
-import { Mirror } from "../../storage/mirror.js";
-import { type Store, StoreError } from "../../storage/store.js";
-import type { Saved } from "./session-table.js";
+import { isDurable } from "../../../library/durable-files.js";
+import type { Engine } from "../../../library/engine.js";
+import { ShellSession } from "../../../library/session.js";
+import type { Memory } from "../../../library/workspace.js";
+import { Mirror } from "../../../storage/mirror.js";
+import { type Store, StoreError } from "../../../storage/store.js";
+import type { RowChanges } from "./session-table.js";
 
 const maxStateChars = 16 * 1024 * 1024;
 
@@ -21,7 +21,7 @@ export class StoredSession {
   readonly files: Mirror;
   host: number | undefined;
   /** A save of its files may not have been committed. */
-  isDoubtful = false;
+  mayBeUnsaved = false;
   private state: string | null;
 
   constructor(engine: Engine, store: Store, id: string, state: string | null) {
@@ -48,7 +48,7 @@ export class StoredSession {
   }
 
   /** Whether another replica has concluded that this one is dead, and marked the session's jobs as lost. */
-  isDisownedBy(state: string | null): boolean {
+  isDeclaredDeadIn(state: string | null): boolean {
     return (JSON.parse(state ?? "{}") as RowState).host !== this.host;
   }
 
@@ -58,7 +58,7 @@ export class StoredSession {
   }
 
   /** What to save in the session's row: everything from `Workspace.memory`, which leaves out the files. */
-  changes(replica: number): Saved {
+  changes(replica: number): RowChanges {
     const { workspace } = this.session;
     const memory = workspace.memory();
     this.host = workspace.jobs.isRunning ? replica : undefined;

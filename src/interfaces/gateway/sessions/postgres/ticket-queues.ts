@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
-import type { SqlQuery } from "../../storage/postgres/database.js";
+import type { SqlQuery } from "../../../storage/postgres/database.js";
+import type { TurnRequest } from "../registry.js";
 import { isAlive } from "./presence.js";
-import type { Arrival } from "./registry.js";
 
 /** A session's row, as one ticket sees it. */
 export interface QueueState {
@@ -61,12 +61,12 @@ export class TicketQueues {
     this.query = query;
   }
 
-  join({ id, workspace, isReturn }: Arrival, ticket: string): Promise<QueueState | undefined> {
+  join({ id, workspace, isReturn }: TurnRequest, ticket: string): Promise<QueueState | undefined> {
     return this.move({ session: id, ticket, joins: true, workspace, isReturn });
   }
 
   /** Also drops the tickets of dead replicas. */
-  async poll({ id, workspace }: Arrival, ticket: string): Promise<QueueState | undefined> {
+  async poll({ id, workspace }: TurnRequest, ticket: string): Promise<QueueState | undefined> {
     return (await this.send(dropDead, [{ session: id, ticket, workspace }]))[0];
   }
 

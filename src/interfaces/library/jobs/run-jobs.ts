@@ -19,7 +19,7 @@ import type { JobSlot } from "./slots.js";
 import { watchComputing } from "./watchdog.js";
 
 /** How a job's files reach the store and the host. */
-export interface JobKeeping {
+export interface JobSaving {
   saveSoon(): void;
   /** Gives the job's status, which a failure to save may change. `isLast`: the run has no other job. */
   saveAtEnd(status: number, isLast: boolean): Promise<number>;
@@ -53,17 +53,17 @@ export class RunJobs {
   private readonly run: Run;
   private readonly activity: Activity;
   private readonly workspace: Workspace;
-  private readonly keeping: JobKeeping;
+  private readonly saving: JobSaving;
   private readonly running = new Map<Budget, SessionJob>();
   private readonly accounted = new Set<CallEntry>();
   private readonly endings = new Set<Promise<void>>();
 
-  constructor(engine: Engine, run: Run, activity: Activity, workspace: Workspace, keeping: JobKeeping) {
+  constructor(engine: Engine, run: Run, activity: Activity, workspace: Workspace, saving: JobSaving) {
     this.engine = engine;
     this.run = run;
     this.activity = activity;
     this.workspace = workspace;
-    this.keeping = keeping;
+    this.saving = saving;
   }
 
   get any(): SessionJob | undefined {
@@ -127,15 +127,15 @@ export class RunJobs {
   }
 
   private async follow(job: SessionJob, { budget, work, stop, assignments, taintedVariables }: Part): Promise<void> {
-    const { engine, run, keeping } = this;
+    const { engine, run, saving } = this;
     const { outputs } = this.workspace;
-    const onTick = keeping.saveSoon;
+    const onTick = saving.saveSoon;
     const unwatch = watchComputing(budget, this.activity, engine.config.timeoutMs, { stop, onTick });
     const outcome = await outcomeWithin(budget, work, () => unwindMs).finally(unwatch);
     const { draining } = budget.root;
     const stopped = budget.stopped ?? (outcome === draining?.exitCode ? draining : undefined);
     const ownStatus = stopped?.exitCode ?? (outcome instanceof Stop ? outcome.exitCode : outcome);
-    const status = await keeping.saveAtEnd(ownStatus, !this.hasOtherThan(budget));
+    const status = await saving.saveAtEnd(ownStatus, !this.hasOtherThan(budget));
     const entries = this.takeEntries(job);
     const { notices, attachments } = run.context;
     // Whatever the job printed may never be read, so every failure counts as unseen.

@@ -1,11 +1,11 @@
-import type { SqlQuery } from "../../storage/postgres/database.js";
-import { noteSave } from "../../storage/postgres/schema.js";
+import type { SqlQuery } from "../../../storage/postgres/database.js";
+import { noteSave } from "../../../storage/postgres/schema.js";
+import type { NewSession, SessionRecord } from "../registry.js";
 import { isAlive } from "./presence.js";
-import type { NewSession, SessionRecord } from "./registry.js";
 import { liveQueue, withoutFlush } from "./ticket-queues.js";
 
 /** What a call leaves in its session's row. */
-export interface Saved {
+export interface RowChanges {
   /** JSON, or null if it is as before. */
   state: string | null;
   skills: readonly string[];
@@ -46,7 +46,7 @@ export class SessionTable {
   }
 
   /** Ends the ticket's turn, and tells whether it still had it. */
-  async save(id: string, ticket: string, { state, skills }: Saved): Promise<boolean> {
+  async save(id: string, ticket: string, { state, skills }: RowChanges): Promise<boolean> {
     const sql = `update mcpsh_sessions set queue = queue[2:], used_at = now(), revision = revision + 1,
       state = coalesce($3, state), skills = $4, ${noteSave("right($2, 12)")} where id = $1 and queue[1] = $2 returning id`;
     return (await this.query(sql, id, ticket, state, JSON.stringify(skills))).length > 0;

@@ -3,20 +3,20 @@ import type { SavedOutputs } from "../saved-outputs.js";
 import type { SessionJob } from "./job.js";
 import type { JobTable } from "./table.js";
 
-export interface JobNews {
+export interface WaitOutcome {
   /** The jobs that this call waited for, and that are still running. */
   readonly pending: ReadonlySet<SessionJob>;
   /** Those whose end this call's `wait` saw. */
   readonly collected: ReadonlySet<SessionJob>;
 }
 
-const noNews: JobNews = { pending: new Set(), collected: new Set() };
+const noWait: WaitOutcome = { pending: new Set(), collected: new Set() };
 
 /**
  * The lines about jobs for an answer. Past `maxChars`, the details go to a file. A job's end is reported once, and
  * again by the `wait` that collects it.
  */
-export function tellOfJobs(table: JobTable, outputs: SavedOutputs, maxChars: number, news = noNews): string {
+export function jobNotices(table: JobTable, outputs: SavedOutputs, maxChars: number, news = noWait): string {
   const { pending, collected } = news;
   table.markLost();
   const isNews = (job: SessionJob): boolean =>

@@ -1,22 +1,22 @@
 import { LRUCache } from "lru-cache";
-import type { Budget } from "../../../bash/runtime/budget.js";
-import type { GatewaySettings } from "../../config/gateway-schema.js";
-import type { Engine } from "../../library/engine.js";
-import { KeyedMutex } from "../../storage/keyed-mutex.js";
-import type { PostgresStore } from "../../storage/postgres/store.js";
-import { PostgresVolume } from "../../storage/postgres/volume.js";
-import { NoAnswerError, StoreError, unconfirmed } from "../../storage/store.js";
-import { idleRoom } from "../limits/admission.js";
+import type { Budget } from "../../../../bash/runtime/budget.js";
+import type { GatewaySettings } from "../../../config/gateway-schema.js";
+import type { Engine } from "../../../library/engine.js";
+import { KeyedMutex } from "../../../storage/keyed-mutex.js";
+import type { PostgresStore } from "../../../storage/postgres/store.js";
+import { PostgresVolume } from "../../../storage/postgres/volume.js";
+import { NoAnswerError, StoreError, unconfirmed } from "../../../storage/store.js";
+import { maxIdleSize } from "../../limits/admission.js";
+import type { ForwardedTurn, NewSession, Registry, SessionRecord, SessionTurn, TurnRequest } from "../registry.js";
+import type { Relay } from "../relay.js";
 import { JobSessions } from "./job-sessions.js";
 import { Presence } from "./presence.js";
-import type { Arrival, LentTurn, NewSession, Registry, SessionRecord, SessionTurn } from "./registry.js";
-import type { Relay } from "./relay.js";
 import { SessionTable } from "./session-table.js";
 import { StoredSession } from "./stored-session.js";
 import { type QueueState, TicketQueues } from "./ticket-queues.js";
 
 const longestPollMs = 100;
-const takenForDead = "its replica lost touch with the database";
+const declaredDead = "its replica lost touch with the database";
 
 /**
  * Sessions that every replica can serve. Each row has a queue of tickets, and a call runs when its ticket
@@ -32,7 +32,7 @@ export class PostgresRegistry implements Registry {
   private readonly withJobs: JobSessions;
   /** This replica's number (see `Presence`), as of its last ticket. */
   private number = 0;
-  private readonly arrivals = new KeyedMutex();
+  private readonly joins = new KeyedMutex();
   private readonly turns = new KeyedMutex();
   /** Tickets that could not be removed from their queues, each with its session's id. */
   private readonly abandoned = new Map<string, string>();
@@ -47,7 +47,7 @@ export class PostgresRegistry implements Registry {
     this.copies = new LRUCache({
       max: 2000,
       ttl: settings.sessionIdleMs,
-      maxSize: idleRoom(settings),
+      maxSize: maxIdleSize(settings),
       sizeCalculation: ({ session }) => session.workspace.size,
     });
   }
@@ -65,21 +65,21 @@ export class PostgresRegistry implements Registry {
     return this.copies.getRemainingTTL(id) > this.copies.ttl / 2 || (await this.find(id)) !== undefined;
   }
 
-  takeOver(formerId: string, id: string): Promise<boolean> {
+  renameFormer(formerId: string, id: string): Promise<boolean> {
     return this.table.rename(formerId, id);
   }
 
-  async enter(arrival: Arrival, wait: Budget): Promise<SessionTurn | undefined> {
-    const { id } = arrival;
+  async enter(request: TurnRequest, wait: Budget): Promise<SessionTurn | undefined> {
+    const { id } = request;
     this.number = await wait.race(this.presence.number());
     const ticket = `${this.number}:${crypto.randomUUID()}`;
-    const joined = this.arrivals.run(id, () => this.queues.join(arrival, ticket));
+    const joined = this.joins.run(id, () => this.queues.join(request, ticket));
     const settled = joined.catch(() => {});
     let endTurn: (() => void) | undefined;
     try {
       // Calls of one session queue in this process too, so that only the first of them polls the database.
       endTurn = await this.turns.enter(id, wait);
-      const place = await this.awaitTurn(arrival, ticket, await wait.race(joined), wait);
+      const place = await this.awaitTurn(request, ticket, await wait.race(joined), wait);
       if (!place) {
         this.forget([id]);
         return void endTurn();
@@ -90,21 +90,21 @@ export class PostgresRegistry implements Registry {
       if (host === undefined || host === this.number || !(await wait.race(this.table.isAlive(host))))
         return { session, workspaceRevision, leave: () => this.leave(id, ticket, copy).finally(endTurn) };
       this.copies.set(id, copy);
-      const lent = { id, ticket, host, revision: place.revision, workspaceRevision };
-      return { session, lent, leave: () => this.handIn(id, ticket).then(() => endTurn?.()) };
+      const forwarded = { id, ticket, host, revision: place.revision, workspaceRevision };
+      return { session, forwarded, leave: () => this.dropTicket(id, ticket).then(() => endTurn?.()) };
     } catch (error) {
-      void settled.then(() => this.handIn(id, ticket));
+      void settled.then(() => this.dropTicket(id, ticket));
       endTurn?.();
       throw error;
     }
   }
 
-  isHost({ host }: LentTurn): boolean {
+  isHost({ host }: ForwardedTurn): boolean {
     return host === this.number;
   }
 
   /** The forwarding replica's ticket is first in the queue, so no call here is using the session. */
-  async borrow({ id, ticket, revision, workspaceRevision }: LentTurn): Promise<SessionTurn> {
+  async enterForwarded({ id, ticket, revision, workspaceRevision }: ForwardedTurn): Promise<SessionTurn> {
     const copy = await this.copyAt(id, revision);
     return { session: copy.session, workspaceRevision, leave: () => this.leave(id, ticket, copy) };
   }
@@ -125,7 +125,7 @@ export class PostgresRegistry implements Registry {
     this.copies.purgeStale();
     await this.check();
     await this.store.audit.flush();
-    for (const [ticket, id] of this.abandoned) await this.handIn(id, ticket);
+    for (const [ticket, id] of this.abandoned) await this.dropTicket(id, ticket);
     return this.forget(await this.table.deleteIdle(idleMs));
   }
 
@@ -141,16 +141,16 @@ export class PostgresRegistry implements Registry {
 
   /** Gives nothing if the session has ended. */
   private async awaitTurn(
-    arrival: Arrival,
+    request: TurnRequest,
     ticket: string,
     joined: QueueState | undefined,
     wait: Budget,
   ): Promise<QueueState | undefined> {
     let place = joined;
     for (let pauseMs = 0; place && place.queue[0] !== ticket; pauseMs = Math.min(2 * pauseMs + 2, longestPollMs)) {
-      if (!place.queue.includes(ticket)) throw this.lostTouch();
+      if (!place.queue.includes(ticket)) throw this.connectionLost();
       if (pauseMs > 0) await wait.sleep(pauseMs);
-      place = await wait.race(this.queues.poll(arrival, ticket));
+      place = await wait.race(this.queues.poll(request, ticket));
     }
     return place;
   }
@@ -163,8 +163,8 @@ export class PostgresRegistry implements Registry {
     this.copies.delete(id);
     if (cached?.revision === revision) return cached;
     const state = await this.table.state(id);
-    if (this.withJobs.get(id)?.isDisownedBy(state)) {
-      this.withJobs.release(id, takenForDead);
+    if (this.withJobs.get(id)?.isDeclaredDeadIn(state)) {
+      this.withJobs.release(id, declaredDead);
       cached = undefined;
     }
     const copy = cached ?? new StoredSession(this.engine, this.store, id, state);
@@ -176,15 +176,15 @@ export class PostgresRegistry implements Registry {
     const audited = this.store.audit.flush();
     try {
       if (await this.save(id, ticket, copy)) copy.revision++;
-      else await this.handIn(id, ticket);
+      else await this.dropTicket(id, ticket);
       this.copies.set(id, copy);
       if (copy.host === undefined) this.withJobs.release(id);
       else this.withJobs.hold(id, copy);
     } catch (error) {
       copy.forgetSave();
       if (copy.session.workspace.jobs.isRunning) this.withJobs.hold(id, copy);
-      if (copy.isDoubtful) this.withJobs.release(id, takenForDead);
-      const wasSaved = this.handIn(id, ticket);
+      if (copy.mayBeUnsaved) this.withJobs.release(id, declaredDead);
+      const wasSaved = this.dropTicket(id, ticket);
       if (!(error instanceof NoAnswerError) || (await wasSaved) === false) throw error;
       if ((await wasSaved) === undefined) throw unconfirmed(error);
     }
@@ -203,15 +203,15 @@ export class PostgresRegistry implements Registry {
         // The row first, as when a session is deleted, or the two could deadlock.
         await saveRow(new SessionTable(query));
         await copy.files.saveIn(await PostgresVolume.lock(query, id));
-        copy.isDoubtful = true;
+        copy.mayBeUnsaved = true;
       });
-      copy.isDoubtful = false;
+      copy.mayBeUnsaved = false;
     } else if (changes.state !== null) await saveRow(this.table);
     else return false;
     return true;
   }
 
-  private lostTouch(): StoreError {
+  private connectionLost(): StoreError {
     void this.presence.reset();
     return new StoreError("the connection to the database was lost");
   }
@@ -220,7 +220,7 @@ export class PostgresRegistry implements Registry {
    * Removes the ticket from its queue. Tells whether its call was saved, or nothing if the database did not answer. In
    * that case `endIdle` tries again, since the ticket blocks its session.
    */
-  private async handIn(id: string, ticket: string): Promise<boolean | undefined> {
+  private async dropTicket(id: string, ticket: string): Promise<boolean | undefined> {
     const wasSaved = await this.queues.leave(id, ticket).then(
       (state) => state?.saved === true,
       () => undefined,

@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
 import pLimit from "p-limit";
 import type { Client } from "pg";
-import type { PostgresDatabase } from "../../storage/postgres/database.js";
-import type { Relay } from "./relay.js";
+import type { PostgresDatabase } from "../../../storage/postgres/database.js";
+import type { Relay } from "../relay.js";
 
 /** The first half of each replica's advisory lock. */
 const lockClass = 0x6d637073;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Budget } from "../../../bash/runtime/budget.js";
-import { Stop } from "../../../bash/runtime/errors.js";
-import { atMost } from "../../../bash/runtime/waiting.js";
-import type { Registry } from "./registry.js";
-import type { Relay } from "./relay.js";
+import { Budget } from "../../../../bash/runtime/budget.js";
+import { Stop } from "../../../../bash/runtime/errors.js";
+import { atMost } from "../../../../bash/runtime/waiting.js";
+import type { Registry } from "../registry.js";
+import type { Relay } from "../relay.js";
 import type { StoredSession } from "./stored-session.js";
 
 const firstPauseMs = 100;
@@ -54,7 +54,7 @@ export class JobSessions {
   }
 
   private async keepSaving(id: string, copy: StoredSession): Promise<void> {
-    const stopListening = this.relay.subscribe<object>(id, (news) => "ended" in news && this.release(id));
+    const stopListening = this.relay.subscribe<object>(id, (event) => "ended" in event && this.release(id));
     let failures = 0;
     await sleep(firstPauseMs, undefined, { ref: false });
     while (this.held.get(id) === copy) {
