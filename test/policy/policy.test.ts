@@ -33,16 +33,36 @@ test("readOnly admits only tools that declare it", async () => {
 
 test("a pattern that matches nothing is reported once, and only * and ? are special", async () => {
   const { shell } = await crmWith({
-    policy: { deny: ["purge_note", "!mcp_crm_*", "mcp_desk_*"], ask: ["mcp_crm_{a,b}*"] },
+    policy: { deny: ["purge_notes", "!mcp_crm_*", "mcp_desk_*"], ask: ["mcp_crm_{a,b}*"] },
   });
   assert.equal((await shell.run("help > /dev/null; purge_note")).text, "purge_note\n");
   const reported = shell.warnings.map((warning) => warning.replace(/ matches no tool.*/, "")).sort();
   assert.deepEqual(reported, [
     'policy.ask: "mcp_crm_{a,b}*"',
     'policy.deny: "!mcp_crm_*"',
-    'policy.deny: "purge_note"',
+    'policy.deny: "purge_notes"',
   ]);
   await assert.rejects(openShell({ policy: { deny: ["*a*a*a*a*a*a*b"] } }), /more than 5 stars/);
+});
+
+for (const pattern of ["purge_note", "purge_*", "crm_purge_note", "mcp__crm__purge_note"]) {
+  for (const rule of ["deny", "ask"]) {
+    test(`${rule} holds for the short name ${pattern}, and says what it took it for`, async () => {
+      const { shell, log } = await crmWith({ policy: { [rule]: [pattern] } });
+      assert.equal((await shell.run("help > /dev/null; get_note; mcp_crm_purge_note")).exitCode, 126);
+      assert.deepEqual(log, ["get_note"]);
+      assert.match(shell.warnings.join("\n"), /^[^\n]* is taken to mean mcp_crm_purge_note\.[^\n]*$/);
+    });
+  }
+}
+
+test("a short name allows nothing, and a function's name means that function alone", async () => {
+  const tools = [{ name: "add_note", inputSchema: { type: "object" }, execute: () => "own" }];
+  const policy = { deny: ["add_note"], ask: ["mcp_crm_purge_*"], allow: ["purge_note"] };
+  const { shell, log } = await crmWith({ tools, policy });
+  await shell.run("mcp_crm_add_note; mcp_crm_purge_note");
+  assert.deepEqual(log, ["add_note"]);
+  assert.equal((await shell.run("add_note")).exitCode, 126);
 });
 
 test("scopes grant tools and resources, and what they do not grant does not exist", async () => {

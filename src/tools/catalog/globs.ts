@@ -59,6 +59,8 @@ export interface ToolGlob {
   matches(tool: NamedTool): boolean;
   /** Whether a tool of the source could match, judged by the source's name alone. */
   reaches(source: Source): boolean;
+  /** The same pattern for full names alone, if this one also takes short names. */
+  readonly strict?: ToolGlob;
 }
 
 /** With `exactly`, a pattern does not also match a tool's `clientSpelling`. */
@@ -78,6 +80,33 @@ export function compileGlobs(patterns: readonly string[] = [], { exactly = false
     };
   };
   return Promise.all(patterns.map(compile));
+}
+
+/**
+ * For the rules that restrict, which must not fail open when someone writes `move_file` as they would in a script.
+ * A pattern that starts as a full name does, or that fits one of the app's `functions`, means only full names.
+ */
+export async function compileRestrictions(
+  patterns: readonly string[] | undefined,
+  functions: readonly string[],
+): Promise<ToolGlob[]> {
+  const widen = async (glob: ToolGlob): Promise<ToolGlob> => {
+    if (/^(mcp_[^_]|[*@])/.test(glob.pattern)) return glob;
+    const isNamed = await compileOwnNames([glob.pattern]);
+    if (functions.some(isNamed)) return glob;
+    const shortNames = ({ source, definition: { name } }: NamedTool): string[] => [
+      name,
+      `${source.name}_${name}`,
+      `mcp__${source.name}__${name}`,
+    ];
+    return {
+      ...glob,
+      matches: (tool) => glob.matches(tool) || shortNames(tool).some(isNamed),
+      reaches: () => true,
+      strict: glob,
+    };
+  };
+  return Promise.all((await compileGlobs(patterns)).map(widen));
 }
 
 export function matchesAny(globs: readonly ToolGlob[], tool: NamedTool): boolean {

@@ -1,9 +1,10 @@
 import type { LoadedSkill, Skill } from "../protocol/skill.js";
 import type { Source, ToolDefinition } from "../protocol/source.js";
-import { compileGlobs, matchesAny, mayWrite, specificity, type ToolGlob } from "./globs.js";
+import { compileGlobs, compileRestrictions, matchesAny, mayWrite, specificity, type ToolGlob } from "./globs.js";
 import { type NamedTool, prefixOf, wordOf } from "./names.js";
 
 export interface RuleSettings {
+  tools?: readonly { name: string }[];
   bashOptions?: { toolList?: readonly string[]; toolExclusionMode?: "WhiteList" | "BlackList" };
   policy?: {
     deny?: readonly string[];
@@ -51,14 +52,15 @@ export class Rules {
 
   static async compile(settings: RuleSettings, skills: readonly LoadedSkill[]): Promise<Rules> {
     const { bashOptions, policy, scopes } = settings;
+    const functions = (settings.tools ?? []).map(({ name }) => name);
     const granted = new Map<string, ToolGlob[]>();
     for (const [scope, patterns] of Object.entries(scopes ?? {})) {
       granted.set(scope, await compileGlobs(patterns, { exactly: true }));
     }
     return new Rules(settings, skills, {
       toolList: bashOptions?.toolList && (await compileGlobs(bashOptions.toolList)),
-      deny: await compileGlobs(policy?.deny),
-      ask: await compileGlobs(policy?.ask),
+      deny: await compileRestrictions(policy?.deny, functions),
+      ask: await compileRestrictions(policy?.ask, functions),
       allow: await compileGlobs(policy?.allow),
       scopes: scopes && granted,
     });
