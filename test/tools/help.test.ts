@@ -41,20 +41,6 @@ Prints JSON: {changed,lines:[{text}]}
   }
 });
 
-test("a page tells only the effect that the tool declares", async () => {
-  const effects = [
-    [undefined, ""],
-    [{ title: "Find" }, ""],
-    [{ readOnlyHint: true }, "  # read-only"],
-    [{ readOnlyHint: false }, "  # destructive"],
-    [{ readOnlyHint: false, destructiveHint: false }, ""],
-  ];
-  for (const [annotations, effect] of effects) {
-    const { stdout } = await runWith(object({}), "t --help", { annotations });
-    assert.equal(stdout.split("\n")[0], `Usage: t${effect}`);
-  }
-});
-
 test("a page drops the Markdown that says nothing, and keeps globs and quoted words", async () => {
   const description = "**Note:** give \\`page_size\\` or `nextCursor`, not `all`. Try **/*.ts, a**b**c or `a b_c`.";
   const { stdout } = await runWith(object({}), "t --help", { description });

@@ -115,11 +115,10 @@ function namesOnly(tool: CatalogTool, usage: string, description: string, maxCha
   return `${clip(lines(usage, about, clip(flags, room - about.length), more).trimEnd(), maxChars - 1)}\n`;
 }
 
-/** The policy assumes the worst of a tool that declares nothing. Saying so here would call every such search destructive. */
+/** By the policy's rule, in which a tool that declares nothing may be destructive. */
 function effectOf(tool: ToolDefinition): string {
   if (!mayWrite(tool)) return "  # read-only";
-  const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
-  return mayDestroy(tool) && (readOnlyHint ?? destructiveHint) !== undefined ? "  # destructive" : "";
+  return mayDestroy(tool) ? "  # destructive" : "";
 }
 
 function moreLine({ name }: CatalogTool, { shortened }: FieldWriter, isCut: boolean): string {
