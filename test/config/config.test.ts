@@ -127,6 +127,7 @@ for (const [name, content, expected] of formats) {
 
 const faults = [
   ["c.json", "", /it is empty/],
+  ["c.json", { zzz: 1 }, /The keys here are: .*, store, clients\.$/],
   ["c.json", { allowDataPersistence: true }, /allowDataPersistence: unknown key\. Put it inside "bashOptions"/],
   ["c.json", { policy: { denny: [] } }, /policy\.denny: unknown key\. Did you mean "deny"\?/],
   [".mcp.json", { mcpServers: {}, polcy: {} }, /Did you mean "policy"/],

@@ -16,12 +16,13 @@ async function guarded(t, hasMetadata) {
   const forms = {};
   const url = await listen(t, async (request, response) => {
     const body = await bodyOf(request);
+    if (request.url === "/as/registration") return reply(response, 201, { ...JSON.parse(body), client_id: "new" });
     if (request.url.startsWith("/as/")) {
       forms[request.url] = Object.fromEntries(new URLSearchParams(body));
       return reply(response, 200, { access_token: "good", refresh_token: "again", token_type: "Bearer" });
     }
     if (hasMetadata && request.url.startsWith("/.well-known/oauth-authorization-server")) {
-      const names = ["authorization", "token", "revocation"];
+      const names = ["authorization", "token", "revocation", "registration"];
       const endpoints = Object.fromEntries(names.map((name) => [`${name}_endpoint`, `${url}/as/${name}`]));
       return reply(response, 200, { issuer: url, response_types_supported: ["code"], ...endpoints });
     }
@@ -50,6 +51,19 @@ test("login takes a pasted address for Codex's registered callback, and logout r
   assert.match((await mcpsh("logout", "s")).stdout, /deleted and revoked/);
   assert.deepEqual(forms["/as/revocation"], { token: "again", client_id: "c" });
   assert.match((await open(t, { url: `${url}/mcp`, oauth: { clientId: "c" } })).status.fix, /mcpsh login/);
+});
+
+test("a server given by --url is told how to log in, and can", async (t) => {
+  const { url } = await guarded(t, true);
+  const mcpsh = (...args) =>
+    promisify(execFile)(process.execPath, ["dist/cli/main.js", "--url", `${url}/mcp`, ...args]);
+  assert.match((await mcpsh("call", "mcp_server_t").catch((error) => error)).stderr, /mcpsh login --url URL/);
+  const login = mcpsh("login", "--no-browser");
+  const { searchParams } = new URL(/http\S+/.exec(await once(login.child.stdout, "data"))[0]);
+  await fetch(`${searchParams.get("redirect_uri")}?code=abc&state=${searchParams.get("state")}`);
+  await login;
+  assert.equal((await mcpsh("call", "mcp_server_t")).stdout, "done\n");
+  assert.match((await mcpsh("logout")).stdout, /deleted and revoked/);
 });
 
 test("Gemini's endpoints serve where no metadata is published, and its redirectUri is listened on", async (t) => {

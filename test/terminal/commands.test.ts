@@ -7,6 +7,13 @@ import { place, probe } from "./place.js";
 const stdio = `--stdio "node '${probe().args[0]}'`;
 
 describe("the commands", { concurrency: 2, skip: process.platform === "win32" && "needs bash" }, () => {
+  test("doctor names the rules that match no tool", async (t) => {
+    const policy = { deny: ["mcp_probe_ecoh", "mcp_probe_echo"] };
+    const report = await place(t, { mcpServers: { probe: probe() }, policy }).out("mcpsh doctor");
+    assert.deepEqual(report.match(/\S+ matches no tool/g), ['"mcp_probe_ecoh" matches no tool']);
+    assert.match(report, /probe +ready/);
+  });
+
   for (const MCPSH_SESSION of ["", "s"]) {
     const where = MCPSH_SESSION ? "in a session" : "alone";
 
@@ -31,6 +38,14 @@ describe("the commands", { concurrency: 2, skip: process.platform === "win32" &&
       );
       assert.match((await bash("mcpsh call echo --text-file gone")).stderr, /gone: No such file/);
       assert.equal((await bash("mcpsh call 'bump; bump'")).status, 127);
+    });
+
+    test(`a file that only the host has gets a hint, ${where}`, async (t) => {
+      const { bash, folder } = place(t, {}, { MCPSH_SESSION });
+      const stderr = async (script) => (await bash(`: >notes.txt; mcpsh -c '${script}'`)).stderr;
+      assert.match(await stderr("cat notes.txt | wc -l"), /No such file.*\nmcpsh: notes\.txt is on .* --mount \.\n$/);
+      assert.ok((await stderr(`ls ${folder}/notes.txt`)).endsWith(`--mount ${folder}\n`));
+      assert.doesNotMatch(await stderr("cat gone.txt"), /--mount/);
     });
 
     test(`the start-up script runs once, and again when it changes, ${where}`, async (t) => {

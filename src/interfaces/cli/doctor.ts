@@ -1,12 +1,14 @@
 import { parseArgs } from "node:util";
-import { type Examination, examine } from "../../tools/sources/examine.js";
-import { chooseConfig } from "../config/choose.js";
+import { type Examination, examinationOf } from "../../tools/sources/examine.js";
+import type { McpSource } from "../../tools/sources/mcp-source.js";
 import { page, shown, table } from "../cost/layout.js";
+import { Engine } from "../library/engine.js";
 import { sourceFlags } from "./flags.js";
-import { configFor } from "./open.js";
+import { configFileOf, configFor } from "./open.js";
 import { print } from "./this-process.js";
 
 const usage = `Starts each source, shows its state, and renews its cached tool list.
+It also names the rules that match no tool.
 
 Usage: mcpsh doctor [--config FILE | --demo]
 
@@ -40,16 +42,16 @@ function findings(examination: Examination): string[] {
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: sourceFlags });
   if (values.help) return print(usage);
-  const servers = Object.entries((await configFor(values)).mcpServers ?? {});
-  const file = values.demo ? values.config : chooseConfig(values.config);
-  if (servers.length === 0) {
-    process.stdout.write(
-      file ? `${file} has no enabled sources.\n` : "There is no config. Run mcpsh init to make one.\n",
-    );
-    return 0;
-  }
-  const results = await Promise.all(servers.map(([name, server]) => examine(name, server)));
+  const config = await configFor(values);
+  const file = configFileOf(values);
+  if (Object.keys(config.mcpServers).length === 0)
+    return print(file ? `${file} has no enabled sources.\n` : "There is no config. Run mcpsh init to make one.\n");
+  const warnings: string[] = [];
+  const onWarning = (message: string): void => void warnings.push(shown(message, 400));
+  const engine = await Engine.open({ ...config, audit: undefined, store: undefined }, { onWarning }, { fresh: true });
+  const sources = engine.pool.catalog.sources as McpSource[];
+  const results = await Promise.all(sources.map(examinationOf)).finally(() => engine.close());
   const overview = table("lllrr", [["SOURCE", "STATE", "PROTOCOL", "TOOLS", "START"], ...results.map(row)]);
-  process.stdout.write(page([file ? [`Config: ${file}`] : [], overview, ...results.map(findings)]));
+  process.stdout.write(page([file ? [`Config: ${file}`] : [], overview, ...results.map(findings), warnings]));
   return results.some(({ status }) => status.state === "failed") ? 1 : 0;
 }

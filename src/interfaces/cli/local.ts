@@ -1,9 +1,9 @@
 import { expectShortLife } from "../../bash/runtime/wasm.js";
 import type { ShellWork, Tell } from "./cli-shell.js";
 import type { ShellChoice } from "./flags.js";
+import { unreadFilesNotice } from "./host-file-hints.js";
 import { configFor, withSession } from "./open.js";
 import { SessionShell, startupScript } from "./session-shell.js";
-import { unreadFilesNotice } from "./unread-files.js";
 
 /** Does the work in a shell that ends with it. `isOneScript`: there is no use in keeping files for another. */
 export async function withLocalShell(

@@ -6,14 +6,16 @@ import { examine } from "../../tools/sources/examine.js";
 import { logIn } from "../../tools/sources/login.js";
 import type { HttpServer } from "../../tools/sources/server-config.js";
 import { sourceFlags } from "./flags.js";
-import { configFor } from "./open.js";
+import { configFor, type SourceChoice } from "./open.js";
 import { print } from "./this-process.js";
 
-const options = { config: sourceFlags.config, help: sourceFlags.help, "no-browser": { type: "boolean" } } as const;
+export const loginFlags = { config: sourceFlags.config, url: sourceFlags.url, help: sourceFlags.help } as const;
+const options = { ...loginFlags, "no-browser": { type: "boolean" } } as const;
 
 const usage = `Signs in to a remote source with OAuth.
 
 Usage: mcpsh login SOURCE [--config FILE] [--no-browser]
+       mcpsh login --url URL [--no-browser]
 
 With --no-browser it only prints the address to open. If the browser is on another
 machine, paste the address that it ends at.
@@ -25,14 +27,15 @@ async function browse(url: URL): Promise<void> {
   opener?.on("error", () => {});
 }
 
-/** The one source that the operands name. */
+/** The one source that the operands or `--url` name. */
 export async function sourceWithLogin(
   command: string,
   operands: string[],
-  config: string | undefined,
+  { config, url }: SourceChoice,
 ): Promise<{ name: string; server: HttpServer }> {
-  const servers = Object.entries((await configFor({ config })).mcpServers);
-  const [name, server] = servers.find(([name]) => operands.length === 1 && name === operands[0]) ?? [];
+  const servers = Object.entries((await configFor({ config, url })).mcpServers);
+  const wanted = url === undefined ? operands : ["server", ...operands];
+  const [name, server] = servers.find(([name]) => wanted.length === 1 && name === wanted[0]) ?? [];
   if (name === undefined || !server || !("url" in server)) {
     const remote = servers.filter(([, server]) => "url" in server).map(([name]) => name);
     throw new Error(`${command} takes one source that has a "url". The config has: ${remote.join(", ") || "none"}.`);
@@ -55,7 +58,7 @@ function acceptPasted(finish: (address: string) => boolean): void {
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (values.help) return print(usage);
-  const { name, server } = await sourceWithLogin("login", positionals, values.config);
+  const { name, server } = await sourceWithLogin("login", positionals, values);
 
   // The server's refusal says which scopes to ask for, and where.
   const { status: before } = await examine(name, server);

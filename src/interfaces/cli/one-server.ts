@@ -8,7 +8,7 @@ export function oneServer(url: string | undefined, stdio: string | undefined): R
     throw new Error("give --url or --stdio. For two servers, use mcpsh add.");
   if (url !== undefined && !isWebAddress(url))
     throw new Error("--url takes an address that starts with http:// or https://.");
-  return parseServers({ server: stdio === undefined ? { url } : programOf(stdio) });
+  return url === undefined ? parseServers({ server: programOf(stdio ?? "") }) : { server: { url, isFromFlag: true } };
 }
 
 export const isWebAddress = (text: string): boolean => /^https?:\/\/./i.test(text);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import packageJson from "../../../package.json" with { type: "json" };
-import type { ScriptRequest, ShellWork, Tell } from "./cli-shell.js";
+import type { OutputStream, ScriptRequest, ShellWork, Tell } from "./cli-shell.js";
 import { type ShellChoice, sessionOf, shellFlags, usage } from "./flags.js";
 import { print, tellOnStderr, thisProcess } from "./this-process.js";
 
@@ -23,9 +23,22 @@ export async function run(flags: string[], operands: string[]): Promise<number> 
 }
 
 /** Runs one script with the streams of this process. */
-export function invoke(choice: ShellChoice, invocation: ScriptRequest): Promise<number> {
-  const work: ShellWork = (shell) => shell.execute({ ...invocation, isCapped: choice.cap }, thisProcess());
-  return withShell(choice, work, tellOnStderr, true);
+export async function invoke(choice: ShellChoice, invocation: ScriptRequest): Promise<number> {
+  let notFound: string | undefined;
+  const stderr: OutputStream = {
+    get errored() {
+      return process.stderr.errored;
+    },
+    write(data, onWritten) {
+      if (!choice.mount && String(data).includes("No such file")) notFound = String(data);
+      return process.stderr.write(data, onWritten);
+    },
+  };
+  const work: ShellWork = (shell) =>
+    shell.execute({ ...invocation, isCapped: choice.cap }, { ...thisProcess(), stderr });
+  const exitCode = await withShell(choice, work, tellOnStderr, true);
+  if (notFound) process.stderr.write(await (await import("./host-file-hints.js")).hostFileHint(notFound));
+  return exitCode;
 }
 
 /** A run in a resident session loads none of the engine. */

@@ -14,7 +14,7 @@ import { readDocument } from "./document.js";
 import { ConfigError, inFile } from "./errors.js";
 import { pickOurKeys } from "./foreign-keys.js";
 import { servesFile } from "./own-entry.js";
-import { type Config, fileShape, parseConfig } from "./schema.js";
+import { type Config, fileShape, parseConfig, refuseUnknownKeys } from "./schema.js";
 import {
   forAnyClient,
   forClient,
@@ -85,6 +85,7 @@ async function fromClient(client: Client, document: JsonObject, path: string, wa
 
 /** A config in our own format, and its `clients`. */
 export function parseOwn({ clients, ...document }: JsonObject, path: string): [Config, Record<string, Section>] {
+  if (!isAivax(document)) refuseUnknownKeys(document, { clients: sectionsSchema });
   const folder = workspaceOf(path);
   const placed = <T extends JsonObject>(owner: T): T => {
     if (!isObject(owner.mcpServers) || isAivax(owner)) return owner;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { defaultLimits, type Limits } from "../../bash/runtime/limits.js";
-import { isObject } from "../../bash/text/json.js";
+import { isObject, type JsonObject } from "../../bash/text/json.js";
 import type { CommandSummary } from "../../tools/policy/control.js";
 import type { FunctionTool } from "../../tools/sources/function-source.js";
 import type { ServerConfig } from "../../tools/sources/server-config.js";
@@ -90,6 +90,12 @@ export type Config = Omit<z.output<typeof optionsSchema>, "mcpServers" | "tools"
 function withRoots(servers: Config["mcpServers"], roots: string[] | undefined): Config["mcpServers"] {
   if (!roots) return servers;
   return Object.fromEntries(Object.entries(servers).map(([name, server]) => [name, { roots, ...server }]));
+}
+
+/** For a file, whose error must list a file's keys, `more` among them, and not those of `createShell`. */
+export function refuseUnknownKeys(document: JsonObject, more: z.core.$ZodShape): void {
+  const unknown = Object.entries(document).filter(([key]) => !Object.hasOwn(optionsSchema.shape, key));
+  if (unknown.length > 0) validate(z.strictObject({ ...fileShape, ...more }), Object.fromEntries(unknown));
 }
 
 /** Checks a config or `createShell`'s options, and fills in the defaults. Its own result passes unchanged. */

@@ -28,7 +28,7 @@ type Warn = (message: string) => void;
 type Mounter = (fs: FileSystem) => FileSystem;
 
 /** What depends on the way in. */
-export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient"> & { isGateway?: boolean };
+export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient" | "fresh"> & { isGateway?: boolean };
 
 interface Storage {
   readonly store: Store;

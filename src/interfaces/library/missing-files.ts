@@ -57,11 +57,14 @@ function readingCommand(path: string, tools: readonly CatalogTool[]): string | u
   return best?.command;
 }
 
+/** The paths that the end of a script's errors names as missing. */
+export function missingPaths(stderr: string): string[] {
+  return Array.from(stderr.slice(-4096).matchAll(missingPath), ([, quoted, bare]) => (quoted ?? bare) as string);
+}
+
 /** What to say when a command did not find a file that is on a tool's machine. */
 export function missingFileNote(evidence: Evidence, tools: readonly CatalogTool[]): string | undefined {
-  const lines = evidence.stderr.slice(-4096);
-  const paths = Array.from(lines.matchAll(missingPath), ([, quoted, bare]) => (quoted ?? bare) as string);
-  const path = paths.find((each) => isFromTool(each, evidence));
+  const path = missingPaths(evidence.stderr).find((each) => isFromTool(each, evidence));
   if (path === undefined || tools.length === 0) return undefined;
   const command = readingCommand(path, tools);
   const way = command ? `Try: ${command}` : "Look for a tool that reads them: search read file";

@@ -150,10 +150,9 @@ export class Authorizer implements AuthProvider {
   }
 
   private needsLogin(cause: string): SourceError {
-    return new SourceError(cause, {
-      sent: false,
-      fix: `In a terminal, run: mcpsh login ${quoteIfNeeded(this.context.name)}`,
-    });
+    // The address is not shown, since it may hold a key.
+    const source = this.server.isFromFlag ? "--url URL, with the same URL" : quoteIfNeeded(this.context.name);
+    return new SourceError(cause, { sent: false, fix: `In a terminal, run: mcpsh login ${source}` });
   }
 
   private async renew(challenge: Challenge): Promise<void> {

@@ -17,6 +17,8 @@ export interface PoolSettings {
   isReserved(tool: NamedTool): boolean;
   /** Set where each caller needs connections of their own. */
   readonly perCaller?: ConnectionLimits | undefined;
+  /** Starts each server even if its tool list is cached. */
+  readonly fresh?: boolean;
   /** What sources get from the one client that started us. */
   readonly fromClient?: Pick<SourceSettings, "roots" | "inheritEnv">;
 }
@@ -54,13 +56,15 @@ export class SourcePool {
    * Takes new rules and servers in one step. A server whose entry is the same keeps its connections.
    * Gives the sources that were replaced or removed, which stay open until `retire`.
    */
-  async update({ mcpServers, rules, isReserved, fromClient }: PoolSettings): Promise<Source[]> {
+  async update({ mcpServers, rules, isReserved, fresh, fromClient }: PoolSettings): Promise<Source[]> {
     const entries = Object.entries(mcpServers);
     const { createMcpSource } = entries.length > 0 ? await import("./mcp-source.js") : {};
     const { own, servers: before } = this;
     const open = (name: string, entry: ServerConfig): Source => {
       const source =
-        own && !entry.shared ? own.openLister(name, entry) : (createMcpSource?.(name, entry, fromClient) as Source);
+        own && !entry.shared
+          ? own.openLister(name, entry)
+          : (createMcpSource?.(name, entry, { ...fromClient, fresh }) as Source);
       source.onChange(this.announce);
       return source;
     };

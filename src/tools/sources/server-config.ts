@@ -71,6 +71,8 @@ export interface HttpServer extends ServerSettings {
   /** A host command that prints more headers as a JSON object. */
   headersHelper?: string;
   oauth?: OAuthSettings | false;
+  /** It came from `--url`, so no config knows it by its name. */
+  isFromFlag?: boolean;
 }
 
 /** A connected `Client` of either SDK line. */

@@ -2,6 +2,7 @@ import { home } from "../../../bash/fs/paths.js";
 import { isIncomplete } from "../../../bash/interpreter/parse.js";
 import { userPaths } from "../../../tools/sources/paths.js";
 import type { CliShell, ShellWork, Tell } from "../cli-shell.js";
+import { hostFileHint } from "../host-file-hints.js";
 import { CostMeter } from "./cost.js";
 import { Display, exitCodeOf } from "./display.js";
 import { History } from "./history.js";
@@ -107,6 +108,7 @@ class Repl {
     const { elapsedMs } = spinner;
     spinner.stop();
     await this.display.show(result, script, keyboard.interruption);
+    if (result.stderr.includes("No such file")) screen.write(await hostFileHint(result.stderr));
     screen.write(`${styled("dim", await this.meter.describe(result, elapsedMs))}\n`);
     return result.exitCode;
   }

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../../../bash/runtime/errors.js";
+import { count } from "../../../bash/text/prose.js";
 import type { AuditEvent } from "../../../tools/policy/control.js";
 import type { PostgresDatabase } from "./database.js";
 
@@ -55,7 +56,7 @@ export class AuditTable {
       this.lastId = await this.idFrom(insert, `[${this.waiting.join()}]`);
       this.dropTried();
     } catch (error) {
-      this.warn(`${this.waiting.length} audit events are not written yet: ${messageOf(error)}`);
+      this.warn(`${count(this.waiting.length, "audit event")} could not be written yet: ${messageOf(error)}`);
     }
   }
 
