@@ -25,7 +25,7 @@ export const functions = {
   31: "jv_object",
   38: "jq_next",
   46: "jvp_utf8_is_valid",
-  47: "jv_array_set",
+  133: "jv_parser_next",
   142: "sbrk",
   199: "jq_compile_args",
   317: "stack_restore",

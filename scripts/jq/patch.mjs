@@ -8,9 +8,10 @@ import * as names from "./names.mjs";
 import { keepValuesInLocals } from "./values-in-locals.mjs";
 import { itemsOf, parse, print, rewrite } from "./wat.mjs";
 
-const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
-const features = BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt;
+const { BulkMemory, BulkMemoryOpt, Multivalue, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
+const features = BulkMemory | BulkMemoryOpt | Multivalue | MutableGlobals | NontrappingFPToInt | SignExt;
 
+const inString = "(i32.store offset=152 (local.get $1) (i32.const 1))";
 const backtrack = "(br_if $block35 (local.tee $4 (call $c.stack_restore (local.get $1))))";
 
 /** In each function, text that occurs once, and what it becomes. */
@@ -19,6 +20,7 @@ const edits = [
   ["$c.sbrk", "(i32.shl (memory.size) (i32.const 16))", "(global.get $reserved)"],
   ["$c.jq_compile_args", `(i32.const ${names.builtinsSize})`, "(global.get $builtinsSize)"],
   ["$c.jq_compile_args", "(i32.const 1))) (i32.const 136)", "(i32.const 1))) (global.get $cFunctionCount)"],
+  ["$c.jv_parser_next", `${inString} (br $label)`, `${inString} (call $takePlainText (local.get $1)) (br $label)`],
   [
     "$c.jq_next",
     backtrack,
@@ -98,12 +100,20 @@ function withMeter(item) {
 function assemble(items) {
   const module = binaryen.parseText(print(["module", ...items]));
   module.setFeatures(features);
-  for (const pattern of ["c.*", "jq_next", "jv_object", "jv_array_get", "jvp_utf8_is_valid"]) {
+  // What is left to inline is what patches.wat names `.words` or `.inline`.
+  const functions = itemsOf(items, "func").map(([, name]) => name.slice(1));
+  for (const pattern of ["c.*", ...functions.filter((name) => !name.includes("."))]) {
     binaryen.setPassArgument("no-inline", pattern);
     module.runPasses(["no-inline"]);
   }
   binaryen.setAlwaysInlineMaxSize(200);
-  module.runPasses(["inlining", "coalesce-locals", "reorder-locals"]);
+  module.runPasses([
+    "inlining",
+    "remove-unused-module-elements",
+    "tuple-optimization",
+    "coalesce-locals",
+    "reorder-locals",
+  ]);
   assert.ok(module.validate());
   return module;
 }

@@ -1,6 +1,7 @@
 ;; What we add to jq's binary, in which C's function NAME is `$c.NAME`.
 ;;   $NAME        takes the place of $c.NAME, in all of the binary.
 ;;   $NAME.words  does the same work on values that come as two words (see values-in-locals.mjs). It is inlined.
+;;   $NAME.inline is a helper, which is inlined too.
 ;;
 ;; A value (`jv`) is 16 bytes. Its first word holds the kind (byte 0), an array's offset (bytes 2 and 3) and a size.
 ;; The second holds a double or, if bit 7 of the kind is set, the address of a block that starts with a reference count.
@@ -80,14 +81,40 @@
       (then (local.set $at (i32.add (local.get $at) (i32.const 1))) (br $next))))
   (call $c.jvp_utf8_is_valid (local.get $at) (local.get $end)))
 
-(func $jv_copy.words (param $result i32) (param $head i64) (param $tail i64)
+;; Inside a string, the JSON parser takes the plain text that follows in one step, and not a turn of its loop for each
+;; character. It has its input (at 0 in jv_parser), that input's length (4) and its position there (8), a buffer for
+;; the token (96), the token's length (100), the buffer's size (104), and the column (112).
+(func $takePlainText (param $parser i32)
+  (local $from i32) (local $to i32) (local $most i32) (local $room i32) (local $count i32) (local $byte i32)
+  (local.set $from (i32.add (i32.load (local.get $parser)) (i32.load offset=8 (local.get $parser))))
+  (local.set $to (i32.add (i32.load offset=96 (local.get $parser)) (i32.load offset=100 (local.get $parser))))
+  (local.set $most (i32.sub (i32.load offset=4 (local.get $parser)) (i32.load offset=8 (local.get $parser))))
+  ;; One byte of the buffer stays free for a closing NUL.
+  (local.set $room
+    (i32.sub (i32.sub (i32.load offset=104 (local.get $parser)) (i32.load offset=100 (local.get $parser))) (i32.const 1)))
+  (if (i32.lt_s (local.get $room) (local.get $most)) (then (local.set $most (local.get $room))))
+  (block $end
+    (loop $next
+      (br_if $end (i32.ge_s (local.get $count) (local.get $most)))
+      (local.set $byte (i32.load8_u (i32.add (local.get $from) (local.get $count))))
+      ;; A control character, a quote or a backslash.
+      (br_if $end (i32.lt_u (local.get $byte) (i32.const 0x20)))
+      (br_if $end (i32.eq (local.get $byte) (i32.const 0x22)))
+      (br_if $end (i32.eq (local.get $byte) (i32.const 0x5c)))
+      (i32.store8 (i32.add (local.get $to) (local.get $count)) (local.get $byte))
+      (local.set $count (i32.add (local.get $count) (i32.const 1)))
+      (br $next)))
+  (i32.store offset=8 (local.get $parser) (i32.add (i32.load offset=8 (local.get $parser)) (local.get $count)))
+  (i32.store offset=100 (local.get $parser) (i32.add (i32.load offset=100 (local.get $parser)) (local.get $count)))
+  (i32.store offset=112 (local.get $parser) (i32.add (i32.load offset=112 (local.get $parser)) (local.get $count))))
+
+(func $jv_copy.words (param $head i64) (param $tail i64) (result i64 i64)
   (local $count i32)
   (if (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 0x80))
     (then
       (local.set $count (i32.wrap_i64 (local.get $tail)))
       (i32.store (local.get $count) (i32.add (i32.load (local.get $count)) (i32.const 1)))))
-  (i64.store (local.get $result) (local.get $head))
-  (i64.store offset=8 (local.get $result) (local.get $tail)))
+  (tuple.make 2 (local.get $head) (local.get $tail)))
 
 ;; Most calls have nothing to free.
 (func $jv_free.words (param $head i64) (param $tail i64)
@@ -102,25 +129,43 @@
   (if (i32.ne (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 15)) (i32.const 6))
     (then (return (call $c.jv_array_length (call $inMemory.inline (local.get $head) (local.get $tail))))))
   (call $jv_free.words (local.get $head) (local.get $tail))
-  (i32.wrap_i64 (i64.shr_u (local.get $head) (i64.const 32))))
+  (call $sizeOf.inline (local.get $head)))
 
-;; The original copies the element byte by byte, and the processor then stalls on reading it as words.
-(func $jv_array_get (param $result i32) (param $array i32) (param $index i32)
-  (local $head i64) (local $tail i64) (local $element i32)
+;; An array's block holds a reference count, the elements in use, the room that there is, and from 16 the elements.
+(func $jv_array_get.words (param $head i64) (param $tail i64) (param $index i32) (result i64 i64)
+  (local $element i32) (local $value (tuple i64 i64))
   (if (i32.or
-        (i32.ne (i32.load8_u (local.get $array)) (i32.const 0x86))
-        (i32.ge_u (local.get $index) (i32.load offset=4 (local.get $array))))
-    (then (call $c.jv_array_get (local.get $result) (local.get $array) (local.get $index)) (return)))
-  (local.set $head (i64.load (local.get $array)))
-  (local.set $tail (i64.load offset=8 (local.get $array)))
-  (local.set $element
-    (i32.add
-      (i32.wrap_i64 (local.get $tail))
-      (i32.shl (i32.add (local.get $index) (i32.load16_u offset=2 (local.get $array))) (i32.const 4))))
-  (call $jv_copy.words (local.get $result)
-    (i64.load offset=16 (local.get $element))
-    (i64.load offset=24 (local.get $element)))
-  (call $jv_free.words (local.get $head) (local.get $tail)))
+        (i32.ne (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 15)) (i32.const 6))
+        (i32.ge_u (local.get $index) (call $sizeOf.inline (local.get $head))))
+    (then
+      (call $c.jv_array_get
+        (i32.const 528) (call $inMemory.inline (local.get $head) (local.get $tail)) (local.get $index))
+      (return (tuple.make 2 (i64.load (i32.const 528)) (i64.load (i32.const 536))))))
+  (local.set $index (i32.add (local.get $index) (i32.shr_u (i32.wrap_i64 (local.get $head)) (i32.const 16))))
+  (local.set $element (i32.add (i32.wrap_i64 (local.get $tail)) (i32.shl (local.get $index) (i32.const 4))))
+  (local.set $value
+    (call $jv_copy.words (i64.load offset=16 (local.get $element)) (i64.load offset=24 (local.get $element))))
+  (call $jv_free.words (local.get $head) (local.get $tail))
+  (local.get $value))
+
+;; The common case is an array that has the whole of its block to itself, with room.
+(func $jv_array_append (param $result i32) (param $array i32) (param $value i32)
+  (local $block i32) (local $size i32) (local $element i32)
+  (block $uncommon
+    (br_if $uncommon (i32.ne (i32.load (local.get $array)) (i32.const 0x86)))
+    (local.set $size (i32.load offset=4 (local.get $array)))
+    (local.set $block (i32.load offset=8 (local.get $array)))
+    (br_if $uncommon (i32.ne (i32.load (local.get $block)) (i32.const 1)))
+    (br_if $uncommon (i32.ne (i32.load offset=4 (local.get $block)) (local.get $size)))
+    (br_if $uncommon (i32.le_s (i32.load offset=8 (local.get $block)) (local.get $size)))
+    (local.set $element (i32.add (local.get $block) (i32.shl (local.get $size) (i32.const 4))))
+    (i64.store offset=16 (local.get $element) (i64.load (local.get $value)))
+    (i64.store offset=24 (local.get $element) (i64.load offset=8 (local.get $value)))
+    (i32.store offset=4 (local.get $block) (i32.add (local.get $size) (i32.const 1)))
+    (i64.store (local.get $result) (i64.add (i64.load (local.get $array)) (i64.const 0x100000000)))
+    (i64.store offset=8 (local.get $result) (i64.load offset=8 (local.get $array)))
+    (return))
+  (call $c.jv_array_append (local.get $result) (local.get $array) (local.get $value)))
 
 ;; jq's own stack grows downwards from its end (at 40 in jq_state), through blocks of 24 bytes: a link and a value.
 ;; The other fields are offsets from that end: of the room that there is (44), the last block (48) and the top value (56).
@@ -137,6 +182,9 @@
   (i64.store offset=8 (local.get $block) (local.get $tail))
   (i32.store offset=48 (local.get $jq) (local.get $top))
   (i32.store offset=56 (local.get $jq) (local.get $top)))
+
+(func $sizeOf.inline (param $head i64) (result i32)
+  (i32.wrap_i64 (i64.shr_u (local.get $head) (i64.const 32))))
 
 ;; Gives an original the address that it wants. C uses nothing below 1024, and none of these originals calls a
 ;; patch that would write here while it still needs the value.

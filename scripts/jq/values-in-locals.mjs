@@ -6,8 +6,11 @@ import { itemsOf, print, rewrite, walk } from "./wat.mjs";
 const wordSize = 8;
 const valueSize = 16;
 
+/** Of its own variables, only an array and some buffers are larger than a value, and it reaches those by address. */
+const interpreter = "$c.jq_next";
+
 /**
- * `variants` maps the name of a function to one that takes each `jv` as two `i64` parameters.
+ * `variants` maps the name of a function to one that takes and gives each `jv` as two `i64`s.
  * Gives `func` with its calls going to those, and with the slots that then need no address in locals.
  */
 export function keepValuesInLocals(func, variants) {
@@ -21,7 +24,7 @@ export function keepValuesInLocals(func, variants) {
     argumentsEnd = Math.max(argumentsEnd, call.end);
     return call.node;
   });
-  const words = privateWords(calling, frame, argumentsEnd);
+  const words = privateWords(calling, frame, func[1] === interpreter ? Infinity : argumentsEnd);
   const result = rewrite(calling, (node) => {
     const access = accessOf(node, frame);
     if (!words.has(access?.offset)) return node;
@@ -31,7 +34,12 @@ export function keepValuesInLocals(func, variants) {
     return ["i32.and", ["i32.wrap_i64", ["local.get", local]], ["i32.const", "255"]];
   });
   const locals = [...words].map((offset) => ["local", `$word${offset}`, "i64"]);
-  return result.toSpliced(result.indexOf(itemsOf(result, "local")[0]), 0, ...locals);
+  return result.toSpliced(
+    result.indexOf(itemsOf(result, "local")[0]),
+    0,
+    ["local", "$value", ["tuple", "i64", "i64"]],
+    ...locals,
+  );
 }
 
 /** The local that holds the address of the function's stack frame, and never anything else. */
@@ -67,9 +75,11 @@ function callWithWords(variant, args, frame) {
   if (/store|call/.test(args.map(print).join())) return undefined;
   const types = itemsOf(variant, "param").map((parameter) => parameter.at(-1));
   const load = (offset) => ["i64.load", `offset=${offset}`, ["local.get", frame]];
+  const givesValue = itemsOf(variant, "result")[0]?.length === 3;
   const operands = [];
   let end = 0;
-  for (const arg of args) {
+  // C's function gives a value by storing it at the address in its first argument.
+  for (const arg of givesValue ? args.slice(1) : args) {
     if (types[operands.length] !== "i64") {
       operands.push(arg);
       continue;
@@ -79,15 +89,25 @@ function callWithWords(variant, args, frame) {
     operands.push(load(offset), load(offset + wordSize));
     end = Math.max(end, offset + valueSize);
   }
-  return { node: ["call", variant[1], ...operands], end };
+  const call = ["call", variant[1], ...operands];
+  if (!givesValue) return { node: call, end };
+  const result = offsetOf(args[0], frame);
+  if (result === undefined) return undefined;
+  const stores = [0, 1].map((word) => [
+    "i64.store",
+    `offset=${result + word * wordSize}`,
+    ["local.get", frame],
+    ["tuple.extract", "2", word, ["local.get", "$value"]],
+  ]);
+  return { node: ["block", ["local.set", "$value", call], ...stores], end };
 }
 
 /**
  * The offsets of the words that no pointer can reach. LLVM puts the slots for arguments below the function's own
- * variables, so only those below `argumentsEnd` are looked at: a variable may be a struct or an array of any size.
+ * variables, so only those below `end` are looked at: a variable may be a struct or an array of any size.
  * So may the arguments of a `printf`, but their caller never loads them.
  */
-function privateWords(func, frame, argumentsEnd) {
+function privateWords(func, frame, end) {
   const loaded = new Set();
   const mustStay = new Set();
   const keep = (offset, size) => {
@@ -107,6 +127,6 @@ function privateWords(func, frame, argumentsEnd) {
     return false;
   };
   walk(func, visit);
-  const isPrivate = (word) => word < argumentsEnd && !mustStay.has(word);
+  const isPrivate = (word) => word < end && !mustStay.has(word);
   return new Set([...loaded].filter(isPrivate).flatMap((word) => [word, word + wordSize].filter(isPrivate)));
 }

@@ -1,5 +1,5 @@
 // jq beyond the rows of engines.ts: loops of small calls, large inputs, and many at once.
-// An operand picks the parts whose names contain it: loops, bulk, crowds.
+// An operand picks the parts whose names contain it: loops, small, bulk, crowds.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { createShell } from "mcpsh";
@@ -15,6 +15,8 @@ function records(megabytes: number, record: (id: number) => string): string {
   for (let size = 0; size < megabytes * 1e6; size += (list.at(-1) as string).length + 1) list.push(record(list.length));
   return `[${list}]`;
 }
+
+const asCode = (filter: string) => `\`${filter.replaceAll("|", "\\|")}\``;
 
 const user = (id: number) => `{"id":${id},"name":"user${id}","ok":true}`;
 
@@ -54,6 +56,33 @@ if (isChosen("loops")) {
   await shell.close();
 }
 
+if (isChosen("small")) {
+  const files = inputFiles();
+  const [shell, rival] = [await createShell({ files }), await justBash(files)];
+  const calls = [
+    "length",
+    ".",
+    ".[0] | keys",
+    "map(.comments) | add / length",
+    "sort_by(-.comments, .id) | .[:3] | map({id, title})",
+    "map(.labels[]) | unique | length",
+    ".[] | [.id, .state, .user.login] | @tsv",
+    'map(select(.title | test("log|sync"))) | length',
+    "reduce .[] as $issue ({}; .[$issue.state] += 1)",
+    'map(del(.body) | with_entries(select(.key != "id"))) | .[0]',
+    '[.. | strings | select(startswith("p"))] | length',
+  ];
+  const rows = [];
+  for (const filter of calls) {
+    const script = `jq -r '${filter}' small.json | tail -n 3`;
+    assert.equal((await shell.run(script)).stdout, await rival(script), filter);
+    const [[ours], [theirs]] = [await race([() => shell.run(script)]), await race([() => rival(script)])];
+    rows.push([asCode(filter), shown(ours), shown(theirs), shown(theirs / ours)]);
+  }
+  printTable(["Filter, on 8 KB", "mcpsh, ms", "just-bash, ms", "Times just-bash"], rows);
+  await shell.close();
+}
+
 if (isChosen("bulk")) {
   const sizes = [];
   for (const megabytes of [2, 20]) {
@@ -76,7 +105,7 @@ if (isChosen("bulk")) {
       times.push((await race([() => shell.run(script)]))[0]);
     }
     const [small, large, native] = [...times, sizes[1].bash.time(script)];
-    rows.push([`\`${filter.replaceAll("|", "\\|")}\``, ...[large, native, large / native, large / small].map(shown)]);
+    rows.push([asCode(filter), ...[large, native, large / native, large / small].map(shown)]);
   }
   printTable(["Filter, on 20 MB", "mcpsh, ms", "Native, ms", "Ratio", "Against 2 MB"], rows);
   await Promise.all(sizes.map(({ shell }) => shell.close()));
