@@ -67,8 +67,8 @@ printTable(["Work", "ms", "Ten times as much, ms", "Ratio"], rows);
 async function tenfoldHeld(name: string, count: number, make: (count: number) => Promise<unknown>) {
   const kept: unknown[] = [];
   const heldBy = async (many: number) => {
-    // What the last step left is released in the next turn of the event loop, and would count against this one.
-    await setImmediate();
+    // What earlier steps left, such as unused compiled code, takes several collections to go, and would hide growth.
+    for (let round = 0; round < 10; round++) await setImmediate().then(heldMb);
     const before = heldMb();
     kept.push(await make(many));
     return heldMb() - before;

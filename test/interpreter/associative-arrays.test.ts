@@ -75,4 +75,8 @@ testCases("associative arrays", [
       "declare -A m=([a]=1 [b]=1 [c]=1); k=(a) u=B; [ -v 'm[${u,,}]' ] && unset 'm[${k[0]}]' 'm[\"${u,,}\"]'; echo \"${!m[@]}\"",
     stdout: "c\n",
   },
+  {
+    script: 'declare -A m; for i in {1..9000}; do m[k$i]=; done; echo "${!m[@]}" | md5sum',
+    stdout: "2b2664a520cfa19b9f2b1dd950b400df  -\n",
+  },
 ]);

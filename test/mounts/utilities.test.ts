@@ -102,3 +102,13 @@ for (const script of writes) {
     assert.deepEqual(contentsOf(path), before);
   });
 }
+
+test("-w and -writable tell a read-only mount from a writable one", async () => {
+  const mounts = [
+    { path: folderWith(files), at: "/ro" },
+    { path: folderWith(files), at: "/rw", writable: true },
+  ];
+  const script =
+    "for p in /ro /ro/a.txt /rw /rw/a.txt /tmp; do [ -w $p ] && echo $p; done; find /r[ow]/empty -writable";
+  assert.equal((await (await createShell({ mounts })).run(script)).stdout, "/rw\n/rw/a.txt\n/tmp\n/rw/empty\n");
+});

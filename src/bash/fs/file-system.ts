@@ -189,6 +189,9 @@ export class FileSystem {
   /** Whether a path, which need not exist, is in a mount. */
   isOnHost?(path: string): boolean;
 
+  /** Whether a path is in a mount that scripts may not change. */
+  isReadOnly?(path: string, cwd: string): boolean;
+
   /** Opens a file for writing if its path is in a mount. */
   openMounted?(path: string, cwd: string, append: boolean, budget: Budget): OpenForWriting | undefined;
 

@@ -74,6 +74,12 @@ export class MountedFileSystem extends FileSystem {
     return hostParent(this.locate(path, "/", true)) !== undefined;
   }
 
+  override isReadOnly(path: string, cwd: string): boolean {
+    const node = this.find(path, cwd);
+    const real = node instanceof OverlayDirectory ? node.backing.find() : node;
+    return real instanceof HostEntry && !real.folder.mount.writable;
+  }
+
   override openMounted(path: string, cwd: string, append: boolean, budget: Budget): OpenForWriting | undefined {
     return this.hostFile(path, cwd)?.openForWriting(append, budget.root);
   }

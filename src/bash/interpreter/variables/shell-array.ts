@@ -101,13 +101,14 @@ function overhead(key: ArrayKey): number {
 
 /** Scripts print `${!map[@]}` unsorted, so keys come as from bash's table: by FNV-1 bucket, the newest first. */
 function inBashOrder(keys: string[]): string[] {
-  let buckets = 1024;
-  while (keys.length > buckets * 2) buckets *= 4;
   const [order, hashes] = [new Uint32Array(keys.length), new Uint32Array(keys.length)];
   keys.forEach((key, index) => {
     order[index] = index;
     hashes[index] = hash(key);
   });
+  // The table grows fourfold when it holds two keys for each bucket, and every growth reorders them.
+  let buckets = 1024;
+  for (; keys.length > 2 * buckets; buckets *= 4) sortIntoBuckets(order.subarray(0, 2 * buckets), hashes, buckets);
   sortIntoBuckets(order, hashes, buckets);
   return keys.map((_, position) => keys[order[position] as number] as string);
 }

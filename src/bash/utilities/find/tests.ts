@@ -123,6 +123,7 @@ const accessTest: Primary =
   ({ io }, name) =>
   ({ path }) => {
     const target = io.fs.find(path, io.cwd);
+    if (name === "-writable" && io.fs.isReadOnly?.(path, io.cwd)) return false;
     return target !== undefined && (name !== "-executable" || (target.mode & 0o111) !== 0);
   };
 
