@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { StringMap } from "../../src/bash/interpreter/variables/string-map.js";
 import { quoteInTurns } from "../../src/bash/io/long-quoting.js";
 import { Budget } from "../../src/bash/runtime/budget.js";
 import { backslashQuote, quoteIfNeeded, singleQuote } from "../../src/bash/text/quote.js";
@@ -102,4 +103,24 @@ test("arithmetic is 64-bit and binds as in bash", () => {
     ),
   }));
   return agreesWithBash(expression.map((text) => `x=-5; echo $(( ${text} )) $x`));
+});
+
+test("a StringMap holds what a Map does, in the same order, and its clone is its own", () => {
+  const key = fc
+    .nat(60)
+    .map((number) => (number < 3 ? `${"x".repeat(20_000)}${number}` : "é".repeat(number % 3) + number));
+  const steps = fc.array(fc.tuple(key, fc.option(fc.string(), { freq: 3 })), { maxLength: 400, size: "max" });
+  const entriesOf = (map) => [...map.keys()].map((name) => [name, map.get(name)]);
+  const agrees = fc.property(steps, (changes) => {
+    const [ours, expected] = [new StringMap(), new Map()];
+    for (const [name, value] of changes) {
+      for (const map of [ours, expected]) value === null ? map.delete(name) : map.set(name, value);
+      assert.deepEqual([ours.size, ours.get(name)], [expected.size, expected.get(name)]);
+    }
+    const clone = ours.clone();
+    assert.deepEqual(entriesOf(clone), entriesOf(expected));
+    for (const [name] of changes) clone.set(name, "changed");
+    assert.deepEqual(entriesOf(ours), entriesOf(expected));
+  });
+  fc.assert(agrees, { seed, numRuns: 50 });
 });

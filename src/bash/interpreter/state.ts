@@ -53,7 +53,7 @@ export function restoreVariables({ variables }: InterpreterState): [string, Vari
 
 export function restoreVariable({ attributes, value }: SavedVariable): Variable {
   if (typeof value !== "object") return new Variable(value, attributes);
-  const array = new ShellArray(value.associative);
+  const array = ShellArray.create(value.associative);
   for (const [key, element] of value.elements) array.set(key, element);
   return new Variable(array, attributes);
 }

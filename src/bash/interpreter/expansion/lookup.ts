@@ -76,7 +76,8 @@ export function countsBytes(sh: ShellProcess): boolean {
 /** `${!name[@]}` */
 export function arrayKeys(sh: ShellProcess, name: string): string[] {
   const value = getValue(sh, name);
-  const keys = typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"];
+  const own = typeof value === "object" ? value.keys() : value === undefined ? [] : [0];
+  const keys = typeof own[0] === "string" ? (own as string[]) : own.map(String);
   if (sh.run.failures.exist) readKeys(sh, resolve(sh, { name }).name, keys);
   return keys;
 }

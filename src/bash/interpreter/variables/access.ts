@@ -143,7 +143,7 @@ function setItem(
 /** Turns a scalar into an array that holds it as element 0. */
 export function asArray(sh: ShellProcess, variable: Variable, associative = false): ShellArray {
   if (typeof variable.value === "object") return variable.value;
-  const array = new ShellArray(associative);
+  const array = ShellArray.create(associative);
   if (variable.value !== undefined) array.set(array.firstKey, variable.value);
   sh.variables.setValue(variable, array);
   return array;
@@ -166,7 +166,7 @@ export function assignArray(sh: ShellProcess, arrayName: string, items: readonly
     sh.variables.setValue(variable, ShellArray.of(items));
     return;
   }
-  if (!append) sh.variables.setValue(variable, new ShellArray(associative));
+  if (!append) sh.variables.setValue(variable, ShellArray.create(associative));
   const array = asArray(sh, variable);
   let next = array.end;
   for (const item of associative ? paired(name, items) : items) {
