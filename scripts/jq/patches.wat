@@ -5,6 +5,7 @@
 ;;
 ;; A value (`jv`) is 16 bytes. Its first word holds the kind (byte 0), an array's offset (bytes 2 and 3) and a size.
 ;; The second holds a double or, if bit 7 of the kind is set, the address of a block that starts with a reference count.
+;; C uses no address below 1024, so those from 512 on are our scratch space.
 
 ;;;; The host stands before these functions, and can call the originals.
 
@@ -108,6 +109,40 @@
   (i32.store offset=100 (local.get $parser) (i32.add (i32.load offset=100 (local.get $parser)) (local.get $count)))
   (i32.store offset=112 (local.get $parser) (i32.add (i32.load offset=112 (local.get $parser)) (local.get $count))))
 
+;; The original prints a character at a time, to the file or else to the string at `text`. Printable ASCII with no quote
+;; or backslash goes out in one piece. A string's block has twice its length at 8, and its bytes from 16.
+(func $jvp_dump_string (param $string i32) (param $isAsciiOnly i32) (param $file i32) (param $text i32)
+  (local $start i32) (local $size i32) (local $at i32) (local $byte i32)
+  (local.set $start (i32.add (i32.load offset=8 (local.get $string)) (i32.const 16)))
+  (local.set $size (i32.shr_u (i32.load offset=8 (i32.load offset=8 (local.get $string))) (i32.const 1)))
+  (block $uncommon
+    (loop $next
+      (if (i32.lt_u (local.get $at) (local.get $size))
+        (then
+          (local.set $byte (i32.load8_u (i32.add (local.get $start) (local.get $at))))
+          (br_if $uncommon (i32.gt_u (i32.sub (local.get $byte) (i32.const 0x20)) (i32.const 0x5e)))
+          (br_if $uncommon (i32.eq (local.get $byte) (i32.const 0x22)))
+          (br_if $uncommon (i32.eq (local.get $byte) (i32.const 0x5c)))
+          (local.set $at (i32.add (local.get $at) (i32.const 1)))
+          (br $next))))
+    (if (local.get $text)
+      (then
+        (i32.store8 (i32.const 544) (i32.const 0x22))
+        (call $appendText (local.get $text) (i32.const 544) (i32.const 1))
+        (call $appendText (local.get $text) (local.get $start) (local.get $size))
+        (call $appendText (local.get $text) (i32.const 544) (i32.const 1)))
+      (else
+        (call $c.fputc (i32.const 0x22) (local.get $file))
+        (drop (call $c.fwritex (local.get $start) (local.get $size) (local.get $file)))
+        (call $c.fputc (i32.const 0x22) (local.get $file))))
+    (return))
+  (call $c.jvp_dump_string (local.get $string) (local.get $isAsciiOnly) (local.get $file) (local.get $text)))
+
+(func $appendText (param $text i32) (param $start i32) (param $size i32)
+  (i64.store (i32.const 560) (i64.load (local.get $text)))
+  (i64.store (i32.const 568) (i64.load offset=8 (local.get $text)))
+  (call $c.jv_string_append_buf (local.get $text) (i32.const 560) (local.get $start) (local.get $size)))
+
 (func $jv_copy.words (param $head i64) (param $tail i64) (result i64 i64)
   (local $count i32)
   (if (i32.and (i32.wrap_i64 (local.get $head)) (i32.const 0x80))
@@ -186,8 +221,8 @@
 (func $sizeOf.inline (param $head i64) (result i32)
   (i32.wrap_i64 (i64.shr_u (local.get $head) (i64.const 32))))
 
-;; Gives an original the address that it wants. C uses nothing below 1024, and none of these originals calls a
-;; patch that would write here while it still needs the value.
+;; Gives an original the address that it wants. None of them calls a patch that would write here while it still
+;; needs the value.
 (func $inMemory.inline (param $head i64) (param $tail i64) (result i32)
   (i64.store (i32.const 512) (local.get $head))
   (i64.store (i32.const 520) (local.get $tail))

@@ -32,9 +32,7 @@ export async function documentsOf(
   const prefix = name === "-" ? "" : `${name}: `;
   const otherFormat = (): string | undefined => {
     const guess = guessFormat(text);
-    return guess && guess.format !== format
-      ? `It presentations like ${guess.description}: use -p ${guess.format}.`
-      : undefined;
+    return guess && guess.format !== format ? `It looks like ${guess.description}: use -p ${guess.format}.` : undefined;
   };
   const reading = runStep("read", { text, format, settings }, { formats: [format], length: text.length }, io);
   const { documents, notes } = await reading.catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import { TableReader } from "../../shared/delimited.js";
 import type { Codec, CodecSettings } from "./codec.js";
+import { JoinedText } from "./joined-text.js";
 import { tableJson } from "./rows.js";
 import { type DataValue, isScalar, type Mapping, scalarText, toJson } from "./value.js";
 
@@ -46,7 +47,14 @@ function delimited(usual: string, chosen: (settings: CodecSettings) => string | 
         const text = cell === null ? "" : isScalar(cell) ? scalarText(cell) : toJson(cell);
         return text.includes(separator) || /^\s|["\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
       };
-      return Array.from(rowsOf(value as DataValue[]), (row) => `${row.map(field).join(separator)}\n`).join("");
+      const lines = new JoinedText("");
+      for (const row of rowsOf(value as DataValue[])) {
+        let line = "";
+        for (let column = 0; column < row.length; column++)
+          line += (column > 0 ? separator : "") + field(row[column] as DataValue);
+        lines.add(`${line}\n`);
+      }
+      return lines.toString();
     },
   };
 }

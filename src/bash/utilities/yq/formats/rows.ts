@@ -3,6 +3,7 @@ import { count } from "../../../text/prose.js";
 import { preview } from "../../../text/text.js";
 import { OddRows } from "../../shared/odd-rows.js";
 import type { CodecSettings, Note } from "./codec.js";
+import { JoinedText } from "./joined-text.js";
 
 /** Only what prints the same again: `007`, `+49` and `12e3` stay text. */
 const number = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$|^-?[1-9](?:\.\d+[eE][-+]?|[eE][-+])\d\d?$/;
@@ -44,20 +45,25 @@ export function tableJson(
   const isSpaced = header[1]?.startsWith(" ") && header.slice(1).every((name) => /^(?: |$)/.test(name));
   const endsInSeparator = header.length > 1 && header.at(-1) === "";
   const toJson = parsesCells ? cellJson : JSON.stringify;
-  const rows: string[] = [];
+  const rows = new JoinedText(",");
+  let rowCount = 0;
   let example: string | undefined;
   for (let row = next(); row; row = next()) {
     if (odd?.isData(row) === false) continue;
     if (endsInSeparator && row.at(-1) === "") row.pop();
-    if (parsesCells && rows.length < 100) example ??= row.find((cell) => localNumber.test(cell));
-    const cells = row.map((cell, index) => (keys[index] ?? "") + toJson(isSpaced ? cell.trimStart() : cell)).join(",");
-    rows.push(headerRow === 0 ? `[${cells}]` : `{${cells}}`);
+    if (parsesCells && rowCount++ < 100) example ??= row.find((cell) => localNumber.test(cell));
+    let cells = "";
+    for (let index = 0; index < row.length; index++) {
+      const cell = row[index] as string;
+      cells += (index > 0 ? "," : "") + (keys[index] ?? "") + toJson(isSpaced ? cell.trimStart() : cell);
+    }
+    rows.add(headerRow === 0 ? `[${cells}]` : `{${cells}}`);
   }
   const advice = { secondHeader: `--header-row ${headerRow + 1}`, dropFirst: ".[1:]", dropLast: ".[:-1]" };
   for (const message of odd?.notes(advice) ?? []) note(message);
   if (example)
     note(`cells such as ${preview(example)} stay text. For numbers, use sub(","; "") or sub(","; "."), then tonumber`);
-  return `[${rows.join(",")}]`;
+  return `[${rows}]`;
 }
 
 export function gridJson(rows: string[][], settings: CodecSettings, note: Note): string {

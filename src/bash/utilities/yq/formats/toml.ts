@@ -3,6 +3,7 @@ import { ShellError } from "../../../runtime/errors.js";
 import { preview } from "../../../text/text.js";
 import { countOf } from "../../shared/byte-strings.js";
 import type { Codec } from "./codec.js";
+import { JoinedText } from "./joined-text.js";
 import { editToml } from "./toml-edit.js";
 import { sections } from "./toml-write.js";
 import { checkDepth, type Mapping, maxDepth } from "./value.js";
@@ -15,7 +16,7 @@ const mark = "\uf8fe";
 /** A table's name in its brackets, at the start of a line. */
 const header = /(?<=^[ \t]*)\[(\[?)((?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\]"'\n]){1,1000})\]\]?/my;
 /** The parser keeps about 300 bytes for each key until it ends, so it is given this much at a time. */
-const partLength = 256 * 1024;
+const partLength = 64 * 1024;
 /** Of tables in all, and of keys in one part. More could outgrow the heap in one step, which ends the process. */
 const mostEntries = 1_500_000;
 const float = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;
@@ -29,9 +30,12 @@ function jsonOf(value: unknown, depth: number): string {
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value instanceof Date) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map((item) => jsonOf(item, depth + 1)).join(",")}]`;
-  return `{${Object.entries(value as object)
-    .map(([key, item]) => `${JSON.stringify(key.replace(mark, ""))}:${jsonOf(item, depth + 1)}`)
-    .join(",")}}`;
+  const members = new JoinedText(",");
+  for (const key of Object.keys(value as TomlTable)) {
+    const name = key.includes(mark) ? key.replace(mark, "") : key;
+    members.add(`${JSON.stringify(name)}:${jsonOf((value as TomlTable)[key], depth + 1)}`);
+  }
+  return `{${members}}`;
 }
 
 /**
@@ -76,8 +80,9 @@ const isTable = (value: unknown): value is TomlTable => typeof value === "object
 const isTableArray = (value: unknown): value is TomlTable[] => Array.isArray(value) && isTable(value[0]);
 
 function merge(into: TomlTable, part: TomlTable): void {
-  for (const [key, value] of Object.entries(part)) {
+  for (const key of Object.keys(part)) {
     const known = into[key];
+    const value = part[key] as TomlTable[string];
     if (known === undefined) into[key] = value;
     else if (isTable(known) && isTable(value)) merge(known, value);
     else if (isTableArray(known) && isTable(value)) merge(known.at(-1) as TomlTable, value);

@@ -6,7 +6,7 @@ const samePresentation = (a: YamlNode, b: YamlNode): boolean =>
 
 /**
  * jq gives back bare values. To print their comments and quotes, this finds where in the input an equal
- * value was written. It can change only how a result presentations, never what it is.
+ * value was written. It can change only how a result looks, never what it is.
  */
 export class Origins {
   private index: { nodes: Map<string, YamlNode | undefined>; entries: Map<string, YamlEntry | undefined> } | undefined;
