@@ -1,7 +1,7 @@
-import { readFile } from "node:fs/promises";
 import type { Command } from "../../command/command.js";
 import { Stop } from "../../runtime/errors.js";
 import { inPackage } from "../../runtime/package-files.js";
+import { compileWasm } from "../../runtime/wasm.js";
 import { offload } from "../../runtime/workers.js";
 import { parseArguments } from "./arguments.js";
 import type { SqliteRequest, SqliteTask } from "./protocol.js";
@@ -23,8 +23,8 @@ CSV:  sqlite3 -json :memory: '.import --csv a.csv a' 'select * from a'
 JSON: TOOL | sqlite3 :memory: "select value->>'id' from json_each(readfile('/dev/stdin'))"
 `;
 
-export async function loadSqlite(): Promise<Command> {
-  const module = await WebAssembly.compile(await readFile(inPackage("dist/sqlite3.wasm")));
+export function loadSqlite(): Command {
+  const module = compileWasm(inPackage("dist/sqlite3.wasm"), 2e8);
   return {
     name: "sqlite3",
     summary,
