@@ -1,6 +1,6 @@
 // Ten times the input should take about ten times as long, and a long life should leave nothing behind.
 import assert from "node:assert/strict";
-import { setImmediate } from "node:timers/promises";
+
 import { createShell } from "mcpsh";
 import { printTable } from "./shared-catalogs.js";
 import { race, shown } from "./timing.js";
@@ -67,12 +67,12 @@ printTable(["Work", "ms", "Ten times as much, ms", "Ratio"], rows);
 async function tenfoldHeld(name: string, count: number, make: (count: number) => Promise<unknown>) {
   const kept: unknown[] = [];
   const heldBy = async (many: number) => {
-    // What earlier steps left, such as unused compiled code, takes several collections to go, and would hide growth.
-    for (let round = 0; round < 10; round++) await setImmediate().then(heldMb);
     const before = heldMb();
     kept.push(await make(many));
     return heldMb() - before;
   };
+  // The first pass is thrown away: it also frees about 0.5 MB that earlier steps left, which would count against it.
+  await heldBy(count);
   const [little, much] = [await heldBy(count), await heldBy(10 * count)];
   return [name, shown(little), shown(much), shown(much / little)];
 }
