@@ -36,7 +36,7 @@ export function patchJq(binary) {
   const [, ...original] = withNames(parse(binaryen.readBinary(binary).emitText())[0]);
   const patches = parse(readFileSync(new URL("patches.wat", import.meta.url), "utf8"));
   const items = applyPatches(original, patches);
-  const [plain, metered] = [assemble(items), assemble(items.map(withMeter))];
+  const [plain, metered] = [assemble(items.map(withoutMeter)), assemble(items.map(withMeter))];
   const uses = Buffer.from(JSON.stringify(builtinUses(plain.emitBinary())));
   for (const module of [plain, metered]) module.addCustomSection("builtinUses", uses);
   return { plain: plain.emitBinary(), metered: metered.emitBinary() };
@@ -89,12 +89,16 @@ function edited(func) {
 
 /** Each turn of a loop uses up fuel. Copying or filling memory is one instruction however large the block, so it costs more. */
 function withMeter(item) {
-  if (item[0] !== "func") return item;
+  if (item[0] !== "func" || !item[1].startsWith("$c.")) return item;
   const spend = (cost) => ["call", "$spend.inline", ["i32.const", cost]];
   return rewrite(item, (node) => {
     if (node[0] === "loop") return node.toSpliced(node[2][0] === "result" ? 3 : 2, 0, spend("1"));
-    return item[1].startsWith("$c.") && /^memory\.(copy|fill)$/.test(node[0]) ? ["block", node, spend("400")] : node;
+    return /^memory\.(copy|fill)$/.test(node[0]) ? ["block", node, spend("400")] : node;
   });
+}
+
+function withoutMeter(item) {
+  return item[1] === "$spend.inline" ? ["func", item[1], ...itemsOf(item, "param")] : item;
 }
 
 function assemble(items) {

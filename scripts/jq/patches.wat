@@ -25,6 +25,7 @@
 (global $cFunctionCount (export "cFunctionCount") (mut i32) (i32.const 0))
 
 ;;;; The meter, with which the host can end a run on its own thread. A pause comes every few tens of microseconds.
+;;;; patch.mjs adds it to each loop of the binary. The loops in this file pay for all their turns at once.
 
 (import "host" "pause" (func $pause))
 (global $fuel (mut i32) (i32.const 0))
@@ -76,6 +77,7 @@
 
 ;; The original makes a call for each character, which was a fifth of the time of parsing. This skips the ASCII first.
 (func $jvp_utf8_is_valid (param $at i32) (param $end i32) (result i32)
+  (call $spend.inline (i32.sub (local.get $end) (local.get $at)))
   (loop $next
     (if (i32.eq (local.get $at) (local.get $end)) (then (return (i32.const 1))))
     (if (i32.ge_s (i32.load8_s (local.get $at)) (i32.const 0))
@@ -105,6 +107,7 @@
       (i32.store8 (i32.add (local.get $to) (local.get $count)) (local.get $byte))
       (local.set $count (i32.add (local.get $count) (i32.const 1)))
       (br $next)))
+  (call $spend.inline (local.get $count))
   (i32.store offset=8 (local.get $parser) (i32.add (i32.load offset=8 (local.get $parser)) (local.get $count)))
   (i32.store offset=100 (local.get $parser) (i32.add (i32.load offset=100 (local.get $parser)) (local.get $count)))
   (i32.store offset=112 (local.get $parser) (i32.add (i32.load offset=112 (local.get $parser)) (local.get $count))))
@@ -115,6 +118,7 @@
   (local $start i32) (local $size i32) (local $at i32) (local $byte i32)
   (local.set $start (i32.add (i32.load offset=8 (local.get $string)) (i32.const 16)))
   (local.set $size (i32.shr_u (i32.load offset=8 (i32.load offset=8 (local.get $string))) (i32.const 1)))
+  (call $spend.inline (local.get $size))
   (block $uncommon
     (loop $next
       (if (i32.lt_u (local.get $at) (local.get $size))
