@@ -14,7 +14,7 @@ rmSync("dist", { recursive: true, force: true });
 const inlined = await buildModules();
 chmodSync("dist/cli/main.js", 0o755);
 // Of these two packages only the binary is used. SQLite's asks for Node 22, so depending on it would fail installs on 20.
-// jq's is patched at addresses that hold for one version, and the rest of its package would add 3 MB.
+// jq's is patched at places that hold for one version, and the rest of its package would add 3 MB.
 const { resolve } = createRequire(import.meta.url);
 copyFileSync(resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"), "dist/sqlite3.wasm");
 await buildJq();

@@ -18,8 +18,10 @@ const backtrack = "(br_if $block35 (local.tee $4 (call $c.stack_restore (local.g
 const edits = [
   // A run must ask even for memory that an earlier one left.
   ["$c.sbrk", "(i32.shl (memory.size) (i32.const 16))", "(global.get $reserved)"],
+  // jq sets up only the builtins that the host has chosen.
   ["$c.jq_compile_args", `(i32.const ${names.builtinsSize})`, "(global.get $builtinsSize)"],
   ["$c.jq_compile_args", "(i32.const 1))) (i32.const 136)", "(i32.const 1))) (global.get $cFunctionCount)"],
+  // patches.wat explains these two.
   ["$c.jv_parser_next", `${inString} (br $label)`, `${inString} (call $takePlainText (local.get $1)) (br $label)`],
   [
     "$c.jq_next",
@@ -58,15 +60,9 @@ function withNames(module) {
 
 function applyPatches(original, patches) {
   const added = [...itemsOf(patches, "func"), ...itemsOf(patches, "import").map((item) => item[3])];
-  const byOriginal = (ending) =>
-    new Map(
-      added.flatMap((func) =>
-        Object.values(names.functions).flatMap((name) =>
-          func[1] === `$${name}${ending}` ? [[`$c.${name}`, func]] : [],
-        ),
-      ),
-    );
-  const [replacements, variants] = [byOriginal(""), byOriginal(".words")];
+  const byOriginal = (pattern) =>
+    new Map(added.filter(([, name]) => pattern.test(name)).map((func) => [func[1].replace(pattern, "$$c.$1"), func]));
+  const [replacements, variants] = [byOriginal(/^\$(\w+)$/), byOriginal(/^\$(\w+)\.words$/)];
   const redirect = (node) =>
     node[0] === "call" && replacements.has(node[1]) ? node.with(1, replacements.get(node[1])[1]) : node;
   const changed = original.map((item) =>

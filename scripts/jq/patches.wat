@@ -7,7 +7,7 @@
 ;; The second holds a double or, if bit 7 of the kind is set, the address of a block that starts with a reference count.
 ;; C uses no address below 1024, so those from 512 on are our scratch space.
 
-;;;; The host stands before these functions, and can call the originals.
+;;;; jq's calls of these go to the host, which can call the originals.
 
 (import "host" "compile" (func $jq_compile_args (param i32 i32 i32) (result i32)))
 (import "host" "parse" (func $jq_parse (param i32 i32) (result i32)))
@@ -18,7 +18,7 @@
 (export "sort" (func $c.qsort))
 (export "allocate" (func $c.jv_mem_alloc))
 
-;;;; The host sets these, which were constants. patch.mjs shows where they are read.
+;;;; The host sets these. patch.mjs shows where they are read.
 
 (global $reserved (export "reserved") (mut i32) (i32.const 0))
 (global $builtinsSize (export "builtinsSize") (mut i32) (i32.const 0))

@@ -114,8 +114,8 @@ function privateWords(func, frame, end) {
     for (let word = offset - (offset % wordSize); word < offset + size; word += wordSize) mustStay.add(word);
   };
   const visit = (node) => {
-    // These only make and drop the frame.
-    if (node[0] === "global.set") return false;
+    // This only gives the frame back, or sets the stack pointer to it again.
+    if (node[0] === "global.set" && offsetOf(node[2], frame) !== undefined) return false;
     const access = accessOf(node, frame);
     const offset = access?.offset ?? offsetOf(node, frame);
     if (offset === undefined) return true;

@@ -26,7 +26,7 @@ testCases(
         stdout: '[{"a":1},{"a":2}]\n',
         stderr: /left out the text around the JSON/,
       },
-      { script: "yq '.name' < people.csv", status: 1, stderr: /not YAML/ },
+      { script: "yq '.name' < people.csv", status: 1, stderr: /not YAML\nIt looks like .*: use -p csv/ },
       {
         script: "echo '<!DOCTYPE a [<!ENTITY x \"y\">]><a>&x;</a>' | yq -p xml",
         status: 1,

@@ -24,7 +24,7 @@ interface Program {
 }
 
 /**
- * Stands before jq's compiler, so that a loop compiles its filter once. A later run starts from an
+ * Intercepts jq's compiler, so that a loop compiles its filter once. A later run starts from an
  * image of the memory after compiling. jq's `main` runs on that as usual, and when it asks for
  * the same program it gets the bytecode that is already there, with this run's variables filled in.
  */

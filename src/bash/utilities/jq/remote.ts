@@ -50,7 +50,8 @@ export async function runOnWorker(job: JqInvocation, inputs: ReplayableIo, io: C
   let held = 0;
   let occupied = 0;
   const reserve = (size: number, leftOver: number): void => {
-    // So that 50 MB of small records fit, `memorySize` is spared half of what the input explains. The process counts it all.
+    // So that 50 MB of small records fit, only half of the memory that the input accounts for counts against the
+    // script's `memorySize`. All of it counts against the process's limit.
     const toHold = size - (Math.min(size, bytesRead * maxExpansion) >>> 1);
     const toOccupy = Math.max(size, leftOver) - toHold;
     const [moreHeld, moreOccupied] = [toHold - held, toOccupy - occupied];

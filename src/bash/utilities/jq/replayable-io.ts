@@ -22,9 +22,7 @@ export interface JqOptions {
 /** How jq words it for its main input, and for `input` and `--slurpfile`. */
 const parseError = /^jq: (parse error|Bad JSON|error \(at .* at line \d+, column \d+$)/m;
 
-/**
- * The shell as one jq command sees it, over all the runs that the command takes. It remembers its answers.
- */
+/** The files and streams of one jq command. It remembers its answers, so a run that starts again sees the same. */
 export class ReplayableIo {
   /** What `now` has given. */
   readonly times: number[] = [];

@@ -14,11 +14,11 @@ const maxInputLength = chunkLength;
 const maxMemory = 24 * 1024 * 1024;
 const maxTotalMs = 30;
 /** V8 compiles each function at its first call, which must not count against the first command's time. */
-const firstCommandExtraMs = 50;
+const firstCommandExtraMs = 40;
 
 const needsWorker: unique symbol = Symbol("needs a worker");
 
-/** The exit code, or why the run was cut off: a source means that it wanted more from there. */
+/** The exit code, or why the run was cut off: it needs a worker, or more from this input. */
 type Outcome = number | JqInput | typeof needsWorker;
 
 let machine: JqMachine | undefined;
@@ -76,7 +76,7 @@ function attempt(machine: JqMachine, job: JqInvocation, inputs: ReplayableIo, sp
     reserve: (size) => size > maxMemory && cutOff(needsWorker),
     wrote: (full) => full && cutOff(needsWorker),
     pause(long) {
-      // One gap is forgiven: on a busy machine it may be another process's turn, and a worker may have a queue.
+      // The longest gap between pauses is not counted, since on a busy machine another process may have run then.
       const time = now();
       longestGap = Math.max(longestGap, time - pausedAt);
       pausedAt = time;

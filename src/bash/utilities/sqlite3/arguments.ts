@@ -38,7 +38,7 @@ const valueFlags = new Map<string, string[]>([
   ["init", ["read"]],
 ]);
 
-/** They turn off what is not here anyway. */
+/** Flags that turn off features which this sqlite3 lacks anyway. */
 const idleFlags = ["batch", "noinit", "safe"];
 
 /** sqlite3's flags are whole words after one dash or two. Gives `undefined` when they ask for help. */

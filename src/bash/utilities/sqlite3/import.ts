@@ -71,7 +71,7 @@ function sourceOf({ format }: Cli, content: string, flags: Map<string, string>):
   return { text, separator, isChosen: flags.has("colsep") || !",|\t".includes(separator), rowSeparator };
 }
 
-/** Blank lines take their place, so that messages give the file's own line numbers. */
+/** Skipped lines become blank ones, so that messages give the file's own line numbers. */
 function withoutFirstRows(text: string, skip: number, separator: string, rowSeparator: string | undefined): string {
   if (skip <= 0) return text;
   if (rowSeparator !== undefined) {

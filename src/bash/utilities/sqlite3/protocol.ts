@@ -15,7 +15,7 @@ export const outcomes = { text: 0, nothing: 1, failure: 2 } as const;
 export const replyHeaderBytes = 8;
 /** Databases go to and from the worker in blocks of at least this many bytes. */
 export const blockSize = 128 * 1024;
-/** Room for any block: one that was cut from text of three bytes a character may come to hold single bytes. */
+/** Room for any block. A file is cut into blocks by characters, and a character takes up to three bytes. */
 export const maxReplyLength = 3 * (blockSize + 1);
 
 /** All that the worker can do outside itself. Paths are virtual. A request fails with a `ShellError`. */

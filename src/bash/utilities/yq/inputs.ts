@@ -11,7 +11,7 @@ export async function readSource(name: string, chosen: FormatName | undefined, i
   const text = await io.readAll(name);
   io.hold(text.length);
   const named = formatOfFile(name);
-  // A script is not a printed literal, and a page is read as Markdown unless its front matter is asked for.
+  // A .py or .sh file is a script, not data that Python or a shell printed.
   return { name, text, format: chosen ?? (named === "python" || named === "shell" ? undefined : named) ?? "yaml" };
 }
 

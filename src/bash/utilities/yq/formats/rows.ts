@@ -5,7 +5,7 @@ import { OddRows } from "../../shared/odd-rows.js";
 import type { CodecSettings, Note } from "./codec.js";
 import { JoinedText } from "./joined-text.js";
 
-/** Only what prints the same again: `007`, `+49` and `12e3` stay text. */
+/** A cell becomes a number only if it would print the same again: `007`, `+49` and `12e3` stay text. */
 const number = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$|^-?[1-9](?:\.\d+[eE][-+]?|[eE][-+])\d\d?$/;
 
 /** Such as 1,200.50 or 3,25, which are read differently in different countries. */

@@ -29,7 +29,7 @@ export function marginAt(text: string, offset: number): string | undefined {
   return start === 0 || text[start - 1] === "\n" ? text.slice(start, offset) : undefined;
 }
 
-/** For each old item, the new one that it became: itself where only some were dropped, or else the one in its place. */
+/** What each old item became. If items were only deleted, the rest are matched by value, and otherwise by position. */
 export function successors(old: DataValue[], fresh: DataValue[]): (DataValue | undefined)[] {
   let next = 0;
   const kept = old.map((item) => (isSame(item, fresh[next]) ? fresh[next++] : undefined));

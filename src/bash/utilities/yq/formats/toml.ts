@@ -11,13 +11,13 @@ import { checkDepth, type Mapping, maxDepth } from "./value.js";
 /** Strings and comments, which are skipped, a bracket, or else a value that is a float, a date or a time. */
 const token =
   /"""[\s\S]*?(?<!\\)(?:\\\\)*"{3,5}|'''[\s\S]*?'{3,5}|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'|#.*|[[\]]|(?<![\w.:+-])([-+]?(?:\d[\d_]*[.eE:-][\w.:+-]*(?: \d\d:[\w.:+-]*)?|inf|nan))(?=[ \t]*(?:[,\]}#\r\n]|$))/gm;
-/** Starts a string that stands for such a value. */
+/** A private-use character. It starts each string that carries a float, a date or a time through the parser. */
 const mark = "\uf8fe";
 /** A table's name in its brackets, at the start of a line. */
 const header = /(?<=^[ \t]*)\[(\[?)((?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\]"'\n]){1,1000})\]\]?/my;
 /** The parser keeps about 300 bytes for each key until it ends, so it is given this much at a time. */
 const partLength = 64 * 1024;
-/** Of tables in all, and of keys in one part. More could outgrow the heap in one step, which ends the process. */
+/** The most tables in a file, and keys in one part. More could outgrow the heap in one step, which ends the process. */
 const mostEntries = 1_500_000;
 const float = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 

@@ -1,4 +1,5 @@
 import type { CodecSettings } from "./codec.js";
+import { JoinedText } from "./joined-text.js";
 import { type DataValue, isScalar, type Mapping, Numeral, type Scalar, scalarText, toJson } from "./value.js";
 import type { Presentation, YamlEntry, YamlNode } from "./yaml-nodes.js";
 import { type Origins, pairItems } from "./yaml-origins.js";
@@ -44,8 +45,7 @@ export function isUnchanged(value: DataValue, node: YamlNode): boolean {
 
 /** Writes one result as YAML, with the comments, quotes and anchors of the nodes that it came from. */
 export class YamlWriter {
-  private readonly done: string[] = [];
-  private lines: string[] = [];
+  private readonly lines = new JoinedText("\n");
   /** The anchors written so far, with the value that each has now. */
   private readonly anchors = new Map<string, { node: YamlNode | undefined; value: DataValue }>();
   private readonly step: number;
@@ -60,7 +60,7 @@ export class YamlWriter {
 
   write(value: DataValue, node?: YamlNode, restyling?: Restyling): string {
     this.block(this.item(value, node, restyling), "", -1);
-    return `${this.done.concat(this.lines).join("\n")}\n`;
+    return `${this.lines}\n`;
   }
 
   private item(
@@ -189,14 +189,8 @@ export class YamlWriter {
     return properties + (Array.isArray(value) ? `[${parts.join(", ")}]` : `{${parts.join(", ")}}`);
   }
 
-  private line(text: string): void {
-    // Joining now and then keeps millions of small strings from piling up.
-    if (this.lines.length > 4096) this.done.push(this.lines.splice(0).join("\n"));
-    this.lines.push(text);
-  }
-
   private comment(text: string | undefined, column: number): void {
-    if (text) for (const line of text.split("\n")) this.line(line && " ".repeat(Math.max(0, column)) + line);
+    if (text) for (const line of text.split("\n")) this.lines.add(line && " ".repeat(Math.max(0, column)) + line);
   }
 
   /** `lead` is the start of the line, such as `  key: ` or `- - `. `column` is where the item's key or dash is. */
@@ -212,8 +206,8 @@ export class YamlWriter {
         ? blockString(value, presentation.style ?? "", textColumn - Math.max(0, column))
         : undefined;
     if (text) {
-      this.line(lead + this.properties(item) + text[0] + note);
-      for (const line of text[1]) this.line(line && " ".repeat(textColumn) + line);
+      this.lines.add(lead + this.properties(item) + text[0] + note);
+      for (const line of text[1]) this.lines.add(line && " ".repeat(textColumn) + line);
     } else if (
       item.alias ||
       isScalar(value) ||
@@ -221,13 +215,13 @@ export class YamlWriter {
       (Array.isArray(value) ? value.length : value.size) === 0
     ) {
       const written = this.inline(item, {});
-      this.line((written === "" || written.endsWith(" ") ? (lead + written).trimEnd() : lead + written) + note);
+      this.lines.add((written === "" || written.endsWith(" ") ? (lead + written).trimEnd() : lead + written) + note);
     } else {
       const opening = (lead + this.properties(item)).trimEnd() + note;
       const inner = Array.isArray(value) && item.key !== undefined && this.compactSequences ? deeper - 2 : deeper;
       const margin = " ".repeat(inner);
       const sharesLine = item.key === undefined && opening === lead.trimEnd();
-      if (!sharesLine) this.line(column < 0 ? opening.trimStart() : opening);
+      if (!sharesLine) this.lines.add(column < 0 ? opening.trimStart() : opening);
       let start = sharesLine ? lead : margin;
       for (const child of this.children(item, {})) {
         this.block(child, child.key === undefined ? `${start}- ` : `${start}${child.key}: `, inner);

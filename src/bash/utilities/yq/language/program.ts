@@ -24,7 +24,7 @@ const maxLength = 64 * 1024;
  */
 export interface YqProgram {
   code: string;
-  /** The same with values alone as outputs. Not for a program that talks to the host. */
+  /** The same with values alone as outputs. Missing if the program needs the host, as for `load`. */
   plainCode: string | undefined;
   /** Whether results from different documents have `---` between them. */
   separates: "never" | "documents" | "results";

@@ -256,7 +256,7 @@ export class Translator {
     return `(${report} | ${id === "tag" && !isRelative ? `${this.group(right)} as $__tag | ${target} |= yq__retag($__tag)` : "."})`;
   }
 
-  /** `right` reads from what the scope gives, as in jq, unless only the scope's own input can have its key. */
+  /** `scope | left, right`. As in jq, `right` reads the scope's result, unless only the scope's input can have its key. */
   private ambiguous({ operator, scope, left, right, key }: Of<"ambiguous">): string {
     if (needsPath(left) || needsPath(right)) return this.pipe(scope, { type: "operator", operator, left, right });
     const has = this.code(call("has", literal(key)));
