@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { linkSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { createShell } from "../../src/index.js";
 import { contentsOf, folderWith, mounted } from "./folders.js";
@@ -111,4 +113,19 @@ test("-w and -writable tell a read-only mount from a writable one", async () => 
   const script =
     "for p in /ro /ro/a.txt /rw /rw/a.txt /tmp; do [ -w $p ] && echo $p; done; find /r[ow]/empty -writable";
   assert.equal((await (await createShell({ mounts })).run(script)).stdout, "/rw\n/rw/a.txt\n/tmp\n/rw/empty\n");
+});
+
+test("in a mount of more files than are cached, each stays the same file, so tar removes all but its archive", async () => {
+  const { shell, folder } = await mounted({ "d/0": "", "d/z.tar": "old" });
+  // Links are the quickest files to make.
+  for (let name = 1; name <= 20_100; name++) linkSync(join(folder, "d/0"), join(folder, `d/${name}`));
+  const { stdout } = await shell.run("tar cf d/z.tar --remove-files d; ls d; tar tf d/z.tar | wc -l");
+  assert.equal(stdout, "z.tar\n20102\n");
+});
+
+test("a walk passes over a file that a tool has removed meanwhile", async () => {
+  const tools = [{ name: "tidy", execute: () => rmSync(join(folder, "b"), { force: true }) }];
+  const { shell, folder } = await mounted({ a: "1", b: "22", c: "333" }, { tools });
+  const { stdout } = await shell.run("find . -type f -exec sh -c 'tidy > /dev/null' ';' -printf '%f %s\\n'");
+  assert.equal(stdout, "a 1\nc 3\n");
 });

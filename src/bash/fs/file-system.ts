@@ -198,8 +198,8 @@ export class FileSystem {
   /** As `writeFile`, if the path is in a mount, and with pauses for other runs. */
   writeMounted?(path: string, content: string, cwd: string, budget: Budget): Promise<FileNode> | undefined;
 
-  /** Writes out the open host files that a tool call names in its JSON arguments, so that the tool can read them. */
-  publishNamedIn?(json: () => string): void;
+  /** The tool may change mounts, and may read the files that its JSON arguments name, so open ones are written out. */
+  beforeToolCall?(json: () => string): void;
 
   /** Writes or drops the host files that a run left open. Returns a notice for each write that was dropped. */
   endRun?(run: Budget): string[];

@@ -24,7 +24,7 @@ export async function callFromScript(
   const writes = mayWrite(call.tool.definition);
   const failedInput = writes ? io.process.taints?.find(isLive)?.failure.label : undefined;
   if (writes) io.process.noteWrite();
-  io.fs.publishNamedIn?.(() => JSON.stringify(call.args));
+  io.fs.beforeToolCall?.(() => JSON.stringify(call.args));
   try {
     const result = await callTool(context, failedInput ? { ...call, failedInput } : call, io.budget, entry);
     if (result.isError) noteFailure(entry, errorTextOf(result), io, isRaw);

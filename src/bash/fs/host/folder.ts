@@ -23,7 +23,7 @@ export const plainFile = constants.O_NOFOLLOW | constants.O_NONBLOCK | constants
 /** One mount's access to the host. A path here is empty for the folder itself, or starts with a slash. */
 export class HostFolder {
   readonly mount: Mount;
-  /** Grows whenever the session may have changed something in the folder. */
+  /** Grows whenever the session, or a tool that it calls, may have changed something in the folder. */
   changes = 0;
   /** Why the last `statsOf` found nothing, if the host did not let it look. */
   lookupError: FileError | undefined;

@@ -122,7 +122,8 @@ export class MountedFileSystem extends FileSystem {
     destination.tree.rename(source.node as HostNode, destination.path, target.names.at(-1) as string);
   }
 
-  override publishNamedIn(json: () => string): void {
+  override beforeToolCall(json: () => string): void {
+    for (const { folder } of this.trees) folder.changes++;
     const open = [...this.shared.unpublished].filter((file) => !file.withheld);
     const text = open.length > 0 ? json() : "";
     for (const file of open) if (namesFile(text, baseName(file.path))) file.publish();

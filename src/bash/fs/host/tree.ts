@@ -21,6 +21,7 @@ import { HostDevice, HostEntry, HostLink } from "./entry.js";
 import { HostFile, type HostFiles } from "./file.js";
 import { type HostFolder, splitPath } from "./folder.js";
 import { LiveEntries } from "./live-entries.js";
+import { NodeCache } from "./node-cache.js";
 import { closeDirectories, hostPath } from "./open-directories.js";
 import { HostReader } from "./reader.js";
 
@@ -28,7 +29,6 @@ export type HostNode = HostFile | HostDirectory | HostLink | HostDevice;
 
 /** Names that the host would read as another directory or, on Windows, as a data stream. */
 const unsafeName = process.platform === "win32" ? /[\0/\\:]|[. ]$|^$/ : /[\0/]|^\.{0,2}$/;
-const minKeptNodes = 20_000;
 
 export class HostDirectory extends HostEntry implements DirectoryNode {
   readonly type = "directory";
@@ -70,8 +70,7 @@ export class HostTree {
 
   private readonly shared: HostFiles;
   readonly root: HostDirectory;
-  private readonly nodes = new Map<string, HostNode>();
-  private maxNodes = minKeptNodes;
+  private readonly nodes = new NodeCache<HostNode>((node) => node.type === "file" && !node.taints && !isInUse(node));
 
   constructor(folder: HostFolder, shared: HostFiles) {
     this.folder = folder;
@@ -92,7 +91,7 @@ export class HostTree {
     const stats = this.folder.statsOf(directory, name);
     const isDrafted = known instanceof HostFile && known.draft;
     if (!stats && !isDrafted) return undefined;
-    const node = known && (!stats || known.type === typeOf(stats)) ? known : this.remember(this.nodeOf(path, stats));
+    const node = known && (!stats || known.type === typeOf(stats)) ? known : this.nodes.add(this.nodeOf(path, stats));
     node.stats = stats;
     if (node.type === "symlink") node.target = this.targetOf(directory, name);
     return node;
@@ -104,10 +103,10 @@ export class HostTree {
    */
   listedFile(directory: string, name: string): HostNode | undefined {
     const path = `${directory}/${name}`;
-    if (unsafeName.test(name) || this.nodes.has(path)) return undefined;
+    if (unsafeName.test(name) || this.nodes.get(path)) return undefined;
     const file = new HostFile(this.folder, path, undefined, this.shared);
     file.isOnlyListed = true;
-    return this.remember(file);
+    return this.nodes.add(file);
   }
 
   /** It adds the names of the regular files to `files`. */
@@ -127,7 +126,7 @@ export class HostTree {
 
   /** It is not on the host until something is written to it. */
   newFile(directory: string, name: string): HostFile {
-    return this.remember(new HostFile(this.folder, this.newPath(directory, name), undefined, this.shared));
+    return this.nodes.add(new HostFile(this.folder, this.newPath(directory, name), undefined, this.shared));
   }
 
   /** Makes an empty file, a directory or a link like the model. */
@@ -164,11 +163,10 @@ export class HostTree {
     const replaced = this.nodes.get(to);
     if (replaced) this.forget(replaced);
     if (node.type === "directory") closeDirectories();
-    const moved = node.type === "directory" ? [...this.nodes.values()] : [node];
-    for (const each of moved.filter(({ path }) => isWithin(path, from))) {
+    for (const each of node.type === "directory" ? this.nodes.within(from) : [node]) {
       this.nodes.delete(each.path);
       each.path = to + each.path.slice(from.length);
-      this.nodes.set(each.path, each);
+      this.nodes.add(each);
     }
   }
 
@@ -176,11 +174,10 @@ export class HostTree {
   release(run: Budget): void {
     HostReader.closeAll(this.folder);
     closeDirectories();
-    for (const [path, node] of this.nodes) {
+    this.nodes.retain((node) => {
       if (node.type === "file" && node.run === run) node.writers = 0;
-      if (!isInUse(node)) this.nodes.delete(path);
-    }
-    this.maxNodes = minKeptNodes;
+      return isInUse(node);
+    });
   }
 
   private newPath(directory: string, name: string): string {
@@ -214,18 +211,6 @@ export class HostTree {
     if (type === "file") return new HostFile(this.folder, path, stats, this.shared);
     if (type === "directory") return new HostDirectory(this, path, stats);
     return new (type === "symlink" ? HostLink : HostDevice)(this.folder, path, stats);
-  }
-
-  /** Caches a node so that a path keeps its identity. Unused files are dropped now and then, to bound a large walk. */
-  private remember<T extends HostNode>(node: T): T {
-    if (this.nodes.size > this.maxNodes) {
-      for (const [path, old] of this.nodes) {
-        if (old.type === "file" && !old.taints && !isInUse(old)) this.nodes.delete(path);
-      }
-      this.maxNodes = minKeptNodes + 2 * this.nodes.size;
-    }
-    this.nodes.set(node.path, node);
-    return node;
   }
 
   private forget(node: HostNode): void {

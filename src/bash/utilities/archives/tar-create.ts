@@ -33,9 +33,8 @@ export async function createArchive(invocation: TarInvocation): Promise<number> 
   else if (file.startsWith("/dev/")) await writeBytes(io, output, io.openOutput(file));
   else await io.writeFile(file, await gather(io, output));
   for (const { path, node } of options.removeFiles ? members.toReversed() : []) {
-    // Not by identity, since a mount forgets the nodes of a very large tree.
-    const present = io.fs.find(path, "/", false);
-    if (present?.type === node.type && (node.type !== "directory" || node.entries.size === 0)) io.fs.remove(path);
+    if (io.fs.find(path, "/", false) === node && (node.type !== "directory" || node.entries.size === 0))
+      io.fs.remove(path);
     await io.budget.spend(entryOverhead);
   }
   return failed ? 2 : 0;
