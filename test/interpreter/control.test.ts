@@ -148,4 +148,9 @@ testCases("faults found only when a command runs", [
   { script: "for i in 1; do continue 1 2; done; echo no", status: 1 },
   { script: "readonly r=1; r=2 printenv r; B[0]=1 printenv B; echo $?", stdout: "1\n" },
   { script: "echo a 2>&f; echo $?; echo b 1>&f; cat f", stdout: "1\nb\n" },
+  {
+    script:
+      "f() { echo 1; }; { sleep 0.02; f; g; } & f() { echo 2; }; g() { echo 3; }; wait; (f() { echo 4; }; unset -f g); f; g",
+    stdout: "1\n2\n3\n",
+  },
 ]);

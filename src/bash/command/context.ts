@@ -6,7 +6,7 @@ import { type FileScope, inputOf, openForReading, openForWriting, outputOf } fro
 import { resolvePath } from "../fs/paths.js";
 import { blocks, chunks, readAll, splitLines } from "../io/reading.js";
 import type { Input, Output } from "../io/streams.js";
-import { type Taintable, type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
+import { type Taintable, TaintedText, type Taints, taintStream, taintsOf, whole } from "../io/taint.js";
 import type { Budget } from "../runtime/budget.js";
 import { after, type Maybe } from "../runtime/maybe.js";
 import { isByteLocale } from "../text/text.js";
@@ -59,6 +59,8 @@ export class Context {
   hostFiles: CloseFile[] | undefined;
   /** Set when it has skipped a directory that it may not list, so that it ends with an error status. */
   isIncomplete = false;
+  /** Set by a command that runs a program: whether what it prints for one record depends on the others. */
+  aggregates: (() => boolean) | undefined;
   private held = 0;
   private isOver = false;
   /** The files that it has opened to write. */
@@ -158,6 +160,19 @@ export class Context {
   /** As `absorb`, for a command that tells something of a file or variable without reading it as a stream. */
   deriveFrom(source: Taintable | FsNode): void {
     if ("taints" in source && source.taints) this.absorb(whole(source.taints));
+  }
+
+  /** Prints a line that describes a file, such as by its size. The lines about other files stay usable. */
+  printAbout(source: FsNode, text: string): Maybe<void> {
+    if (source.type === "file" && source.taints) {
+      const tainted = new TaintedText(this.stdout);
+      tainted.add(text);
+      taintStream(
+        this.stdout,
+        source.taints.map(({ failure }) => tainted.taintFor(failure)),
+      );
+    }
+    return this.print(text);
   }
 
   readAll(path: string): Maybe<string> {

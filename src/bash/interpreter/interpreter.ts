@@ -137,10 +137,10 @@ export class Interpreter {
     return { ...state, variables: state.variables.filter((variable) => !isPassed(variable)), status: this.status };
   }
 
-  private leave({ cwd, functions }: ShellProcess): void {
+  private leave(sh: ShellProcess): void {
     this.current = undefined;
-    this.cwd = cwd;
-    this.functions = functions;
+    this.cwd = sh.cwd;
+    this.functions = sh.shareFunctions();
   }
 
   private mainShell(options: InterpreterOptions): ShellProcess {

@@ -116,6 +116,8 @@ export class ShellProcess implements Process {
   hasWritten = false;
   /** Where `getopts` stands inside a cluster such as `-abc`. */
   optionCursor = { index: 1, offset: 1 };
+  /** The same map as `functions`, for as long as nobody shares it. */
+  private ownFunctions: Map<string, ShellFunction> | undefined;
 
   constructor(run: ScriptRun, budget: Budget, variables: Variables, parent?: ShellProcess) {
     this.run = run;
@@ -124,7 +126,7 @@ export class ShellProcess implements Process {
     this.pid = parent ? ++run.lastPid : firstPid;
     this.budget = budget;
     this.variables = variables;
-    this.functions = parent?.functions ?? new Map();
+    this.functions = parent?.shareFunctions() ?? new Map();
     this.cwd = parent?.cwd ?? "/";
     this.descriptors = parent?.descriptors ?? [];
     this.options = parent?.options ?? defaultOptions;
@@ -156,11 +158,22 @@ export class ShellProcess implements Process {
   }
 
   setTrap(signal: string, action: string | undefined): void {
-    this.traps = changed(this.traps, signal, action);
+    const traps = new Map(this.traps);
+    if (action === undefined) traps.delete(signal);
+    else traps.set(signal, action);
+    this.traps = traps;
   }
 
   setFunction(name: string, definition: ShellFunction | undefined): void {
-    this.functions = changed(this.functions, name, definition);
+    if (this.ownFunctions !== this.functions) this.functions = this.ownFunctions = new Map(this.functions);
+    if (definition) this.ownFunctions.set(name, definition);
+    else this.ownFunctions.delete(name);
+  }
+
+  /** For another holder, who must not see later definitions. */
+  shareFunctions(): ReadonlyMap<string, ShellFunction> {
+    this.ownFunctions = undefined;
+    return this.functions;
   }
 
   setDescriptor(number: number, descriptor: Descriptor | undefined): void {
@@ -207,10 +220,10 @@ export class ShellProcess implements Process {
     return all?.length ? all : undefined;
   }
 
-  absorb(taints: Taints, { name, args }: Context): Taints {
+  absorb(taints: Taints, io: Context): Taints {
     trackerOf(this).absorb(taints);
     const stdin = this.descriptors[0]?.input;
-    return passedOn(name, args, taints, stdin && taintsOf(stdin));
+    return passedOn(io, taints, stdin && taintsOf(stdin));
   }
 
   fail(label: string, message: string, isPrinted = false): void {
@@ -224,12 +237,4 @@ export class ShellProcess implements Process {
   locate(name: string): Maybe<string | undefined> {
     return locateProgram(this, name);
   }
-}
-
-/** Copied on change, so that forking copies nothing. */
-function changed<T>(map: ReadonlyMap<string, T>, key: string, value: T | undefined): ReadonlyMap<string, T> {
-  const copy = new Map(map);
-  if (value === undefined) copy.delete(key);
-  else copy.set(key, value);
-  return copy;
 }

@@ -62,8 +62,10 @@ export const stat: Command = defineCommand({
     const showsSize = /%[^a-zA-Z%]*[sbF]/.test(format);
     return eachOperand(io, "stat", operands, (path) => {
       const node = io.fs.get(path, io.cwd, options.dereference === true);
-      if (showsSize) io.deriveFrom(node);
-      return after(measure(node, io.budget), () => io.print(describe(io, format, node, path)));
+      return after(measure(node, io.budget), () => {
+        const text = describe(io, format, node, path);
+        return showsSize ? io.printAbout(node, text) : io.print(text);
+      });
     });
   },
 });

@@ -1,7 +1,7 @@
+import type { Context } from "../../command/context.js";
 import type { Output } from "../../io/streams.js";
 import { type Failure, TaintedText, type Taints, taintStream, whole } from "../../io/taint.js";
 import { always, type Maybe } from "../../runtime/maybe.js";
-import { pieceSize } from "../../text/text.js";
 import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "./tracker.js";
 
@@ -9,21 +9,14 @@ import { trackerOf } from "./tracker.js";
 const lineFilters = new Set(["cat", "tee", "sort", "uniq", "head", "tail", "tac", "grep", "shuf"]);
 /** These turn each record into its own output. */
 const recordFilters = new Set(["jq", "yq", "sed", "awk", "cut", "tr", "xargs"]);
-/** In awk, the head of a `for` loop, `!seen[$0]++` and a comparison of `NR` put no count in the output. */
-const awkNonCounts =
-  /\bfor *\([^;]{0,99};[^;]{0,99};[^)]{0,99}\)|!\w{1,99}\[[^\]]{0,99}\]\+\+|(?:[<>]|[<>!=]=) ?F?NR\b|\bF?NR ?(?:[<>%]|[!=]=)/g;
-/** `END`, a `printf` that never ends its line, a record's number, or a counter. */
-const awkAggregates = /\bEND\b|\bprintf\b(?!.*\\n|.*\bprint\b)|\bF?NR\b|\+[+=]/s;
 
-/** Arguments that make a command of either kind count, number or join its records. */
-const aggregating: Record<string, Pick<RegExp, "test">> = {
+/** Arguments that make a command of either kind count, number or join its records. Awk and sed say so themselves. */
+const aggregating: Record<string, RegExp> = {
   cat: /^(-[a-zA-Z]*[nb]|--number)/,
   grep: /^(-[a-zA-Z]*[clLnb]|--count|--line-number|--byte-offset)/,
   uniq: /^(-[a-zA-Z]*c|--count)/,
   jq: /^(-[a-zA-Z]*[sn]|--slurp$|--null-input)|\b(inputs|input_line_number)\b/,
   yq: /^(ea|eval-all)$/,
-  awk: { test: (arg) => awkAggregates.test(arg.slice(0, pieceSize).replace(awkNonCounts, "")) },
-  sed: /^(-[a-zA-Z]*z|--null-data)|(^|[$\d/;{])\s*=\s*($|[;}])/,
 };
 /** Arguments that add a second input which affects every record, such as a list of lines to leave out. */
 const sideInputs: Record<string, RegExp> = {
@@ -43,11 +36,12 @@ function aggregates(name: string, args: readonly string[]): boolean {
 }
 
 /** The taints of what a command prints, given those of what it reads. `ofStdin` are those that its stdin has. */
-export function passedOn(command: string, args: readonly string[], taints: Taints, ofStdin: Taints = []): Taints {
+export function passedOn(io: Context, taints: Taints, ofStdin: Taints = []): Taints {
+  const { name: command, args } = io;
   const name = /^([ef]grep|rg)$/.test(command) ? "grep" : command === "gawk" ? "awk" : command;
   const isFromSide =
     args.some((arg) => sideInputs[name]?.test(arg)) && taints.some((taint) => !ofStdin.includes(taint));
-  if (isFromSide || aggregates(name, args)) return whole(taints);
+  if (isFromSide || aggregates(name, args) || io.aggregates?.()) return whole(taints);
   const keepsLines = lineFilters.has(name) && (name === "sort" || !args.some((arg) => rewritingLines.test(arg)));
   return keepsLines ? taints : taints.map((taint) => (taint.isGap ? taint : { failure: taint.failure }));
 }

@@ -2,9 +2,17 @@ import { isLive, joined, TaintedText, type Taints, taintStream, whole } from "..
 import type { ShellProcess } from "../shell.js";
 import { isName } from "../variables/reference.js";
 
-/** `total+=...`, `((n++))`, `((++n))`, `sum=$((sum + x))` and `seen[$x]=1`. */
-const accumulating =
-  /\b(\w+)(?:\[[^\]\n]*\])?\s*(?:\+=|\+\+)|\+\+(\w+)|\b(\w+)=[^;\n]{0,200}?\b\3\b|\b(\w+)\[[^\]\n]*\]=/g;
+const subscript = /\[(?:[^[\]\n]|\[[^[\]\n]{0,99}\]){0,200}\]/.source;
+/** `total+=...`, `((n--))`, `((++n))`, `sum=$((sum + x))`, `((sum = sum + x))` and `seen[$x]=1`. */
+const accumulating = new RegExp(
+  [
+    String.raw`\b(\w+)(?:${subscript})?(?:\s*(?:[-+*]=|\+\+)|--(?![\w-]))`,
+    String.raw`(?:\+\+|\(\( ?--)(\w+)`,
+    String.raw`(?<![\w$])(\w+)(?:=| = )[^;\n]{0,200}?\b\3\b`,
+    String.raw`\b(\w+)${subscript}=`,
+  ].join("|"),
+  "g",
+);
 
 /**
  * Call it as a loop ends, with the taints of what it went through. A loop over a list that failed runs too few

@@ -50,7 +50,12 @@ export function taintElement(
   const old = variable.taints ?? [];
   const spares = (piece: string): boolean => piece !== value;
   const own = [...(append ? old.filter(isOwn) : []), ...(sh.tracker?.ofValue(value) ?? [])];
-  const inKey = [...own.filter(({ isInKey }) => isInKey), ...(sh.tracker?.ofValue(String(key)) ?? [])];
+  // The value's word has ended, so what is pending comes from the subscript.
+  const inKey = [
+    ...own.filter(({ isInKey }) => isInKey),
+    ...(sh.tracker?.inherited ?? []),
+    ...(sh.tracker?.pending ?? []),
+  ];
   keep(
     variable,
     joined(

@@ -5,8 +5,10 @@ import { ShellError, UsageError } from "../../runtime/errors.js";
 import { LimitError } from "../../runtime/limits.js";
 import { runTask, type Task, wait } from "../../runtime/task.js";
 import { preview } from "../../text/text.js";
+import { aggregates } from "./aggregation.js";
 import { compileProgram, jumps } from "./compile.js";
 import { assignmentForm } from "./main-input.js";
+import { parseProgram } from "./parse.js";
 import { Runtime } from "./runtime.js";
 import { fatal } from "./values.js";
 
@@ -25,6 +27,9 @@ type AwkInvocation = CommandInvocation<typeof options>;
 
 /** As in `[\200-\377]`, which would match nothing in valid text. */
 const byteInBrackets = /\\([23][0-7]{2}|x[89a-f][\da-f])\]/i;
+
+/** The analysis cannot yield, and takes more than linear time. */
+const longestAnalysed = 8 * 1024;
 
 function defineAwk(name: string): Command {
   return defineCommand({
@@ -56,6 +61,10 @@ function* run(invocation: AwkInvocation): Task<number> {
   const compiled = compileProgram(source);
   const runtime = new Runtime(compiled, io, options.csv ?? false);
   configure(runtime, invocation);
+  const separator = runtime.text(runtime.variables.ORS);
+  let isAggregate: boolean | undefined;
+  io.aggregates = () =>
+    (isAggregate ??= source.length > longestAnalysed || aggregates(parseProgram(source), separator));
   runtime.variables.ARGC = operands.length + 1;
   yield* runtime.fill(runtime.builtinArray("ARGV"), [io.name, ...operands], (text) => runtime.imported(text), 0);
   try {

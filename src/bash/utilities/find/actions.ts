@@ -18,12 +18,9 @@ const printFormatted: Primary = (search, name) => {
   const text = name === "-ls" ? listingFormat : search.next(name);
   const format = compileFormat(text, search);
   const { io } = search;
-  const printEntry: Predicate = (entry) => after(io.print(format(entry)), () => true);
-  if (!/%[^a-zA-Z%]*[sbk]/.test(text)) return printEntry;
-  return (entry) => {
-    io.deriveFrom(entry.node);
-    return after(measure(entry.node, io.budget), () => printEntry(entry));
-  };
+  if (!/%[^a-zA-Z%]*[sbk]/.test(text)) return (entry) => after(io.print(format(entry)), () => true);
+  return (entry) =>
+    after(measure(entry.node, io.budget), () => after(io.printAbout(entry.node, format(entry)), () => true));
 };
 
 const remove: Primary = (search) => {

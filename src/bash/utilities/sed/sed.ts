@@ -47,6 +47,8 @@ export const sed: Command = defineCommand({
     const extended = options.regexpExtended === true;
     const { readsBytes } = io;
     const program = cached(`${extended}${readsBytes}${script}`, () => parseScript(script, extended, readsBytes));
+    // These commands number lines, or join them.
+    io.aggregates = () => options.nullData === true || program.instructions.some(({ op }) => /[=HN]/.test(op));
     return new Editor(program, invocation).editAll();
   },
 });
