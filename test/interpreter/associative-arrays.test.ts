@@ -79,4 +79,9 @@ testCases("associative arrays", [
     script: 'declare -A m; for i in {1..9000}; do m[k$i]=; done; echo "${!m[@]}" | md5sum',
     stdout: "2b2664a520cfa19b9f2b1dd950b400df  -\n",
   },
+  {
+    script:
+      "a=(x); declare -A m=([a]=1); k=@; [[ -v a[$k] ]]; echo $?; [[ -v m[$k] ]]; echo $?; m[$k]=; [[ -v m[$k] ]]; echo $?",
+    stdout: "0\n1\n0\n",
+  },
 ]);

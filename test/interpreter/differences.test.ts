@@ -47,6 +47,13 @@ testCases("deliberate differences from bash", [
 
 testCases("errors that say what to type", [
   { script: "mkfifo p", status: 127, stderr: /xargs -P/, differs: "no named pipes" },
+  ...Object.entries({
+    getopt: /getopts/,
+    install: /mkdir -p/,
+    sdiff: /diff -y/,
+    cksum: /md5sum/,
+    uname: /no host/,
+  }).map(([script, stderr]) => ({ script, status: 127, stderr, differs: "left out" })),
   { script: "echo $((08))", status: 1, stderr: /10#08/ },
   { script: "echo $((1.5 * 2))", status: 1, stderr: /awk, bc or jq/ },
   { script: "x='a b'; [ $x = a ]", status: 2, stderr: /Quote each variable/ },

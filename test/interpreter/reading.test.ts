@@ -47,4 +47,14 @@ testCases("reading", [
     ),
     stdout: "<abc><>\n1 [a\nb]\nab\n1\n[a]\n0\nv\nw\n1 2|\n",
   },
+  {
+    script:
+      "read -t 0 < <(sleep 0.5); echo $?; read -t 0 < /dev/null; echo $?; { sleep 0.02; echo a; } | { until read -t 0; do :; done; cat; }",
+    stdout: "1\n0\na\n",
+  },
+  {
+    script:
+      "seq 20000 > q; while read -r n; do ((n > 19990 && n < 23000)) && echo $((n + 10)) >> q; done < q; echo end >> q; md5sum < q; echo new > q; cat q",
+    stdout: "300f174975b97d4f13e33cf087d56e68  -\nnew\n",
+  },
 ]);

@@ -58,4 +58,5 @@ testCases("redirections", [
     script: "exec 2>&1; echo e >&2; exec < <(printf '1\\n2\\n'); read a; cat; exec > >(tr a-z A-Z); echo up",
     stdout: "e\n2\nUP\n",
   },
+  { script: "cat <<-E\n\ta \\\n\tb\\\\\n\tc\n\tE\ncat <<-'E'\n\ta \\\n\tb\n\tE", stdout: "a \tb\\\nc\na \\\nb\n" },
 ]);

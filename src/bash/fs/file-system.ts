@@ -15,6 +15,8 @@ import {
 } from "./nodes.js";
 import { baseName, directoryName, home, joinPath } from "./paths.js";
 
+/** Past this, a file's `parts` are dropped, and the next read joins them. */
+const longestTail = 8 * 1024;
 export const maxPathLength = 4096;
 export const maxNameLength = 255;
 const maxLinkHops = 40;
@@ -119,13 +121,17 @@ export class FileSystem {
     file.content = content;
     file.byteSize = undefined;
     file.appended = 0;
+    file.parts = undefined;
     this.setMetadata(file, { mtime: timestamp() });
   }
 
   append(file: FileNode, text: string): void {
     const appended = (file.appended ?? 0) + text.length;
+    const { parts } = file;
     this.setContent(file, file.content + text);
     file.appended = appended;
+    if (parts && parts.tail.length + text.length <= longestTail)
+      file.parts = { head: parts.head, tail: parts.tail + text };
   }
 
   setMetadata(node: FsNode, { mode = node.mode, mtime = node.mtime }: { mode?: number; mtime?: number }): void {

@@ -17,6 +17,11 @@ export interface FileNode extends Metadata, Taintable {
   byteSize?: number;
   /** How much of the content's end was written by `>>`, so that a store can join what two sessions appended. */
   appended?: number;
+  /**
+   * The content as it was when last read, and the short text added since. V8 copies a whole string when it is read after
+   * an append, so a script that reads and appends by turns takes these in its place.
+   */
+  parts?: { head: string; tail: string } | undefined;
   /** False once removed; a descriptor may still hold the file. */
   linked: boolean;
   /** Whether a command has read it. */

@@ -1,6 +1,6 @@
 import { discard, type Input, type Output, PulledInput, textInput } from "../io/streams.js";
 import type { Budget } from "../runtime/budget.js";
-import { fromBytes } from "../text/text.js";
+import { fromBytes, pieceSize } from "../text/text.js";
 import type { CloseFile, Descriptor, Descriptors, OpenForWriting } from "./descriptor.js";
 import { FileError } from "./errors.js";
 import type { FileSystem } from "./file-system.js";
@@ -112,12 +112,20 @@ function fileInput(file: FileNode): Input {
   const input =
     file.open?.() ??
     new PulledInput("", () => {
-      const text = file.content.slice(position);
+      const text = textFrom(file, position);
       position += text.length;
       return text || undefined;
     });
   input.origin = file;
   return input;
+}
+
+/** The rest of a large file comes in two pieces if it has just been appended to. */
+function textFrom(file: FileNode, position: number): string {
+  if (file.content.length <= pieceSize) return file.content.slice(position);
+  file.parts ??= { head: file.content, tail: "" };
+  const { head, tail } = file.parts;
+  return position < head.length ? head.slice(position) : tail.slice(position - head.length);
 }
 
 function randomChunk(): string {

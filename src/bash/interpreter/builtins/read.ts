@@ -39,6 +39,12 @@ function within(sh: ShellProcess, seconds: string | undefined, read: (budget: Bu
   );
 }
 
+/** `read -t 0` tells whether there is text or an end to read, and takes nothing. A writer gets a moment to start. */
+function poll(sh: ShellProcess, input: Input): Maybe<number> {
+  const peek = (budget: Budget): Maybe<void> => after(input.read(budget), (text = "") => input.unread(text));
+  return after(within(sh, "0.002", peek), (isReady) => (isReady ? 0 : 1));
+}
+
 function store(sh: ShellProcess, names: readonly string[], fields: readonly string[]): void {
   names.forEach((name, index) => {
     if (isName(name)) setScalar(sh, name, fields[index] ?? "");
@@ -64,7 +70,7 @@ const read = defineBuiltin({
   },
   run(sh, { options, operands, io }) {
     const input = inputAt(io, options.u);
-    if (options.t !== undefined && parseDuration(options.t) === 0) return 0;
+    if (options.t !== undefined && parseDuration(options.t) === 0) return poll(sh, input);
     const count = options.N ?? options.n;
     const request: LineRequest = {
       delimiter: options.N === undefined ? delimiterOf(options.d) : undefined,

@@ -8,7 +8,7 @@ import type { Escape } from "../expansion/sinks.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
 import type { ScriptText } from "../parse.js";
 import type { ShellProcess, Step } from "../shell.js";
-import { assignArray, getElement } from "../variables/access.js";
+import { assignArray, isSet } from "../variables/access.js";
 import { catchingExpansionErrors, matchesPattern } from "./branches.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicates.js";
 
@@ -42,7 +42,7 @@ function compile(node: TestExpression, source: ScriptText): Step {
       if (name) {
         return (sh) =>
           after(expand(sh), (text) =>
-            toStatus(getElement(sh, { name, subscript: text.slice(name.length + 1, -1) }) !== undefined),
+            toStatus(isSet(sh, { name, subscript: text.slice(name.length + 1, -1), isComputed: true })),
           );
       }
       return (sh) => after(expand(sh), (operand) => toStatus(holds(sh, operand)));

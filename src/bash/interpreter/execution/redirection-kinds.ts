@@ -38,7 +38,9 @@ export function compileRedirection(node: Redirection, source: ScriptText): Redir
 
 function compileHereDocument({ body, operator, delimiter }: HereDoc): Expander<string> {
   const written = body.text === "" || body.text.endsWith("\n") ? body.text : `${body.text}\n`;
-  const text = operator === "<<-" ? written.replace(/(?<=^|\n)\t+/g, "") : written;
+  // Where a backslash joins two lines, the tabs of the second stay.
+  const indents = delimiter?.quoted ? /(?<=^|\n)\t+()/g : /(?<=^|\n)\t+|(\\\\|\\\n\t*)/g;
+  const text = operator === "<<-" ? written.replace(indents, "$1") : written;
   return delimiter?.quoted ? () => text : compileText(expandablePieces(text));
 }
 

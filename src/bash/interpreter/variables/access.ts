@@ -72,7 +72,8 @@ export function getElement(sh: ShellProcess, reference: Reference): string | und
 export function isSet(sh: ShellProcess, reference: Reference): boolean {
   if (!isWholeArray(reference.subscript)) return getElement(sh, reference) !== undefined;
   const value = getValue(sh, reference.name);
-  return typeof value === "object" ? value.length > 0 : value !== undefined;
+  if (typeof value !== "object") return value !== undefined;
+  return value.associative && reference.isComputed ? getElement(sh, reference) !== undefined : value.length > 0;
 }
 
 function keyIn(sh: ShellProcess, array: ShellArray, subscript: string): ArrayKey {
