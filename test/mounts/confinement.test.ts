@@ -115,7 +115,7 @@ test("nor does a file or directory that becomes a link during a walk", async () 
   };
   const shell = await createShell({ tools: [swap], mounts: [{ path: join(top, "in") }] });
   const { stdout } = await shell.run(`cd ${top}/in; find d e -type f -printf '%p %s\\n' -name a -exec swap ';'`);
-  assert.equal(stdout.replace(/^\(.*\n/gm, ""), "d/a 0\nd/b 0\ne/a 0\ne/b 0\n");
+  assert.equal(stdout.replace(/^\(.*\n/gm, ""), "d/a 0\ne/a 0\n");
 });
 
 test("nor does one that is swapped without pause", {
