@@ -1,6 +1,6 @@
 // The program that the official conformance suite runs: our own source and login, with a stand-in for the browser.
 import { logIn } from "../../src/tools/sources/login.js";
-import { createMcpSource } from "../../src/tools/sources/mcp-source.js";
+import { McpSource } from "../../src/tools/sources/mcp-source.js";
 import type { HttpServer } from "../../src/tools/sources/server-config.js";
 
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO ?? "";
@@ -23,7 +23,7 @@ const server: HttpServer = {
 
 /** Calls every tool, and gives the fix for the failure if there is one. */
 async function useTools(): Promise<string | undefined> {
-  const source = createMcpSource("suite", server);
+  const source = new McpSource("suite", server);
   try {
     await source.listed();
     if (source.status.state === "failed") return `${source.status.cause}. ${source.status.fix}`;

@@ -15,7 +15,7 @@ for (const [line, Kind] of Object.entries({ v1: OldClient, v2: Client })) {
     const client = new Kind({ name: "c", version: "1" });
     const [near, far] = InMemoryTransport.createLinkedPair();
     await Promise.all([server.connect(far), client.connect(near)]);
-    const source = await open(t, client);
+    const source = await open(t, { client });
     assert.equal(await call(source, "a"), "done");
     server.tool("b", done);
     await until(() => names(source).includes("b"));

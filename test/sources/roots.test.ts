@@ -17,7 +17,7 @@ const folder = () => realpathSync(scratch());
 function lateClient() {
   const listeners = new Set();
   const client = { onChange: (listener) => listeners.add(listener) && (() => listeners.delete(listener)) };
-  client.offered = new Promise((resolve) => (client.shakeHands = resolve));
+  client.offered = new Promise((resolve) => (client.handshake = resolve));
   let give = null;
   let roots = new Promise((resolve) => (give = resolve));
   client.list = () => roots;
@@ -35,7 +35,7 @@ function lateClient() {
 
 function clientWith(...paths) {
   const client = lateClient();
-  client.shakeHands(paths.length > 0);
+  client.handshake(paths.length > 0);
   client.name(...paths);
   return client;
 }
@@ -43,7 +43,7 @@ function clientWith(...paths) {
 test("the filesystem server gets a client's late roots before the first call, and their changes", async (t) => {
   const [first, second, roots] = [folder(), folder(), lateClient()];
   const opening = open(t, filesystem, { roots });
-  roots.shakeHands(true);
+  roots.handshake(true);
   const source = await opening;
   const allowed = call(source, "list_allowed_directories");
   roots.name(first);

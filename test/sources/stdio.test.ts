@@ -145,8 +145,8 @@ for (const ending of ["close", "SIGKILL"]) {
   }, async () => {
     const { server, logged } = faulty("stubborn");
     const script = `
-      const { createMcpSource } = await import("./src/tools/sources/mcp-source.ts");
-      const source = createMcpSource("s", ${JSON.stringify(server)});
+      const { McpSource } = await import("./src/tools/sources/mcp-source.ts");
+      const source = new McpSource("s", ${JSON.stringify(server)});
       await source.listed();
       ${ending === "close" ? "await source.close()" : 'process.kill(process.pid, "SIGKILL")'}`;
     const flags = ["--import", "./test/support/register.mjs", "--input-type=module", "-e", script];

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { createMcpSource } from "../../src/tools/sources/mcp-source.js";
+import { McpSource } from "../../src/tools/sources/mcp-source.js";
 
 export const secret = "sk-live-0123456789abcdef";
 
@@ -22,7 +22,7 @@ export function faulty(faults = "", settings = {}) {
 }
 
 export async function open(t, server, settings) {
-  const source = createMcpSource("s", server, settings);
+  const source = new McpSource("s", server, settings);
   t.after(() => source.close());
   await source.listed();
   return source;

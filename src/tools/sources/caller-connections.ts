@@ -18,20 +18,20 @@ export interface ConnectionLimits {
 }
 
 /**
- * Gives each caller a process or an upstream session of their own, from their first call until it is idle.
- * All callers share one catalog, listed on a connection that serves no call. Only a caller whose
- * connection lists other tools gets a catalog to themselves.
+ * Gives each caller their own process or upstream session, from their first call until it is idle. The tool list comes
+ * from a separate connection, the lister, and all callers share its catalog. Only a caller whose own connection lists
+ * other tools gets a separate catalog.
  */
 export class CallerConnections {
   /** Called when a caller's catalog changes. */
   readonly listeners = new Set<() => void>();
   private readonly limits: ConnectionLimits;
   private readonly listers = new WeakMap<Source, ServerConfig>();
-  /** By subject, then by the lister that they stand in for. */
-  private readonly connections = new Map<string, Map<Source, OwnSource>>();
+  /** By the caller's subject, then by the source's lister. */
+  private readonly connections = new Map<string, Map<Source, CallerSource>>();
   private readonly catalogs = new Map<string, Catalog>();
   private count = 0;
-  /** Those that were ended, until their callers have been told. */
+  /** The connections that were ended, kept until their callers have been told that their state is lost. */
   private readonly ended = new LRUCache<string, true>({ max: 100_000 });
 
   constructor(limits: ConnectionLimits) {
@@ -69,7 +69,7 @@ export class CallerConnections {
     return this.end((own) => own.idleMs >= this.limits.connectionIdleMs);
   }
 
-  /** Ends the connections that stand in for this lister. */
+  /** Ends every caller's connection to this source. */
   endFor(source: Source): Promise<void> {
     // One with a call in flight ends later, as an idle one.
     return this.end((own, lister) => lister === source && !own.isBusy);
@@ -79,7 +79,7 @@ export class CallerConnections {
     return this.end(() => true);
   }
 
-  private async end(isDue: (own: OwnSource, lister: Source) => boolean): Promise<void> {
+  private async end(isDue: (own: CallerSource, lister: Source) => boolean): Promise<void> {
     const closing: Promise<void>[] = [];
     for (const [subject, sources] of this.connections) {
       for (const [lister, own] of sources) {
@@ -101,7 +101,7 @@ export class CallerConnections {
       const cause = `the gateway has too many connections (gateway.maxConnections is ${maxConnections})`;
       throw new SourceError(cause, { sent: false, fix: "Try again later." });
     }
-    const own = new OwnSource(lister, server, this.ended.delete(idOf(subject, lister.name)));
+    const own = new CallerSource(lister, server, this.ended.delete(idOf(subject, lister.name)));
     own.onChange(() => own.hasOwnList && this.forgetCatalog(subject));
     this.connections.set(subject, (this.connections.get(subject) ?? new Map()).set(lister, own));
     this.count++;
@@ -115,16 +115,16 @@ export class CallerConnections {
 }
 
 /** One caller's connection. What it lists never reaches the disk cache. */
-class OwnSource extends McpSource {
+class CallerSource extends McpSource {
   private readonly commonTools: readonly ToolDefinition[];
-  private isSuccessor: boolean;
+  private isReconnection: boolean;
   private inFlight = 0;
   private usedAt = Date.now();
 
-  constructor(listed: McpSource, server: ServerConfig, isSuccessor: boolean) {
+  constructor(listed: McpSource, server: ServerConfig, isReconnection: boolean) {
     super(listed.name, { ...server, cacheDuration: 0 }, { like: listed });
     this.commonTools = listed.tools;
-    this.isSuccessor = isSuccessor;
+    this.isReconnection = isReconnection;
   }
 
   get hasOwnList(): boolean {
@@ -148,9 +148,9 @@ class OwnSource extends McpSource {
   }
 
   private async use<T>({ onNotice }: SourceCallOptions, work: () => Promise<T>): Promise<T> {
-    if (this.isSuccessor)
+    if (this.isReconnection)
       onNotice?.(`${this.name} was reconnected because it was idle or its config changed. Its earlier state is lost.`);
-    this.isSuccessor = false;
+    this.isReconnection = false;
     this.inFlight++;
     try {
       return await work();

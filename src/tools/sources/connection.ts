@@ -7,11 +7,11 @@ import { isObject, type JsonObject } from "../../bash/text/json.js";
 import { methodNotFound, RefusalError } from "../protocol/errors.js";
 import { withMarkedIntegers } from "../protocol/exact-numbers.js";
 import { type SourceCallOptions, SourceError, type ToolDefinition } from "../protocol/source.js";
-import { Callers } from "./callers.js";
 import { cancelled, isCancelled, untilAborted } from "./cancellation.js";
 import { ExpiredError, explain } from "./failures.js";
 import { callerHeader, clientCapabilities, type Link, type LinkContext } from "./link.js";
 import { type ListSubject, subjectOf, subscribe } from "./list-changes.js";
+import { OpenCalls } from "./open-calls.js";
 import { openLink } from "./open-link.js";
 import { paramHeaders } from "./param-headers.js";
 import { ask, supplyInput } from "./questions.js";
@@ -23,10 +23,10 @@ import { asksForTask, declaringTasks, TaskCall } from "./tasks.js";
 
 /** The SDK's own schemas refuse a whole list for one bad tool, and a result after its tool has run. */
 const anyAnswer = z.custom<JsonObject>();
-const mostRounds = 10;
+const maxRounds = 10;
 const pauseMs = 250;
-const farewellMs = 1000;
-/** For a caller who has no deadline to give. */
+const closingWaitMs = 1000;
+/** How long to wait out a rate limit, for a caller who has no deadline. */
 const longestRateLimitMs = 30_000;
 const ignore = (): void => {};
 
@@ -36,11 +36,11 @@ export interface ConnectionEvents extends Omit<LinkContext, "signal" | "onClose"
   onLost(cause: string): void;
 }
 
-/** One life of a server or session: from its start until it is closed or lost. */
+/** One run of a server's process, or one session with a remote server, until it is closed or lost. */
 export class Connection {
   /** Aborts when the connection closes, with the reason. */
   readonly signal: AbortSignal;
-  /** Each hears every notification. */
+  /** Called for every notification from the server. */
   readonly watchers = new Set<(method: string, params: JsonObject) => void>();
   modern = false;
 
@@ -49,9 +49,9 @@ export class Connection {
   private readonly controller = new AbortController();
   private readonly releases: (() => unknown)[] = [];
   private readonly lastRequests = new Set<Promise<unknown>>();
-  /** The caller of our own listings. */
+  /** The call options for the listings that we request ourselves. */
   private readonly lister: SourceCallOptions;
-  private readonly callers = new Callers();
+  private readonly openCalls = new OpenCalls();
   private link!: Link;
   /** What we add to the `_meta` of each request. */
   private envelope: JsonObject | undefined;
@@ -97,13 +97,14 @@ export class Connection {
     const context = { ...this.events, signal: this.signal, onClose: (release: () => unknown) => this.onClose(release) };
     this.link = await untilAborted(openLink(this.server, context), this.signal, { sent: false });
     const { client } = this;
-    // A v1 client has no eras.
+    // A client of the SDK's version 1 lacks this method.
     this.modern = client.getProtocolEra?.() === "modern";
     if (!this.isBorrowed) {
-      // Not a handler by name, for which the SDK refuses a question that is slightly out of shape.
+      // The fallback handler, since the SDK validates requests for a named one, and refuses slightly malformed
+      // questions.
       client.fallbackRequestHandler = async ({ method, params }) => {
         if (method !== "elicitation/create") throw new RefusalError("Method not found", methodNotFound);
-        return { ...(await ask(params, this.callers.toAsk())) };
+        return { ...(await ask(params, this.openCalls.toAsk())) };
       };
       if (this.modern) this.envelope = { ...this.link.envelope, ...declaringTasks(clientCapabilities(this.roots)) };
       client.onclose = () => void this.reportLoss();
@@ -131,12 +132,12 @@ export class Connection {
     tool?: ToolDefinition,
   ): Promise<JsonObject> {
     if (isCancelled(caller)) throw cancelled(false);
-    const leave = caller === this.lister ? undefined : this.callers.enter(caller);
+    const leave = caller === this.lister ? undefined : this.openCalls.enter(caller);
     let mayStillRun = false;
     this.inFlight++;
     try {
       if (tool && asksForTask(this, tool)) return await new TaskCall(this, caller).start(params, this.timeoutMs);
-      if (this.modern) return await this.converse(method, params, caller, tool);
+      if (this.modern) return await this.sendWithAnswers(method, params, caller, tool);
       return await this.send(method, params, caller, tool);
     } catch (error) {
       const failure =
@@ -146,12 +147,13 @@ export class Connection {
     } finally {
       leave?.(mayStillRun);
       this.inFlight--;
-      // Not sooner: each of the other requests must get its own refusal, to know that it did not run.
+      // An expired session closes only when idle. Each other request must get its own refusal, to know that it did not
+      // run.
       if (this.expired && this.inFlight === 0) void this.close();
     }
   }
 
-  /** One request and its answer, whatever that is. */
+  /** Sends one request and gives its raw answer, which may be a task or a question. */
   send(method: string, params: JsonObject, caller: SourceCallOptions, tool?: ToolDefinition): Promise<JsonObject> {
     const { server } = this;
     const meta = this.envelope ? { ...caller.meta, ...this.envelope } : caller.meta;
@@ -177,8 +179,10 @@ export class Connection {
     return withinRateLimit(attempt, remainingMs, signal);
   }
 
-  /** In the newer protocol, a server asks its questions as an answer, and the request goes again with ours. */
-  private async converse(
+  /**
+   * In the newer protocol, a server answers a request with its questions, and we repeat the request with the answers.
+   */
+  private async sendWithAnswers(
     method: string,
     params: JsonObject,
     caller: SourceCallOptions,
@@ -187,7 +191,7 @@ export class Connection {
     const began = performance.now();
     let answer = await this.send(method, params, caller, tool);
     for (let round = 1; answer.resultType === "input_required"; round++) {
-      if (round > mostRounds) throw new SourceError(`the server asked over ${mostRounds} times`, { sent: true });
+      if (round > maxRounds) throw new SourceError(`the server asked over ${maxRounds} times`, { sent: true });
       const { signal } = caller;
       const input = await untilAborted(supplyInput(answer, caller, this.roots), signal, { sent: true });
       if (!input.inputResponses) await sleep(pauseMs, undefined, { signal });
@@ -198,7 +202,7 @@ export class Connection {
     return new TaskCall(this, caller).finish(answer, Math.max(1, this.timeoutMs - (performance.now() - began)));
   }
 
-  /** Keeps the connection open for a moment, if it is closed before this request has its answer. */
+  /** Makes `close` wait a moment for this request's answer. */
   finishFirst(request: Promise<unknown>): void {
     const settled: Promise<unknown> = request.catch(ignore).then(() => this.lastRequests.delete(settled));
     this.lastRequests.add(settled);
@@ -206,7 +210,7 @@ export class Connection {
 
   close(reason?: SourceError): Promise<void> {
     this.closing ??= Promise.resolve().then(async () => {
-      if (this.lastRequests.size > 0) await atMost(farewellMs, Promise.all(this.lastRequests));
+      if (this.lastRequests.size > 0) await atMost(closingWaitMs, Promise.all(this.lastRequests));
       for (const release of this.releases.toReversed()) await this.release(release);
     });
     this.controller.abort(reason);
@@ -262,7 +266,7 @@ export class Connection {
     if (!transport) throw new SourceError("its client is not connected", { sent: false, fix: "Connect it first." });
     const deliver = transport.onmessage;
     const watch: Transport["onmessage"] = (message, extra) => {
-      // The SDK refuses an answer without it, after the tool has run.
+      // The SDK would refuse an answer without `resultType`, although the tool has run.
       if (this.modern && "result" in message && isObject(message.result)) {
         if (typeof message.result.resultType !== "string") message.result.resultType = "complete";
       }

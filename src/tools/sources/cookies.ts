@@ -2,15 +2,15 @@ import { LRUCache } from "lru-cache";
 
 type Jar = Map<string, { value: string; expiresAt: number }>;
 
-const mostCookies = 50;
+const maxCookies = 50;
 
 /** One connection's cookies. All of its requests go to one origin, so domains and paths decide nothing. */
 export class Cookies {
   private readonly common: Jar = new Map();
-  /** On a connection that callers share, what was set in answer to one of them goes back for that one alone. */
+  /** On a shared connection, a cookie that was set in answer to one caller is sent only for that caller. */
   private readonly byCaller = new LRUCache<string, Jar>({ max: 10_000 });
 
-  /** Adds to the header, in which the config's own cookies stay. */
+  /** Adds the stored cookies to the header. A cookie from the config wins over a stored one of the same name. */
   addTo(headers: Headers, caller: string | null): void {
     const own = (caller !== null && this.byCaller.get(caller)) || [];
     const configured = headers.get("cookie")?.split(/;\s*/) ?? [];
@@ -28,7 +28,7 @@ export class Cookies {
       const expiresAt = maxAge === undefined ? Number(expires) : Date.now() + maxAge * 1000;
       jar.delete(name);
       jar.set(name, { value, expiresAt: Number.isNaN(expiresAt) ? Number.POSITIVE_INFINITY : expiresAt });
-      if (jar.size > mostCookies) jar.delete(jar.keys().next().value);
+      if (jar.size > maxCookies) jar.delete(jar.keys().next().value);
     }
   }
 }

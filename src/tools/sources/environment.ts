@@ -1,5 +1,5 @@
 /** Variables that say where things are and how the machine is set up, as patterns. */
-const harmless = {
+const safeNames = {
   user: "HOME LOGNAME PATH SHELL TERM USER LANG LANGUAGE LC_\\w+ TZ TMPDIR",
   network: "(HTTPS?|ALL|NO)_PROXY NODE_EXTRA_CA_CERTS SSL_CERT_(FILE|DIR) (REQUESTS|CURL)_CA_BUNDLE NODE_USE_SYSTEM_CA",
   desktop: "DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_\\w+ DBUS_SESSION_BUS_ADDRESS BROWSER WSL_(DISTRO_NAME|INTEROP)",
@@ -11,7 +11,7 @@ const harmless = {
     "(LOCAL)?APPDATA COMSPEC HOME(DRIVE|PATH) PATHEXT PROGRAM(FILES(\\(X86\\))?|DATA|W6432) " +
     "PROCESSOR_ARCHITECTURE SYSTEM(DRIVE|ROOT) WINDIR TE?MP USER(NAME|PROFILE)",
 };
-const names = new RegExp(`^(${Object.values(harmless).join(" ").replaceAll(" ", "|")})$`, "i");
+const names = new RegExp(`^(${Object.values(safeNames).join(" ").replaceAll(" ", "|")})$`, "i");
 /** People pass secrets over SSH under such names, because sshd accepts `LC_*`. */
 const secretLike = /KEY|TOKEN|SECRET|PASS/i;
 

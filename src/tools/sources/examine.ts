@@ -1,5 +1,5 @@
 import type { SourceStatus } from "../protocol/source.js";
-import { createMcpSource, type McpSource } from "./mcp-source.js";
+import { McpSource } from "./mcp-source.js";
 import type { ServerConfig } from "./server-config.js";
 import type { Diagnosis } from "./supervisor.js";
 
@@ -11,7 +11,7 @@ export interface Examination extends Diagnosis {
 
 /** Starts a server whatever the cache holds, lists its tools and ends it. The cache then has the new list. */
 export async function examine(name: string, server: ServerConfig): Promise<Examination> {
-  const source = createMcpSource(name, server, { fresh: true });
+  const source = new McpSource(name, server, { fresh: true });
   return examinationOf(source).finally(() => source.close());
 }
 

@@ -12,14 +12,14 @@ interface ErrorFields {
   cause?: unknown;
 }
 
-/** The server turned the request away unread, because it no longer knows our session. */
+/** The server no longer knows our session, so it did not run the request. */
 export class ExpiredError extends SourceError {
   constructor() {
     super("the session expired", { sent: false });
   }
 }
 
-/** The `data` of an error that we answer ourselves with, when the real answer can no longer come. */
+/** Marks the error that we give a request ourselves, when its stream has ended without an answer. */
 export const lostAnswer = { lost: Symbol("lost") };
 
 const unreachable = new Map([
@@ -99,7 +99,7 @@ export function explain(error: unknown): SourceError {
 }
 
 /** The failure as a model may read it: short, and without secrets. */
-export function presentable(error: unknown, secrets: Secrets): SourceError {
+export function publicError(error: unknown, secrets: Secrets): SourceError {
   const failure = explain(error);
   const { message, sent, fix } = failure;
   const safe = failure instanceof RelayedError ? secrets.hideAll(message) : secrets.hideCredentials(message);

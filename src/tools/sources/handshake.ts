@@ -15,7 +15,7 @@ import { SourceError } from "../protocol/source.js";
 import { clientCapabilities, type LinkContext } from "./link.js";
 import { modernProtocol, protocolVersions } from "./server-config.js";
 
-/** A server that ignores the probe costs this much, once; a slow one that knows both eras gets the older. */
+/** How long to wait for an answer to `server/discover`, the probe for the newer protocol, before using the older. */
 const probeMs = 1500;
 const unsupportedVersion = -32022;
 const clientInfo = { name: "mcpsh", version: packageJson.version };
@@ -65,14 +65,14 @@ async function connectAs(protocol: string, transport: Transport, context: LinkCo
   try {
     return await connect(transport, options, context);
   } catch (error) {
-    const isUnspoken = /did not offer|version is not supported/.test(messageOf(error)) || refusesVersion(error);
-    if (!isUnspoken) throw error;
+    const isUnsupported = /did not offer|version is not supported/.test(messageOf(error)) || refusesVersion(error);
+    if (!isUnsupported) throw error;
     throw new SourceError(`it does not speak protocol ${protocol}`, { sent: false, fix: 'Remove its "protocol".' });
   }
 }
 
 /** Connects in the newest protocol that the server offers in time, or with `legacy` tries the older one first. */
-export async function shakeHands(
+export async function handshake(
   makeTransport: () => Transport | Promise<Transport>,
   legacy: boolean,
   context: LinkContext,
@@ -88,10 +88,10 @@ export async function shakeHands(
 }
 
 /**
- * For a process, which may exit on the probe or ignore it. This opens with `initialize` in the newer protocol's
- * envelope. An older server passes over the envelope and answers; a newer one refuses, and only then is probed.
+ * The handshake for stdio, where the probe could end an older server or go unanswered. It sends `initialize` with the
+ * newer protocol's `_meta`. An older server ignores that and answers. A newer one refuses, and is then probed.
  */
-export async function shakeHandsOnce(transport: Transport, context: LinkContext): Promise<Client> {
+export async function handshakeOverStdio(transport: Transport, context: LinkContext): Promise<Client> {
   if (context.protocol) return connectAs(context.protocol, transport, context);
   const { send } = transport;
   transport.send = (message) => {
@@ -104,6 +104,6 @@ export async function shakeHandsOnce(transport: Transport, context: LinkContext)
   } catch (error) {
     const isRefusal = typeof (error as { code?: unknown }).code === "number";
     if (!isRefusal) throw error;
-    return shakeHands(() => transport, false, context);
+    return handshake(() => transport, false, context);
   }
 }

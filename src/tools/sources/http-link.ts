@@ -12,19 +12,19 @@ import {
 import { atMost } from "../../bash/runtime/waiting.js";
 import { SourceError } from "../protocol/source.js";
 import { ExpiredError, explain, httpStatusOf, lostAnswer } from "./failures.js";
-import { shakeHands } from "./handshake.js";
+import { handshake } from "./handshake.js";
 import type { Link, LinkContext } from "./link.js";
 import { Authorizer } from "./oauth.js";
 import { withinRateLimit } from "./rate-limit.js";
 import { defaultStartupMs, type HttpServer } from "./server-config.js";
 import { transportFetch } from "./transport-fetch.js";
 
-/** How a server answers the transport that it does not have. */
+/** The statuses with which a server refuses a transport that it does not support. */
 const wrongTransport = new Set([400, 404, 405, 406, 415]);
-const farewellMs = 1000;
+const closingWaitMs = 1000;
 
 /** Fails a request whose stream has ended for good. The SDK would leave it waiting for the deadline. */
-class WatchfulTransport extends StreamableHTTPClientTransport {
+class StreamableTransport extends StreamableHTTPClientTransport {
   override send(...[message, options]: Parameters<StreamableHTTPClientTransport["send"]>): Promise<void> {
     if (!("method" in message && "id" in message)) return super.send(message, options);
     // If the real answer came, the client has forgotten the id and ignores this one.
@@ -80,8 +80,8 @@ function hasExpired(client: Client, error: unknown): boolean {
   return status === 404 || (status === 400 && /session|not initialized/i.test((error as Error).message));
 }
 
-/** Some older servers fail, hang up or hang on a request that they do not know, and some proxies forbid it. */
-function mayBeProbeAlone(error: unknown): boolean {
+/** Whether only the probe may have failed: some older servers and proxies fail on a method that they do not know. */
+function mayBeProbeFailure(error: unknown): boolean {
   return httpStatusOf(error) === 403 || explain(error).sent;
 }
 
@@ -93,20 +93,20 @@ export async function openHttp(server: HttpServer, context: LinkContext): Promis
   const deliver = (message: object): void => newest.onmessage?.(message as JSONRPCMessage);
   const options = { requestInit: { headers }, authProvider, fetch: transportFetch({ deliver }) };
 
-  const makeStreamable = (): Transport => (newest = new WatchfulTransport(url, options));
+  const makeStreamable = (): Transport => (newest = new StreamableTransport(url, options));
   const overStreamable = async (): Promise<Client> => {
-    const client = await shakeHands(makeStreamable, context.legacy, context).catch((error: unknown) => {
-      if (context.legacy || context.protocol || !mayBeProbeAlone(error)) throw error;
-      return shakeHands(makeStreamable, true, context);
+    const client = await handshake(makeStreamable, context.legacy, context).catch((error: unknown) => {
+      if (context.legacy || context.protocol || !mayBeProbeFailure(error)) throw error;
+      return handshake(makeStreamable, true, context);
     });
-    const transport = client.transport as WatchfulTransport;
-    context.onClose(() => atMost(farewellMs, transport.terminateSession()));
+    const transport = client.transport as StreamableTransport;
+    context.onClose(() => atMost(closingWaitMs, transport.terminateSession()));
     return client;
   };
   const overSse = async (): Promise<Client> => {
     const fetch = transportFetch({ deliver, ignoresCookiesOfPosts: server.shared });
-    const client = await shakeHands(() => (newest = new SSEClientTransport(url, { ...options, fetch })), true, context);
-    // The stream is the session. Left alone it would reopen as a new one, with no handshake.
+    const client = await handshake(() => (newest = new SSEClientTransport(url, { ...options, fetch })), true, context);
+    // The stream is the session. The SDK would reopen it as a new session, with no handshake.
     client.onerror = (error) => void (error instanceof SseError && client.close());
     return client;
   };

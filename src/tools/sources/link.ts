@@ -24,12 +24,12 @@ export interface LinkContext {
   onClose(release: () => unknown): void;
 }
 
-/** A client that has shaken hands. */
+/** An MCP client after its handshake. */
 export interface Link {
   readonly client: Client;
-  /** A quicker way for tool calls, where the transport is ours. */
+  /** A faster path for tool calls than the SDK's. Only our stdio transport has it. */
   readonly calls?: PendingCalls;
-  /** What every request of the newer protocol carries, for those that take that way. */
+  /** The `_meta` that the newer protocol requires. The SDK adds it by itself, but `calls` does not. */
   readonly envelope?: object;
   /** A better account of a failed request than the SDK's, where the transport has one. */
   diagnose?(error: unknown): Promise<SourceError | undefined> | SourceError | undefined;

@@ -29,7 +29,7 @@ export interface CachedList extends About {
 const dayMs = 24 * 60 * 60 * 1000;
 export const remoteLifetimeMs = 10 * 60 * 1000;
 
-/** So that someone who is editing a server never sees its old list. */
+/** When the server's script files last changed. It is part of the cache key, so that an edit renews the list. */
 export function scriptTimes({ command, args = [], cwd = "" }: StdioServer): unknown[] {
   const scripts = [command, ...args].filter((word) => /^[^\0\n]{1,250}\.([cm]?[jt]s|py|rb|sh|jar|exe)$/.test(word));
   return scripts.map((script) => {
@@ -41,7 +41,7 @@ export function scriptTimes({ command, args = [], cwd = "" }: StdioServer): unkn
   });
 }
 
-/** The file for this config and these credentials, if the two can be told from the config at all. */
+/** The cache file for this entry and these credentials. There is none if the credentials cannot be known beforehand. */
 export function cacheFileFor(server: ServerConfig, hasRoots: boolean): string | undefined {
   if (server.cacheDuration === 0) return undefined;
   const { cache } = userPaths();
@@ -53,7 +53,7 @@ export function cacheFileFor(server: ServerConfig, hasRoots: boolean): string | 
 export function lifetimeMs(server: ServerConfig, ttlMs: number | undefined): number {
   const configured = server.cacheDuration === undefined ? undefined : server.cacheDuration * 1000;
   if (ttlMs) return Math.min(ttlMs, configured ?? dayMs);
-  // SDKs send 0 unless the author chose a time. For a process, taking that at its word would start it for every `help`.
+  // SDKs send 0 unless the author chose a time. Obeying that would start a local server for every `help`.
   return configured ?? ("command" in server ? dayMs : (ttlMs ?? remoteLifetimeMs));
 }
 

@@ -16,7 +16,7 @@ import type { Secrets } from "./secrets.js";
 import type { ServerConfig } from "./server-config.js";
 import { listTools, selectTools } from "./tool-list.js";
 
-/** A list that is stale at once serves this long, so that a loop does not list before each call. */
+/** A list with a lifetime of 0 is used this long, so that a loop does not list before each call. */
 const briefMs = 5000;
 const quietMs = 200;
 const lastListsMs = 300;
@@ -49,7 +49,7 @@ export class SourceListing {
   private changedAgain = false;
   private isUnsaved = false;
   private fetchTimer: NodeJS.Timeout | undefined;
-  /** The server ended while we read its other lists unasked, so we do not again. */
+  /** The server died while we read its prompts or resources in the background, so that is not tried again. */
   private othersMayCrash = false;
 
   constructor(server: ServerConfig, secrets: Secrets, onChange: () => void) {
@@ -66,7 +66,7 @@ export class SourceListing {
     return this.byName.get(name);
   }
 
-  /** The list stays the same object for as long as the server lists the same tools. */
+  /** Starts from another connection's list. `tools` stays the same object for as long as the server lists the same. */
   adopt(other: SourceListing): void {
     this.tools = other.tools;
     this.byName = other.byName;
@@ -116,7 +116,7 @@ export class SourceListing {
     this.fetchTimer = setTimeout(fetch, quietMs).unref();
   }
 
-  /** Before the connection closes, gives lists that the cache lacks a moment to reach it. */
+  /** Before the connection closes, waits a moment for the lists that the cache lacks. */
   async finishFetching(connection: Connection): Promise<void> {
     clearTimeout(this.fetchTimer);
     const { others } = this;

@@ -31,7 +31,7 @@ async function listenForCallback(listener: Server, { redirectUri, callbackPort }
     return (listener.address() as AddressInfo).port;
   };
   if (!redirectUri) {
-    // A fixed port belongs to a client registered beforehand, and other programs register it under this name.
+    // A fixed port means a client that was registered beforehand, and other programs register those with `localhost`.
     return `http://${callbackPort ? "localhost" : "127.0.0.1"}:${await listen(callbackPort ?? 0)}/callback`;
   }
   const url = new URL(redirectUri);
@@ -84,14 +84,14 @@ async function obtainGrant(server: HttpServer, listener: Server, open: OpenLogin
   const query = await pTimeout(callback, { milliseconds: patienceMs, message: "no one logged in within 5 minutes" });
   const authorizationCode = query.get("code");
   if (!authorizationCode) throw new Error(`the login was refused (${query.get("error")?.replace(/\W/g, "")})`);
-  // Endpoints from the config come with no issuer to compare, and leave no other server to be mistaken for theirs.
+  // Endpoints from the config have no issuer to compare with. They are fixed, so no other server can pose as theirs.
   const hasIssuer = settings.issuer || !(settings.authorizationUrl && settings.tokenUrl);
   const iss = (hasIssuer && query.get("iss")) || undefined;
   await authorize(provider, server, challenge, { authorizationCode, iss });
   return grant;
 }
 
-/** Has a person authorize us, for what the server last asked. Earlier tokens stay until it succeeds. */
+/** Logs the user in, with the scopes that the server last asked for. The earlier tokens stay until it succeeds. */
 export async function logIn(config: HttpServer, open: OpenLoginPage): Promise<void> {
   const secrets = new Secrets();
   const listener = createServer();

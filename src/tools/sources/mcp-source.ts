@@ -16,14 +16,14 @@ import {
 } from "../protocol/source.js";
 import { untilAborted } from "./cancellation.js";
 import type { Connection } from "./connection.js";
-import { ExpiredError, presentable } from "./failures.js";
+import { ExpiredError, publicError } from "./failures.js";
 import { SourceListing } from "./listing.js";
 import { refusalText } from "./refusals.js";
 import { repairResult } from "./repair-result.js";
 import { resolveServer } from "./resolve-server.js";
 import { type RootsProvider, rootsFor } from "./roots.js";
 import { Secrets } from "./secrets.js";
-import { type ConnectedClient, isConnectedClient, type ServerConfig } from "./server-config.js";
+import type { ServerConfig } from "./server-config.js";
 import { type Diagnosis, patienceMs, Supervisor } from "./supervisor.js";
 import { mapStrings } from "./variables.js";
 
@@ -39,14 +39,6 @@ export interface SourceSettings {
 }
 
 const roundingNotice = "integers above 2^53 in structuredContent may have been rounded by its client.";
-
-export function createMcpSource(
-  name: string,
-  server: ServerConfig | ConnectedClient,
-  settings: SourceSettings = {},
-): McpSource {
-  return new McpSource(name, isConnectedClient(server) ? { client: server } : server, settings);
-}
 
 function inheriting(server: ServerConfig, names: string[] = []): ServerConfig {
   const set = names.filter((name) => name in process.env);
@@ -70,7 +62,7 @@ export class McpSource implements Source {
   private beginning: Promise<void> | undefined;
   private stopFollowingRoots: (() => void) | undefined;
 
-  constructor(name: string, given: ServerConfig, settings: SourceSettings) {
+  constructor(name: string, given: ServerConfig, settings: SourceSettings = {}) {
     const { secrets } = this;
     this.name = name;
     this.description = given.description;
@@ -135,7 +127,7 @@ export class McpSource implements Source {
       this.listing.refreshIfOld(live);
       if (this.listing.refreshing) await atMost(patienceMs, this.listing.refreshing);
     } else if (mayStart && (status.state === "failed" || this.isStale)) {
-      // A source with no tools gets no call, so this is its only way back.
+      // Retries here too, since a failed source has no tools, and so no call would ever start it.
       await atMost(patienceMs, this.supervisor.connect());
     }
   }
@@ -171,7 +163,7 @@ export class McpSource implements Source {
       return known ?? this.supervisor.using(others.load(await this.connect(), kind));
     };
     return untilAborted(read(), signal, { sent: false }).catch((error) =>
-      Promise.reject(presentable(error, this.secrets)),
+      Promise.reject(publicError(error, this.secrets)),
     );
   }
 
@@ -216,7 +208,7 @@ export class McpSource implements Source {
       const connection = this.supervisor.live ?? (await untilAborted(this.connect(), options.signal, { sent: false }));
       const { roots } = connection;
       while (roots?.settling) await untilAborted(roots.settling, options.signal, { sent: false });
-      const loss = this.supervisor.admit();
+      const loss = this.supervisor.takeLoss();
       if (loss) options.onNotice?.(`${this.name} was reconnected because ${loss}. Its earlier state is lost.`);
       this.listing.refreshIfOld(connection);
       if (tool) this.checkCurrent(tool);
@@ -248,9 +240,9 @@ export class McpSource implements Source {
     return !this.takesLongIntegers && hasLongIntegers(JSON.stringify(structuredContent) ?? "");
   }
 
-  /** An error that the server answered with is a result; any other is thrown. */
+  /** A JSON-RPC error from the server becomes an error result. Any other failure is thrown. */
   private async refusal(error: unknown, options: SourceCallOptions): Promise<ToolResult> {
-    if (!(error instanceof RefusalError)) throw presentable(error, this.secrets);
+    if (!(error instanceof RefusalError)) throw publicError(error, this.secrets);
     return errorResult(await refusalText(error, options, (text) => this.secrets.hideCredentials(text)));
   }
 }

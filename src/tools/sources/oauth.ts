@@ -42,7 +42,7 @@ function configuredDiscovery(settings: OAuthSettings): OAuthDiscoveryState | und
       token_endpoint: tokenUrl,
       registration_endpoint: registrationUrl,
       response_types_supported: ["code"],
-      // Where the clients that have these keys put the secret.
+      // Clients that have these keys, such as Gemini CLI, send the secret in the body.
       token_endpoint_auth_methods_supported: ["client_secret_post", "none"],
     },
   };
@@ -174,7 +174,8 @@ export class Authorizer implements AuthProvider {
       // Another process has renewed it, or the person has logged in.
       if (grant.tokens?.access_token !== refused) return;
       if (!grant.tokens?.refresh_token) return void delete grant.tokens;
-      // The SDK turns to the browser when the refresh request itself fails, and then the token is still good.
+      // The SDK falls back to the browser if the refresh request fails. The refresh token is then still good, so it is
+      // kept.
       const open = (): never => {
         throw new Error("the authorization server did not answer");
       };

@@ -8,6 +8,6 @@ export async function openLink(server: ServerConfig, context: LinkContext): Prom
   if ("command" in server) return (await import("./stdio-link.js")).openStdio(server, context);
   if ("url" in server) return (await import("./http-link.js")).openHttp(server, context);
   if ("unusable" in server) throw new SourceError(server.unusable, { sent: false });
-  const { shakeHands } = await import("./handshake.js");
-  return { client: await shakeHands(async () => (await server.transport()) as Transport, context.legacy, context) };
+  const { handshake } = await import("./handshake.js");
+  return { client: await handshake(async () => (await server.transport()) as Transport, context.legacy, context) };
 }

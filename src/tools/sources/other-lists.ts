@@ -9,32 +9,32 @@ export type KnownLists = Partial<Record<ListKind, JsonObject[]>>;
 
 const kinds: readonly ListKind[] = ["prompts", "resources", "resourceTemplates"];
 /** A longer list, such as all the files of a drive, is read only when someone asks for it. */
-const mostPagesUnasked = 100;
+const maxBackgroundPages = 100;
 
-/** A server's prompts, resources and resource templates. Nothing waits for them but whoever asks. */
+/** A server's prompts, resources and resource templates. They load in the background, and hold up no tool call. */
 export class OtherLists {
   known: KnownLists = {};
   readonly listeners = new Set<(kind: ListKind) => void>();
 
   private readonly clean: (entries: JsonObject[]) => JsonObject[];
-  private readonly onNews: () => void;
+  private readonly onChange: () => void;
   private readonly refreshes = new Map<ListKind, Promise<void>>();
   private readonly changedAgain = new Set<ListKind>();
   private readonly newestLoaded = new Map<ListKind, number>();
   private loads = 0;
 
-  constructor(clean: (entries: JsonObject[]) => JsonObject[], onNews: () => void) {
+  constructor(clean: (entries: JsonObject[]) => JsonObject[], onChange: () => void) {
     this.clean = clean;
-    this.onNews = onNews;
+    this.onChange = onChange;
   }
 
   get refreshing(): Promise<unknown> | undefined {
     return this.refreshes.size > 0 ? Promise.all(this.refreshes.values()) : undefined;
   }
 
-  async load(connection: Connection, kind: ListKind, mostPages?: number): Promise<JsonObject[]> {
+  async load(connection: Connection, kind: ListKind, maxPages?: number): Promise<JsonObject[]> {
     const load = ++this.loads;
-    const { entries } = await readPages(kind, (params) => connection.getPage(lists[kind].method, params), mostPages);
+    const { entries } = await readPages(kind, (params) => connection.getPage(lists[kind].method, params), maxPages);
     const cleaned = this.clean(entries.map((entry) => withoutNulls(entry)));
     if (load > (this.newestLoaded.get(kind) ?? 0)) {
       this.newestLoaded.set(kind, load);
@@ -56,7 +56,7 @@ export class OtherLists {
       this.changedAgain.add(kind);
       return;
     }
-    const refresh = this.load(connection, kind, mostPagesUnasked)
+    const refresh = this.load(connection, kind, maxBackgroundPages)
       .catch(() => connection.signal.aborted || this.replace(kind, undefined))
       .then(() => {
         this.refreshes.delete(kind);
@@ -69,7 +69,7 @@ export class OtherLists {
     const old = this.known[kind];
     if (isDeepStrictEqual(old, entries)) return;
     this.known = { ...this.known, [kind]: entries };
-    this.onNews();
+    this.onChange();
     if (old) for (const listener of this.listeners) listener(kind);
   }
 }

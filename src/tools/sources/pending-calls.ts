@@ -13,7 +13,7 @@ interface PendingRequest {
   settle(outcome: JsonObject | SourceError): void;
 }
 
-/** Tool calls on a pipe, matched with their answers. The SDK's way through costs a quarter of a quick call. */
+/** Matches tool calls over stdio with their answers. Going through the SDK would add a quarter to a quick call. */
 export class PendingCalls {
   private readonly write: (message: JsonObject) => void;
   private readonly pending = new Map<number, PendingRequest>();
@@ -59,7 +59,7 @@ export class PendingCalls {
     });
   }
 
-  /** Whether a repaired message was for one of these calls, be it waiting or given up. */
+  /** Handles a message if it is for one of these calls, even a cancelled one. Tells whether it was. */
   take({ id, method, params, result, error }: JsonObject): boolean {
     if (method === "notifications/progress") {
       const { progressToken, _meta, ...progress } = (params ?? {}) as JsonObject;
@@ -83,6 +83,6 @@ async function quietly(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch {
-    // Progress is a courtesy.
+    // Losing a progress report does no harm.
   }
 }

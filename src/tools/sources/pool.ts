@@ -25,7 +25,7 @@ export interface PoolSettings {
 
 /** Owns every connection, and gives each caller their sources and the catalog of them. */
 export class SourcePool {
-  /** What callers share, until their own connection lists other tools. */
+  /** The catalog that callers share. One whose own connection lists other tools gets another from `catalogFor`. */
   catalog: Catalog;
   /** Called when a source's tools or status change. */
   readonly listeners = new Set<() => void>();
@@ -58,13 +58,13 @@ export class SourcePool {
    */
   async update({ mcpServers, rules, isReserved, fresh, fromClient }: PoolSettings): Promise<Source[]> {
     const entries = Object.entries(mcpServers);
-    const { createMcpSource } = entries.length > 0 ? await import("./mcp-source.js") : {};
+    // Without servers, the code for them is not loaded.
+    const loaded = entries.length > 0 ? await import("./mcp-source.js") : undefined;
     const { own, servers: before } = this;
     const open = (name: string, entry: ServerConfig): Source => {
+      const { McpSource } = loaded as NonNullable<typeof loaded>;
       const source =
-        own && !entry.shared
-          ? own.openLister(name, entry)
-          : (createMcpSource?.(name, entry, { ...fromClient, fresh }) as Source);
+        own && !entry.shared ? own.openLister(name, entry) : new McpSource(name, entry, { ...fromClient, fresh });
       source.onChange(this.announce);
       return source;
     };
@@ -99,7 +99,7 @@ export class SourcePool {
     return subject !== undefined && this.own ? this.own.sourceFor(subject, current) : current;
   }
 
-  /** Tells a source from another server that a changed config puts under its name. It may hold secrets. */
+  /** What identifies the server behind a name, which a changed config may give to another. It may hold secrets. */
   targetOf(name: string): unknown[] {
     const { command, args, env, cwd, url, headers } = (this.servers.get(name)?.entry ?? {}) as JsonObject;
     return [name, command, args, env, cwd, url, headers];

@@ -3,12 +3,12 @@ import { SourceError } from "../protocol/source.js";
 import { cancelled } from "./cancellation.js";
 import { explain } from "./failures.js";
 
-const mostTries = 10;
+const maxTries = 10;
 const shortestWaitMs = 100;
 /** A wait must leave this much time for the request itself. */
 const marginMs = 500;
 
-/** The server turned the request away unread, and said when to come back. */
+/** The server did not run the request, and said when to try again. */
 class RateLimitError extends SourceError {
   readonly waitMs: number;
 
@@ -40,7 +40,7 @@ export async function withinRateLimit<T>(
     } catch (error) {
       const limit = explain(error);
       const canWait = limit instanceof RateLimitError && limit.waitMs + marginMs < remainingMs();
-      if (!canWait || tries === mostTries) throw error;
+      if (!canWait || tries === maxTries) throw error;
       await sleep(limit.waitMs, undefined, { signal }).catch(() => Promise.reject(cancelled(false)));
     }
   }

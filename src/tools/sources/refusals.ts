@@ -4,9 +4,9 @@ import type { RefusalError } from "../protocol/errors.js";
 import type { Question, SourceCallOptions } from "../protocol/source.js";
 
 const needsVisit = -32042;
-const longestData = 2000;
+const maxDataChars = 2000;
 
-/** What to tell the caller of a JSON-RPC error. A page that the server wants visited is first put to the person. */
+/** The text of a JSON-RPC error. If the server wants the user to open a page, the user is asked first. */
 export async function refusalText(
   { code, message, data }: RefusalError,
   { onQuestion }: SourceCallOptions,
@@ -25,7 +25,7 @@ export async function refusalText(
   }
   if (visits.length === 0) {
     const detail = typeof data === "string" ? data : JSON.stringify(data ?? null);
-    if (!/^(null|\{\}|\[\]|)$/.test(detail) && !message.includes(detail)) lines.push(clip(hide(detail), longestData));
+    if (!/^(null|\{\}|\[\]|)$/.test(detail) && !message.includes(detail)) lines.push(clip(hide(detail), maxDataChars));
   }
   return lines.join("\n");
 }

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../bash/text/json.js";
 
-const deepest = 20;
+const maxDepth = 20;
 /** The optional fields of notifications and questions. A wrong type in one makes the SDK drop the whole message. */
 const typeOfParam = new Map(
   Object.entries({ total: "number", message: "string", reason: "string", mode: "string", _meta: "object" }),
@@ -12,7 +12,7 @@ function mapFields(object: JsonObject, convert: (value: unknown, key: string) =>
 }
 
 /** Servers in Python, Go and Java write an absent field as null. */
-export function withoutNulls(object: JsonObject, depth = deepest): JsonObject {
+export function withoutNulls(object: JsonObject, depth = maxDepth): JsonObject {
   const clean = (value: unknown): unknown => (isObject(value) && depth > 0 ? withoutNulls(value, depth - 1) : value);
   return mapFields(object, (value) => (Array.isArray(value) ? value.map(clean) : (clean(value) ?? undefined)));
 }
@@ -24,9 +24,11 @@ export function repairParams(params: JsonObject): JsonObject {
   });
 }
 
-/** A capability is an object. Inside one, only two names are flags; an extension's settings are its own affair. */
+/**
+ * Makes each capability an object. Only `listChanged` and `subscribe` are booleans. Extensions' settings stay as sent.
+ */
 function repairCapabilities(capabilities: unknown, depth = 0): JsonObject {
-  if (!isObject(capabilities) || depth > deepest) return {};
+  if (!isObject(capabilities) || depth > maxDepth) return {};
   return mapFields(capabilities, (value, key) => {
     if (key === "listChanged" || key === "subscribe") return typeof value === "boolean" ? value : undefined;
     if (!isObject(value)) return value === true || Array.isArray(value) ? {} : undefined;
@@ -57,7 +59,7 @@ export function repairHandshake(result: JsonObject): JsonObject {
   };
 }
 
-/** The newer protocol's mark on an answer is no part of the result. */
+/** `resultType` belongs to the protocol, and is no part of a tool's result. */
 export function withoutResultType({ resultType, ...result }: JsonObject): JsonObject {
   return result;
 }

@@ -27,7 +27,7 @@ function repairBlock(given: unknown): Maybe<ContentBlock> {
   return imageTypeOf(bare, label).then((mimeType) => ({ ...block, type, data: bare, mimeType }));
 }
 
-/** What stands for the content of an answer that has none. */
+/** The content to show for an answer that has no `content`. */
 function strayContent({ _meta, isError, structuredContent, content, ...others }: JsonObject): unknown {
   // Servers from before protocol 2024-11-05 answer with `toolResult`.
   return others.toolResult ?? (structuredContent == null && Object.keys(others).length > 0 ? others : []);

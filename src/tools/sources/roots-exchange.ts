@@ -9,7 +9,7 @@ const pingMs = 1000;
 /** A client that never names its roots holds up a call this long. */
 const patienceMs = 10_000;
 
-/** Gives one connection's server its roots, and knows when it has taken them in. */
+/** Gives a server its roots, and holds calls back until it has applied them. */
 export class RootsExchange {
   /** While this is set, a call would find the server with its old roots, or with none. */
   settling: Promise<void> | undefined;
@@ -32,7 +32,7 @@ export class RootsExchange {
   /** The answer to `roots/list` in the older protocol, where a server asks once and keeps them. */
   answer(client: Client): Promise<{ roots: Root[] }> {
     const answer = this.list();
-    if (this.isNew) this.holdCalls(answer.then(() => takeIn(client)));
+    if (this.isNew) this.holdCalls(answer.then(() => awaitApplied(client)));
     this.isNew = false;
     return answer;
   }
@@ -41,7 +41,7 @@ export class RootsExchange {
   follow(client: Client): () => void {
     return this.provider.onChange(() => {
       this.isNew = true;
-      // If the server wants them, its request is here before the answer to the ping.
+      // If the server wants the new roots, its request arrives before the answer to the ping.
       this.holdCalls(client.sendRootsListChanged().then(() => client.ping({ timeout: pingMs })));
     });
   }
@@ -58,7 +58,7 @@ export class RootsExchange {
  * Nothing acknowledges roots, and the filesystem server checks each on disk before it uses any.
  * Pings, unlike a plain pause, take longer when the server is short of CPU.
  */
-async function takeIn(client: Client): Promise<void> {
+async function awaitApplied(client: Client): Promise<void> {
   for (let round = 0; round < settlingRounds; round++) {
     await sleep(pauseMs);
     await client.ping({ timeout: pingMs });

@@ -4,7 +4,7 @@ import type { ServerConfig } from "./server-config.js";
 
 const secretName = /key|token|secret|passw|pwd|auth(?!or\b)|credential|cookie|signature|dsn/i;
 const tokenLike = /^(?=.*\d)(?=.*[a-z])[\w+=~.-]{16,}$/i;
-const shortest = 4;
+const minLength = 4;
 
 function hide(text: string, values: ReadonlySet<string>): string {
   // The longest first, so that no part of one is left showing around another.
@@ -16,11 +16,11 @@ function hide(text: string, values: ReadonlySet<string>): string {
 export class Secrets {
   /** Values whose name or look marks them as credentials. */
   private readonly credentials = new Set<string>();
-  /** Those, and every other value, since a secret can have any name. */
+  /** Every value, credentials included, since a secret can have any name. */
   private readonly values = new Set<string>();
 
   add(name: string, value: string): void {
-    if (value.length < shortest || /^(true|false)$/i.test(value)) return;
+    if (value.length < minLength || /^(true|false)$/i.test(value)) return;
     // "Bearer X", "--key=X" and "Name: X" are echoed without their first part too.
     const [, label = "", rest] = /^([\w-]+)(?:=|:? +|:(?!\/\/))(.+)$/s.exec(value) ?? [];
     if (rest) this.add(`${name} ${label}`, rest);

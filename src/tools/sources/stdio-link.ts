@@ -7,9 +7,9 @@ export async function openStdio(server: StdioServer, context: LinkContext): Prom
   const transport = new StdioTransport(server, context.log);
   context.onClose(() => transport.end());
   // The SDK loads while the server starts.
-  const { modernEnvelope, shakeHandsOnce } = await import("./handshake.js");
+  const { modernEnvelope, handshakeOverStdio } = await import("./handshake.js");
   try {
-    const client = await shakeHandsOnce(transport, context);
+    const client = await handshakeOverStdio(transport, context);
     return { client, calls: transport.calls, envelope: modernEnvelope(context), diagnose: () => transport.lost };
   } catch (error) {
     throw transport.lost ?? error;

@@ -6,13 +6,13 @@ import type { JsonObject } from "../../bash/text/json.js";
 import { unmarked } from "../protocol/exact-numbers.js";
 import { SourceError } from "../protocol/source.js";
 import { answerLost } from "./failures.js";
-import { Intake } from "./intake.js";
+import { MessageMeter } from "./message-meter.js";
 import { parseMessage } from "./messages.js";
 import { PendingCalls } from "./pending-calls.js";
 import { ProcessTree } from "./process-tree.js";
 import type { StdioServer } from "./server-config.js";
 
-const longestMessage = 256 * 1024 * 1024;
+const maxMessageChars = 256 * 1024 * 1024;
 /** How long output may still arrive after the exit. A grandchild can hold the pipe open for ever. */
 const drainMs = 100;
 
@@ -42,14 +42,14 @@ export class StdioTransport implements Transport {
   onerror: Transport["onerror"];
   /** Why the server is gone. */
   lost: SourceError | undefined;
-  /** The SDK knows a stdio transport by these two. */
+  /** The SDK recognises a stdio transport by `pid` and `stderr`. */
   readonly pid: number | undefined;
   readonly stderr: Readable;
   readonly calls = new PendingCalls((message) => this.write(message));
 
   private readonly tree: ProcessTree;
   private readonly log: (text: string) => void;
-  private readonly intake = new Intake();
+  private readonly meter = new MessageMeter();
   private partial = "";
   /** Long messages that are still being parsed. A server may exit as soon as it has written one. */
   private parsing: Promise<unknown> = Promise.resolve();
@@ -116,19 +116,19 @@ export class StdioTransport implements Transport {
     for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
       const line = this.partial + chunk.slice(start, end);
       this.partial = "";
-      this.intake.end();
+      this.meter.end();
       start = end + 1;
       const message = parseLine(line);
       if (!(message instanceof Promise)) this.deliver(message, line);
       else this.parsing = Promise.all([this.parsing, message.then((parsed) => this.deliver(parsed, line))]);
     }
     this.partial += chunk.slice(start);
-    const turn = this.intake.add(chunk.length - start);
+    const turn = this.meter.add(chunk.length - start);
     if (turn) {
       const stdout = this.tree.child.stdout.pause();
       void turn.then(() => stdout.resume());
     }
-    if (this.partial.length <= longestMessage) return;
+    if (this.partial.length <= maxMessageChars) return;
     this.partial = "";
     this.lose(new SourceError("the server sent a message of over 256 MiB", { sent: true, fix: "Ask it for less." }));
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SourceError, type SourceStatus } from "../protocol/source.js";
 import type { Connection } from "./connection.js";
-import { presentable } from "./failures.js";
+import { publicError } from "./failures.js";
 import { IdleTimer } from "./idle-timer.js";
 import type { SourceListing } from "./listing.js";
 import type { RootsProvider } from "./roots.js";
@@ -85,8 +85,8 @@ export class Supervisor {
     return this.idleTimer?.during(work) ?? work;
   }
 
-  /** For a caller whose request is about to go: why the server's state was lost, if no one has been told. */
-  admit(): string | undefined {
+  /** Call it before each request. It gives the reason, once, if the server's state was lost since the last. */
+  takeLoss(): string | undefined {
     const { loss } = this;
     this.loss = undefined;
     this.hasServed = true;
@@ -98,7 +98,7 @@ export class Supervisor {
   }
 
   fail(error: unknown): SourceError {
-    const { message, fix } = presentable(error, this.supervised.secrets);
+    const { message, fix } = publicError(error, this.supervised.secrets);
     this.countFailure();
     this.setStatus({ state: "failed", cause: message, fix });
     return new SourceError(message, { sent: false, fix });

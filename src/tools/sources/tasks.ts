@@ -16,14 +16,14 @@ export function declaringTasks(capabilities: object): JsonObject {
 }
 
 const defaultPollMs = 1000;
-/** Many tasks are soon over, so the wait between looks starts at this and doubles up to the server's interval. */
+/** Many tasks end quickly, so polling starts at this interval, and slows down to the server's own. */
 const shortestPollMs = 50;
-/** A task outlives a request, so a look that fails is tried again. */
-const mostFailedPolls = 5;
+/** A task goes on when a request fails, so a failed poll is tried again. */
+const maxFailedPolls = 5;
 /** Left to itself, a server may forget a task after a minute, finished or not. */
 const longestKeptMs = 24 * 60 * 60 * 1000;
 const marginMs = 60_000;
-const farewellMs = 1000;
+const closingWaitMs = 1000;
 let tokens = 0;
 
 /** What a task needs of its connection. */
@@ -59,7 +59,7 @@ export class TaskCall {
   private readonly answered = new Set<string>();
   private taskId: string | undefined;
   private wake: (() => void) | undefined;
-  private hasNews = false;
+  private isPollDue = false;
   private lastMessage: unknown;
   private progress = 0;
 
@@ -87,7 +87,7 @@ export class TaskCall {
     if (caller.signal.aborted) cancel();
     caller.signal.addEventListener("abort", cancel);
     ending.signal.addEventListener("abort", () => this.wake?.());
-    connection.watchers.add(this.hear);
+    connection.watchers.add(this.onNotification);
     try {
       const answer = await create();
       return this.taskId === undefined ? answer : await this.follow(taskIn(answer) as JsonObject);
@@ -97,7 +97,7 @@ export class TaskCall {
     } finally {
       clearTimeout(timer);
       caller.signal.removeEventListener("abort", cancel);
-      connection.watchers.delete(this.hear);
+      connection.watchers.delete(this.onNotification);
     }
   }
 
@@ -111,7 +111,7 @@ export class TaskCall {
       return answer;
     });
     // Only its id can cancel a task, so a cancelled call waits a moment longer for that.
-    ending.signal.addEventListener("abort", () => atMost(farewellMs, creating).then(() => request.abort()));
+    ending.signal.addEventListener("abort", () => atMost(closingWaitMs, creating).then(() => request.abort()));
     return untilAborted(creating, ending.signal, { sent: true });
   }
 
@@ -159,10 +159,10 @@ export class TaskCall {
     const asking = supplyInput({ inputRequests: Object.fromEntries(open) }, this.caller, this.connection.roots);
     const { inputResponses } = await untilAborted(asking, this.ending.signal, { sent: true });
     await this.ask("tasks/update", { inputResponses });
-    this.hasNews = true;
+    this.isPollDue = true;
   }
 
-  /** The task is running, so no failure here may read as a call that was not made. */
+  /** A request about the task. The task is running, so a failure must never be reported as a call that was not made. */
   private async ask(method: string, params?: JsonObject): Promise<JsonObject> {
     const { connection, caller, ending, taskId } = this;
     const options = { ...caller, meta: undefined, signal: ending.signal };
@@ -173,7 +173,7 @@ export class TaskCall {
         const failure = await connection.explain(error);
         const isRefused = failure instanceof RefusalError;
         if (isRefused && method === "tasks/result") throw failure;
-        if (isRefused || failures === mostFailedPolls || ending.signal.aborted || !connection.isUsable)
+        if (isRefused || failures === maxFailedPolls || ending.signal.aborted || !connection.isUsable)
           lostTrack(failure);
         await this.pause(defaultPollMs);
       }
@@ -181,7 +181,7 @@ export class TaskCall {
   }
 
   private async pause(milliseconds: number): Promise<void> {
-    if (!this.hasNews && !this.ending.signal.aborted) {
+    if (!this.isPollDue && !this.ending.signal.aborted) {
       const { signal } = this.connection;
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
@@ -192,11 +192,11 @@ export class TaskCall {
       clearTimeout(timer);
       signal.removeEventListener("abort", this.wake as () => void);
     }
-    this.hasNews = false;
+    this.isPollDue = false;
     this.ending.signal.throwIfAborted();
   }
 
-  private readonly hear = (method: string, params: JsonObject): void => {
+  private readonly onNotification = (method: string, params: JsonObject): void => {
     if (method === "notifications/progress" && params.progressToken === this.progressToken) {
       const { progress, total, message } = params as { progress: number; total?: number; message?: string };
       this.progress = progress;
@@ -204,7 +204,7 @@ export class TaskCall {
     } else if (method.startsWith("notifications/tasks") && params.taskId === this.taskId) {
       this.report(params.statusMessage);
       if (params.status === "working") return;
-      this.hasNews = true;
+      this.isPollDue = true;
       this.wake?.();
     }
   };

@@ -5,15 +5,15 @@ import { unmarked } from "../protocol/exact-numbers.js";
 import { httpFetch } from "../protocol/http.js";
 import { Cookies } from "./cookies.js";
 import { notMcp } from "./failures.js";
-import { Intake } from "./intake.js";
 import { callerHeader } from "./link.js";
+import { MessageMeter } from "./message-meter.js";
 import { longMessage, parseMessage } from "./messages.js";
 import { rateLimitOf } from "./rate-limit.js";
 
 export interface FetchSettings {
   /** Takes a message that is too long for the SDK to parse a second time. */
   deliver(message: JsonObject): void;
-  /** For a transport that cannot say whose request it is sending. */
+  /** For a shared SSE connection, where a POST's caller is unknown, so its cookies could reach another caller. */
   ignoresCookiesOfPosts?: boolean;
 }
 
@@ -30,7 +30,7 @@ async function repairEvent({ id, event, data }: EventSourceMessage, { deliver }:
 
 function repairEvents(settings: FetchSettings): TransformStream<string, Uint8Array> {
   const parts: (string | Promise<string>)[] = [];
-  const intake = new Intake();
+  const meter = new MessageMeter();
   const parser = createParser({
     onEvent: (event) => parts.push(repairEvent(event, settings)),
     onRetry: (milliseconds) => parts.push(`retry: ${milliseconds}\n\n`),
@@ -38,25 +38,25 @@ function repairEvents(settings: FetchSettings): TransformStream<string, Uint8Arr
   return new TransformStream({
     async transform(chunk, output) {
       parser.feed(chunk);
-      if (parts.length === 0) return intake.add(chunk.length);
+      if (parts.length === 0) return meter.add(chunk.length);
       for (const part of parts.splice(0)) output.enqueue(Buffer.from(await part));
-      intake.end();
+      meter.end();
     },
   });
 }
 
 async function readText({ body }: Response): Promise<string> {
-  const intake = new Intake();
+  const meter = new MessageMeter();
   const decoder = new TextDecoder();
   let text = "";
   try {
     for await (const chunk of body ?? []) {
       text += decoder.decode(chunk, { stream: true });
-      await intake.add(chunk.length);
+      await meter.add(chunk.length);
     }
     return text + decoder.decode();
   } finally {
-    intake.end();
+    meter.end();
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Source, ToolDefinition } from "../../../tools/protocol/source.js";
-import { createMcpSource } from "../../../tools/sources/mcp-source.js";
+import { McpSource } from "../../../tools/sources/mcp-source.js";
 import type { ClientServerEntry } from "../../config/clients/setup.js";
 import { failureOf } from "../../cost/inventory.js";
 import type { Batch } from "./batches.js";
@@ -23,7 +23,7 @@ export async function survey(batches: Batch[]): Promise<StartResults> {
   const started = new Map<string, Source>();
   const look = async (entry: ClientServerEntry): Promise<[ClientServerEntry, StartResult]> => {
     const key = JSON.stringify([entry.name, entry.server]);
-    const source = started.get(key) ?? createMcpSource(entry.name, entry.server, { fresh: true });
+    const source = started.get(key) ?? new McpSource(entry.name, entry.server, { fresh: true });
     started.set(key, source);
     await source.listed();
     const description = entry.server.description ?? describe(source);

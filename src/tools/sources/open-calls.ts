@@ -1,17 +1,17 @@
 import type { SourceCallOptions } from "../protocol/source.js";
 
-/** Servers often go on with a cancelled call. For this long, a question may still be from it. */
+/** Servers often go on with a cancelled call. For this long, a question may still come from it. */
 const lingerMs = 60_000;
 const declined = "a server's question was declined, since it could have been for another session. Try again later.";
 
-type Party = Pick<SourceCallOptions, "session" | "subject">;
-type Asked = Party & Pick<SourceCallOptions, "onQuestion" | "onNotice">;
+type CallOwner = Pick<SourceCallOptions, "session" | "subject">;
+type OpenCall = CallOwner & Pick<SourceCallOptions, "onQuestion" | "onNotice">;
 
 /** Whose calls a connection is serving. The older protocol does not say which of them a question belongs to. */
-export class Callers {
+export class OpenCalls {
   /** Oldest first. */
-  private readonly waiting = new Set<Asked>();
-  private readonly abandoned = new Set<Party>();
+  private readonly waiting = new Set<OpenCall>();
+  private readonly abandoned = new Set<CallOwner>();
 
   /** Gives the function to call when the request ends. */
   enter(caller: SourceCallOptions): (mayStillRun: boolean) => void {
@@ -24,12 +24,16 @@ export class Callers {
     };
   }
 
-  /** The calls of one session take turns. Between two sessions no one is asked: a guess could show one the other's data. */
-  toAsk(): Asked | undefined {
+  /**
+   * The call whose user should get a server's question. Calls of one session take turns. If several sessions have calls
+   * open, no one is asked, since a wrong guess could show one user another's data.
+   */
+  toAsk(): OpenCall | undefined {
     const calls = [...this.waiting];
     const caller = calls.find(({ onQuestion }) => onQuestion);
     if (!caller) return undefined;
-    const isOther = ({ session, subject }: Party): boolean => session !== caller.session || subject !== caller.subject;
+    const isOther = ({ session, subject }: CallOwner): boolean =>
+      session !== caller.session || subject !== caller.subject;
     if ([...calls, ...this.abandoned].some(isOther)) {
       for (const { onNotice } of calls) onNotice?.(declined);
       return undefined;
@@ -39,8 +43,8 @@ export class Callers {
     return caller;
   }
 
-  private linger(party: Party): void {
-    this.abandoned.add(party);
-    setTimeout(() => this.abandoned.delete(party), lingerMs).unref();
+  private linger(owner: CallOwner): void {
+    this.abandoned.add(owner);
+    setTimeout(() => this.abandoned.delete(owner), lingerMs).unref();
   }
 }

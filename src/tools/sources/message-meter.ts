@@ -4,14 +4,14 @@ import { now, RunTurns, sliceIsSpent, waitForTurn } from "../../bash/runtime/sch
 /** A message is held as it came, and again once it is parsed. */
 const copies = 3;
 const shortMessage = 1024 * 1024;
-/** A connection can end without a word, so a message that has stopped coming is no longer counted. */
+/** A connection can end silently, so a message that has stopped arriving is no longer counted. */
 const abandonedMs = 5000;
 
 /**
- * Gives a long message its share of the process's time and memory while it arrives. When either is short the
- * reader waits, and so does the server: a hundred large results could otherwise fill the heap before any script saw one.
+ * Counts a long message against the process's memory and time slices while it arrives, and pauses reading when either
+ * is short. Otherwise a hundred large results could fill the heap before any script saw one.
  */
-export class Intake {
+export class MessageMeter {
   private readonly turns = new RunTurns();
   private size = 0;
   private counted: { account: MemoryAccount; timer: NodeJS.Timeout } | undefined;
