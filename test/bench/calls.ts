@@ -61,7 +61,7 @@ await shell.close();
 
 const firstCalls = (way: string): number[] =>
   JSON.parse(node("--import", "tsx", "test/bench/first-calls.ts", way, ...server.args));
-const pairs = Array.from({ length: 5 }, () => [firstCalls("shell"), firstCalls("bare")]);
+const pairs = Array.from({ length: 11 }, () => [firstCalls("shell"), firstCalls("bare")]);
 for (const [index, name] of ["A process's first 2,000 calls", "The same, in CPU time of the caller"].entries()) {
   const [time, reference] = [0, 1].map((side) =>
     quantile(

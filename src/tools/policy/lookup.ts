@@ -41,7 +41,16 @@ export function findTool(
 
 function ownersAmong(sources: readonly Source[], name: string): Source[] {
   const folded = foldName(name);
-  return sources.filter((source) => source.prefixTools && folded.startsWith(foldName(prefixOf(source))));
+  return sources.filter((source) => source.prefixTools && folded.startsWith(foldedPrefixOf(source)));
+}
+
+/** Every call asks for that of every source. */
+const foldedPrefixes = new WeakMap<Source, string>();
+
+function foldedPrefixOf(source: Source): string {
+  const prefix = foldedPrefixes.get(source) ?? foldName(prefixOf(source));
+  foldedPrefixes.set(source, prefix);
+  return prefix;
 }
 
 /** A full name waits for its own source alone. A short one is safe only once every source has spoken. */

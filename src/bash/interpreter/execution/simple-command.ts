@@ -1,7 +1,6 @@
 import type { Command as CommandNode } from "unbash";
 import { after, afterIn, always, each, type Maybe } from "../../runtime/maybe.js";
-import { wordPieces } from "../expansion/pieces.js";
-import { collectFields, compileFieldPieces } from "../expansion/word.js";
+import { collectFields, compileField } from "../expansion/word.js";
 import type { ScriptText } from "../parse.js";
 import type { ShellProcess, Step } from "../shell.js";
 import {
@@ -34,9 +33,7 @@ export function compileSimpleCommand(node: CommandNode, source: ScriptText): Ste
   }
   const words = node.name ? [node.name, ...node.args] : node.args;
   const expandWords = collectFields(
-    words.map((word) =>
-      word.type === "Word" ? compileFieldPieces(wordPieces(word, source)) : compileDeclarationArgument(word, source),
-    ),
+    words.map((word) => (word.type === "Word" ? compileField(word, source) : compileDeclarationArgument(word, source))),
   );
   const redirect = compileRedirections(node.redirects, source);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");

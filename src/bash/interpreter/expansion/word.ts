@@ -104,6 +104,12 @@ export function compilePattern(word: Word, source: ScriptText): Expander<string>
   return compileWordText(word, source, escapeGlob);
 }
 
+export function compileField(word: Word, source: ScriptText): FieldEmitter {
+  const { text } = word;
+  // Most words have nothing to expand, and a script that runs once spends much of its time on compiling them.
+  return /^[\w%+,./:=@-]+$/.test(text) ? (_, sink) => sink.push(text) : compileFieldPieces(wordPieces(word, source));
+}
+
 export function compileFieldPieces(pieces: WordPiece[]): FieldEmitter {
   const braces = parseBraces(pieces, compilePieces);
   if (braces) {
@@ -183,5 +189,5 @@ export function collectFields(emitters: readonly FieldEmitter[]): Expander<strin
 
 /** Words as a command line or a `for` loop expands them. */
 export function compileFields(words: readonly Word[], source: ScriptText): Expander<string[]> {
-  return collectFields(words.map((word) => compileFieldPieces(wordPieces(word, source))));
+  return collectFields(words.map((word) => compileField(word, source)));
 }
