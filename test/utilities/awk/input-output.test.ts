@@ -131,4 +131,9 @@ testCases("awk files and commands", [
   },
   { script: "yes | awk '{print NR}' | head -2", stdout: "1\n2\n" },
   { script: "seq 3 >a; awk -i inplace '{print 1 / ($1 - 2)}' a; cat a", stdout: "1\n2\n3\n" },
+  {
+    script:
+      "printf 'first  a   b c  ;first a\\tb c;first a b\\nc;a b  c;      x y' | awk -v RS=';' '{print $1 \"|\" $3 \"|\" NF \"|\" $NF}'",
+    stdout: "first|b|4|c\nfirst|b|4|c\nfirst|b|4|c\na|c|3|c\nx||2|y\n",
+  },
 ]);

@@ -3,7 +3,7 @@ import type { Regex } from "../../pattern/regex.js";
 import type { Budget } from "../../runtime/budget.js";
 import { enforce, entryOverhead } from "../../runtime/limits.js";
 import { type Task, wait } from "../../runtime/task.js";
-import { type Cut, nextChar, pairBoundary, preview, sliceChars } from "../../text/text.js";
+import { type Cut, nextChar, pairBoundary, pieceSize, preview, sliceChars } from "../../text/text.js";
 import { fatal } from "./values.js";
 
 /** Where the fields of a text lie, as far as it has been scanned. */
@@ -11,6 +11,8 @@ export class FieldSpans {
   count = 0;
   /** Where the scan goes on, or -1 at the end. */
   position = 0;
+  /** Whether `atBlanks` finds the ends of the fields after the first by searching for a space. */
+  searches = false;
   /** The start and the end of each field. */
   readonly edges: number[] = [];
 
@@ -70,20 +72,36 @@ function scanning(scan: Scan): Splitter {
   };
 }
 
+/** Past this, searching is quicker than looking at each character. A record's first field stands for the others. */
+const longestShortField = 4;
+
 export const atBlanks: Splitter = scanning((text, spans, wanted) => {
   const { length } = text;
   let at = spans.position;
+  let searches = spans.count > 1 && spans.searches;
   while (spans.count < wanted && at < length) {
     const start = at;
-    for (; at < length; at++) {
-      const code = text.charCodeAt(at);
-      if (code <= 32 && (code === 32 || code === 9 || code === 10)) break;
-    }
+    if (spans.count === 1) searches = spans.searches = at > longestShortField && hasOnlySpaces(text, at);
+    at = searches ? text.indexOf(" ", at) : indexOfBlank(text, at);
+    if (at < 0) at = length;
     if (at > start) spans.add(start, at);
+    else while (at + 1 < length && text.charCodeAt(at + 1) === 32) at++;
     at++;
   }
   spans.position = at < length ? at : -1;
 });
+
+function hasOnlySpaces(text: string, from: number): boolean {
+  return text.length <= pieceSize && !text.includes("\t", from) && !text.includes("\n", from);
+}
+
+function indexOfBlank(text: string, from: number): number {
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code <= 32 && (code === 32 || code === 9 || code === 10)) return at;
+  }
+  return -1;
+}
 
 export const intoCharacters: Splitter = scanning((text, spans, wanted) => {
   let at = spans.position;
