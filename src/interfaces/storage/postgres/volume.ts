@@ -23,7 +23,10 @@ const insertChunks = `insert into mcpsh_chunks
   select $1, blob, position, substring($2::bytea from start for length)
   from unnest($3::text[], $4::int[], $5::int[], $6::int[]) as chunks (blob, position, start, length)`;
 
-/** Every part sees the tables as they were before the statement, and does nothing unless the revision matched. */
+/**
+ * Every part sees the tables as they were before the statement, and does nothing unless the revision matched.
+ * `offset 0` makes PostgreSQL look up each unused blob, in place of reading all the volume's chunks, dead ones included.
+ */
 const write = `with matched as (
     update mcpsh_volumes set revision = revision + 1, ${noteSave("$8")} where id = $1 and revision = $7 returning id
   ), chunks as (${insertChunks}, matched
@@ -33,10 +36,11 @@ const write = `with matched as (
     on conflict (volume, key) do update set entry = excluded.entry, blob = excluded.blob
   ), removed as (delete from mcpsh_entries where volume = (select id from matched) and key = any($12)
   ), unused as (
-    delete from mcpsh_chunks where volume = (select id from matched) and blob = any(array(
+    delete from mcpsh_chunks where ctid = any(array(select found.ctid from matched, (
       select blob from mcpsh_entries where volume = $1 and key = any($9 || $12)
       except select unnest($11)
-      except select blob from mcpsh_entries where volume = $1 and key not in (select unnest($9 || $12))))
+      except select blob from mcpsh_entries where volume = $1 and key not in (select unnest($9 || $12))
+    ) as old, lateral (select ctid from mcpsh_chunks where volume = matched.id and blob = old.blob offset 0) as found))
   ) select from matched`;
 
 /** A volume whose row is locked by the transaction that `query` belongs to. */
