@@ -22,7 +22,7 @@ const groups = Object.entries({
   remote: /src.*cli.sessions.remote\.ts/,
   config: /src.*config.(load|schema)\.ts/,
   sources: /src.*sources.mcp-source\.ts/,
-  tools: /src.*(library.commands|discovery.help)\.ts/,
+  tools: /src.*(library.commands.lookup|discovery.help)\.ts/,
 }).map(([name, test]) => ({ name, test }));
 
 /** Runs Rolldown with what both builds share, and gives the paths of the modules that went in. */

@@ -23,7 +23,7 @@ export function unreadFilesNotice(fs: FileSystem, keepsHome: boolean): string {
 
 /** For a script that could not find a file which is on the host, as the user most likely meant that one. */
 export async function hostFileHint(stderr: string): Promise<string> {
-  const { missingPaths } = await import("../library/missing-files.js");
+  const { missingPaths } = await import("../library/answer/missing-files.js");
   const path = missingPaths(stderr).find((each) => !each.startsWith("..") && existsSync(each));
   if (path === undefined) return "";
   const folder = isAbsolute(path) ? quoteIfNeeded(dirname(path)) : ".";

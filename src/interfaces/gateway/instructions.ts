@@ -3,7 +3,7 @@ import { estimateTokens } from "../../bash/text/tokens.js";
 import { wordOf } from "../../tools/catalog/names.js";
 import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Config } from "../config/schema.js";
-import { instructionsFor } from "../library/definitions.js";
+import { instructionsFor } from "../library/functions/definitions.js";
 
 /** Keeps the line and the definition of `shell` under 500 tokens together. */
 const maxSourceTokens = 190;

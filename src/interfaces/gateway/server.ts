@@ -10,7 +10,7 @@ import packageJson from "../../../package.json" with { type: "json" };
 import { longestWaitMs } from "../../bash/runtime/waiting.js";
 import type { Answer, JsonSchema, ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
 import { safeNames, toolNameRule, withAlias } from "../adapters/names.js";
-import { settleDefinitions } from "../library/definitions.js";
+import { settleDefinitions } from "../library/functions/definitions.js";
 import { ownFunctions } from "../library/own-names.js";
 import type { CallOptions } from "../library/types.js";
 import { type Ask, askingThrough, clientRequestOf, progressTo } from "./client-link.js";

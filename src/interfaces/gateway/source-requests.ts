@@ -10,7 +10,7 @@ import { shortList } from "../../bash/text/prose.js";
 import { preview } from "../../bash/text/text.js";
 import { lists } from "../../tools/protocol/pages.js";
 import type { Source } from "../../tools/protocol/source.js";
-import { requestFromSource } from "../library/direct-calls.js";
+import { requestFromSource } from "../library/functions/direct-calls.js";
 import { patienceMs, type Service } from "./service.js";
 import { addressPrefix, type ServedEntry, SourceLists } from "./source-lists.js";
 

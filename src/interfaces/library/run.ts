@@ -12,12 +12,12 @@ import type { RequestScope } from "../../tools/policy/request-scope.js";
 import type { Engine } from "./engine.js";
 import { longTimeoutOf } from "./jobs/time-limits.js";
 
-type Commands = typeof import("./commands.js");
+type Commands = typeof import("./commands/lookup.js");
 let commands: Commands | undefined;
 
 /** The gate and the tool commands load when a script first names something that is no utility. */
 function loadCommands(): Maybe<Commands> {
-  return commands ?? import("./commands.js").then((loaded) => (commands = loaded));
+  return commands ?? import("./commands/lookup.js").then((loaded) => (commands = loaded));
 }
 
 const cutShortNotice = "mcpsh: a stage that makes writes lost its reader, as to head, and was ended before its end.";

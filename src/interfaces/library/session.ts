@@ -7,14 +7,14 @@ import type { RequestScope } from "../../tools/policy/request-scope.js";
 import { errorResult, withLine } from "../../tools/protocol/results.js";
 import type { ToolDefinition, ToolResult } from "../../tools/protocol/source.js";
 import type { StoredFiles } from "../storage/mirror.js";
-import { present, toToolResult } from "./answer.js";
-import { Capture } from "./capture.js";
+import { Capture } from "./answer/capture.js";
+import { present, toToolResult } from "./answer/present.js";
 import type { DurableFiles } from "./durable-files.js";
 import type { Engine } from "./engine.js";
 import { type Ending, Execution, type ScriptOptions, type SessionParts, type Terminal } from "./execution.js";
 import { filesOf } from "./files.js";
+import { Listings } from "./functions/listings.js";
 import { jobNotices } from "./jobs/notices.js";
-import { Listings } from "./listings.js";
 import { type HostOptions, ShellRequest } from "./request.js";
 import type { Files, RunOptions, RunResult, Session, SessionOptions, SessionState } from "./types.js";
 import { Workspace } from "./workspace.js";
@@ -60,7 +60,11 @@ export class ShellSession implements Session {
   }
 
   async instructions(audience: Audience = {}, patienceMs = this.engine.config.timeoutMs): Promise<string> {
-    return (await import("./definitions.js")).instructionsFor(this.scope(audience), this.engine.config, patienceMs);
+    return (await import("./functions/definitions.js")).instructionsFor(
+      this.scope(audience),
+      this.engine.config,
+      patienceMs,
+    );
   }
 
   onDefinitionsChange(listener: () => void): () => void {
@@ -84,7 +88,7 @@ export class ShellSession implements Session {
     const ending = await this.execute(script, capture, options, request);
     if (ending.calls.length > 0) this.recentAnswers ??= [];
     if (capture.stderr.text.includes("No such file")) {
-      const { missingFileNote } = await import("./missing-files.js");
+      const { missingFileNote } = await import("./answer/missing-files.js");
       const evidence = {
         script,
         stderr: capture.stderr.text,
@@ -113,7 +117,7 @@ export class ShellSession implements Session {
         return toToolResult(await this.run(args.command, { ...options, maxChars: Number(args.maxChars) }));
       return errorResult('shell: give the script as {"command": "..."}. Nothing was run.');
     }
-    const result = await (await import("./direct-calls.js")).callFunction(
+    const result = await (await import("./functions/direct-calls.js")).callFunction(
       this.engine,
       this.scope(options),
       this.workspace.fs,

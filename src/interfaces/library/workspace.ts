@@ -5,9 +5,9 @@ import { Interpreter, type InterpreterState, type Setup } from "../../bash/inter
 import type { Limits } from "../../bash/runtime/limits.js";
 import { fromBytes } from "../../bash/text/text.js";
 import { SessionGrants } from "../../tools/policy/session-grants.js";
+import { SavedOutputs } from "./answer/saved-outputs.js";
 import type { JobRecord } from "./jobs/job.js";
 import { JobTable } from "./jobs/table.js";
-import { SavedOutputs } from "./saved-outputs.js";
 import type { SessionState } from "./types.js";
 
 const stateVersion = 1;

@@ -1,5 +1,5 @@
 // What an answer says about the session's jobs.
-import type { SavedOutputs } from "../saved-outputs.js";
+import type { SavedOutputs } from "../answer/saved-outputs.js";
 import type { SessionJob } from "./job.js";
 import type { JobTable } from "./table.js";
 

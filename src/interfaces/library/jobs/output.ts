@@ -1,7 +1,7 @@
 import type { Context } from "../../../bash/command/context.js";
 import type { Budget } from "../../../bash/runtime/budget.js";
 import { enforce } from "../../../bash/runtime/limits.js";
-import type { SavedOutputs } from "../saved-outputs.js";
+import type { SavedOutputs } from "../answer/saved-outputs.js";
 
 /** Some of a job's stdout or stderr, or the file that it was moved to. */
 export type OutputChunk = { isError: boolean } & ({ text: string } | { path: string });

@@ -1,9 +1,9 @@
-import { endedLine } from "../../bash/text/text.js";
-import type { Attachment, ContentBlock, ToolResult } from "../../tools/protocol/source.js";
-import type { Config } from "../config/schema.js";
+import { endedLine } from "../../../bash/text/text.js";
+import type { Attachment, ContentBlock, ToolResult } from "../../../tools/protocol/source.js";
+import type { Config } from "../../config/schema.js";
+import type { RunResult } from "../types.js";
 import type { Capture } from "./capture.js";
 import type { SavedOutputs } from "./saved-outputs.js";
-import type { RunResult } from "./types.js";
 
 /** The streams of a finished run, and the text that the model reads. */
 export async function present(

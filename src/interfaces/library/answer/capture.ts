@@ -1,9 +1,9 @@
 import { StringDecoder } from "node:string_decoder";
-import type { Output } from "../../bash/io/streams.js";
-import type { Budget } from "../../bash/runtime/budget.js";
-import { LimitError, type Limits } from "../../bash/runtime/limits.js";
-import { after, type Maybe, repeat } from "../../bash/runtime/maybe.js";
-import { charBoundary, endedLine, toBytes } from "../../bash/text/text.js";
+import type { Output } from "../../../bash/io/streams.js";
+import type { Budget } from "../../../bash/runtime/budget.js";
+import { LimitError, type Limits } from "../../../bash/runtime/limits.js";
+import { after, type Maybe, repeat } from "../../../bash/runtime/maybe.js";
+import { charBoundary, endedLine, toBytes } from "../../../bash/text/text.js";
 
 const sliceSize = 256 * 1024;
 const maxPages = 20;

@@ -1,6 +1,6 @@
 // Ways to fit output into the cap that lose less than cutting it.
-import { tryJson } from "../../bash/text/json.js";
-import { endedLine } from "../../bash/text/text.js";
+import { tryJson } from "../../../bash/text/json.js";
+import { endedLine } from "../../../bash/text/text.js";
 import type { Echoes } from "./capture.js";
 
 /** Longer output would not fit anyway. */

@@ -1,6 +1,6 @@
-import type { RequestScope } from "../../tools/policy/request-scope.js";
-import type { ToolDefinition } from "../../tools/protocol/source.js";
-import type { Engine } from "./engine.js";
+import type { RequestScope } from "../../../tools/policy/request-scope.js";
+import type { ToolDefinition } from "../../../tools/protocol/source.js";
+import type { Engine } from "../engine.js";
 
 const charsPerToken = 4;
 

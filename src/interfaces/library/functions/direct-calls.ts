@@ -1,18 +1,18 @@
 // Calls that reach a tool or a source with no script around them.
 
-import type { FileSystem } from "../../bash/fs/file-system.js";
-import { ShellError, Stop } from "../../bash/runtime/errors.js";
-import type { JsonObject } from "../../bash/text/json.js";
-import { extraTool } from "../../tools/catalog/rules.js";
-import { callTool } from "../../tools/policy/gate.js";
-import type { RequestScope } from "../../tools/policy/request-scope.js";
-import type { Files } from "../../tools/protocol/files.js";
-import { errorResult, withLine } from "../../tools/protocol/results.js";
-import type { Source, ToolResult } from "../../tools/protocol/source.js";
-import type { Engine } from "./engine.js";
-import { dispatch } from "./functions.js";
-import { type HostOptions, ShellRequest } from "./request.js";
-import { Run } from "./run.js";
+import type { FileSystem } from "../../../bash/fs/file-system.js";
+import { ShellError, Stop } from "../../../bash/runtime/errors.js";
+import type { JsonObject } from "../../../bash/text/json.js";
+import { extraTool } from "../../../tools/catalog/rules.js";
+import { callTool } from "../../../tools/policy/gate.js";
+import type { RequestScope } from "../../../tools/policy/request-scope.js";
+import type { Files } from "../../../tools/protocol/files.js";
+import { errorResult, withLine } from "../../../tools/protocol/results.js";
+import type { Source, ToolResult } from "../../../tools/protocol/source.js";
+import type { Engine } from "../engine.js";
+import { type HostOptions, ShellRequest } from "../request.js";
+import { Run } from "../run.js";
+import { dispatch } from "./dispatch.js";
 
 /** Answers a call to any function but `shell`. A direct tool's arguments and result pass as they are. */
 export function callFunction(

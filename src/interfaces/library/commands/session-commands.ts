@@ -1,13 +1,13 @@
-import type { Command } from "../../bash/command/command.js";
-import type { Context } from "../../bash/command/context.js";
-import { defineCommand } from "../../bash/command/define.js";
-import { UsageError } from "../../bash/runtime/errors.js";
-import { clip, oneLine } from "../../bash/text/prose.js";
-import { ToolCommand } from "../../tools/commands/tool-command.js";
-import type { CallContext } from "../../tools/policy/call-context.js";
-import { countAttempt } from "../../tools/policy/ceilings.js";
-import { skillLine } from "../../tools/skills/listing.js";
-import { readSkill, readSkillTool } from "./read-skill.js";
+import type { Command } from "../../../bash/command/command.js";
+import type { Context } from "../../../bash/command/context.js";
+import { defineCommand } from "../../../bash/command/define.js";
+import { UsageError } from "../../../bash/runtime/errors.js";
+import { clip, oneLine } from "../../../bash/text/prose.js";
+import { ToolCommand } from "../../../tools/commands/tool-command.js";
+import type { CallContext } from "../../../tools/policy/call-context.js";
+import { countAttempt } from "../../../tools/policy/ceilings.js";
+import { skillLine } from "../../../tools/skills/listing.js";
+import { readSkill, readSkillTool } from "../functions/read-skill.js";
 
 const maxNeedChars = 2000;
 

@@ -1,20 +1,20 @@
-import type { FileSystem } from "../../bash/fs/file-system.js";
-import { ShellError, UsageError } from "../../bash/runtime/errors.js";
-import type { JsonObject } from "../../bash/text/json.js";
-import { closestNames } from "../../bash/text/suggest.js";
-import type { NamedTool } from "../../tools/catalog/names.js";
-import { findBest } from "../../tools/discovery/find.js";
-import { troubleLines, waitForSources } from "../../tools/discovery/sources.js";
-import { callTool } from "../../tools/policy/gate.js";
-import { findTool } from "../../tools/policy/lookup.js";
-import { holdsLongInteger, withExactText } from "../../tools/protocol/exact-numbers.js";
-import type { Files } from "../../tools/protocol/files.js";
-import { textResult } from "../../tools/protocol/results.js";
-import type { ToolResult } from "../../tools/protocol/source.js";
-import type { Config } from "../config/schema.js";
+import type { FileSystem } from "../../../bash/fs/file-system.js";
+import { ShellError, UsageError } from "../../../bash/runtime/errors.js";
+import type { JsonObject } from "../../../bash/text/json.js";
+import { closestNames } from "../../../bash/text/suggest.js";
+import type { NamedTool } from "../../../tools/catalog/names.js";
+import { findBest } from "../../../tools/discovery/find.js";
+import { troubleLines, waitForSources } from "../../../tools/discovery/sources.js";
+import { callTool } from "../../../tools/policy/gate.js";
+import { findTool } from "../../../tools/policy/lookup.js";
+import { holdsLongInteger, withExactText } from "../../../tools/protocol/exact-numbers.js";
+import type { Files } from "../../../tools/protocol/files.js";
+import { textResult } from "../../../tools/protocol/results.js";
+import type { ToolResult } from "../../../tools/protocol/source.js";
+import type { Config } from "../../config/schema.js";
+import type { Run } from "../run.js";
 import { definitionsFor, fullDefinition } from "./definitions.js";
 import { readSkill } from "./read-skill.js";
-import type { Run } from "./run.js";
 
 const maxHits = 10;
 

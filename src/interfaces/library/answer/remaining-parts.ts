@@ -1,4 +1,4 @@
-import { byteLength, charBoundary } from "../../bash/text/text.js";
+import { byteLength, charBoundary } from "../../../bash/text/text.js";
 
 /** A part that ends at a line's end must be this full, or it is cut within the line. */
 const minFill = 0.75;

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { FileSystem } from "../../bash/fs/file-system.js";
-import { isObject, listOf } from "../../bash/text/json.js";
-import { quoteIfNeeded } from "../../bash/text/quote.js";
-import type { CatalogTool } from "../../tools/catalog/names.js";
+import type { FileSystem } from "../../../bash/fs/file-system.js";
+import { isObject, listOf } from "../../../bash/text/json.js";
+import { quoteIfNeeded } from "../../../bash/text/quote.js";
+import type { CatalogTool } from "../../../tools/catalog/names.js";
 
 /** As in `cat: PATH: No such…`, `ls: cannot access 'PATH': No such…` and `jq: error: Could not open PATH: No such…`. */
 const missingPath =

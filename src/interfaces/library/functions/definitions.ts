@@ -1,13 +1,13 @@
-import { atMost } from "../../bash/runtime/waiting.js";
-import { cleanText, firstSentence, shortList } from "../../bash/text/prose.js";
-import { mayDestroy, mayWrite } from "../../tools/catalog/globs.js";
-import { type NamedTool, wordOf } from "../../tools/catalog/names.js";
-import type { RequestScope } from "../../tools/policy/request-scope.js";
-import type { Source, ToolAnnotations, ToolDefinition } from "../../tools/protocol/source.js";
-import { briefSkillList } from "../../tools/skills/listing.js";
-import { mountPoint } from "../config/mounts.js";
-import type { Config } from "../config/schema.js";
-import { allowsJobs } from "./jobs/time-limits.js";
+import { atMost } from "../../../bash/runtime/waiting.js";
+import { cleanText, firstSentence, shortList } from "../../../bash/text/prose.js";
+import { mayDestroy, mayWrite } from "../../../tools/catalog/globs.js";
+import { type NamedTool, wordOf } from "../../../tools/catalog/names.js";
+import type { RequestScope } from "../../../tools/policy/request-scope.js";
+import type { Source, ToolAnnotations, ToolDefinition } from "../../../tools/protocol/source.js";
+import { briefSkillList } from "../../../tools/skills/listing.js";
+import { mountPoint } from "../../config/mounts.js";
+import type { Config } from "../../config/schema.js";
+import { allowsJobs } from "../jobs/time-limits.js";
 
 /** What the names may cost. A token is at least a byte. */
 const maxSourceTokens = 90;

@@ -1,6 +1,6 @@
-import { guessFormat } from "../../bash/text/guess-format.js";
-import { charBoundary, endedLine } from "../../bash/text/text.js";
-import { describeJson } from "../../tools/commands/json-shape.js";
+import { guessFormat } from "../../../bash/text/guess-format.js";
+import { charBoundary, endedLine } from "../../../bash/text/text.js";
+import { describeJson } from "../../../tools/commands/json-shape.js";
 import type { Pages } from "./capture.js";
 import { commandFor, partEnd, remainingParts } from "./remaining-parts.js";
 

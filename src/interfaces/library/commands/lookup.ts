@@ -1,22 +1,22 @@
-import type { Command } from "../../bash/command/command.js";
-import type { Budget } from "../../bash/runtime/budget.js";
-import type { ShellError } from "../../bash/runtime/errors.js";
-import { after, type Maybe } from "../../bash/runtime/maybe.js";
-import { clip } from "../../bash/text/prose.js";
-import { ToolCommand } from "../../tools/commands/tool-command.js";
-import { discoveryCommandNames } from "../../tools/discovery/names.js";
-import type { CallContext } from "../../tools/policy/call-context.js";
-import { resolveCommand } from "../../tools/policy/lookup.js";
-import { NotAllowed } from "../../tools/policy/refusals.js";
-import { callFromScript } from "../../tools/policy/script-calls.js";
-import { filesOf } from "./files.js";
-import { sessionCommandNames } from "./own-names.js";
-import type { AppCommand } from "./types.js";
+import type { Command } from "../../../bash/command/command.js";
+import type { Budget } from "../../../bash/runtime/budget.js";
+import type { ShellError } from "../../../bash/runtime/errors.js";
+import { after, type Maybe } from "../../../bash/runtime/maybe.js";
+import { clip } from "../../../bash/text/prose.js";
+import { ToolCommand } from "../../../tools/commands/tool-command.js";
+import { discoveryCommandNames } from "../../../tools/discovery/names.js";
+import type { CallContext } from "../../../tools/policy/call-context.js";
+import { resolveCommand } from "../../../tools/policy/lookup.js";
+import { NotAllowed } from "../../../tools/policy/refusals.js";
+import { callFromScript } from "../../../tools/policy/script-calls.js";
+import { filesOf } from "../files.js";
+import { sessionCommandNames } from "../own-names.js";
+import type { AppCommand } from "../types.js";
 
 /** What a name means when it is no function, builtin or utility. */
 export function findCommand(context: CallContext, name: string, budget: Budget): Maybe<Command | undefined> {
   if (discoveryCommandNames.includes(name)) {
-    return import("../../tools/discovery/help.js").then(({ findDiscoveryCommand }) =>
+    return import("../../../tools/discovery/help.js").then(({ findDiscoveryCommand }) =>
       findDiscoveryCommand(name, context),
     );
   }
@@ -44,7 +44,7 @@ export async function hintForMissing(
   substitute?: string,
 ): Promise<string> {
   const ownNames = context.settings.commands.map((command) => command.name);
-  const { adviceForName, adviceForProgram } = await import("../../tools/discovery/guesses.js");
+  const { adviceForName, adviceForProgram } = await import("../../../tools/discovery/guesses.js");
   if (substitute) return (await adviceForProgram(context, name, budget)) ?? substitute;
   return adviceForName(
     context,

@@ -1,15 +1,15 @@
-import type { Command } from "../../bash/command/command.js";
-import type { Context } from "../../bash/command/context.js";
-import { directoryName } from "../../bash/fs/paths.js";
-import { messageOf, ShellError, Stop } from "../../bash/runtime/errors.js";
-import { isObject } from "../../bash/text/json.js";
-import { clip } from "../../bash/text/prose.js";
-import { appCommandHelp } from "../../tools/discovery/app-commands.js";
-import type { Caller } from "../../tools/policy/control.js";
-import type { Files } from "../../tools/protocol/files.js";
-import { bytesOf } from "../storage/bytes.js";
-import { contentOf, filesOf } from "./files.js";
-import type { AppCommand, CommandInput } from "./types.js";
+import type { Command } from "../../../bash/command/command.js";
+import type { Context } from "../../../bash/command/context.js";
+import { directoryName } from "../../../bash/fs/paths.js";
+import { messageOf, ShellError, Stop } from "../../../bash/runtime/errors.js";
+import { isObject } from "../../../bash/text/json.js";
+import { clip } from "../../../bash/text/prose.js";
+import { appCommandHelp } from "../../../tools/discovery/app-commands.js";
+import type { Caller } from "../../../tools/policy/control.js";
+import type { Files } from "../../../tools/protocol/files.js";
+import { bytesOf } from "../../storage/bytes.js";
+import { contentOf, filesOf } from "../files.js";
+import type { AppCommand, CommandInput } from "../types.js";
 
 /** An app's own utility as the interpreter runs it. */
 export function asCommand(command: AppCommand, caller: Caller | undefined): Command {

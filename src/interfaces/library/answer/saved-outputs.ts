@@ -1,8 +1,8 @@
-import { FileError } from "../../bash/fs/errors.js";
-import type { FileSystem } from "../../bash/fs/file-system.js";
-import type { FileNode } from "../../bash/fs/nodes.js";
-import { home } from "../../bash/fs/paths.js";
-import { LimitError } from "../../bash/runtime/limits.js";
+import { FileError } from "../../../bash/fs/errors.js";
+import type { FileSystem } from "../../../bash/fs/file-system.js";
+import type { FileNode } from "../../../bash/fs/nodes.js";
+import { home } from "../../../bash/fs/paths.js";
+import { LimitError } from "../../../bash/runtime/limits.js";
 
 const folder = `${home}/.out`;
 const savedName = /^\d+(\.err|\.calls)?$/;
