@@ -29,6 +29,9 @@ test("a # in an envFile starts a comment only after a space or a quoted value", 
     'p"#q': 'p"#q',
     "'p#q'#c": "p#q",
     '"p #q"': "p #q",
+    '"p\r\nq#r"#c': "p\nq#r",
+    '{"a":"b","color":"#fff"}': '{"a":"b","color":"#fff"}',
+    'user="u";password="p"#q': 'user="u";password="p"#q',
   };
   for (const [written, A] of Object.entries(values)) {
     const { env } = await resolved({

@@ -4,9 +4,12 @@ import type { Secrets } from "./secrets.js";
 import type { ServerConfig, StdioServer } from "./server-config.js";
 import { expand, mapStrings, type OnValue, readNamedFile, withHome } from "./variables.js";
 
+/** An entry whose whole value is quoted, perhaps over several lines, or else a `#` that follows no space. */
+const quotedEntryOrInnerHash = /^[^\r\n#=:]*[=:][ \t]*(["'`])(?:\\\1|(?!\1).)*\1[ \t]*(?:#|$)|(?<=\S)#/gms;
+
 /** As in a shell, `#` starts a comment only after a space or a quoted value. dotenv alone would read `p#q` as `p`. */
 function parseEnvFile(text: string): Record<string, string> {
-  const masked = text.replace(/#(?<=\S#)(?<![=:][ \t]*\1.*(["'`])#)/g, "\0");
+  const masked = text.replace(quotedEntryOrInnerHash, (match) => (match === "#" ? "\0" : match));
   return mapStrings(parse(masked), (value) => value.replaceAll("\0", "#"));
 }
 
