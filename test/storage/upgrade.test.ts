@@ -72,17 +72,17 @@ test(
   },
 );
 
-test("a snapshot brings back no file that was deleted from its store, and fills any other store", async () => {
-  const state = JSON.parse(readFileSync(fixture("snapshot.txt"), "utf8"));
-  const shell = await openShell({ skills, store: newFolder(), bashOptions });
-  await shell.session({ state }).run("rm -r ~/notes");
-  assert.match((await shell.session({ state }).run("cd; ls -d no*")).text, /^none\n.*not restored.*a\.txt/);
-  // Its `bin` has the same content and time as the snapshot's, as if both came from one archive.
-  const store = newFolder();
-  cpSync(fixture("folder"), store, { recursive: true });
-  const other = await openShell({ skills, store, bashOptions });
-  await other.run("rm -r notes");
-  assert.equal((await other.session({ state }).run("cat ~/notes/a.txt")).text, "héllo\n");
+test("a snapshot that does not say which files were stored loses none, though the store has some of them", async () => {
+  const old = JSON.parse(readFileSync(fixture("snapshot.txt"), "utf8"));
+  const notes = old.files.find(({ path }) => path.endsWith("/notes/a.txt"));
+  const withUnsaved = { ...old, files: [...old.files, { ...notes, path: "/home/workspace/new" }] };
+  const storeless = (await openShell({ skills })).session({ state: old });
+  await storeless.run("cp ~/notes/a.txt ~/new");
+  for (const state of [withUnsaved, storeless.snapshot()]) {
+    const shell = await openShell({ skills, store: newFolder(), bashOptions });
+    await shell.session({ state: old }).run(":");
+    assert.equal((await shell.session({ state }).run("cat ~/new")).text, "héllo\n");
+  }
 });
 
 test("a snapshot opens, with or without a store", async () => {

@@ -20,11 +20,8 @@ import type { Files, RunOptions, RunResult, Session, SessionOptions, SessionStat
 import { Workspace } from "./workspace.js";
 
 interface Snapshot extends SessionState {
-  files: { path: string }[];
   stored?: StoredFiles;
 }
-
-const storedFilesOf = ({ stored, files }: Snapshot): StoredFiles => stored ?? { paths: files.map(({ path }) => path) };
 
 export class ShellSession implements Session {
   readonly workspace: Workspace;
@@ -48,7 +45,7 @@ export class ShellSession implements Session {
     const { fs } = this.workspace;
     const { storage } = engine;
     this.durable =
-      storage?.DurableFiles && new storage.DurableFiles(fs, storage.store, state && storedFilesOf(state as Snapshot));
+      storage?.DurableFiles && new storage.DurableFiles(fs, storage.store, (state as Snapshot | undefined)?.stored);
     this.parts = { engine, workspace: this.workspace, durable: this.durable, inOrder: (work) => this.inOrder(work) };
     this.files = this.filesFor(audience.caller);
     this.listings = new Listings([engine.pool.listeners, this.workspace.grants.listeners]);

@@ -1,14 +1,13 @@
 import pLimit from "p-limit";
 import type { FileSystem } from "../../bash/fs/file-system.js";
 import { Baseline, type Difference, isEmpty, type RemoteChanges, type Save } from "./baseline.js";
-import { isVersion, Overlaps, type Version } from "./merge.js";
+import { Overlaps } from "./merge.js";
 import { NoAnswerError, rememberedSaves, type Store, StoreFullError, unconfirmed, type Volume } from "./store.js";
 
 /** Which of a snapshot's files were in the store when it was taken. */
 export interface StoredFiles {
-  /** A snapshot of release 0.1, or one made without a store, names no volume, and then all its paths count. */
-  volume?: string;
-  revision?: number;
+  volume: string;
+  revision: number;
   paths: string[];
 }
 
@@ -207,13 +206,7 @@ export class Mirror {
   /** A restored file that was in this volume, and no longer is, has been deleted since the snapshot. */
   private dropDeleted(volume: Volume, { put }: RemoteChanges): void {
     const { restored } = this;
-    // Only our own clock gives times finer than a millisecond, so such a file cannot be in both by chance.
-    const isShared = (stored: Version): boolean =>
-      stored.entry.type === "file" &&
-      stored.entry.mtime % 1 !== 0 &&
-      isVersion(this.fs.find(stored.entry.path), stored);
-    if (!restored || volume.revision < (restored.revision ?? 0)) return;
-    if (restored.volume ? restored.volume !== this.id : !put.some(isShared)) return;
+    if (restored?.volume !== this.id || volume.revision < restored.revision) return;
     const deleted = new Set(restored.paths);
     for (const { entry } of put) deleted.delete(entry.path);
     // Children come first, and a directory that still holds something stays.
