@@ -66,3 +66,11 @@ test("await using closes the shell", async () => {
   })();
   await assert.rejects(leaked.run("true"), /closed/);
 });
+
+test("a write comes before a script that is run right after it", async () => {
+  await using shell = await createShell();
+  for (const content of ["first\n", Buffer.from("first\n")]) {
+    await Promise.all([shell.files.write("log", content), shell.run("echo second >> log")]);
+    assert.equal(await shell.files.readText("log"), "first\nsecond\n");
+  }
+});

@@ -6,7 +6,7 @@ import { readAll } from "../../bash/io/reading.js";
 import type { Input } from "../../bash/io/streams.js";
 import { Budget } from "../../bash/runtime/budget.js";
 import type { Limits } from "../../bash/runtime/limits.js";
-import type { Maybe } from "../../bash/runtime/maybe.js";
+import { after, type Maybe } from "../../bash/runtime/maybe.js";
 import { byteLength } from "../../bash/text/text.js";
 import { bytesOf, textOf } from "../storage/bytes.js";
 import type { FileInfo, Files } from "./types.js";
@@ -23,9 +23,11 @@ export function filesOf(fs: FileSystem, cwd = home, budget?: Budget): Files {
     readBytes,
     readText: async (path) => (await readBytes(path)).toString(),
     async write(path, content) {
-      const text = await contentOf(content);
-      budget?.throwIfStopped();
-      replace(fs, path, cwd, text);
+      // At once if it can be, since a script that is run next starts at once too.
+      await after(contentOf(content), (text) => {
+        budget?.throwIfStopped();
+        replace(fs, path, cwd, text);
+      });
     },
     list: async (path = cwd) =>
       fs.list(path, cwd).map((name) => infoOf(name, fs.get(joinPath(path, name), cwd, false))),

@@ -1,11 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import { Budget } from "../../bash/runtime/budget.js";
+import type { Maybe } from "../../bash/runtime/maybe.js";
 import { charBoundary, fromBytes, toBytes } from "../../bash/text/text.js";
 
 const stepSize = 1024 * 1024;
 
 /** `fromBytes` in steps, for data that could stall the process. */
-export async function textOf(bytes: Uint8Array): Promise<string> {
+export function textOf(bytes: Uint8Array): Maybe<string> {
+  return bytes.length <= stepSize ? fromBytes(bytes) : textInSteps(bytes);
+}
+
+async function textInSteps(bytes: Uint8Array): Promise<string> {
   let text = "";
   for (let start = 0; start < bytes.length; ) {
     if (start > 0) await setImmediate();
