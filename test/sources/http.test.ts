@@ -10,6 +10,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { createMcpHandler, inputRequired, Server } from "@modelcontextprotocol/server";
 import { userPaths } from "../../src/tools/sources/paths.js";
+import { transportFetch } from "../../src/tools/sources/transport-fetch.js";
 import { answerMcp, bodyOf, call, listen, names, open, reply, scratch, secret, until } from "./support.js";
 
 test("protocol 2026-07-28: header parameters, questions and list changes", async (t) => {
@@ -169,4 +170,19 @@ test("OAuth: state is checked, tokens are private, and two holders or processes 
 
   [valid, issued] = ["revoked", 9];
   await assert.rejects(call(late, "t"), { sent: false, fix: /mcpsh login/ });
+});
+
+test("a connection's requests do not crowd its signal, and it still aborts them", async (t) => {
+  const signals = [];
+  t.mock.method(globalThis, "fetch", async (_, { signal }) => {
+    signals.push(signal);
+    return new Response(null, { status: 202 });
+  });
+  const fetch = transportFetch({ deliver() {} });
+  const connection = new AbortController();
+  for (let count = 0; count < 2500; count++) await fetch("http://127.0.0.1/", { signal: connection.signal });
+  const mostUses = Math.max(...[...new Set(signals)].map((signal) => signals.filter((each) => each === signal).length));
+  assert.ok(mostUses <= 1500, `${mostUses}`);
+  connection.abort();
+  assert.ok(signals.every(({ aborted }) => aborted));
 });

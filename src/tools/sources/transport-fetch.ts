@@ -77,6 +77,20 @@ function repairResponse(response: Response, settings: FetchSettings): Response {
   });
 }
 
+const requestsPerSignal = 1000;
+const signalUses = new WeakMap<AbortSignal, { count: number; current: AbortSignal }>();
+
+/**
+ * `fetch` leaves its listener on a signal until garbage collection, and Node prints a warning for each past 1,500.
+ * So a connection's signal is replaced by a copy now and then. A copy for each request would leak on Node 20.
+ */
+function uncrowded(signal: AbortSignal): AbortSignal {
+  const uses = signalUses.get(signal) ?? { count: 0, current: signal };
+  signalUses.set(signal, uses);
+  if (++uses.count % requestsPerSignal === 0) uses.current = AbortSignal.any([signal]);
+  return uses.current;
+}
+
 /** The `fetch` of one connection. The SDK's HTTP transports have no other place to see a request or its answer. */
 export function transportFetch(settings: FetchSettings): FetchLike {
   const cookies = new Cookies();
@@ -85,7 +99,13 @@ export function transportFetch(settings: FetchSettings): FetchLike {
     const caller = headers.get(callerHeader);
     headers.delete(callerHeader);
     cookies.addTo(headers, caller);
-    const response = await httpFetch(url, { ...init, headers, body: typeof body === "string" ? unmarked(body) : body });
+    const signal = init.signal && uncrowded(init.signal);
+    const response = await httpFetch(url, {
+      ...init,
+      headers,
+      signal,
+      body: typeof body === "string" ? unmarked(body) : body,
+    });
     const newCookies = body && settings.ignoresCookiesOfPosts ? [] : response.headers.getSetCookie();
     if (newCookies.length > 0) await cookies.keep(newCookies, caller);
     const limit = body && rateLimitOf(response);
