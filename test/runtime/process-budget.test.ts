@@ -136,3 +136,23 @@ test("a timeout says what the run was waiting for", async (t) => {
   await assert.rejects(budget.queued("memory", new Promise(() => {})), /timeout/);
   assert.match(budget.delayNote, /^It waited \d+\.\d s for memory, which other work was using/);
 });
+
+test("the fair queue reorders on a charge, and remembers charges among many idle callers", () => {
+  const queue = new FairQueue<string>(10_000);
+  for (const caller of ["a", "b", "c", "d"]) queue.add(caller, caller);
+  queue.charge("a", 5);
+  queue.remove("c", "c");
+  queue.charge("heavy", 1000);
+  for (let caller = 0; caller < 100; caller++) queue.charge(caller, 0);
+  queue.add("heavy", "heavy");
+  queue.add("new", "new");
+  assert.equal(
+    queue.take((item) => item === "d"),
+    "d",
+  );
+  assert.deepEqual(
+    Array.from({ length: 5 }, () => queue.take()),
+    ["b", "a", "new", "heavy", undefined],
+  );
+  assert.equal(queue.size, 0);
+});

@@ -4,10 +4,15 @@ interface CallerQueue<T> {
   readonly items: T[];
 }
 
+const fewCallers = 16;
+
 /** A queue that serves the caller who has been charged least, however many items another has waiting. */
 export class FairQueue<T> {
   size = 0;
   private readonly queues = new Map<unknown, CallerQueue<T>>();
+  /** The queues that have items, the least charged first. */
+  private readonly waiting: CallerQueue<T>[] = [];
+  private forgetAt = fewCallers;
   /** Roughly what the waiting callers have been charged. A new caller starts from here. */
   private clock = 0;
   private busyCallers = 1;
@@ -20,52 +25,75 @@ export class FairQueue<T> {
 
   /** `first` puts the item before the caller's others. */
   add(caller: unknown, item: T, first = false): void {
-    const { items } = this.queueOf(caller);
-    if (first) items.unshift(item);
-    else items.push(item);
+    const queue = this.queueOf(caller);
+    if (queue.items.length === 0) this.enter(queue);
+    if (first) queue.items.unshift(item);
+    else queue.items.push(item);
     this.size++;
   }
 
   remove(caller: unknown, item: T): void {
-    const items = this.queues.get(caller)?.items ?? [];
-    const index = items.indexOf(item);
-    if (index >= 0) this.size -= items.splice(index, 1).length;
-    this.forgetIfIdle();
+    const queue = this.queues.get(caller);
+    const index = queue?.items.indexOf(item) ?? -1;
+    if (queue && index >= 0) this.removeAt(queue, index);
+    this.forgetIdle();
   }
 
   /** Removes the next item, passing over those that are not ready. Follow it with `charge`. */
   take(isReady: (item: T) => boolean = () => true): T | undefined {
-    let best: CallerQueue<T> | undefined;
-    let bestIndex = 0;
-    this.busyCallers = 1;
-    for (const [caller, queue] of this.queues) {
-      if (queue.items.length > 0) this.busyCallers++;
-      else if (queue.served <= this.clock - this.headStart) this.queues.delete(caller);
-      const index = best && best.served <= queue.served ? -1 : queue.items.findIndex(isReady);
+    this.busyCallers = this.waiting.length + 1;
+    for (const queue of this.waiting) {
+      const index = queue.items.findIndex(isReady);
       if (index < 0) continue;
-      best = queue;
-      bestIndex = index;
+      this.clock = Math.max(this.clock, queue.served);
+      return this.removeAt(queue, index);
     }
-    if (!best) return undefined;
-    this.size--;
-    this.clock = Math.max(this.clock, best.served);
-    return best.items.splice(bestIndex, 1)[0];
+    return undefined;
   }
 
   charge(caller: unknown, cost: number): void {
-    this.queueOf(caller).served += cost;
+    const queue = this.queueOf(caller);
+    queue.served += cost;
+    if (queue.items.length > 0) {
+      this.leave(queue);
+      this.enter(queue);
+    }
     // The clock also advances with each charge, or a stream of new callers could starve the waiting ones.
     this.clock += cost / (2 * this.busyCallers);
-    this.forgetIfIdle();
+    this.forgetIdle();
+  }
+
+  private removeAt(queue: CallerQueue<T>, index: number): T | undefined {
+    if (queue.items.length === 1) this.leave(queue);
+    this.size--;
+    return queue.items.splice(index, 1)[0];
+  }
+
+  private enter(queue: CallerQueue<T>): void {
+    this.waiting.splice(this.waiting.findLastIndex(({ served }) => served <= queue.served) + 1, 0, queue);
+  }
+
+  private leave(queue: CallerQueue<T>): void {
+    this.waiting.splice(this.waiting.indexOf(queue), 1);
   }
 
   /** A caller may be a session object, which the map would keep from being collected. */
-  private forgetIfIdle(): void {
+  private forgetIdle(): void {
     if (this.size === 0) this.queues.clear();
+    else if (this.queues.size < this.forgetAt) return;
+    for (const [caller, { items, served }] of this.queues)
+      if (items.length === 0 && served <= this.start) this.queues.delete(caller);
+    this.forgetAt = 2 * this.queues.size + fewCallers;
+  }
+
+  /** What a new caller counts as having been charged. Being idle earns no more than that. */
+  private get start(): number {
+    return this.clock - this.headStart;
   }
 
   private queueOf(caller: unknown): CallerQueue<T> {
-    const queue = this.queues.get(caller) ?? { served: this.clock - this.headStart, items: [] };
+    const queue = this.queues.get(caller) ?? { served: this.start, items: [] };
+    if (queue.items.length === 0) queue.served = Math.max(queue.served, this.start);
     this.queues.set(caller, queue);
     return queue;
   }
