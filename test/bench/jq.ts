@@ -1,6 +1,7 @@
 // jq beyond the rows of engines.ts: loops of small calls, large inputs, and many at once.
 // An operand picks the parts whose names contain it: loops, small, bulk, crowds.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { createShell } from "mcpsh";
 import { justBash, realBash } from "./rivals.js";
@@ -111,26 +112,31 @@ if (isChosen("bulk")) {
   await Promise.all(sizes.map(({ shell }) => shell.close()));
 }
 
+const lines = () => Array.from({ length: 200_000 }, (_, id) => `${user(id)}\n`).join("");
+const crowds = [
+  { name: "`jq length`, 50 MB of three-field records", file: () => records(50, user) },
+  { name: '`jq length`, 50 MB of `{"a":1}`', file: () => records(50, () => '{"a":1}') },
+  { name: "24 callers, `jq length` on 20 MB", file: () => records(20, user), callers: 24 },
+  { name: "600 jobs, for 25 s", file: lines, script: "for i in $(seq 600); do jq . f | sleep 20 & done; wait" },
+];
+
+if (process.argv[2] === "one-crowd") {
+  const { file, script = "jq length f", callers = 1 } = crowds[Number(process.argv[3])];
+  const shell = await createShell({ files: { f: file() }, timeoutMs: 25_000 });
+  const figures = await watched(async () => {
+    const results = await Promise.all(Array.from({ length: callers }, () => shell.session().run(script)));
+    const failed = results.find(({ exitCode }) => exitCode !== 0);
+    return !failed ? "finished" : failed.timedOut ? "timed out" : failed.stderr.slice(0, 80).trim();
+  });
+  console.log(JSON.stringify(figures));
+  await shell.close();
+}
+
 if (isChosen("crowds")) {
-  const rows: string[][] = [];
-  const measure = async (name: string, file: string, script: string, callers = 1, timeoutMs = 60_000) => {
-    const shell = await createShell({ files: { f: file }, timeoutMs });
-    const run = async () => {
-      const results = await Promise.all(Array.from({ length: callers }, () => shell.session().run(script)));
-      const failed = results.filter(({ exitCode }) => exitCode !== 0);
-      return failed.length === 0 ? "finished" : `${failed.length} stopped: ${failed[0].stderr.slice(0, 80).trim()}`;
-    };
-    rows.push([name, ...(await watched(run))]);
-    await shell.close();
-  };
-  await measure("`jq length`, 50 MB of three-field records", records(50, user), "jq length f");
-  await measure(
-    '`jq length`, 50 MB of `{"a":1}`',
-    records(50, () => '{"a":1}'),
-    "jq length f",
-  );
-  await measure("24 callers, `jq length` on 20 MB", records(20, user), "jq length f", 24);
-  const lines = Array.from({ length: 200_000 }, (_, id) => `${user(id)}\n`).join("");
-  await measure("600 jobs, for 25 s", lines, "for i in $(seq 600); do jq . f | sleep 20 & done; wait", 1, 25_000);
+  // Each in a new process, or it would reuse the memory of the one before.
+  const rows = crowds.map(({ name }, index) => {
+    const args = [...process.execArgv, process.argv[1], "one-crowd", `${index}`];
+    return [name, ...JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }))];
+  });
   printTable(["Work", "Outcome", "Seconds", "Peak memory added, MB", "Peak threads"], rows);
 }
