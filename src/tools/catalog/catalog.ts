@@ -33,11 +33,9 @@ export class Catalog {
   view(viewpoint: Viewpoint): View {
     const { tools } = this;
     const { scopes, hideToolsWithoutSkill } = this.rules.settings;
-    const key = JSON.stringify([
-      scopes && viewpoint.scopes,
-      viewpoint.sources,
-      hideToolsWithoutSkill && viewpoint.skills,
-    ]);
+    const parts = [scopes && viewpoint.scopes, viewpoint.sources, hideToolsWithoutSkill && viewpoint.skills];
+    // A tool call asks several times, and usually nothing narrows the view.
+    const key = parts.some(Boolean) ? JSON.stringify(parts) : "";
     let view = this.views.get(key);
     if (!view) {
       // Callers choose the viewpoints, so their number needs a bound.

@@ -24,7 +24,7 @@ function memoryOf({ scope }: CallContext): LRUCache<string, string> {
 }
 
 const keyOf = ({ scope, endUser }: CallContext, tool: CatalogTool): string =>
-  scope.caller || endUser ? JSON.stringify([scope.caller?.subject, endUser, tool.name]) : tool.name;
+  JSON.stringify([scope.caller?.subject, endUser, tool.name]);
 
 /** Notes what a call printed. Only a tool's first result that has content is read. */
 export function noteResult(context: CallContext, tool: CatalogTool, text: string, isShown: boolean): void {

@@ -1,6 +1,6 @@
 import type { Budget } from "../../bash/runtime/budget.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
-import { type Catalog, isListed } from "../catalog/catalog.js";
+import { isListed } from "../catalog/catalog.js";
 import type { Rules } from "../catalog/rules.js";
 import type { View } from "../catalog/view.js";
 import type { RegisteredSkill } from "../protocol/skill.js";
@@ -18,8 +18,6 @@ export class RequestScope {
   readonly caller: Caller | undefined;
   readonly sources: readonly string[] | undefined;
   readonly toolMode: ToolMode;
-  /** A tool call asks for the view several times. */
-  private last: { catalog: Catalog; tools: unknown; skills: readonly string[]; view: View } | undefined;
 
   constructor(
     pool: SourcePool,
@@ -47,13 +45,8 @@ export class RequestScope {
 
   /** It changes when a skill is read or a source lists its tools. */
   view(skills = this.grants.skills): View {
-    const { caller, sources, last } = this;
-    const catalog = this.pool.catalogFor(caller?.subject);
-    const { tools } = catalog;
-    if (last?.catalog === catalog && last.tools === tools && last.skills === skills) return last.view;
-    const view = catalog.view({ scopes: caller?.scopes ?? [], sources, skills });
-    this.last = { catalog, tools, skills, view };
-    return view;
+    const { caller, sources } = this;
+    return this.pool.catalogFor(caller?.subject).view({ scopes: caller?.scopes ?? [], sources, skills });
   }
 
   /** The view with every skill active. */
