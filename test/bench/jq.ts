@@ -36,30 +36,37 @@ async function watched(work: () => Promise<string>): Promise<string[]> {
   return [outcome, shown((performance.now() - start) / 1000), shown((memory - before) / 2 ** 20), `${threads}`];
 }
 
-if (isChosen("loops")) {
+/** Prints a row for each named maker of scripts, once both engines have given the same output. */
+async function besideJustBash(heading: string, cases: [name: string, script: () => string][]) {
   const files = inputFiles();
   const [shell, rival] = [await createShell({ files }), await justBash(files)];
+  const rows = [];
+  for (const [name, script] of cases) {
+    assert.equal((await shell.run(script())).stdout, await rival(script()), name);
+    const [[ours], [theirs]] = [await race([() => shell.run(script())]), await race([() => rival(script())])];
+    rows.push([name, shown(ours), shown(theirs), shown(theirs / ours)]);
+  }
+  printTable([heading, "mcpsh, ms", "just-bash, ms", "Times just-bash"], rows);
+  await shell.close();
+}
+
+if (isChosen("loops")) {
   const loops = {
     "a new `--arg` each time": `jq -r --arg key "k$i" '.[$key] // .title' <<< "$row"`,
     "a new filter each time": `jq -r ".k$((serial + i)) // .title" <<< "$row"`,
     "`map`, `join` and `+=`": `jq -c '.comments += 1 | {comments, tags: (.labels | map(ascii_upcase) | join(","))}' <<< "$row"`,
     "building with `-n`": `jq -nc --arg a "$i" --argjson b "$i" '{name: $a, id: $b}'`,
   };
-  const rows = [];
   let serial = 0;
-  for (const [name, call] of Object.entries(loops)) {
-    const script = () => `serial=${50 * serial++}; i=0; while read -r row; do i=$((i + 1)); ${call}; done < rows.jsonl`;
-    assert.equal((await shell.run(script())).stdout, await rival(script()), name);
-    const [[ours], [theirs]] = [await race([() => shell.run(script())]), await race([() => rival(script())])];
-    rows.push([name, shown(ours), shown(theirs), shown(theirs / ours)]);
-  }
-  printTable(["50 calls of jq", "mcpsh, ms", "just-bash, ms", "Times just-bash"], rows);
-  await shell.close();
+  const looped = (call: string) => () =>
+    `serial=${50 * serial++}; i=0; while read -r row; do i=$((i + 1)); ${call}; done < rows.jsonl`;
+  await besideJustBash(
+    "50 calls of jq",
+    Object.entries(loops).map(([name, call]) => [name, looped(call)]),
+  );
 }
 
 if (isChosen("small")) {
-  const files = inputFiles();
-  const [shell, rival] = [await createShell({ files }), await justBash(files)];
   const calls = [
     "length",
     ".",
@@ -73,15 +80,10 @@ if (isChosen("small")) {
     'map(del(.body) | with_entries(select(.key != "id"))) | .[0]',
     '[.. | strings | select(startswith("p"))] | length',
   ];
-  const rows = [];
-  for (const filter of calls) {
-    const script = `jq -r '${filter}' small.json | tail -n 3`;
-    assert.equal((await shell.run(script)).stdout, await rival(script), filter);
-    const [[ours], [theirs]] = [await race([() => shell.run(script)]), await race([() => rival(script)])];
-    rows.push([asCode(filter), shown(ours), shown(theirs), shown(theirs / ours)]);
-  }
-  printTable(["Filter, on 8 KB", "mcpsh, ms", "just-bash, ms", "Times just-bash"], rows);
-  await shell.close();
+  await besideJustBash(
+    "Filter, on 8 KB",
+    calls.map((filter) => [asCode(filter), () => `jq -r '${filter}' small.json | tail -n 3`]),
+  );
 }
 
 if (isChosen("bulk")) {
