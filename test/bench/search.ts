@@ -20,6 +20,7 @@ const floors = {
   "Catalogs, shared queries (tuned on)": 0.85,
   "Catalogs, mixed queries (tuned on)": 0.86,
   "Catalogs, short queries (tuned on)": 0.87,
+  "Catalogs, mixed queries, held out": 0.82,
   "Catalogs, goals, held-out half": 0.69,
   "ToolE, held-out half": 0.69,
 };
@@ -63,6 +64,7 @@ const catalogQueries = (path: string | URL): Query[] =>
 const queries = catalogQueries(shared("queries.jsonl"));
 // Model-written and model-labelled, in the manner of the shared queries.
 const mixedQueries = catalogQueries(new URL("mixed-queries.jsonl", import.meta.url));
+const heldOutQueries = catalogQueries(new URL("held-out-queries.jsonl", import.meta.url));
 const toole = toolsOf({ name: "toole", tools: JSON.parse(readFileSync(shared("toole/tools.json"), "utf8")) });
 const tooleQueries = rowsOf<string>(shared("toole/queries.jsonl")).map(({ query, gold }) => ({
   query,
@@ -74,6 +76,7 @@ const labelled = (list: [string, RegExp][]): Query[] =>
 const rows = [
   await measure("Catalogs, shared queries (tuned on)", tools, queries),
   await measure("Catalogs, mixed queries (tuned on)", tools, mixedQueries),
+  await measure("Catalogs, mixed queries, held out", tools, heldOutQueries),
   await measure("Catalogs, short queries (tuned on)", tools, labelled(freshQueries)),
   ...(await byHalves("Catalogs, goals", tools, labelled(goalQueries))),
   ...(await byHalves("ToolE", toole, tooleQueries)),
