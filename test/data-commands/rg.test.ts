@@ -98,6 +98,10 @@ testCases("rg", [
     stdout:
       "      1 1:2024-01-01\n      1 2:2024-01-01\n      1 3:2024-01-02\n      1 4:2024-01-02\n      1 5:2024-01-03\n      1 6:2024-01-03\nERROR\nINFO\nWARN\n",
   },
+  {
+    script: `printf 'a a\\nb\\naa' > f; rg -c --column a f; rg -c -r x a f; rg -c --vimgrep 'a*' f; rg -c --stats a f | grep match`,
+    stdout: "2\n2\nf:3\n4 matches\n2 matched lines\n1 files contained matches\n",
+  },
   { script: `${log}; rg -ic error a.log; rg -vc INFO a.log; rg -c nope a.log; echo $?`, stdout: "2\n3\n1\n" },
   {
     script: `${log}; rg -B 2 -A 1 -n 'ok' a.log; rg --context=1 -m1 WARN a.log`,

@@ -1,7 +1,7 @@
 import { readAll, readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import type { Match } from "../../pattern/regex.js";
-import { lineStart } from "../../pattern/searcher.js";
+import { lineStart, type ScanKind } from "../../pattern/searcher.js";
 import type { Budget } from "../../runtime/budget.js";
 import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
@@ -66,17 +66,19 @@ export class MatchedInput implements Input, Matcher {
     this.pending = text + this.pending;
   }
 
-  scan(_kind: unknown, block: string): number[] {
+  scan(kind: ScanKind, block: string): number[] {
     const found: number[] = [];
+    const first = this.nextSpan;
     const end = this.scanned + block.length + (block.endsWith("\n") ? 0 : 1);
-    for (; (this.spans[this.nextSpan] ?? end) < end; this.nextSpan += 2) {
-      found.push(
-        (this.spans[this.nextSpan] as number) - this.scanned,
-        (this.spans[this.nextSpan + 1] as number) - this.scanned,
-      );
+    for (let nextLine = 0; (this.spans[this.nextSpan] ?? end) < end; this.nextSpan += 2) {
+      const start = (this.spans[this.nextSpan] as number) - this.scanned;
+      if (start < nextLine) continue;
+      // The search counts a line for each span.
+      if (kind === "matchingLines") nextLine = block.indexOf("\n", start) + 1 || Number.POSITIVE_INFINITY;
+      found.push(start, (this.spans[this.nextSpan + 1] as number) - this.scanned);
     }
     this.scanned += block.length;
-    this.invocation.io.hold(-found.length * 8);
+    this.invocation.io.hold((first - this.nextSpan) * 8);
     if (this.nextSpan === this.spans.length) [this.spans, this.nextSpan] = [[], 0];
     return found;
   }
