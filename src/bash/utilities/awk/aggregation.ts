@@ -1,8 +1,7 @@
 // Whether a program's output depends on its input as a whole, so that one missing record spoils what it prints of the
 // others. See docs/failures.md.
-import type { AwkProgram, Expression, Print, Statement } from "./syntax.js";
-
-type Node = Statement | Expression;
+import { type AwkNode, nodesUnder } from "./symbols.js";
+import type { AwkProgram, Expression, Print } from "./syntax.js";
 
 /** A variable is assigned a value that is computed from others. `$` stands for the record and its fields. */
 interface Flow {
@@ -15,7 +14,7 @@ export function aggregates(program: AwkProgram, separator: string): boolean {
   if (program.END.length > 0 || program.ENDFILE.length > 0) return true;
   const functions = Array.from(program.functions.values(), ({ body }) => body);
   const actions = [...program.rules.map(({ action }) => action), ...functions];
-  const prints = nodesIn(actions).filter((node): node is Print => node.kind === "print" || node.kind === "printf");
+  const prints = nodesUnder(actions).filter((node): node is Print => node.kind === "print" || node.kind === "printf");
   if (joinsRecords(program, prints, separator)) return true;
 
   const counters = new Set(["NR", "FNR"]);
@@ -28,13 +27,13 @@ export function aggregates(program: AwkProgram, separator: string): boolean {
   for (const { parameters, body } of program.functions.values()) follow(body, new Set(parameters), flows, counters);
   // A set that grows is iterated to its end.
   for (const counter of counters) for (const { to, from } of flows) if (from.includes(counter)) counters.add(to);
-  const returned = nodesIn(functions).filter(({ kind }) => kind === "return");
+  const returned = nodesUnder(functions).filter(({ kind }) => kind === "return");
   return counters.has("$") || namesIn([prints, returned]).some((name) => counters.has(name));
 }
 
 /** Whether it prints many records on one line. Those that blanks or NULs join can still be told apart. */
 function joinsRecords(program: AwkProgram, prints: Print[], separator: string): boolean {
-  const separators = nodesIn([program.BEGIN, program.rules]).flatMap((node) =>
+  const separators = nodesUnder([program.BEGIN, program.rules]).flatMap((node) =>
     node.kind === "assign" && namesIn(node.target)[0] === "ORS" ? textIn(node.value) : [],
   );
   if ([separator, ...separators].some((text) => !/^[\s\0]+$|\n/.test(text))) return true;
@@ -45,7 +44,7 @@ function joinsRecords(program: AwkProgram, prints: Print[], separator: string): 
  * Collects the assignments, and the counters: variables that are computed from themselves without having been `reset`
  * for this record. A reset in a branch counts only in that branch.
  */
-function follow(node: Node | undefined, reset: Set<string>, flows: Flow[], counters: Set<string>): void {
+function follow(node: AwkNode | undefined, reset: Set<string>, flows: Flow[], counters: Set<string>): void {
   if (!node) return;
   const isBranching = node.kind === "if" || node.kind === "switch" || node.kind === "conditional";
   for (const child of childrenOf(node)) follow(child, isBranching ? new Set(reset) : reset, flows, counters);
@@ -75,22 +74,16 @@ function namesIn(value: unknown): string[] {
 }
 
 /** The literal text, where `RS` and `ORS` count as newlines. */
-function textIn(value: unknown): string {
-  const textOf = (node: Node): string =>
+function textIn(value: object): string {
+  const textOf = (node: AwkNode): string =>
     node.kind === "string" ? node.value : node.kind === "variable" && /^O?RS$/.test(node.name) ? "\n" : "";
-  return nodesIn(value).map(textOf).join("");
-}
-
-function nodesIn(value: unknown): Node[] {
-  const nodes = childrenOf([value]);
-  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
-  return nodes;
+  return nodesUnder(value).map(textOf).join("");
 }
 
 /** The nearest nodes inside a node, a list or a rule. */
-function childrenOf(parent: object): Node[] {
+function childrenOf(parent: object): AwkNode[] {
   return Object.values(parent).flatMap((value: unknown) => {
     if (typeof value !== "object" || value === null) return [];
-    return "kind" in value ? (value as Node) : childrenOf(value);
+    return "kind" in value ? (value as AwkNode) : childrenOf(value);
   });
 }

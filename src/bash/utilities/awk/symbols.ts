@@ -3,14 +3,14 @@ import type { AwkProgram, Expression, Statement, UserFunction } from "./syntax.j
 import { fatal } from "./values.js";
 import { builtinArrayNames } from "./variables.js";
 
-type Node = Expression | Statement;
+export type AwkNode = Expression | Statement;
 
 /** Every node under a piece of the tree. */
-function nodesUnder(root: object): Node[] {
-  const nodes: Node[] = [];
+export function nodesUnder(root: object): AwkNode[] {
+  const nodes: AwkNode[] = [];
   const pending = [root];
   for (let item = pending.pop(); item; item = pending.pop()) {
-    if ("kind" in item) nodes.push(item as Node);
+    if ("kind" in item) nodes.push(item as AwkNode);
     for (const child of Object.values(item)) if (typeof child === "object") pending.push(child);
   }
   return nodes;
@@ -86,7 +86,7 @@ export class Symbols {
   }
 }
 
-function arraysIn(node: Node): Expression[] {
+function arraysIn(node: AwkNode): Expression[] {
   if ("array" in node) return [node.array];
   if (node.kind === "delete") return [node.target];
   if (node.kind !== "builtin") return [];
