@@ -1,9 +1,5 @@
 import { readFileSync } from "node:fs";
 import { inPackage } from "../../bash/runtime/package-files.js";
-import { suggest } from "./completion/suggest.js";
-import { quoted } from "./repl/complete.js";
-import { contextAtEnd } from "./repl/cursor-context.js";
-import { printable } from "./repl/terminal.js";
 
 const shells = ["bash", "zsh", "fish"];
 
@@ -24,19 +20,10 @@ export async function run([shell = "", flag, line, part]: string[]): Promise<num
   else if (!shells.includes(shell)) throw new Error("completion takes bash, zsh or fish. See mcpsh completion --help.");
   else if (flag !== "--line" || line === undefined)
     process.stdout.write(readFileSync(inPackage(`templates/completion/mcpsh.${shell}`)));
-  else process.stdout.write(`${(await answer(line, part)).join("\n")}\n`);
+  else {
+    // Every new terminal prints the script, which needs none of the shell.
+    const { answer } = await import("./completion/answer.js");
+    process.stdout.write(`${(await answer(line, part, shells)).join("\n")}\n`);
+  }
   return 0;
-}
-
-async function answer(line: string, part: string | undefined): Promise<string[]> {
-  const { words, word, quote, isRedirected } = contextAtEnd(line);
-  const found = isRedirected ? "files" : await suggest(words.slice(1), word, shells);
-  if (found === "files") return [found];
-  const matches = [...new Set(found)].filter(
-    (match) => match.startsWith(word) && !/[\n\t]/.test(match) && printable(match) === match,
-  );
-  if (part === undefined) return ["words", ...matches];
-  // Bash starts a new word after = and :, and inserts what it is given as it is.
-  const kept = word.length - contextAtEnd(quote + part).word.length;
-  return ["words", ...matches.map((match) => quoted(match.slice(kept), quote))];
 }
