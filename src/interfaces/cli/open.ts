@@ -16,9 +16,13 @@ export interface SourceChoice extends HostAccess {
   timeout?: string;
 }
 
+export function namesServer({ demo, url, stdio }: SourceChoice): boolean {
+  return Boolean(demo) || url !== undefined || stdio !== undefined;
+}
+
 /** A server that a flag names leaves the user's own config alone. */
-export function configFileOf({ config, demo, url, stdio }: SourceChoice): string | undefined {
-  return demo || url !== undefined || stdio !== undefined ? config : chooseConfig(config);
+export function configFileOf(choice: SourceChoice): string | undefined {
+  return namesServer(choice) ? choice.config : chooseConfig(choice.config);
 }
 
 /** Without a file, no config code is loaded. */

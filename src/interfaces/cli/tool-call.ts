@@ -3,22 +3,13 @@ import { home } from "../../bash/fs/paths.js";
 import { shortList } from "../../bash/text/prose.js";
 import { fromBytes } from "../../bash/text/text.js";
 import type { NamedTool } from "../../tools/catalog/names.js";
-import type { View } from "../../tools/catalog/view.js";
 import { readCommandLine } from "../../tools/commands/arguments/command-line.js";
 import { shapeOf } from "../../tools/commands/schema/shape.js";
-import { awaitedFor } from "../../tools/policy/lookup.js";
+import { awaitedFor, toolsCalled } from "../../tools/policy/lookup.js";
 import type { ShellSession } from "../library/session.js";
 import type { UserProcess } from "./cli-shell.js";
 
 let copies = 0;
-
-/** The visible tools that a full or short name may mean, or else the hidden ones. */
-export function toolsCalled(view: View, name: string): readonly NamedTool[] {
-  const exact = view.named(name);
-  const matches = exact ? [exact] : view.spelled(name);
-  const visible = matches.filter((tool) => !view.refusalOf(tool));
-  return visible.length > 0 ? visible : matches.slice(0, 1);
-}
 
 /**
  * Runs the words of `mcpsh call` as their user means them. A tool named `echo` or `search` wins over the shell's own

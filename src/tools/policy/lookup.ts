@@ -3,7 +3,6 @@ import { ShellError } from "../../bash/runtime/errors.js";
 import { after, type Maybe } from "../../bash/runtime/maybe.js";
 import { shortList } from "../../bash/text/prose.js";
 import { foldName, type NamedTool, prefixOf } from "../catalog/names.js";
-import type { Refusal } from "../catalog/rules.js";
 import type { View } from "../catalog/view.js";
 import { type Source, SourceError } from "../protocol/source.js";
 import type { CallContext } from "./call-context.js";
@@ -60,19 +59,25 @@ export function awaitedFor(view: View, name: string): Source[] {
   return isFull ? owners : view.admitted.filter((source) => source.status.state === "starting");
 }
 
-function choose(context: CallContext, name: string, budget: Budget, allowShort: boolean): NamedTool | undefined {
-  const view = context.scope.view();
+/** The visible tools that a name may mean, or else the first hidden one. */
+export function toolsCalled(view: View, name: string, allowShort = true): readonly NamedTool[] {
   const exact = view.named(name);
   const matches = exact ? [exact] : allowShort ? view.spelled(name) : [];
   const visible = matches.filter((tool) => !view.refusalOf(tool));
-  if (visible.length > 1) {
-    const hint = `Nothing was run. Use one of: ${shortList(visible.map((tool) => tool.name))}`;
+  return visible.length > 0 ? visible : matches.slice(0, 1);
+}
+
+function choose(context: CallContext, name: string, budget: Budget, allowShort: boolean): NamedTool | undefined {
+  const view = context.scope.view();
+  const tools = toolsCalled(view, name, allowShort);
+  if (tools.length > 1) {
+    const hint = `Nothing was run. Use one of: ${shortList(tools.map((tool) => tool.name))}`;
     throw new ShellError("several tools have this name", { exitCode: 127, hint });
   }
-  const [tool] = matches;
-  if (visible.length > 0 || !tool) return visible[0];
+  const [tool] = tools;
+  const refusal = tool && view.refusalOf(tool);
+  if (!tool || !refusal) return tool;
   recordDenial(context, tool, budget);
-  const refusal = view.refusalOf(tool) as Refusal;
   // Outside its sources and scopes, a caller cannot even learn that a tool exists.
   if (refusal === "narrowed" || refusal === "scope") return undefined;
   throw hidden(tool, refusal, context.scope.rules);

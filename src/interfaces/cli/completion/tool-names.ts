@@ -1,9 +1,9 @@
 import { atMost } from "../../../bash/runtime/waiting.js";
 import { wordOf } from "../../../tools/catalog/names.js";
 import { shapeOf } from "../../../tools/commands/schema/shape.js";
+import { toolsCalled } from "../../../tools/policy/lookup.js";
 import type { ShellSession } from "../../library/session.js";
 import { toolWords } from "../repl/tool-words.js";
-import { toolsCalled } from "../tool-call.js";
 
 /** Words, or the shell's own completion of paths. */
 export type Suggestions = string[] | "files";

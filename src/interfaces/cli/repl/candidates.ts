@@ -5,11 +5,11 @@ import { foldName, type NamedTool, spellingsOf } from "../../../tools/catalog/na
 import type { View } from "../../../tools/catalog/view.js";
 import { shapeOf } from "../../../tools/commands/schema/shape.js";
 import { discoveryCommandNames } from "../../../tools/discovery/names.js";
+import { toolsCalled } from "../../../tools/policy/lookup.js";
 import type { RequestScope } from "../../../tools/policy/request-scope.js";
 import { sessionCommandNames } from "../../library/own-names.js";
 import type { ShellSession } from "../../library/session.js";
 import type { Workspace } from "../../library/workspace.js";
-import { toolsCalled } from "../tool-call.js";
 import type { CursorContext } from "./cursor-context.js";
 import { toolWords } from "./tool-words.js";
 

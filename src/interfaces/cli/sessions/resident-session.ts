@@ -10,7 +10,7 @@ import { withFixedKeys } from "../../library/reconfiguring.js";
 import { ShellSession } from "../../library/session.js";
 import type { Handover } from "../../resident/listen.js";
 import type { Tell } from "../cli-shell.js";
-import { configFor, type SourceChoice } from "../open.js";
+import { configFor, namesServer, type SourceChoice } from "../open.js";
 import { SessionShell, type StartupScript, startupScript } from "../session-shell.js";
 import { Branches } from "./branches.js";
 import { withIdentities } from "./identity.js";
@@ -227,8 +227,9 @@ function adopt({ cwd, env }: RunOrigin, mayBeGone = false): void {
   }
 }
 
-function sourcesNamedBy({ choice: { config, demo, url, stdio }, cwd, env }: RunOrigin): SourceChoice | undefined {
-  const isOwn = demo || url !== undefined || stdio !== undefined;
+function sourcesNamedBy({ choice, cwd, env }: RunOrigin): SourceChoice | undefined {
+  const { config, demo, url, stdio } = choice;
+  const isOwn = namesServer(choice);
   const file = config ?? (isOwn ? undefined : env.MCPSH_CONFIG || undefined);
   return isOwn || file !== undefined ? { config: file && resolve(cwd, file), demo, url, stdio } : undefined;
 }

@@ -48,20 +48,20 @@ export class RunQueue {
         if (this.waiting.includes(waiter)) this.waiting.splice(this.waiting.indexOf(waiter), 1);
         resolve(undefined);
       });
-      this.swapNeeds();
+      this.startNext();
     });
   }
 
   end(turn: QueuedRun): void {
     this.running.delete(turn);
-    this.swapNeeds();
+    this.startNext();
   }
 
-  private swapNeeds(): void {
+  private startNext(): void {
     clearTimeout(this.timer);
     const next = [...this.running].every((turn) => turn.yields) ? this.waiting.shift() : undefined;
     if (next) this.running.add(next.turn);
     next?.start();
-    if (this.waiting.length > 0) this.timer = setTimeout(() => this.swapNeeds(), stallMs / 2);
+    if (this.waiting.length > 0) this.timer = setTimeout(() => this.startNext(), stallMs / 2);
   }
 }
