@@ -45,7 +45,14 @@ test("a pattern that matches nothing is reported once, and only * and ? are spec
   await assert.rejects(openShell({ policy: { deny: ["*a*a*a*a*a*a*b"] } }), /more than 5 stars/);
 });
 
-for (const pattern of ["purge_note", "purge_*", "crm_purge_note", "mcp__crm__purge_note"]) {
+for (const pattern of [
+  "purge_note",
+  "purge_*",
+  "purge-note",
+  "crm_purge_note",
+  "mcp__crm__purge_note",
+  "mcp_crm_purge-note",
+]) {
   for (const rule of ["deny", "ask"]) {
     test(`${rule} holds for the short name ${pattern}, and says what it took it for`, async () => {
       const { shell, log } = await crmWith({ policy: { [rule]: [pattern] } });
@@ -55,6 +62,17 @@ for (const pattern of ["purge_note", "purge_*", "crm_purge_note", "mcp__crm__pur
     });
   }
 }
+
+test("a rule holds for a full name without its repeat, and spares a tool or source of a like name", async () => {
+  const mcpServers = {
+    git: upstream({ git_push: reads, "get-note": reads, get_note: reads }),
+    "git-hub": upstream({ star: reads }),
+  };
+  const shell = await openShell({ mcpServers, policy: { deny: ["mcp_git_push", "mcp_git_get-note", "mcp_git-*"] } });
+  const script =
+    "for name in git_git_push git_get-note git_get_note git-hub_star; do mcp_$name &>/dev/null; echo $?; done";
+  assert.equal((await shell.run(script)).stdout, "126\n126\n0\n126\n");
+});
 
 test("a short name allows nothing, and a function's name means that function alone", async () => {
   const tools = [{ name: "add_note", inputSchema: { type: "object" }, execute: () => "own" }];

@@ -1,6 +1,6 @@
 import { preview } from "../../bash/text/text.js";
 import type { Source, ToolDefinition } from "../protocol/source.js";
-import { type NamedTool, prefixOf, wordOf } from "./names.js";
+import { foldName, type NamedTool, prefixOf, spellingsOf, wordOf } from "./names.js";
 
 /** Matching time grows with a name's length to the power of this. */
 const maxStars = 5;
@@ -59,7 +59,7 @@ export interface ToolGlob {
   matches(tool: NamedTool): boolean;
   /** Whether a tool of the source could match, judged by the source's name alone. */
   reaches(source: Source): boolean;
-  /** The same pattern for full names alone, if this one also takes short names. */
+  /** The same pattern for full names alone, if this one also takes other spellings. */
   readonly strict?: ToolGlob;
 }
 
@@ -83,26 +83,30 @@ export function compileGlobs(patterns: readonly string[] = [], { exactly = false
 }
 
 /**
- * For the rules that restrict, which must not fail open when someone writes `move_file` as they would in a script.
- * A pattern that starts as a full name does, or that fits one of the app's `functions`, means only full names.
+ * For the rules that restrict, which must not fail open when someone spells a name as they would in a script. A glob of
+ * full names is taken as it is written, since `mcp_db-*` must spare the source `db`. So is a pattern that fits one of the
+ * app's `functions`.
  */
 export async function compileRestrictions(
   patterns: readonly string[] | undefined,
   functions: readonly string[],
 ): Promise<ToolGlob[]> {
   const widen = async (glob: ToolGlob): Promise<ToolGlob> => {
-    if (/^(mcp_[^_]|[*@])/.test(glob.pattern)) return glob;
-    const isNamed = await compileOwnNames([glob.pattern]);
-    if (functions.some(isNamed)) return glob;
-    const shortNames = ({ source, definition: { name } }: NamedTool): string[] => [
-      name,
-      `${source.name}_${name}`,
-      `mcp__${source.name}__${name}`,
-    ];
+    const { pattern } = glob;
+    if (/^(mcp_(?!_).*[*?]|[*@])/.test(pattern) || functions.some(await compileOwnNames([pattern]))) return glob;
+    const isFull = /^mcp_[^_]/.test(pattern);
+    const { isMatch } = await compileGlob(foldName(pattern));
+    const isSpelt = (tool: NamedTool): boolean =>
+      [...spellingsOf(tool), foldName(wordOf(`mcp__${tool.source.name}__${tool.definition.name}`))].some((spelling) =>
+        isMatch(spelling),
+      );
+    // If a source has both `get-note` and `get_note`, the full name of one means that one alone.
+    const isAnothers = ({ source }: NamedTool): boolean =>
+      isFull && source.tools.some(({ name }) => prefixOf(source) + wordOf(name) === pattern);
     return {
       ...glob,
-      matches: (tool) => glob.matches(tool) || shortNames(tool).some(isNamed),
-      reaches: () => true,
+      matches: (tool) => glob.matches(tool) || (isSpelt(tool) && !isAnothers(tool)),
+      reaches: isFull ? glob.reaches : () => true,
       strict: glob,
     };
   };
