@@ -84,4 +84,34 @@ testCases("associative arrays", [
       "a=(x); declare -A m=([a]=1); k=@; [[ -v a[$k] ]]; echo $?; [[ -v m[$k] ]]; echo $?; m[$k]=; [[ -v m[$k] ]]; echo $?",
     stdout: "0\n1\n0\n",
   },
+  { script: "declare -A m=(['$k']=1 [a]=2); k=a j='$k'; unset 'm[$k]'; echo \"${!m[@]}\"", stdout: "$k\n" },
+  { script: "declare -A m=(['$k']=1 [a]=2); k=a j='$k'; unset \"m[$j]\"; echo \"${!m[@]}\"", stdout: "$k\n" },
+  { script: "declare -A m=(['$k']=1 [a]=2); k=a j='$k'; unset 'm[\\$k]'; echo \"${!m[@]}\"", stdout: "a\n" },
+  { script: "declare -A m=(['$k']=1 [a]=2); k=a j='$k'; unset 'm[\"\\$k\"]'; echo \"${!m[@]}\"", stdout: "a\n" },
+  {
+    script: "declare -A m=(['$k']=1 [a]=2); k=a j='$k'; unset m[\"$j\"]; command unset -v m[$j]; echo \"${!m[@]}\"",
+    stdout: "a\n",
+  },
+  {
+    script: "declare -A m=(['$k']=1 [a]=2); k=a j='$k'; shopt -s nullglob; unset 'm[$k]' m[x]; echo \"${!m[@]}\"",
+    stdout: "$k\n",
+  },
+  {
+    script:
+      "declare -A m=([a]=1); for k in \"it's\" '\"a\"' 'a\\b' '\\' 'a]b' '$(x)' $'\\n'; do m[$k]=1; unset m[\"$k\"]; done; echo \"${!m[@]}\"",
+    stdout: "a\n",
+  },
+  {
+    script:
+      "declare -A m=(['a \"b\"']=1 [1]=x); printf -v r 'm[%q]' 'a \"b\"'; echo ${!r}; set -- p; unset \"$r\" 'm[$#]'; echo ${#m[@]}",
+    stdout: "1\n0\n",
+  },
+  {
+    script: 'declare -A m=([a]=1); a=(1) k=a i=; [[ -v "m[\\"$k\\"]" ]]; echo $?; [[ -v a[$i] ]]; echo $?',
+    stdout: "0\n1\n",
+  },
+  {
+    script: "declare -A m=([z]=1); mapfile m <<< x; echo $?; read -a m <<< 'a b'; echo $? \"${!m[@]}\"",
+    stdout: "1\n1 z\n",
+  },
 ]);

@@ -61,6 +61,19 @@ for (const script of [
   });
 }
 
+test("subscripts that double the work at each level are refused", async () => {
+  const shell = await createShell();
+  const script =
+    'a=(0) x0=a; for i in {1..20}; do declare x$i="a[\\${!x$((i-1))}+\\${!x$((i-1))}]"; done; echo ${!x20}';
+  assert.match((await shell.run(script)).stderr, /variables refer to each other without end/);
+});
+
+test("one expression over many costly variables ends at the deadline", async () => {
+  const shell = await createShell({ timeoutMs: 150 });
+  const script = `x0=0; for i in {1..15}; do declare x$i="x$((i-1))+x$((i-1))"; done; ((${"x15+".repeat(5000)}0))`;
+  assert.equal((await shell.run(script)).timedOut, true);
+});
+
 test("memory that a subshell or function used is given back", async () => {
   const shell = await createShell({ limits });
   const script =

@@ -59,4 +59,5 @@ testCases("redirections", [
     stdout: "e\n2\nUP\n",
   },
   { script: "cat <<-E\n\ta \\\n\tb\\\\\n\tc\n\tE\ncat <<-'E'\n\ta \\\n\tb\n\tE", stdout: "a \tb\\\nc\na \\\nb\n" },
+  { script: "cat <<-E\n\t\\\n\ta\\\n\\\n\tb\n\tE", stdout: "a\tb\n" },
 ]);

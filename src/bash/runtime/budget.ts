@@ -117,12 +117,17 @@ export class Budget {
   /** Throws if the work must stop. Gives a promise, to be awaited, when it is time to let others run. */
   tick(): Promise<void> | undefined {
     const time = now();
-    const { root } = this;
-    if (time > root.deadline && root.pauses === 0) root.stop(new Stop("timeout"));
-    this.throwIfStopped();
+    this.checkDeadline(time);
     const room = this.account.wait();
     if (room) return this.queued("memory", room).then(() => this.nextTurn());
     return sliceIsSpent(time) ? this.nextTurn() : undefined;
+  }
+
+  /** As `tick`, for work that cannot wait. */
+  checkDeadline(time: number = now()): void {
+    const { root } = this;
+    if (time > root.deadline && root.pauses === 0) root.stop(new Stop("timeout"));
+    this.throwIfStopped();
   }
 
   /** Goes to the back of the queue of busy tasks. */

@@ -1,37 +1,28 @@
 import { compiledCache } from "../../runtime/cache.js";
 import { ExpansionError, FatalError } from "../errors.js";
 import type { ShellProcess } from "../shell.js";
-import { assign, getElement, getScalar, getValue, setScalar } from "../variables/access.js";
+import { assign, getElement, getScalar, getValue, isAssociative, setScalar } from "../variables/access.js";
+import { enterIndirection, leaveIndirection } from "../variables/indirection.js";
 import { expandSubscript, type Reference } from "../variables/reference.js";
 import { type Int, type Operation, operations, plainInteger } from "./integers.js";
 import { type ArithmeticExpression, type ArithmeticTarget, parseArithmetic, slotPattern } from "./parser.js";
 
 export type Evaluator = (sh: ShellProcess, slots: readonly string[]) => Int;
 
-const maxIndirection = 100;
-/** Variables that hold expressions can multiply the work, and evaluation cannot yield. */
-const maxIndirectSteps = 100_000;
 const maxLength = 1024 * 1024;
-
 const cachedLength = 200;
 
 const cached = compiledCache<Evaluator>();
-let indirection = 0;
-let indirectSteps = 0;
 
 /** Evaluates text as an expression, as bash does for subscripts and for the variables in an expression. */
 export function evaluate(sh: ShellProcess, text: string, slots: readonly string[] = []): Int {
   const plain = plainInteger(text);
   if (plain !== undefined) return plain;
-  if (indirection === 0) indirectSteps = 0;
-  if (indirection >= maxIndirection || ++indirectSteps > maxIndirectSteps) {
-    throw new ExpansionError("arithmetic: variables refer to each other without end");
-  }
-  indirection++;
+  enterIndirection(sh.budget);
   try {
     return compileExpression(text)(sh, slots);
   } finally {
-    indirection--;
+    leaveIndirection();
   }
 }
 
@@ -127,7 +118,5 @@ function compileAssignment({
 
 /** Evaluates an index now, so that `a[i++] += 1` steps only once. */
 function fixSubscript(sh: ShellProcess, { name, subscript = "" }: Reference): Reference {
-  const value = getValue(sh, name);
-  const isKey = typeof value === "object" && value.associative;
-  return { name, subscript: isKey ? subscript : String(evaluate(sh, subscript)) };
+  return { name, subscript: isAssociative(sh, name) ? subscript : String(evaluate(sh, subscript)) };
 }

@@ -7,16 +7,7 @@ import { compareText, preview } from "../../text/text.js";
 import { compileArrayValue } from "../execution/assignments.js";
 import { ScriptText } from "../parse.js";
 import type { ShellProcess } from "../shell.js";
-import {
-  type ArrayItem,
-  asArray,
-  assign,
-  assignArray,
-  getValue,
-  rejectReadonly,
-  resolve,
-  unset,
-} from "../variables/access.js";
+import { type ArrayItem, asArray, assign, assignArray, rejectReadonly, resolve, unset } from "../variables/access.js";
 import { attributeLetters, declaration } from "../variables/describe.js";
 import { parseReference, type Reference, requireReference } from "../variables/reference.js";
 import type { Variable } from "../variables/variables.js";
@@ -184,14 +175,6 @@ function define(
   }
 }
 
-/** In `unset map["$key"]` the key arrives expanded, and quotes or `$` in it must not be read again. */
-function existingKey(sh: ShellProcess, text: string): Reference | undefined {
-  const [, name, subscript = ""] = /^(\w+)\[(.+)\]$/s.exec(text) ?? [];
-  const array = name && getValue(sh, name);
-  const exists = typeof array === "object" && array.associative && array.get(subscript) !== undefined;
-  return name && exists ? { name, subscript } : undefined;
-}
-
 const allLetters = "aAfFgilnprux";
 
 export const declarationBuiltins: Command[] = [
@@ -220,7 +203,7 @@ export const declarationBuiltins: Command[] = [
         if (isFunction) sh.setFunction(name, undefined);
         else if (options.n) sh.variables.unset(name);
         else {
-          const reference = existingKey(sh, name) ?? (options.v ? requireReference : parseReference)(sh, name);
+          const reference = (options.v ? requireReference : parseReference)(sh, name);
           if (reference) unset(sh, reference);
         }
       }),

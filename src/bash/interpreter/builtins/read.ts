@@ -5,6 +5,7 @@ import { readBlock } from "../../io/reading.js";
 import type { Input } from "../../io/streams.js";
 import { affecting, type Taints, taintsOf, whole } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
+import { ShellError } from "../../runtime/errors.js";
 import { after, always, attempt, type Maybe, repeat } from "../../runtime/maybe.js";
 import { joinRawBytes, sliceChars } from "../../text/text.js";
 import { parseDuration } from "../../utilities/shared/duration.js";
@@ -12,7 +13,7 @@ import { fieldSeparators } from "../expansion/ifs.js";
 import type { ShellProcess } from "../shell.js";
 import { trackerOf } from "../taint/tracker.js";
 import { taintArray } from "../taint/variables.js";
-import { asArray, assign, assignArray, resolve, setScalar } from "../variables/access.js";
+import { asArray, assign, assignArray, isAssociative, resolve, setScalar } from "../variables/access.js";
 import { isName, requireReference } from "../variables/reference.js";
 import { defineBuiltin, wholeNumber } from "./define.js";
 import { allFields, Line, type LineRequest, readLine, splitLine } from "./line.js";
@@ -52,6 +53,12 @@ function store(sh: ShellProcess, names: readonly string[], fields: readonly stri
   });
 }
 
+function indexedArray(sh: ShellProcess, text: string): string {
+  const { name } = requireReference(sh, text);
+  if (isAssociative(sh, name)) throw new ShellError(`${name}: not an indexed array`);
+  return name;
+}
+
 const read = defineBuiltin({
   name: "read",
   summary: "Read a line and split it into variables",
@@ -86,7 +93,7 @@ const read = defineBuiltin({
       if (taints) trackerOf(sh).absorb(isLine ? affecting(taints, line.text) : whole(taints));
       const unsplit = options.N === undefined ? undefined : [line.text];
       if (options.a !== undefined) {
-        const { name } = requireReference(sh, options.a);
+        const name = indexedArray(sh, options.a);
         return after(unsplit ?? allFields(sh, line), (fields) => {
           assignArray(sh, name, fields);
           return status;
@@ -118,7 +125,7 @@ function mapping(name: string): Command {
       u: { short: "u", value: "FD", help: "read from a descriptor" },
     },
     run(sh, { options, operands: [target = "MAPFILE"], io }) {
-      const array = requireReference(sh, target).name;
+      const array = indexedArray(sh, target);
       const input = inputAt(io, options.u);
       const delimiter = delimiterOf(options.d);
       const origin = wholeNumber(options.O ?? "0");

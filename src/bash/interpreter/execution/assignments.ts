@@ -1,14 +1,15 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
+import { mapPieces } from "../../io/pieces.js";
 import { ShellError } from "../../runtime/errors.js";
 import { enforce } from "../../runtime/limits.js";
 import { after, afterIn, each, type Maybe } from "../../runtime/maybe.js";
 import { joinRawBytes } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { isBareText, splitPieces, withTildes, wordPieces } from "../expansion/pieces.js";
-import { compileFields, compileText, type Expander, type FieldEmitter } from "../expansion/word.js";
+import { compileField, compileFields, compileText, type Expander, type FieldEmitter } from "../expansion/word.js";
 import type { ScriptText } from "../parse.js";
 import type { ShellProcess } from "../shell.js";
-import { type ArrayItem, assign, assignArray, getScalar, setScalar } from "../variables/access.js";
+import { type ArrayItem, assign, assignArray, getScalar, isAssociative, setScalar } from "../variables/access.js";
 import { trace } from "./trace.js";
 
 export type Assigner = (sh: ShellProcess) => Maybe<void>;
@@ -121,4 +122,25 @@ export function compileDeclarationArgument(
         sink.push(target + written);
       }),
     );
+}
+
+/**
+ * An argument of `unset`. The key in an unquoted `map[...]` is expanded only here, as in bash 5.2, so it is escaped
+ * against the builtin, which expands the subscript of a quoted `'map[$key]'`.
+ */
+export function compileUnsetArgument(word: Word, source: ScriptText): FieldEmitter {
+  const emit = compileField(word, source);
+  const name = /^([A-Za-z_]\w*)\[.*\]$/s.exec(word.text)?.[1];
+  if (!name) return emit;
+  return (sh, sink) => {
+    const at = sink.fields.length;
+    return after(emit(sh, sink), () => {
+      const field = sink.fields[at];
+      if (field === undefined || !isAssociative(sh, name)) return;
+      const escaped = mapPieces(field, sh.budget, (piece) => piece.replace(/[$'"\\]/g, "\\$&"));
+      return after(escaped, (text) => {
+        sink.fields[at] = text;
+      });
+    });
+  };
 }

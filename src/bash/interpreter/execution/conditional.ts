@@ -37,19 +37,22 @@ function compile(node: TestExpression, source: ScriptText): Step {
       const holds = unaryPredicates.get(node.operator);
       if (!holds) throw source.syntaxError(`unknown test ${node.operator}`, node.pos);
       const expand = compileWordText(node.operand, source);
-      // The key in `-v map[$key]` is expanded once, so that quotes and `$` in it stay.
-      const name = node.operator === "-v" ? /^"?([A-Za-z_]\w*)\[.*\$.*\]"?$/s.exec(node.operand.text)?.[1] : undefined;
-      if (name) {
-        return (sh) =>
-          after(expand(sh), (text) =>
-            toStatus(isSet(sh, { name, subscript: text.slice(name.length + 1, -1), isComputed: true })),
-          );
-      }
+      const array = node.operator === "-v" ? computedElement.exec(node.operand.text)?.[1] : undefined;
+      if (array) return (sh) => after(expand(sh), (text) => toStatus(hasElement(sh, array, text)));
       return (sh) => after(expand(sh), (operand) => toStatus(holds(sh, operand)));
     }
     case "TestBinary":
       return compileBinary(node, source);
   }
+}
+
+/** `map[$key]`, in quotes or not. With `\"` in it, the script is asking for the subscript to be read twice. */
+const computedElement = /^"?([A-Za-z_]\w*)\[(?!.*\\").*\$.*\]"?$/s;
+
+/** The text is `name[...]` with its subscript expanded, so quotes and `$` in that are part of the key. */
+function hasElement(sh: ShellProcess, name: string, text: string): boolean {
+  const subscript = text.slice(name.length + 1, -1);
+  return subscript !== "" && isSet(sh, { name, subscript, isComputed: true });
 }
 
 function compileBinary({ operator, left, right, pos }: TestBinaryExpression, source: ScriptText): Step {

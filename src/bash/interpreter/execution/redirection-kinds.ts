@@ -38,8 +38,8 @@ export function compileRedirection(node: Redirection, source: ScriptText): Redir
 
 function compileHereDocument({ body, operator, delimiter }: HereDoc): Expander<string> {
   const written = body.text === "" || body.text.endsWith("\n") ? body.text : `${body.text}\n`;
-  // Where a backslash joins two lines, the tabs of the second stay.
-  const indents = delimiter?.quoted ? /(?<=^|\n)\t+()/g : /(?<=^|\n)\t+|(\\\\|\\\n\t*)/g;
+  // Where a backslash joins a line to text before it, its tabs are no indent and stay.
+  const indents = delimiter?.quoted ? /(?<=^|\n)\t+()/g : /(?<=^|\n)(?:\t+|\\\n)+|(\\\\|(?:\\\n\t*)+)/g;
   const text = operator === "<<-" ? written.replace(indents, "$1") : written;
   return delimiter?.quoted ? () => text : compileText(expandablePieces(text));
 }

@@ -8,6 +8,7 @@ import {
   compileAssignment,
   compileDeclarationArgument,
   compileTemporaryAssignment,
+  compileUnsetArgument,
 } from "./assignments.js";
 import { invoke } from "./invoke.js";
 import { applyRedirections, closingSubstitutions, compileRedirections, withRedirections } from "./redirect.js";
@@ -32,8 +33,10 @@ export function compileSimpleCommand(node: CommandNode, source: ScriptText): Ste
     throw source.syntaxError("unexpected token '('", node.name.end);
   }
   const words = node.name ? [node.name, ...node.args] : node.args;
+  const isUnset = words.find(({ text }) => text !== "command")?.text === "unset";
+  const compileWord = isUnset ? compileUnsetArgument : compileField;
   const expandWords = collectFields(
-    words.map((word) => (word.type === "Word" ? compileField(word, source) : compileDeclarationArgument(word, source))),
+    words.map((word) => (word.type === "Word" ? compileWord(word, source) : compileDeclarationArgument(word, source))),
   );
   const redirect = compileRedirections(node.redirects, source);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");

@@ -110,7 +110,7 @@ export function compileField(word: Word, source: ScriptText): FieldEmitter {
   return /^[\w%+,./:=@-]+$/.test(text) ? (_, sink) => sink.push(text) : compileFieldPieces(wordPieces(word, source));
 }
 
-export function compileFieldPieces(pieces: WordPiece[]): FieldEmitter {
+function compileFieldPieces(pieces: WordPiece[]): FieldEmitter {
   const braces = parseBraces(pieces, compilePieces);
   if (braces) {
     const words = pieces.some((piece, at) => isBareName(piece) && touchesBrace(pieces[at + 1]))

@@ -49,6 +49,11 @@ export function getValue(sh: ShellProcess, name: string): VariableValue {
     : getElement(sh, target);
 }
 
+export function isAssociative(sh: ShellProcess, name: string): boolean {
+  const value = getValue(sh, name);
+  return typeof value === "object" && value.associative;
+}
+
 export function getScalar(sh: ShellProcess, name: string): string | undefined {
   const variable = sh.variables.get(name);
   if (typeof variable?.value === "string" && variable.attributes === "" && !variable.taints) return variable.value;

@@ -1,10 +1,12 @@
 import { compiledCache } from "../../runtime/cache.js";
 import { ShellError } from "../../runtime/errors.js";
+import type { Maybe } from "../../runtime/maybe.js";
 import { preview } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
 import { expandablePieces } from "../expansion/pieces.js";
 import { compileText, type Expander } from "../expansion/word.js";
 import type { ShellProcess } from "../shell.js";
+import { enterIndirection, leaveIndirection } from "./indirection.js";
 
 /** A variable, or one element of it. */
 export interface Reference {
@@ -31,24 +33,32 @@ export function requireReference(sh: ShellProcess, text: string): Reference {
   return reference;
 }
 
-/** `$name`, `${...}` and `$((...))`. None holds a parenthesis or a backquote, so none can run a command. */
-const expansion = /\$\w+|\$\{(?:[^{}()`]|\{[^{}()`]{0,999}\}){1,999}\}|\$\(\([^()`]{0,999}\)\)/g;
-const quotedOrExpansion = new RegExp(`'([^']*)'|"([^"]*)"|${expansion.source}`, "g");
+/** `$name`, `$#`, `${...}` and `$((...))`. None holds a parenthesis or a backquote, so none can run a command. */
+const expansion = /\$(?:\w+|[#?$!@*])|\$\{(?:[^{}()`]|\{[^{}()`]{0,999}\}){1,999}\}|\$\(\([^()`]{0,999}\)\)/;
+const inDoubleQuotes = new RegExp(String.raw`\\([$"\\\x60])|${expansion.source}`, "g");
+const outsideQuotes = new RegExp(String.raw`\\(.)|'([^']*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|${expansion.source}`, "gs");
 /** `${name#...}`, `${name%...}` and `${name/...}`. Matching a pattern may have to wait, which a look-up cannot. */
 const usesPattern = /\$\{\w+(?:\[[^\]]*\])?[#%/]/;
 const cached = compiledCache<Expander<string>>();
 
-/** Removes quotes and expands variables. Unlike bash it runs no `$(...)`, since the text may be data. */
+/** Removes quotes and backslashes, and expands variables. Unlike bash it runs no `$(...)`, since the text may be data. */
 export function expandSubscript(sh: ShellProcess, text: string): string {
+  const expandQuoted = (whole: string, escaped?: string): string => escaped ?? expandNow(sh, whole);
   return text.replace(
-    quotedOrExpansion,
-    (whole, single?: string, double?: string) =>
-      single ?? double?.replace(expansion, (inner) => expandNow(sh, inner)) ?? expandNow(sh, whole),
+    outsideQuotes,
+    (whole, escaped?: string, single?: string, double?: string) =>
+      escaped ?? single ?? double?.replace(inDoubleQuotes, expandQuoted) ?? expandNow(sh, whole),
   );
 }
 
 function expandNow(sh: ShellProcess, text: string): string {
-  const value = usesPattern.test(text) ? undefined : cached(text, () => compileText(expandablePieces(text)))(sh);
+  let value: Maybe<string> | undefined;
+  enterIndirection(sh.budget);
+  try {
+    if (!usesPattern.test(text)) value = cached(text, () => compileText(expandablePieces(text)))(sh);
+  } finally {
+    leaveIndirection();
+  }
   if (typeof value === "string") return value;
   value?.catch(() => {});
   throw new ExpansionError(`${preview(text)} is not supported in a subscript that is given as text`, {
