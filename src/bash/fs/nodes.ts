@@ -19,7 +19,7 @@ export interface FileNode extends Metadata, Taintable {
   appended?: number;
   /**
    * The content as it was when last read, and the short text added since. V8 copies a whole string when it is read after
-   * an append, so a script that reads and appends by turns takes these in its place.
+   * an append, so readers use these parts, which keeps a loop that reads and appends linear.
    */
   parts?: { head: string; tail: string } | undefined;
   /** False once removed; a descriptor may still hold the file. */

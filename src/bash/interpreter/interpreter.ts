@@ -20,7 +20,7 @@ import { Variable, Variables } from "./variables/variables.js";
 
 export type { InterpreterState };
 
-export interface InterpreterOptions {
+interface InterpreterOptions {
   budget: Budget;
   stdin: Input;
   stdout: Output;
@@ -32,7 +32,7 @@ export interface InterpreterOptions {
 }
 
 /** A script that keeps running after its call was answered. */
-export interface DetachedScript {
+interface DetachedScript {
   readonly pid: number;
   /** Its variables, functions and directory as they are now. */
   values(): Map<string, StateValue>;

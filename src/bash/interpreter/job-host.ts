@@ -38,7 +38,7 @@ export interface JobHost {
   kill(job: HostedJob, reason: Stop, budget: Budget): Promise<void>;
   /**
    * Hands over, once, what the jobs that have ended assigned. `apply` tells whether it took a change.
-   * Gives the taints of those whose end no answer has told of.
+   * Gives the taints of the jobs whose end no answer has reported yet.
    */
   bringBack(apply: (change: StateChange) => boolean): JobTaints[];
 }

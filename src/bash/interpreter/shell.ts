@@ -116,7 +116,7 @@ export class ShellProcess implements Process {
   hasWritten = false;
   /** Where `getopts` stands inside a cluster such as `-abc`. */
   optionCursor = { index: 1, offset: 1 };
-  /** The same map as `functions`, for as long as nobody shares it. */
+  /** `functions` in a form that may be changed in place. It is unset while the map is shared. */
   private ownFunctions: Map<string, ShellFunction> | undefined;
 
   constructor(run: ScriptRun, budget: Budget, variables: Variables, parent?: ShellProcess) {
@@ -170,7 +170,7 @@ export class ShellProcess implements Process {
     else this.ownFunctions.delete(name);
   }
 
-  /** For another holder, who must not see later definitions. */
+  /** The functions, for a subshell or the session to keep. The next definition here copies the map first. */
   shareFunctions(): ReadonlyMap<string, ShellFunction> {
     this.ownFunctions = undefined;
     return this.functions;

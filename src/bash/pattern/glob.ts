@@ -24,7 +24,7 @@ export function compileGlob(pattern: string, { ignoreCase = false }: { ignoreCas
   );
 }
 
-/** It is read at its first use, when there is a budget to tick. */
+/** The pattern is parsed at its first use, when there is a budget to tick. */
 function longGlob(pattern: string, general: () => Glob): Glob {
   let read: Glob | undefined;
   const use = <T>(budget: Budget, work: (glob: Glob) => Maybe<T>): Maybe<T> =>
@@ -50,7 +50,7 @@ export function hasGlobSyntax(pattern: string): boolean {
   return false;
 }
 
-/** The result is plain inside brackets and pattern lists too. */
+/** Escapes text so that it matches only itself, even inside brackets and pattern lists. */
 export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[\]()|!^+@-]/g, "\\$&");
 }

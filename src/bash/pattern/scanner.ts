@@ -7,7 +7,7 @@ const maxEffort = 50_000;
 export class Scanner {
   readonly source: string;
   at = 0;
-  /** It carries over where several sources make up one pattern. */
+  /** The parsing work so far. It carries over where several sources make up one pattern. */
   effort = 0;
 
   constructor(source: string) {

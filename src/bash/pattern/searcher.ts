@@ -17,7 +17,7 @@ export interface Match {
  */
 export type ScanKind = "matchingLines" | "matchingParts";
 
-/** Starts and ends in turn: the flat form, which can cross threads. */
+/** Offsets as `[start, end, start, end, ...]`, which is cheap to send between threads. */
 export type MatchSpans = ArrayLike<number>;
 
 export interface SpanSink {

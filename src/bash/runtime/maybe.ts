@@ -9,7 +9,7 @@ export function after<T, U>(value: Maybe<T>, next: (value: T) => Maybe<U>): Mayb
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
-/** `after` for the hottest paths: `next` is given what it needs, so it can be made once and not for each call. */
+/** `after` for the hottest paths: `next` gets `context` as an argument, so no closure is made for each call. */
 export function afterIn<C, T, U>(context: C, value: Maybe<T>, next: (context: C, value: T) => Maybe<U>): Maybe<U> {
   return value instanceof Promise ? value.then(next.bind(undefined, context)) : next(context, value);
 }
@@ -22,7 +22,7 @@ export function each<T>(items: readonly T[], visit: (item: T, index: number) => 
   }
 }
 
-// Apart from `each`, where a closure would cost an allocation in every round of the loop.
+// A separate function, since a closure inside `each` would cost an allocation in every round of its loop.
 function resumeEach<T>(
   wait: Promise<unknown>,
   items: readonly T[],

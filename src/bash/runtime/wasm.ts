@@ -6,7 +6,7 @@ const defaultBudget = Number.parseInt(process.versions.v8, 10) < 12 ? 1_800_000 
 
 let isShortLived = false;
 
-/** Says that this process is ours, and ends with one script. */
+/** Called by the command line when the process will exit after one script. */
 export function expectShortLife(): void {
   isShortLived = true;
 }

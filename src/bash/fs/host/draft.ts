@@ -150,7 +150,7 @@ export class Draft {
     const name = this.hiddenName ?? `.mcpsh-${crypto.randomUUID()}.tmp`;
     this.target.folder.changing(this.target.path, (place, nameIn) => {
       const flags = O_WRONLY | O_APPEND | plainFile | (this.hiddenName ? 0 : O_CREAT | O_EXCL);
-      // It is never easier to read than the file that it will be.
+      // The hidden file must be no more readable than the file that it will replace.
       const mode = this.chosen.mode ?? lstatSync(place, { throwIfNoEntry: false })?.mode ?? 0o666;
       const descriptor = openSync(nameIn(name), flags, (mode & 0o666) | 0o600);
       this.hiddenName = name;

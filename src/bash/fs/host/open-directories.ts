@@ -51,7 +51,7 @@ export function openDirectory(path: string, mayBeStale: boolean): OpenDirectory 
   const known = openDirectories.get(path);
   // Without a descriptor, only a check that was just made keeps the call inside the mount.
   if (known && (known.isFresh || (mayBeStale && known.descriptor !== undefined))) {
-    // It is now the last to be closed, since a rename opens a second directory while it uses the first.
+    // Move it to the end of the order of closing, since a rename opens a second directory while it uses the first.
     openDirectories.delete(path);
     openDirectories.set(path, known);
     return known;

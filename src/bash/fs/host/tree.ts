@@ -67,7 +67,6 @@ export class HostDirectory extends HostEntry implements DirectoryNode {
 /** One session's view of a mounted folder. Every look-up asks the host, and gives the same node for the same path. */
 export class HostTree {
   readonly folder: HostFolder;
-
   private readonly shared: HostFiles;
   readonly root: HostDirectory;
   private readonly nodes = new NodeCache<HostNode>((node) => node.type === "file" && !node.taints && !isInUse(node));

@@ -27,7 +27,7 @@ function forget(sh: ShellProcess, job: BackgroundJob): void {
 
 async function endOf(sh: ShellProcess, job: BackgroundJob): Promise<number> {
   if (!job.isKept) await sh.budget.race(endedOrKept(sh, job));
-  // A kept job is watched on its own, so waiting for it counts as idle.
+  // The host checks a kept job's own use of time, so this process counts as idle while it waits.
   return job.status ?? sh.budget.idle(job.ended);
 }
 

@@ -13,7 +13,7 @@ import { Positional } from "../variables/positional.js";
 import { defineBuiltin } from "./define.js";
 import { applySettings } from "./settings.js";
 
-/** About start-up files, of which there are none. */
+/** Flags about start-up files, which this shell never reads. */
 const ignoredFlags = new Set(["--norc", "--noprofile", "--login"]);
 
 function readScript(io: Context, path: string): Maybe<string> {

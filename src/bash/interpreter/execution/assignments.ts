@@ -99,7 +99,7 @@ export function compileTemporaryAssignment(
     });
 }
 
-/** An argument of `declare`, `local` or `export`. It becomes one field, and a `(...)` value travels beside it. */
+/** An argument of `declare`, `local` or `export`. It becomes one field, and a `(...)` value goes in `arrayArguments`. */
 export function compileDeclarationArgument(
   { name, value, index, append }: Assignment,
   source: ScriptText,
@@ -125,8 +125,8 @@ export function compileDeclarationArgument(
 }
 
 /**
- * An argument of `unset`. The key in an unquoted `map[...]` is expanded only here, as in bash 5.2, so it is escaped
- * against the builtin, which expands the subscript of a quoted `'map[$key]'`.
+ * An argument of `unset`. The builtin expands subscripts, which `unset 'map[$key]'` needs. In `unset map["$key"]`
+ * the key is expanded already and bash 5.2 takes it as it is, so it is escaped here.
  */
 export function compileUnsetArgument(word: Word, source: ScriptText): FieldEmitter {
   const emit = compileField(word, source);

@@ -63,7 +63,7 @@ function runWithMounts(command: Command, args: readonly string[], io: Context): 
   return closingFiles(io.hostFiles, run);
 }
 
-/** A misspelt or unavailable tool is a failed call too, and so is a program that a script takes to be here. */
+/** A misspelt or unavailable tool is a failed call too, and so is a missing program such as `curl`. */
 function noteMissing(sh: ShellProcess, name: string, error: ShellError, report: string): Maybe<void> {
   sh.fail(`${preview(name)} (${error.message})`, report);
   return sh.run.commands.noteMissing(name, error, sh.descriptors[2]?.output?.isShown === true);

@@ -19,11 +19,11 @@ export interface BackgroundJob {
   status: number | undefined;
   /** The failed calls behind its status. */
   causes?: readonly Failure[] | undefined;
-  /** It never rejects. */
+  /** Resolves with the exit status, and never rejects. */
   readonly ended: Promise<number>;
   /** Settles once the jobs that it started have ended too. */
   closed?: Promise<void>;
-  /** It may outlive the run. */
+  /** Set by `nohup` or `disown`: the job may outlive the run. */
   isKept?: boolean;
   /** Resolved when the job is kept, to wake the processes that no longer have to wait for it. */
   kept?: ReturnType<typeof deferred<void>> | undefined;

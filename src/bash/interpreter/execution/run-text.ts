@@ -64,7 +64,7 @@ function compileScript(source: ScriptText, budget: Budget, hold: (size: number) 
   );
 }
 
-/** It tries again, since a busy machine can make a quick job look slow. */
+/** Work that runs out of time is tried again, since a busy machine can make a quick step look slow. */
 function guarded<T>(work: () => T, isLong: boolean, budget: Budget, attemptsLeft = guardAttempts): Maybe<T> {
   const result = isLong ? runBriefly(work, guardMs) : work();
   if (result !== tooSlow) return result;

@@ -83,7 +83,7 @@ function product<T>(factors: Alternatives<T>[]): Alternatives<T> {
   return { count, pick };
 }
 
-/** Halving finds a word in few steps, however long the list. */
+/** Joins the lists as a balanced tree, so that finding a word takes logarithmic time. */
 function sum<T>(terms: Alternatives<T>[]): Alternatives<T> {
   if (terms.length === 1) return terms[0] as Alternatives<T>;
   const middle = terms.length >> 1;

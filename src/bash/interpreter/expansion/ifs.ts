@@ -47,7 +47,6 @@ const cached = compiledCache<Separators>();
 export function fieldSeparators(sh: ShellProcess): Separators {
   const ifs = getScalar(sh, "IFS") ?? defaultIfs;
   if (ifs === defaultIfs) return standard;
-
   if (ifs.length > longestIfs) throw new ExpansionError(`IFS has at most ${longestIfs} characters`);
   return cached(ifs, () => new Separators(ifs));
 }
