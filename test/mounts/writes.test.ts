@@ -95,6 +95,15 @@ test("tools and scripts see each other's files within one run", async () => {
   assert.equal(readFileSync(join(path, "q"), "utf8"), "3\n4\n");
 });
 
+test("an open file is written when its path is inside a tool's argument, and not for a part of a word", async () => {
+  const look = { name: "look", execute: () => readFileSync(join(folder, "q"), "utf8") };
+  const { shell, folder } = await mounted({ q: "old\n" }, { tools: [look] });
+  const { stdout } = await shell.run(
+    `exec 3> q; echo new >&3; look --q "/query q is"; look --sql "FROM '$PWD/q' AS t"`,
+  );
+  assert.equal(stdout, "old\nnew\n");
+});
+
 test("what a failed call wrote to a host file cannot feed a write", async () => {
   const sent = [];
   const send = { name: "send", execute: (args) => void sent.push(args) };

@@ -189,11 +189,14 @@ export class MountedFileSystem extends FileSystem {
   }
 }
 
-/** Whether a string in the JSON is the name, or ends in it as a path does. */
+/** Whether a string in the JSON ends in the name, or holds a path to it, as a query or a command line may. */
 function namesFile(json: string, name: string): boolean {
-  const end = JSON.stringify(name).slice(1);
-  for (let at = json.indexOf(end); at > 0; at = json.indexOf(end, at + 1)) {
-    if (/["/\\\s]/.test(json.charAt(at - 1)) && json[at + end.length] !== ":") return true;
+  const text = JSON.stringify(name).slice(1, -1);
+  for (let at = json.indexOf(text, 1); at > 0; at = json.indexOf(text, at + 1)) {
+    const before = json.charAt(at - 1);
+    const rest = json.slice(at + text.length, at + text.length + 2);
+    const endsValue = /^"[^:]?$/.test(rest) && /["/\\\s]/.test(before);
+    if (endsValue || (before === "/" && /^[\s\\',;|&<>)?#]/.test(rest))) return true;
   }
   return false;
 }
