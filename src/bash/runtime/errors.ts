@@ -29,7 +29,7 @@ export class UsageError extends ShellError {
 
 type StopKind = "timeout" | "cancelled" | "limit" | "killed" | "broken-pipe";
 
-const stopExitCodes: Record<StopKind, number> = {
+export const stopExitCodes: Record<StopKind, number> = {
   timeout: 124,
   limit: 125,
   cancelled: 130,

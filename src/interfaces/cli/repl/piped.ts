@@ -1,9 +1,9 @@
 import { parse } from "unbash";
+import { stopExitCodes } from "../../../bash/runtime/errors.js";
 import type { CliShell } from "../cli-shell.js";
 import { askingOnTerminal } from "../this-process.js";
 import { Display, exitCodeOf } from "./display.js";
 
-const brokenPipeCode = 141;
 /** Options, traps, descriptors, jobs and `exit` last only for one call, so the script is not split after them. */
 const affectsLaterCommands =
   /(?<![\w./-])(set|shopt|trap|exec|exit|eval|source)(?![\w.-])|^\s*\. |(?<![&<>|])&(?![&>])/m;
@@ -20,7 +20,7 @@ export async function runPiped(shell: CliShell, script: string, isCapped: boolea
     if (display.runOwnCommand(entry)) continue;
     const result = await shell.run(entry, askingOnTerminal());
     await display.show(result, entry, closed.signal);
-    if (closed.signal.aborted) return brokenPipeCode;
+    if (closed.signal.aborted) return stopExitCodes["broken-pipe"];
     exitCode = result.exitCode;
   }
   return exitCode;

@@ -1,3 +1,4 @@
+import { stopExitCodes } from "../../../bash/runtime/errors.js";
 import { atMost } from "../../../bash/runtime/waiting.js";
 import type { RunResult } from "../../library/types.js";
 import { type Channel, ChannelClosed } from "../../resident/channel.js";
@@ -9,7 +10,6 @@ import type { HostMethods, RunMethods, RunOrigin, RunRequest } from "./protocol.
 
 export type HostChannel = Channel<RunMethods, HostMethods>;
 
-const brokenPipeCode = 141;
 const lostCode = 69;
 /** How long a cancelled script has to say what became of its calls. */
 const unwindMs = 1500;
@@ -66,7 +66,7 @@ class RemoteShell implements CliShell {
       this.tell(notice);
       return lostCode;
     });
-    return isBroken ? brokenPipeCode : exitCode;
+    return isBroken ? stopExitCodes["broken-pipe"] : exitCode;
   }
 
   async run(script: string, user: User): Promise<RunResult> {
