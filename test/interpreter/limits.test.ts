@@ -61,17 +61,23 @@ for (const script of [
   });
 }
 
-test("subscripts that double the work at each level are refused", async () => {
-  const shell = await createShell();
-  const script =
-    'a=(0) x0=a; for i in {1..20}; do declare x$i="a[\\${!x$((i-1))}+\\${!x$((i-1))}]"; done; echo ${!x20}';
-  assert.match((await shell.run(script)).stderr, /variables refer to each other without end/);
-});
+const doubling = 'x0=0; for i in {1..15}; do declare x$i="x$((i-1))+x$((i-1))"; done';
+for (const script of [
+  'a=(0) x0=a; for i in {1..20}; do declare x$i="a[\\${!x$((i-1))}+\\${!x$((i-1))}]"; done; echo ${!x20}',
+  `${doubling}; ((${"x15+".repeat(50)}0))`,
+  `x=$(printf '1+%.0s' {1..400})1; echo ${"$((x)) ".repeat(5000)}`,
+]) {
+  test(`one command cannot evaluate variables for long: ${script.slice(0, 60)}`, async () => {
+    const shell = await createShell();
+    assert.match((await shell.run(script)).stderr, /too many to evaluate in one command/);
+  });
+}
 
-test("one expression over many costly variables ends at the deadline", async () => {
-  const shell = await createShell({ timeoutMs: 150 });
-  const script = `x0=0; for i in {1..15}; do declare x$i="x$((i-1))+x$((i-1))"; done; ((${"x15+".repeat(5000)}0))`;
-  assert.equal((await shell.run(script)).timedOut, true);
+test("the bound on evaluating variables starts again with each command", async () => {
+  const shell = await createShell();
+  const script = `${doubling}; x0=1; for ((i = 0; i < 20; i++)); do ((sum += x15)); done; echo $sum`;
+  assert.equal((await shell.run(script)).text, "655360\n");
+  assert.equal((await shell.run("declare -ia a=({1..200000}+1); echo ${a[-1]}")).text, "200001\n");
 });
 
 test("memory that a subshell or function used is given back", async () => {

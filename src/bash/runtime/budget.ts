@@ -27,6 +27,8 @@ export class Budget {
   stopped: Stop | undefined;
   /** Set on the root once the run may make no more calls. */
   draining: Drain | undefined;
+  /** Work that cannot yield adds itself here, and refuses to go on once it has kept others waiting too long. */
+  workSinceTick = 0;
 
   /** Set on the root, for the whole run. */
   observer: BudgetObserver | undefined;
@@ -117,17 +119,13 @@ export class Budget {
   /** Throws if the work must stop. Gives a promise, to be awaited, when it is time to let others run. */
   tick(): Promise<void> | undefined {
     const time = now();
-    this.checkDeadline(time);
-    const room = this.account.wait();
-    if (room) return this.queued("memory", room).then(() => this.nextTurn());
-    return sliceIsSpent(time) ? this.nextTurn() : undefined;
-  }
-
-  /** As `tick`, for work that cannot wait. */
-  checkDeadline(time: number = now()): void {
     const { root } = this;
     if (time > root.deadline && root.pauses === 0) root.stop(new Stop("timeout"));
     this.throwIfStopped();
+    this.workSinceTick = 0;
+    const room = this.account.wait();
+    if (room) return this.queued("memory", room).then(() => this.nextTurn());
+    return sliceIsSpent(time) ? this.nextTurn() : undefined;
   }
 
   /** Goes to the back of the queue of busy tasks. */

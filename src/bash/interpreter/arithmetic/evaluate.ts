@@ -18,7 +18,7 @@ const cached = compiledCache<Evaluator>();
 export function evaluate(sh: ShellProcess, text: string, slots: readonly string[] = []): Int {
   const plain = plainInteger(text);
   if (plain !== undefined) return plain;
-  enterIndirection(sh.budget);
+  enterIndirection(sh.budget, text);
   try {
     return compileExpression(text)(sh, slots);
   } finally {

@@ -1,23 +1,27 @@
 // A variable can hold an expression or a subscript that names other variables. Following them cannot yield, and can
-// double the work at each level, so both the depth and the number of steps are bounded.
+// double the work at each level, so both the depth and the work of one command are bounded.
 import type { Budget } from "../../runtime/budget.js";
 import { ExpansionError } from "../errors.js";
 
 const maxDepth = 100;
-const maxSteps = 100_000;
-const stepsPerCheck = 1024;
+/** In characters evaluated. */
+const maxWork = 2_000_000;
+/** What a step costs beyond its characters. */
+const stepWork = 8;
+const shortText = 64;
 
 let depth = 0;
-let steps = 0;
-let unchecked = 0;
 
 /** Call it before evaluating text that was made at run time, and `leaveIndirection` in a `finally` after. */
-export function enterIndirection(budget: Budget): void {
-  // One command can hold many expressions that each stay under the bound.
-  unchecked = (unchecked + 1) % stepsPerCheck;
-  if (unchecked === 0) budget.checkDeadline();
-  if (depth === 0) steps = 0;
-  if (depth >= maxDepth || ++steps > maxSteps) throw new ExpansionError("variables refer to each other without end");
+export function enterIndirection(budget: Budget, text: string): void {
+  if (depth >= maxDepth) throw new ExpansionError("variables refer to each other without end");
+  // Short texts at the top cannot multiply the work, and filling a large array takes many of them.
+  if (depth > 0 || text.length > shortText) budget.workSinceTick += text.length + stepWork;
+  if (budget.workSinceTick > maxWork) {
+    throw new ExpansionError("the expressions in these variables are too many to evaluate in one command", {
+      hint: "Store numbers in them, as in x=$((...)), rather than expressions.",
+    });
+  }
   depth++;
 }
 

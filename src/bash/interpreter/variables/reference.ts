@@ -53,7 +53,7 @@ export function expandSubscript(sh: ShellProcess, text: string): string {
 
 function expandNow(sh: ShellProcess, text: string): string {
   let value: Maybe<string> | undefined;
-  enterIndirection(sh.budget);
+  enterIndirection(sh.budget, text);
   try {
     if (!usesPattern.test(text)) value = cached(text, () => compileText(expandablePieces(text)))(sh);
   } finally {
