@@ -73,7 +73,7 @@ export class JqFiles {
     return 0;
   }
 
-  write(sink: JqOutput, vectors: number, count: number, result: number): number {
+  write(output: JqOutput, vectors: number, count: number, result: number): number {
     const { heap } = this;
     let written = 0;
     for (let vector = vectors; vector < vectors + 8 * count; vector += 8) {
@@ -81,7 +81,7 @@ export class JqFiles {
       const end = from + heap.int(vector + 4);
       written += end - from;
       while (from < end) {
-        from = sink.append(heap.bytes, from, end);
+        from = output.append(heap.bytes, from, end);
         if (from < end) this.host.wrote(true);
       }
     }

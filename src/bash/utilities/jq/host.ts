@@ -22,7 +22,7 @@ export interface JqHost {
   reserve(size: number): void;
   /** Called every so often while jq computes, and with `long` before a step that cannot pause and may take a while. */
   pause(long: boolean): void;
-  /** Says that there is new output. If a sink is full, it must be emptied. */
+  /** Says that there is new output. If a `JqOutput` is full, it must be emptied. */
   wrote(full: boolean): void;
 }
 

@@ -54,7 +54,7 @@ export class JqMachine {
     return this.heap.bytes.length - stackEnd;
   }
 
-  /** Gives the exit code, and leaves the last of the output in the sinks. */
+  /** Gives the exit code, and leaves the last of the output in `stdout` and `stderr`. */
   run(job: JqInvocation, host: JqHost): number {
     const { heap, exports } = this;
     this.call = { job, host, files: new JqFiles(heap, host), clock: new Clock(heap, job.env, host), clockReadings: 0 };

@@ -19,7 +19,7 @@ export class JqOutput {
     return stop;
   }
 
-  /** Empties the sink. The bytes are good until the next `append`. */
+  /** Gives the bytes so far, and starts again empty. The bytes are good until the next `append`. */
   take(): Uint8Array {
     const bytes = this.buffer.subarray(0, this.length);
     this.length = 0;

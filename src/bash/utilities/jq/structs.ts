@@ -73,7 +73,7 @@ export function copyValue(heap: Heap, from: number, to: number): void {
   if (heap.int(from) & counted) heap.setInt(count, heap.int(count) + 1);
 }
 
-/** Writes a number that has a size, as none of jq's has, so that it can be found again. */
+/** Writes a number whose size field is set. No number of jq's own has one, so it can be found in the bytecode. */
 export function setPlaceholder(heap: Heap, value: number, index: number): void {
   heap.setInts(value, [kinds.number, index + 1, 0, 0]);
 }

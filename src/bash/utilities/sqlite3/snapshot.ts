@@ -18,7 +18,7 @@ const headerLength = 100;
 const layouts = new WeakMap<FsNode, { stamp: string; blocks: [length: number, size: number][] }>();
 
 /**
- * The blocks that a file was last saved from. Reading any part of its text would copy them all into one string.
+ * The blocks that a file was last saved from. Its text is these joined, and slicing it would make V8 copy it all.
  * They are held weakly, since they count against no limit once the file has changed.
  */
 const lastSaved = new WeakMap<FsNode, WeakRef<{ content: string; blocks: Block[] }>>();
