@@ -43,6 +43,10 @@ testCases(
         stdout:
           '{"1":{"2":{"x":{"y":0.50}}},"a":1.10,"b":[1E+3,10.5,"inf"],"d":"2024-01-02","t":"1979-05-27 07:32:00Z","s":"1.5","big":9223372036854775807,"m":"x = 1.5\\n","v":{"1":{"2":{"z":-3}}}}\n',
       },
+      {
+        script: `echo 'a = "\\uF8FE1.5"' | yq -p toml -oj -I0`,
+        stdout: '{"a":"\uf8fe1.5"}\n',
+      },
       { script: "echo 'a = ' | yq -p toml", status: 1, stderr: /line 1: invalid value/ },
       { script: "printf 'R: !Ref B\\n' | yq '.. | select(tag == \"!Ref\"), tag'", stdout: "!!map\nB\n!Ref\n" },
       {

@@ -11,8 +11,8 @@ import { checkDepth, type Mapping, maxDepth } from "./value.js";
 /** Strings and comments, which are skipped, a bracket, or else a value that is a float, a date or a time. */
 const token =
   /"""[\s\S]*?(?<!\\)(?:\\\\)*"{3,5}|'''[\s\S]*?'{3,5}|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'|#.*|[[\]]|(?<![\w.:+-])([-+]?(?:\d[\d_]*[.eE:-][\w.:+-]*(?: \d\d:[\w.:+-]*)?|inf|nan))(?=[ \t]*(?:[,\]}#\r\n]|$))/gm;
-/** A private-use character. It starts each string that carries a float, a date or a time through the parser. */
-const mark = "\uf8fe";
+/** It starts each string that carries a float, a date or a time through the parser. No text starts with half a pair. */
+const mark = "\udc00";
 /** A table's name in its brackets, at the start of a line. */
 const header = /(?<=^[ \t]*)\[(\[?)((?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\]"'\n]){1,1000})\]\]?/my;
 /** The parser keeps about 300 bytes for each key until it ends, so it is given this much at a time. */
@@ -32,8 +32,7 @@ function jsonOf(value: unknown, depth: number): string {
   if (Array.isArray(value)) return `[${value.map((item) => jsonOf(item, depth + 1)).join(",")}]`;
   const members = new JoinedText(",");
   for (const key of Object.keys(value as TomlTable)) {
-    const name = key.includes(mark) ? key.replace(mark, "") : key;
-    members.add(`${JSON.stringify(name)}:${jsonOf((value as TomlTable)[key], depth + 1)}`);
+    members.add(`${JSON.stringify(key)}:${jsonOf((value as TomlTable)[key], depth + 1)}`);
   }
   return `{${members}}`;
 }
