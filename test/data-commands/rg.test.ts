@@ -273,3 +273,66 @@ testCases("rg on large and odd input", [
   { script: "printf 'a b\\nc\\n' | rg -o -A1 a", stdout: "a\nc\n" },
   { script: "echo a | rg '[a-z&&[^b]]'", status: 2, stderr: /not supported/, differs: "it has operations on sets" },
 ]);
+
+const lines = "printf 'a a\\nb\\n\\n  ab a\\n' > f";
+
+testCases("rg's options together", [
+  {
+    script: `${lines}; rg -cU a f; rg -cU -m1 a f; rg -cU 'a\\s' f; rg -U -m1 'a\\nb|ab' f`,
+    stdout: "2\n1\n3\na a\nb\n",
+  },
+  {
+    script: `${lines}; rg -no 'b*' f; rg -o '^' f | wc -l`,
+    stdout: "1:\n1:\n1:\n1:\n2:b\n3:\n4:\n4:\n4:\n4:b\n4:\n4:\n4\n",
+  },
+  {
+    script: `${lines}; rg --count-matches -m1 a f; rg -co -m1 a f; rg --stats -m1 a f | grep match`,
+    stdout: "2\n2\n2 matches\n1 matched lines\n1 files contained matches\n",
+  },
+  {
+    script: `${lines}; rg -l --stats a f | grep match; rg -q --stats a f | grep match`,
+    stdout:
+      "4 matches\n2 matched lines\n1 files contained matches\n4 matches\n2 matched lines\n1 files contained matches\n",
+  },
+  {
+    script: `${lines}; rg -q --files-without-match a f; echo $?; rg -q --files-without-match z f; echo $?`,
+    stdout: "1\n0\n",
+  },
+  {
+    script: `${lines}; rg -n -m1 -A1 . f; rg -n -m1 --passthru a f; rg -m0 --passthru a f; echo $?`,
+    stdout: "1:a a\n2:b\n1:a a\n2-b\n3-\n4-  ab a\n1\n",
+  },
+  {
+    script: `${lines}; rg --column -N a f; rg --column -b a f; rg --vimgrep -b --heading b f`,
+    stdout: "1:a a\n3:  ab a\n1:1:0:a a\n4:3:7:  ab a\nf:2:1:4:b\nf:4:4:10:  ab a\n",
+  },
+  {
+    script: `${lines}; rg -b -r xyz a f; rg --vimgrep -r xyz a f`,
+    stdout: "0:xyz xyz\n7:  xyzb xyz\nf:1:1:xyz xyz\nf:1:5:xyz xyz\nf:4:3:  xyzb xyz\nf:4:8:  xyzb xyz\n",
+  },
+  {
+    script: `${lines}; rg -U 'a\\n' -r X f; rg -nU 'a\\nb' -r X f; rg -n b -r $'1\\n2' f`,
+    stdout: "a X\n  ab X\n1:a X\n2:1\n2\n4:  a1\n2 a\n",
+  },
+  {
+    script: `${lines}; rg -o --trim ' +a' f; rg -o -M2 '\\w+ ?' f; rg --column -M4 a f; rg --column -M4 --max-columns-preview a f`,
+    stdout:
+      "a\na\na\na \na\nb\n[Omitted long matching line]\na\n1:1:a a\n4:3:[Omitted long line with 2 matches]\n1:1:a a\n4:3:  ab [... 1 more match]\n",
+  },
+  {
+    script: `${lines}; cp f g; rg --sort path --passthru --heading b f g; rg --sort path -I --heading b f g`,
+    stdout: "f\na a\nb\n\n  ab a\n\ng\na a\nb\n\n  ab a\nb\n  ab a\n\nb\n  ab a\n",
+  },
+  {
+    script: `${lines}; printf 'a \\r\\nb\\r\\n' > c; rg --crlf '\\s$' c; rg --crlf -o b c; rg --crlf 'x*' -r - c`,
+    stdout: "a \r\nb\r\n-a- -\r\n-b-\r\n",
+  },
+  {
+    script: `${lines}; printf 'a\\xff\\na' | rg --json -N a | grep '"match"'; rg -c --json b f | grep -c '"match"'; rg --json -c b f`,
+    stdout:
+      '{"type":"match","data":{"path":{"text":"<stdin>"},"lines":{"bytes":"Yf8K"},"line_number":null,"absolute_offset":0,"submatches":[{"match":{"text":"a"},"start":0,"end":1}]}}\n{"type":"match","data":{"path":{"text":"<stdin>"},"lines":{"text":"a"},"line_number":null,"absolute_offset":3,"submatches":[{"match":{"text":"a"},"start":0,"end":1}]}}\n2\n2\n',
+  },
+  { script: `${lines}; rg -xw b f; rg -wx 'a|b' f; rg -cxw a f`, stdout: "b\nb\n2\n" },
+  { script: "printf 'a\\r\\nb\\r\\n' | rg --crlf -Uo 'a\\s+b'", stdout: "a\r\nb\r\n" },
+  { script: `${lines}; rg -v -A1 -r x a f`, status: 2, stderr: /does not work/, differs: "it replaces in the context" },
+]);

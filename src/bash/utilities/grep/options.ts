@@ -67,8 +67,11 @@ export interface GrepSettings {
   readsBytes: boolean;
   /** Every line that is not selected is printed as context. */
   showsAllLines?: boolean;
-  /** With `onlyMatching`, lines of context are printed whole, where grep leaves them out. */
-  showsWholeContext?: boolean;
+  /**
+   * With `onlyMatching`, ripgrep prints empty matches and whole lines of context, where grep leaves both out.
+   * In the context after `maxCount` is reached, it marks the lines that match.
+   */
+  likeRipgrep?: boolean;
 }
 
 export function settingsOf(invocation: GrepInvocation): GrepSettings {

@@ -4,6 +4,7 @@ import { joinRawBytes, pieceSize } from "../../text/text.js";
 import type { GrepSettings } from "./options.js";
 
 const colors = { match: "01;31", name: "35", number: "32", separator: "36" } as const;
+
 /** Formats and gathers the output of one run. */
 export class GrepPrinter {
   private text = "";
@@ -37,6 +38,11 @@ export class GrepPrinter {
   /** A line's text as it is printed, with its terminator. */
   line(text: string): string {
     return text + this.settings.terminator;
+  }
+
+  /** A match on a line of its own, as `-o` prints it. */
+  match(text: string): string {
+    return this.paint(text, "match") + this.settings.terminator;
   }
 
   startGroup(): void {

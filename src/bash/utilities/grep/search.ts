@@ -61,7 +61,8 @@ export class GrepSearch {
   }
 
   private get isDone(): boolean {
-    return (this.count >= this.maxCount && this.afterLeft === 0) || (this.isBinary && this.withheld);
+    if (this.isBinary && this.withheld) return true;
+    return this.count >= this.maxCount && this.afterLeft === 0 && !this.run.settings.showsAllLines;
   }
 
   async through(input: Input): Promise<void> {
@@ -115,7 +116,10 @@ export class GrepSearch {
       this.withheld ||= selected;
       return false;
     }
-    if (settings.showsAllLines) return true;
+    if (settings.showsAllLines) {
+      if (this.lineNumber === 1) printer.startGroup();
+      return true;
+    }
     if (!selected && this.afterLeft === 0) {
       if (settings.before > 0) this.keepAsContext(line);
       return false;
@@ -132,8 +136,8 @@ export class GrepSearch {
   }
 
   private keepAsContext(line: LineCursor): void {
-    const { before, onlyMatching, showsWholeContext } = this.run.settings;
-    const formatted = onlyMatching && !showsWholeContext ? "" : this.prefix("-") + this.run.printer.line(line.text);
+    const { before, onlyMatching, likeRipgrep } = this.run.settings;
+    const formatted = onlyMatching && !likeRipgrep ? "" : this.prefix("-") + this.run.printer.line(line.text);
     this.run.io.hold(formatted.length + entryOverhead);
     if (this.earlier.push(formatted) > 2 * before + contextBatch) this.forgetEarlier(before + contextBatch);
   }
@@ -144,9 +148,11 @@ export class GrepSearch {
 
   private print(line: LineCursor, selected: boolean): Maybe<void> {
     const { printer, settings } = this.run;
-    const separator = selected ? ":" : "-";
-    const showsMatches = selected !== settings.invert;
-    if (settings.onlyMatching && (showsMatches || !settings.showsWholeContext)) {
+    const marked =
+      selected || (settings.likeRipgrep === true && !settings.showsAllLines && line.matches !== settings.invert);
+    const separator = marked ? ":" : "-";
+    const showsMatches = marked !== settings.invert;
+    if (settings.onlyMatching && (showsMatches || !settings.likeRipgrep)) {
       this.matchOffset = this.offset;
       return showsMatches ? this.withMatches(line, () => this.printMatches(line, separator)) : undefined;
     }
@@ -180,8 +186,8 @@ export class GrepSearch {
     while (line.nextMatch()) {
       const { match } = line;
       if (settings.byteOffset) this.matchOffset += byteLength(line.gap);
-      if (match !== "")
-        printer.add(this.prefix(separator, this.matchOffset) + printer.paint(match, "match") + settings.terminator);
+      if (match !== "" || settings.likeRipgrep)
+        printer.add(this.prefix(separator, this.matchOffset) + printer.match(match));
       if (settings.byteOffset) this.matchOffset += byteLength(match);
       const wait = printer.flushIfFull();
       if (wait) return wait.then(() => this.printMatches(line, separator));

@@ -3,59 +3,83 @@ import type { Input } from "../../io/streams.js";
 import type { Match } from "../../pattern/regex.js";
 import { lineStart, type ScanKind } from "../../pattern/searcher.js";
 import type { Budget } from "../../runtime/budget.js";
-import { UsageError } from "../../runtime/errors.js";
 import { entryOverhead } from "../../runtime/limits.js";
 import { byteLength } from "../../text/text.js";
 import type { Matcher } from "../grep/patterns.js";
-import { countOf } from "../shared/byte-strings.js";
-import type { RgInvocation } from "./options.js";
+import type { RgInvocation, RgSettings } from "./options.js";
 import type { Patterns } from "./patterns.js";
+import { type Row, RowBuilder } from "./rows.js";
 
-/** By line number, the line's matches with their offsets in bytes. */
-export type Places = Map<number, { match: { text: string }; start: number; end: number }[]>;
+/** So many matches can be dealt with in one step. */
+const fewMatches = 1000;
+
+/** A line with matches. Where matches may span lines, all such lines that follow one another. */
+interface MatchedLines {
+  lineCount: number;
+  /** A replacement may have made these more or fewer than the lines. */
+  rows: Row[];
+}
+
+/** The matches in whole lines of a block. Their positions count from `base`. */
+interface Stretch {
+  start: number;
+  end: number;
+  base: number;
+  matches: Match[];
+}
 
 /**
- * For the options that need each match and its groups: it finds them ahead of grep's search, gives the search
- * the text with any replacements made, and answers its scans with the places that it has noted.
+ * For the options that need each match and its groups. It finds them as grep's search reads the text, tells that
+ * search which lines they are in, and keeps what is to be printed for those lines until the printer takes it.
  */
 export class MatchedInput implements Input, Matcher {
+  /** The matches within the limit of `-m`. */
   count = 0;
   /** The bytes that have been read. */
   size = 0;
-  /** Only for the options that show them. */
-  readonly places: Places | undefined;
   private readonly source: Input;
   private readonly patterns: Patterns;
   private readonly invocation: RgInvocation;
-  private readonly showsNumbers: boolean;
-  private readonly template: (string | number)[];
+  private readonly settings: RgSettings;
+  private readonly template: (string | number)[] | undefined;
+  private readonly showsPositions: boolean;
+  /** Only the text of each matching line is printed, and nothing about its matches. */
+  private readonly showsTextOnly: boolean;
   private pending = "";
-  /** Starts and ends in the text that has been given, none of them across lines. */
-  private spans: number[] = [];
-  private nextSpan = 0;
-  private given = 0;
+  /** Where each matching line starts in the text of the latest read. */
+  private lineStarts: number[] = [];
+  private nextLine = 0;
   private scanned = 0;
-  private line = 1;
-  private column = 0;
+  private toPrint: (MatchedLines | string)[] = [];
+  private nextToPrint = 0;
+  private stretchCount = 0;
+  private held = 0;
 
-  constructor(source: Input, patterns: Patterns, invocation: RgInvocation, showsNumbers: boolean) {
+  constructor(source: Input, patterns: Patterns, invocation: RgInvocation, settings: RgSettings) {
     this.source = source;
     this.patterns = patterns;
     this.invocation = invocation;
-    this.showsNumbers = showsNumbers;
-    const { column, vimgrep, json, replace = "" } = invocation.options;
-    this.template = parseTemplate(replace, patterns.groups);
-    if (column || vimgrep || json) this.places = new Map();
+    this.settings = settings;
+    const { replace, column, vimgrep, maxColumns } = invocation.options;
+    this.showsPositions = Boolean(column || vimgrep || maxColumns || settings.byteOffset);
+    this.showsTextOnly =
+      settings.report === "lines" && !(settings.invert || settings.onlyMatching || this.showsPositions);
+    this.template = replace === undefined ? undefined : parseTemplate(replace, patterns.groups);
+  }
+
+  get spansLines(): boolean {
+    return this.patterns.spansLines;
   }
 
   async read(budget: Budget): Promise<string | undefined> {
-    while (this.pending === "") {
-      const block = await (this.invocation.options.multiline
-        ? readAll(this.source, budget)
-        : readBlock(this.source, budget));
+    if (this.pending === "") {
+      const { spansLines } = this;
+      const block = await (spansLines ? readAll(this.source, budget) : readBlock(this.source, budget));
       if (!block) return undefined;
+      this.release();
       this.size += byteLength(block);
-      this.pending = await this.rewrite(block, budget);
+      await (spansLines ? this.findAcrossLines(block, budget) : this.findInLines(block, budget));
+      this.pending = block;
     }
     const { pending } = this;
     this.pending = "";
@@ -66,86 +90,135 @@ export class MatchedInput implements Input, Matcher {
     this.pending = text + this.pending;
   }
 
-  scan(kind: ScanKind, block: string): number[] {
-    const found: number[] = [];
-    const first = this.nextSpan;
-    const end = this.scanned + block.length + (block.endsWith("\n") ? 0 : 1);
-    for (let nextLine = 0; (this.spans[this.nextSpan] ?? end) < end; this.nextSpan += 2) {
-      const start = (this.spans[this.nextSpan] as number) - this.scanned;
-      if (start < nextLine) continue;
-      // The search counts a line for each span.
-      if (kind === "matchingLines") nextLine = block.indexOf("\n", start) + 1 || Number.POSITIVE_INFINITY;
-      found.push(start, (this.spans[this.nextSpan + 1] as number) - this.scanned);
+  scan(_kind: ScanKind, block: string): number[] {
+    const spans: number[] = [];
+    const end = this.scanned + block.length;
+    while ((this.lineStarts[this.nextLine] ?? end) < end) {
+      const start = (this.lineStarts[this.nextLine++] as number) - this.scanned;
+      spans.push(start, start);
     }
-    this.scanned += block.length;
-    this.invocation.io.hold((first - this.nextSpan) * 8);
-    if (this.nextSpan === this.spans.length) [this.spans, this.nextSpan] = [[], 0];
-    return found;
+    this.scanned = end;
+    return spans;
   }
 
-  private async rewrite(block: string, budget: Budget): Promise<string> {
-    const { options, io } = this.invocation;
+  /** Gives the matching lines in their order. */
+  take(): MatchedLines | string | undefined {
+    return this.toPrint[this.nextToPrint++];
+  }
+
+  /** Forgets what was found in the text that has been read. */
+  release(): void {
+    this.hold(-this.held);
+    this.lineStarts = [];
+    this.toPrint = [];
+    this.nextLine = this.nextToPrint = this.scanned = 0;
+  }
+
+  private async findInLines(block: string, budget: Budget): Promise<void> {
     const regex = this.patterns.regexFor(block);
-    const regions = options.multiline
-      ? [0, block.length]
-      : await this.patterns.scan("matchingLines", block, "\n", budget);
-    let text = "";
-    let copied = 0;
-    for (let region = 0; region < regions.length; region += 2) {
-      const from = lineStart(block, regions[region] as number, "\n");
-      const matches = regex.matchAll(block.slice(from, regions[region + 1]), budget);
-      for (const match of matches instanceof Promise ? await matches : matches) {
-        const start = from + match.start;
-        if (start === block.length && block.endsWith("\n")) break;
-        const gap = block.slice(copied, start);
-        const original = match.groups[0] as string;
-        const shown = options.replace === undefined || options.invertMatch ? original : this.replacement(match);
-        if (this.showsNumbers && shown !== original && countOf(shown, "\n") !== countOf(original, "\n")) {
-          throw new UsageError("line numbers are not supported with a replacement that adds or removes lines");
-        }
-        if (this.places) this.notePlace(this.places, gap, original);
-        budget.checkSize(text.length + gap.length + shown.length);
-        this.noteSpans(this.given + text.length + gap.length, shown);
-        text += gap + shown;
-        copied = from + match.end;
-        this.count++;
-        const turn = io.budget.spend(entryOverhead);
+    const lines = await this.patterns.scan("matchingLines", block, "\n", budget);
+    for (let index = 0; index < lines.length; index += 2) {
+      const start = lineStart(block, lines[index] as number, "\n");
+      const end = lines[index + 1] as number;
+      const endsInCr = this.invocation.options.crlf && block[end - 1] === "\r";
+      const found = regex.matchAll(block.slice(start, endsInCr ? end - 1 : end), budget);
+      const matches = found instanceof Promise ? await found : found;
+      if (matches.length === 0) continue;
+      if (this.stretchCount++ < this.settings.maxCount) this.count += matches.length;
+      const stretch = { start, end, base: start, matches };
+      if (this.showsTextOnly && matches.length < fewMatches) {
+        this.noteText(block, stretch);
+        const turn = budget.spend(matches.length * entryOverhead);
         if (turn) await turn;
-      }
+      } else for (const turn of this.note(block, stretch)) await turn;
     }
-    if (this.places) this.advance(block.slice(copied));
-    text += block.slice(copied);
-    this.given += text.length;
-    return text;
   }
 
-  private noteSpans(start: number, text: string): void {
-    let from = 0;
+  /** Here `-m` limits matches and not lines, but the last line is printed with the further matches that it holds. */
+  private async findAcrossLines(block: string, budget: Budget): Promise<void> {
+    const { maxCount, invert } = this.settings;
+    let stretch: Stretch | undefined;
+    for (const match of await this.patterns.regexFor(block).matchAll(block, budget)) {
+      if (match.start === block.length && block.endsWith("\n")) break;
+      const known = stretch?.end ?? 0;
+      if (this.count >= maxCount && !invert && (match.start >= known || match.end > known)) break;
+      const start = match.start < known ? known : lineStart(block, match.start, "\n");
+      if (!stretch || start > known) {
+        if (stretch) for (const turn of this.note(block, stretch)) await turn;
+        stretch = { start, end: start, base: 0, matches: [] };
+      }
+      const last = Math.max(match.start, match.end - 1);
+      if (last >= stretch.end) stretch.end = block.indexOf("\n", last) + 1 || block.length;
+      stretch.matches.push(match);
+      this.count++;
+    }
+    if (stretch) for (const turn of this.note(block, stretch)) await turn;
+  }
+
+  /** The common case of `note`. Building no rows makes `-r` twice as fast. */
+  private noteText(block: string, { start, end, matches }: Stretch): void {
+    let text = "";
+    let copied = start;
+    for (const match of matches) {
+      text += block.slice(copied, start + match.start) + this.shown(match);
+      this.invocation.io.budget.checkSize(text.length);
+      copied = start + match.end;
+    }
+    this.hold(text.length + entryOverhead);
+    this.lineStarts.push(start);
+    this.toPrint.push(text + block.slice(copied, end));
+  }
+
+  /** Yields whenever other scripts must have a turn. */
+  private *note(block: string, { start, end, base, matches }: Stretch): Generator<Promise<void>> {
+    const { io } = this.invocation;
+    const lineCount = this.noteLines(block, start, end);
+    const turn = io.budget.spend(entryOverhead);
+    if (turn) yield turn;
+    if (this.settings.report !== "lines" || this.settings.invert) return;
+    const builder = new RowBuilder(this.spansLines, this.showsPositions);
+    let copied = start;
+    let length = 0;
+    for (const match of matches) {
+      const gap = block.slice(copied, base + match.start);
+      const shown = this.shown(match);
+      length += gap.length + shown.length;
+      io.budget.checkSize(length);
+      builder.addGap(gap);
+      let from = 0;
+      do {
+        from = builder.addLine(shown, from, true);
+        const turn = io.budget.spend(entryOverhead);
+        if (turn) yield turn;
+      } while (from < shown.length);
+      copied = base + match.end;
+    }
+    builder.addGap(block.slice(copied, end));
+    const rows = builder.finish();
+    this.hold((this.template ? length : 0) + (matches.length + rows.length) * entryOverhead);
+    this.toPrint.push({ lineCount, rows });
+  }
+
+  /** Gives their number. */
+  private noteLines(block: string, start: number, end: number): number {
+    let count = 0;
+    let at = start;
     do {
-      const newline = text.indexOf("\n", from);
-      const end = newline < 0 ? text.length : newline;
-      this.invocation.io.hold(16);
-      this.spans.push(start + from, start + end);
-      from = end + 1;
-    } while (from < text.length);
+      this.lineStarts.push(at);
+      count++;
+      at = block.indexOf("\n", at) + 1 || end;
+    } while (at < end);
+    this.hold(count * 8);
+    return count;
   }
 
-  private notePlace(places: Places, gap: string, text: string): void {
-    this.advance(gap);
-    const own = places.get(this.line) ?? [];
-    this.invocation.io.hold(2 * entryOverhead);
-    own.push({ match: { text }, start: this.column, end: this.column + byteLength(text) });
-    places.set(this.line, own);
-    this.advance(text);
+  private hold(size: number): void {
+    this.held += size;
+    this.invocation.io.hold(size);
   }
 
-  private advance(text: string): void {
-    const start = lineStart(text, text.length, "\n");
-    this.line += countOf(text, "\n");
-    this.column = (start > 0 ? 0 : this.column) + byteLength(text.slice(start));
-  }
-
-  private replacement({ groups }: Match): string {
+  private shown({ groups }: Match): string {
+    if (!this.template) return groups[0] as string;
     let text = "";
     for (const part of this.template) text += typeof part === "string" ? part : (groups[part] ?? "");
     return text;

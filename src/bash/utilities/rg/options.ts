@@ -75,34 +75,53 @@ export const rgOptions = {
 } as const satisfies OptionTable;
 
 export type RgInvocation = CommandInvocation<typeof rgOptions>;
+
+export interface RgSettings extends GrepSettings {
+  /** What was asked for. `report` is what the search must do for it, which `-q` and `--stats` change. */
+  mode: "lines" | "json" | "count" | "countMatches" | "filesWithMatches" | "filesWithoutMatch";
+  /** It ends the lines that are not the file's own. */
+  newline: string;
+}
+
 /** What ripgrep's options mean to grep's search. */
-export function settingsOf(invocation: RgInvocation): GrepSettings {
+export function settingsOf(invocation: RgInvocation): RgSettings {
   const { options } = invocation;
-  const { context = "0", beforeContext = context, afterContext = context } = options;
+  const mode = lastOf(invocation, "count", "countMatches", "filesWithMatches", "filesWithoutMatch", "json") ?? "lines";
+  const passesAll = lastOf(invocation, "passthru", "context", "beforeContext", "afterContext") === "passthru";
+  const { context = "0", beforeContext = context, afterContext = context } = passesAll ? {} : options;
   const [before, after] = [parseCount(beforeContext, "context length"), parseCount(afterContext, "context length")];
-  const chosen = lastOf(invocation, "count", "countMatches", "filesWithMatches", "filesWithoutMatch") ?? "lines";
   parseChoice(options.color ?? "never", "--color", ["never", "auto"]);
-  if (options.json && (options.multiline || options.passthru || options.replace !== undefined)) {
+  if (mode === "json" && (options.multiline || passesAll || options.replace !== undefined)) {
     throw new UsageError("--json does not work with -U, -r or --passthru here");
   }
+  if (options.invertMatch && (passesAll || before + after > 0) && (options.onlyMatching || "replace" in options)) {
+    throw new UsageError("-v with lines of context does not work with -o or -r here");
+  }
+  const maxCount =
+    options.maxCount === undefined ? Number.POSITIVE_INFINITY : parseCount(options.maxCount, "max count");
+  const prints = (mode === "lines" || mode === "json") && !options.quiet;
+  const counts = options.stats || mode === "json" || (mode.startsWith("count") && !options.quiet);
+  const cr = options.crlf ? "\r" : "";
+  const separates = before + after > 0 && !options.noContextSeparator;
+  const numbering = lastOf(invocation, "lineNumber", "noLineNumber");
   return {
-    report: options.quiet ? "quiet" : (chosen.replace("countMatches", "count") as GrepSettings["report"]),
+    mode,
+    newline: `${cr}\n`,
+    report: prints ? "lines" : counts ? "count" : "quiet",
     invert: options.invertMatch === true,
-    onlyMatching: options.onlyMatching === true && !options.invertMatch && !options.json,
-    maxCount: options.maxCount === undefined ? Number.POSITIVE_INFINITY : parseCount(options.maxCount, "max count"),
+    onlyMatching: options.onlyMatching === true && !options.invertMatch && mode !== "json",
+    maxCount,
     before,
     after,
-    groupSeparator: before + after > 0 && !options.noContextSeparator ? (options.contextSeparator ?? "--") : undefined,
-    lineNumber:
-      (lastOf(invocation, "lineNumber", "noLineNumber") ??
-        (options.column || options.vimgrep || options.json ? "lineNumber" : "")) === "lineNumber",
-    byteOffset: Boolean(options.byteOffset || options.json),
+    groupSeparator: separates ? (options.contextSeparator ?? "--") + cr : undefined,
+    lineNumber: numbering ? numbering === "lineNumber" : Boolean(options.column || options.vimgrep || mode === "json"),
+    byteOffset: options.byteOffset === true || mode === "json",
     nullAfterName: options.null === true,
     color: false,
     binaryFiles: "text",
     terminator: "\n",
     readsBytes: false,
-    showsWholeContext: true,
-    showsAllLines: options.passthru === true,
+    likeRipgrep: true,
+    showsAllLines: passesAll && prints && maxCount > 0,
   };
 }

@@ -1,6 +1,9 @@
 import { refuseLongArguments } from "../../command/define.js";
 import { lastOf } from "../../command/options.js";
+import { parseRegex } from "../../pattern/parse.js";
 import { compileRegex, escapeRegex, type Regex } from "../../pattern/regex.js";
+import { hasAscii } from "../../pattern/sets.js";
+import { contains, type Node } from "../../pattern/tree.js";
 import { UsageError } from "../../runtime/errors.js";
 import { isAscii } from "../../text/text.js";
 import type { GrepInvocation } from "../grep/options.js";
@@ -36,6 +39,8 @@ const token = /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]?|\((?!\?)|\(\?P?<\w+>/gs
 export class Patterns implements Matcher {
   /** The number of each named group. */
   readonly groups = new Map<string, number>();
+  /** `-U` was given, and makes a difference. Without it, each line is searched alone. */
+  readonly spansLines: boolean;
   private readonly invocation: RgInvocation;
   private readonly ignoreCase: boolean;
   private readonly sources: [ascii: string[], unicode: string[]];
@@ -69,15 +74,14 @@ export class Patterns implements Matcher {
     if (!options.pcre2 && tokens.some((text) => /^\[.*(&&|[^\\]--[^\]]|~~)/s.test(text))) {
       throw new UsageError("operations on sets, such as [a-z&&[^x]], are not supported");
     }
+    const tree = (): Node => parseRegex(this.wholeSources(0), { dialect: "perl", multiline: true }).tree;
+    this.spansLines = options.multiline === true && (options.pcre2 === true || contains(tree(), concernsNewline));
   }
 
   /** For its groups, or across lines. */
   regexFor(text: string): Regex {
     const { options } = this.invocation;
-    const sources = this.sources[isAscii(text) ? 0 : 1].map((source) => {
-      const flagged = `(?${options.multiline && options.multilineDotall ? "s" : ""}:${source})`;
-      return options.lineRegexp && !options.crlf ? `^${flagged}$` : flagged;
-    });
+    const sources = this.wholeSources(isAscii(text) ? 0 : 1);
     const whole = options.wordRegexp && !options.lineRegexp ? "word" : undefined;
     return compileRegex(sources, { dialect: "perl", ignoreCase: this.ignoreCase, multiline: true, whole });
   }
@@ -104,6 +108,21 @@ export class Patterns implements Matcher {
     );
     return this.matchers[form];
   }
+
+  /** With `-x` and `--multiline-dotall` written into them. */
+  private wholeSources(form: 0 | 1): string[] {
+    const { options } = this.invocation;
+    return this.sources[form].map((source) => {
+      const flagged = `(?${options.multiline && options.multilineDotall ? "s" : ""}:${source})`;
+      return options.lineRegexp && !options.crlf ? `^${flagged}$` : flagged;
+    });
+  }
+}
+
+/** As in ripgrep, an anchor counts too. */
+function concernsNewline(node: Node): boolean {
+  if (node.type === "set") return hasAscii(node.mask, "\n".charCodeAt(0));
+  return node.type === "assertion" && ["start", "end", "lineStart", "lineEnd", "endOfLastLine"].includes(node.kind);
 }
 
 /** Lets `$` match before a carriage return too. */

@@ -1,37 +1,53 @@
 import { lastOf } from "../../command/options.js";
-import { byteLength, sliceChars } from "../../text/text.js";
-import type { GrepSettings } from "../grep/options.js";
+import { byteLength, sliceChars, toBytes } from "../../text/text.js";
 import { GrepPrinter } from "../grep/printer.js";
 import { parseCount } from "../shared/flag-values.js";
-import type { Places } from "./matches.js";
-import type { RgInvocation } from "./options.js";
+import type { MatchedInput } from "./matches.js";
+import type { RgInvocation, RgSettings } from "./options.js";
+import type { Part, Row } from "./rows.js";
 import type { Statistics } from "./statistics.js";
 
-/** grep's output, with ripgrep's headings, columns and shortened lines. */
+/** What stands before a line. */
+interface Place {
+  name: string | undefined;
+  number: number;
+  offset: number;
+  separator: string;
+}
+
+/** grep's output, with ripgrep's headings, columns, replacements and shortened lines. */
 export class RgPrinter extends GrepPrinter {
   /** Counted only for `--stats` and `--json`. */
   bytesPrinted = 0;
-  protected places: Places | undefined;
+  protected matches: MatchedInput | undefined;
+  /** Of the line that comes next. */
+  protected place: Place = { name: undefined, number: 0, offset: 0, separator: ":" };
+  protected readonly rgSettings: RgSettings;
   private readonly invocation: RgInvocation;
   private readonly usesHeadings: boolean;
   private readonly maxColumns: number;
-  private heading: string | undefined;
-  private hasHeading = false;
-  /** For `--vimgrep`, the prefixes of the present line's other matches. */
-  private repeats: string[] = [];
-  private isContext = false;
+  private fileName: string | undefined;
+  private needsHeading = false;
+  /** The rows of the present run of matching lines, how many have been printed, and how many lines are to come. */
+  private rows: Row[] = [];
+  private rowsPrinted = 0;
+  private linesLeft = 0;
+  private rowOffset = 0;
 
-  constructor(settings: GrepSettings, invocation: RgInvocation) {
+  constructor(settings: RgSettings, invocation: RgInvocation) {
     super(settings, invocation.io);
+    const { vimgrep, maxColumns = "0" } = invocation.options;
+    this.rgSettings = settings;
     this.invocation = invocation;
-    this.usesHeadings = lastOf(invocation, "heading", "noHeading") === "heading" && settings.report === "lines";
-    this.maxColumns = parseCount(invocation.options.maxColumns ?? "0", "number of columns");
+    this.usesHeadings = lastOf(invocation, "heading", "noHeading") === "heading" && !vimgrep;
+    this.maxColumns = parseCount(maxColumns, "number of columns");
   }
 
-  startFile(name: string | undefined, places: Places | undefined): void {
-    this.heading = this.usesHeadings ? name : undefined;
-    this.places = places;
-    this.bytesPrinted = 0;
+  startFile(name: string | undefined, matches: MatchedInput | undefined): void {
+    this.fileName = name;
+    this.needsHeading = this.usesHeadings;
+    this.matches = matches;
+    this.bytesPrinted = this.linesLeft = 0;
   }
 
   endFile(_statistics: Statistics): void {}
@@ -47,48 +63,106 @@ export class RgPrinter extends GrepPrinter {
   }
 
   override startGroup(): void {
-    if (this.heading === undefined) super.startGroup();
+    if (!this.needsHeading) super.startGroup();
     else {
-      this.add(`${this.hasHeading ? "\n" : ""}${this.name(this.heading, "\n")}`);
-      [this.heading, this.hasHeading, this.hasGroup] = [undefined, true, true];
+      const { newline } = this.rgSettings;
+      this.add(`${this.hasGroup ? newline : ""}${this.name(this.fileName, newline)}`);
+      [this.needsHeading, this.hasGroup] = [false, true];
     }
   }
 
+  /** Where the matches are known, a line may become several, so `line` writes the prefixes. */
   override prefix(name: string | undefined, number: number, offset: number, separator: string): string {
-    const { column, vimgrep, onlyMatching } = this.invocation.options;
-    const prefix = super.prefix(this.usesHeadings ? undefined : name, number, offset, separator);
-    this.isContext = separator === "-";
-    if (!(column || vimgrep) || this.isContext) return prefix;
-    const places = this.places?.get(number) ?? [];
-    const shown = places.splice(0, vimgrep && !onlyMatching ? places.length : 1);
-    const [first = prefix, ...others] = shown.map(({ start }) => `${prefix}${start + 1}:`);
-    this.repeats = others;
-    return first;
+    const shownName = this.usesHeadings ? undefined : name;
+    if (!this.matches) {
+      this.place.separator = separator;
+      return super.prefix(shownName, number, offset, separator);
+    }
+    this.place = { name: shownName, number, offset, separator };
+    return "";
   }
 
   override line(text: string): string {
-    const { options, io } = this.invocation;
-    let shown = options.trim ? text.replace(/^[ \t]+/, "") : text;
-    if (this.maxColumns > 0 && byteLength(shown) >= this.maxColumns) {
-      shown = options.maxColumnsPreview
-        ? `${sliceChars(shown, 0, this.maxColumns)} [... omitted end of long line]`
-        : `[Omitted long ${this.isContext ? "context" : "matching"} line]`;
+    if (!this.matches) return this.shortened(text);
+    if (!this.isMatchingLine) return this.lead(this.place.number, this.place.offset) + this.shortened(text);
+    if (this.linesLeft === 0) {
+      const taken = this.matches.take() ?? text;
+      if (typeof taken === "string") return this.lead(this.place.number, this.place.offset) + this.shortened(taken);
+      const { rows, lineCount } = taken;
+      [this.rows, this.rowsPrinted, this.linesLeft, this.rowOffset] = [rows, 0, lineCount, this.place.offset];
     }
-    if (this.repeats.length === 0) return `${shown}\n`;
-    io.budget.checkSize(this.repeats.length * shown.length);
-    return ["", ...this.repeats.splice(0)].map((prefix) => `${prefix}${shown}\n`).join("");
+    // Each line gets one row, and the last line all that are left.
+    const end = Math.min(--this.linesLeft === 0 ? this.rows.length : this.rowsPrinted + 1, this.rows.length);
+    let output = "";
+    for (let { number } = this.place; this.rowsPrinted < end; number++) {
+      const row = this.rows[this.rowsPrinted++] as Row;
+      output += this.row(row, number, this.rowOffset);
+      if (this.rgSettings.byteOffset) this.rowOffset += byteLength(row.text) + 1;
+    }
+    return output;
+  }
+
+  override match(text: string): string {
+    return this.shortened(text, [], this.rgSettings.newline, 0);
+  }
+
+  protected get isMatchingLine(): boolean {
+    return this.place.separator === ":" && !this.rgSettings.invert;
+  }
+
+  private row({ text, parts }: Row, number: number, offset: number): string {
+    const { options, io } = this.invocation;
+    const { onlyMatching } = this.rgSettings;
+    const column = (part: Part | undefined): string =>
+      options.column || options.vimgrep ? `${(part?.start ?? 0) + 1}:` : "";
+    if (!onlyMatching && !options.vimgrep)
+      return this.lead(number, offset, column(parts[0])) + this.shortened(text, parts);
+    const whole = onlyMatching ? undefined : this.shortened(text, parts);
+    let output = "";
+    for (const part of parts) {
+      const spansLines = this.matches?.spansLines;
+      const match = spansLines && options.crlf ? part.text.replace(/\r$/, "") : part.text;
+      if (onlyMatching ? match === "" && spansLines : part.continues) continue;
+      output += this.lead(number, offset + part.start, column(part)) + (whole ?? this.match(match));
+      io.budget.checkSize(output.length);
+    }
+    return output;
+  }
+
+  private lead(number: number, offset: number, column = ""): string {
+    const { name, separator } = this.place;
+    const { lineNumber, byteOffset } = this.rgSettings;
+    const numbered = this.name(name, separator) + (lineNumber ? number + separator : "");
+    return numbered + column + (byteOffset ? offset + separator : "");
+  }
+
+  /** The text after `--trim` and `-M`, with its ending. For `-M`, a whole line's length includes its newline. */
+  private shortened(text: string, parts: Part[] = [], ending = "\n", newlineSize = 1): string {
+    const { trim, maxColumnsPreview } = this.invocation.options;
+    const shown = trim ? text.replace(/^[ \t]+/, "") : text;
+    if (this.maxColumns === 0 || byteLength(shown) + newlineSize <= this.maxColumns) return shown + ending;
+    const { newline } = this.rgSettings;
+    if (!maxColumnsPreview) {
+      const kind = this.place.separator === "-" ? "context" : "matching";
+      const tellsCount = parts.length > 0 && !this.matches?.spansLines;
+      return `[Omitted long ${tellsCount ? `line with ${parts.length} matches` : `${kind} line`}]${newline}`;
+    }
+    const preview = sliceChars(shown, 0, this.maxColumns);
+    const cut = byteLength(preview) + text.length - shown.length;
+    const more = parts.filter(({ start }) => start >= cut).length;
+    const note = parts.length > 0 ? `${more} more ${more === 1 ? "match" : "matches"}` : "omitted end of long line";
+    return `${preview} [... ${note}]${newline}`;
   }
 }
 
 /** `--json`: a line for each event. */
 export class JsonPrinter extends RgPrinter {
-  private path = { text: "" };
+  private path = {};
   private hasBegun = false;
-  private position = { type: "match", number: 0, offset: 0 };
 
-  override startFile(name: string | undefined, places: Places | undefined): void {
-    super.startFile(undefined, places);
-    this.path = { text: name ?? "" };
+  override startFile(name: string | undefined, matches: MatchedInput | undefined): void {
+    super.startFile(undefined, matches);
+    this.path = jsonText(name ?? "");
     this.hasBegun = false;
   }
 
@@ -105,22 +179,22 @@ export class JsonPrinter extends RgPrinter {
     this.hasBegun = true;
   }
 
-  override prefix(_name: string | undefined, number: number, offset: number, separator: string): string {
-    this.position = { type: separator === ":" ? "match" : "context", number, offset };
-    return "";
-  }
-
   override line(text: string): string {
-    const { type, number, offset } = this.position;
-    const submatches = this.places?.get(number) ?? [];
-    return event(type, {
+    const { separator, number, offset } = this.place;
+    const taken = this.isMatchingLine ? this.matches?.take() : undefined;
+    const parts = (typeof taken === "object" && taken.rows[0]?.parts) || [];
+    const lacksNewline = offset + byteLength(text) === this.matches?.size;
+    return event(separator === ":" ? "match" : "context", {
       path: this.path,
-      lines: { text: `${text}\n` },
-      line_number: number,
+      lines: jsonText(lacksNewline ? text : `${text}\n`),
+      line_number: this.rgSettings.lineNumber ? number : null,
       absolute_offset: offset,
-      submatches,
+      submatches: parts.map(({ text, start }) => ({ match: jsonText(text), start, end: start + byteLength(text) })),
     });
   }
 }
 
 const event = (type: string, data: object): string => `${JSON.stringify({ type, data })}\n`;
+
+const jsonText = (text: string): object =>
+  text.isWellFormed() ? { text } : { bytes: toBytes(text).toString("base64") };

@@ -9,7 +9,6 @@ import { readAll, readChunk } from "../../io/reading.js";
 import { type Input, PulledInput, textInput } from "../../io/streams.js";
 import { sortInTurns } from "../../runtime/sorting.js";
 import { byteLength } from "../../text/text.js";
-import type { GrepSettings } from "../grep/options.js";
 import { readPatterns } from "../grep/patterns.js";
 import { GrepSearch } from "../grep/search.js";
 import { parseChoice, parseCount } from "../shared/flag-values.js";
@@ -17,7 +16,7 @@ import { regularFile, tryOpen } from "../shared/input-files.js";
 import { savedText } from "../shared/saved-text.js";
 import { FileFilter } from "./file-filter.js";
 import { MatchedInput } from "./matches.js";
-import { type RgInvocation, rgOptions, settingsOf } from "./options.js";
+import { type RgInvocation, type RgSettings, rgOptions, settingsOf } from "./options.js";
 import { Patterns } from "./patterns.js";
 import { JsonPrinter, RgPrinter } from "./printer.js";
 import { Statistics } from "./statistics.js";
@@ -35,6 +34,8 @@ export const rg: Command = defineCommand({
     const typed = options.files
       ? []
       : await readPatterns({ options: { regexp, file }, operands, args: [], sequence: [], io });
+    // Unlike in grep, the later of the two holds.
+    if (lastOf(invocation, "wordRegexp", "lineRegexp") === "wordRegexp") delete options.lineRegexp;
     const patterns = new Patterns(typed, invocation);
     await patterns.matcherFor("");
     return new Ripgrep(invocation, patterns).run();
@@ -50,7 +51,8 @@ async function hasStdin(io: Context): Promise<boolean> {
   return start !== undefined;
 }
 
-const optionsForMatches = ["column", "vimgrep", "json", "stats", "multiline", "replace"];
+/** grep's search alone cannot serve these. */
+const optionsForMatches = ["column", "vimgrep", "stats", "replace", "crlf"];
 
 interface Target {
   path: string;
@@ -65,7 +67,7 @@ interface Target {
 class Ripgrep {
   private readonly invocation: RgInvocation;
   private readonly patterns: Patterns;
-  private readonly settings: GrepSettings;
+  private readonly settings: RgSettings;
   private readonly printer: RgPrinter;
   private readonly filter: FileFilter;
   private readonly statistics = new Statistics();
@@ -77,20 +79,21 @@ class Ripgrep {
     this.invocation = invocation;
     this.patterns = patterns;
     this.settings = settingsOf(invocation);
-    this.printer = new (invocation.options.json ? JsonPrinter : RgPrinter)(this.settings, invocation);
+    this.printer = new (this.settings.mode === "json" ? JsonPrinter : RgPrinter)(this.settings, invocation);
     this.filter = new FileFilter(invocation);
   }
 
   private get isDone(): boolean {
-    return this.matched && this.settings.report === "quiet";
+    return this.matched && this.invocation.options.quiet === true && this.settings.report === "quiet";
   }
 
   async run(): Promise<number> {
     const { options, operands, io } = this.invocation;
     const paths = operands.length > 0 ? operands : [!options.files && (await hasStdin(io)) ? "-" : "."];
     const isDirectory = (path: string): boolean => path !== "-" && io.fs.find(path, io.cwd)?.type === "directory";
-    const naming = lastOf(this.invocation, "withFilename", "noFilename", "vimgrep", "json");
-    this.showsNames = naming ? naming !== "noFilename" : paths.length > 1 || paths.some(isDirectory);
+    const naming = lastOf(this.invocation, "withFilename", "noFilename");
+    const isNamedByDefault = options.vimgrep === true || paths.length > 1 || paths.some(isDirectory);
+    this.showsNames = this.settings.mode === "json" || (naming ? naming === "withFilename" : isNamedByDefault);
     const targets: Target[] = [];
     for (const path of paths) {
       if (isDirectory(path)) await this.findFiles(path, targets);
@@ -148,33 +151,33 @@ class Ripgrep {
     const isBinary = nulOffset !== undefined && !options.text;
     if (isBinary && !isNamed && (options.unrestricted?.length ?? 0) < 3) return;
 
-    const withholds = isBinary && settings.report === "lines" && !options.json;
+    const { mode, invert } = settings;
+    const { spansLines } = this.patterns;
+    const withholds = isBinary && settings.report === "lines" && mode !== "json";
     const countsMatches =
-      settings.report === "count" &&
-      !settings.invert &&
-      (options.countMatches || options.onlyMatching || options.multiline);
-    const needsMatches = countsMatches || optionsForMatches.some((key) => key in options);
+      !invert && (mode === "countMatches" || (mode === "count" && (options.onlyMatching || spansLines)));
+    const needsMatches =
+      countsMatches || spansLines || mode === "json" || optionsForMatches.some((key) => key in options);
     const statistics = new Statistics();
-    const matches = needsMatches
-      ? new MatchedInput(input, this.patterns, this.invocation, settings.lineNumber)
-      : undefined;
+    const matches = needsMatches ? new MatchedInput(input, this.patterns, this.invocation, settings) : undefined;
     const shownName = this.showsNames ? name : undefined;
-    printer.startFile(shownName, matches?.places);
-    const run = {
-      settings: withholds ? { ...settings, report: "quiet" as const } : settings,
-      matcher: matches ?? this.patterns,
-      printer,
-      io,
-    };
-    const search = new GrepSearch(run, shownName);
+    printer.startFile(shownName, matches);
+    const searchSettings = { ...settings };
+    if (withholds) Object.assign(searchSettings, { report: "quiet", showsAllLines: false });
+    // `MatchedInput` and the printer then see to `-o`, and across lines to `-m`.
+    if (matches) searchSettings.onlyMatching = false;
+    if (spansLines && !invert) searchSettings.maxCount = Number.POSITIVE_INFINITY;
+    const search = new GrepSearch(
+      { settings: searchSettings, matcher: matches ?? this.patterns, printer, io },
+      shownName,
+    );
     await search.through(matches ?? input);
+    matches?.release();
 
     const found = search.count > 0;
-    this.matched ||= settings.report === "filesWithoutMatch" ? !found : found;
-    if (settings.report === (found ? "filesWithMatches" : "filesWithoutMatch")) printer.add(printer.name(name, "\n"));
-    if (settings.report === "count" && (found || options.includeZero)) {
-      printer.add(`${printer.name(shownName, ":")}${countsMatches ? matches?.count : search.count}\n`);
-    }
+    this.matched ||= mode === "filesWithoutMatch" ? !found : found;
+    if (!options.quiet)
+      printer.add(this.fileSummary(name, found, (countsMatches ? matches?.count : search.count) ?? 0));
     if (withholds && found)
       printer.add(
         `${printer.name(shownName, ": ")}binary file matches (found "\\0" byte around offset ${nulOffset})\n`,
@@ -190,6 +193,14 @@ class Ripgrep {
     this.statistics.add(statistics);
     printer.endFile(statistics);
     await printer.flush();
+  }
+
+  /** What `-c`, `-l` and `--files-without-match` print for a file. */
+  private fileSummary(name: string, found: boolean, count: number): string {
+    const { mode, newline } = this.settings;
+    if (mode === (found ? "filesWithMatches" : "filesWithoutMatch")) return this.printer.name(name, newline);
+    if (!mode.startsWith("count") || !(found || this.invocation.options.includeZero)) return "";
+    return `${this.printer.name(this.showsNames ? name : undefined, ":")}${count}${newline}`;
   }
 
   /** The text without a byte order mark, and where its first NUL is if that is near the start. */
