@@ -4,7 +4,7 @@ import { GrepPrinter } from "../grep/printer.js";
 import { parseCount } from "../shared/flag-values.js";
 import type { MatchedInput } from "./matches.js";
 import type { RgInvocation, RgSettings } from "./options.js";
-import type { Part, Row } from "./rows.js";
+import type { MatchPart, Row } from "./rows.js";
 import type { Statistics } from "./statistics.js";
 
 /** What stands before a line. */
@@ -113,7 +113,7 @@ export class RgPrinter extends GrepPrinter {
   private row({ text, parts }: Row, number: number, offset: number): string {
     const { options, io } = this.invocation;
     const { onlyMatching } = this.rgSettings;
-    const column = (part: Part | undefined): string =>
+    const column = (part: MatchPart | undefined): string =>
       options.column || options.vimgrep ? `${(part?.start ?? 0) + 1}:` : "";
     if (!onlyMatching && !options.vimgrep)
       return this.lead(number, offset, column(parts[0])) + this.shortened(text, parts);
@@ -137,7 +137,7 @@ export class RgPrinter extends GrepPrinter {
   }
 
   /** The text after `--trim` and `-M`, with its ending. For `-M`, a whole line's length includes its newline. */
-  private shortened(text: string, parts: Part[] = [], ending = "\n", newlineSize = 1): string {
+  private shortened(text: string, parts: MatchPart[] = [], ending = "\n", newlineSize = 1): string {
     const { trim, maxColumnsPreview } = this.invocation.options;
     const shown = trim ? text.replace(/^[ \t]+/, "") : text;
     if (this.maxColumns === 0 || byteLength(shown) + newlineSize <= this.maxColumns) return shown + ending;

@@ -1,7 +1,7 @@
 import { byteLength } from "../../text/text.js";
 
 /** A match, or as much of it as lies in one row. */
-export interface Part {
+export interface MatchPart {
   /** What is printed, which with `-r` is the replacement. */
   text: string;
   /** In bytes from the start of the row. It is 0 unless the builder `measures`. */
@@ -13,7 +13,7 @@ export interface Part {
 /** A line of output, without its prefix and newline. */
 export interface Row {
   text: string;
-  parts: Part[];
+  parts: MatchPart[];
 }
 
 /** Puts together the rows of a run of matching lines, from its matches and the text between them. */
