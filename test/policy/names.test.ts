@@ -42,3 +42,14 @@ test("a full name waits for its own source alone, and a dead source says why", a
   assert.equal((await shell.run("mcp_crm_get")).text, "get\n");
   assert.match((await shell.run("mcp_gone_get")).text, /gone is unavailable: .*was not called.*\[exit 69\]/s);
 });
+
+test("a short name tries a source that failed to start again", async () => {
+  const { transport } = upstream({ get: reads });
+  let isUp = false;
+  const shell = await openShell({
+    mcpServers: { crm: { transport: () => (isUp ? transport() : assert.fail("down")) } },
+  });
+  assert.match((await shell.run("get")).text, /command not found.*crm: unavailable/s);
+  isUp = true;
+  assert.equal((await shell.run("get")).text, "get\n");
+});

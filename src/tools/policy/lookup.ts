@@ -52,11 +52,16 @@ function foldedPrefixOf(source: Source): string {
   return prefix;
 }
 
-/** A full name waits for its own source alone. A short one is safe only once every source has spoken. */
+/**
+ * A full name waits for its own source alone. A short one is safe only once every source has spoken, and if no tool has
+ * it, the sources that failed are tried again.
+ */
 export function awaitedFor(view: View, name: string): Source[] {
   const owners = ownersAmong(view.admitted, name);
-  const isFull = owners.length > 0 || view.named(name) !== undefined;
-  return isFull ? owners : view.admitted.filter((source) => source.status.state === "starting");
+  if (owners.length > 0 || view.named(name) !== undefined) return owners;
+  return view.admitted.filter(
+    ({ status }) => status.state === "starting" || (status.state === "failed" && view.spelled(name).length === 0),
+  );
 }
 
 /** The visible tools that a name may mean, or else the first hidden one. */
