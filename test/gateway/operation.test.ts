@@ -191,3 +191,13 @@ test("the deployment template loads", async () => {
   const { store, gateway } = await loadFile("templates/gateway.jsonc");
   assert.deepEqual([store, gateway.host], ["postgres://db/mcpsh", "0.0.0.0"]);
 });
+
+test("a source that fails to start is logged once, however often it is tried", async () => {
+  const { url, logged } = await serve({ mcpServers: { gone: { command: "/no/such/program" } } });
+  assert.match(await (await client(eras[0], url)).shell("help; help"), /gone: unavailable/);
+  const failures = logged.filter(({ event }) => event === "source_failed");
+  assert.deepEqual(
+    failures.map(({ source }) => source),
+    ["gone"],
+  );
+});

@@ -7,6 +7,8 @@ import { messageOf } from "../../../bash/runtime/errors.js";
 import { limitProcessMemory } from "../../../bash/runtime/memory-gauge.js";
 import { atMost } from "../../../bash/runtime/waiting.js";
 import { idOf } from "../../../bash/text/ids.js";
+import type { Source } from "../../../tools/protocol/source.js";
+import type { SourcePool } from "../../../tools/sources/pool.js";
 import { type GatewaySettings, gatewaySchema } from "../../config/gateway-schema.js";
 import type { Config } from "../../config/schema.js";
 import { Engine } from "../../library/engine.js";
@@ -83,6 +85,7 @@ export async function startGateway(config: Config, { port, host, log = logToStde
   void repeat(dayMs, () => store.forgetOldKeys(), warn, stopped.signal);
 
   log("info", "listening", { url });
+  logFailedSources(engine.pool, log);
   return {
     url,
     engine,
@@ -102,6 +105,20 @@ export async function startGateway(config: Config, { port, host, log = logToStde
       log("info", "stopped");
     },
   };
+}
+
+/** Logs a source when it fails to start, and again only if the cause changes or it worked in between. */
+function logFailedSources(pool: SourcePool, log: Log): void {
+  const causes = new WeakMap<Source, string | undefined>();
+  const check = (): void => {
+    for (const source of pool.catalog.sources) {
+      const cause = source.status.state === "failed" ? source.status.cause : undefined;
+      if (cause && cause !== causes.get(source)) log("warn", "source_failed", { source: source.name, message: cause });
+      causes.set(source, cause);
+    }
+  };
+  pool.listeners.add(check);
+  check();
 }
 
 function replicaOf(engine: Engine, store: Store, settings: GatewaySettings, url: string): Replica {
