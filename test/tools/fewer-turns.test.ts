@@ -134,6 +134,8 @@ test("a rank that fails is reported, and one that hangs is cut off", async (t) =
   const broken = await open(t, { rank: () => undefined, onWarning: (message) => warnings.push(message) });
   assert.match((await broken.run("search email")).text, /^send_mail.*matched words only/s);
   assert.match(warnings[0], /^rank failed: it must return an array/);
+  const scored = await open(t, { rank: (_, tools) => tools.map((tool) => ({ tool, score: 1 })), onWarning() {} });
+  assert.match((await scored.run("search email")).text, /^send_mail.*matched words only/s);
   const hung = await open(t, { rank: () => new Promise(() => {}), timeoutMs: 300 });
   assert.equal((await hung.run("search email")).timedOut, true);
 });

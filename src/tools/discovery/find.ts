@@ -42,7 +42,9 @@ async function rankByApp(
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const offered = tools.map(({ name, source, definition }) => ({ ...definition, name, source: source.name }));
   const ranked = await budget.race(Promise.resolve(rank(words, offered)));
-  if (!Array.isArray(ranked)) throw new TypeError("it must return an array of tools or of their names");
-  const names = ranked.map((entry) => (typeof entry === "string" ? entry : entry.name));
+  const names = Array.isArray(ranked) && ranked.map((entry) => (typeof entry === "string" ? entry : entry?.name));
+  if (!names || names.some((name) => typeof name !== "string")) {
+    throw new TypeError("it must return an array of tools or of their names");
+  }
   return [...new Set([words, ...names])].flatMap((name) => byName.get(name) ?? []);
 }
