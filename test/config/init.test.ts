@@ -61,7 +61,10 @@ test("init imports without expanding or overwriting, and doctor explains", () =>
   const mcpsh = (name) => spawnSync(process.execPath, [program, name], { env, encoding: "utf8" });
 
   const { stdout } = mcpsh("init");
-  assert.match(stdout, /maxRequestedOutputChars.*jobTimeoutMs.*"serve".*env_vars = \["KEY".*Not started.*stranger/s);
+  assert.match(
+    stdout,
+    /maxRequestedOutputChars.*jobTimeoutMs.*"serve".*env_vars = \["KEY".*without a test start.*stranger/s,
+  );
   const [whole, deferred] = ["Cursor sends", "Claude Code defers"].map((start) =>
     Number(new RegExp(`${start}.* about ([\\d,]+) tokens saved`).exec(stdout)[1].replace(",", "")),
   );
@@ -247,7 +250,7 @@ test("a user's server that a project's file changes is neither started nor swapp
     ".config/opencode/opencode.json": { mcp: { db: { command: [db.command, ...db.args], environment: db.env } } },
     "project/opencode.json": { mcp: { db: { enabled: true, environment: { DATABASE: "staging" } } } },
   });
-  assert.match(await initStarting(), /Not started.*: db/);
+  assert.match(await initStarting(), /without a test start.*: db/);
   assert.deepEqual(logged("start"), []);
   assert.match(await init("--apply"), /db stays direct: .*project.opencode\.json changes its entry/);
 });

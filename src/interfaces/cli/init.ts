@@ -50,7 +50,9 @@ export async function run(args: string[]): Promise<number> {
   const target = resolve(values.config ?? (process.env.MCPSH_CONFIG || userPaths().config));
   const isNew = !existsSync(target);
   if (!isNew && !apply) {
-    throw new Error(`${target} exists and was left alone. Add to it with --apply, or name a new file with --config.`);
+    throw new Error(
+      `${target} exists and was left alone. Name a new file with --config, or use --apply, which adds to it and also edits your clients' files.`,
+    );
   }
 
   const named = await Promise.all(positionals.map((file) => namedBatches(resolve(file), apply)));

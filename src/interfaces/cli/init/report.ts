@@ -28,7 +28,7 @@ export function startLines(batches: Batch[], findings: StartResults): string[] {
   if (unreviewed.length === 0) return failed;
   return [
     ...failed,
-    `Not started, since they come from files in this folder: ${unreviewed.map(({ name }) => shown(name)).join(", ")}.`,
+    `Copied without a test start, since a file in this folder defines them: ${unreviewed.map(({ name }) => shown(name)).join(", ")}.`,
     "Check their commands in the config, and give each a description there.",
   ];
 }
@@ -43,7 +43,7 @@ export function configLines(target: string, isNew: boolean, batches: Batch[], as
   const taken = size > 0 ? `Took in ${count(size, "server")}.` : 'No servers were found: add yours under "mcpServers".';
   const approvals = [
     `Tools of these classes need your approval, unless you had allowed them: ${[...new Set(asks)].join(", ")}.`,
-    'Once a client allows shell, the others run unasked. To be asked about those too, add "*" to policy.ask.',
+    'Once a client allows shell, all other tools run without asking. To be asked about those too, add "*" to policy.ask.',
   ];
   return [
     `${isNew ? "Wrote" : "Updated"} ${target}. ${taken}`,
