@@ -66,6 +66,16 @@ test("a signal cancels a run, and an aborted one runs nothing", async () => {
   assert.equal((await shell.run("echo b", { signal: AbortSignal.abort() })).stdout, "");
 });
 
+test("a run that is cancelled in the tick that started it does nothing", async () => {
+  const shell = await openShell({ tools: [ping] });
+  await shell.run("ping_it");
+  const cancellation = new AbortController();
+  const running = shell.run("x=ran; ping_it", { signal: cancellation.signal });
+  cancellation.abort();
+  const { exitCode, calls } = await running;
+  assert.deepEqual([exitCode, calls, (await shell.run("echo $x")).text], [130, [], "\n"]);
+});
+
 test("close cancels what runs, and refuses more", async () => {
   const shell = await createShell();
   const running = shell.session().run("sleep 30");

@@ -159,6 +159,8 @@ export class Execution {
   private async inTurn(): Promise<number> {
     const { run, jobs } = this;
     const { durable } = this.session;
+    // An app that aborts right after calling `run` expects that nothing has started.
+    if (this.request.signal) await undefined;
     if (durable && !run.script.stopped && !(await durable.load(run))) return storeErrorCode;
     if (run.script.stopped) return run.script.stopped.exitCode;
     this.hasStarted = true;
