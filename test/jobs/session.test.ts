@@ -235,11 +235,26 @@ test("long output and attachments survive a snapshot, and the answer keeps its c
   await called();
   calls[0].finish({ content: [{ type: "image", mimeType: "image/png", data: "iVBORw0KGgo=" }] });
   await hasEnded();
-  const copy = shell.session({ state: JSON.parse(JSON.stringify(shell.snapshot())) });
-  const { text, stdout, attachments } = await copy.run("wait");
-  assert.ok(text.length <= 500 && text.includes("has ended"), text);
-  assert.equal(stdout.split("\n").length, 20_001);
-  assert.equal(attachments[0].data, "iVBORw0KGgo=");
+  const state = JSON.parse(JSON.stringify(shell.snapshot()));
+  // Twice, since a session must not change the snapshot that it came from.
+  for (const _ of [1, 2]) {
+    const { text, stdout, attachments } = await shell.session({ state }).run("wait");
+    assert.ok(text.length <= 500 && text.includes("has ended"), text);
+    assert.equal(stdout.split("\n").length, 20_001);
+    assert.equal(attachments[0]?.data, "iVBORw0KGgo=");
+  }
+});
+
+test("a snapshot keeps a job's failed variable, though a later call replaces it in the session", async (t) => {
+  const { shell, calls, outlast, hasEnded } = await open(t);
+  await outlast("slow; x=$(write --id bad)a");
+  await shell.run("x=mine");
+  calls[0].finish("");
+  await hasEnded();
+  const state = shell.snapshot();
+  const taken = JSON.stringify(state);
+  await shell.run(":");
+  assert.equal(JSON.stringify(state), taken);
 });
 
 test("with a store, a job's files are saved while it runs and when it ends", async (t) => {
@@ -296,6 +311,17 @@ test("a session has at most 16 jobs, which end with it", async (t) => {
   await called(16);
   await session.close();
   assert.ok(calls.every(({ signal }) => signal.aborted));
+});
+
+test("a job cannot pile up ended jobs that no answer has reported", async (t) => {
+  const { shell, calls, outlast, hasEnded } = await open(t);
+  await outlast("slow; for i in {1..300}; do nohup write --id $i & wait $!; done");
+  calls[0].finish("");
+  await hasEnded();
+  assert.ok(shell.snapshot().jobs.length < 120);
+  await shell.run(":");
+  assert.match((await shell.run("cat .out/*")).stdout, /nohup was refused: 100 jobs have ended since/);
+  assert.doesNotMatch((await shell.run("nohup slow &")).text, /refused/);
 });
 
 test("a caller has at most 100 jobs, over all sessions", async (t) => {

@@ -7,7 +7,7 @@ import type { Attachment } from "../../../tools/protocol/source.js";
 import type { JobAssignment } from "./assignments.js";
 import { JobOutput, type OutputChunk } from "./output.js";
 
-/** A job as its session stores it. */
+/** A job as its session stores it. Snapshots share its lists and objects, so replace those and never edit them. */
 export interface JobRecord {
   number: number;
   pid: number;

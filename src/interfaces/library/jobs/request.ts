@@ -103,7 +103,9 @@ export class JobRequest implements Asker {
     }
     if (workspace.jobs.jobs.length === 0) return { news: "", calls: [] };
     for (const { record } of this.collected) {
-      for (const attachment of record.attachments?.splice(0) ?? []) {
+      const { attachments = [] } = record;
+      record.attachments = undefined;
+      for (const attachment of attachments) {
         const file = workspace.view.find(attachment.path)?.type === "file" && attachment.path;
         const data =
           attachment.data || (file && Buffer.from(toBytes(workspace.view.readFile(file))).toString("base64"));

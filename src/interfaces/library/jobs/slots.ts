@@ -2,6 +2,8 @@ import type { JobTable } from "./table.js";
 
 const maxForSession = 16;
 const maxForCaller = 100;
+/** An ended job is kept until an answer reports it, so a job that starts jobs in a loop could fill the memory. */
+const maxUnreported = 100;
 
 /** One job's place among those that may run at once. */
 export interface JobSlot {
@@ -23,6 +25,8 @@ export class JobSlots {
     if (slot.table.closedBy) return "this session has ended";
     if (count("table") >= maxForSession) return `a session may run ${maxForSession} jobs at once`;
     if (count("subject") >= maxForCaller) return `a caller may run ${maxForCaller} jobs at once`;
+    const unreported = slot.table.jobs.filter(({ running, record }) => !running && !record.isTold);
+    if (unreported.length >= maxUnreported) return `${maxUnreported} jobs have ended since the session's last call`;
     this.taken.add(slot);
     return undefined;
   }

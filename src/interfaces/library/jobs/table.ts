@@ -95,7 +95,8 @@ export class JobTable {
           later.supersedes = [...(later.supersedes ?? []), ...digests];
       if (refused.length === 0) continue;
       const names = refused.map(({ to }) => to.name);
-      if (record.taints) record.taints.variables = record.taints.variables.filter(([name]) => !names.includes(name));
+      const { taints } = record;
+      record.taints = taints && { ...taints, variables: taints.variables.filter(([name]) => !names.includes(name)) };
       record.report = `${record.report}\nA later call also set ${shortList(names)}, and that stands.`.trimStart();
     }
   }
