@@ -83,6 +83,24 @@ test("past its memory the largest sessions end and say so, and the small ones go
   assert.equal(await small.shell("echo $x"), "1\n");
 });
 
+test("what a job wrote after its call counts towards its session's size", async (t) => {
+  const { tool, calls } = gated();
+  const { url } = await serve({ tools: [tool], jobTimeoutMs: 600_000, gateway: { maxMemoryMb: 8 } });
+  let rss = 0;
+  t.mock.method(process.memoryUsage, "rss", () => rss);
+  const [small, large] = await Promise.all([1, 2].map(() => client("modern", url)));
+  await small.shell("x=1");
+  await large.shell("nohup bash -c 'hold; seq 500000 > /tmp/big; hold' &");
+  for (const at of [0, 1]) {
+    await until(() => calls.length > at);
+    calls[at].finish("");
+  }
+  await small.shell("sleep 0.2");
+  rss = 2 ** 30;
+  assert.equal(await small.shell("echo $x"), "1\n");
+  assert.match(await large.shell(":"), /expired.*Nothing was run/);
+});
+
 for (const era of eras) {
   test(`${era}: a stop finishes running calls and takes no new ones`, async () => {
     const { tool, calls } = gated();

@@ -61,9 +61,9 @@ export class Workspace {
     this.jobs.recall(stored?.jobs);
   }
 
-  /** Of the files and variables, in characters. */
+  /** The size of the files, the variables and the jobs' unread output, in characters. */
   get size(): number {
-    return this.fs.size + this.interpreter.size;
+    return this.jobs.jobs.reduce((total, { output }) => total + output.size, this.fs.size + this.interpreter.size);
   }
 
   /** Goes on from where another copy of this session got to. The jobs stay, since some may be running here. */

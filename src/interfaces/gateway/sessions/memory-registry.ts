@@ -8,7 +8,7 @@ import type { NewSession, Registry, SessionRecord, SessionTurn, TurnRequest } fr
 
 interface MemorySession extends NewSession {
   usedAt: number;
-  /** After its last call. */
+  /** As of the end of its last call or job. */
   size: number;
   /** Made at the first call. */
   session?: ShellSession;
@@ -22,6 +22,8 @@ export class MemoryRegistry implements Registry {
   /** Oldest first. */
   private readonly byOwner = new Map<string, Set<MemorySession>>();
   private readonly mutex = new KeyedMutex();
+  /** The sessions to measure again once no job of theirs runs. */
+  private readonly unmeasured = new Set<MemorySession>();
   private totalSize = 0;
 
   constructor(engine: Engine, admission: Admission) {
@@ -57,9 +59,7 @@ export class MemoryRegistry implements Registry {
     const { session } = entry;
     const leave = async (): Promise<void> => {
       entry.usedAt = Date.now();
-      const { size } = session.workspace;
-      if (this.all.get(id) === entry) this.totalSize += size - entry.size;
-      entry.size = size;
+      if (this.all.get(id) === entry) this.unmeasured.add(entry);
       this.makeRoom();
       endTurn();
     };
@@ -99,6 +99,7 @@ export class MemoryRegistry implements Registry {
 
   /** When memory is short, ends the largest idle sessions. Refusing new ones is not enough, since old ones can grow. */
   private makeRoom(): void {
+    this.measure();
     const room = maxIdleSize(this.admission.settings);
     // In this order, since asking the system for the process's size costs more than a small script does.
     if (this.totalSize <= room || !this.admission.isShortOfMemory) return;
@@ -115,6 +116,17 @@ export class MemoryRegistry implements Registry {
     setImmediate(collectGarbage);
   }
 
+  private measure(): void {
+    for (const entry of this.unmeasured) {
+      const { workspace } = entry.session as ShellSession;
+      if (workspace.jobs.isRunning) continue;
+      const { size } = workspace;
+      this.totalSize += size - entry.size;
+      entry.size = size;
+      this.unmeasured.delete(entry);
+    }
+  }
+
   private isBusy({ id, session }: MemorySession): boolean {
     return this.mutex.isBusy(id) || session?.workspace.jobs.isRunning === true;
   }
@@ -123,6 +135,7 @@ export class MemoryRegistry implements Registry {
     void entry.session?.close();
     const owned = this.byOwner.get(entry.owner);
     this.all.delete(entry.id);
+    this.unmeasured.delete(entry);
     this.totalSize -= entry.size;
     owned?.delete(entry);
     if (owned?.size === 0) this.byOwner.delete(entry.owner);

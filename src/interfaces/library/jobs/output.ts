@@ -13,8 +13,9 @@ const maxChunks = 2000;
 
 /** What a job has printed and nobody has read, up to `outputSize`. */
 export class JobOutput {
+  /** The characters that are held here, and not in files. */
+  size = 0;
   private chunks: OutputChunk[] = [];
-  private size = 0;
 
   constructor(chunks: OutputChunk[] = []) {
     this.putBack(chunks);
