@@ -20,7 +20,7 @@ const tools = {
   },
   write({ id }) {
     log(`write ${id}`);
-    return id;
+    return String(id);
   },
   async ask({ id }, { send }) {
     const requestedSchema = { type: "object", properties: { colour: { type: "string" } } };
@@ -37,4 +37,6 @@ server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => ({
   content: [{ type: "text", text: await tools[params.name](params.arguments, mcpReq) }],
 }));
 await server.connect(new StdioServerTransport());
+// The SDK's parser would round such an id.
+process.stdin.on("data", (data) => /"id":"?\d{16}"?/.exec(data)?.map((field) => log(`long ${field}`)));
 process.stdin.on("end", () => process.exit());

@@ -217,6 +217,34 @@ describe("jobs", { concurrency: 2 }, () => {
     );
   }
 
+  test("a forwarded call keeps a 64-bit id, and a host that is stopping lets it finish", needsPostgres, async () => {
+    const bashOptions = { toolList: ["mcp_work_write"], toolExclusionMode: "BlackList" };
+    const made = project({ store: await newDatabase(), timeoutMs: 30_000, bashOptions });
+    const [host, forwarder] = await Promise.all([replica(made), replica(made)]);
+    const [here, there] = [await clientOf("modern", host.url), await clientOf("modern", forwarder.url)];
+    const _meta = { "mcpsh/conversation": "key" };
+    const shell = async ({ call }, command) => textOf(await call({ name: "shell", arguments: { command }, _meta }));
+    await shell(here, "nohup mcp_work_slow --id job &");
+
+    const params = { name: "mcp_work_write", arguments: { id: "ID" }, _meta };
+    const answer = await fetch(forwarder.url, {
+      method: "POST",
+      headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }).replace('"ID"', "9007199254740993"),
+    });
+    await answer.text();
+    assert.deepEqual(made.log("long"), ['long "id":9007199254740993']);
+
+    const forwarded = shell(there, "mcp_work_slow --id call");
+    await until(() => made.log("slow call").length > 0);
+    const stopped = host.stop();
+    await until(async () => !(await fetch(new URL("/readyz", host.url)).catch(() => ({}))).ok);
+    await sleep(200);
+    made.release("call");
+    assert.equal(await forwarded, "result call\n");
+    await stopped;
+  });
+
   for (const kind of ["memory", "postgres"]) {
     test(
       `a job keeps its session from expiring, and ends with it (${kind})`,

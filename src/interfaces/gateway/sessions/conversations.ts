@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-
 import { Budget } from "../../../bash/runtime/budget.js";
 import { Stop } from "../../../bash/runtime/errors.js";
 import { now } from "../../../bash/runtime/scheduler.js";
@@ -127,14 +126,12 @@ export class Conversations {
     return { result, unsaved };
   }
 
-  /** Runs a call that another replica has forwarded. */
-  private async performFor(forwarded: ForwardedTurn, call: SessionCall): Promise<CallAnswer> {
+  /** Runs a call that another replica has forwarded. It is admitted here too, so that a stop waits for it. */
+  private performFor(forwarded: ForwardedTurn, call: SessionCall): Promise<CallAnswer> {
+    const { admission, registry } = this.dependencies;
     const started = now() - (call.options.spentMs ?? 0);
-    return this.perform(
-      forwarded.id,
-      (await this.dependencies.registry.enterForwarded?.(forwarded)) as SessionTurn,
-      call,
-      started,
+    return admission.run(admission.calls, call.options.caller?.subject, async () =>
+      this.perform(forwarded.id, (await registry.enterForwarded?.(forwarded)) as SessionTurn, call, started),
     );
   }
 

@@ -1,6 +1,7 @@
 import { messageOf } from "../../../bash/runtime/errors.js";
 import type { JsonObject } from "../../../bash/text/json.js";
 import type { Callbacks } from "../../../tools/policy/control.js";
+import { longInteger, parseExactly, unmarked, withMarkedIntegers } from "../../../tools/protocol/exact-numbers.js";
 import { errorResult } from "../../../tools/protocol/results.js";
 import type { Progress, ToolResult } from "../../../tools/protocol/source.js";
 import type { HostOptions } from "../../library/request.js";
@@ -24,8 +25,15 @@ const promptKinds = ["onApproval", "onQuestion"] as const;
 type PromptKind = (typeof promptKinds)[number];
 type AnyPrompt = (subject: unknown, context: { signal: AbortSignal }) => unknown;
 
-/** Sent to every replica, and taken by the session's host. `exchange` is the id of the channel for what follows. */
-type ForwardedCall = SessionCall & { turn: ForwardedTurn; exchange: string; prompts: PromptKind[] };
+/** Sent to every replica, and taken by the session's host. */
+interface ForwardedCall extends Omit<SessionCall, "args"> {
+  /** As text, since the relay's JSON would turn a 64-bit integer into a string. */
+  argsJson: string;
+  turn: ForwardedTurn;
+  /** The id of the channel for what follows. */
+  exchange: string;
+  prompts: PromptKind[];
+}
 
 type FromHost =
   | { progress: Progress; tool: string }
@@ -45,7 +53,7 @@ export class ForwardedCalls {
   private readonly relay: Relay;
   private readonly serve: (turn: ForwardedTurn, call: SessionCall) => Promise<CallAnswer>;
 
-  /** `isHere` tells whether a turn is lent to this replica. */
+  /** `isHere` tells whether this replica is the host that a turn names. */
   constructor(relay: Relay, isHere: (turn: ForwardedTurn) => boolean, serve: ForwardedCalls["serve"]) {
     this.relay = relay;
     this.serve = serve;
@@ -89,13 +97,14 @@ export class ForwardedCalls {
       const channel = new ReplicaChannel<FromHost, ToHost>(this.relay, exchange, "client", { onMessage, onSilence });
       const cancel = (): void => channel.send({ cancel: true });
       const prompts = promptKinds.filter((kind) => options[kind]);
-      this.relay.publish<ForwardedCall>(callsTopic, { turn, exchange, prompts, tool, args, options: plain });
+      const argsJson = unmarked(JSON.stringify(withMarkedIntegers(args)));
+      this.relay.publish<ForwardedCall>(callsTopic, { turn, exchange, prompts, tool, argsJson, options: plain });
       signal?.addEventListener("abort", cancel);
       if (signal?.aborted) cancel();
     });
   }
 
-  private async take({ turn, exchange, prompts, tool, args, options }: ForwardedCall): Promise<void> {
+  private async take({ turn, exchange, prompts, tool, argsJson, options }: ForwardedCall): Promise<void> {
     const cancellation = new AbortController();
     const cancel = (): void => cancellation.abort();
     const replies: ((reply: Extract<ToHost, { replyTo: number }>) => void)[] = [];
@@ -119,6 +128,7 @@ export class ForwardedCalls {
       ...Object.fromEntries(prompts.map((kind) => [kind, asking(kind)])),
       onProgress: (progress, context) => channel.send({ progress, tool: context.tool }),
     };
+    const args = parseExactly(argsJson, longInteger) as JsonObject;
     const call = { tool, args, options: { ...options, ...callbacks, signal: cancellation.signal } };
     const answer = await this.serve(turn, call).catch((error: unknown) => ({
       result: errorResult(`mcpsh: ${messageOf(error)}`),
