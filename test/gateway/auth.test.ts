@@ -22,6 +22,17 @@ test("it refuses to be reached from outside without auth", async () => {
   await assert.rejects(serve({ auth: { tokens: [] } }), /needs tokens or jwt/);
 });
 
+test("a short token works, with a warning that names its subject and not the token", async () => {
+  const tokens = [
+    { token: "§", subject: "ana" },
+    { token: crypto.randomUUID(), subject: "bo" },
+  ];
+  const { url, logged } = await serve({ auth: { tokens } });
+  const warnings = logged.filter(({ level }) => level === "warn").map(({ message }) => message);
+  assert.match(warnings.join("\n"), /^auth\.tokens: .*guessed: those of ana\. [^§\n]*$/);
+  assert.equal((await post(url, ping, bearer("§"))).status, 200);
+});
+
 test("Host and Origin are checked", async () => {
   const { url } = await serve({ gateway: { allowedHosts: ["mcp.test"], allowedOrigins: ["https://app.test"] } });
   const statusWith = async (headers) => (await once(get(url, { headers }), "response"))[0].resume().statusCode;

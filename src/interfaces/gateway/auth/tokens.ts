@@ -1,4 +1,5 @@
 import { hash, timingSafeEqual } from "node:crypto";
+import { shortList } from "../../../bash/text/prose.js";
 import type { Caller } from "../../../tools/policy/control.js";
 import type { AuthSettings } from "../../config/gateway-schema.js";
 
@@ -14,6 +15,16 @@ export async function verifierFor({ tokens = [], jwt }: AuthSettings): Promise<V
     const [match] = known.filter((entry) => timingSafeEqual(entry.digest, digest));
     return match?.caller ?? verifyJwt?.(token);
   };
+}
+
+const minTokenLength = 16;
+
+/** A warning and not an error, since refusing a changed config would also keep its revoked tokens in force. */
+export function shortTokenWarnings(auth: AuthSettings | undefined): string[] {
+  const subjects = auth?.tokens?.flatMap(({ token, subject }) => (token.length < minTokenLength ? subject : [])) ?? [];
+  if (subjects.length === 0) return [];
+  const fault = `tokens of under ${minTokenLength} characters can be guessed: those of ${shortList(subjects)}`;
+  return [`auth.tokens: ${fault}. Make each with: openssl rand -hex 32`];
 }
 
 /** Comparing digests of equal length keeps the response time from revealing a token's length. */

@@ -16,6 +16,7 @@ import { openStore } from "../../storage/open.js";
 import { PostgresStore } from "../../storage/postgres/store.js";
 import type { Store } from "../../storage/store.js";
 import { Authenticator, hostnameOf } from "../auth/authenticator.js";
+import { shortTokenWarnings } from "../auth/tokens.js";
 import { Admission } from "../limits/admission.js";
 import { type Log, logToStderr } from "../log.js";
 import { Conversations } from "../sessions/conversations.js";
@@ -53,6 +54,7 @@ export async function startGateway(config: Config, { port, host, log = logToStde
   const settings = gatewaySchema.parse({ ...config.gateway, ...(host !== undefined && { host }) });
   const authenticator = await Authenticator.open(config, settings);
   const warn = (message: string): void => log("warn", "warning", { message });
+  for (const warning of shortTokenWarnings(config.auth)) warn(warning);
   // Without `auth` there is one caller, who needs no connections beside those that list the tools.
   const engine = await Engine.open(
     config,
@@ -93,7 +95,7 @@ export async function startGateway(config: Config, { port, host, log = logToStde
       const takeTokens = await authenticator.prepare(next);
       const news = await engine.reconfigure(next);
       takeTokens();
-      return news;
+      return [...news, ...shortTokenWarnings(engine.config.auth)];
     },
     async stop(hurry = new Promise(() => {})) {
       log("info", "stopping");
