@@ -4,11 +4,13 @@ import { once } from "node:events";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { createMcpHandler, inputRequired, Server } from "@modelcontextprotocol/server";
+import { collectGarbage } from "../../src/bash/runtime/memory-gauge.js";
 import { userPaths } from "../../src/tools/sources/paths.js";
 import { transportFetch } from "../../src/tools/sources/transport-fetch.js";
 import { answerMcp, bodyOf, call, listen, names, open, reply, scratch, secret, until } from "./support.js";
@@ -185,4 +187,23 @@ test("a connection's requests do not crowd its signal, and it still aborts them"
   assert.ok(mostUses <= 1500, `${mostUses}`);
   connection.abort();
   assert.ok(signals.every(({ aborted }) => aborted));
+});
+
+test("a connection's signal forgets the requests that have ended, and still cancels one that has not", async (t) => {
+  const realFetch = globalThis.fetch;
+  // A mock would hold on to each request's signal.
+  globalThis.fetch = async () => new Response(null, { status: 202 });
+  t.after(() => (globalThis.fetch = realFetch));
+  const fetch = transportFetch({ deliver() {} });
+  const connection = new AbortController();
+  const joined = () => AbortSignal.any([connection.signal, new AbortController().signal]);
+  const lasting = joined();
+  for (let count = 1; count <= 1000; count++) {
+    await fetch("http://127.0.0.1/", { signal: joined() });
+    if (count === 990) await until(async () => (await setImmediate()) ?? collectGarbage());
+  }
+  const links = Object.getOwnPropertySymbols(connection.signal).find((key) => key.description === "kDependantSignals");
+  assert.ok((connection.signal[links]?.size ?? 0) < 100, "the links of ended requests are kept");
+  connection.abort();
+  assert.ok(lasting.aborted);
 });

@@ -91,14 +91,35 @@ function uncrowded(signal: AbortSignal): AbortSignal {
   return uses.current;
 }
 
+type SignalRefs = Set<WeakRef<AbortSignal>>;
+
+/** One of the sets in which Node links signals. It is empty on any runtime that has no such set. */
+function linkedSignals(signal: AbortSignal | undefined, name: "kSourceSignals" | "kDependantSignals"): SignalRefs {
+  const key = signal && Object.getOwnPropertySymbols(signal).find(({ description }) => description === name);
+  return (key && (Reflect.get(signal, key) as SignalRefs | undefined)) ?? new Set();
+}
+
+/**
+ * On protocol 2026-07-28, the SDK joins each request's signal to the connection's with `AbortSignal.any`. Node 20 then
+ * keeps an entry for it as long as the connection lasts, and has no public way to remove one.
+ */
+function dropDeadLinks(joined: AbortSignal): void {
+  for (const source of linkedSignals(joined, "kSourceSignals")) {
+    const links = linkedSignals(source.deref(), "kDependantSignals");
+    for (const link of links) if (!link.deref()) links.delete(link);
+  }
+}
+
 /** The `fetch` of one connection. The SDK's HTTP transports have no other place to see a request or its answer. */
 export function transportFetch(settings: FetchSettings): FetchLike {
   const cookies = new Cookies();
+  let requests = 0;
   return async (url, { body, ...init } = {}) => {
     const headers = new Headers(init.headers);
     const caller = headers.get(callerHeader);
     headers.delete(callerHeader);
     cookies.addTo(headers, caller);
+    if (++requests % requestsPerSignal === 0 && init.signal) dropDeadLinks(init.signal);
     const signal = init.signal && uncrowded(init.signal);
     const response = await httpFetch(url, {
       ...init,
