@@ -50,7 +50,7 @@ export class DurableFiles {
     try {
       await this.mirrorOf(run.owner).open(run.workspaceRevision);
     } catch (error) {
-      // Only a script can make room.
+      // The script still runs, since that is the only way to delete files and make room.
       if (error instanceof LimitError) notify(run.context, `not all of ${home} could be loaded: ${error.message}`);
       else {
         notify(run.context, `nothing was run, because ${home} could not be loaded: ${messageOf(error)}`);
@@ -73,7 +73,7 @@ export class DurableFiles {
     this.stages.set(run, saving);
   }
 
-  /** For a job that is still running. A failure is told at its end, if it lasts. */
+  /** Saves a running job's files. A failure is ignored here: the save at the job's end tries again and reports. */
   saveSoon(run: SavedRun): void {
     this.savingSoon ??= this.mirrorOf(run.owner)
       .save()
@@ -92,7 +92,7 @@ export class DurableFiles {
     return cause === undefined ? report.tooLong.length === 0 : this.reportUnsaved(run, cause);
   }
 
-  /** The same files, each operation on what is stored now, and each change stored before it settles. */
+  /** Wraps `files`, so that each operation first loads from the store, and each change is saved before it settles. */
   keeping(files: Files, caller: Caller | undefined): Files {
     const synced =
       <Args extends unknown[], Result>(operation: (...args: Args) => Promise<Result>, isChange = false) =>

@@ -27,7 +27,7 @@ import type { Handlers } from "./types.js";
 type Warn = (message: string) => void;
 type Mounter = (fs: FileSystem) => FileSystem;
 
-/** What depends on the way in. */
+/** The settings that differ between the library, the command line and the gateway. */
 export type Hosting = Pick<PoolSettings, "perCaller" | "fromClient" | "fresh"> & { isGateway?: boolean };
 
 interface Storage {
@@ -52,7 +52,7 @@ export class Engine {
   closed: Promise<void> | undefined;
   /** Set by a host that follows its config file. It settles once any saved change is in force. */
   catchUp: (() => Maybe<void>) | undefined;
-  /** For the reader of the next answer, where the one user is also the operator. */
+  /** Config warnings to add to the next answer. A gateway adds none, since its callers are not its operator. */
   readonly notices = new Set<string>();
   private readonly hosting: Hosting;
   private readonly skills: SkillRegistry;

@@ -31,7 +31,7 @@ export interface Terminal {
   note(line: string): void;
 }
 
-/** Another shell over the session's files. */
+/** A second interpreter over the session's files, for a script that runs beside the others. */
 export type Branch = Pick<Workspace, "interpreter" | "view">;
 
 export interface ScriptOptions extends HostOptions {
@@ -199,7 +199,7 @@ export class Execution {
   }
 
   private close(exitCode: number): void {
-    // Two jobs that end together each take the other for the last.
+    // If two jobs end together, each sees the other as still running, so `saveJob` has not done this.
     this.closeHostFiles();
     this.run.close();
     this.audit(exitCode);

@@ -14,9 +14,12 @@ export interface HostOptions extends CallOptions, Pick<RunOptions, "maxChars"> {
   reservedChars?: number;
   /** One of the people that a caller serves. Each has a stored workspace of their own. */
   endUser?: string;
-  /** The stored workspace's, if the host has just read it. */
+  /** The stored workspace's revision, if the host has just read it. That saves a query. */
   workspaceRevision?: number;
-  /** The answer waits for what would go on as a job, for as long as a job may take. `script` leaves out `nohup`. */
+  /**
+   * Holds back the answer for work that would otherwise go on as a job, for as long as a job may take. With "script",
+   * commands after `nohup` or `disown` still become jobs.
+   */
   waitsForJobs?: boolean | "script";
   preapproval?: Preapproval;
 }

@@ -136,7 +136,7 @@ export class Run implements CommandProvider, CallObserver {
     this.budget.close();
   }
 
-  /** `key` names the setting that allows it. */
+  /** Raises the run's time limit. `key` is the setting to name if it then times out. */
   protected allow(limitMs: number, key: string): void {
     if (limitMs <= this.limitMs) return;
     this.budget.extend(limitMs - this.limitMs);

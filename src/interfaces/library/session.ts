@@ -103,7 +103,7 @@ export class ShellSession implements Session {
       this.engine.config,
     );
     this.recentAnswers &&= [...this.recentAnswers.slice(-7), answer.text];
-    // A second spread would take a fifth of a trivial command's time.
+    // `{ ...answer, ...ending }` would take a fifth of a trivial command's time.
     return Object.assign(answer, ending);
   }
 

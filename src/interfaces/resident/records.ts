@@ -65,7 +65,7 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** Changes whenever the program is installed or built anew. npm gives every file the same time of change. */
+/** Changes whenever the program is installed or built anew. npm gives all files one mtime, so that is not enough. */
 export function buildId(): string {
   const { ino, mtimeMs, birthtimeMs } = statSync(process.argv[1] as string);
   return `${ino} ${mtimeMs} ${birthtimeMs}`;

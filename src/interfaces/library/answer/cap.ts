@@ -22,7 +22,7 @@ const maxParts = { json: 4, other: 15 };
 /** Counting the lines of more would hold up the answer. */
 const maxCountedChars = 8 * 1024 * 1024;
 
-/** A help page of less says too little. */
+/** A help page is never shortened to less than this. */
 const minPageChars = 300;
 const sharingNotice = "[Help was shortened to fit. In a call of its own, a page says more.]\n";
 

@@ -10,7 +10,7 @@ const maxPages = 20;
 const longestEcho = 2000;
 
 export type Pages = Map<string, (maxChars: number) => string>;
-/** By command, its answers to writes, in the order printed. */
+/** For each tool that writes, the results that it printed, in order. */
 export type Echoes = Map<string, string[]>;
 
 /** One stream. It is decoded as it is written, so that the work is on the run's clock and not after it. */

@@ -36,7 +36,7 @@ interface Part {
 
 let accounting: typeof import("../../../tools/policy/account.js") | undefined;
 
-/** Snapshots are synchronous and need this module, so it is loaded at the first tool call. */
+/** A snapshot lists a running job's calls and cannot await an import, so this is loaded at the first tool call. */
 export function loadAccounting(): void {
   if (!accounting) void import("../../../tools/policy/account.js").then((loaded) => (accounting = loaded));
 }

@@ -30,9 +30,7 @@ import { watchComputing } from "./watchdog.js";
 export interface JobRunSetup extends JobSaving {
   readonly script: string;
   readonly workspace: Workspace;
-  /**
-   * True if the host waits for all the work, so that no job is left behind. "script" if it waits only for the script.
-   */
+  /** See `HostOptions.waitsForJobs`. */
   readonly waitsForJobs: boolean | "script";
 }
 
@@ -103,7 +101,7 @@ export class JobRun extends Run implements JobHost {
 
   /** Turns the kept commands into jobs. Call it when the script has ended or become a job. */
   leaveJobs(): void {
-    // The answer tells of the failures of a script that has ended.
+    // This answer reports the ended script's failed calls, so they must not taint the output of its jobs.
     if (!this.request.isOver && !this.hasBecomeJob) this.ownJobs.printed.taints = undefined;
     this.request.isOver = true;
     for (const [job, slot] of this.budget.stopped ? [] : this.kept) this.adopt(job, slot);

@@ -20,7 +20,7 @@ export class StoredSession {
   revision = 0;
   readonly files: Mirror;
   host: number | undefined;
-  /** A save of its files may not have been committed. */
+  /** Set while its mirror has recorded a save that is not committed. If the commit fails, this copy is unusable. */
   mayBeUnsaved = false;
   private state: string | null;
 
