@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { until } from "../sources/support.js";
 import { openShell, reads, silent, upstream } from "../support/shells.js";
 
 test("a short name runs only when one tool has it and no utility does", async () => {
@@ -51,5 +52,6 @@ test("a short name tries a source that failed to start again", async () => {
   });
   assert.match((await shell.run("get")).text, /command not found.*crm: unavailable/s);
   isUp = true;
-  assert.equal((await shell.run("get")).text, "get\n");
+  // The first run may itself have tried again, and the next try is then a moment away.
+  await until(async () => (await shell.run("get")).text === "get\n");
 });
