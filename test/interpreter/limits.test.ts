@@ -73,6 +73,13 @@ for (const script of [
   });
 }
 
+test("an expression has a ceiling on its operators, which a plain sum does not count against", async () => {
+  const shell = await createShell();
+  const repeated = (term: string): string => `a=2; x=$(yes ${term} | head -400000 | paste -sd+); echo $((x))`;
+  assert.equal((await shell.run(repeated("2"))).text, "800000\n");
+  assert.match((await shell.run(repeated("a"))).stderr, /over 200000 operators/);
+});
+
 test("the bound on evaluating variables starts again with each command", async () => {
   const shell = await createShell();
   const script = `${doubling}; x0=1; for ((i = 0; i < 20; i++)); do ((sum += x15)); done; echo $sum`;

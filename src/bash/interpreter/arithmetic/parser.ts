@@ -1,6 +1,6 @@
 import { preview } from "../../text/text.js";
 import { ExpansionError } from "../errors.js";
-import { type Int, parseLiteral, plainInteger } from "./integers.js";
+import { type Int, operations, parseLiteral, plainInteger } from "./integers.js";
 
 export interface ArithmeticTarget {
   readonly type: "variable";
@@ -14,7 +14,7 @@ export type ArithmeticExpression =
   | { type: "number"; value: Int }
   | { type: "slot"; index: number }
   | { type: "unary"; operator: string; operand: ArithmeticExpression }
-  /** Flat, so that the sum of 100,000 numbers needs no deep recursion. */
+  /** Evaluated from left to right. It is flat, so that 100,000 terms need no deep recursion. */
   | { type: "chain"; first: ArithmeticExpression; rest: [operator: string, operand: ArithmeticExpression][] }
   | { type: "choice"; test: ArithmeticExpression; whenTrue: ArithmeticExpression; whenFalse: ArithmeticExpression }
   | { type: "assignment"; target: ArithmeticTarget; operator: string; value: ArithmeticExpression; givesOld: boolean };
@@ -28,6 +28,8 @@ const precedence = new Map(levels.flatMap((level, rank) => level.split(" ").map(
 const assignmentRank = 1;
 const choiceRank = 2;
 const maxNesting = 200;
+/** Parsing cannot yield, and its time goes into building the tree. */
+const maxOperators = 200_000;
 
 const tokens = {
   space: /\s*/y,
@@ -53,6 +55,7 @@ class Parser {
   private readonly text: string;
   private at = 0;
   private nesting = 0;
+  private operatorCount = 0;
 
   constructor(text: string) {
     this.text = text;
@@ -65,27 +68,40 @@ class Parser {
   }
 
   private binary(minRank: number): ArithmeticExpression {
-    let first = this.unary(minRank <= assignmentRank);
-    let rest: [string, ArithmeticExpression][] = [];
-    const chain = (): ArithmeticExpression => (rest.length > 0 ? { type: "chain", first, rest } : first);
+    let left = this.unary(minRank <= assignmentRank);
     for (;;) {
       const start = this.at;
       const operator = this.take(tokens.binary);
       const rank = precedence.get(operator ?? "") ?? -1;
       if (!operator || rank < minRank) {
         this.at = start;
-        return chain();
+        return left;
       }
       if (operator === "?") {
         const whenTrue = this.nested(0);
         this.expect(tokens.colon, "':' expected");
-        first = { type: "choice", test: chain(), whenTrue, whenFalse: this.nested(choiceRank) };
-        rest = [];
-      } else rest.push([operator, this.nested(operator === "**" ? rank : rank + 1)]);
+        left = { type: "choice", test: left, whenTrue, whenFalse: this.nested(choiceRank) };
+      } else left = this.joined(left, operator, this.nested(operator === "**" ? rank : rank + 1));
     }
   }
 
+  private joined(left: ArithmeticExpression, operator: string, right: ArithmeticExpression): ArithmeticExpression {
+    // A sum of numbers is worked out as it is read, so that a long one needs no tree.
+    if (left.type === "number" && right.type === "number" && (operator === "+" || operator === "-")) {
+      this.operatorCount--;
+      return { type: "number", value: operations[operator](left.value, right.value) };
+    }
+    if (left.type !== "chain") return { type: "chain", first: left, rest: [[operator, right]] };
+    left.rest.push([operator, right]);
+    return left;
+  }
+
   private nested(minRank: number): ArithmeticExpression {
+    if (++this.operatorCount > maxOperators) {
+      throw new ExpansionError(`arithmetic: the expression has over ${maxOperators} operators`, {
+        hint: "Use awk or jq.",
+      });
+    }
     if (++this.nesting > maxNesting) this.fail(`nested over ${maxNesting} deep`);
     const expression = this.binary(minRank);
     this.nesting--;
@@ -93,12 +109,12 @@ class Parser {
   }
 
   private unary(mayAssign: boolean): ArithmeticExpression {
+    const number = this.take(tokens.number);
+    if (number) return { type: "number", value: plainInteger(number) ?? parseLiteral(number) };
     const prefixStep = this.take(tokens.prefixStep);
     if (prefixStep) return step(this.target(this.expect(tokens.name, "name expected")), prefixStep, false);
     const operator = this.take(tokens.unary);
     if (operator) return { type: "unary", operator, operand: this.nested(levels.length) };
-    const number = this.take(tokens.number);
-    if (number) return { type: "number", value: plainInteger(number) ?? parseLiteral(number) };
     const slot = this.take(tokens.slot);
     if (slot) return { type: "slot", index: Number(slot.slice(1, -1)) };
     if (this.take(tokens.open)) {
@@ -127,12 +143,18 @@ class Parser {
   }
 
   private take(token: RegExp): string | undefined {
-    tokens.space.lastIndex = this.at;
-    tokens.space.test(this.text);
-    token.lastIndex = tokens.space.lastIndex;
+    const code = this.text.charCodeAt(this.at);
+    // Printable ASCII is no blank.
+    if (code <= 32 || code > 126) {
+      tokens.space.lastIndex = this.at;
+      tokens.space.test(this.text);
+      this.at = tokens.space.lastIndex;
+    }
+    const start = this.at;
+    token.lastIndex = start;
     if (!token.test(this.text)) return undefined;
     this.at = token.lastIndex;
-    return this.text.slice(tokens.space.lastIndex, this.at);
+    return this.text.slice(start, this.at);
   }
 
   private expect(token: RegExp, problem: string): string {
