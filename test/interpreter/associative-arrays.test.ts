@@ -114,4 +114,25 @@ testCases("associative arrays", [
     script: "declare -A m=([z]=1); mapfile m <<< x; echo $?; read -a m <<< 'a b'; echo $? \"${!m[@]}\"",
     stdout: "1\n1 z\n",
   },
+  {
+    script: 'declare -A m=([a]=1); e=; unset \'m[$e]\'; echo $?; unset m["$e"] "m[$e]"; echo $? ${#m[@]}',
+    stdout: "1\n0 1\n",
+    stderr: /bad array subscript/,
+  },
+  { script: "a=(p q); k=@; (unset 'a[$k]' || exit 1; echo gone); echo $?", stdout: "1\n" },
+  {
+    script: 'declare -A m=([@]=1 [b]=2); k=@ r=\'m[$k]\'; echo ${!r}; unset "$r"; test -v "$r"; echo $?',
+    stdout: "1\n1\n",
+  },
+  { script: "a=(p q r); i=1 j='$i'; unset a[\"$j\"]; echo ${a[@]}", stdout: "p r\n" },
+  {
+    script: "a=(p q); j='$(touch ran; echo 1)'; unset a[\"$j\"]; echo $? ${a[@]}; ls",
+    stdout: "1 p q\n",
+    differs: "it runs the command",
+  },
+  { script: "a=(p q); read -a 'a[1]' <<< x; echo $?; mapfile 'a[1]' <<< x; echo $? ${a[@]}", stdout: "1\n1 p q\n" },
+  {
+    script: "for kind in A i u r; do declare -$kind BASH_REMATCH 2>&-; [[ ab =~ a(b) ]]; echo ${BASH_REMATCH[1]}; done",
+    stdout: "b\nb\nb\nb\n",
+  },
 ]);

@@ -7,7 +7,7 @@ import { affecting, type Taints, taintsOf, whole } from "../../io/taint.js";
 import type { Budget } from "../../runtime/budget.js";
 import { ShellError } from "../../runtime/errors.js";
 import { after, always, attempt, type Maybe, repeat } from "../../runtime/maybe.js";
-import { joinRawBytes, sliceChars } from "../../text/text.js";
+import { joinRawBytes, preview, sliceChars } from "../../text/text.js";
 import { parseDuration } from "../../utilities/shared/duration.js";
 import { fieldSeparators } from "../expansion/ifs.js";
 import type { ShellProcess } from "../shell.js";
@@ -53,8 +53,8 @@ function store(sh: ShellProcess, names: readonly string[], fields: readonly stri
   });
 }
 
-function indexedArray(sh: ShellProcess, text: string): string {
-  const { name } = requireReference(sh, text);
+function indexedArray(sh: ShellProcess, name: string): string {
+  if (!isName(name)) throw new ShellError(`${preview(name)}: not a valid identifier`);
   if (isAssociative(sh, name)) throw new ShellError(`${name}: not an indexed array`);
   return name;
 }

@@ -8,7 +8,7 @@ import type { Escape } from "../expansion/sinks.js";
 import { compilePattern, compileWordText, type Expander } from "../expansion/word.js";
 import type { ScriptText } from "../parse.js";
 import type { ShellProcess, Step } from "../shell.js";
-import { assignArray, isSet } from "../variables/access.js";
+import { assignArray, isAssociative, isSet } from "../variables/access.js";
 import { catchingExpansionErrors, matchesPattern } from "./branches.js";
 import { binaryPredicates, integerPredicates, unaryPredicates } from "./predicates.js";
 
@@ -92,6 +92,10 @@ function matchRegex(sh: ShellProcess, text: string, pattern: string): Maybe<numb
     return after(sh.report(error), () => 2);
   }
   return after(regex.exec(text, sh.budget), (match) => {
+    // Whatever a script declared it as, it becomes a plain indexed array.
+    if (sh.variables.get("BASH_REMATCH")?.attributes || isAssociative(sh, "BASH_REMATCH")) {
+      sh.variables.put("BASH_REMATCH", undefined);
+    }
     assignArray(sh, "BASH_REMATCH", match?.groups.map((group) => group ?? "") ?? []);
     return toStatus(match !== undefined);
   });

@@ -195,16 +195,18 @@ export function unset(sh: ShellProcess, reference: Reference): void {
   const { name, subscript } = resolve(sh, reference);
   rejectReadonly(sh, name);
   const value = sh.variables.get(name)?.value;
+  const isWhole = isWholeArray(subscript) && !reference.isComputed;
   if (subscript === undefined || typeof value !== "object") {
-    if (subscript === undefined || isWholeArray(subscript) || evaluate(sh, subscript) === 0) sh.variables.unset(name);
+    if (subscript === undefined || isWhole || evaluate(sh, subscript) === 0) sh.variables.unset(name);
     return;
   }
-  if (isWholeArray(subscript) && !value.associative) {
+  if (isWhole && !value.associative) {
     assignArray(sh, name, []);
     return;
   }
   const key = keyIn(sh, value, subscript);
-  if (typeof key === "number" && key < 0) throw new ExpansionError(`${name}[${subscript}]: bad array subscript`);
+  if (typeof key === "number" ? key < 0 : key === "")
+    throw new ExpansionError(`${name}[${subscript}]: bad array subscript`);
   const variable = sh.variables.own(name);
   sh.variables.deleteElement(variable.value as ShellArray, key);
   variable.taints &&= variable.taints.filter((taint) => taint.key !== key);

@@ -24,7 +24,9 @@ export const isWholeArray = (subscript: string | undefined): boolean => subscrip
 /** Reads `name` or `name[subscript]` from a string, as `unset`, `read` and `${!x}` get it. */
 export function parseReference(sh: ShellProcess, text: string): Reference | undefined {
   const [, name, subscript] = /^([A-Za-z_]\w*)(?:\[(.+)\])?$/s.exec(text) ?? [];
-  return name === undefined ? undefined : { name, subscript: subscript && expandSubscript(sh, subscript) };
+  if (name === undefined) return undefined;
+  if (subscript === undefined || isWholeArray(subscript)) return { name, subscript };
+  return { name, subscript: expandSubscript(sh, subscript), isComputed: true };
 }
 
 export function requireReference(sh: ShellProcess, text: string): Reference {
