@@ -335,4 +335,50 @@ testCases("rg's options together", [
   { script: `${lines}; rg -xw b f; rg -wx 'a|b' f; rg -cxw a f`, stdout: "b\nb\n2\n" },
   { script: "printf 'a\\r\\nb\\r\\n' | rg --crlf -Uo 'a\\s+b'", stdout: "a\r\nb\r\n" },
   { script: `${lines}; rg -v -A1 -r x a f`, status: 2, stderr: /does not work/, differs: "it replaces in the context" },
+  { script: "printf ' \\r\\n' > c; rg --trim '' c; rg --trim --crlf '' c", stdout: "\n\r\n" },
+]);
+
+const repository =
+  'mkdir -p .git/info src/gen lib; touch a.log top.md src/a.ts src/gen/g.ts lib/b.log; files() { rg --files "$@" | sort | xargs; }';
+
+testCases("rg's choice of files", [
+  {
+    script: `${repository}; echo '*.log' > .gitignore; mkdir lib/.git; files; files --no-require-git`,
+    stdout: "lib/b.log src/a.ts src/gen/g.ts top.md\nsrc/a.ts src/gen/g.ts top.md\n",
+  },
+  {
+    script: `${repository}; echo '*.log' > .git/info/exclude; echo '!b.log' > .gitignore; files`,
+    stdout: "lib/b.log src/a.ts src/gen/g.ts top.md\n",
+  },
+  {
+    script: `${repository}; mv .git .jj; printf '!a.ts\\n' > .ignore; echo '*.ts' > src/.gitignore; files src`,
+    stdout: "src/a.ts\n",
+  },
+  {
+    script: `${repository}; touch 'c '; printf '[z-a]\\n{\\n*.log\\nsrc\\nc\\\\ \\n' > .gitignore; files`,
+    stdout: "top.md\n",
+    stderr: /\.gitignore: a rule is skipped/,
+  },
+  {
+    script: `${repository}; files -g '{src/**,lib/**}'; files -g '{**/*.md,**/g.ts}'; files -g '' -g '*.md '`,
+    stdout: "lib/b.log src/a.ts src/gen/g.ts\nsrc/gen/g.ts top.md\ntop.md\n",
+  },
+  { script: `${repository}; rg --files -g '*.{ts'; echo $?; rg --files -g '*.ts}'; echo $?`, stdout: "2\n2\n" },
+  {
+    script: `${repository}; files --iglob '*.MD' -g '!top.md'; files -T md -t md; files -t md -T md`,
+    stdout: "top.md\ntop.md\n\n",
+  },
+  {
+    script: `${repository}; touch Dockerfile.dev Makefile.am x.C; files -t docker -t make -t cpp`,
+    stdout: "Dockerfile.dev Makefile.am x.C\n",
+  },
+  {
+    script: `${repository}; echo '*.ts' > .ignore; files -u --ignore src; files --ignore -u src/gen`,
+    stdout: "\nsrc/gen/g.ts\n",
+  },
+  {
+    script: `${repository}; ln -s nope lib/l; ln -s .. src/gen/up; rg --files -L lib; echo $?; rg -qL x src; echo $?`,
+    stdout: "lib/b.log\n2\n2\n",
+  },
+  { script: `${repository}; rg --files --sortr path src lib`, stdout: "src/gen/g.ts\nsrc/a.ts\nlib/b.log\n" },
 ]);

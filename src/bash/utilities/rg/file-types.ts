@@ -1,58 +1,69 @@
 import { UsageError } from "../../runtime/errors.js";
 import { preview } from "../../text/text.js";
+import type { RgInvocation } from "./options.js";
 
-/** Each type's names, and its files. A word that starts with a dot is an ending. */
+/** Each type's names, and the globs of its files. A word that starts with a dot is an ending. */
 const types: Record<string, string> = {
-  c: ".c .h .H",
+  c: ".[chH] .[chH].in .cats",
   config: ".cfg .conf .config .ini",
-  cpp: ".cpp .cc .cxx .hpp .hh .hxx .h .inl",
+  cpp: ".[ChH] .[ch]pp .[ch]xx .cc .hh .inl .[ChH].in .[ch]pp.in .[ch]xx.in .cc.in .hh.in",
   "cs csharp": ".cs",
   css: ".css .scss",
   csv: ".csv",
   dart: ".dart",
   diff: ".diff .patch",
-  docker: "Dockerfile",
+  docker: "*Dockerfile*",
   go: ".go",
   graphql: ".graphql .graphqls",
   html: ".htm .html .ejs",
-  java: ".java .jsp .properties",
+  java: ".java .jsp .jspx .properties",
   js: ".js .jsx .mjs .cjs .vue",
   json: ".json .sarif composer.lock",
   jsonl: ".jsonl",
   kotlin: ".kt .kts",
   log: ".log",
   lua: ".lua",
-  make: ".mk .mak Makefile makefile GNUmakefile",
-  "md markdown": ".md .markdown .mdx .mdown .mkd",
-  php: ".php .phtml",
-  protobuf: ".proto",
+  make: ".mk .mak [Mm]akefile Makefile.* makefile.am makefile.in GNUmakefile",
+  "md markdown": ".md .markdown .mdx .mdown .mdwn .mkd .mkdn",
+  php: ".php .php[34578] .pht .phtml",
+  "proto protobuf": ".proto",
   "py python": ".py .pyi",
   rst: ".rst",
-  ruby: ".rb .rake .gemspec Gemfile Rakefile",
+  ruby: ".rb .rbw .rake .gemspec .irbrc Gemfile Rakefile config.ru",
   rust: ".rs",
   scala: ".scala .sbt",
-  sh: ".sh .bash .zsh .ksh .bashrc .zshrc .profile .env",
+  sh: ".sh .bash .[ckz]sh .tcsh .env .bashrc .[ckz]shrc [.]bash_profile [.]profile [.]zprofile [.]zshenv",
   sql: ".sql .psql",
-  svelte: ".svelte",
+  svelte: ".svelte .svelte.ts",
   svg: ".svg",
   swift: ".swift",
-  tf: ".tf .tfvars",
+  tf: ".tf .tfvars .tf.json .tfvars.json .terraform.lock.hcl",
   toml: ".toml Cargo.lock",
   "ts typescript": ".ts .tsx .cts .mts",
   txt: ".txt",
   vue: ".vue",
-  xml: ".xml .xsd .xsl .xslt .dtd .xhtml",
+  xml: ".xml .xml.dist .rng .sch .xjb .xsd .xsl .xslt .dtd .xhtml",
   yaml: ".yaml .yml",
 };
 
-/** Tells whether a file's name is of one of the types. */
-export function typeMatcher(names: readonly string[] = []): (name: string) => boolean {
-  const forms = names.flatMap((name) => {
-    const key = Object.keys(types).find((spellings) => spellings.split(" ").includes(name));
-    if (key) return (types[key] as string).split(" ");
-    throw new UsageError(`unrecognized file type ${preview(name)}`, {
+/** Whether `-t` and `-T` select a file's name, or `undefined` if they say nothing of it. The last that fits decides. */
+export function typeFilter({ options, sequence }: RgInvocation): (name: string) => boolean | undefined {
+  const choices = sequence.flatMap(([key, type]) =>
+    key === "type" || key === "typeNot" ? { names: namesOf(type as string), isWanted: key === "type" } : [],
+  );
+  const otherwise = options.type ? false : undefined;
+  return (name) => choices.findLast(({ names }) => names.test(name))?.isWanted ?? otherwise;
+}
+
+function namesOf(type: string): RegExp {
+  const globs = Object.entries(types).find(([spellings]) => spellings.split(" ").includes(type))?.[1];
+  if (!globs) {
+    throw new UsageError(`unrecognized file type ${preview(type)}`, {
       hint: `Use -g '*.EXTENSION', or one of: ${Object.keys(types).join(" ")}`,
     });
-  });
-  return (name) => forms.some((form) => (form.startsWith(".") ? name.endsWith(form) : name === form));
+  }
+  const sources = globs
+    .split(" ")
+    .map((glob) => glob.replace(/^\./, "*.").replaceAll(".", "\\.").replaceAll("*", ".*"));
+  return new RegExp(`^(?:${sources.join("|")})$`, "s");
 }

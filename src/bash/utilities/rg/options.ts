@@ -53,6 +53,7 @@ export const rgOptions = {
   typeNot: { short: "T", value: "TYPE", repeat: true },
   hidden: { short: ".", help: "search hidden files" },
   noIgnore: { help: "do not obey .gitignore and .ignore" },
+  ignore: {},
   noIgnoreVcs: {},
   noRequireGit: {},
   unrestricted: { short: "u", repeat: true },

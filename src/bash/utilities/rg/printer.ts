@@ -138,8 +138,8 @@ export class RgPrinter extends GrepPrinter {
 
   /** The text after `--trim` and `-M`, with its ending. For `-M`, a whole line's length includes its newline. */
   private shortened(text: string, parts: MatchPart[] = [], ending = "\n", newlineSize = 1): string {
-    const { trim, maxColumnsPreview } = this.invocation.options;
-    const shown = trim ? text.replace(/^[ \t]+/, "") : text;
+    const { trim, crlf, maxColumnsPreview } = this.invocation.options;
+    const shown = trim ? text.replace(crlf ? /^[ \t\v\f]+/ : /^[ \t\v\f\r]+/, "") : text;
     if (this.maxColumns === 0 || byteLength(shown) + newlineSize <= this.maxColumns) return shown + ending;
     const { newline } = this.rgSettings;
     if (!maxColumnsPreview) {

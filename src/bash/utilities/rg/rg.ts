@@ -8,7 +8,7 @@ import { type WalkEntry, walkTree } from "../../fs/walk.js";
 import { readAll, readChunk } from "../../io/reading.js";
 import { type Input, PulledInput, textInput } from "../../io/streams.js";
 import { sortInTurns } from "../../runtime/sorting.js";
-import { byteLength } from "../../text/text.js";
+import { byteLength, compareText } from "../../text/text.js";
 import { readPatterns } from "../grep/patterns.js";
 import { GrepSearch } from "../grep/search.js";
 import { parseChoice, parseCount } from "../shared/flag-values.js";
@@ -115,24 +115,28 @@ class Ripgrep {
     const maxDepth = options.maxDepth === undefined ? Number.POSITIVE_INFINITY : parseCount(options.maxDepth, "depth");
     const enter = async (entry: WalkEntry): Promise<boolean> => {
       const { path, node, depth } = entry;
+      if (node.type === "symlink" && options.follow) await this.fail(`${path}: the link leads nowhere`);
       if (depth > 0 && !(await this.filter.admits(entry))) return false;
       io.hold(path.length);
       if (node.type === "file")
         targets.push({ path, name: operands.length > 0 ? path : path.slice("./".length), isNamed: false, node });
       return depth < maxDepth;
     };
-    await walkTree(io, start, { follow: options.follow ? "always" : "start", enter });
+    const loop = ({ path }: WalkEntry): Promise<void> => this.fail(`${path}: the link leads to a directory above it`);
+    await walkTree(io, start, { follow: options.follow ? "always" : "start", enter, loop });
   }
 
-  /** They are found in the order of their paths. */
+  /** Each operand's files are found in the order of their paths, which is all that `--sort path` asks. */
   private async inOrder(targets: Target[]): Promise<Target[]> {
     const { options, io } = this.invocation;
     const key = parseChoice(options.sortr ?? options.sort ?? "path", "--sort", ["path", "none", "modified"]);
+    if (key !== "modified" && !options.sortr) return targets;
     const timeOf = ({ path }: Target): number => io.fs.find(path, io.cwd)?.mtime ?? 0;
-    const sorted =
-      key === "modified"
-        ? await sortInTurns(targets, (left, right) => timeOf(left) - timeOf(right), io.budget)
-        : targets;
+    // A slash sorts first, since paths are compared name by name.
+    const namesOf = ({ path }: Target): string => path.replaceAll("/", "\0");
+    const compare = (left: Target, right: Target): number =>
+      key === "modified" ? timeOf(left) - timeOf(right) : compareText(namesOf(left), namesOf(right));
+    const sorted = await sortInTurns(targets, compare, io.budget);
     return options.sortr ? sorted.reverse() : sorted;
   }
 
