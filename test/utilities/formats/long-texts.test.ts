@@ -28,8 +28,31 @@ for (const [name, text] of Object.entries(documents)) {
 test("an error in long TOML names its line or key", () => {
   const text = repeated((n) => `[t${n}]\n${padding}`);
   assert.throws(() => read(`${text}x = \n`), /line 41:/);
-  assert.throws(() => read(`${text}[t0]\npad = 1\n`), /"pad" is defined twice/);
+  assert.throws(() => read(`${text}[t0]\npad = 1\n`), /line 41: the key "t0" is defined twice/);
 });
+
+const clashes = [
+  ["[a]\nx = 1", "[a]\ny = 2"],
+  ["a.x = 1", "[a]"],
+  ["a = { x = 1 }", "[a.b]"],
+  ["a = {}", "[a.b]"],
+  ["a = [{ x = 1 }]", "[[a]]"],
+  ["a = [{ x = 1 }]", "[a.b]"],
+  ["[[a]]", "[a]"],
+  ["[a.b]", "[[a]]"],
+  ["[a.b]", "[a]\nb.x = 1"],
+  ["[a.b]\n[a]", "['a']"],
+];
+
+for (const [first, second] of clashes) {
+  test(`TOML of any length is refused with ${JSON.stringify(second)} after ${JSON.stringify(first)}`, () => {
+    for (const between of ["", padding]) {
+      const text = `${first}\n[between]\n${between}${second}\n`;
+      assert.throws(() => parse(text));
+      assert.throws(() => read(text), /is defined twice/);
+    }
+  });
+}
 
 test("a float alone in a nested array keeps its spelling", () => {
   assert.equal(read("a = [\n  [1.10]\n]\n[1.5]\n"), '{"1":{"5":{}},"a":[[1.10]]}');
