@@ -104,7 +104,8 @@ test("long descriptions are found by characters, and a heavy tool's bytes are tr
 });
 
 test("a tool too deep for JSON is refused by name", async () => {
-  const inputSchema = JSON.parse("[".repeat(100_000) + "]".repeat(100_000));
+  // Node 26 writes plain arrays of any depth, but not objects whose keys are numbers.
+  const inputSchema = JSON.parse(`${'{"0":'.repeat(100_000)}0${"}".repeat(100_000)}`);
   await assert.rejects(auditOf([{ name: "abyss", inputSchema }]), /abyss is nested too deeply/);
 });
 
