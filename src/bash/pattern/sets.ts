@@ -119,9 +119,9 @@ export function literal(point: number, ignoreCase = false): CharSet {
   return asciiLiterals[slot];
 }
 
-export function classSet(name: string, negated: boolean, asciiOnly = false): CharSet {
+export function classSet(name: string, negated: boolean): CharSet {
   const builder = new SetBuilder();
-  builder.addClass(name, asciiOnly);
+  builder.addClass(name);
   return builder.build(negated);
 }
 

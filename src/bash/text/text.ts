@@ -143,6 +143,13 @@ const joinable =
 /** `joinable`, or half of a surrogate pair, which JSON can hold and which becomes raw bytes. */
 const mayJoin = new RegExp(`${joinable.source}|[\\ud800-\\udc7f\\udd00-\\udfff]`);
 
+/** Where a character starts whose other bytes are yet to come, or else the end. */
+export function wholeCharactersEnd(bytes: Buffer): number {
+  const leads = [0xc0, 0xe0, 0xf0];
+  const back = leads.findIndex((lead, index) => (bytes.at(-1 - index) ?? 0) >= lead);
+  return bytes.length - (back + 1);
+}
+
 /** As `charBoundary`, but it also keeps together the raw bytes that may form a character. */
 export function rawByteBoundary(text: string, index: number): number {
   for (let at = index; at > index - 4; at--) {

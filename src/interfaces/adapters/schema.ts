@@ -1,6 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { Budget } from "../../bash/runtime/budget.js";
-import { isObject, type JsonObject, listOf } from "../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, listOf } from "../../bash/text/json.js";
 import { Brancher, resolveRef } from "../../tools/commands/schema/branches.js";
 import { portable } from "../../tools/commands/schema/portable.js";
 import { validate } from "../../tools/commands/schema/validate.js";
@@ -40,7 +40,7 @@ export function repairSchema(original: JsonSchema): RepairedSchema {
   const names = namesIn(flat);
   const ownNames = new Map([...names].map(([name, safe]) => [safe, name]));
   const required = listOf(flat.required).map((name) => names.get(name as string) ?? name);
-  const properties = withKeys(propertiesOf(flat), names);
+  const properties = withKeys(fieldsOf(flat.properties), names);
   return {
     schema: { ...flat, type: "object", properties, ...(required.length > 0 && { required }) },
     async restore(args) {
@@ -51,12 +51,8 @@ export function repairSchema(original: JsonSchema): RepairedSchema {
   };
 }
 
-function propertiesOf({ properties }: JsonSchema): JsonObject {
-  return isObject(properties) ? properties : {};
-}
-
 function namesIn(schema: JsonSchema): Map<string, string> {
-  return safeNames(Object.keys(propertiesOf(schema)), propertyNameRule);
+  return safeNames(Object.keys(fieldsOf(schema.properties)), propertyNameRule);
 }
 
 function withKeys(object: JsonObject, keys: Map<string, string>): JsonObject {
@@ -83,7 +79,7 @@ function flatten(schema: JsonSchema): JsonSchema {
   const isForObjects = ({ type = "object" }: JsonSchema): boolean => [type].flat().includes("object");
   const branches = new Brancher(schema).branchesOf(schema).filter(isForObjects);
   const choices = new Map<string, Map<string, unknown>>();
-  for (const [name, property] of branches.flatMap((branch) => Object.entries(propertiesOf(branch)))) {
+  for (const [name, property] of branches.flatMap((branch) => Object.entries(fieldsOf(branch.properties)))) {
     choices.set(name, (choices.get(name) ?? new Map()).set(JSON.stringify(property), property));
   }
   const properties = [...choices].map(([name, forms]) => {

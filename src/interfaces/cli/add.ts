@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { isObject, type JsonObject, listOf, valueAt } from "../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, listOf, valueAt } from "../../bash/text/json.js";
 import { shortList } from "../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../bash/text/quote.js";
 import { userPaths } from "../../tools/sources/paths.js";
@@ -66,7 +66,7 @@ export async function remove(args: string[]): Promise<number> {
   if (!Object.hasOwn(servers, name)) {
     throw new Error(`${path} has no server named ${name}. It has: ${shortList(Object.keys(servers)) || "none"}`);
   }
-  const sections = Object.keys(isObject(document.clients) ? document.clients : {});
+  const sections = Object.keys(fieldsOf(document.clients));
   const inSections = sections.flatMap((client): KeyChange[] => {
     const [sources, own] = [
       ["clients", client, "sources"],

@@ -2,7 +2,7 @@ import { type Input, type Output, PulledInput } from "../../bash/io/streams.js";
 import type { Budget } from "../../bash/runtime/budget.js";
 import { Stop } from "../../bash/runtime/errors.js";
 import type { Maybe } from "../../bash/runtime/maybe.js";
-import { fromBytes, toBytes } from "../../bash/text/text.js";
+import { fromBytes, toBytes, wholeCharactersEnd } from "../../bash/text/text.js";
 import type { Terminal } from "../library/execution.js";
 import type { OutputStream, UserProcess } from "./cli-shell.js";
 
@@ -69,11 +69,4 @@ async function* stdinText(user: UserProcess): AsyncGenerator<string, undefined> 
     if (end > 0) yield fromBytes(bytes.subarray(0, end));
   }
   if (held.length > 0) yield fromBytes(held);
-}
-
-/** Where a character starts whose other bytes are yet to come, or else the end. */
-function wholeCharactersEnd(bytes: Buffer): number {
-  const leads = [0xc0, 0xe0, 0xf0];
-  const back = leads.findIndex((lead, index) => (bytes.at(-1 - index) ?? 0) >= lead);
-  return bytes.length - (back + 1);
 }

@@ -6,7 +6,7 @@ import { Engine, type Hosting } from "../library/engine.js";
 import { withTimeLimit } from "../library/jobs/time-limits.js";
 import { ShellSession } from "../library/session.js";
 import { type HostAccess, withHostAccess } from "./host-access.js";
-import { nextEndingSignal, tellOnStderr } from "./this-process.js";
+import { nextEndingSignal, tellOnStderr, warnOnStderr } from "./this-process.js";
 
 export interface SourceChoice extends HostAccess {
   config?: string;
@@ -26,10 +26,7 @@ export function configFileOf(choice: SourceChoice): string | undefined {
 }
 
 /** Without a file, no config code is loaded. */
-export async function configFor(
-  choice: SourceChoice,
-  warn = (message: string): void => void process.stderr.write(`mcpsh: ${message}\n`),
-): Promise<Config> {
+export async function configFor(choice: SourceChoice, warn = warnOnStderr): Promise<Config> {
   const { demo, url, stdio } = choice;
   const file = configFileOf(choice);
   const inFile = file === undefined ? defaults : await (await import("../config/load.js")).loadFile(file, warn);

@@ -12,6 +12,7 @@ const terminalPaths =
     : { input: "/dev/tty", output: "/dev/tty" };
 
 export const tellOnStderr: Tell = (line) => void process.stderr.write(`${line}\n`);
+export const warnOnStderr = (message: string): void => tellOnStderr(`mcpsh: ${message}`);
 
 /** Prints a subcommand's last output, and gives the exit code for success. */
 export function print(text: string): 0 {

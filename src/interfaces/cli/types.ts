@@ -8,7 +8,7 @@ import type { JsonSchema } from "../../tools/protocol/source.js";
 import { Engine } from "../library/engine.js";
 import { sourceFlags } from "./flags.js";
 import { configFor } from "./open.js";
-import { print } from "./this-process.js";
+import { print, warnOnStderr } from "./this-process.js";
 
 const usage = `Usage: mcpsh types [--config FILE | --demo] [--out FILE]
 
@@ -21,7 +21,7 @@ export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { ...sourceFlags, out: { type: "string", short: "o" } } });
   if (values.help) return print(usage);
   const config = await configFor(values);
-  const engine = await Engine.open(config, { onWarning: warn });
+  const engine = await Engine.open(config, { onWarning: warnOnStderr });
   try {
     const { catalog } = engine.pool;
     await Promise.all(catalog.sources.map((source) => source.listed()));
@@ -29,7 +29,7 @@ export async function run(args: string[]): Promise<number> {
       status.state === "failed" ? `${name}: ${[status.cause, status.fix].filter(Boolean).join(". ")}` : [],
     );
     if (failures.length > 0) {
-      warn(`${failures.join("\n")}\nNo types were written.`);
+      warnOnStderr(`${failures.join("\n")}\nNo types were written.`);
       return unavailableCode;
     }
     const skills = catalog.rules.skills.map(({ slug }) => slug);
@@ -41,10 +41,6 @@ export async function run(args: string[]): Promise<number> {
   } finally {
     await engine.close();
   }
-}
-
-function warn(message: string): void {
-  process.stderr.write(`mcpsh: ${message}\n`);
 }
 
 /** Each schema has a namespace of its own, since two may use one name for different definitions. */
@@ -62,7 +58,7 @@ export async function declarationsFor(tools: readonly Pick<CatalogTool, "name" |
       spaces.push(`declare namespace ${space} {\n${(await typeScriptOf(schema, type)).trim()}\n}`);
       return `${space}.${type}`;
     } catch (error) {
-      warn(`${tool}: the type of its ${type.toLowerCase()} is unknown: ${messageOf(error)}`);
+      warnOnStderr(`${tool}: the type of its ${type.toLowerCase()} is unknown: ${messageOf(error)}`);
       return "unknown";
     }
   };

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, listOf, withoutNullFields } from "../../bash/text/json.js";
 import { literal, mapStrings } from "../../tools/sources/variables.js";
 import { ConfigError } from "./errors.js";
 import { pickOurKeys } from "./foreign-keys.js";
@@ -6,10 +6,6 @@ import { parseServers } from "./server-entry.js";
 
 export function isAivax({ parameters, mcpSources, enableBash }: JsonObject): boolean {
   return isObject(parameters) || mcpSources !== undefined || enableBash !== undefined;
-}
-
-function withoutNulls(fields: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
 }
 
 function serversOf(sources: unknown): JsonObject {
@@ -25,7 +21,7 @@ function serversOf(sources: unknown): JsonObject {
     const settings = Object.entries(rest).filter(([key]) => !key.includes("_") && !key.endsWith("Url"));
     entries.set(name, {
       cacheDuration: 600,
-      ...withoutNulls(Object.fromEntries(settings)),
+      ...withoutNullFields(Object.fromEntries(settings)),
       ...mapStrings({ url, headers }, literal),
     });
   }
@@ -35,12 +31,12 @@ function serversOf(sources: unknown): JsonObject {
 /** An AIVAX gateway payload in our own keys. Its settings for the model are passed over. */
 export function fromAivax(payload: JsonObject, ourKeys: readonly string[]): JsonObject {
   const { parameters, ...outer } = payload;
-  const { tools, ...inner } = isObject(parameters) ? parameters : {};
-  const all = withoutNulls({ ...inner, ...outer });
+  const { tools, ...inner } = fieldsOf(parameters);
+  const all = withoutNullFields({ ...inner, ...outer });
   const config = pickOurKeys(all, ourKeys, ["mcpSources", "enableBash"]);
-  const bashOptions = isObject(config.bashOptions) ? withoutNulls(config.bashOptions) : config.bashOptions;
+  const bashOptions = isObject(config.bashOptions) ? withoutNullFields(config.bashOptions) : config.bashOptions;
   const noCommands = { ...(bashOptions as JsonObject), toolList: [], toolExclusionMode: "WhiteList" };
-  const skills = Array.isArray(config.skills) ? config.skills : [];
+  const skills = listOf(config.skills);
   return {
     ...config,
     mcpServers: { ...(config.mcpServers as JsonObject), ...serversOf(all.mcpSources ?? []) },

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { isObject, type JsonObject, withoutNullFields } from "../../bash/text/json.js";
 import { RefusalError } from "./errors.js";
 import { SourceError } from "./source.js";
 
@@ -54,7 +54,7 @@ export async function readPages(
     for (const entry of listed) {
       const key = isObject(entry) ? entry[id] : undefined;
       if (typeof key !== "string" || key === "" || entries.has(key)) continue;
-      entries.set(key, Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null)));
+      entries.set(key, withoutNullFields(entry));
     }
     const added = entries.size - before;
     cursor = page.nextCursor ?? false;

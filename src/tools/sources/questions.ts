@@ -1,10 +1,10 @@
-import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject } from "../../bash/text/json.js";
 import { type Answer, type Question, type SourceCallOptions, SourceError } from "../protocol/source.js";
 import { repairParams } from "./repair-message.js";
 import type { RootsExchange } from "./roots-exchange.js";
 
 function defaultsOf({ requestedSchema }: Question): JsonObject {
-  const properties = Object.entries(isObject(requestedSchema?.properties) ? requestedSchema.properties : {});
+  const properties = Object.entries(fieldsOf(requestedSchema?.properties));
   const defaults = properties.map(([name, property]) => [name, isObject(property) ? property.default : undefined]);
   return Object.fromEntries(defaults.filter(([, value]) => value !== undefined));
 }

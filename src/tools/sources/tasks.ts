@@ -1,5 +1,5 @@
 import { atMost } from "../../bash/runtime/waiting.js";
-import { isObject, type JsonObject, valueAt } from "../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, valueAt } from "../../bash/text/json.js";
 import { RefusalError, RelayedError } from "../protocol/errors.js";
 import { errorResult } from "../protocol/results.js";
 import { type SourceCallOptions, SourceError, type ToolDefinition } from "../protocol/source.js";
@@ -153,7 +153,7 @@ export class TaskCall {
 
   private async answer(requests: unknown): Promise<void> {
     // A server may list a request again before it has taken in the answer.
-    const open = Object.entries(isObject(requests) ? requests : {}).filter(([key]) => !this.answered.has(key));
+    const open = Object.entries(fieldsOf(requests)).filter(([key]) => !this.answered.has(key));
     if (open.length === 0) return;
     for (const [key] of open) this.answered.add(key);
     const asking = supplyInput({ inputRequests: Object.fromEntries(open) }, this.caller, this.connection.roots);

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject } from "../../bash/text/json.js";
 import { compileOwnNames } from "../catalog/globs.js";
 import { readPages, type WholeList } from "../protocol/pages.js";
 import type { ToolDefinition } from "../protocol/source.js";
@@ -9,7 +9,7 @@ export type ToolList = Omit<WholeList, "entries"> & { tools: ToolDefinition[] };
 function repairTool({ ...tool }: JsonObject): ToolDefinition {
   for (const key of ["title", "description"]) if (typeof tool[key] !== "string") delete tool[key];
   for (const key of ["outputSchema", "annotations"]) if (!isObject(tool[key])) delete tool[key];
-  const schema = isObject(tool.inputSchema) ? tool.inputSchema : {};
+  const schema = fieldsOf(tool.inputSchema);
   const inputSchema = schema.type === "object" ? schema : { ...schema, type: "object" };
   return { ...tool, name: tool.name as string, inputSchema };
 }

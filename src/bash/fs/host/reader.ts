@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
-import { fromBytes, pieceSize } from "../../text/text.js";
+import { fromBytes, pieceSize, wholeCharactersEnd } from "../../text/text.js";
 import { type HostFolder, plainFile, splitPath } from "./folder.js";
 
 /**
@@ -34,7 +34,7 @@ export class HostReader {
   read(): string | undefined {
     const bytes = this.readBytes();
     if (!bytes) return undefined;
-    const end = bytes.length === pieceSize ? lastCharacterStart(bytes) : bytes.length;
+    const end = bytes.length === pieceSize ? wholeCharactersEnd(bytes) : bytes.length;
     this.position -= bytes.length - end;
     return fromBytes(bytes.subarray(0, end));
   }
@@ -90,9 +90,4 @@ export class HostReader {
     this.descriptor = undefined;
     openReaders.delete(this);
   }
-}
-
-function lastCharacterStart(bytes: Buffer): number {
-  for (let at = bytes.length - 1; at >= bytes.length - 3; at--) if ((bytes[at] as number) >= 0xc0) return at;
-  return bytes.length;
 }

@@ -3,8 +3,7 @@ import { createGunzip, createGzip } from "node:zlib";
 import type { Context } from "../../command/context.js";
 import { type Input, type Output, PulledInput } from "../../io/streams.js";
 import { messageOf, ShellError, Stop } from "../../runtime/errors.js";
-import { fromBytes, toBytes } from "../../text/text.js";
-import { byteBoundary } from "../shared/byte-strings.js";
+import { fromBytes, toBytes, wholeCharactersEnd } from "../../text/text.js";
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -39,8 +38,7 @@ export async function writeBytes(io: Context, source: Bytes, output: Output): Pr
   let unfinished: Buffer = Buffer.alloc(0);
   for await (const piece of source) {
     const bytes = unfinished.length > 0 ? Buffer.concat([unfinished, piece]) : piece;
-    const ending = bytes.toString("latin1", Math.max(0, bytes.length - 3));
-    const end = bytes.length - ending.length + byteBoundary(ending, ending.length);
+    const end = wholeCharactersEnd(bytes);
     unfinished = bytes.subarray(end);
     await output.write(fromBytes(bytes.subarray(0, end)), io.budget);
     await io.budget.tick();

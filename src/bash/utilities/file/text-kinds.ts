@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { ShellError } from "../../runtime/errors.js";
 import { tryJson } from "../../text/json.js";
-import { byteBoundary } from "../shared/byte-strings.js";
+import { wholeCharactersEnd } from "../../text/text.js";
 import { RowScanner } from "../shared/delimited.js";
 import type { Kind } from "./binary-kinds.js";
 
@@ -52,7 +52,7 @@ export function textKind(bytes: Buffer, isWhole: boolean): Kind | undefined {
 function decode(bytes: Buffer, isWhole: boolean): { text: string; name: string; encoding: string } {
   const raw = bytes.toString("latin1");
   if (isAscii(bytes)) return { text: raw, name: "ASCII", encoding: "us-ascii" };
-  if (isUtf8(isWhole ? bytes : bytes.subarray(0, byteBoundary(raw, raw.length)))) {
+  if (isUtf8(isWhole ? bytes : bytes.subarray(0, wholeCharactersEnd(bytes)))) {
     const name = `Unicode text, UTF-8${raw.startsWith("\xef\xbb\xbf") ? " (with BOM)" : ""}`;
     return { text: bytes.toString(), name, encoding: "utf-8" };
   }

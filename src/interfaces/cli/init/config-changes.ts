@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { type JsonObject, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, type JsonObject, valueAt } from "../../../bash/text/json.js";
 import type { ServerConfig } from "../../../tools/sources/server-config.js";
-import { fieldsOf, namesAt } from "../../config/clients/entries.js";
+import { namesAt } from "../../config/clients/entries.js";
 import type { ClientServerEntry } from "../../config/clients/setup.js";
 import { guardsAgainst, prefixFor, restricted } from "../../config/clients/translate.js";
 import type { KeyChange } from "../../config/edit/edit.js";

@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { JsonObject } from "../../../bash/text/json.js";
+import { fieldsOf } from "../../../bash/text/json.js";
 import { referencesIn } from "../../../tools/sources/variables.js";
 import { type Launch, ownName, type SwapNeeds } from "../../config/clients/client.js";
-import { fieldsOf, merged, namesAt } from "../../config/clients/entries.js";
+import { merged, namesAt } from "../../config/clients/entries.js";
 import { entriesOf, serversOf } from "../../config/clients/setup.js";
 import type { Edit } from "../../config/edit/edit.js";
 import { servesFile } from "../../config/own-entry.js";

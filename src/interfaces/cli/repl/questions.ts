@@ -1,4 +1,4 @@
-import { isObject, listOf } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, listOf } from "../../../bash/text/json.js";
 import { cleanText, oneLine } from "../../../bash/text/prose.js";
 import { approvalRequest } from "../../../tools/policy/approval.js";
 import type { Callbacks } from "../../../tools/policy/control.js";
@@ -69,13 +69,13 @@ function quote(dialogue: Dialogue, text: unknown): void {
 
 async function fillIn({ requestedSchema = {} }: Question, dialogue: Dialogue): Promise<Answer> {
   const { properties, required } = requestedSchema;
-  const fields = Object.entries(isObject(properties) ? properties : {});
+  const fields = Object.entries(fieldsOf(properties));
   const consent = await read(dialogue, fields.length > 0 ? "Answer? [y/N]" : "Accept? [y/N]");
   if (!yesOrNo(consent)) return { action: consent === undefined ? "cancel" : "decline" };
   if (!isObject(properties)) return { action: "accept" };
   const values: [string, FieldValue][] = [];
   for (const [name, schema] of fields) {
-    const field = new FormField(name, isObject(schema) ? schema : {}, listOf(required).includes(name));
+    const field = new FormField(name, fieldsOf(schema), listOf(required).includes(name));
     quote(dialogue, field.description);
     const answer = await ask(field, dialogue);
     if (!answer) return { action: "cancel" };

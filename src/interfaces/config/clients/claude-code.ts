@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { clientSpelling } from "../../../tools/catalog/globs.js";
 import { mapStrings } from "../../../tools/sources/variables.js";
 import { readText } from "../document.js";
 import { type Client, type ClientRule, type Layer, ownName, type Permissions } from "./client.js";
-import { fieldsOf, hasAny, namesAt, rulesFor, serversKey } from "./entries.js";
+import { hasAny, namesAt, rulesFor, serversKey } from "./entries.js";
 import {
   agentRules,
   byPlatform,

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
+import { fieldsOf } from "../../../bash/text/json.js";
 import { type Client, clientTimeoutMs } from "./client.js";
-import { approvedInEntries, fieldsOf } from "./entries.js";
+import { approvedInEntries } from "./entries.js";
 import { inApplications, inHome } from "./files.js";
 
 const file = "settings/cline_mcp_settings.json";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { type JsonObject, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, type JsonObject, valueAt } from "../../../bash/text/json.js";
 import { clientSpelling } from "../../../tools/catalog/globs.js";
 import {
   type Client,
@@ -10,7 +10,7 @@ import {
   type Permissions,
   type SettingsFile,
 } from "./client.js";
-import { fieldsOf, isWhole, settingsOf, withoutVariables } from "./entries.js";
+import { isWhole, settingsOf, withoutVariables } from "./entries.js";
 import { foldersDownTo, inHome, inProject, isInside, readSettings, repositoryOf } from "./files.js";
 import { hookRules } from "./hooks.js";
 

@@ -1,10 +1,11 @@
 import type { JsonObject } from "../../../bash/text/json.js";
+import { fieldsOf } from "../../../bash/text/json.js";
 import { specificity } from "../../../tools/catalog/globs.js";
 import { ConfigError } from "../errors.js";
 import type { Config } from "../schema.js";
 import { readSectionKey, withRules } from "../sections.js";
 import { ownName } from "./client.js";
-import { changesNothing, fieldsOf } from "./entries.js";
+import { changesNothing } from "./entries.js";
 import { isInside } from "./files.js";
 import { clients } from "./index.js";
 import { entriesOf, readSetup } from "./setup.js";

@@ -1,10 +1,6 @@
-import { isObject, type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { literal, mapStrings } from "../../../tools/sources/variables.js";
 import type { ClientRule, Launch, Layer, Permissions } from "./client.js";
-
-export function fieldsOf(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
 
 export function namesAt(value: unknown, ...key: string[]): string[] {
   return listOf(valueAt(value, key)).map(String);

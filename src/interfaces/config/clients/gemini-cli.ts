@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
-import { type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, type JsonObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { withHome } from "../../../tools/sources/variables.js";
 import type { Edit } from "../edit/edit.js";
 import { type Client, type ClientRule, type Layer, ownName, type Permissions } from "./client.js";
-import { fieldsOf, hasAny, namesAt, passingOn, settingsOf, withBareVariables } from "./entries.js";
+import { hasAny, namesAt, passingOn, settingsOf, withBareVariables } from "./entries.js";
 import { byPlatform, filesIn, inHome, inProject, isIn, readSettings } from "./files.js";
 import { hookRules } from "./hooks.js";
 

@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { isObject, type JsonObject, listOf, tryJson, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, listOf, tryJson, valueAt } from "../../../bash/text/json.js";
 import { clientSpelling } from "../../../tools/catalog/globs.js";
 import { literal, mapStrings } from "../../../tools/sources/variables.js";
 import { type Client, type ClientRule, clientTimeoutMs, type Layer, ownName, type Permissions } from "./client.js";
-import { fieldsOf, merged, settingsOf } from "./entries.js";
+import { merged, settingsOf } from "./entries.js";
 import { agentRules, byPlatform, foldersDownTo, inProject, inXdgConfig, isInside, repositoryOf } from "./files.js";
 import { covers, remainders } from "./wildcards.js";
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { isObject, type JsonObject, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonObject, valueAt } from "../../../bash/text/json.js";
 import type { ServerConfig } from "../../../tools/sources/server-config.js";
 import { ConfigError } from "../errors.js";
 import { parseServers } from "../server-entry.js";
 import { withFolder } from "../server-paths.js";
 import type { Client, EntryTrust, Layer, Permissions, SettingsFile } from "./client.js";
-import { fieldsOf, isWhole, merged, turnsOff } from "./entries.js";
+import { isWhole, merged, turnsOff } from "./entries.js";
 import { readSettings, workspaceOf } from "./files.js";
 import { type Translation, translate } from "./translate.js";
 

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { isObject, listOf, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, listOf, valueAt } from "../../../bash/text/json.js";
 import { inputVariables, literal, mapStrings } from "../../../tools/sources/variables.js";
 import type { Client } from "./client.js";
-import { fieldsOf, hasAny } from "./entries.js";
+import { hasAny } from "./entries.js";
 import { inApplications, inProject, isIn, workspaceOf } from "./files.js";
 
 export const vsCode: Client = {

@@ -1,6 +1,6 @@
-import { isObject, valueAt } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, valueAt } from "../../../bash/text/json.js";
 import type { Client, ClientRule, Layer, Permissions } from "./client.js";
-import { fieldsOf, isWhole, rulesFor, settingsOf, withoutVariables } from "./entries.js";
+import { isWhole, rulesFor, settingsOf, withoutVariables } from "./entries.js";
 import { inApplications, inHome, inProject, inXdgConfig, isIn } from "./files.js";
 
 const decisions: Record<string, ClientRule["decision"]> = { allow: "allow", confirm: "ask", deny: "deny" };

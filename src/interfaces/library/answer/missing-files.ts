@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { FileSystem } from "../../../bash/fs/file-system.js";
-import { isObject, listOf } from "../../../bash/text/json.js";
+import { fieldsOf, listOf } from "../../../bash/text/json.js";
 import { quoteIfNeeded } from "../../../bash/text/quote.js";
 import type { CatalogTool } from "../../../tools/catalog/names.js";
 
@@ -38,7 +38,7 @@ function readingCommand(path: string, tools: readonly CatalogTool[]): string | u
   let best: { command: string; score: number } | undefined;
   for (const { name, definition } of tools) {
     const { properties, required } = definition.inputSchema;
-    const parameter = Object.keys(isObject(properties) ? properties : {}).find((key) => pathParameter.test(key));
+    const parameter = Object.keys(fieldsOf(properties)).find((key) => pathParameter.test(key));
     const words = definition.name.replace(/(?<=[a-z])(?=[A-Z])|[_.-]/g, " ");
     if (
       !parameter ||

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type JsonType, listOf, typeOf } from "../../../bash/text/json.js";
+import { fieldsOf, isObject, type JsonType, listOf, typeOf } from "../../../bash/text/json.js";
 import type { JsonSchema } from "../../protocol/source.js";
 import { Brancher } from "./branches.js";
 
@@ -95,7 +95,7 @@ export class Shape {
     const schemas = new Map<string, unknown[]>();
     const objects = this.branchesFor("object");
     for (const { properties } of objects) {
-      for (const [name, schema] of Object.entries(isObject(properties) ? properties : {})) {
+      for (const [name, schema] of Object.entries(fieldsOf(properties))) {
         schemas.set(name, [...(schemas.get(name) ?? []), schema]);
       }
     }
