@@ -37,16 +37,6 @@ test("any bytes survive", () => {
   );
 });
 
-test("one directory can be taken alone", () => {
-  const fs = new FileSystem();
-  fs.writeFile("/tmp/a", "1");
-  assert.deepEqual(
-    snapshotFiles(fs, "/tmp").map(({ path }) => path),
-    ["/tmp", "/tmp/a"],
-  );
-  assert.deepEqual(snapshotFiles(fs, "/missing"), []);
-});
-
 test("an entry replaces a link instead of writing through it", () => {
   const fs = new FileSystem();
   fs.writeFile("/tmp/a", "saved");

@@ -9,13 +9,10 @@ export type FileEntry = { path: string; mode: number; mtime: number } & (
   | { type: "symlink"; target: string }
 );
 
-/** Everything in a directory, itself first and parents before their contents. Devices are left out. */
-export function snapshotFiles(fs: FileSystem, directory = "/"): FileEntry[] {
-  const top = fs.find(directory);
-  if (top?.type !== "directory") return [];
-  return [[directory, top] as [string, DirectoryNode], ...descendants(top, directory)].flatMap(
-    ([path, node]) => entryOf(path, node) ?? [],
-  );
+/** Every file, parents before their contents. Devices are left out. */
+export function snapshotFiles(fs: FileSystem): FileEntry[] {
+  const root = fs.get("/") as DirectoryNode;
+  return [["/", root] as const, ...descendants(root, "/")].flatMap(([path, node]) => entryOf(path, node) ?? []);
 }
 
 /** Adds the entries to the files, in place of whatever has their paths. The limits on size apply. */

@@ -1,5 +1,17 @@
 export const secondsPerDay = 86_400;
 
+/** The conversions of `strftime` and `strptime` that stand for several others. */
+export const compoundFormats: Record<string, string> = {
+  c: "%a %b %e %H:%M:%S %Y",
+  D: "%m/%d/%y",
+  F: "%Y-%m-%d",
+  r: "%I:%M:%S %p",
+  R: "%H:%M",
+  T: "%H:%M:%S",
+  x: "%m/%d/%y",
+  X: "%H:%M:%S",
+};
+
 export const monthNames: readonly string[] =
   "January February March April May June July August September October November December".split(" ");
 export const dayNames: readonly string[] = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");

@@ -1,5 +1,6 @@
 import { ShellError } from "../../runtime/errors.js";
 import {
+  compoundFormats,
   dayNames,
   type Instant,
   instantOf,
@@ -29,16 +30,7 @@ interface Style {
 
 const conversion = /%([-_0^#+]*)([1-9]\d*)?[EO]?(:{1,3}(?=z))?([A-Za-z%])/g;
 
-const compounds: Record<string, string> = {
-  c: "%a %b %e %H:%M:%S %Y",
-  D: "%m/%d/%y",
-  F: "%+4Y-%m-%d",
-  r: "%I:%M:%S %p",
-  R: "%H:%M",
-  T: "%H:%M:%S",
-  x: "%m/%d/%y",
-  X: "%H:%M:%S",
-};
+const compounds: Record<string, string> = { ...compoundFormats, F: "%+4Y-%m-%d" };
 
 const numbers: Record<string, [read: (wall: Date) => number, width: number, padding?: string]> = {
   C: [(wall) => Math.trunc(wall.getUTCFullYear() / 100), 2],

@@ -1,4 +1,13 @@
-import { dayNames, isInRange, midnight, monthNames, secondsPerDay, wallClock, type Zone } from "../date/calendar.js";
+import {
+  compoundFormats,
+  dayNames,
+  isInRange,
+  midnight,
+  monthNames,
+  secondsPerDay,
+  wallClock,
+  type Zone,
+} from "../date/calendar.js";
 
 /** As in a `struct tm`, but with the whole year. */
 export interface TimeFields {
@@ -15,17 +24,6 @@ export interface TimeFields {
 type Found = Partial<
   TimeFields & Record<"hour12" | "afternoon" | "century" | "shortYear" | "epoch" | "unused", number>
 >;
-
-const compounds: Record<string, string> = {
-  c: "%a %b %e %H:%M:%S %Y",
-  D: "%m/%d/%y",
-  F: "%Y-%m-%d",
-  r: "%I:%M:%S %p",
-  R: "%H:%M",
-  T: "%H:%M:%S",
-  x: "%m/%d/%y",
-  X: "%H:%M:%S",
-};
 
 /** `first` is taken off a field that counts from 0. */
 const numbers: Record<string, [field: keyof Found, min: number, max: number, first?: number]> = {
@@ -75,7 +73,10 @@ const unset = { weekday: 8, dayOfYear: 367 };
 export function parseTime(text: string, format: string, zone: Zone): { fields: TimeFields; end: number } | undefined {
   const found: Found = {};
   let end: number | undefined = 0;
-  const simple = format.replace(/%[-_0^#]*\d*[EO]?(.)/gs, (_, letter: string) => compounds[letter] ?? `%${letter}`);
+  const simple = format.replace(
+    /%[-_0^#]*\d*[EO]?(.)/gs,
+    (_, letter: string) => compoundFormats[letter] ?? `%${letter}`,
+  );
   for (const [part, letter] of simple.matchAll(/%(.?)|./gs)) {
     if (letter !== undefined) end = convert(letter, text, end, found);
     else if (/\s/.test(part)) end = convert("n", text, end, found);

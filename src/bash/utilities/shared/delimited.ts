@@ -114,11 +114,6 @@ export class TableReader {
     if (other !== separator) this.notes.push(`read as one column, though ${preview(other)} seems to separate fields`);
   }
 
-  /** How much of the text has been read, for `budget.spend`. */
-  get offset(): number {
-    return this.rows.offset;
-  }
-
   /** The next row that is not blank. One that is too short is an error, unless the caller `takesShortRows`. */
   next(takesShortRows = false): string[] | undefined {
     const row = nextFilled(this.rows);

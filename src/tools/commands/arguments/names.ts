@@ -1,3 +1,4 @@
+import { groupBy } from "../../../bash/text/grouping.js";
 import { oneLine } from "../../../bash/text/prose.js";
 import { quoteIfNeeded } from "../../../bash/text/quote.js";
 import type { Shape } from "../schema/shape.js";
@@ -25,11 +26,7 @@ export function propertiesSpelt(shape: Shape, typed: string): readonly string[] 
   if (shape.properties.has(typed)) return [typed];
   let table = spellingTables.get(shape);
   if (!table) {
-    table = new Map();
-    for (const name of shape.properties.keys()) {
-      const key = spellingKey(name);
-      if (key !== "") table.set(key, [...(table.get(key) ?? []), name]);
-    }
+    table = groupBy(shape.properties.keys(), (name) => [spellingKey(name)].filter(Boolean));
     spellingTables.set(shape, table);
   }
   return table.get(spellingKey(typed)) ?? [];
