@@ -509,6 +509,37 @@ testCases("sqlite3", [
       "sqlite3 :memory: \"select json_set('{\\\"a\\\":1}','$.b',json('[1]')), json_patch('{\\\"a\\\":1}','{\\\"a\\\":null}'), json_valid('{'), json_group_object('k',2)\"",
     stdout: '{"a":1,"b":[1]}|{}|0|{"k":2}\n',
   },
+  {
+    script: "sqlite3 :memory: 'create table t(id integer primary key autoincrement); insert into t values(7)' .dump",
+    stdout:
+      "PRAGMA foreign_keys=OFF;\nBEGIN TRANSACTION;\nCREATE TABLE t(id integer primary key autoincrement);\nINSERT INTO t VALUES(7);\nPRAGMA writable_schema=ON;\nCREATE TABLE IF NOT EXISTS sqlite_sequence(name,seq);\nDELETE FROM sqlite_sequence;\nINSERT INTO sqlite_sequence VALUES('t',7);\nPRAGMA writable_schema=OFF;\nCOMMIT;\n",
+  },
+  {
+    script:
+      "sqlite3 :memory: 'create virtual table v using fts5(a); insert into v values(1)' .dump | sqlite3 d; sqlite3 d 'select * from v(1)'",
+    stdout: "1\n",
+  },
+  {
+    script:
+      "sqlite3 :memory: '.parameter set :r 1.5' \".parameter set :b x'4142'\" 'select :r, base64(:b), sha1(:b)' '.parameter unset :b' '.parameter list'",
+    stdout: "1.5|QUI=\n|06d945942aa26a61be18c3e22bf19bbca8dd2b5d\n:r 1.5\n",
+  },
+  {
+    script:
+      "printf 'title\\x1ea\\x1fb\\x1e1\\x1f2\\x1e' > f; sqlite3 :memory: '.import --ascii --skip 1 f t' 'select b, a from t'",
+    stdout: "2|1\n",
+  },
+  {
+    script:
+      "sqlite3 :memory: '.mode table --wrap 5' \"select 'abcdefghijkl' a\" '.mode html' \"select '<&' h\" '.mode quote' \"select x'00ff', char(1)\" '.exit 3'",
+    stdout:
+      "+-------+\n|   a   |\n+-------+\n| abcde |\n| fghij |\n| kl    |\n+-------+\n<TR>\n<TH>h\n</TR>\n<TR>\n<TD>&lt;&amp;\n</TR>\nx'00ff',unistr('\\u0001')\n",
+    status: 3,
+  },
+  {
+    script: "sqlite3 :memory: '.mode table --escape off' \"select char(27) || '[1mab' a union select 'abc'\"",
+    stdout: "+-----+\n|  a  |\n+-----+\n| \u001b[1mab  |\n| abc |\n+-----+\n",
+  },
 ]);
 
 testCases("sqlite3, different on purpose", [

@@ -1,6 +1,5 @@
 import { entryOverhead } from "../../runtime/limits.js";
 import { displayWidth } from "../../text/display-width.js";
-import { isAscii } from "../../text/text.js";
 import { types } from "./api.js";
 import type { Format, TableMode } from "./format.js";
 import type { SqliteHost } from "./host.js";
@@ -39,7 +38,6 @@ const borders: Record<TableMode, Borders> = {
 };
 
 const tabSize = 8;
-const widthOf = (text: string): number => (isAscii(text) ? text.length : displayWidth(text));
 
 /** The lines of a mode that must see every row before it knows the columns' widths. */
 export function* tableLines(
@@ -52,8 +50,8 @@ export function* tableLines(
   const fixed = columns.map((_, index) => format.widths[index] ?? 0);
   const widths = fixed.map(Math.abs);
   const cellOf = (text: string, align: Cell["align"], index: number): Cell => {
-    const lines = linesOf(plainText(escapable(text), true), Math.abs(fixed[index] as number) || format.wrap);
-    for (const line of lines) widths[index] = Math.max(widths[index] as number, widthOf(line));
+    const lines = linesOf(plainText(escapable(text), format.escapes), Math.abs(fixed[index] as number) || format.wrap);
+    for (const line of lines) widths[index] = Math.max(widths[index] as number, displayWidth(line));
     return { lines, align };
   };
   const header = format.headers === false ? undefined : columns.map((name, index) => cellOf(name, "center", index));
@@ -93,7 +91,7 @@ export function* tableLines(
 }
 
 function pad(text: string, width: number, align: Cell["align"]): string {
-  const room = width - widthOf(text);
+  const room = width - displayWidth(text);
   const before = align === "left" ? 0 : align === "right" ? room : room >> 1;
   return " ".repeat(before) + text + " ".repeat(room - before);
 }
@@ -111,7 +109,7 @@ function expandTabs(line: string): string {
   let column = 0;
   return line.replace(/([^\t]*)(\t|$)/g, (whole, text: string, tab: string) => {
     if (!tab) return whole;
-    column += widthOf(text);
+    column += displayWidth(text);
     const spaces = tabSize - (column % tabSize);
     column += spaces;
     return text + " ".repeat(spaces);
@@ -126,7 +124,7 @@ function wrapped(line: string, width: number): string[] {
   for (let start = 0; start < chars.length || lines.length === 0; ) {
     let end = start;
     for (let used = 0; end < chars.length; end++) {
-      used += widthOf(chars[end] as string);
+      used += displayWidth(chars[end] as string);
       if (used > width && end > start) break;
     }
     if (end < chars.length) {
@@ -148,7 +146,7 @@ export function nameColumns(names: string[]): string {
     const columns = Array.from({ length: Math.ceil(names.length / height) }, (_, index) =>
       names.slice(index * height, (index + 1) * height),
     );
-    const widths = columns.map((column) => Math.max(...column.map(widthOf)));
+    const widths = columns.map((column) => Math.max(...column.map(displayWidth)));
     const room = screenWidth - widths.reduce((sum, width) => sum + width);
     const gap = columns.length > 1 ? Math.min(Math.floor(room / (columns.length - 1)), widestGap) : narrowestGap;
     if (gap < narrowestGap) continue;
