@@ -137,6 +137,21 @@ testCases("patch", [
     script: "printf 'a\\r\\nb\\r\\n' > f; printf 'a\\r\\nc\\r\\n' > g; diff -u f g | patch f; cmp f g",
     stdout: "patching file f\n",
   },
+  {
+    script:
+      "seq 20 > f; sed 's/^10$/X/' f | diff -u f - > p; sed -i 1,3d f; patch f p; sed -n 7p f; patch -t f p; sed -n 7p f",
+    stdout:
+      "patching file f\nHunk #1 succeeded at 4 (offset -3 lines).\nX\npatching file f\nReversed (or previously applied) patch detected!  Assuming -R.\nHunk #1 succeeded at 4 (offset -3 lines).\n10\n",
+  },
+  {
+    script: "mkdir -p a/d b; echo x > a/d/f; diff -ruN a b > p; cd a; patch -p1 < ../p; ls",
+    stdout: "patching file d/f\n",
+  },
+  {
+    script:
+      "echo x > é; printf '%s\\r\\n' '--- \"a/\\303\\251\"' '+++ \"b/\\303\\251\"' '@@ -1 +1 @@' -x +y | patch -sp1 > log; cat é",
+    stdout: "y\n",
+  },
 ]);
 
 testCases("patch refuses", [

@@ -33,4 +33,9 @@ testCases("bc", [
   },
   { script: "echo '9^9^9' | bc", status: 1, stderr: /more than 100000 digits/, differs: "a limit of this shell" },
   { script: "echo 'while (1) {}' | timeout 0.2 bc", status: 124 },
+  {
+    script:
+      "printf 'define g(x) {\\nreturn\\n}\\ng(3)\\nfor (i = 0; i != 5; i++) { if (i >= 2) break; i }\\nhalt\\n9\\n' | bc",
+    stdout: "0\n0\n1\n",
+  },
 ]);

@@ -99,4 +99,10 @@ testCases("diff and cmp", [
   { script: "printf xab > a; printf abz > b; cmp -i 1:0 -n 2 a b" },
   { script: "cmp missing /dev/null", status: 2 },
   { script: "diff -u1 -L a -L b <(seq 5) <(seq 6)", stdout: "--- a\n+++ b\n@@ -5 +5,2 @@\n 5\n+6\n", status: 1 },
+  {
+    script:
+      "printf 'a\\nb\\nc\\n' > 1; printf 'a\\nx\\ny\\nc\\n' > 2; diff --unchanged-group-format= --changed-group-format='%df,%dl %dF,%dL %dn %dN' 1 2",
+    stdout: "2,2 2,3 1 2",
+    status: 1,
+  },
 ]);

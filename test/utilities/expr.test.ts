@@ -23,4 +23,5 @@ testCases("expr", [
   { script: "expr 1+2", stdout: "1+2\n" },
   { script: String.raw`expr 3 \<= 3`, stdout: "1\n" },
   { script: "expr 3 != 3", stdout: "0\n", status: 1 },
+  { script: "expr + length; expr match abc 'a\\(.\\)'; expr 5 - 7", stdout: "length\nb\n-2\n" },
 ]);

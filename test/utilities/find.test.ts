@@ -120,4 +120,9 @@ testCases("find", [
     stderr: /unsupported predicate '-fstype'/,
     differs: "unsupported",
   },
+  {
+    script:
+      "mkdir d; touch d/a; ln -s a d/l; ln -s no d/m; find d -printf '%p %Y\\n' | sort; find d -samefile d/a -links 1",
+    stdout: "d d\nd/a f\nd/l f\nd/m N\nd/a\n",
+  },
 ]);

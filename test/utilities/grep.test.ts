@@ -43,6 +43,10 @@ testCases("grep: printing matches", [
       "\u001b[35m\u001b[K(standard input)\u001b[m\u001b[K\u001b[36m\u001b[K:\u001b[m\u001b[K\u001b[32m\u001b[K1\u001b[m\u001b[K\u001b[36m\u001b[K:\u001b[m\u001b[Ka \u001b[01;31m\u001b[Kb\u001b[m\u001b[K\n",
   },
   { script: "echo 'a b' | grep --color=auto --line-buffered b", stdout: "a b\n" },
+  {
+    script: "printf 'a\\r\\nb\\001\\n' | grep -zoP 'a\\R\\N\\ca' | od -An -c",
+    stdout: "   a  \\r  \\n   b 001  \\0\n",
+  },
 ]);
 
 testCases("grep: context and counts", [

@@ -44,6 +44,7 @@ testCases("printf", [
   { script: String.raw`printf "\\$(printf %o 65)\n"`, stdout: "A\n" },
   { script: "printf 'a%yb'", stdout: "a", status: 1 },
   { script: "printf '%2000000000s' x", status: 125, stderr: /limits.valueSize/, differs: "a limit of this shell" },
+  { script: "printf '%Q|%.3Q|%e\\n' 'a b' 'a b c' 0", stdout: "a\\ b|a\\ b|0.000000e+00\n" },
 ]);
 
 testCases("echo", [

@@ -27,6 +27,10 @@ testCases("checksums", [
     stdout: "\\3f786850e387550fdab836ed7e6dc881de23001b  x\\\\y\n",
   },
   { script: "echo nonsense | md5sum -c", status: 1 },
+  {
+    script: "touch a b; md5sum a b > sums; rm b; md5sum -c sums; echo $?; md5sum -c --ignore-missing sums",
+    stdout: "a: OK\nb: FAILED open or read\n1\na: OK\n",
+  },
 ]);
 
 testCases("od", [
@@ -43,6 +47,7 @@ testCases("od", [
     stdout: "0000000                    0                    0\n*\n0000100\n",
   },
   { script: "echo abc | od -tf4", status: 1, stderr: /unsupported type/, differs: "floating-point types are refused" },
+  { script: "printf 'a\\0\\177' > a; echo b > b; od -a a b", stdout: "0000000   a nul del   b  nl\n0000005\n" },
 ]);
 
 testCases("xxd", [

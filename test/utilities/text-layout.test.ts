@@ -53,4 +53,5 @@ testCases("numfmt", [
   { script: "echo 'a    2000 b' | numfmt --field=2 --to=si", stdout: "a    2.0K b\n" },
   { script: "numfmt --to=si 1000 x 2000", stdout: "1.0K\n", status: 2 },
   { script: "numfmt --to=si --invalid=ignore x 2000", stdout: "x\n2.0K\n" },
+  { script: "numfmt --format %06f -- -42; numfmt --invalid=fail x 1", stdout: "-00042\nx\n1\n", status: 2 },
 ]);

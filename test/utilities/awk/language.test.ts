@@ -99,6 +99,7 @@ testCases("awk values and statements", [
       'awk \'BEGIN{print length(12345), length(1/3), 1==1.0, "a"<"B", "10"<"9", 10<9, 1 2 * 3, 2 - -1, !"", !"0", - "3x", 1e3, 1E-2, .5+.5, 0x10}\'',
     stdout: "5 8 1 0 1 0 16 3 1 0 -3 1000 0.01 1 16\n",
   },
+  { script: "awk 'BEGIN { x = -log(0); print x, -x; printf \"%d %E\\n\", x, -x }'", stdout: "+inf -inf\n+inf -INF\n" },
 ]);
 
 testCases("awk arrays", [
@@ -172,5 +173,9 @@ testCases("awk arrays", [
   {
     script: String.raw`printf 'b\na\n' | awk '{l[NR]=$0} END{n=asort(l); for(i=1;i<=n;i++)print l[i]; srand(1); x=rand(); srand(1); print (x==rand()), (x<1), srand(5), srand()}'`,
     stdout: "a\nb\n1 1 1 5\n",
+  },
+  {
+    script: 'awk \'BEGIN { a[10]; a[9]; a[-1]; PROCINFO["sorted_in"] = "@ind_num_asc"; for (k in a) print k }\'',
+    stdout: "-1\n9\n10\n",
   },
 ]);
