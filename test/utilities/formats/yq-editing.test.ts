@@ -125,3 +125,75 @@ testCases(
     "the real yq prints the whole file anew",
   ),
 );
+
+const edits = [
+  [
+    "a.xml",
+    "<a>\n  <p>A <b>x</b> c</p>\n  <v><!-- k -->1</v>\n  <m>\n    <!-- none -->\n  </m>\n</a>\n",
+    '.a.v = 2 | .a.m.n = 1 | .a.p.+content[0] = "B"',
+    "<a>\n  <p>B <b>x</b> c</p>\n  <v><!-- k -->2</v>\n  <m>\n    <!-- none -->\n    <n>1</n>\n  </m>\n</a>\n",
+  ],
+  [
+    "a.xml",
+    "<a>\n  <!-- one -->\n  <d>1</d>\n  <d>2</d> <!-- two -->\n</a>\n",
+    ".a.d |= [0] + reverse",
+    "<a>\n  <d>0</d>\n  <d>2</d> <!-- two -->\n  <!-- one -->\n  <d>1</d>\n</a>\n",
+  ],
+  ["a.xml", "<a>\n  <m></m>\n</a>\n", ".a.m.n = 1", "<a>\n  <m>\n    <n>1</n>\n  </m>\n</a>\n"],
+  [
+    "a.toml",
+    'd = [\n  "c",  # sea\n  # ay\n  "a",\n  "b"  # bee\n]\n',
+    '.d |= sort - ["c"] + ["e"]',
+    'd = [\n  # ay\n  "a",\n  "b",  # bee\n  "e"\n]\n',
+  ],
+  [
+    "a.toml",
+    "o = { at = 2024-01-02, m = 0xff, x = 1 }\nlr = 1e-3\n",
+    ".o.x = 2",
+    "o = { at = 2024-01-02, m = 0xff, x = 2 }\nlr = 1e-3\n",
+  ],
+  [
+    "a.toml",
+    'x = 1\n\n# bee\n[[t]]\nn = "b"\nat = 2020-01-01\n\n[[t]]\nn = "a"\n',
+    ".t |= sort_by(.n)",
+    'x = 1\n\n[[t]]\nn = "a"\n\n# bee\n[[t]]\nn = "b"\nat = 2020-01-01\n',
+  ],
+  ["a.toml", "b = 1\na = 2\n", "sort_keys(.)", "a = 2\nb = 1\n"],
+  ["a.csv", 'Title\na;a;ok\n"1";0.0000001;TRUE\n', ".[].n = 1", 'Title\na;a;ok;n\n"1";0.0000001;TRUE;1\n'],
+  ["a.csv", "a,b\n1,2\n", "map(select(.a > 1))", "a,b\n"],
+  ["a.csv", 'a,b\r\n"x\ny",1\r\n', ".[0].b = 2", 'a,b\r\n"x\ny",2\r\n'],
+  [
+    "a.properties",
+    "db.a=1\n\n# app\napp.b: x \\\n  y\ndb.c=3\n",
+    '.db.a = 2 | .app.b = "z" | del(.db.c) | .e = 1',
+    "db.a=2\n\n# app\napp.b: z\ne=1\n",
+  ],
+  ["a.jsonl", '{"a":1}\n{"a": 2}\n', "select(.a == 1).a = 3", '{"a":3}\n{"a": 2}\n'],
+  ["a.yml", "lr: 1e-4\nn: 1\n...\n", ".n = 2 | .m = 3", "lr: 1e-4\nn: 2\nm: 3\n...\n"],
+];
+
+const refusals = [
+  ["a.yml", "a: {x: 1}\nb: {x: 2}\n", ".[]", "several results for one document"],
+  ["a.yml", "a: 1\n", ".a == 2", "the result is null or false"],
+  ["a.toml", "a = 1\n", ".a", "cannot be a single value"],
+  ["a.toml", "b = 1 # one\na = 2\n", "sort_keys(.)", "cannot keep the file's comments"],
+  ["a.toml", "a = [1, # one\n  2]\n", ".a -= [2]", "cannot keep the file's comments"],
+  ["a.json", 'Found:\n{"a": 1}\n', ".a = 2", "the text around the JSON would be lost"],
+];
+
+const editing = (file: string, text: string, expression: string): string =>
+  `printf %s '${text}' > ${file}; yq -i '${expression}' ${file}; cat ${file}`;
+
+testCases("yq -i loses nothing that the expression did not delete", [
+  ...edits.map(([file, text, expression, stdout]) => ({
+    script: editing(file, text, expression),
+    stdout,
+    differs: "the real yq prints the whole file anew",
+  })),
+  ...refusals.map(([file, text, expression, reason]) => ({
+    script: editing(file, text, expression),
+    stdout: text,
+    stderr: new RegExp(`${reason}.*\\nNothing was written`),
+    differs: "the real yq writes the file",
+  })),
+]);

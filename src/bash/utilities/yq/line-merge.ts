@@ -27,7 +27,7 @@ function yamlLines(text: string): string[] {
       const [, lead = "", key, value = ""] =
         /^( *(?:-(?: +|$))*)((?:"[^"]*"|'[^']*'|[^"'[{#].*?):(?: +|$))?(?:[&!]\S* *)*(.*)/.exec(line) ?? [];
       const owner = key ? lead.length : lead.lastIndexOf("-");
-      open = /^(?:$|#|---)/.test(value)
+      open = /^(?:$|#|---|\.{3})/.test(value)
         ? undefined
         : { column: key || owner >= 0 ? owner : column - 1, isBlock: /^[|>]/.test(value) };
     }

@@ -3,11 +3,11 @@ import { preview } from "../../text/text.js";
 import { editedDocument, type Layout } from "./edited-document.js";
 import type { Writer } from "./formats/codec.js";
 import type { Codecs } from "./formats/format.js";
-import { type DataValue, fromCompactJson, isScalar, type Path, scalarText } from "./formats/value.js";
+import { type DataValue, fromCompactJson, isScalar, type Path, scalarText, toJson } from "./formats/value.js";
 import type { Presentation, Style } from "./formats/yaml-nodes.js";
 import { Origins } from "./formats/yaml-origins.js";
 import type { YamlDocument } from "./formats/yaml-read.js";
-import { isUnchanged, type Restyling, YamlWriter } from "./formats/yaml-write.js";
+import { type Restyling, YamlWriter } from "./formats/yaml-write.js";
 import type { YqProgram } from "./language/program.js";
 import { type DocumentId, nodeAt, writtenDocuments, type YqInput } from "./sources.js";
 
@@ -20,13 +20,10 @@ export interface Printing extends Layout, Pick<YqProgram, "separates" | "explode
   presentationChanges: PresentationChange[];
   sources: YqInput[];
   expression: string;
-
   /** The format was not asked for, so YAML can stand in for it. */
   isGuessed: boolean;
-
   unwraps: boolean;
   isPretty: boolean;
-
   /** What ends each result in place of its newline, for `-0` and `-s`. */
   terminator?: string;
 }
@@ -41,6 +38,12 @@ export function* resultsIn(output: string): Iterable<[document: DocumentId, path
     yield [...last.place, output.slice(middle + 1, end)];
     at = end + 1;
   }
+}
+
+/** Whether some result is neither null nor false. */
+export function hasMatch(output: string): boolean {
+  for (const [, , json] of resultsIn(output)) if (json !== "null" && json !== "false") return true;
+  return false;
 }
 
 function changedPresentation(property: string, value: unknown): Presentation {
@@ -103,10 +106,9 @@ class YamlPrinter {
     if (unwraps && isScalar(value)) {
       const mayBeRespelled = path && typeof value !== "string";
       const node = mayBeRespelled ? nodeAt(this.written(id), path) : undefined;
-      return `${node?.text !== undefined && isUnchanged(value, node) ? node.text : scalarText(value)}\n`;
+      return `${node?.text !== undefined && toJson(value) === node.json ? node.text : scalarText(value)}\n`;
     }
     const document = this.written(id);
-
     const found = path ? nodeAt(document, path) : undefined;
     const node = found && this.printing.hasNewItems ? { ...found, items: [] } : found;
     const restyling = (path ?? []).reduce((parent, key) => parent?.children.get(key), this.restylings.get(String(id)));
@@ -145,7 +147,7 @@ export function printResults(printing: Printing, codecs: Codecs): { text: string
     else if (isScalar(value) && (printing.unwraps || format !== "json")) text = `${scalarText(value)}\n`;
     else
       text =
-        (path?.length === 0 && editedDocument(value, source, codec, printing)) ||
+        ((path?.length === 0 || printing.isInPlace) && editedDocument(value, source, codec, printing)) ||
         (codec.write as Writer)(value, settings);
     const isNext =
       previous &&

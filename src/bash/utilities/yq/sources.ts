@@ -2,7 +2,6 @@ import { ShellError } from "../../runtime/errors.js";
 import { savedLines } from "../shared/saved-text.js";
 import type { FormatName } from "./formats/format.js";
 import { lineAt, type Path } from "./formats/value.js";
-
 import { childNode, type YamlNode } from "./formats/yaml-nodes.js";
 import { readYaml, type YamlDocument } from "./formats/yaml-read.js";
 

@@ -8,7 +8,7 @@ import { type FormatName, formatOfFile, formats } from "./formats/format.js";
 import { documentsOf, readSource, splitFrontMatter } from "./inputs.js";
 import { compile } from "./language/program.js";
 import { chosenFormat, forGetopt, isOn, optionTable, settingsOf, type YqOptions } from "./options.js";
-import { type Printing, resultsIn } from "./results.js";
+import { hasMatch, type Printing, resultsIn } from "./results.js";
 import { longestWithPresentation, type YqInput } from "./sources.js";
 import { runStep } from "./tasks.js";
 
@@ -66,11 +66,6 @@ function runPrinting<Step extends "print" | "edit">(
   const length = sources.reduce((sum, { text }) => sum + text.length, printing.output.length);
   const used = [printing.format, ...(step === "edit" ? sources.map(({ format }) => format) : [])];
   return runStep(step, { ...printing, sources }, { formats: used, length }, io);
-}
-
-function hasMatch(output: string): boolean {
-  for (const [, , json] of resultsIn(output)) if (json !== "null" && json !== "false") return true;
-  return false;
 }
 
 async function writeSplit(nameExpression: string, printing: Printing, evaluation: Evaluation): Promise<void> {

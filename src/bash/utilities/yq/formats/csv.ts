@@ -1,20 +1,9 @@
 import { TableReader } from "../../shared/delimited.js";
 import type { Codec, CodecSettings } from "./codec.js";
-import { JoinedText } from "./joined-text.js";
+import { editTable } from "./csv-edit.js";
+import { tableText } from "./csv-write.js";
 import { tableJson } from "./rows.js";
-import { type DataValue, isScalar, type Mapping, scalarText, toJson } from "./value.js";
-
-/** The columns are those of all rows, since a key that only a later row has would otherwise be lost. */
-function* rowsOf(items: DataValue[]): Iterable<DataValue[]> {
-  if (items[0] instanceof Map) {
-    const names = new Set<string>();
-    for (const item of items as Mapping[]) for (const name of item.keys()) names.add(name);
-    const header = [...names];
-    yield header;
-    for (const item of items as Mapping[]) yield header.map((name) => item.get(name) ?? null);
-  } else if (Array.isArray(items[0])) yield* items as DataValue[][];
-  else if (items.length > 0) yield items;
-}
+import { type DataValue, isScalar } from "./value.js";
 
 const shapeOf = (value: DataValue): string => (isScalar(value) ? "scalar" : Array.isArray(value) ? "array" : "map");
 
@@ -27,35 +16,22 @@ function objection(value: DataValue): string | undefined {
 }
 
 function delimited(usual: string, chosen: (settings: CodecSettings) => string | undefined): Codec {
+  const open = (text: string, settings: CodecSettings): TableReader =>
+    new TableReader(text, {
+      separator: chosen(settings) ?? usual,
+      isChosen: chosen(settings) !== undefined,
+      separatorFlag: "-p csv --csv-separator ';'",
+    });
   return {
     objection,
     read(text, settings, note) {
-      const separator = chosen(settings);
-      const separatorFlag = "-p csv --csv-separator ';'";
-      const table = new TableReader(text, {
-        separator: separator ?? usual,
-        isChosen: separator !== undefined,
-        separatorFlag,
-      });
+      const table = open(text, settings);
       table.notes.forEach(note);
       const first = [table.header];
       return table.header.length === 0 ? [] : [tableJson(() => first.pop() ?? table.next(), settings, note)];
     },
-    write(value, settings) {
-      const separator = chosen(settings) ?? usual;
-      const field = (cell: DataValue): string => {
-        const text = cell === null ? "" : isScalar(cell) ? scalarText(cell) : toJson(cell);
-        return text.includes(separator) || /^\s|["\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-      };
-      const lines = new JoinedText("");
-      for (const row of rowsOf(value as DataValue[])) {
-        let line = "";
-        for (let column = 0; column < row.length; column++)
-          line += (column > 0 ? separator : "") + field(row[column] as DataValue);
-        lines.add(`${line}\n`);
-      }
-      return lines.toString();
-    },
+    write: (value, settings) => tableText(value as DataValue[], chosen(settings) ?? usual),
+    edit: (text, old, fresh, settings) => editTable(text, old, fresh, open(text, settings), settings.headerRow),
   };
 }
 

@@ -19,7 +19,7 @@ function cellJson(cell: string): string {
 }
 
 /** Every column gets a name of its own, so that none hides another. */
-function columnNames(header: string[]): string[] {
+export function columnNames(header: string[]): string[] {
   const names = new Set<string>();
   const repeats = new Map<string, number>();
   for (const [index, cell] of header.entries()) {

@@ -22,10 +22,6 @@ export function scalarText(value: Scalar): string {
   return value instanceof Numeral ? value.text : String(value);
 }
 
-export function childrenOf(value: DataValue[] | Mapping): Iterable<[string | number, DataValue]> {
-  return value.entries();
-}
-
 /** jq reads no deeper than 256 levels, and a map counts as two of them. */
 export const maxDepth = 120;
 
@@ -78,10 +74,25 @@ export function fromCompactJson(json: string): DataValue {
   return value(0);
 }
 
-/** Valid JSON with no spaces, and one spelling for each string. */
+/** A number of JSON as jq prints it, which is `0.001` for `1e-3`, and `1E-7` for `0.0000001`. */
+export function jqSpelling(number: string): string {
+  if (!/e|0\.0{6}/i.test(number)) return number;
+  const [, sign, whole = "", fraction = "", power = "0"] = /^(-?)(\d+)\.?(\d*)(?:e(.*))?/i.exec(number) as string[];
+  const digits = (whole + fraction).replace(/^0+(?=.)/, "");
+  const exponent = Number(power) - fraction.length;
+  const magnitude = exponent + digits.length - 1;
+  if (exponent > 0 || magnitude < -6)
+    return `${sign}${digits.replace(/^.(?=.)/, "$&.")}E${magnitude < 0 ? "" : "+"}${magnitude}`;
+  const padded = digits.padStart(1 - exponent, "0");
+  return sign + (exponent === 0 ? digits : `${padded.slice(0, exponent)}.${padded.slice(exponent)}`);
+}
+
+/** Valid JSON with no spaces, and one spelling for each string and number, so that it compares with jq's output. */
 export function canonicalJson(json: string): string {
-  const respelled = (token: string): string => (token.includes("\\") ? JSON.stringify(JSON.parse(token)) : token);
-  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\s+/g, (token) => (token[0] === '"' ? respelled(token) : ""));
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(\d[\d.eE+-]*)|\s+/g, (token, number) => {
+    if (token[0] !== '"') return number ? jqSpelling(number) : "";
+    return token.includes("\\") ? JSON.stringify(JSON.parse(token)) : token;
+  });
 }
 
 export function toJson(value: DataValue, indent = "", margin = "\n"): string {

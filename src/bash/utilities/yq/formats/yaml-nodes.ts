@@ -1,5 +1,6 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { preview } from "../../../text/text.js";
+import { jqSpelling } from "./value.js";
 
 export type Style = "" | "single" | "double" | "literal" | "folded" | "flow";
 
@@ -44,7 +45,7 @@ const words = /^(?:null|Null|NULL|true|True|TRUE|false|False|FALSE)$/;
 export function plainJson(text: string): string | undefined {
   if (text === "" || text === "~") return "null";
   if (text.charCodeAt(0) > 57) return text.length < 6 && words.test(text) ? text.toLowerCase() : undefined;
-  if (decimal.test(text)) return /e/i.test(text) && !Number.isFinite(Number(text)) ? undefined : text;
+  if (decimal.test(text)) return /e/i.test(text) && !Number.isFinite(Number(text)) ? undefined : jqSpelling(text);
   if (/^0(?:x[\da-fA-F]{1,64}|o[0-7]{1,64})$/.test(text)) return String(BigInt(text));
   return /^-?(?:\.\d+|(?:0|[1-9]\d*)\.)$/.test(text) ? text.replace(/^(-?)\./, "$10.").replace(/\.$/, ".0") : undefined;
 }

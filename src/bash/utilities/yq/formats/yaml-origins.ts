@@ -61,37 +61,3 @@ export class Origins {
     return this.index;
   }
 }
-
-/**
- * The item of the input that each item of a changed sequence comes from: an equal one, or else a map with
- * the same first entry, such as `name: web`, or else one in the same place.
- */
-export function pairItems(values: DataValue[], items: YamlNode[]): (YamlNode | undefined)[] {
-  const jsons = values.map((value) => toJson(value));
-  const paired = jsons.map((json, index) =>
-    values.length === items.length && items[index]?.json === json ? index : undefined,
-  );
-  const taken = new Set(paired);
-  const pairBy = (keyOf: (json: string) => string): void => {
-    const free = new Map<string, number[]>();
-    for (let index = items.length - 1; index >= 0; index--) {
-      const key = taken.has(index) ? "" : keyOf((items[index] as YamlNode).json);
-      if (key && !free.get(key)?.push(index)) free.set(key, [index]);
-    }
-    for (const [index, json] of jsons.entries()) {
-      paired[index] ??= free.get(keyOf(json))?.pop();
-      taken.add(paired[index]);
-    }
-  };
-  if (taken.has(undefined)) {
-    pairBy((json) => json);
-    pairBy((json) => /^\{[^,}]*/.exec(json)?.[0] ?? "");
-  }
-  let next = 0;
-  return paired.map((place) => {
-    const chosen = place ?? (taken.has(next) ? -1 : next);
-    taken.add(chosen);
-    if (chosen >= 0) next = chosen + 1;
-    return items[chosen];
-  });
-}

@@ -1,8 +1,9 @@
 import type { CodecSettings } from "./codec.js";
 import { JoinedText } from "./joined-text.js";
-import { type DataValue, isScalar, type Mapping, Numeral, type Scalar, scalarText, toJson } from "./value.js";
+import { pairItems } from "./pair-items.js";
+import { type DataValue, isScalar, type Mapping, type Scalar, scalarText, toJson } from "./value.js";
 import type { Presentation, YamlEntry, YamlNode } from "./yaml-nodes.js";
-import { type Origins, pairItems } from "./yaml-origins.js";
+import type { Origins } from "./yaml-origins.js";
 import { blockString, inlineString, type ScalarPlace } from "./yaml-scalars.js";
 
 /** The presentations that an expression set, as with `.a style="double"`, by path. */
@@ -34,14 +35,6 @@ interface Item {
 }
 
 const noPresentation: Presentation = {};
-
-/** Whether the scalar is the one that was read. jq respells numbers such as `1e3`. */
-export function isUnchanged(value: DataValue, node: YamlNode): boolean {
-  return (
-    toJson(value) === node.json ||
-    (value instanceof Numeral && value.text.includes("E") && Number(value.text) === Number(node.json))
-  );
-}
 
 /** Writes one result as YAML, with the comments, quotes and anchors of the nodes that it came from. */
 export class YamlWriter {
@@ -79,7 +72,7 @@ export class YamlWriter {
     const presentation: Presentation = {
       style: keepsStyle ? node?.style : "",
       anchor: this.options.explodes ? undefined : written?.anchor,
-      tag: sameKind && node && (!node.tag?.startsWith("!!") || isUnchanged(value, node)) ? node.tag : undefined,
+      tag: sameKind && node && (!node.tag?.startsWith("!!") || toJson(value) === node.json) ? node.tag : undefined,
       head: (keyNode ?? written)?.head,
       line: written?.line ?? keyNode?.line,
       foot: (keyNode ?? written)?.foot,
@@ -104,9 +97,14 @@ export class YamlWriter {
   /** Lazy, since an item may be an alias of the one before it. */
   private *children({ value, node, restyling }: Item, place: ScalarPlace): Iterable<Item> {
     if (Array.isArray(value)) {
-      const paired = node?.items && pairItems(value, node.items);
+      const paired =
+        node?.items &&
+        pairItems(
+          node.items.map(({ json }) => json),
+          value.map((child) => toJson(child)),
+        );
       for (const [index, child] of value.entries())
-        yield this.item(child, paired?.[index], restyling?.children.get(index));
+        yield this.item(child, node?.items?.[paired?.[index] ?? -1], restyling?.children.get(index));
       return;
     }
     let merge = node && this.mergeOf(value as Mapping, node);
@@ -166,7 +164,7 @@ export class YamlWriter {
 
   private scalar(value: Scalar, { node, presentation, restyling }: Item, place: ScalarPlace): string {
     const style = presentation.style ?? "";
-    const isAsRead = style === "" && node?.style === "" && isUnchanged(value, node) && !node.text?.includes("\n");
+    const isAsRead = style === "" && node?.style === "" && toJson(value) === node.json && !node.text?.includes("\n");
     if (isAsRead && !(place.inFlow && /^$|[,[\]{}]/.test(node.text as string))) return node.text as string;
     if (this.options.isFromCells && !place.inFlow && style === "") {
       if (value === null) return "";
