@@ -75,6 +75,15 @@ testCases(
         status: 1,
         stderr: /bad selector "a::text": Pseudo-elements are not supported by css-selec/,
       },
+      {
+        script: "echo '<p>10<sup>6</sup> <s>9</s> 8<pre>a<br>b</pre><ol start=0><li>x<li value=5>y</ol>' | html2text",
+        stdout: "10^6 ~~9~~ 8\n\n```\na\nb\n```\n\n0. x\n5. y\n",
+      },
+      {
+        script:
+          "echo '<table><thead><tr><th rowspan=2>a<th>b<tbody><tr><td rowspan=0>1<td>10<sup>6</sup><tr><td>3</table>' | yq -p html -o csv",
+        stdout: "a,b\n1,10^6\n1,3\n",
+      },
       { script: "htmlq -t h1 page.html", stdout: "Prices\n" },
       { script: "htmlq tr < page.html | htmlq -t td", stdout: "Tea & cake\n1.50\nJam\n12\n" },
     ],

@@ -73,6 +73,11 @@ export function isUnseen({ name, attribs }: Element): boolean {
   return unseenNames.has(name) || "hidden" in attribs || /display\s*:\s*none/i.test(attribs.style ?? "");
 }
 
+/** What goes before an element's text, so that `10<sup>6</sup>` does not become 106. */
+export function exponentMark(element: Element): string {
+  return element.name === "sup" && /^\s*[-+−]?\d/.test(textsIn(element).join("")) ? "^" : "";
+}
+
 /** The address that a page's links are relative to, if it names one. */
 export function declaredBase(document: Document): string | undefined {
   const href = elementsNamed(document, "base")[0]?.attribs.href;

@@ -1,5 +1,5 @@
 import { type AnyNode, type Document, type Element, isTag, isText } from "domhandler";
-import { blockNames, elementsNamed, isUnseen, resolveLink, textsIn } from "./parse.js";
+import { blockNames, elementsNamed, exponentMark, isUnseen, resolveLink, textsIn } from "./parse.js";
 import { gridOf } from "./tables.js";
 
 export interface TextOptions {
@@ -9,6 +9,29 @@ export interface TextOptions {
 }
 
 const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** With a space on each side where the element's own text has one. */
+function padded(element: Element, markdown: string): string {
+  const text = textsIn(element).join("");
+  return markdown && (/^\s/.test(text) ? " " : "") + markdown + (/\s$/.test(text) ? " " : "");
+}
+
+/** The text of a `pre`, whose lines may be marked by `br` or be a `div` each. */
+function preformatted(node: AnyNode): string {
+  if (!isTag(node)) return isText(node) ? node.data : "";
+  const text = node.children.map(preformatted).join("");
+  const endsLine =
+    node.name === "br" || (node.name === "div" && !text.endsWith("\n") && !(node.next && isText(node.next)));
+  return endsLine ? `${text}\n` : text;
+}
+
+function fenced(code: string): string {
+  const fence = code.includes("```") ? "````" : "```";
+  return `${fence}\n${code.trimEnd()}\n${fence}`;
+}
+
+const integerOr = (text: string | undefined, usual: number): number =>
+  /^\s*-?\d/.test(text ?? "") ? Number.parseInt(text as string, 10) : usual;
 
 /** A page as Markdown: what a reader sees, with headings, lists, tables and the addresses of links. */
 export function readableText(document: Document, { base, hasLinks, hasImages }: TextOptions): string {
@@ -33,8 +56,8 @@ export function readableText(document: Document, { base, hasLinks, hasImages }: 
         return;
       }
       const text = inline(node);
+      run += text ?? exponentMark(node);
       if (text === undefined) node.children.forEach(visit);
-      else run += text;
     };
     nodes.forEach(visit);
     endRun();
@@ -46,6 +69,7 @@ export function readableText(document: Document, { base, hasLinks, hasImages }: 
     const { name, attribs } = element;
     if (name === "br") return "\n";
     if (name === "code") return `\`${oneLine(textsIn(element).join(""))}\``;
+    if (/^(?:s|del|strike)$/.test(name)) return padded(element, lineOf(element).replace(/.+/, "~~$&~~"));
     if (name === "img") {
       const alt = oneLine(attribs.alt ?? "");
       const isLinked = hasImages && hasLinks && attribs.src && !attribs.src.startsWith("data:");
@@ -54,16 +78,15 @@ export function readableText(document: Document, { base, hasLinks, hasImages }: 
     const href = attribs.href?.trim();
     if (name !== "a" || !hasLinks || !href || /^(?:#|javascript:)/i.test(href)) return undefined;
     const label = lineOf(element) || oneLine(attribs["aria-label"] ?? attribs.title ?? "");
-    const spaced = textsIn(element).join("");
-    const gap = (edge: RegExp): string => (edge.test(spaced) ? " " : "");
-    return label && `${gap(/^\s/)}[${label}](${resolveLink(href, base)})${gap(/\s$/)}`;
+    return padded(element, label && `[${label}](${resolveLink(href, base)})`);
   };
 
   const list = (element: Element): string => {
-    let number = Number.parseInt(element.attribs.start ?? "", 10) || 1;
+    let number = integerOr(element.attribs.start, 1);
     const items = element.children.map((child) => {
       const text = blocks([child]).join("\n");
       if (!text) return "";
+      if (isTag(child)) number = integerOr(child.attribs.value, number);
       const marker = !isTag(child) || child.name !== "li" ? "  " : element.name === "ol" ? `${number++}. ` : "- ";
       return marker + text.replaceAll("\n", `\n${" ".repeat(marker.length)}`);
     });
@@ -83,7 +106,7 @@ export function readableText(document: Document, { base, hasLinks, hasImages }: 
     if (/^h\d$/.test(name)) return [lineOf(element).replace(/^(?=.)/, `${"#".repeat(Number(name[1]))} `)];
     if (name === "ul" || name === "ol") return [list(element)];
     if (name === "table") return table(element);
-    if (name === "pre") return [`\`\`\`\n${textsIn(element).join("").trimEnd()}\n\`\`\``];
+    if (name === "pre") return [fenced(preformatted(element))];
     if (name === "hr") return ["---"];
     const inner = blocks(element.children);
     return name === "blockquote" && inner.length > 0 ? [inner.join("\n\n").replace(/^/gm, "> ")] : inner;

@@ -1,6 +1,6 @@
-import { type AnyNode, type Document, type Element, isTag, isText } from "domhandler";
+import { type AnyNode, type Element, isTag, isText } from "domhandler";
 import { ShellError } from "../../runtime/errors.js";
-import { blockNames, elementsNamed, isUnseen } from "./parse.js";
+import { blockNames, exponentMark, isUnseen } from "./parse.js";
 
 /** Spans may add this many cells to those that a table has. */
 const maxSpannedCells = 2_000_000;
@@ -12,15 +12,13 @@ interface Grid {
   caption: string | undefined;
 }
 
-export const tablesIn = (document: Document): Element[] => elementsNamed(document, "table");
-
 const childrenNamed = (parent: Element, ...names: string[]): Element[] =>
   parent.children.filter((child): child is Element => isTag(child) && names.includes(child.name));
 
 function shownText(node: AnyNode): string {
   if (isText(node)) return node.data.replace(/\s+/g, " ");
   if (!isTag(node) || isUnseen(node)) return "";
-  const text = node.children.map(shownText).join("");
+  const text = exponentMark(node) + node.children.map(shownText).join("");
   return node.name === "br" || blockNames.has(node.name) ? `\n${text}\n` : text;
 }
 
@@ -34,6 +32,16 @@ function cellText(cell: Element): string {
 
 const span = (value: string | undefined, most: number): number =>
   value === undefined ? 1 : Math.min(most, Math.max(1, Number.parseInt(value, 10) || 1));
+
+/** A cell spans no rows outside its `thead` or `tbody`, and with `rowspan=0` all that are left in it. */
+function heightOf(cell: Element, lines: Element[][], index: number): number {
+  const most = cell.attribs.rowspan === "0" ? lines.length : span(cell.attribs.rowspan, lines.length);
+  const section = cell.parent?.parent;
+  let height = 1;
+  while (height < most && lines[index + height] && (lines[index + height]?.[0] ?? cell).parent?.parent === section)
+    height++;
+  return height;
+}
 
 /** A cell that spans rows or columns is repeated in each. Several rows of headings become one. */
 export function gridOf(table: Element, textOf: (cell: Element) => string = cellText): Grid {
@@ -54,7 +62,7 @@ export function gridOf(table: Element, textOf: (cell: Element) => string = cellT
     let column = 0;
     for (const cell of cells) {
       while (rows[index]?.[column] !== undefined) column++;
-      const [width, height] = [span(cell.attribs.colspan, 1000), span(cell.attribs.rowspan, rows.length - index)];
+      const [width, height] = [span(cell.attribs.colspan, 1000), heightOf(cell, lines, index)];
       spend(width * height - 1);
       const text = textOf(cell);
       for (const row of rows.slice(index, index + height)) for (let at = 0; at < width; at++) row[column + at] = text;

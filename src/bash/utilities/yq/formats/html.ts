@@ -1,13 +1,13 @@
 import { ShellError } from "../../../runtime/errors.js";
-import { parseHtml } from "../../html/parse.js";
-import { gridOf, tablesIn } from "../../html/tables.js";
+import { elementsNamed, parseHtml } from "../../html/parse.js";
+import { gridOf } from "../../html/tables.js";
 import type { Codec } from "./codec.js";
 import { gridJson } from "./rows.js";
 
 /** Each table is a document. */
 export const html: Codec = {
   read(text, settings, note) {
-    const grids = tablesIn(parseHtml(text))
+    const grids = elementsNamed(parseHtml(text), "table")
       .map((table) => gridOf(table))
       .filter(({ rows }) => rows.length > 0);
     if (grids.length === 0) {
