@@ -143,6 +143,15 @@ testCases(
         stdout: "x\nenvoy:1.30\n",
       },
       { script: "yq '.users[0] | .name |= \"Éa\" | .name | upcase' app.yaml", stdout: "ÉA\n" },
+      { script: 'yq -n \'.ports = ["22:22", "80:80"]\'', stdout: 'ports:\n  - "22:22"\n  - 80:80\n' },
+      { script: "echo 'n: 007' | yq '.n + 1'", status: 1, stderr: /cannot tell whether to add or join/ },
+      {
+        script: "echo 'at: 2024-01-02T03:04:05Z' | yq '.at += \"1h\"'",
+        status: 1,
+        stderr: /a duration cannot be added to a date/,
+      },
+      { script: "yq '.server | sort_by(key)' app.yaml", status: 1, stderr: /not supported inside sort_by/ },
+      { script: "printf '? [a, b]\\n: 1\\n' | yq", stdout: "[a, b]: 1\n" },
       { script: "yq '.a | frob' app.yaml", status: 1, stderr: /frob is not defined, or not with these arguments/ },
       { script: "yq \".a == 'x'\" app.yaml", status: 1, stderr: /bad expression: expected a value at "'x'"/ },
       {

@@ -128,6 +128,18 @@ testCases(
 
 const edits = [
   [
+    "a.yml",
+    "a: [ # open\n  1, # one\n  # end\n] # closed\n",
+    ".a += [2]",
+    "# open\na: # closed\n  - 1 # one\n  # end\n  - 2\n",
+  ],
+  [
+    "a.xml",
+    '<?xml version="1.0" encoding="ISO-8859-1"?>\n<a>x</a>\n',
+    '.a = "é"',
+    '<?xml version="1.0" encoding="ISO-8859-1"?>\n<a>&#233;</a>\n',
+  ],
+  [
     "a.xml",
     "<a>\n  <p>A <b>x</b> c</p>\n  <v><!-- k -->1</v>\n  <m>\n    <!-- none -->\n  </m>\n</a>\n",
     '.a.v = 2 | .a.m.n = 1 | .a.p.+content[0] = "B"',

@@ -307,6 +307,50 @@ testCases(
         "printf -- '---\\ntitle: Hi\\n---\\n# Body\\n' > p.md; yq -f extract .title p.md; yq --front-matter=process '.title = \"Yo\"' p.md",
       stdout: "Hi\n---\ntitle: Yo\n---\n# Body\n",
     },
+    {
+      script: "yq 'select(.spec.ports[].port == 80 or .kind == \"ConfigMap\") | .kind' k8s.yaml",
+      stdout: "Service\n---\nConfigMap\n",
+    },
+    { script: "yq -N 'select(.spec.ports[].port != 80) | .kind' k8s.yaml", stdout: "Deployment\nConfigMap\n" },
+    {
+      script: 'yq -N ea \'select(.kind == "ConfigMap").x = select(.kind == "Service").metadata.name | .x\' k8s.yaml',
+      stdout: "null\nnull\nweb-svc\n",
+    },
+    {
+      script:
+        'yq ea \'(select(.kind == "Service") | .metadata.name) as $n | select(.kind == "ConfigMap") | .kind + $n\' k8s.yaml',
+      stdout: "ConfigMapweb-svc\n",
+    },
+    { script: "yq -n '.a = 1, .b = 2'", stdout: "a: 1\nb: 2\n" },
+    { script: "M=0755 yq -n '.a = 0644 | .b = env(M) | .c = \"0600\"'", stdout: 'a: 0644\nb: 0755\nc: "0600"\n' },
+    { script: 'yq \'.users[].nick |= sub("a", "b")\' app.yaml', status: 1 },
+    {
+      script: 'T=2 R=\'${1}!\' yq -n \'"a:1" | sub("(.*):.*", "${1}:" + strenv(T)) | sub("(a)", strenv(R))\'',
+      stdout: "a!:2\n",
+    },
+    {
+      script: "P='an*' yq '.users[].name | select(. == strenv(P) or . == \"b?b\")' app.yaml",
+      stdout: "ann\nbob\nanton\n",
+    },
+    {
+      script:
+        "yq '.server | filter(key == \"port\") | .[0]' app.yaml; yq '.users | first(has(\"roles\")) | .name' app.yaml",
+      stdout: "8080\nann\n",
+    },
+    { script: "echo 'a: !Ref b' | yq '.a =c \"c\"' | grep -c Ref", stdout: "0\n", status: 1 },
+    {
+      script: "printf 'lr: 1e-4\\nx:\\n' > f.yml; yq '.n = 1' f.yml; yq -o shell 'del(.lr)' f.yml",
+      stdout: "lr: 1e-4\nx:\nn: 1\nx=\n",
+    },
+    {
+      script: "printf 'a:\\n  b: [\\n    \"x # y\", # one\\n    # two\\n  ]\\nc: {\\n  d: 1\\n}\\n' | yq -oj -I0",
+      stdout: '{"a":{"b":["x # y"]},"c":{"d":1}}\n',
+    },
+    {
+      script: "printf 'a: &a\\n  x: 1\\n  y: 1\\nb:\\n  <<: *a # shared\\n  z: 1\\n  y: 2\\n' | yq '.b.z = 3'",
+      stdout: "a: &a\n  x: 1\n  y: 1\nb:\n  !!merge <<: *a # shared\n  z: 3\n  y: 2\n",
+    },
+    { script: "printf 'a: 1\\n# about b\\nb: 2\\n' | yq '(.b | key) = \"c\"'", stdout: "a: 1\n# about b\nc: 2\n" },
     { script: "printf '' | yq .", stdout: "\n" },
     { script: "printf '' | yq '.a = 1'", stdout: "a: 1\n" },
     { script: "echo 'a: [' | yq .", status: 1 },

@@ -14,7 +14,7 @@ import { type DocumentId, nodeAt, writtenDocuments, type YqInput } from "./sourc
 /** What `.a style="double"` and the like reported. */
 export type PresentationChange = [document: DocumentId, property: string, changes: [path: Path, value: unknown][]];
 
-export interface Printing extends Layout, Pick<YqProgram, "separates" | "explodes" | "hasNewItems"> {
+export interface Printing extends Layout, Pick<YqProgram, "separates" | "explodes" | "hasNewItems" | "numerals"> {
   /** What the program printed. */
   output: string;
   presentationChanges: PresentationChange[];
@@ -22,6 +22,7 @@ export interface Printing extends Layout, Pick<YqProgram, "separates" | "explode
   expression: string;
   /** The format was not asked for, so YAML can stand in for it. */
   isGuessed: boolean;
+  /** Strings are printed without quotes. */
   unwraps: boolean;
   isPretty: boolean;
   /** What ends each result in place of its newline, for `-0` and `-s`. */
@@ -117,6 +118,7 @@ class YamlPrinter {
       isPretty,
       explodes,
       isFromCells,
+      numerals: this.printing.numerals,
     }).write(value, node, restyling);
     if (!document || path?.length !== 0 || (this.printing.hasNewItems && !this.printing.isInPlace)) return text;
     const { head, foot } = restyling?.presentation ?? {};

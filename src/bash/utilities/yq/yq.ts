@@ -52,6 +52,7 @@ function outputFormat(options: YqOptions, first: YqInput | undefined): FormatNam
   return chosen ?? (formats[own].isWritten ? own : "yaml");
 }
 
+/** Only the sources whose comments or layout the output needs are copied to the worker. */
 function runPrinting<Step extends "print" | "edit">(
   step: Step,
   printing: Printing,
@@ -136,6 +137,7 @@ async function runOn({ expression, files, seesAll }: Operands, options: YqOption
     separates: options.noDoc ? "never" : program.separates,
     explodes: program.explodes,
     hasNewItems: program.hasNewItems,
+    numerals: program.numerals,
     terminator: options.nulOutput && "\0",
   };
   const fails = options.exitStatus && !hasMatch(printing.output);

@@ -184,6 +184,8 @@ export function editToml(text: string, oldRoot: DataValue, freshRoot: DataValue)
         write: (index) => spaced(fresh[index] as Mapping, path, true),
       });
     } else {
+      // Tables that get a plain value among them would have to become inline, with no room for their comments.
+      if (isTables(old) && Array.isArray(fresh) && fresh.some((item) => item instanceof Map)) cannotEdit();
       for (const { start, end } of extents.get(id) ?? []) edit.replace(start, end, "");
       if (fresh !== undefined) add(path, fresh);
     }

@@ -155,5 +155,8 @@ class XmlEditor {
 /** Changes the text of an XML file where its data changes, and nowhere else. */
 export function editXml(text: string, old: DataValue, fresh: DataValue, settings: CodecSettings): string {
   const editor = new XmlEditor(text, settings);
-  return editor.edit.changed(0, text.length, () => editor.element(spansOf(text), old, fresh));
+  const edited = editor.edit.changed(0, text.length, () => editor.element(spansOf(text), old, fresh));
+  // A file that declares another encoding would be misread with UTF-8 in it.
+  const staysAscii = /^<\?xml[^>]*encoding=["'](?!utf)/i.test(text) && !/\P{ASCII}/u.test(text);
+  return staysAscii ? edited.replace(/\P{ASCII}/gu, (char) => `&#${char.codePointAt(0)};`) : edited;
 }

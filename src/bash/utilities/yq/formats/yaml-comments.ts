@@ -7,11 +7,15 @@ interface Comment {
   precedesBlank: boolean;
 }
 
+const closer = /(?:[\s,:"']|#.*(?=\n))*[\]}]/y;
+
 const joined = (comments: Comment[]): string =>
   comments.map(({ text, followsBlank }, index) => (followsBlank && index > 0 ? `\n${text}` : text)).join("\n");
 
 /** The parser reports no comments, but they are in the gaps between its tokens. This gives each to a node. */
 export class CommentFinder {
+  /** Where the gap with the latest comment starts. */
+  private latest = -1;
   private cursor = 0;
   /** The node that a comment on the current line belongs to. */
   private last: YamlNode | undefined;
@@ -41,6 +45,7 @@ export class CommentFinder {
     for (const [index, line] of lines.entries()) {
       const column = line.search(/(?<!\S)#/);
       if (column < 0) continue;
+      this.latest = from;
       const text = line.slice(column).trimEnd();
       if (index === 0 && this.last && this.source[from - 1] !== "\n") this.last.line ??= text;
       else this.waiting.push({ text, column, followsBlank: isBlank(index - 1), precedesBlank: isBlank(index + 1) });
@@ -48,7 +53,11 @@ export class CommentFinder {
   }
 
   /** The comments before a key or item are its own, unless they are indented as part of what came before. */
-  startEntry(node: YamlNode): void {
+  startEntry(node: YamlNode, inFlow: boolean): void {
+    if (inFlow) {
+      if (this.waiting.length > 0) node.head = joined(this.waiting.splice(0));
+      return;
+    }
     const { source } = this;
     const lineStart = source.lastIndexOf("\n", node.offset - 1) + 1;
     const before = source.slice(lineStart, node.offset);
@@ -60,6 +69,19 @@ export class CommentFinder {
     }
     while ((this.recent.at(-1)?.column ?? -1) >= column) this.recent.pop();
     this.recent.push({ node, column });
+  }
+
+  /** Passes the bracket that closes `node`, and tells whether any comment stood between the two. */
+  endFlow(node: YamlNode): boolean {
+    const isEmpty = this.cursor <= node.offset;
+    closer.lastIndex = isEmpty ? node.offset + 1 : this.cursor;
+    // A pair such as `[a: 1]` is a map with no brackets of its own.
+    if (/[[{]/.test(this.source[node.offset] ?? "") && closer.test(this.source)) this.reach(closer.lastIndex);
+    const last =
+      node.items?.at(-1) ?? (this.waiting.length > 0 ? [...(node.entries?.values() ?? [])].at(-1)?.key : undefined);
+    if (last && this.waiting.length > 0) last.foot = joined(this.waiting.splice(0));
+    this.passed(node, 0);
+    return this.latest >= node.offset;
   }
 
   /** Gives the comments that follow everything in the document. */

@@ -25,6 +25,10 @@ export interface YamlNode extends Presentation {
   entries?: Map<string, YamlEntry>;
   /** The aliases after `<<`. */
   merges?: YamlNode[];
+  /** The `<<` as it was written, for its comments. */
+  mergeEntry?: YamlEntry;
+  /** Some comment stands between its brackets. */
+  holdsComments?: boolean;
   /** What an alias stands for. */
   target?: YamlNode;
 }
@@ -60,8 +64,9 @@ export function keyName(key: YamlNode): string {
 }
 
 /** Keys written in the map win over merged ones, and an earlier source over a later one. */
-export function mergeInto(map: YamlNode, value: YamlNode): void {
+export function mergeInto(map: YamlNode, key: YamlNode, value: YamlNode): void {
   const entries = map.entries as Map<string, YamlEntry>;
+  map.mergeEntry = { key, value };
   map.merges = value.items ?? [value];
   for (const source of map.merges.toReversed()) {
     const merged = (source.target ?? source).entries;

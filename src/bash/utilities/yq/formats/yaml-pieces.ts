@@ -13,8 +13,8 @@ interface Cut {
 function cutAt(text: string, offset: number): Cut | undefined {
   let at = offset;
   while (text[at] === " ") at++;
-  // A colon goes on with a key that began with "?".
-  if (at >= text.length || "\n#:".includes(text[at] as string)) return undefined;
+  // A colon goes on with a key that began with "?", and a bracket with what it closes.
+  if (at >= text.length || "\n#:]}".includes(text[at] as string)) return undefined;
   const isItem = text[at] === "-" && text.charCodeAt(at + 1) <= 32;
   const isDocument = at === offset && text.startsWith("---", at) && text.charCodeAt(at + 3) <= 32;
   return { offset, column: at - offset, isItem, isDocument };

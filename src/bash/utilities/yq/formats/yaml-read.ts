@@ -58,11 +58,15 @@ export class YamlBuilder {
   parse(start: number, end: number): Event[] {
     this.source = this.text.slice(start, end);
     this.base = start;
-    try {
-      return parseEvents(this.source, { maxDepth });
-    } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      throw new ShellError(`line ${lineAt(this.text, start + (error.mark?.position ?? 0))}: ${error.reason}`);
+    for (;;) {
+      try {
+        return parseEvents(this.source, { maxDepth });
+      } catch (error) {
+        if (!(error instanceof YAMLException)) throw error;
+        const position = error.mark?.position ?? 0;
+        const mended = error.reason === "deficient indentation" ? withCloserJoined(this.source, position) : undefined;
+        this.source = mended ?? this.fail(start + position, error.reason);
+      }
     }
   }
 
@@ -86,7 +90,7 @@ export class YamlBuilder {
       return;
     }
     node.json = collectionJson(node);
-    if (node.style === "flow") this.comments?.passed(node, 0);
+    if (node.style === "flow" && this.comments) node.holdsComments = this.comments.endFlow(node);
     // `<<` needs the entries of an anchored map, and the items of the list that follows it.
     if (!this.comments && !node.anchor && this.open.at(-1)?.key?.text !== "<<") node.items = node.entries = undefined;
     this.attach(node);
@@ -119,7 +123,7 @@ export class YamlBuilder {
     // The comment after `|` is the scalar's own.
     if (style === "literal" || style === "folded") this.comments?.passed(node, 0);
     this.comments?.reach(node.offset);
-    if (parent && !parent.key && parent.node.style !== "flow") this.comments?.startEntry(node);
+    if (parent && !parent.key) this.comments?.startEntry(node, parent.node.style === "flow");
     return node;
   }
 
@@ -168,12 +172,40 @@ export class YamlBuilder {
       parent.key = undefined;
       const name = keyName(key);
       const earlier = map.entries?.get(name);
-      if (name === "<<" && key.style === "") mergeInto(map, node);
-      else if (!earlier || earlier.isMerged) map.entries?.set(name, { key, value: node });
-      else this.fail(key.offset, `the key ${preview(name)} is repeated`, "Documents need a line of --- between them.");
+      if (name === "<<" && key.style === "") mergeInto(map, key, node);
+      else if (earlier && !earlier.isMerged)
+        this.fail(key.offset, `the key ${preview(name)} is repeated`, "Documents need a line of --- between them.");
+      else {
+        // A key that overrides a merged one stands where it is written.
+        if (earlier) map.entries?.delete(name);
+        map.entries?.set(name, { key, value: node });
+      }
     }
   }
 }
+
+/**
+ * People put the `]` of a list under its key. The standard and this parser refuse that, but other readers take it.
+ * This blanks the line breaks and comments before such a bracket, so that no offset changes.
+ */
+function withCloserJoined(source: string, position: number): string | undefined {
+  if (!/[\]}]/.test(source[position] ?? "")) return undefined;
+  for (let end = position; end > 0; ) {
+    const start = source.lastIndexOf("\n", end - 1) + 1;
+    const code = withoutComment(source.slice(start, end)).trimEnd();
+    if (code !== "")
+      return end === position
+        ? undefined
+        : source.slice(0, start + code.length).padEnd(position) + source.slice(position);
+    end = start - 1;
+  }
+  return undefined;
+}
+
+const withoutComment = (line: string): string =>
+  line.replace(/(?<![^\s[{,:])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')|(?<!\S)#.*/g, (token) =>
+    token[0] === "#" ? "" : token,
+  );
 
 function preambleOf(text: string): string {
   const line = /(?:[ \t]*(?:#.*)?|---[ \t]*|%.*)\n/y;

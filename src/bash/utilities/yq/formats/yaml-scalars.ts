@@ -3,8 +3,8 @@ import { plainJson, type Style } from "./yaml-nodes.js";
 /** Text that some reader of YAML takes for a number, a date or a merge. */
 const typed =
   /^(?:[-+]?(?:\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d+)?|[-+]?0[xob][\da-fA-F_]+|[-+]?\.(?:inf|Inf|INF|nan|NaN|NAN)|\d{4}-\d\d?-\d\d?(?:[Tt ]\d\d?:\d\d:\d\d.*)?|<<)$/;
-/** YAML 1.1, which Kubernetes and Python still follow, reads these as booleans. */
-const oldBoolean = /^(?:yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$/;
+/** YAML 1.1, which Kubernetes and Python still follow, reads these as booleans, and `22:22` as a number in base 60. */
+const formerlyTyped = /^(?:yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF|[1-9]\d*(?::[0-5]?\d){1,8})$/;
 const unprintable = /[^\n -~\u00a0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
 const needsQuotes = /^[\s,[\]{}#&*!|>'"%@`]|^[-?:](?: |$)|^---|^\.\.\.|: | #|[\s:]$/;
 
@@ -22,7 +22,7 @@ export interface ScalarPlace {
 export function inlineString(text: string, style: Style, { isKey, inFlow }: ScalarPlace): string {
   if (style === "double" || text.includes("\n") || unprintable.test(text)) return doubleQuoted(text);
   if (style !== "single") {
-    if (plainJson(text) !== undefined || typed.test(text) || (!isKey && oldBoolean.test(text))) return `"${text}"`;
+    if (plainJson(text) !== undefined || typed.test(text) || (!isKey && formerlyTyped.test(text))) return `"${text}"`;
     if (!needsQuotes.test(text) && !(inFlow && /[,[\]{}?:]/.test(text))) return text;
   }
   return `'${text.replaceAll("'", "''")}'`;

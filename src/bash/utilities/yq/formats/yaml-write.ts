@@ -1,12 +1,12 @@
 import type { CodecSettings } from "./codec.js";
 import { JoinedText } from "./joined-text.js";
 import { pairItems } from "./pair-items.js";
-import { type DataValue, isScalar, type Mapping, type Scalar, scalarText, toJson } from "./value.js";
+import { type DataValue, fromCompactJson, isScalar, type Mapping, type Scalar, scalarText, toJson } from "./value.js";
 import type { Presentation, YamlEntry, YamlNode } from "./yaml-nodes.js";
 import type { Origins } from "./yaml-origins.js";
 import { blockString, inlineString, type ScalarPlace } from "./yaml-scalars.js";
 
-/** The presentations that an expression set, as with `.a style="double"`, by path. */
+/** The styles and comments that an expression set, as with `.a style="double"`, by path. */
 export interface Restyling {
   presentation: Presentation;
   children: Map<string | number, Restyling>;
@@ -20,6 +20,8 @@ interface YamlOptions {
   explodes?: boolean;
   /** The input had no way to write null or to quote a date, so neither does the output. */
   isFromCells?: boolean;
+  /** Strings to write without quotes. */
+  numerals?: string[];
 }
 
 /** A value to write, where it was read from, and how it is to look. */
@@ -68,12 +70,18 @@ export class YamlWriter {
     const sameKind = isScalar(value)
       ? node?.text !== undefined
       : (Array.isArray(value) ? node?.items : node?.entries) !== undefined;
-    const keepsStyle = sameKind && !this.options.isPretty && node?.json !== "[]" && node?.json !== "{}";
+    // Comments between brackets would not fit on one line.
+    const keepsStyle =
+      sameKind && !this.options.isPretty && !node?.holdsComments && node?.json !== "[]" && node?.json !== "{}";
     const presentation: Presentation = {
       style: keepsStyle ? node?.style : "",
       anchor: this.options.explodes ? undefined : written?.anchor,
       tag: sameKind && node && (!node.tag?.startsWith("!!") || toJson(value) === node.json) ? node.tag : undefined,
-      head: (keyNode ?? written)?.head,
+      // One line has room for one comment, so the key's goes above it if the value has its own.
+      head:
+        written?.line && keyNode?.line
+          ? `${keyNode.head ?? ""}\n${keyNode.line}`.trimStart()
+          : (keyNode ?? written)?.head,
       line: written?.line ?? keyNode?.line,
       foot: (keyNode ?? written)?.foot,
       ...restyling?.presentation,
@@ -109,8 +117,16 @@ export class YamlWriter {
     }
     let merge = node && this.mergeOf(value as Mapping, node);
     const isMerging = merge !== undefined;
+    const oldEntries = node?.entries?.entries();
     for (const [name, child] of value as Mapping) {
-      const entry = node?.entries?.get(name) ?? this.options.origins?.entryOf(name, child);
+      const [oldName = name, inPlace]: [string?, YamlEntry?] = oldEntries?.next().value ?? [];
+      const isRenamed =
+        !node?.entries?.has(name) &&
+        !(value as Mapping).has(oldName) &&
+        !inPlace?.isMerged &&
+        inPlace?.value.json === toJson(child);
+      const entry =
+        node?.entries?.get(name) ?? (isRenamed ? inPlace : undefined) ?? this.options.origins?.entryOf(name, child);
       if (merge && node?.merges?.some(({ target }) => target?.entries?.has(name))) {
         yield merge;
         merge = undefined;
@@ -122,17 +138,21 @@ export class YamlWriter {
         restyling?.children.get(name),
         entry?.key,
       );
-      const style = this.options.isPretty ? "" : (entry?.key.style ?? "");
-      item.key =
-        entry?.key.style === "" && entry.key.text === name
-          ? name
-          : inlineString(name, style, { ...place, isKey: true });
+      item.key = this.keyText(name, entry?.key, place);
       yield item;
     }
   }
 
+  private keyText(name: string, key: YamlNode | undefined, place: ScalarPlace): string {
+    if (key?.style === "" && key.text === name) return name;
+    // A key that is a list or a map is named by its JSON.
+    if ((key?.items || key?.entries) && key.json === name)
+      return this.inline(this.item(fromCompactJson(name), key, undefined), { inFlow: true });
+    return inlineString(name, this.options.isPretty ? "" : (key?.style ?? ""), { ...place, isKey: true });
+  }
+
   /** The `<<` entry, unless its anchors are not in the output or a key that it brings in was deleted. */
-  private mergeOf(value: Mapping, { merges, entries }: YamlNode): Item | undefined {
+  private mergeOf(value: Mapping, { merges, mergeEntry, entries }: YamlNode): Item | undefined {
     const aliases = merges?.map(({ target }) =>
       target && this.anchors.get(target.anchor as string)?.node === target ? `*${target.anchor}` : "",
     );
@@ -143,7 +163,7 @@ export class YamlWriter {
       value: null,
       node: undefined,
       restyling: undefined,
-      presentation: noPresentation,
+      presentation: { head: mergeEntry?.key.head, line: mergeEntry?.value.line, foot: mergeEntry?.key.foot },
       key: "!!merge <<",
       alias,
     };
@@ -166,6 +186,7 @@ export class YamlWriter {
     const style = presentation.style ?? "";
     const isAsRead = style === "" && node?.style === "" && toJson(value) === node.json && !node.text?.includes("\n");
     if (isAsRead && !(place.inFlow && /^$|[,[\]{}]/.test(node.text as string))) return node.text as string;
+    if (style === "" && this.options.numerals?.includes(value as string)) return value as string;
     if (this.options.isFromCells && !place.inFlow && style === "") {
       if (value === null) return "";
       if (typeof value === "string" && /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?$/.test(value)) return value;

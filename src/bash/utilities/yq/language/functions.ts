@@ -1,18 +1,27 @@
 /**
  * yq's functions and operators, as jq. A key is the name and the parameters; the definition is called `yq_NAME`.
- * What is not here is jq's own. `yq_ask` has the host do what jq cannot: see `evaluate.ts`.
+ * What is not here is jq's own. `_ask` has the host do what jq cannot: see `evaluate.ts`.
  */
 const definitions: Readonly<Record<string, string>> = {
   // Traversal and operators.
   "_at($k)": `if type == "array" then .[$k | if type == "string" then (tonumber? // .) else . end]
     elif type == "null" then .[$k] elif type == "object" then .[$k | tostring] else empty end`,
-  "_glob($p)": `tostring | test("^" + ($p | gsub("(?<c>[^*\\\\w])"; "\\\\" + .c) | gsub("\\\\*"; ".*")) + "$"; "s")`,
+  "_glob($p)": `tostring | test("^" + ($p | gsub("(?<c>[^*?\\\\w])"; "\\\\" + .c) | gsub("\\\\*"; ".*") | gsub("\\\\?"; ".")) + "$"; "s")`,
   "_globbed($p)": `if type != "object" or has($p) then yq__at($p) else .[[keys_unsorted[] | select(yq__glob($p))] | if . == [] then $p else .[] end] end`,
   "_equal($a; $b)": `$a == $b or (($a | type) != ($b | type) and ([$a, $b] | map(strings, numbers, booleans | tostring) | length == 2 and .[0] == .[1]))`,
+  "_matches($a; $p)": `yq__equal($a; $p) or ($p | type == "string" and (contains("*") or contains("?")) and any($a | strings, numbers; yq__glob($p)))`,
+  "_or_null(f)": "if isempty(f) then null else f end",
+  _text: `if type == "number" or type == "boolean" then tostring else . end`,
   "_compare($a; $b)": `if ($a | type) == ($b | type) then [$a, $b] elif $a == null or $b == null then null
     else [$a, $b] | map(tonumber? // error("cannot compare \\($a | tojson) with \\($b | tojson)")) end`,
-  "_add($a; $b)": `($a | type) as $x | ($b | type) as $y | if $x == $y or $a == null or $b == null then $a + $b
-    elif $x == "array" then $a + [$b] elif ([$a, $b] | map(scalars) | length) == 2 and ($x == "string" or $y == "string") then "\\($a)\\($b)" else $a + $b end`,
+  "_add($a; $b)": `($a | type) as $x | ($b | type) as $y
+    | if $x == "string" and $y == $x and $a[4:5] == "-" and ($a + " " + $b | test("^\\\\d{4}-\\\\d\\\\d-\\\\d\\\\d(T[\\\\d:.]+(Z|[-+][\\\\d:]+))? -?([\\\\d.]+[hms])+$"))
+      then error("a duration cannot be added to a date. Add seconds instead: fromdate + 3600 | todate")
+    elif $x == $y or $a == null or $b == null then $a + $b
+    elif $x == "array" then $a + [$b]
+    elif ($x == "number" or $y == "number") and any($a, $b | strings; test("^(0\\\\d+|\\\\d+(_\\\\d+)+)$"))
+      then error("cannot tell whether to add or join \\($a | tojson) and \\($b | tojson). Use tonumber or tostring first")
+    elif ([$a, $b] | map(scalars) | length) == 2 and ($x == "string" or $y == "string") then "\\($a)\\($b)" else $a + $b end`,
   "_merge($a; $b; $f)": `if $b == null then $a elif $a == null then $b elif ($a | type) == "object" or ($a | type) == "array" then yq__deep($a; $b; $f) else $a * $b end`,
   "_deep($a; $b; $f)": `($a | type) as $x | if $x == "object" and ($b | type) == $x then
       reduce ($b | keys_unsorted[]) as $k ($a; if has($k) then .[$k] = yq__deep(.[$k]; $b[$k]; $f) elif $f | contains("?") then . else .[$k] = $b[$k] end)
@@ -32,7 +41,7 @@ const definitions: Readonly<Record<string, string>> = {
   // The same name as in jq, with another meaning.
   "select(f)": `if isempty(f | select(.)) then empty else . end`,
   keys: "keys_unsorted",
-  length: `if type == "number" or type == "boolean" then tostring | length else length end`,
+  length: "yq__text | length",
   "has($k)": `if type == "object" then has($k | tostring) elif type == "array" and ($k | type) == "number" then has($k) else false end`,
   "map(f)": "[.[]? | f]",
   unique: "yq_unique_by(.)",
@@ -43,11 +52,11 @@ const definitions: Readonly<Record<string, string>> = {
   to_entries: "values | to_entries",
   from_entries: `map(if has("key") then .key |= tostring else . end) | from_entries`,
   "with_entries(f)": "values | to_entries | map(f) | yq_from_entries",
-  "sub($re; s)": "tostring | gsub($re; s)",
-  "_expand($re; $s)": `tostring as $text | [$text | match($re; "g")] | reduce reverse[] as $m ($text; .[:$m.offset] + ($s
+  "sub($re; s)": "yq__text | gsub($re; s)",
+  "_expand($re; $s)": `yq__text as $text | [$text | match($re; "g")] | reduce reverse[] as $m ($text; .[:$m.offset] + ($s
     | gsub("\\\\$(?:\\\\{(?<n>\\\\w+)\\\\}|(?<m>\\\\d+|\\\\$))"; (.n // .m) as $n | if $n == "$" then $n else
       first(([$m] + $m.captures)[$n | tonumber?], ($m.captures[] | select(.name == $n)), null).string // "" end)) + .[$m.offset + $m.length:])`,
-  "test($re)": `if type == "string" then test($re) elif type == "number" or type == "boolean" then tostring | test($re) else false end`,
+  "test($re)": `yq__text | type == "string" and test($re)`,
   "split($s)": "values | split($s)",
   "contains($x)": `if type == "array" and ($x | type) != "array" then any(. == $x) elif . == null then $x == null else contains($x) end`,
   "pick($keys)": `. as $in | if type == "array" then [$keys[] as $k | select(has($k))[$k]]

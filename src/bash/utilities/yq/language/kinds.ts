@@ -4,8 +4,8 @@ import { contains, isCall, stagesOf, type YqExpression } from "./syntax.js";
 export const isNamed = (node: YqExpression, names: string): boolean =>
   node.type === "call" && names.split(" ").includes(folded(node.name));
 
-const isBare = (node: YqExpression, names: string): boolean =>
-  isNamed(node, names) && (node as { args: unknown[] }).args.length === 0;
+export const isBare = (node: YqExpression, names: string): boolean =>
+  node.type === "call" && node.args.length === 0 && isNamed(node, names);
 
 /** Functions that tell how a value was written. */
 export const presentationGetters = "writtentag line column style anchor alias linecomment headcomment footcomment";
@@ -21,6 +21,7 @@ export function needsPath(node: YqExpression): boolean {
   );
 }
 
+/** Whether the operator itself can give several results, or none. */
 export function isRepeating(node: YqExpression): boolean {
   return node.type === "iterate" || node.type === "recurse" || ("operator" in node && node.operator === ",");
 }

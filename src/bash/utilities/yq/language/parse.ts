@@ -1,5 +1,15 @@
 import { YqScanner } from "./scanner.js";
-import { call, identity, isCall, leadingKey, literal, pipeOf, verbatim, type YqExpression } from "./syntax.js";
+import {
+  call,
+  identity,
+  isCall,
+  leadingKey,
+  literal,
+  pipeOf,
+  stagesOf,
+  verbatim,
+  type YqExpression,
+} from "./syntax.js";
 
 /** yq takes more than jq in a key without quotes: `.a-b`, `.200`, `.+@id`, `.$ref`, `.app/name`, `.db_*`. */
 const bareKey =
@@ -7,6 +17,7 @@ const bareKey =
 const name = /[@A-Za-z_]\w*/y;
 const variable = /\$\w+/y;
 const number = /0x[\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/y;
+export const paddedNumber = /^0\d+$/;
 const keyword = /(?:then|elif|else|end|as|catch|and|or|ireduce)\b/y;
 const presentationProperty =
   /(?:style|tag|type|anchor|alias|comments|(?:line|head|foot)(?:_c|C)omment)(?=\s*\|?=(?!=))/y;
@@ -26,9 +37,11 @@ const escapes: Readonly<Record<string, string>> = {
 };
 const maxNesting = 100;
 
-/** Where the two languages group operators differently, this follows what people who write each of them mean. */
+/** Parses yq and jq alike. Where they group operators differently, it takes the grouping that is likelier to be meant. */
 class Parser extends YqScanner {
   private nesting = 0;
+  /** Uses of `and` and `or` with no parentheses around them. */
+  private readonly ungrouped = new Set<YqExpression>();
 
   whole(): YqExpression {
     if (this.sees(/$/y)) return identity;
@@ -51,9 +64,7 @@ class Parser extends YqScanner {
     return joined(logic.operator, stages, logic.left, rest.length > 0 ? this.regroup(logic.right, rest) : logic.right);
   }
 
-  /** Uses of `and` and `or` with no parentheses around them. */
-  private readonly ungrouped = new Set<YqExpression>();
-
+  /** `operand | stages`, up to the next `and` or `or` among the stages, which starts another operand. */
   private regroup(operand: YqExpression, [next, ...rest]: YqExpression[]): YqExpression {
     if (!next) return operand;
     if (next.type !== "operator" || !this.ungrouped.has(next)) return this.regroup(pipeOf([operand, next]), rest);
@@ -110,9 +121,12 @@ class Parser extends YqScanner {
     const operator = this.take(assignment);
     if (!operator) return left;
     const right = this.assignment();
-    return property
-      ? { type: "restyle", property, isRelative: operator === "|=", left, right }
-      : { type: "assign", operator, left, right };
+    if (property) return { type: "restyle", property, isRelative: operator === "|=", left, right };
+    const assign: YqExpression = { type: "assign", operator, left, right };
+    // `=c` drops a tag such as `!Ref`, which `=` keeps.
+    return operator === "=c"
+      ? pipeOf([{ type: "restyle", property: "tag", isRelative: false, left, right: literal("") }, assign])
+      : assign;
   }
 
   private logic(operator: "or" | "and"): YqExpression {
@@ -147,7 +161,7 @@ class Parser extends YqScanner {
     if (++this.nesting > maxNesting) this.fail("too deeply nested");
     let target = this.term();
     for (;;) {
-      if (this.touching(/\?(?!\/\/)|\?(?=\/\/)/y)) {
+      if (this.touching(/\?/y)) {
         target = target.type === "index" ? { ...target, isOptional: true } : { type: "form", parts: ["try", target] };
       } else if (this.take(/\.?\[/y)) target = this.brackets(target);
       else if (this.take(/\.(?![.\s]|$)/y)) target = this.member(target) ?? this.fail("expected a key");
@@ -179,6 +193,7 @@ class Parser extends YqScanner {
     const dots = this.take(/\.{1,3}/y);
     if (dots) return dots === "." ? (this.member(identity) ?? identity) : { type: "recurse", hasKeys: dots === "..." };
     const code = this.take(number) ?? this.take(variable) ?? this.take(/(?:null|true|false)\b|~|break\s+\$\w+/y);
+    if (code && paddedNumber.test(code)) return { type: "string", parts: [code], isNumeral: true };
     if (code) return verbatim(code === "~" ? "null" : code.startsWith("0x") ? String(BigInt(code)) : code);
     if (this.take('"')) return this.string();
     if (this.take("(")) return this.group(")");
@@ -256,14 +271,20 @@ class Parser extends YqScanner {
   }
 }
 
+const changesInput = (node: YqExpression | undefined): boolean =>
+  node !== undefined && (node.type === "assign" || node.type === "restyle" || isCall(node, "del"));
+
 /** `stages | left OPERATOR right`. Only the data can tell whether a `right` such as `.name` is meant to follow the stages. */
 function joined(operator: string, stages: YqExpression[], left: YqExpression, right: YqExpression): YqExpression {
+  // In yq, `.a = 1, .b = 2` gives one document with both changes.
+  if (operator === "," && changesInput(left) && changesInput(stagesOf(right)[0]))
+    return pipeOf([...stages, left, right]);
   const key = leadingKey(right);
   if (key !== undefined && !stages.every((stage) => stage.type === "identity" || isCall(stage, "select"))) {
     return { type: "ambiguous", operator, scope: pipeOf(stages), left, right, key };
   }
   // In `select(.a) | .x, select(.b) | .y`, the right side starts afresh.
-  const [first] = right.type === "pipe" ? [right.left] : [right];
+  const first = right.type === "pipe" ? right.left : right;
   const isParallel = operator === "," && stages[0] && isCall(stages[0], "select") && isCall(first, "select");
   if (isParallel) return { type: "operator", operator, left: pipeOf([...stages, left]), right };
   return pipeOf([...stages, { type: "operator", operator, left, right }]);

@@ -1,7 +1,7 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { definitionsFor } from "./functions.js";
 import { isNamed, isPath, isUpdate, keepsDocument, keepsPlaces } from "./kinds.js";
-import { parseExpression } from "./parse.js";
+import { paddedNumber, parseExpression } from "./parse.js";
 import {
   call,
   contains,
@@ -28,9 +28,12 @@ export interface YqProgram {
   plainCode: string | undefined;
   /** Whether results from different documents have `---` between them. */
   separates: "never" | "documents" | "results";
+  /** Whether aliases are to be written out. */
   explodes: boolean;
   /** A sequence keeps its place and style, but `map` has made its items anew. */
   hasNewItems?: boolean;
+  /** Strings such as `0644` that the expression gives as numbers, which YAML must not quote. */
+  numerals?: string[];
 }
 
 const picksDocument = (node: YqExpression): boolean =>
@@ -48,10 +51,26 @@ function hoistSelection(node: YqExpression): YqExpression[] {
   return selection ? [selection, { ...node, left }] : [node];
 }
 
+/** The expression on each document in turn. `$__all` holds them under `eval-all`. */
 const fromEach = (node: YqExpression): YqExpression => ({
   type: "form",
   parts: ["$__all[] as [$__doc, $__root] | [] as $__path | $__root |", node],
 });
+
+const startsWithSelection = (node: YqExpression): boolean =>
+  isCall(node, "select") ||
+  ("target" in node && startsWithSelection(node.target)) ||
+  (node.type === "pipe" && startsWithSelection(node.left));
+
+/** Under `eval-all`, a value such as that of `.x = select(.kind == "A").y` is looked for in all documents. */
+function withValuesFromAll(node: YqExpression): YqExpression {
+  const found = (value: YqExpression): YqExpression => (startsWithSelection(value) ? fromEach(value) : value);
+  if (node.type === "assign") return node.operator === "|=" ? node : { ...node, right: found(node.right) };
+  if (node.type === "bind") return { ...node, source: found(node.source), body: withValuesFromAll(node.body) };
+  if (node.type !== "pipe") return node;
+  const givesDocument = node.left.type === "assign" || isCall(node.left, "select");
+  return givesDocument ? pipeOf([withValuesFromAll(node.left), withValuesFromAll(node.right)]) : node;
+}
 
 /** Under `eval-all`, the expression that runs once for all documents, if it is one that brings them together. */
 function together(expression: YqExpression): YqExpression | undefined {
@@ -62,6 +81,7 @@ function together(expression: YqExpression): YqExpression | undefined {
   const each = (node: YqExpression): YqExpression => fromEach(pipeOf([...filters, node]));
   const later = (node: YqExpression): YqExpression =>
     rewrite(node, (inner) => (picksDocument(inner) ? fromEach(inner) : undefined));
+  // `[.a]`, `{"all": [.a]}` and `ireduce` collect from all documents.
   const gathered = (node: YqExpression): YqExpression | undefined => {
     if (node.type === "array") return node.body && { type: "array", body: each(node.body) };
     if (node.type === "reduce") return { ...node, source: each(node.source) };
@@ -73,6 +93,7 @@ function together(expression: YqExpression): YqExpression | undefined {
   const first =
     stage.type === "object" && !contains(stage, ({ type }) => type === "array") ? undefined : gathered(stage);
   if (first) return pipeOf([first, ...rest]);
+  // `select(fi == 0).a = select(fi == 1).b`
   const picks = stages.slice(at).some((inner) => !picksDocument(inner) && contains(inner, picksDocument));
   if (picks) {
     const steps = stages.flatMap(hoistSelection);
@@ -86,15 +107,18 @@ function together(expression: YqExpression): YqExpression | undefined {
     };
   }
   // `select(.kind == "A") * select(.kind == "B")`
-  const isSelection = (node: YqExpression): boolean =>
-    isCall(node, "select") || ("target" in node && isSelection(node.target));
-  if (stage.type === "operator" && stage.operator !== "," && isSelection(stage.left) && isSelection(stage.right)) {
+  if (
+    stage.type === "operator" &&
+    stage.operator !== "," &&
+    startsWithSelection(stage.left) &&
+    startsWithSelection(stage.right)
+  ) {
     return pipeOf([{ ...stage, left: each(stage.left), right: each(stage.right) }, ...rest]);
   }
   return undefined;
 }
 
-export interface CompileOptions {
+interface CompileOptions {
   /** For `eval-all`. */
   seesAll?: boolean;
   /** jq that sets variables, up to a pipe. */
@@ -105,6 +129,18 @@ export interface CompileOptions {
 }
 
 const writtenTag: YqExpression = { type: "operator", operator: "//", left: call("written_tag"), right: call("tag") };
+
+function numeralsIn(expression: YqExpression, getEnv: CompileOptions["getEnv"]): string[] {
+  const numerals: string[] = [];
+  contains(expression, (node) => {
+    const text = isCall(node, "env")
+      ? getEnv?.(literalText(node.args[0]) ?? "")
+      : "isNumeral" in node && literalText(node);
+    if (text && paddedNumber.test(text)) numerals.push(text);
+    return false;
+  });
+  return numerals;
+}
 
 export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv }: CompileOptions = {}): YqProgram {
   if (text.length > maxLength)
@@ -119,7 +155,7 @@ export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv 
   });
   const written = rewrite(inlined, (node) => (hasTags && isCall(node, "tag") ? writtenTag : undefined));
   const joint = seesAll ? together(written) : undefined;
-  const expression = joint ?? written;
+  const expression = joint ?? (seesAll ? withValuesFromAll(written) : written);
   const stages = stagesOf(expression);
   // As far as these stages go, a result's path is its place in the input, whose comments it then takes.
   const split = stages.findIndex((stage) => !isPath(stage) && !keepsPlaces(stage));
@@ -132,20 +168,21 @@ export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv 
   const place =
     "if . != null or $__at == [] or ($__root | getpath($__at[:-1]) | has($__at[-1]))? // false then $__at else null end";
   const translator = new Translator(expression);
-  const documents = joint
-    ? "[inputs as $__doc | [$__doc, input]] as $__all | ($__all[0] // [[0, 0], null]) as [$__doc, $__root]"
-    : "inputs as $__doc | input as $__root";
+  const all = "[inputs as $__doc | [$__doc, input]] as $__all";
+  const each = seesAll ? `${all} | $__all[] as [$__doc, $__root]` : "inputs as $__doc | input as $__root";
+  const documents = joint ? `${all} | ($__all[0] // [[0, 0], null]) as [$__doc, $__root]` : each;
   const start = `${bindings}${documents} | [] as $__path | $__root`;
   const plain = `${start} | ${translator.code(expression)}`;
   const located = pipeOf([...way, { type: "bind", source: call("path"), pattern: "$__at", body: rest }]);
   const definitions = definitionsFor(plain);
-  const talks = /yq:ask|yq:presentation/.test(definitions + plain);
+  const needsHost = /yq:ask|yq:presentation/.test(definitions + plain);
   return {
     code: isLocated
       ? `${definitions}${start} | ${translator.code(located)} | [$__doc, ${place}], .`
       : `${definitions}${plain} | [$__doc, null], .`,
     hasNewItems: !joint && !isUpdate(rest),
-    plainCode: talks ? undefined : definitions + plain,
+    numerals: numeralsIn(written, getEnv),
+    plainCode: needsHost ? undefined : definitions + plain,
     separates: contains(written, (node) => isNamed(node, "splitdoc"))
       ? "results"
       : !joint && keepsDocument(written)

@@ -4,7 +4,8 @@ export type YqExpression =
   | { type: "recurse"; hasKeys: boolean }
   /** Passed to jq as it is: a number, a variable, `break $out`. */
   | { type: "verbatim"; code: string }
-  | { type: "string"; parts: (string | YqExpression)[]; format?: string }
+  /** A numeral such as `0644` is a string, as it is in a file, but is written without quotes. */
+  | { type: "string"; parts: (string | YqExpression)[]; format?: string; isNumeral?: boolean }
   | { type: "index"; target: YqExpression; key: YqExpression; isOptional?: boolean }
   | { type: "slice"; target: YqExpression; from?: YqExpression; to?: YqExpression }
   | { type: "iterate"; target: YqExpression }

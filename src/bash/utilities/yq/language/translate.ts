@@ -1,11 +1,12 @@
 import { ShellError } from "../../../runtime/errors.js";
 import { folded, jqName } from "./functions.js";
-import { isNamed, isPath, isRepeating, keepsPlaces, needsPath, presentationGetters } from "./kinds.js";
+import { isBare, isNamed, isPath, isRepeating, keepsPlaces, needsPath, presentationGetters } from "./kinds.js";
 import {
   call,
   contains,
   identity,
   isCall,
+  leadingKey,
   literal,
   literalText,
   type Of,
@@ -27,6 +28,7 @@ const contextValues: Readonly<Record<string, string>> = {
   filename: "$__files[$__doc[0]]",
 };
 
+/** What yq has and this does not, with another way to write each. */
 const jqWays: Readonly<Record<string, string>> = {
   formatdatetime: 'fromdate | strftime("%Y-%m-%d")',
   withdtf: 'strptime("%d/%m/%Y") | mktime',
@@ -42,6 +44,33 @@ const jqTypes = ["string", "number", "boolean", "null", "array", "object"];
 
 const commaList = (node: YqExpression): YqExpression[] =>
   node.type === "operator" && node.operator === "," ? [node.left, ...commaList(node.right)] : [node];
+
+const testOperator = /^(?:[=!<>]|and|or)/;
+
+const isVariable = (node: YqExpression): boolean => isCall(node, "env", "strenv");
+
+/** Whether the replacement of `sub` may name groups as Go does, with `$1` or `${name}`. */
+const namesGroups = (replacement: YqExpression): boolean =>
+  isVariable(replacement) ||
+  literalText(replacement)?.includes("$") ||
+  contains(
+    replacement,
+    (node) => node.type === "string" && /\$[{\d]/.test(node.parts.filter((part) => typeof part === "string").join("")),
+  );
+
+/** yq's `first` takes a condition for the items, and jq's a stream. */
+function isCondition(node: YqExpression): boolean {
+  if (node.type === "operator" && testOperator.test(node.operator)) return true;
+  const readsItem = leadingKey(node) !== undefined || isCall(node, "has", "test", "contains");
+  return (
+    readsItem &&
+    !contains(node, (inner) => isRepeating(inner) || isCall(inner, "scan", "match", "splits", "recurse", "paths"))
+  );
+}
+
+/** In yq, an operand with no result is null, so `.ports[].port == 80 or .open` still tests `.open`. */
+const orNull = (node: YqExpression): YqExpression =>
+  contains(node, (inner) => inner.type === "iterate" || isCall(inner, "select")) ? call("yq__or_null", node) : node;
 
 /** Writes the jq program that does what a yq expression means. */
 export class Translator {
@@ -154,8 +183,7 @@ export class Translator {
         args: args.with(0, literal(literalText(first)?.replaceAll("(?P<", "(?<") as string)),
       });
     }
-    const plain = (callee: string, given = args): string =>
-      given.length > 0 ? `${callee}(${this.list(given)})` : callee;
+    const plain = (callee: string): string => (args.length > 0 ? `${callee}(${this.list(args)})` : callee);
     if (this.defined.has(name)) return plain(name);
     const id = folded(name);
     if (args.length === 0 && Object.hasOwn(contextValues, id)) return contextValues[id] as string;
@@ -171,6 +199,14 @@ export class Translator {
       return `select(isempty(${this.code(first)}))`;
     if (id === "with" && second) return this.assign({ type: "assign", operator: "|=", left: first, right: second });
     if (id === "map" && needsPath(first)) return `[${this.pipe({ type: "iterate", target: identity }, first)}]`;
+    if (id === "filter" && needsPath(first)) return this.code(call("map", call("select", first)));
+    if (
+      isNamed(node, "sortby groupby uniqueby minby maxby anyc allc") &&
+      contains(first, (inner) => isBare(inner, "key path parent"))
+    )
+      throw new ShellError(`key, path and parent are not supported inside ${name}`, {
+        hint: "Use sort_keys(.), or go through to_entries, as in: to_entries | sort_by(.key)",
+      });
     if (id === "mapvalues" && args.length === 1)
       return this.assign(
         { type: "assign", operator: "|=", left: { type: "iterate", target: identity }, right: first },
@@ -178,21 +214,18 @@ export class Translator {
       );
     if ((id === "sub" || id === "match" || id === "test") && args.length === 1 && commaList(first).length > 1)
       return this.call({ ...node, args: commaList(first) });
-    if (id === "sub" && second && args.length === 2 && literalText(second)?.includes("$")) return plain("yq__expand");
+    if (id === "sub" && second && args.length === 2 && namesGroups(second)) return plain("yq__expand");
     // jq's own is quicker, and differs only for a condition with several values.
     if (id === "select" && !contains(first, isRepeating)) return plain(name);
     // These are jq's when given a path or a stream, and yq's when given keys or a condition.
     if (id === "pick" && isPath(first)) return plain(name);
-    if (
-      id === "first" &&
-      args.length === 1 &&
-      !(first.type === "operator" && /^(?:[=!<>]|and|or)/.test(first.operator))
-    )
-      return plain(name);
+    if (id === "first" && !isCondition(first)) return plain(name);
     return plain(jqName(name, args.length));
   }
 
-  private operator({ operator, left, right }: Of<"operator">): string {
+  private operator({ operator, ...node }: Of<"operator">): string {
+    const isTest = testOperator.test(operator) && !isCall(stagesOf(node.left).at(-1) as YqExpression, "type");
+    const [left, right] = isTest ? [orNull(node.left), orNull(node.right)] : [node.left, node.right];
     if (operator === "==" || operator === "!=")
       return `(${this.equality(left, right)}${operator === "!=" ? " | not" : ""})`;
     const operands = this.list([left, right]);
@@ -202,13 +235,14 @@ export class Translator {
     return `${this.group(left)} ${operator} ${this.group(right)}`;
   }
 
-  /** yq compares scalars by their text, and takes `*` in a string as a wildcard. */
+  /** yq compares scalars by their text, and takes `*` and `?` in a string as wildcards. */
   private equality(left: YqExpression, right: YqExpression): string {
     const text = literalText(right);
     const stages = stagesOf(left);
     if (text !== undefined && jqTypes.includes(text) && isCall(stages.pop() as YqExpression, "type"))
       return `${this.group(pipeOf(stages))} | type == "${text}"`;
-    if (text?.includes("*")) return `${this.group(left)} | any(strings, numbers; yq__glob(${this.code(right)}))`;
+    if (/[*?]/.test(text ?? "")) return `${this.group(left)} | any(strings, numbers; yq__glob(${this.code(right)}))`;
+    if (isVariable(right)) return `yq__matches(${this.list([left, right])})`;
     const isPlain =
       text === undefined ? right.type === "verbatim" && right.code === "null" : !/^(?:-?\d|true$|false$)/.test(text);
     return isPlain ? `${this.group(left)} == ${this.group(right)}` : `yq__equal(${this.list([left, right])})`;
