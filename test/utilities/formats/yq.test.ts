@@ -351,6 +351,10 @@ testCases(
       stdout: "a: &a\n  x: 1\n  y: 1\nb:\n  !!merge <<: *a # shared\n  z: 3\n  y: 2\n",
     },
     { script: "printf 'a: 1\\n# about b\\nb: 2\\n' | yq '(.b | key) = \"c\"'", stdout: "a: 1\n# about b\nc: 2\n" },
+    {
+      script: "printf 'a: |\\n  [ # x\\n  ]\\nb: [\\n  1\\n]\\nc: \"x\\n\\n  ]\"\\n' | yq -oj -I0",
+      stdout: '{"a":"[ # x\\n]\\n","b":[1],"c":"x\\n]"}\n',
+    },
     { script: "printf '' | yq .", stdout: "\n" },
     { script: "printf '' | yq '.a = 1'", stdout: "a: 1\n" },
     { script: "echo 'a: [' | yq .", status: 1 },

@@ -4,15 +4,15 @@ import {
   type Event,
   getScalarValue,
   type MappingEvent,
-  parseEvents,
   type ScalarEvent,
   type SequenceEvent,
   YAMLException,
 } from "js-yaml";
 import { ShellError } from "../../../runtime/errors.js";
 import { preview } from "../../../text/text.js";
-import { lineAt, maxDepth } from "./value.js";
+import { lineAt } from "./value.js";
 import { CommentFinder } from "./yaml-comments.js";
+import { eventsOf } from "./yaml-events.js";
 import { collectionJson, keyName, mergeInto, type Style, scalarJson, type YamlNode } from "./yaml-nodes.js";
 
 /** By js-yaml's `SCALAR_STYLE`. */
@@ -58,15 +58,11 @@ export class YamlBuilder {
   parse(start: number, end: number): Event[] {
     this.source = this.text.slice(start, end);
     this.base = start;
-    for (;;) {
-      try {
-        return parseEvents(this.source, { maxDepth });
-      } catch (error) {
-        if (!(error instanceof YAMLException)) throw error;
-        const position = error.mark?.position ?? 0;
-        const mended = error.reason === "deficient indentation" ? withCloserJoined(this.source, position) : undefined;
-        this.source = mended ?? this.fail(start + position, error.reason);
-      }
+    try {
+      return eventsOf(this.source);
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      return this.fail(start + (error.mark?.position ?? 0), error.reason);
     }
   }
 
@@ -183,29 +179,6 @@ export class YamlBuilder {
     }
   }
 }
-
-/**
- * People put the `]` of a list under its key. The standard and this parser refuse that, but other readers take it.
- * This blanks the line breaks and comments before such a bracket, so that no offset changes.
- */
-function withCloserJoined(source: string, position: number): string | undefined {
-  if (!/[\]}]/.test(source[position] ?? "")) return undefined;
-  for (let end = position; end > 0; ) {
-    const start = source.lastIndexOf("\n", end - 1) + 1;
-    const code = withoutComment(source.slice(start, end)).trimEnd();
-    if (code !== "")
-      return end === position
-        ? undefined
-        : source.slice(0, start + code.length).padEnd(position) + source.slice(position);
-    end = start - 1;
-  }
-  return undefined;
-}
-
-const withoutComment = (line: string): string =>
-  line.replace(/(?<![^\s[{,:])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')|(?<!\S)#.*/g, (token) =>
-    token[0] === "#" ? "" : token,
-  );
 
 function preambleOf(text: string): string {
   const line = /(?:[ \t]*(?:#.*)?|---[ \t]*|%.*)\n/y;
