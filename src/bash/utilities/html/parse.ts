@@ -7,7 +7,7 @@ import { flatten } from "../../text/text.js";
 /** Browsers stop at the same depth. Parsing takes time by the square of it. */
 const maxDepth = 512;
 
-/** Inherits no names. Unlike `Object.create(null)`, objects made from it are small. */
+/** A prototype with no names such as `constructor`. V8 stores objects made from it compactly, unlike those with none. */
 const bare = Object.create(null);
 
 /** The adapter keeps three dictionaries for each element, which takes as long as parsing. Most need one. */
@@ -30,7 +30,7 @@ export function parseHtml(text: string): Document {
     },
     onItemPop(parent) {
       depth--;
-      // An array that grew, and a string that did, take several times the memory of their contents.
+      // Arrays and strings that were built piece by piece take several times the memory of a copy.
       parent.children = parent.children.slice();
       for (const child of parent.children) if (isText(child)) flatten(child.data);
     },

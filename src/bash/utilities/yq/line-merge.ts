@@ -35,7 +35,7 @@ function yamlLines(text: string): string[] {
   return lines.concat(blanks);
 }
 
-/** Each line with the kinds of its parents, so that none is kept under a parent that the file would indent differently. */
+/** Prefixes each line with its parents' indentation and dashes, so that a line under another kind of parent counts as changed. */
 function withParents(lines: string[]): string[] {
   const open: string[] = [];
   return lines.map((line) => {
@@ -71,7 +71,7 @@ class Margins {
     this.step = step;
   }
 
-  /** The writer's line stands in the file as `kept`. Margins inside the block before it no longer hold. */
+  /** Records that the file has the writer's line as `kept`, and forgets the deeper margins of the block before it. */
   learn(written: string, kept?: string): void {
     const width = marginOf(written).length;
     for (const deeper of this.known.keys()) if (deeper > width) this.known.delete(deeper);

@@ -1,6 +1,6 @@
 const piecesPerBatch = 256;
 
-/** Joins many short texts. Each batch is joined as it fills, so its pieces are gone before a collection must copy them. */
+/** Joins many short texts. Each batch is joined as it fills, so that the garbage collector need not copy its pieces. */
 export class JoinedText {
   private readonly separator: string;
   private readonly batches: string[] = [];

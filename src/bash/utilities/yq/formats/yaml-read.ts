@@ -41,7 +41,7 @@ export class YamlBuilder {
   readonly open: OpenCollection[] = [];
   private readonly anchors = new Map<string, YamlNode>();
   private readonly text: string;
-  /** Without it only the data is wanted, and a collection forgets its children when it ends. */
+  /** Missing when only the data is wanted. A collection then keeps its JSON and drops its nodes, to save memory. */
   private readonly comments: CommentFinder | undefined;
   private aliasRoom: number;
   private source = "";

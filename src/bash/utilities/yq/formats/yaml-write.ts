@@ -47,7 +47,7 @@ export class YamlWriter {
   private readonly compactSequences: boolean;
   private readonly options: YamlOptions;
 
-  constructor({ indent, compactSequences }: CodecSettings, options: YamlOptions = {}) {
+  constructor({ indent, compactSequences }: CodecSettings, options: YamlOptions) {
     this.step = indent < 2 || indent > 9 ? 2 : indent;
     this.compactSequences = compactSequences;
     this.options = options;

@@ -2,10 +2,10 @@ import type { Codec } from "./codec.js";
 import { jsonValues } from "./json.js";
 import { readYamlInPieces } from "./yaml-pieces.js";
 import { readYaml } from "./yaml-read.js";
-import { YamlWriter } from "./yaml-write.js";
 
 const pieceSize = 64 * 1024;
 
+/** `results.ts` writes YAML, since that takes the comments of the input. */
 export const yaml: Codec = {
   read(text) {
     // JSON is YAML too, but is quicker to read as JSON, which also allows a value on each line.
@@ -15,5 +15,4 @@ export const yaml: Codec = {
     const documents = (text.length > 2 * pieceSize && readYamlInPieces(text, pieceSize)) || readYaml(text, false);
     return documents.map(({ root }) => root.json);
   },
-  write: (value, settings) => new YamlWriter(settings).write(value),
 };

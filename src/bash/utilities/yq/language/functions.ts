@@ -15,13 +15,13 @@ const definitions: Readonly<Record<string, string>> = {
   "_compare($a; $b)": `if ($a | type) == ($b | type) then [$a, $b] elif $a == null or $b == null then null
     else [$a, $b] | map(tonumber? // error("cannot compare \\($a | tojson) with \\($b | tojson)")) end`,
   "_add($a; $b)": `($a | type) as $x | ($b | type) as $y
-    | if $x == "string" and $y == $x and $a[4:5] == "-" and ($a + " " + $b | test("^\\\\d{4}-\\\\d\\\\d-\\\\d\\\\d(T[\\\\d:.]+(Z|[-+][\\\\d:]+))? -?([\\\\d.]+[hms])+$"))
-      then error("a duration cannot be added to a date. Add seconds instead: fromdate + 3600 | todate")
-    elif $x == $y or $a == null or $b == null then $a + $b
+    | if $x == $y or $a == null or $b == null then $a + $b
     elif $x == "array" then $a + [$b]
     elif ($x == "number" or $y == "number") and any($a, $b | strings; test("^(0\\\\d+|\\\\d+(_\\\\d+)+)$"))
       then error("cannot tell whether to add or join \\($a | tojson) and \\($b | tojson). Use tonumber or tostring first")
     elif ([$a, $b] | map(scalars) | length) == 2 and ($x == "string" or $y == "string") then "\\($a)\\($b)" else $a + $b end`,
+  "_add_unless_date($a; $b)": `if [$a, $b | strings] | join(" ") | test("^\\\\d{4}-\\\\d\\\\d-\\\\d\\\\d(T\\\\S+)? -?([\\\\d.]+[hms])+$")
+    then error("a duration cannot be added to a date. Add seconds instead: fromdate + 3600 | todate") else yq__add($a; $b) end`,
   "_merge($a; $b; $f)": `if $b == null then $a elif $a == null then $b elif ($a | type) == "object" or ($a | type) == "array" then yq__deep($a; $b; $f) else $a * $b end`,
   "_deep($a; $b; $f)": `($a | type) as $x | if $x == "object" and ($b | type) == $x then
       reduce ($b | keys_unsorted[]) as $k ($a; if has($k) then .[$k] = yq__deep(.[$k]; $b[$k]; $f) elif $f | contains("?") then . else .[$k] = $b[$k] end)

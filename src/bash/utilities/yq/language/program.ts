@@ -30,7 +30,7 @@ export interface YqProgram {
   separates: "never" | "documents" | "results";
   /** Whether aliases are to be written out. */
   explodes: boolean;
-  /** A sequence keeps its place and style, but `map` has made its items anew. */
+  /** The result comes from `map`: the list keeps its style, but its items must not take the old items' comments. */
   hasNewItems?: boolean;
   /** Strings such as `0644` that the expression gives as numbers, which YAML must not quote. */
   numerals?: string[];
@@ -157,14 +157,14 @@ export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv 
   const joint = seesAll ? together(written) : undefined;
   const expression = joint ?? (seesAll ? withValuesFromAll(written) : written);
   const stages = stagesOf(expression);
-  // As far as these stages go, a result's path is its place in the input, whose comments it then takes.
+  // `way` leads to a place in the input, whose comments the result takes if `rest` only changes it.
   const split = stages.findIndex((stage) => !isPath(stage) && !keepsPlaces(stage));
   const [way, rest] = split < 0 ? [stages, identity] : [stages.slice(0, split), pipeOf(stages.slice(split))];
   // Documents that are merged take their comments from the first.
   const isLocated = joint
     ? stagesOf(written).every((stage) => isUpdate(stage) || stage.type === "reduce")
     : stagesOf(rest).every((stage) => isUpdate(stage) || isCall(stage, "map"));
-  // A key that is missing has no place, which tells it from one that is empty.
+  // A missing key gets no path, so it prints as `null`, where an empty value prints as it was written.
   const place =
     "if . != null or $__at == [] or ($__root | getpath($__at[:-1]) | has($__at[-1]))? // false then $__at else null end";
   const translator = new Translator(expression);

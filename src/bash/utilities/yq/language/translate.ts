@@ -78,9 +78,12 @@ export class Translator {
   private readonly defined = new Set<string>();
   /** After `..`, a key that is looked up in an array is no mistake. */
   private readonly isLenient: boolean;
+  /** Only then need `+` take the time to look for dates. */
+  private readonly hasDuration: boolean;
 
   constructor(whole: YqExpression) {
     this.isLenient = contains(whole, ({ type }) => type === "recurse");
+    this.hasDuration = contains(whole, (node) => /^-?(?:[\d.]+[hms])+$/.test(literalText(node) ?? ""));
   }
 
   code(node: YqExpression): string {
@@ -142,7 +145,7 @@ export class Translator {
     return `${format}"${body.join("")}"`;
   }
 
-  /** `left | right`, keeping `$__path` true if `right` asks for it. */
+  /** `left | right`. If `right` asks where its input is, `$__path` is moved along with `left`. */
   private pipe(left: YqExpression, right: YqExpression): string {
     if (!needsPath(right)) return `${this.group(left)} | ${this.code(right)}`;
     if (left.type === "pipe") return this.pipe(left.left, pipeOf([left.right, right]));
@@ -229,7 +232,7 @@ export class Translator {
     if (operator === "==" || operator === "!=")
       return `(${this.equality(left, right)}${operator === "!=" ? " | not" : ""})`;
     const operands = this.list([left, right]);
-    if (operator === "+") return `yq__add(${operands})`;
+    if (operator === "+") return `${this.hasDuration ? "yq__add_unless_date" : "yq__add"}(${operands})`;
     if (operator.startsWith("*")) return `yq__merge(${operands}; "${operator.slice(1)}")`;
     if (/^[<>]/.test(operator)) return `(yq__compare(${operands}) | . != null and .[0] ${operator} .[1])`;
     return `${this.group(left)} ${operator} ${this.group(right)}`;
@@ -277,7 +280,7 @@ export class Translator {
     return `([${value}] as $__new | if $__new == [] then . else ${target} ${combined ? `|= (${combined})` : "= $__new[-1]"} end)`;
   }
 
-  /** The presentation is no part of jq's value, so it is reported on the side, for the writer. */
+  /** jq's values have no style or comments, so the change goes to the YAML writer through `debug`. */
   private restyle({ property, isRelative, left, right }: Of<"restyle">): string {
     const id = folded(property).replace("type", "tag");
     if (id === "alias") throw new ShellError("an alias cannot be set", { hint: "Copy the value instead: .b = .a" });
