@@ -47,6 +47,25 @@ testCases(
         script: `echo 'a = "\\uF8FE1.5"' | yq -p toml -oj -I0`,
         stdout: '{"a":"\uf8fe1.5"}\n',
       },
+      {
+        script:
+          "printf 'pool=5\\nname=x\\n' > a.properties; yq -i '.pool *= 2 | .pool += 1 | .name += 1' a.properties; cat a.properties",
+        stdout: "pool=11\nname=x1\n",
+      },
+      {
+        script: `echo '<a><n>5</n><p>2.50</p></a>' | yq -p xml -oj -I0 '.a | [.n * .p, .n - 1, .n / 2, "0" + .n, "0" * 3]'`,
+        stdout: '[12.5,4,2.5,"05","000"]\n',
+      },
+      {
+        script: "echo '<a><n>5</n><p>2</p></a>' | yq -p xml '.a.n + .a.p'",
+        status: 1,
+        stderr: /whether to add or join "5" and "2". Use tonumber, or join\(""\)/,
+      },
+      {
+        script:
+          "printf 'a: &x {k: 1}\\nb: *x\\nc:\\n  <<: *x\\nd: *x\\n' > t.yml; yq -i '.a.k = 2 | .b.k = 1 | .c.k = 1' t.yml; yq -oj -I0 'map(.k)' t.yml; tail -1 t.yml",
+        stdout: "[2,1,1,2]\nd: *x\n",
+      },
       { script: "echo 'a = ' | yq -p toml", status: 1, stderr: /line 1: invalid value/ },
       { script: "printf 'R: !Ref B\\n' | yq '.. | select(tag == \"!Ref\"), tag'", stdout: "!!map\nB\n!Ref\n" },
       {

@@ -215,6 +215,10 @@ testCases(
       script: "yq '.server.port line_comment=\"public\"' over.yaml",
       stdout: "server:\n  port: 9090 # public\n  tls: true\ntags:\n  - beta\n",
     },
+    {
+      script: "printf -- '- a\\n- b\\n' > l.yml; yq '.[-1] line_comment=\"last\"' l.yml; yq '.[-2] | key' l.yml",
+      stdout: "- a\n- b # last\n0\n",
+    },
     { script: "yq '.name | line_comment' app.yaml", stdout: "shown in logs\n" },
     {
       script: "yq '(.server | key) = \"backend\"' over.yaml",

@@ -69,8 +69,9 @@ function restylings(changes: PresentationChange[]): Map<string | number, Restyli
       for (const key of [String(document), ...path]) {
         if (!node.children.has(key)) node.children.set(key, { presentation: {}, children: new Map() });
         node = node.children.get(key) as Restyling;
+        node.isAssigned ||= property === "assigned";
       }
-      Object.assign(node.presentation, changedPresentation(property, value));
+      if (property !== "assigned") Object.assign(node.presentation, changedPresentation(property, value));
     }
   }
   return roots;

@@ -98,13 +98,16 @@ async function runOn({ expression, files, seesAll }: Operands, options: YqOption
   if (options.frontMatter && sources[0]) [sources[0], page] = splitFrontMatter(sources[0]);
   if (options.frontMatter === "extract" && !options.inplace) page = "";
   const hasTags = sources.some(({ text, format }) => format === "yaml" && /[:-] ![A-Za-z]/.test(text));
+  const format = outputFormat(options, sources[0]);
   const program = compile(expression, {
     seesAll,
     hasTags,
+    keepsAliases:
+      format === "yaml" && sources.some((source) => source.format === "yaml" && /[\s[,]&\S/.test(source.text)),
+    isAllText: sources.length > 0 && sources.every((source) => source.format === "xml" || source.format === "props"),
     getEnv: (name) => io.process.getEnv(name),
     bindings: options.bind?.join(""),
   });
-  const format = outputFormat(options, sources[0]);
   const documents: string[][] = [];
   for (const source of sources) documents.push(await documentsOf(source, settings, io));
   if (documents.every((list) => list.length === 0)) documents[0] = ["null"];

@@ -10,6 +10,8 @@ import { blockString, inlineString, type ScalarPlace } from "./yaml-scalars.js";
 export interface Restyling {
   presentation: Presentation;
   children: Map<string | number, Restyling>;
+  /** The expression assigned to this value or to a part of it. */
+  isAssigned?: boolean;
 }
 
 interface YamlOptions {
@@ -91,15 +93,18 @@ export class YamlWriter {
       node: sameKind ? node : undefined,
       restyling,
       presentation,
-      alias: written && this.aliasOf(written, value),
+      alias: written && this.aliasOf(written, value, restyling),
     };
   }
 
   /** An alias stays one while its anchor is in the output, and the expression has given it no value of its own. */
-  private aliasOf({ target, json }: YamlNode, value: DataValue): string | undefined {
+  private aliasOf({ target, json }: YamlNode, value: DataValue, restyling: Restyling | undefined): string | undefined {
     const anchored = target && this.anchors.get(target.anchor as string);
     if (!anchored || anchored.node !== target) return undefined;
-    return [json, toJson(anchored.value)].includes(toJson(value)) ? `*${target.anchor}` : undefined;
+    const text = toJson(value);
+    return (text === json && !restyling?.isAssigned) || text === toJson(anchored.value)
+      ? `*${target.anchor}`
+      : undefined;
   }
 
   /** Lazy, since an item may be an alias of the one before it. */
@@ -131,11 +136,13 @@ export class YamlWriter {
         yield merge;
         merge = undefined;
       }
-      if (isMerging && entry?.isMerged && this.isInherited(name, child, entry, node as YamlNode)) continue;
+      const own = restyling?.children.get(name);
+      const oldJson = own?.isAssigned ? undefined : entry?.value.json;
+      if (isMerging && entry?.isMerged && this.isInherited(name, child, oldJson, node as YamlNode)) continue;
       const item = this.item(
         child,
         entry?.isMerged ? { ...entry.value, anchor: undefined } : entry?.value,
-        restyling?.children.get(name),
+        own,
         entry?.key,
       );
       item.key = this.keyText(name, entry?.key, place);
@@ -169,11 +176,11 @@ export class YamlWriter {
     };
   }
 
-  private isInherited(name: string, value: DataValue, entry: YamlEntry, { merges = [] }: YamlNode): boolean {
+  private isInherited(name: string, value: DataValue, oldJson: string | undefined, { merges = [] }: YamlNode): boolean {
     const source = merges.find(({ target }) => target?.entries?.has(name))?.target;
     const now = this.anchors.get(source?.anchor as string)?.value;
     const json = toJson(value);
-    return json === entry.value.json || (now instanceof Map && now.has(name) && json === toJson(now.get(name) ?? null));
+    return json === oldJson || (now instanceof Map && now.has(name) && json === toJson(now.get(name) ?? null));
   }
 
   /** The anchor and tag, each with a space after it. */

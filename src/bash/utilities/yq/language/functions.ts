@@ -4,7 +4,8 @@
  */
 const definitions: Readonly<Record<string, string>> = {
   // Traversal and operators.
-  "_at($k)": `if type == "array" then .[$k | if type == "string" then (tonumber? // .) else . end]
+  "_at($k)": `if type == "array" then length as $n
+      | .[$k | if type == "string" then (tonumber? // .) else . end | if type == "number" and . < 0 and . >= -$n then . + $n else . end]
     elif type == "null" then .[$k] elif type == "object" then .[$k | tostring] else empty end`,
   "_glob($p)": `tostring | test("^" + ($p | gsub("(?<c>[^*?\\\\w])"; "\\\\" + .c) | gsub("\\\\*"; ".*") | gsub("\\\\?"; ".")) + "$"; "s")`,
   "_globbed($p)": `if type != "object" or has($p) then yq__at($p) else .[[keys_unsorted[] | select(yq__glob($p))] | if . == [] then $p else .[] end] end`,
@@ -22,6 +23,10 @@ const definitions: Readonly<Record<string, string>> = {
     elif ([$a, $b] | map(scalars) | length) == 2 and ($x == "string" or $y == "string") then "\\($a)\\($b)" else $a + $b end`,
   "_add_unless_date($a; $b)": `if [$a, $b | strings] | join(" ") | test("^\\\\d{4}-\\\\d\\\\d-\\\\d\\\\d(T\\\\S+)? -?([\\\\d.]+[hms])+$")
     then error("a duration cannot be added to a date. Add seconds instead: fromdate + 3600 | todate") else yq__add($a; $b) end`,
+  _number: `if type == "string" and test("^-?\\\\d+(\\\\.\\\\d+)?$") then tonumber else . end`,
+  "_add_texts($a; $b)": `yq__add($a; $b) as $joined | [$a, $b]
+    | if any(yq__number | type != "number") then $joined elif any(type == "number") then map(yq__number) | add
+    else error("cannot tell whether to add or join \\($a | tojson) and \\($b | tojson). Use tonumber, or join(\\"\\") on a list of them") end`,
   "_merge($a; $b; $f)": `if $b == null then $a elif $a == null then $b elif ($a | type) == "object" or ($a | type) == "array" then yq__deep($a; $b; $f) else $a * $b end`,
   "_deep($a; $b; $f)": `($a | type) as $x | if $x == "object" and ($b | type) == $x then
       reduce ($b | keys_unsorted[]) as $k ($a; if has($k) then .[$k] = yq__deep(.[$k]; $b[$k]; $f) elif $f | contains("?") then . else .[$k] = $b[$k] end)

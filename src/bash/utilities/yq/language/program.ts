@@ -125,6 +125,10 @@ interface CompileOptions {
   bindings?: string;
   /** The input has tags such as `!Ref`, which jq's values do not. */
   hasTags?: boolean;
+  /** The input has aliases, and the output can keep them. */
+  keepsAliases?: boolean;
+  /** The input's format, such as XML, holds numbers as text. */
+  isAllText?: boolean;
   getEnv?(name: string): string | undefined;
 }
 
@@ -142,7 +146,18 @@ function numeralsIn(expression: YqExpression, getEnv: CompileOptions["getEnv"]):
   return numerals;
 }
 
-export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv }: CompileOptions = {}): YqProgram {
+/** The data alone cannot tell an alias that was left as it is from one that was set to its anchor's old value. */
+function reportingAssignments(expression: YqExpression): YqExpression {
+  const stages = stagesOf(expression).flatMap((stage): YqExpression[] =>
+    stage.type === "assign" && stage.operator === "="
+      ? [{ type: "restyle", property: "assigned", isRelative: false, left: stage.left, right: verbatim("true") }, stage]
+      : [stage],
+  );
+  return pipeOf(stages);
+}
+
+export function compile(text: string, options: CompileOptions = {}): YqProgram {
+  const { seesAll, bindings = "", hasTags, keepsAliases, isAllText, getEnv } = options;
   if (text.length > maxLength)
     throw new ShellError(`the expression is over ${maxLength} characters long`, {
       hint: 'Put data in a file, and read it with load("FILE").',
@@ -155,7 +170,8 @@ export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv 
   });
   const written = rewrite(inlined, (node) => (hasTags && isCall(node, "tag") ? writtenTag : undefined));
   const joint = seesAll ? together(written) : undefined;
-  const expression = joint ?? (seesAll ? withValuesFromAll(written) : written);
+  const separate = seesAll ? withValuesFromAll(written) : written;
+  const expression = joint ?? (keepsAliases ? reportingAssignments(separate) : separate);
   const stages = stagesOf(expression);
   // `way` leads to a place in the input, whose comments the result takes if `rest` only changes it.
   const split = stages.findIndex((stage) => !isPath(stage) && !keepsPlaces(stage));
@@ -167,7 +183,7 @@ export function compile(text: string, { seesAll, bindings = "", hasTags, getEnv 
   // A missing key gets no path, so it prints as `null`, where an empty value prints as it was written.
   const place =
     "if . != null or $__at == [] or ($__root | getpath($__at[:-1]) | has($__at[-1]))? // false then $__at else null end";
-  const translator = new Translator(expression);
+  const translator = new Translator(expression, isAllText);
   const all = "[inputs as $__doc | [$__doc, input]] as $__all";
   const each = seesAll ? `${all} | $__all[] as [$__doc, $__root]` : "inputs as $__doc | input as $__root";
   const documents = joint ? `${all} | ($__all[0] // [[0, 0], null]) as [$__doc, $__root]` : each;

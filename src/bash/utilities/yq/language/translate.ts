@@ -72,6 +72,8 @@ function isCondition(node: YqExpression): boolean {
 const orNull = (node: YqExpression): YqExpression =>
   contains(node, (inner) => inner.type === "iterate" || isCall(inner, "select")) ? call("yq__or_null", node) : node;
 
+const asNumber = (node: YqExpression): YqExpression => pipeOf([node, call("yq__number")]);
+
 /** Writes the jq program that does what a yq expression means. */
 export class Translator {
   /** Functions that the expression defines, which hide yq's. */
@@ -80,8 +82,10 @@ export class Translator {
   private readonly isLenient: boolean;
   /** Only then need `+` take the time to look for dates. */
   private readonly hasDuration: boolean;
+  private readonly isAllText: boolean;
 
-  constructor(whole: YqExpression) {
+  constructor(whole: YqExpression, isAllText = false) {
+    this.isAllText = isAllText;
     this.isLenient = contains(whole, ({ type }) => type === "recurse");
     this.hasDuration = contains(whole, (node) => /^-?(?:[\d.]+[hms])+$/.test(literalText(node) ?? ""));
   }
@@ -228,7 +232,12 @@ export class Translator {
 
   private operator({ operator, ...node }: Of<"operator">): string {
     const isTest = testOperator.test(operator) && !isCall(stagesOf(node.left).at(-1) as YqExpression, "type");
-    const [left, right] = isTest ? [orNull(node.left), orNull(node.right)] : [node.left, node.right];
+    // Otherwise `.pool * 2` would repeat the text "5", and `.pool + 1` would append to it.
+    const readsNumbers = this.isAllText && node.left.type !== "string" && node.right.type !== "string";
+    if (readsNumbers && operator === "+") return `yq__add_texts(${this.list([node.left, node.right])})`;
+    const [left, right] = [node.left, node.right].map((operand) =>
+      isTest ? orNull(operand) : readsNumbers && /^[-*/%]$/.test(operator) ? asNumber(operand) : operand,
+    ) as [YqExpression, YqExpression];
     if (operator === "==" || operator === "!=")
       return `(${this.equality(left, right)}${operator === "!=" ? " | not" : ""})`;
     const operands = this.list([left, right]);
